@@ -1,0 +1,20 @@
+#pragma once
+
+#include "options.hpp"
+
+namespace knoll::cli {
+
+// In recipe_commands.cpp.
+Status list_presets(const Options& options);
+Status write_recipe(const Options& options);
+Status check_recipes(const Options& options);
+Status print_reference(const Options& options);
+Status print_schema(const Options& options);
+
+// In world_commands.cpp.
+Status print_hash(const Options& options);
+Status bake_files(const Options& options);
+Status render_picture(const Options& options);
+Status render_seeds(const Options& options);
+
+}  // namespace knoll::cli

@@ -1,0 +1,84 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+
+#include "recipe/literal.hpp"
+
+namespace knoll::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+std::string shown_bar;
+
+extern "C" void on_interrupt(int signal) {
+  interrupted = true;
+  static_cast<void>(std::signal(signal, SIG_DFL));
+}
+
+/// A closed pipe is found once, when the program ends.
+void put(std::FILE* stream, std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream)); }
+
+void show_progress(std::string_view stage, double share) {
+  constexpr std::size_t width = 30;
+  const auto done = static_cast<std::size_t>(share * width);
+  std::string bar = fmt::format("\r{:<12} [{}{}] {:3.0f}%", stage, std::string(done, '#'), std::string(width - done, '.'), 100 * share);
+  if (bar != shown_bar) put(stderr, bar);
+  shown_bar = std::move(bar);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  static_cast<void>(std::signal(SIGINT, on_interrupt));
+  static_cast<void>(std::signal(SIGTERM, on_interrupt));
+  // So that a write past the process's file size limit is an error, and not the end of the program.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+}
+
+Jobs jobs_for(const Options& options) {
+  const bool shown = !options.quiet && isatty(STDERR_FILENO) == 1;
+  return {.threads = options.threads, .progress = [shown](std::string_view stage, double share) {
+            if (shown) show_progress(stage, share);
+            return !interrupted;
+          }};
+}
+
+void clear_progress() {
+  if (!shown_bar.empty()) put(stderr, "\r" + std::string(shown_bar.size() - 1, ' ') + "\r");
+  shown_bar.clear();
+}
+
+void print_result(const Options& options, std::string_view text, std::string_view json) {
+  clear_progress();
+  const std::string_view chosen = options.json ? json : text;
+  put(stdout, chosen);
+  if (!chosen.empty() && !chosen.ends_with('\n')) put(stdout, "\n");
+}
+
+void print_remark(const Options& options, std::string_view text, std::string_view json) {
+  print_result(options, options.quiet ? "" : text, json);
+}
+
+void print_faults(const Options& options, const Diagnostics& faults) {
+  clear_progress();
+  for (const Diagnostic& fault : faults) {
+    if (fault.severity == Severity::error || !options.quiet) put(stderr, to_text(fault) + "\n");
+  }
+}
+
+std::string to_json(const Diagnostics& faults) {
+  std::string list;
+  for (const Diagnostic& fault : faults) {
+    list += fmt::format(R"({}{{"severity": "{}", "file": {}, "line": {}, "column": {}, "path": {}, "message": {}, "hint": {}}})",
+                        list.empty() ? "" : ",\n", fault.severity == Severity::error ? "error" : "warning", in_quotes(fault.file),
+                        fault.line, fault.column, in_quotes(fault.path.text()), in_quotes(fault.message), in_quotes(fault.hint));
+  }
+  return fmt::format(R"({{"ok": {}, "diagnostics": [{}]}})", !has_errors(faults), list);
+}
+
+}  // namespace knoll::cli

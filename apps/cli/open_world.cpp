@@ -1,0 +1,52 @@
+#include "open_world.hpp"
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "console.hpp"
+#include "io/file_loader.hpp"
+#include "io/files.hpp"
+#include "recipe/literal.hpp"
+#include "world/presets.hpp"
+
+namespace knoll::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+Result<std::string> text_of(const std::string& name, bool presets_only) {
+  std::error_code error;
+  const std::optional<std::string_view> preset = preset_text(name);
+  if (preset && (presets_only || !fs::is_regular_file(name, error))) return std::string(*preset);
+  if (!presets_only && (fs::exists(name, error) || name.find_first_of("./") != std::string::npos)) {
+    return read_file(name, limits::recipe_bytes);
+  }
+  std::vector<std::string> names;
+  for (const EmbeddedFile& known : presets()) names.emplace_back(known.name);
+  return failure(fmt::format("there is no {}preset named '{}'", presets_only ? "" : "file or ", name), suggest(name, names));
+}
+
+}  // namespace
+
+Result<Source> open_recipe(const std::string& name, const Options& options, bool presets_only) {
+  Result<Recipe> recipe = text_of(name, presets_only).and_then([&](const std::string& text) { return Recipe::parse(text, name); });
+  if (!recipe) return failure(recipe);
+  Diagnostics faults;
+  const auto change = [&](const std::string& origin, std::string_view path, std::string_view value) {
+    if (const Status status = recipe->set_from(origin, parse_path(path), value); !status) faults.push_back(status.error().front());
+  };
+  for (const std::string& pair : options.changes) change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
+  if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
+  if (!faults.empty()) return tl::unexpected(faults);
+  return Source{std::move(*recipe), file_loader(fs::path(name).parent_path())};
+}
+
+Result<World> open_world(const Options& options) {
+  Result<World> world = open_recipe(options.worlds[0], options).and_then([](const Source& source) {
+    return World::compile(source.recipe, source.loader);
+  });
+  if (world) print_faults(options, world->warnings());
+  return world;
+}
+
+}  // namespace knoll::cli

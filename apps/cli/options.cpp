@@ -1,0 +1,217 @@
+#include "options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/limits.hpp"
+#include "base/simd.hpp"
+#include "commands.hpp"
+#include "recipe/literal.hpp"
+#include "render/renderer.hpp"
+
+namespace knoll::cli {
+namespace {
+
+std::vector<double> numbers_in(const std::string& text, char separator) {
+  std::vector<double> numbers;
+  for (const std::string& part : CLI::detail::split(text, separator)) {
+    const std::optional<double> number = parse_number(part);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+CLI::Validator one_of(const std::vector<std::string>& names) {
+  return {[names](const std::string& word) {
+            if (std::ranges::find(names, word) != names.end()) return std::string();
+            return fmt::format("'{}' is not known; {}", word, suggest(word, names));
+          },
+          CLI::detail::join(names, "|")};
+}
+
+/// Adds commands to the program, and options to the last command.
+class Grammar {
+ public:
+  Grammar(CLI::App& app, Options& options) : app_(app), options_(options) {}
+
+  CLI::App& command(const std::string& name, Command run, const std::string& help) {
+    last_ = app_.add_subcommand(name, help);
+    last_->callback([&options = options_, run] { options.command = run; });
+    last_->add_flag("--json", options_.json, "Print the result, and faults, as JSON");
+    last_->add_flag("-q,--quiet", options_.quiet, "Print no progress, warnings or remarks");
+    return *last_;
+  }
+
+  void world(const std::string& name, int most = 1) {
+    CLI::Option* option = most == 1 ? text(name, [&o = options_](const std::string& world) { o.worlds = {world}; }, "")
+                                    : last_->add_option(name, options_.worlds);
+    option->required()->type_name("")->description(name == "PRESET" ? "A preset's name" : "A recipe file, or a preset's name");
+    text("--seed", [&o = options_](const std::string& seed) { o.seed = seed; }, "Use another seed: a whole number or any text");
+    last_->add_option("--set", options_.changes, "Change a value, as in height.0.octaves=4 or materials.sand.start=3")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false)
+        ->check([](const std::string& change) {
+          return change.find('=') == std::string::npos || change[0] == '=' ? fmt::format("'{}' is not PATH=VALUE", change) : "";
+        });
+    last_->add_option("--threads", options_.threads, "By default one for each core")->check(CLI::Range(1, 1024));
+  }
+
+  void output(const std::string& kind, const std::string& help) {
+    last_->add_option("-o,--output", options_.output, help)->required()->type_name(kind)->check([kind](const std::string& path) {
+      if (path.empty()) return "the path is empty";
+      const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+      return kind == "FILE" && !extension.empty() && extension != ".png" ? "pictures are PNG files; end the name in .png" : "";
+    });
+  }
+
+  void picture(const std::string& size_help) {
+    output("FILE", "The PNG to write");
+    const std::vector<std::string> views{"overview", "ground", "top"};
+    text("--view", [&o = options_, views](const std::string& name) { o.view = static_cast<View>(std::ranges::find(views, name) - views.begin()); },
+         "Where the camera stands; by default overview")
+        ->check(one_of(views));
+    text("--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)->type_name("WxH");
+  }
+
+  void bake() {
+    BakeOptions& bake = options_.bake;
+    output("DIR", "The folder to write into");
+    text("--target", [](const std::string&) {}, "What the files are for")->check(one_of({"gltf"}));
+    last_->add_option("--only", bake.only, "Write just these parts, separated by commas")->delimiter(',')->allow_extra_args(false)->check(one_of(bake_parts()));
+    text("--area", [&bake](const std::string& area) { bake.area = read_area(area); }, "In metres. By default 1,024 cells a side around the origin")
+        ->type_name("X0,Z0,X1,Z1");
+    last_->add_option_function<int>("--resolution", [&bake](int samples) { bake.resolution = samples; },
+                                    "Samples along the longer side. By default the recipe's spacing decides")
+        ->check(CLI::Range(2, std::numeric_limits<int>::max()).description(fmt::format("2 to {}", limits::samples_a_side)));
+    text("--max-memory", [&bake](const std::string& size) { bake.max_memory = read_bytes(size); }, "Refuse work that needs more, as in 500M or 8G")
+        ->type_name("SIZE");
+    last_->add_flag("--force", bake.force, "Replace files that are not from an earlier bake");
+  }
+
+ private:
+  CLI::Option* text(const std::string& name, const std::function<void(const std::string&)>& take, const std::string& help) {
+    return last_->add_option_function<std::string>(name, take, help);
+  }
+
+  static void read_size(const std::string& text, Options& options) {
+    const std::vector<double> sides = numbers_in(lower_case(text), 'x');
+    const auto is_side = [](double side) { return side >= 1 && side <= Renderer::largest_side && side == std::floor(side); };
+    if (sides.size() != 2 || !std::ranges::all_of(sides, is_side)) {
+      throw CLI::ValidationError("--size", fmt::format("'{}' is not a size such as 1280x720, with sides from 1 to {}", text, Renderer::largest_side));
+    }
+    options.width = static_cast<int>(sides[0]);
+    options.rows = static_cast<int>(sides[1]);
+  }
+
+  static Area read_area(const std::string& text) {
+    const std::vector<double> n = numbers_in(text, ',');
+    if (n.size() != 4 || n[0] >= n[2] || n[1] >= n[3]) {
+      throw CLI::ValidationError("--area", fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 below Z1", text));
+    }
+    return {{n[0], n[2]}, {n[1], n[3]}};
+  }
+
+  /// A bare number is megabytes.
+  static double read_bytes(const std::string& text) {
+    const std::string size = lower_case(text);
+    const std::size_t end = std::min(size.find_first_of("kmgt"), size.size());
+    const std::string rest = size.substr(std::min(end + 1, size.size()));
+    const double number = parse_number(size.substr(0, end)).value_or(0);
+    if (number <= 0 || !(rest.empty() || rest == "b" || rest == "ib")) {
+      throw CLI::ValidationError("--max-memory", fmt::format("'{}' is not a size such as 500M or 8G", text));
+    }
+    return std::ldexp(number, 10 * static_cast<int>(end == size.size() ? 2 : 1 + std::string_view("kmgt").find(size[end])));
+  }
+
+  CLI::App& app_;
+  Options& options_;
+  CLI::App* last_ = nullptr;
+};
+
+void add_commands(CLI::App& app, Options& options) {
+  Grammar grammar(app, options);
+  grammar.command("presets", list_presets, "List the presets");
+
+  CLI::App& fresh = grammar.command("new", write_recipe, "Write a commented recipe, starting from a preset");
+  grammar.world("PRESET");
+  fresh.add_option("FILE", options.output, "By default PRESET.toml")->type_name("");
+  fresh.add_flag("--force", options.force, "Replace the file if it exists");
+
+  grammar.command("check", check_recipes, "Report every fault in recipes and their files");
+  grammar.world("WORLD", -1);
+
+  grammar.command("render", render_picture, "Draw a picture; needs no display or GPU");
+  grammar.world("WORLD");
+  grammar.picture("By default 1600x900");
+
+  grammar.command("bake", bake_files, "Write a glTF, and height, colour, normal and splat maps");
+  grammar.world("WORLD");
+  grammar.bake();
+
+  grammar.command("hash", print_hash, "Print a fingerprint of the world, which is the same on every machine");
+  grammar.world("WORLD");
+
+  CLI::App& seeds = grammar.command("seeds", render_seeds, "Draw a labelled contact sheet of consecutive seeds");
+  grammar.world("WORLD");
+  grammar.picture("Of each seed's picture; by default 480x270");
+  seeds.add_option("--count", options.count, "How many seeds; by default 9")->check(CLI::Range(1, 256));
+
+  grammar.command("reference", print_reference, "Print every key of a recipe, as Markdown");
+  grammar.command("schema", print_schema, "Print the JSON Schema of a recipe, for text editors");
+}
+
+/// The first word that is neither a command nor an option of the command, with the nearest that is.
+std::string misspelling(CLI::App& app, const std::vector<std::string>& words) {
+  std::vector<std::string> names;
+  const CLI::App* chosen = nullptr;
+  for (const CLI::App* command : app.get_subcommands([](const CLI::App*) { return true; })) {
+    names.push_back(command->get_name());
+    if (names.back() == words[0]) chosen = command;
+  }
+  if (chosen == nullptr) {
+    return words[0].starts_with('-') ? "a command comes first; " + suggest("", names)
+                                     : fmt::format("there is no command '{}'; {}", words[0], suggest(words[0], names));
+  }
+  names.clear();
+  for (const CLI::Option* option : chosen->get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  for (const std::string& word : words) {
+    const std::string name = word.substr(0, word.find('='));
+    if (name.starts_with("--") && name.size() > 2 && std::ranges::find(names, name) == names.end()) {
+      return fmt::format("'{}' has no option '{}'; {}", words[0], name, suggest(name, names));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+ExitCode parse_arguments(int argc, char** argv, Options& options) {
+  CLI::App app("Knoll turns a small recipe into a game world.", "knoll");
+  app.set_version_flag("--version", fmt::format("knoll {} ({})", KNOLL_VERSION, simd_in_use()));
+  app.footer("Start with: knoll new desert && knoll render desert.toml -o desert.png");
+  app.require_subcommand(1);
+  add_commands(app, options);
+  if (argc < 2) {
+    fmt::print(stderr, "{}", app.help());
+    return bad_usage;
+  }
+  try {
+    app.parse(argc, argv);
+    return success;
+  } catch (const CLI::ParseError& error) {
+    options.command = nullptr;
+    if (error.get_exit_code() == 0) return static_cast<ExitCode>(app.exit(error));
+    const std::string slip = misspelling(app, {argv + 1, argv + argc});
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    fmt::print(stderr, "error: {}\n  see 'knoll {}--help'\n", slip.empty() ? error.what() : slip, command);
+    return bad_usage;
+  }
+}
+
+}  // namespace knoll::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bake/bake.hpp"
+#include "view/shot.hpp"
+
+namespace knoll::cli {
+
+enum ExitCode : std::uint8_t { success = 0, failed = 1, bad_usage = 2 };
+
+struct Options;
+using Command = Status (*)(const Options&);
+
+/// The command line, read and checked.
+struct Options {
+  Command command = nullptr;
+  std::vector<std::string> worlds;
+  std::optional<std::string> seed;
+  std::vector<std::string> changes;  ///< Each is `path=value`.
+  int threads = 0;
+  bool json = false;
+  bool quiet = false;
+  bool force = false;
+  std::string output;
+
+  View view = View::overview;
+  int width = 0;
+  int rows = 0;
+  int count = 9;
+  BakeOptions bake;
+};
+
+/// Without a command in the result there is nothing more to do: help or a fault has been printed.
+ExitCode parse_arguments(int argc, char** argv, Options& options);
+
+}  // namespace knoll::cli

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "io/file_loader.hpp"
+#include "io/files.hpp"
+#include "open_world.hpp"
+#include "recipe/literal.hpp"
+#include "world/presets.hpp"
+
+namespace knoll::cli {
+
+Status list_presets(const Options& options) {
+  std::string text;
+  std::string json;
+  for (const EmbeddedFile& preset : presets()) {
+    Diagnostics faults;
+    const std::string kind = name_of(Recipe::parse(preset.text, "")->read(faults).kind);
+    text += fmt::format("{:<13}{:<9}{}\n", preset.name, kind, summary_of(preset));
+    json += fmt::format(R"({}{{"name": "{}", "kind": "{}", "summary": {}}})", json.empty() ? "" : ",\n", preset.name, kind,
+                        in_quotes(summary_of(preset)));
+  }
+  print_result(options, text, "[" + json + "]");
+  return {};
+}
+
+Status write_recipe(const Options& options) {
+  const Result<Source> source = open_recipe(options.worlds[0], options, true);
+  if (!source) return failure(source);
+  const std::filesystem::path file = options.output.empty() ? options.worlds[0] + ".toml" : options.output;
+  std::error_code error;
+  if (!options.force && std::filesystem::is_regular_file(file, error)) {
+    return failure(fmt::format("'{}' exists already", file.string()), "choose another name, or replace it with --force");
+  }
+  return World::compile(source->recipe, file_loader(file.parent_path()))
+      .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
+      .map([&] { print_remark(options, "Wrote " + file.string(), fmt::format(R"({{"file": {}}})", in_quotes(file.string()))); });
+}
+
+Status check_recipes(const Options& options) {
+  Diagnostics all;
+  for (const std::string& name : options.worlds) {
+    const Result<World> world =
+        open_recipe(name, options).and_then([](const Source& source) { return World::compile(source.recipe, source.loader); });
+    const Diagnostics& found = world ? world->warnings() : world.error();
+    all.insert(all.end(), found.begin(), found.end());
+    if (world) print_remark(options, name + ": ok", "");
+  }
+  if (has_errors(all)) return tl::unexpected(all);
+  print_faults(options, all);
+  print_result(options, "", to_json(all));
+  return {};
+}
+
+Status print_reference(const Options& options) {
+  const std::string text = recipe_reference();
+  print_result(options, text, in_quotes(text));
+  return {};
+}
+
+Status print_schema(const Options& options) {
+  const std::string schema = recipe_schema();
+  print_result(options, schema, schema);
+  return {};
+}
+
+}  // namespace knoll::cli

@@ -1,0 +1,39 @@
+# Compiler settings for all of Knoll's code. They come after a parent project's flags, and so undo its fast maths.
+add_library(knoll_settings INTERFACE)
+target_include_directories(knoll_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
+if(MSVC)
+  target_compile_options(knoll_settings INTERFACE /fp:precise /utf-8 /W4 $<$<BOOL:${KNOLL_WARNINGS_AS_ERRORS}>:/WX>)
+else()
+  target_compile_options(knoll_settings INTERFACE
+    -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${KNOLL_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in `"text" + std::string`, and unset values in engaged optionals, that are not there.
+  target_compile_options(knoll_settings INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+# Kernels are built for AVX-512, AVX2, SSE4, NEON and scalar code. The mask leaves out the later kinds of AVX-512
+# (bits 0 to 7), SSSE3 and SSE2 (12, 14), and SVE and RISC-V (18 to 27, 37), whose vectors cannot be struct members.
+target_compile_definitions(knoll_settings INTERFACE HWY_DISABLED_TARGETS=0x200FFC50FFLL)
+
+# knoll_part(NAME [USES parts...] [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes the library knoll_NAME from the folder src/NAME.
+function(knoll_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "USES;PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  list(TRANSFORM part_USES PREPEND knoll_)
+  add_library(knoll_${name} STATIC ${sources})
+  target_link_libraries(knoll_${name} PUBLIC knoll_settings ${part_USES} ${part_PUBLIC} PRIVATE ${part_PRIVATE})
+endfunction()
+
+# knoll_embed(TARGET FUNCTION PATTERN)
+# Compiles the matching text files into the target, as `std::span<const EmbeddedFile> knoll::FUNCTION()`.
+function(knoll_embed target function pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${files}" -DOUTPUT=${source}
+            -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

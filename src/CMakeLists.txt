@@ -1,0 +1,20 @@
+# In order: a part uses only parts above it. The test `layering` checks the includes against this list.
+
+# The runtime, which a game links. It touches no file and no graphics interface.
+knoll_part(base PUBLIC glm::glm tl::expected fmt::fmt Threads::Threads PRIVATE hwy::hwy)
+knoll_part(scene USES base)
+knoll_part(field USES base scene PRIVATE hwy::hwy)
+knoll_part(recipe USES base PRIVATE tomlplusplus::tomlplusplus)
+knoll_part(mesh USES base scene)
+knoll_part(paint USES base scene field)
+knoll_part(world USES base scene field recipe mesh paint)
+knoll_embed(knoll_world presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
+knoll_part(stream USES base scene world)
+
+if(KNOLL_TOOLS)
+  knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF TinyGLTF::TinyGLTF)
+  knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)
+  knoll_embed(knoll_render shader_files ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
+  knoll_part(bake USES base scene recipe mesh world io PRIVATE nlohmann_json::nlohmann_json)
+  knoll_part(view USES base scene world stream render)
+endif()

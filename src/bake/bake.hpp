@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "world/world.hpp"
+
+namespace knoll {
+
+struct BakeOptions {
+  std::filesystem::path folder;
+  std::vector<std::string> only = {};  ///< Some of `bake_parts`; empty for all.
+  std::optional<Area> area = {};
+  std::optional<std::size_t> resolution = {};
+  std::optional<double> max_memory = {};  ///< Bytes. By default what the machine and the process's cap allow.
+  bool force = false;                     ///< Replace files that are not from an earlier bake.
+};
+
+std::vector<std::string> bake_parts();
+
+struct Baked {
+  std::vector<std::string> files;
+  std::string manifest;  ///< The text of world.json.
+};
+
+/// A bake that fails or is killed leaves the earlier one in the folder whole.
+Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
+
+}  // namespace knoll

@@ -1,0 +1,29 @@
+#include "bake/manifest.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "recipe/literal.hpp"
+
+namespace knoll {
+
+std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights, const std::vector<std::string>& files) {
+  using Json = nlohmann::ordered_json;
+  const Settings& settings = world.settings();
+  const std::optional<double> sea = world.sea_level();
+  Json materials = Json::array();
+  for (std::size_t i = 0; i < world.palette().size(); ++i) materials.push_back(world.palette().name(i));
+  const Json manifest{
+      {"format", 1},
+      {"kind", name_of(settings.kind)},
+      {"seed", Json::parse(literal(settings.seed))},
+      {"spacing", atlas.map.spacing},
+      {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
+      {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
+      {"sea_level", sea ? Json(*sea) : Json()},
+      {"height", {{"min", heights.low}, {"max", heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}}},
+      {"materials", materials},
+      {"files", files}};
+  return manifest.dump(2) + "\n";
+}
+
+}  // namespace knoll

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "base/diagnostic.hpp"
+
+namespace knoll {
+
+/// Refuses work that is estimated to need more than `allowed` bytes, or by default more than the machine has and the
+/// process may use.
+Status check_memory(double needed, std::optional<double> allowed);
+
+}  // namespace knoll

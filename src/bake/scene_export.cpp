@@ -1,0 +1,112 @@
+#include "bake/scene_export.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/maps.hpp"
+#include "base/exact.hpp"
+#include "io/gltf_writer.hpp"
+#include "io/png.hpp"
+#include "mesh/grid_mesh.hpp"
+#include "scene/color.hpp"
+
+namespace knoll {
+namespace {
+
+/// Small enough for 16-bit indices, and for an engine to cull.
+constexpr std::size_t piece_cells = 128;
+
+struct Piece {
+  Mesh ground;
+  std::vector<Vec2> uvs;
+  Mesh water;
+};
+
+/// The sea's surface, on a coarser grid than the ground's and only where some of the ground is under it.
+Mesh water_over(const Patch& patch, double level, const DVec3& origin) {
+  constexpr std::size_t stride = 4;
+  const Grid<float>& heights = patch.heights;
+  if (std::ranges::min(heights.values) >= level) return {};
+  const Grid<float> flat((heights.width + stride - 2) / stride + 1, (heights.rows + stride - 2) / stride + 1);
+  Mesh mesh{.positions = {}, .normals = {}, .indices = grid_triangles(flat)};
+  for (std::size_t row = 0; row < flat.rows; ++row) {
+    for (std::size_t column = 0; column < flat.width; ++column) {
+      const std::size_t i = std::min(row * stride, heights.rows - 1) * heights.width + std::min(column * stride, heights.width - 1);
+      mesh.positions.emplace_back(patch.surface.positions[i] - origin + DVec3(patch.surface.ups[i]) * (level - heights.values[i]));
+      mesh.normals.push_back(patch.surface.ups[i]);
+    }
+  }
+  return mesh;
+}
+
+/// Also paints the piece's part of the sheet's texture, less the last row and column where a neighbour has them.
+Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, const Window& window,
+                 const GroundColor& colors, Image& texture, Scratch& scratch) {
+  const Patch patch = world.patch(sheet, window, scratch);
+  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = grid_triangles(patch.heights)}, .uvs = {}, .water = {}};
+  const std::optional<double> sea = world.sea_level();
+  if (sea) piece.water = water_over(patch, *sea, atlas.origin);
+  const Look look = world.look();
+  const Vec3 deep = to_linear(look.water_color);
+  const Vec3 shallow = to_linear(look.shallows_color);
+  for (std::size_t i = 0; i < patch.surface.size(); ++i) {
+    const std::size_t column = static_cast<std::size_t>(window.column) + i % window.width;
+    const std::size_t row = static_cast<std::size_t>(window.row) + i / window.width;
+    piece.ground.positions.emplace_back(patch.surface.positions[i] - atlas.origin);
+    piece.uvs.emplace_back((DVec2(column, row) + 0.5) / DVec2(sheet.width, sheet.rows));
+    if ((i % window.width == piece_cells && column + 1 < sheet.width) || (i / window.width == piece_cells && row + 1 < sheet.rows)) continue;
+    Vec3 color = colors.at(patch.surface, patch.paint, i, patch.heights.values[i]);
+    // A stock viewer cannot darken water by its depth, so the bed carries that colour.
+    if (sea && patch.heights.values[i] < *sea) {
+      const auto murk = static_cast<float>((*sea - patch.heights.values[i]) / look.water_clarity);
+      color = mix(color * mix(Vec3(1), shallow, saturate(3 * murk)), deep, ease(0.5F * murk));
+    }
+    set_color(texture, column, row, color, Encoding::srgb);
+  }
+  return piece;
+}
+
+}  // namespace
+
+double estimate_glb_bytes(const Atlas& atlas) {
+  constexpr double bytes_a_sample = 49;
+  double samples = 0;
+  for (const Sheet& sheet : atlas.meshes) samples += static_cast<double>(sheet.width * sheet.rows);
+  return samples * bytes_a_sample;
+}
+
+Result<std::string> make_glb(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  GltfWriter writer(static_cast<std::size_t>(estimate_glb_bytes(atlas)));
+  const GroundColor colors(world.palette().materials(), atlas.meshes.front().spacing);
+  std::optional<int> water;
+  std::size_t count = 0;
+  for (const Sheet& sheet : atlas.meshes) {
+    const std::vector<Window> windows = windows_of(sheet, piece_cells, 1);
+    std::vector<Piece> pieces(windows.size());
+    Image texture(sheet.width, sheet.rows, 3);
+    const Status status = jobs.for_each("Meshing", windows.size(), [&](std::size_t i, Scratch& scratch) {
+      pieces[i] = make_piece(world, atlas, sheet, windows[i], colors, texture, scratch);
+    });
+    const Result<std::string> png = status.and_then([&] { return encode_png(texture); });
+    if (!png) return failure(png);
+
+    const int ground = writer.add_material({.name = "ground", .png = *png});
+    const auto add = [&](std::string_view kind, const GltfWriter::Primitive& primitive) {
+      const std::string name = fmt::format("{}_{}", kind, count);
+      writer.add_node({.name = name, .mesh = writer.add_mesh(name, std::span(&primitive, 1))});
+    };
+    for (Piece& piece : pieces) {
+      add("ground", {piece.ground, piece.uvs, {}, ground});
+      if (!piece.water.indices.empty()) {
+        if (!water) water = writer.add_material({.name = "water", .color = to_linear(world.look().water_color), .opacity = 0.45, .roughness = 0.15});
+        add("water", {piece.water, {}, {}, *water});
+      }
+      piece = {};
+      ++count;
+    }
+  }
+  return writer.glb();
+}
+
+}  // namespace knoll

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "world/world.hpp"
+
+namespace knoll {
+
+/// About how large the glTF of an atlas is.
+double estimate_glb_bytes(const Atlas& atlas);
+
+/// The ground with its baked colour, and the sea, relative to the atlas's origin.
+Result<std::string> make_glb(const World& world, const Atlas& atlas, const Jobs& jobs);
+
+}  // namespace knoll

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+
+namespace knoll::limits {
+
+constexpr std::size_t recipe_bytes = std::size_t{16} << 20U;
+constexpr std::size_t nesting = 32;  ///< Of tables in a recipe, and of fields that use fields.
+constexpr int layers = 256;
+constexpr int fields = 1024;
+constexpr int octaves = 24;
+constexpr int materials = 16;
+constexpr std::size_t curve_points = 64;
+/// Layers evaluated for one sample. Gullies sample the layers before them again, which multiplies.
+constexpr double layer_evaluations = 300'000;
+constexpr double coordinate = 1e11;  ///< Metres from the origin.
+constexpr float field_value = 1e9F;  ///< Every layer's result is held within this, so that none can overflow.
+constexpr int samples_a_side = 16'385;
+
+}  // namespace knoll::limits

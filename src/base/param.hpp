@@ -1,0 +1,184 @@
+#pragma once
+
+// A parameter is declared once: a struct member whose initialiser is its default, and a row in that struct's
+// `describe` function. The reader, the range check, the reference page and the JSON Schema all work from the rows.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "base/values.hpp"
+
+namespace knoll {
+
+/// Empty for an optional parameter that is left out. A choice is held as its name.
+using Value =
+    std::variant<std::monostate, bool, int, double, std::string, Seed, Color, Range, Axes, Input, Level, CurvePoints>;
+
+enum class ParamType : std::uint8_t {
+  flag,
+  integer,
+  number,
+  text,
+  file,
+  choice,
+  seed,
+  color,
+  range,
+  axes,
+  input,
+  level,
+  curve,
+  table,  ///< A group of parameters.
+  list,   ///< Tables in order.
+  named,  ///< Lists under names of the user's choosing.
+};
+
+struct Param;
+using Params = std::vector<Param>;
+
+/// One of the types of table that a list can hold, picked by the table's `type` key.
+struct Variant {
+  std::string name;
+  std::string_view summary;
+};
+
+struct ListAccess {
+  std::string_view noun;          ///< What one item is called.
+  std::vector<Variant> variants;  ///< Empty if all items are alike.
+  std::function<std::size_t()> size;
+  std::function<Params(std::size_t position)> item;
+  std::function<Params(std::size_t variant)> append;
+};
+
+/// A row that is bound to a member of one particular struct, which must outlive it.
+struct Param {
+  std::string_view key;
+  ParamType type = ParamType::number;
+  std::string_view unit_name = {};
+  std::string_view summary = {};
+  Range hard = {-1e9, 1e9};  ///< For a list, the number of items.
+  std::optional<Range> soft = {};
+  std::vector<std::string> choices = {};
+  bool is_required = false;
+  bool is_appearance = false;
+
+  std::function<Value()> get = {};
+  std::function<void(Value)> set = {};
+  std::function<Params()> members = {};                         ///< Of a table.
+  ListAccess items = {};                                        ///< Of a list.
+  std::function<std::vector<std::string>()> names = {};         ///< Of named lists.
+  std::function<Param(const std::string& name)> by_name = {};  ///< Makes the list if it is new.
+
+  Param&& unit(std::string_view name) &&;
+  Param&& limits(double low, double high) &&;
+  /// The useful part of the limits.
+  Param&& slider(double low, double high) &&;
+  Param&& help(std::string_view text) &&;
+  Param&& required() &&;
+  /// Marks a parameter that changes how the world is drawn or named, and not its chunks.
+  Param&& appearance() &&;
+};
+
+/// The rows of both, in order.
+Params operator+(Params first, Params second);
+
+const Param* find_param(const Params& params, std::string_view key);
+
+template <class T>
+Param bind_member(std::string_view key, ParamType type, T& member) {
+  return {.key = key,
+          .type = type,
+          .get = [&member] { return Value(member); },
+          .set = [&member](Value value) { member = std::get<T>(std::move(value)); }};
+}
+
+template <class T>
+Param bind_member(std::string_view key, ParamType type, std::optional<T>& member) {
+  return {.key = key,
+          .type = type,
+          .get = [&member] { return member ? Value(*member) : Value(); },
+          .set = [&member](Value value) { member = std::get<T>(std::move(value)); }};
+}
+
+Param param(std::string_view key, bool& member);
+Param param(std::string_view key, int& member);
+Param param(std::string_view key, double& member);
+Param param(std::string_view key, std::optional<double>& member);
+Param param(std::string_view key, std::string& member);
+Param param(std::string_view key, Seed& member);
+Param param(std::string_view key, std::optional<Seed>& member);
+Param param(std::string_view key, Color& member);
+Param param(std::string_view key, std::optional<Color>& member);
+Param param(std::string_view key, Range& member);
+Param param(std::string_view key, std::optional<Range>& member);
+Param param(std::string_view key, Axes& member);
+Param param(std::string_view key, std::optional<Axes>& member);
+Param param(std::string_view key, Input& member);
+Param param(std::string_view key, std::optional<Level>& member);
+Param param(std::string_view key, CurvePoints& member);
+Param file_param(std::string_view key, std::string& member);
+
+/// A choice whose position among `names` is kept elsewhere. A position of -1 stands for "left out".
+Param choice_param(std::string_view key, std::vector<std::string> names, std::function<int()> get,
+                   std::function<void(int)> set);
+
+/// `names` are in the order of the enumerators.
+template <class Enum>
+Param choice(std::string_view key, Enum& member, std::vector<std::string> names) {
+  return choice_param(
+      key, std::move(names), [&member] { return static_cast<int>(member); },
+      [&member](int position) { member = static_cast<Enum>(position); });
+}
+
+template <class Enum>
+Param choice(std::string_view key, std::optional<Enum>& member, std::vector<std::string> names) {
+  return choice_param(
+      key, std::move(names), [&member] { return member ? static_cast<int>(*member) : -1; },
+      [&member](int position) { member = static_cast<Enum>(position); });
+}
+
+template <class T>
+Param table(std::string_view key, T& member) {
+  return {.key = key, .type = ParamType::table, .members = [&member] { return describe(member); }};
+}
+
+template <class T>
+Param list(std::string_view key, std::string_view noun, std::vector<T>& member) {
+  return {.key = key,
+          .type = ParamType::list,
+          .items = {.noun = noun,
+                    .variants = {},
+                    .size = [&member] { return member.size(); },
+                    .item = [&member](std::size_t position) { return describe(member[position]); },
+                    .append = [&member](std::size_t) { return describe(member.emplace_back()); }}};
+}
+
+template <class T>
+Param named(std::string_view key, std::map<std::string, T>& member, Param (*describe_one)(std::string_view, T&)) {
+  return {.key = key,
+          .type = ParamType::named,
+          .names =
+              [&member] {
+                std::vector<std::string> names;
+                names.reserve(member.size());
+                for (const auto& entry : member) names.push_back(entry.first);
+                return names;
+              },
+          .by_name =
+              [&member, describe_one](const std::string& name) {
+                auto& entry = *member.try_emplace(name).first;
+                return describe_one(entry.first, entry.second);
+              }};
+}
+
+}  // namespace knoll

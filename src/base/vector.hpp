@@ -1,0 +1,48 @@
+#pragma once
+
+// GLM's types with our own products, whose order of operations no library upgrade can change.
+
+#include <cmath>
+#include <glm/ext/vector_double2.hpp>
+#include <glm/ext/vector_double3.hpp>
+#include <glm/ext/vector_float2.hpp>
+#include <glm/ext/vector_float3.hpp>
+
+namespace knoll {
+
+using Vec2 = glm::vec2;
+using Vec3 = glm::vec3;
+using DVec2 = glm::dvec2;
+using DVec3 = glm::dvec3;
+
+inline double dot(const DVec3& a, const DVec3& b) { return (a.x * b.x + a.y * b.y) + a.z * b.z; }
+inline float dot(const Vec3& a, const Vec3& b) { return (a.x * b.x + a.y * b.y) + a.z * b.z; }
+inline DVec3 cross(const DVec3& a, const DVec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+inline Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+inline double length(const DVec3& v) { return std::sqrt(dot(v, v)); }
+inline float length(const Vec3& v) { return std::sqrt(dot(v, v)); }
+
+/// The unit vector along `v`, or `fallback` if `v` has no length. A zero component is never negative.
+template <class V>
+V unit(const V& v, const V& fallback = V(0)) {
+  const auto size = length(v);
+  return size > 0 ? v * (1 / size) + V(0) : fallback;
+}
+
+/// Three perpendicular unit vectors at a place in a world.
+struct Compass {
+  DVec3 east;
+  DVec3 up;
+  DVec3 north;
+};
+
+struct Ball {
+  DVec3 centre{0};
+  double radius = 0;
+};
+
+}  // namespace knoll

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace knoll {
+
+enum class Blend : std::uint8_t { add, subtract, multiply, min, max, replace, smooth_min, smooth_max };
+
+/// Combines a layer's values with `below`, in place, as far as `mask` says: not at all at 0, wholly at 1.
+/// An empty mask is 1 everywhere.
+void blend(Blend mode, float smoothness, std::span<const float> layer, std::span<const float> mask,
+           std::span<float> below);
+
+}  // namespace knoll

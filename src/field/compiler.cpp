@@ -1,0 +1,165 @@
+#include "field/compiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+
+namespace knoll {
+namespace {
+
+const Path fields_path{{"fields"}};
+
+Field trait_field(std::size_t trait, const Space& space) {
+  const Step copy = [trait](const LayerWork& work) {
+    const std::span<const float> values = work.batch.traits[trait];
+    if (values.empty()) {
+      std::ranges::fill(work.out, 0.0F);
+    } else {
+      std::ranges::copy(values, work.out.begin());
+    }
+  };
+  const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = copy, .is_self_contained = true});
+  return Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}, .reads_traits = true}));
+}
+
+}  // namespace
+
+std::string salt_of(const std::optional<Seed>& salt, const std::string& name, const Path& path) {
+  if (salt) return salt->text;
+  return name.empty() ? path.text() : name;
+}
+
+FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, Diagnostics& faults)
+    : space(where), seed(world_seed), diagnostics(faults), stacks_(stacks) {
+  for (std::size_t trait = 0; trait < trait_infos.size(); ++trait) {
+    const std::string name(trait_infos[trait].name);
+    if (stacks.contains(name)) {
+      diagnostics.push_back({.message = fmt::format("'{}' is the name of a built-in mask", name),
+                             .hint = "give the field another name",
+                             .path = fields_path / name,
+                             .about_key = true});
+    } else {
+      compiled_[name] = trait_field(trait, space);
+    }
+  }
+}
+
+Field FieldCompiler::stack(const Stack& layers, const Path& path, Stage stage) {
+  Program program{.space = space};
+  for (std::size_t position = 0; position < layers.size(); ++position) {
+    const Layer& layer = layers[position];
+    const Path place = path / position;
+    const Blend usual = layer.type->role == LayerRole::filter ? Blend::replace : Blend::add;
+    CompiledLayer compiled{.blend = layer.blend.value_or(usual), .smoothness = static_cast<float>(layer.smoothness)};
+    // A muted layer is checked like any other, and leaves no trace in the program.
+    Program extended = program;
+    LayerContext context(*this, extended, compiled, place, seed.with(salt_of(layer.salt, layer.name, place)), stage);
+    compiled.mask = context.input(layer.mask, "mask");
+    compiled.step = layer.type->compile_settings(layer.settings, context);
+    if (layer.mute) continue;
+    extended.layers.push_back(std::make_shared<CompiledLayer>(std::move(compiled)));
+    if (extended.layers.back()->cost > 1 &&
+        cost_of(Field(std::make_shared<Program>(extended))) > limits::layer_evaluations) {
+      context.report("type",
+                     fmt::format("with this layer each sample takes more than the limit of {} layer evaluations",
+                                 limits::layer_evaluations),
+                     "it samples other layers several times over; use fewer such layers, with more octaves each");
+      break;
+    }
+    program = std::move(extended);
+  }
+  return Field(std::make_shared<Program>(std::move(program)));
+}
+
+Source FieldCompiler::input(const Input& input, const Path& path, Stage stage) {
+  if (input.field.empty()) return {.constant = static_cast<float>(input.number)};
+  const std::optional<Field> field = named(input.field, path);
+  if (!field) return {};
+  if (stage == Stage::shape && field->program()->reads_traits) {
+    diagnostics.push_back(
+        {.message = fmt::format("'{}' depends on the finished ground, so it cannot help to shape it", input.field),
+         .hint = "built-in masks such as 'slope', and fields that use them, are for what lies on the ground",
+         .path = path});
+    return {};
+  }
+  return {.field = *field};
+}
+
+std::optional<Field> FieldCompiler::named(const std::string& name, const Path& used_at) {
+  const auto too_deep = [&] {
+    diagnostics.push_back({.message = fmt::format("fields use fields more than the limit of {} deep", limits::nesting),
+                           .hint = "merge some of them into one stack",
+                           .path = used_at});
+    return std::nullopt;
+  };
+  if (const auto done = compiled_.find(name); done != compiled_.end()) {
+    if (!in_progress_.empty() && done->second.program()->depth >= limits::nesting) return too_deep();
+    return done->second;
+  }
+  const auto definition = stacks_.find(name);
+  if (definition == stacks_.end()) {
+    std::vector<std::string> known;
+    for (const auto& entry : stacks_) known.push_back(entry.first);
+    for (const auto& entry : compiled_) {
+      if (!stacks_.contains(entry.first)) known.push_back(entry.first);
+    }
+    diagnostics.push_back({.message = fmt::format("there is no field named '{}'", name),
+                           .hint = fmt::format("{}; or define it with [[{}]]", suggest(name, known),
+                                               (fields_path / name).text()),
+                           .path = used_at});
+    return std::nullopt;
+  }
+  if (const auto start = std::ranges::find(in_progress_, name); start != in_progress_.end()) {
+    std::string cycle;
+    for (auto user = start; user != in_progress_.end(); ++user) cycle += *user + " -> ";
+    diagnostics.push_back({.message = fmt::format("fields depend on each other in a cycle: {}{}", cycle, name),
+                           .hint = "replace one of these references with a number or another field",
+                           .path = used_at});
+    return std::nullopt;
+  }
+  if (in_progress_.size() > limits::nesting) return too_deep();
+  in_progress_.push_back(name);
+  const Field field = stack(definition->second, fields_path / name, Stage::surface);
+  in_progress_.pop_back();
+  return compiled_[name] = field;
+}
+
+std::map<std::string, Field> FieldCompiler::finish() {
+  for (const auto& entry : stacks_) named(entry.first, fields_path / entry.first);
+  return compiled_;
+}
+
+Source LayerContext::input(const Input& input, std::string_view key) {
+  Source source = compiler_.input(input, path_ / key, stage_);
+  if (!source.is_constant()) {
+    layer_.inputs.push_back(source.field);
+    program_.reads_traits = program_.reads_traits || source.field.program()->reads_traits;
+    program_.depth = std::max(program_.depth, source.field.program()->depth + 1);
+  }
+  return source;
+}
+
+Field LayerContext::below(double resamplings) {
+  const bool reads_traits = std::ranges::any_of(program_.layers, [](const auto& layer) {
+    return std::ranges::any_of(layer->inputs, [](const Field& field) { return field.program()->reads_traits; });
+  });
+  if (reads_traits) {
+    report("type", "this layer samples the layers before it elsewhere, where built-in masks are not known",
+           "put it before the layers that use them; a 'remap' with a range of your own can stand in for 'normalize'");
+  }
+  Field field(std::make_shared<Program>(program_));
+  layer_.cost += resamplings * cost_of(field);
+  return field;
+}
+
+void LayerContext::resamples(const Source& source) {
+  if (!source.is_constant()) layer_.cost += cost_of(source.field);
+}
+
+void LayerContext::report(std::string_view key, std::string message, std::string hint) {
+  compiler_.diagnostics.push_back({.message = std::move(message), .hint = std::move(hint), .path = path_ / key});
+}
+
+}  // namespace knoll

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "base/hash.hpp"
+#include "field/layer.hpp"
+
+namespace knoll {
+
+/// When in the making of a chunk a field is sampled. Traits such as `slope` exist only once the ground does.
+enum class Stage : std::uint8_t { shape, surface };
+
+/// The salt of something in a list: its own, else its name, else its place in the recipe.
+std::string salt_of(const std::optional<Seed>& salt, const std::string& name, const Path& path);
+
+/// Turns stacks into Fields, and names into the fields that they stand for. It reports each fault and carries on
+/// with a stand-in, so that one run finds them all.
+class FieldCompiler {
+ public:
+  FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, Diagnostics& faults);
+
+  Field stack(const Stack& layers, const Path& path, Stage stage);
+  Source input(const Input& input, const Path& path, Stage stage);
+  /// Compiles the named fields that nothing has used yet, and returns all.
+  std::map<std::string, Field> finish();
+
+  const Space space;
+  const Random seed;
+  Diagnostics& diagnostics;
+
+ private:
+  std::optional<Field> named(const std::string& name, const Path& used_at);
+
+  const NamedStacks& stacks_;
+  std::map<std::string, Field> compiled_;
+  std::vector<std::string> in_progress_;
+};
+
+/// What a layer type can ask for while it compiles.
+class LayerContext {
+ public:
+  LayerContext(FieldCompiler& compiler, Program& program, CompiledLayer& layer, Path path, Random own_seed, Stage stage)
+      : space(compiler.space),
+        seed(own_seed),
+        compiler_(compiler),
+        program_(program),
+        layer_(layer),
+        path_(std::move(path)),
+        stage_(stage) {}
+
+  /// The value of the parameter `key`, to be read through Batch::values_of.
+  Source input(const Input& input, std::string_view key);
+  /// The layers before this one, which it will sample at `resamplings` other places for each sample.
+  Field below(double resamplings = 0);
+  /// Declares that the layer samples `source` somewhere else than at the batch's positions.
+  void resamples(const Source& source);
+  /// See CompiledLayer::is_self_contained.
+  void declare_self_contained() { layer_.is_self_contained = true; }
+  void report(std::string_view key, std::string message, std::string hint = {});
+
+  const Space& space;
+  const Random seed;
+
+ private:
+  FieldCompiler& compiler_;
+  Program& program_;
+  CompiledLayer& layer_;
+  Path path_;
+  Stage stage_;
+};
+
+}  // namespace knoll

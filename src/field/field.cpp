@@ -1,0 +1,123 @@
+#include "field/field.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/exact.hpp"
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+#include "field/program.hpp"
+
+namespace knoll {
+namespace {
+
+/// Long lists of points are sampled in pieces whose intermediate results stay in the cache.
+constexpr std::size_t points_at_once = 8192;
+
+double cost_of_unseen(const Program& program, std::set<const Program*>& seen) {
+  if (!seen.insert(&program).second) return 0;
+  double cost = 0;
+  for (const auto& layer : program.layers) {
+    cost += layer->cost;
+    for (const Field& input : layer->inputs) cost += cost_of_unseen(*input.program(), seen);
+  }
+  return cost;
+}
+
+/// Evenly spread over a sphere. Elsewhere their distances from the origin run from 16 m to 10,000 km, so that they
+/// meet both what was placed near the origin and the broadest noise.
+OwnedPositions survey_places(const Space& space, Scratch& scratch) {
+  constexpr std::size_t count = 8192;
+  OwnedPositions places{{.dimensions = space.dimensions}};
+  for (std::size_t axis = 0; axis < space.dimensions; ++axis) places.allocate(axis, count, scratch);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double share = (static_cast<double>(i) + 0.5) / count;
+    const double distance = space.radius > 0 ? space.radius : exact_exp2(4 + 19.3 * std::sqrt(Random{}.with(i).share()));
+    const double rise = space.dimensions == 2 ? 0 : 2 * share - 1;
+    const double across = std::sqrt(1 - rise * rise) * distance;
+    const double angle = 137.50776405 * static_cast<double>(i);
+    const Axes place{across * cos_degrees(angle), rise * distance, across * sin_degrees(angle)};
+    for (std::size_t axis = 0; axis < space.dimensions; ++axis) {
+      places.storage[axis][i] = per_axis(place, space.dimensions)[axis];
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+void Field::sample(const Positions& positions, std::span<float> out, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  const std::size_t at_once = positions.is_grid ? out.size() : points_at_once;
+  for (std::size_t first = 0; first < out.size(); first += at_once) {
+    const std::size_t count = std::min(at_once, out.size() - first);
+    Positions piece = positions;
+    for (std::size_t axis = 0; axis < positions.dimensions && !positions.is_grid; ++axis) {
+      piece.axes[axis] = positions.axes[axis].subspan(first, count);
+    }
+    Batch batch(piece, scratch);
+    sample(batch, out.subspan(first, count));
+  }
+}
+
+void Field::sample(Batch& batch, std::span<float> out) const {
+  bool started = false;
+  for (const auto& layer : program_->layers) {
+    const bool unmasked = layer->mask.is_constant() && layer->mask.constant >= 1;
+    const std::span<const float> mask = unmasked ? std::span<const float>() : batch.values_of(layer->mask);
+    if (!std::exchange(started, true)) {
+      if (unmasked && layer->is_self_contained && layer->blend == Blend::add) {
+        layer->step({batch, {}, mask, out});
+        continue;
+      }
+      std::ranges::fill(out, 0.0F);
+    }
+    const Buffer<> own = batch.scratch.take(out.size());
+    layer->step({batch, out, mask, own});
+    blend(layer->blend, layer->smoothness, own, mask, out);
+  }
+  if (!started) std::ranges::fill(out, 0.0F);
+}
+
+Range Field::measure_range() const {
+  Scratch scratch;
+  const OwnedPositions places = survey_places(program_->space, scratch);
+  const Buffer<> values = scratch.take(places.size());
+  sample(places, values, scratch);
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  return {*low, *high};
+}
+
+double cost_of(const Field& field) {
+  std::set<const Program*> seen;
+  return cost_of_unseen(*field.program(), seen);
+}
+
+std::span<const float> Batch::values_of(const Source& source) {
+  for (const Known& known : known_) {
+    if (known.program == source.field.program() && known.constant == source.constant) return known.values;
+  }
+  Buffer<> values = scratch.take(size());
+  if (source.is_constant()) {
+    std::fill(values.begin(), values.end(), source.constant);
+  } else {
+    source.field.sample(*this, values);
+  }
+  known_.push_back({source.field.program(), source.constant, std::move(values)});
+  return known_.back().values;
+}
+
+const Positions& Batch::points() {
+  if (!positions.is_grid) return positions;
+  if (!points_) points_ = to_points(positions, scratch);
+  return *points_;
+}
+
+Batch Batch::moved_to(const Positions& where) const {
+  Batch moved(where, scratch);
+  moved.traits = traits;
+  return moved;
+}
+
+}  // namespace knoll

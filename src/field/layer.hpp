@@ -1,0 +1,66 @@
+#pragma once
+
+#include <any>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/param.hpp"
+#include "field/program.hpp"
+
+namespace knoll {
+
+class LayerContext;
+
+/// A source makes values of its own, and is added by default. A filter reshapes the layers before it, and replaces them.
+enum class LayerRole : std::uint8_t { source, filter };
+
+/// One kind of layer, with its settings struct hidden in a std::any.
+struct LayerType {
+  std::string_view name;
+  LayerRole role;
+  std::string_view summary;
+  std::any (*make)();
+  Params (*describe_settings)(std::any&);
+  Step (*compile_settings)(const std::any&, LayerContext&);
+};
+
+/// Needs `Params describe(Settings&)` and `Step compile(const Settings&, LayerContext&)`.
+template <class Settings>
+LayerType layer_type(std::string_view name, LayerRole role, std::string_view summary) {
+  return {name,
+          role,
+          summary,
+          [] { return std::any(Settings{}); },
+          [](std::any& settings) { return describe(std::any_cast<Settings&>(settings)); },
+          [](const std::any& settings, LayerContext& context) {
+            return compile(std::any_cast<const Settings&>(settings), context);
+          }};
+}
+
+std::span<const LayerType> layer_types();
+
+struct Layer {
+  const LayerType* type = nullptr;
+  std::any settings = {};
+  std::string name = {};
+  std::optional<Seed> salt = {};
+  std::optional<Blend> blend = {};
+  double smoothness = 10;
+  Input mask = {1};
+  bool mute = false;
+};
+
+using Stack = std::vector<Layer>;
+using NamedStacks = std::map<std::string, Stack>;
+
+/// The rows that every layer has.
+Params describe_common(Layer& layer);
+Param stack_param(std::string_view key, Stack& stack);
+
+/// The rows of anything in a list that draws random numbers.
+Params describe_identity(std::string& name, std::optional<Seed>& salt);
+
+}  // namespace knoll

@@ -1,0 +1,30 @@
+// The list of layer types. Each is defined in a file under layers/.
+
+#include <array>
+
+#include "field/layer.hpp"
+
+namespace knoll {
+
+LayerType noise_layer();
+LayerType constant_layer();
+LayerType gradient_layer();
+LayerType dunes_layer();
+LayerType mesas_layer();
+LayerType field_layer();
+LayerType gullies_layer();
+LayerType multiply_layer();
+LayerType curve_layer();
+LayerType terrace_layer();
+LayerType clamp_layer();
+LayerType remap_layer();
+LayerType normalize_layer();
+
+std::span<const LayerType> layer_types() {
+  static const std::array types{noise_layer(),   constant_layer(), gradient_layer(), dunes_layer(), mesas_layer(),
+                                field_layer(),   gullies_layer(),  multiply_layer(), curve_layer(), terrace_layer(),
+                                clamp_layer(),   remap_layer(),    normalize_layer()};
+  return types;
+}
+
+}  // namespace knoll

@@ -1,0 +1,149 @@
+// The look of erosion as a pure function of position, after the idea of Rune Skovbo Johansen's erosion filter.
+// Each octave lays stripes down the slope that the octaves before it left, so gullies branch. Along a crest or a
+// channel later octaves repeat that line's value instead of their own, which keeps it unbroken and makes it sharp.
+
+#include "field/layers/gullies.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+#include "field/layers/amplitude.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/layers/gullies.cpp"
+#include <hwy/foreach_target.h>
+
+#include "field/stripes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knoll::HWY_NAMESPACE {
+namespace {
+
+using Probes = std::array<Buffer<>, 3>;
+
+HWY_INLINE void add_mark(std::span<float> marks, Floats line, std::size_t at) {
+  if (!marks.empty()) store(hn::Max(load(marks, at), saturate(line)) + 0.0F, marks, at);
+}
+
+template <std::size_t Dimensions>
+void gullies_in(const GulliesPlan& plan, const LayerWork& work, const Probes& probes, std::span<const float> strength) {
+  const Positions& points = work.batch.points();
+  for (std::size_t i = 0; i < work.out.size(); i += lanes) {
+    const auto at = load_points<Dimensions>(points, i);
+    const auto tangents = Tangents<Dimensions>::at(at, plan.space);
+    const Floats ground = load(work.below, i);
+    Vectors<Dimensions> uphill;
+    for (std::size_t axis = 0; axis < Dimensions; ++axis) {
+      uphill[axis] = (load(probes[axis], i) - ground) * static_cast<float>(1 / plan.probe);
+    }
+    uphill = tangents.level(uphill);
+
+    // Level ground has no downhill. It counts as a crest where it is high, and as a channel where it is low.
+    Floats open = ease(hn::Sqrt(dot(uphill, uphill)) * (1 / plan.full_slope));
+    Floats line = clamp((ground - plan.middle) * plan.per_half_range, -1, 1);
+    uphill = unit(uphill);
+    Floats cut = splat(0);
+    Floats mark = splat(0);
+    for (const GulliesPlan::Octave& octave : plan.octaves) {
+      const Vectors<Dimensions> across = tangents.turned_right(unit(uphill));
+      const Phasor raw = stripes(at, scaled(across, splat(plan.waves_per_cell)), octave.lattice);
+      const Floats boost = splat(1) / at_least(length(raw), 0.45F);
+      const Floats crest = raw.cosine * boost;
+      const Floats wall = raw.sine * boost;
+      line = mix(line, crest * 0.7F, open);
+      cut = cut + line * octave.depth;
+      uphill = added(uphill, scaled(across, clamp(wall * 6.0F, -1, 1) * -octave.turn));
+      const Floats on_wall = ease_out(hn::Abs(wall) * plan.sharpness);
+      mark = mark + open * (1.0F - ease_out(hn::Abs(wall) * 0.9F)) * crest * octave.mark;
+      open = mix(open, ease_out(open), splat(0.6F)) * on_wall;
+    }
+    store(ground + cut * load(strength, i), work.out, i);
+    if (!work.mask.empty()) mark = mark * saturate(load(work.mask, i));
+    add_mark(work.batch.marks.of(Trait::ridges), mark, i);
+    add_mark(work.batch.marks.of(Trait::gullies), 0.0F - mark, i);
+  }
+}
+
+void gullies_kernel(const GulliesPlan& plan, const LayerWork& work, const Probes& probes,
+                    std::span<const float> strength) {
+  (plan.space.dimensions == 2 ? gullies_in<2> : gullies_in<3>)(plan, work, probes, strength);
+}
+
+}  // namespace
+}  // namespace knoll::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knoll {
+namespace {
+
+HWY_EXPORT(gullies_kernel);
+
+struct Gullies {
+  double scale = 300;
+  Input depth = {14};
+  int octaves = 5;
+  double persistence = 0.5;
+  double lacunarity = 2;
+  double branching = 0.7;
+  double sharpness = 0.5;
+  double full_slope = 14;
+};
+
+Params describe(Gullies& gullies) {
+  return {scale_param(gullies.scale, "From one of the largest gullies to the next"),
+          param("depth", gullies.depth).limits(0, 1e6).slider(0, 200).help(
+              "How far the largest cut in and stand out. A twentieth of `scale` looks natural"),
+          param("octaves", gullies.octaves).limits(1, limits::octaves).slider(1, 8).help("Levels of branching"),
+          param("persistence", gullies.persistence).limits(0, 1).help("Depth of an octave against the one before"),
+          param("lacunarity", gullies.lacunarity).limits(1, 4).help("How much finer each octave is"),
+          param("branching", gullies.branching).limits(0, 2).help("How sharply small gullies turn toward large ones"),
+          param("sharpness", gullies.sharpness).limits(0, 1).help("How near small gullies come to crests and channels"),
+          param("full_slope", gullies.full_slope).unit("°").limits(0.1, 80).help("Gullies fade out on ground gentler than this")};
+}
+
+Step compile(const Gullies& gullies, LayerContext& context) {
+  constexpr double waves_per_cell = 0.8;
+  const Field below = context.below(static_cast<double>(context.space.dimensions));
+  const Range heights = below.measure_range();
+  GulliesPlan plan{.space = context.space,
+                   .octaves = {},
+                   .probe = gullies.scale / 16,
+                   .full_slope = static_cast<float>(sin_degrees(gullies.full_slope) / cos_degrees(gullies.full_slope)),
+                   .middle = static_cast<float>(heights.at(0.5)),
+                   .per_half_range = static_cast<float>(2 / std::max(heights.width(), 1e-6)),
+                   .sharpness = static_cast<float>(0.6 + 1.4 * gullies.sharpness),
+                   .waves_per_cell = static_cast<float>(waves_per_cell)};
+  double frequency = 1 / (gullies.scale * waves_per_cell);
+  GulliesPlan::Octave octave{.lattice = {}, .depth = 1, .turn = static_cast<float>(gullies.branching), .mark = 1};
+  for (int i = 0; i < gullies.octaves && frequency < 1e9; ++i) {
+    octave.lattice = Lattice::seeded(context.seed.with(i), {frequency, frequency, frequency});
+    plan.octaves.push_back(octave);
+    frequency *= gullies.lacunarity;
+    octave.depth *= static_cast<float>(gullies.persistence);
+    octave.mark *= 0.85F;
+  }
+  return [plan, below, depth = context.input(gullies.depth, "depth")](const LayerWork& work) {
+    Batch& batch = work.batch;
+    std::array<Buffer<>, 3> probes;
+    for (std::size_t axis = 0; axis < plan.space.dimensions; ++axis) {
+      const OwnedPositions further = shifted(batch.positions, axis, plan.probe, batch.scratch);
+      Batch moved = batch.moved_to(further);
+      probes[axis] = batch.scratch.take(batch.size());
+      below.sample(moved, probes[axis]);
+    }
+    HWY_DYNAMIC_DISPATCH(gullies_kernel)(plan, work, probes, batch.values_of(depth));
+  };
+}
+
+}  // namespace
+
+LayerType gullies_layer() {
+  return layer_type<Gullies>("gullies", LayerRole::filter,
+                             "Cuts branching gullies down every slope: the look of erosion, with no need for bounds. "
+                             "Put it after smooth shapes and before fine detail");
+}
+
+}  // namespace knoll
+#endif

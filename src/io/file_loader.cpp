@@ -1,0 +1,40 @@
+#include "io/file_loader.hpp"
+
+#include <algorithm>
+
+#include "io/files.hpp"
+#include "io/png.hpp"
+
+namespace knoll {
+namespace {
+
+namespace fs = std::filesystem;
+
+Result<std::string> read_beside(const fs::path& folder, std::string name) {
+  constexpr std::size_t largest_file = std::size_t{2} << 30U;
+  if (std::ranges::any_of(name, [](char letter) { return letter >= 0 && letter < ' '; })) {
+    return failure("the path has a control character", "a backslash in double quotes starts an escape; write / instead");
+  }
+  std::ranges::replace(name, '\\', '/');
+  const fs::path path = folder / name;
+  Result<std::string> bytes = read_file(path, largest_file);
+  std::error_code error;
+  if (bytes || fs::exists(path, error)) return bytes;
+
+  std::vector<std::string> neighbours;
+  for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    neighbours.push_back(entry->path().filename().string());
+  }
+  std::ranges::sort(neighbours);
+  const std::string nearest = nearest_spelling(path.filename().string(), neighbours);
+  bytes.error()[0].hint = nearest.empty() ? "paths are relative to the recipe" : "did you mean '" + nearest + "'?";
+  return bytes;
+}
+
+}  // namespace
+
+Loader file_loader(const fs::path& folder) {
+  return {.image = [folder](const std::string& name) { return read_beside(folder, name).and_then(decode_png<std::uint8_t>); }};
+}
+
+}  // namespace knoll

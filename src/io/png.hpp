@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/diagnostic.hpp"
+#include "scene/image.hpp"
+
+namespace knoll {
+
+/// Any colour type and bit depth, interlaced or not, with no gamma applied. A palette becomes RGB.
+/// `Sample` is std::uint8_t or std::uint16_t; other depths are scaled to it.
+template <class Sample>
+Result<Grid<Sample>> decode_png(std::string_view bytes);
+
+template <class Sample>
+Result<std::string> encode_png(const Grid<Sample>& image);
+
+}  // namespace knoll

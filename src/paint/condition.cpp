@@ -1,0 +1,86 @@
+#include "paint/condition.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+
+namespace knoll {
+namespace {
+
+/// Noise whose larger swings reach about `reach`.
+std::optional<Noise> roughness(double reach, double scale, const Space& space, Random seed) {
+  if (reach == 0) return std::nullopt;
+  return Noise({.scale = scale, .octaves = 5, .persistence = 0.62, .lacunarity = 2.3}, space.dimensions, seed, 2.5 * reach);
+}
+
+std::optional<double> metres(const std::optional<Level>& level, const Range& heights) {
+  return level ? std::optional(level->in(heights)) : std::nullopt;
+}
+
+}  // namespace
+
+Params describe(ConditionSettings& condition) {
+  return {
+      param("start", condition.start).unit("m").slider(-500, 3000).help("The altitude above which it lies"),
+      param("end", condition.end).unit("m").slider(-500, 3000).help("The altitude below which it lies"),
+      param("blend", condition.blend).unit("m").limits(0, 1e7).slider(0, 200).help("The height over which it fades at those altitudes"),
+      param("slope", condition.slope).unit("°").limits(0, 180).slider(0, 90).help("The slopes on which it lies. An end at 0, 90 or 180 is open"),
+      param("slope_blend", condition.slope_blend).unit("°").limits(0, 90).slider(0, 30).help("The angle over which it fades at those slopes"),
+      param("mask", condition.mask).limits(0, 1).help("Where it lies: not at all at 0, wholly at 1"),
+      param("height_noise", condition.height_noise).unit("m").limits(0, 1e7).slider(0, 300).help("How far noise moves `start` and `end`"),
+      param("slope_noise", condition.slope_noise).unit("°").limits(0, 90).slider(0, 30).help("How far noise moves the ends of `slope`"),
+      param("mask_noise", condition.mask_noise).limits(0, 1).help("How much noise breaks the soft parts of the mask into patches"),
+      param("noise_scale", condition.noise_scale).unit("m").limits(1e-3, 1e9).slider(1, 2000).help("Size of that noise's largest features"),
+  };
+}
+
+Condition::Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path,
+                     Random seed)
+    : altitude_{metres(settings.start, heights), metres(settings.end, heights), settings.blend,
+                roughness(settings.height_noise, settings.noise_scale, fields.space, seed.with("height"))},
+      slope_{settings.slope.low > 0 ? std::optional(settings.slope.low) : std::nullopt,
+             settings.slope.high != 90 && settings.slope.high < 180 ? std::optional(settings.slope.high) : std::nullopt,
+             settings.slope_blend, roughness(settings.slope_noise, settings.noise_scale, fields.space, seed.with("slope"))},
+      mask_(fields.input(settings.mask, path / "mask", Stage::surface)),
+      mask_noise_(roughness(settings.mask_noise, settings.noise_scale, fields.space, seed.with("mask"))) {
+  if (settings.start && settings.end && *altitude_.low > *altitude_.high) {
+    fields.diagnostics.push_back({.message = "'start' is above 'end', so this lies nowhere",
+                                  .hint = "'start' is the lower altitude; swap them",
+                                  .path = path / "start",
+                                  .severity = Severity::warning});
+  }
+}
+
+void Condition::Band::apply(std::span<const float> values, Batch& batch, std::span<float> out) const {
+  if (!low && !high) return;
+  const Buffer<> disturbed = batch.scratch.take(out.size());
+  if (noise) {
+    noise->sample(batch.positions, disturbed, batch.scratch);
+    for (std::size_t i = 0; i < out.size(); ++i) disturbed[i] += values[i];
+    values = disturbed;
+  }
+  const auto fade = [&](double limit, float direction) {
+    const auto edge = static_cast<float>(limit);
+    const float steepness = direction / static_cast<float>(std::max(blend, 1e-6));
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] *= ease((values[i] - edge) * steepness + 0.5F);
+  };
+  if (low) fade(*low, 1);
+  if (high) fade(*high, -1);
+}
+
+void Condition::evaluate(Batch& batch, std::span<float> out) const {
+  const std::span<const float> mask = batch.values_of(mask_);
+  if (mask_noise_) {
+    mask_noise_->sample(batch.positions, out, batch.scratch);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      const float share = saturate(mask[i]);
+      out[i] = saturate(share + 6 * share * (1 - share) * out[i]);
+    }
+  } else {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = saturate(mask[i]);
+  }
+  altitude_.apply(batch.traits.of(Trait::altitude), batch, out);
+  slope_.apply(batch.traits.of(Trait::slope), batch, out);
+}
+
+}  // namespace knoll

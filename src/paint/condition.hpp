@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/param.hpp"
+#include "field/compiler.hpp"
+#include "field/noise.hpp"
+
+namespace knoll {
+
+/// Where on the ground something lies, by altitude, slope and mask.
+struct ConditionSettings {
+  std::optional<Level> start = {};
+  std::optional<Level> end = {};
+  double blend = 10;
+  Range slope = {0, 180};
+  double slope_blend = 6;
+  Input mask = {1};
+  double height_noise = 0;
+  double slope_noise = 0;
+  double mask_noise = 0;
+  double noise_scale = 120;
+};
+
+Params describe(ConditionSettings& condition);
+
+class Condition {
+ public:
+  /// `heights` is the range that shares of the height refer to.
+  Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path, Random seed);
+
+  /// How well each sample of a batch with traits meets it, from 0 to 1.
+  void evaluate(Batch& batch, std::span<float> out) const;
+
+ private:
+  /// A soft limit at either end of a value that noise disturbs.
+  struct Band {
+    std::optional<double> low;
+    std::optional<double> high;
+    double blend;
+    std::optional<Noise> noise;
+
+    void apply(std::span<const float> values, Batch& batch, std::span<float> out) const;
+  };
+
+  Band altitude_;
+  Band slope_;
+  Source mask_;
+  std::optional<Noise> mask_noise_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,84 @@
+#include "paint/painter.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+
+namespace knoll {
+
+Params describe(MaterialSettings& material) {
+  const Params appearance{
+      choice("texture", material.texture, built_in_texture_names()).appearance().help(
+          "A built-in texture set. By default the one that the material is named after, else `dirt`"),
+      file_param("color_map", material.color_map).appearance().help("A tiling PNG of your own, in place of the built-in set"),
+      file_param("normal_map", material.normal_map).appearance().help("Its normals, with green up as in OpenGL"),
+      file_param("occlusion_map", material.occlusion_map).appearance().help("Its ambient occlusion, white where open"),
+      param("tint", material.tint).appearance().help("The mean colour that the texture is shifted to"),
+      param("tint_strength", material.tint_strength).limits(0, 1).appearance().help("0 keeps the texture's own colour"),
+      param("texture_scale", material.texture_scale).unit("m").limits(1e-3, 1e7).slider(0.5, 50).appearance().help("Size of the texture from close by"),
+      param("far_scale", material.far_scale).unit("m").limits(1e-3, 1e8).slider(5, 1000).appearance().help("Its size from afar. By default 13 times `texture_scale`"),
+      param("relief", material.relief).limits(0, 4).slider(0, 2).appearance().help("Strength of the texture's bumps"),
+  };
+  return describe_identity(material.name, material.salt) + appearance +
+         Params{param("variation", material.variation).limits(0, 1).help("Strength of broad light and dark patches")} +
+         describe(material.where);
+}
+
+std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level) {
+  std::vector<MaterialSettings> materials{{.name = "grass"}};
+  if (sea_level) {
+    materials.push_back({.name = "sand", .where = {.end = Level{*sea_level + 1.5}, .blend = 1, .height_noise = 1}});
+  }
+  materials.push_back({.name = "rock", .texture_scale = 8, .where = {.slope = {34, 180}, .slope_noise = 6}});
+  return materials;
+}
+
+Painter::Painter(const std::vector<MaterialSettings>& materials, const Range& heights, FieldCompiler& fields)
+    : tone_({.scale = fields.space.radius > 0 ? fields.space.radius / 3 : 700, .octaves = 7, .persistence = 0.72, .lacunarity = 2.2},
+            fields.space.dimensions, fields.seed.with("tone"), 3.5) {
+  for (const MaterialSettings& material : materials) {
+    const Path path = Path{{"materials"}} / conditions_.size();
+    conditions_.emplace_back(material.where, heights, fields, path,
+                             fields.seed.with(salt_of(material.salt, material.name, path)));
+    variations_.push_back(static_cast<float>(material.variation));
+  }
+}
+
+Paint Painter::paint(Batch& batch) const {
+  const std::size_t count = batch.size();
+  Paint paint{.stride = (conditions_.size() + 3) / 4 * 4, .weights = {}, .tones = std::vector<std::uint8_t>(count)};
+  paint.weights.resize(count * paint.stride);
+  const Buffer<> cover = batch.scratch.take(count);
+  const Buffer<> bare = batch.scratch.take(count);
+  const Buffer<> variation = batch.scratch.take(count);
+  std::fill(bare.begin(), bare.end(), 1.0F);
+  std::fill(variation.begin(), variation.end(), 0.0F);
+
+  // From the top down, each takes its share of what is still bare. Rounding the remainder keeps the sum at 255.
+  for (std::size_t material = conditions_.size(); material-- > 0;) {
+    if (material > 0) {
+      conditions_[material].evaluate(batch, cover);
+    } else {
+      std::fill(cover.begin(), cover.end(), 1.0F);
+    }
+    const float own_variation = variations_[material];
+    for (std::size_t i = 0; i < count; ++i) {
+      const float left = bare[i] * (1 - cover[i]);
+      variation[i] += (bare[i] - left) * own_variation;
+      cover[i] = static_cast<float>(static_cast<int>(bare[i] * 255 + 0.5F) - static_cast<int>(left * 255 + 0.5F));
+      bare[i] = left;
+    }
+    std::uint8_t* const weights = paint.weights.data() + material;
+    const std::size_t stride = paint.stride;
+    const float* const bytes = cover.data();
+    for (std::size_t i = 0; i < count; ++i) weights[i * stride] = static_cast<std::uint8_t>(bytes[i]);
+  }
+
+  tone_.sample(batch.positions, cover, batch.scratch);
+  std::transform(cover.begin(), cover.end(), variation.begin(), paint.tones.begin(), [](float noise, float strength) {
+    return to_byte(0.5F + 0.5F * strength * noise / (1 + 0.4F * std::fabs(noise)));
+  });
+  return paint;
+}
+
+}  // namespace knoll

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "paint/condition.hpp"
+#include "paint/textures.hpp"
+#include "scene/loader.hpp"
+#include "scene/material.hpp"
+
+namespace knoll {
+
+struct MaterialSettings {
+  std::string name = {};
+  std::optional<Seed> salt = {};
+  std::optional<BuiltInTexture> texture = {};
+  std::string color_map = {};
+  std::string normal_map = {};
+  std::string occlusion_map = {};
+  std::optional<Color> tint = {};
+  double tint_strength = 1;
+  double texture_scale = 4;
+  std::optional<double> far_scale = {};
+  double relief = 1;
+  double variation = 0.2;
+  ConditionSettings where = {};
+};
+
+Params describe(MaterialSettings& material);
+
+/// What a recipe without materials gets.
+std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level);
+
+/// Lays materials over each other, first to last. The first also covers whatever no other does.
+class Painter {
+ public:
+  Painter(const std::vector<MaterialSettings>& materials, const Range& heights, FieldCompiler& fields);
+
+  /// The batch has traits.
+  [[nodiscard]] Paint paint(Batch& batch) const;
+
+ private:
+  std::vector<Condition> conditions_;
+  std::vector<float> variations_;
+  Noise tone_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,103 @@
+#include "paint/palette.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "scene/color.hpp"
+
+namespace knoll {
+namespace {
+
+BuiltInTexture texture_of(const MaterialSettings& settings) {
+  const std::vector<std::string> names = built_in_texture_names();
+  const auto namesake = std::ranges::find(names, lower_case(settings.name));
+  return settings.texture.value_or(namesake == names.end() ? BuiltInTexture::dirt
+                                                           : static_cast<BuiltInTexture>(namesake - names.begin()));
+}
+
+/// The user's colour stands alone, since built-in bumps would not match it. Other maps replace just their own.
+TextureSet completed(TextureSet own, BuiltInTexture built_in) {
+  TextureSet rest{.color = {}, .normal = Image(1, 1, 3, 128), .occlusion = Image(1, 1, 1, 255)};
+  rest.normal.at(0, 0, 2) = 255;
+  if (own.color.empty()) rest = make_texture(built_in);
+  for (const auto map : {&TextureSet::color, &TextureSet::normal, &TextureSet::occlusion}) {
+    if ((own.*map).empty()) own.*map = std::move(rest.*map);
+  }
+  return own;
+}
+
+}  // namespace
+
+Palette::Palette(const std::vector<MaterialSettings>& materials, double world_scale, const Loader& loader,
+                 Diagnostics& faults)
+    : world_scale_(world_scale) {
+  for (const MaterialSettings& settings : materials) {
+    const auto load = [&](const std::string& file, std::string_view key) {
+      if (file.empty()) return Image();
+      Result<Image> image = loader.image ? loader.image(file) : failure("the host gave no loader for images");
+      if (image) return std::move(*image);
+      faults.push_back({.message = fmt::format("cannot use the texture '{}': {}", file, image.error()[0].message),
+                        .hint = image.error()[0].hint,
+                        .path = Path{{"materials"}} / entries_.size() / key});
+      return Image();
+    };
+    entries_.push_back({settings,
+                        {load(settings.color_map, "color_map"), load(settings.normal_map, "normal_map"),
+                         load(settings.occlusion_map, "occlusion_map")}});
+    if (settings.name.empty()) entries_.back().settings.name = fmt::format("material {}", entries_.size() - 1);
+  }
+}
+
+std::vector<Material> Palette::materials() const {
+  std::vector<Material> materials;
+  for (const auto& [settings, own] : entries_) {
+    const BuiltInTexture built_in = texture_of(settings);
+    Material material{.name = settings.name,
+                      .textures = std::make_shared<TextureSet>(completed(own, built_in)),
+                      .near_scale = settings.texture_scale * world_scale_,
+                      .far_scale = settings.far_scale.value_or(13 * settings.texture_scale) * world_scale_,
+                      .relief = static_cast<float>(settings.relief),
+                      .is_layered = built_in == BuiltInTexture::layered_rock};
+    if (settings.tint) {
+      const Vec3 mean = color_at(resized(material.textures->color, 1, 1, Encoding::srgb), 0, 0, Encoding::srgb);
+      material.tint = mix(Vec3(1), to_linear(*settings.tint) / (mean + 1e-4F), static_cast<float>(settings.tint_strength));
+    }
+    materials.push_back(std::move(material));
+  }
+  return materials;
+}
+
+GroundColor::GroundColor(std::vector<Material> materials, double spacing) : materials_(std::move(materials)) {
+  for (const Material& material : materials_) {
+    const Image& color = material.textures->color;
+    const auto side = static_cast<std::size_t>(std::clamp(material.far_scale / spacing, 1.0, static_cast<double>(color.width)));
+    blurred_.push_back(resized(color, side, side, Encoding::srgb));
+  }
+}
+
+Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sample, double altitude) const {
+  // The projection that the renderer weighs most at this sample.
+  const auto longest = [](const Vec3& v) {
+    const Vec3 squared = v * v;
+    return squared.x > std::max(squared.y, squared.z) ? 0 : 2 - static_cast<int>(squared.y > squared.z);
+  };
+  const DVec3& p = surface.positions[sample];
+  const Vec3& up = surface.ups[sample];
+  const int floor = longest(up);
+  const bool is_wall = dot(surface.normals[sample], up) < 0.72F;
+  const DVec2 wall(p[longest(cross(surface.normals[sample], up))], -altitude);
+  const DVec2 level(p[(floor + 2) % 3], p[(floor + 1) % 3]);
+
+  Vec3 color(0);
+  for (std::size_t i = 0; i < materials_.size(); ++i) {
+    const std::uint8_t weight = paint.weights[sample * paint.stride + i];
+    if (weight == 0) continue;
+    const DVec2 uv = (is_wall || materials_[i].is_layered ? wall : level) / materials_[i].far_scale;
+    color += sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);
+  }
+  return color * tone_factor(paint.tones[sample]);
+}
+
+}  // namespace knoll

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "paint/painter.hpp"
+
+namespace knoll {
+
+/// How a world's materials look. The user's images are loaded at once, so that faults show early. Built-in textures
+/// are made only when asked for, since a game may bring its own.
+class Palette {
+ public:
+  Palette(const std::vector<MaterialSettings>& materials, double world_scale, const Loader& loader, Diagnostics& faults);
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] const std::string& name(std::size_t material) const { return entries_[material].settings.name; }
+  [[nodiscard]] std::vector<Material> materials() const;
+
+ private:
+  struct Entry {
+    MaterialSettings settings;
+    TextureSet own;
+  };
+  std::vector<Entry> entries_;
+  double world_scale_;
+};
+
+/// The colour of painted ground as the renderer shows it from afar, without light.
+class GroundColor {
+ public:
+  /// Textures are blurred to suit samples that are `spacing` metres apart.
+  GroundColor(std::vector<Material> materials, double spacing);
+
+  /// In linear light.
+  [[nodiscard]] Vec3 at(const Surface& surface, const Paint& paint, std::size_t sample, double altitude) const;
+
+ private:
+  std::vector<Material> materials_;
+  std::vector<Image> blurred_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,188 @@
+#include "paint/textures.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/float_mode.hpp"
+#include "paint/tiling_noise.hpp"
+#include "scene/color.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr std::size_t side = 256;
+
+struct Texel {
+  float height;  ///< In widths of the texture.
+  Vec3 shade;    ///< Around 1; the mean colour is set afterwards.
+};
+
+float share_of(Random random, int which) { return static_cast<float>(random.with(which).share()); }
+float signed_share(Random random, int which) { return 2 * share_of(random, which) - 1; }
+
+/// A shade that gets warmer as it gets lighter.
+Vec3 warmed(float lightness, float warmth) { return Vec3(1 + lightness) * Vec3(1 + warmth, 1, 1 - 1.3F * warmth); }
+
+Vec2 warped(Vec2 at, int cells, float distance, Random seed) {
+  return at + Vec2(tiling_fractal(at, {cells, cells}, 3, seed.with(1)), tiling_fractal(at, {cells, cells}, 3, seed.with(2))) * distance;
+}
+
+/// A tilted plane for each cell, as rock breaks.
+float facet(const NearestPoint& cell) {
+  return 0.5F * signed_share(cell.random, 0) + cell.offset.x * signed_share(cell.random, 1) +
+         cell.offset.y * signed_share(cell.random, 2);
+}
+
+/// Rounded stones in `share` of the cells; 0 between them.
+float stone(const NearestPoint& cell, float share) {
+  if (share_of(cell.random, 3) > share) return 0;
+  const float radius = 0.2F + 0.3F * share_of(cell.random, 4);
+  return std::sqrt(std::max(radius * radius - cell.distance * cell.distance, 0.0F)) * ease(cell.margin * 6);
+}
+
+Texel sand(Vec2 at, Random seed) {
+  const float phase = 17 * at.x + 7 * at.y + 1.1F * tiling_fractal(at, {4, 4}, 3, seed.with(0), 0.45F);
+  const float saw = phase - std::floor(phase);
+  const float ripple = ease(std::min(saw / 0.68F, (1 - saw) / 0.32F)) * saturate(0.65F + 0.7F * tiling_fractal(at, {5, 5}, 2, seed.with(1)));
+  const float grain = tiling_fractal(at, {64, 64}, 2, seed.with(2), 1);
+  const float drift = tiling_fractal(at, {4, 4}, 4, seed.with(3));
+  return {0.0028F * ripple + 0.00022F * grain + 0.003F * drift, warmed(0.05F * ripple + 0.05F * grain + 0.04F * drift, 0.015F * drift)};
+}
+
+Texel rock(Vec2 at, Random seed) {
+  const Vec2 bent = warped(at, 4, 0.035F, seed);
+  const NearestPoint slab = tiling_cells(bent, {5, 4}, seed.with(3));
+  const NearestPoint block = tiling_cells(bent, {13, 10}, seed.with(4));
+  const NearestPoint chip = tiling_cells(bent, {31, 27}, seed.with(5));
+  const float rough = tiling_fractal(at, {6, 6}, 5, seed.with(6), 0.62F);
+  const float stain = tiling_fractal(at, {4, 3}, 5, seed.with(7), 0.7F);
+  const float crack = (1 - ease(slab.margin * 14)) * saturate(0.3F + stain) + 0.5F * (1 - ease(block.margin * 8)) * saturate(rough);
+  return {0.04F * facet(slab) * ease(slab.margin * 5) + 0.016F * facet(block) * ease(block.margin * 5) +
+              0.004F * facet(chip) + 0.009F * rough - 0.005F * crack,
+          warmed(0.1F * signed_share(slab.random, 5) + 0.1F * signed_share(block.random, 5) + 0.08F * signed_share(chip.random, 5) +
+                     0.16F * rough - 0.35F * crack,
+                 0.07F * stain)};
+}
+
+Texel layered_rock(Vec2 at, Random seed) {
+  const Vec2 bedded(0, at.y + 0.008F * tiling_fractal(at, {3, 4}, 4, seed.with(0)));
+  const float thick = tiling_fractal(bedded, {1, 5}, 2, seed.with(1));
+  const float thin = tiling_fractal(bedded, {1, 22}, 3, seed.with(2), 0.7F);
+  const NearestPoint column = tiling_cells(warped(at, 6, 0.008F, seed), {11, 3}, seed.with(3));
+  const NearestPoint block = tiling_cells(Vec2(at.x, bedded.y), {14, 19}, seed.with(4));
+  const float varnish = saturate(tiling_fractal(at, {19, 2}, 4, seed.with(5), 0.7F));
+  const float rough = tiling_fractal(at, {16, 24}, 3, seed.with(6), 0.7F);
+  const float joint = (1 - ease(column.margin * 9)) * share_of(column.random, 6);
+  return {0.012F * ease(thick * 2 + 0.5F) + 0.004F * ease(thin * 1.5F + 0.5F) + 0.014F * facet(column) * ease(column.margin * 6) +
+              0.004F * facet(block) + 0.0016F * rough - 0.006F * joint,
+          warmed(0.2F * thick + 0.13F * thin + 0.06F * signed_share(block.random, 5) + 0.08F * rough - 0.3F * varnish - 0.25F * joint,
+                 -0.09F * thick - 0.03F * thin)};
+}
+
+Texel grass(Vec2 at, Random seed) {
+  const float tufts = tiling_fractal(at, {14, 14}, 3, seed.with(0), 0.7F);
+  const Vec2 bent = warped(at, 12, 0.014F, seed);
+  const float blades = std::max(tiling_fractal(bent, {110, 36}, 1, seed.with(3)), tiling_fractal(bent, {36, 110}, 1, seed.with(4)));
+  const float dry = tiling_fractal(at, {5, 5}, 5, seed.with(5), 0.75F);
+  return {0.0035F * tufts + 0.0016F * blades,
+          Vec3(0.9F + 0.16F * tufts + 0.36F * blades) * Vec3(1 + 0.24F * dry, 1 + 0.07F * dry, 1 + 0.08F * dry)};
+}
+
+Texel dirt(Vec2 at, Random seed) {
+  const float clods = tiling_fractal(at, {6, 6}, 5, seed.with(0), 0.72F);
+  const NearestPoint large = tiling_cells(warped(at, 24, 0.006F, seed), {17, 17}, seed.with(3));
+  const NearestPoint small = tiling_cells(at, {53, 53}, seed.with(4));
+  const float pebble = stone(large, 0.16F);
+  const float grit = stone(small, 0.35F);
+  return {0.0045F * clods + 0.028F * pebble + 0.009F * grit,
+          warmed(0.13F * clods + pebble * signed_share(large.random, 5) + 0.8F * grit * signed_share(small.random, 5),
+                 0.03F * clods - 0.2F * pebble)};
+}
+
+Texel snow(Vec2 at, Random seed) {
+  const float drifts = tiling_fractal(warped(at, 3, 0.04F, seed), {4, 8}, 4, seed.with(0), 0.45F);
+  const float crust = tiling_fractal(at, {40, 40}, 2, seed.with(3));
+  return {0.007F * drifts + 0.0003F * crust, warmed(0.025F * drifts + 0.015F * crust, 0.006F * drifts)};
+}
+
+Texel regolith(Vec2 at, Random seed) {
+  const float dust = tiling_fractal(at, {5, 5}, 6, seed.with(0), 0.7F);
+  float height = 0.003F * dust;
+  for (const int cells : {5, 11, 23}) {
+    const NearestPoint pit = tiling_cells(at, {cells, cells}, seed.with(cells));
+    const float size = 0.1F + 0.3F * share_of(pit.random, 1) * share_of(pit.random, 2);
+    const float r = pit.distance / size;
+    const float profile = r < 1 ? 1.3F * ease(r) - 1 : 0.3F * (1 - ease(r - 1));
+    height += 0.2F * size / static_cast<float>(cells) * profile * ease(pit.margin * 4);
+  }
+  const float grit = stone(tiling_cells(at, {47, 47}, seed.with(1)), 0.1F);
+  return {height + 0.012F * grit, warmed(0.12F * dust + 0.4F * grit, 0)};
+}
+
+Texel scree(Vec2 at, Random seed) {
+  const NearestPoint large = tiling_cells(at, {15, 15}, seed.with(0));
+  const NearestPoint small = tiling_cells(at, {43, 43}, seed.with(1));
+  const float boulder = share_of(large.random, 3) < 0.3F ? ease(large.margin * 5 - 0.4F) : 0;
+  const float gravel = ease(small.margin * 3.5F);
+  const float drift = tiling_fractal(at, {5, 5}, 4, seed.with(2), 0.7F);
+  return {mix(0.003F * gravel * (1 + facet(small)), 0.009F + 0.009F * facet(large), boulder) + 0.003F * drift,
+          warmed(mix(0.2F * signed_share(small.random, 5) + 0.2F * (gravel - 1), 0.25F * signed_share(large.random, 5), boulder) + 0.1F * drift,
+                 0.03F * drift)};
+}
+
+struct Design {
+  std::string_view name;
+  Texel (*texel)(Vec2, Random);
+  Color mean;
+};
+
+constexpr std::array<Design, 8> designs{{{"sand", sand, rgb(0xC9B287)},
+                                         {"rock", rock, rgb(0x77726C)},
+                                         {"layered_rock", layered_rock, rgb(0x9C6A4C)},
+                                         {"grass", grass, rgb(0x586E35)},
+                                         {"dirt", dirt, rgb(0x7A654E)},
+                                         {"snow", snow, rgb(0xE6EAF0)},
+                                         {"regolith", regolith, rgb(0x858381)},
+                                         {"scree", scree, rgb(0x8A847B)}}};
+
+}  // namespace
+
+std::vector<std::string> built_in_texture_names() {
+  std::vector<std::string> names;
+  names.reserve(designs.size());
+  for (const Design& design : designs) names.emplace_back(design.name);
+  return names;
+}
+
+TextureSet make_texture(BuiltInTexture texture) {
+  const ExactFloatMode mode;
+  const Design& design = designs[static_cast<std::size_t>(texture)];
+  const Random seed = Random{}.with(design.name);
+  Grid<Texel> texels(side, side);
+  DVec3 total(0);
+  for (std::size_t i = 0; i < side * side; ++i) {
+    texels.values[i] = design.texel(Vec2(i % side, i / side) / float{side}, seed);
+    total += texels.values[i].shade;
+  }
+  const Vec3 color = DVec3(to_linear(design.mean)) / total * double{side * side};
+
+  TextureSet set{Image(side, side, 3), Image(side, side, 3), Image(side, side, 1)};
+  for (std::size_t y = 0; y < side; ++y) {
+    for (std::size_t x = 0; x < side; ++x) {
+      const auto height = [&](int dx, int dy) {
+        return texels.at((x + static_cast<std::size_t>(dx)) % side, (y + static_cast<std::size_t>(dy)) % side).height * float{side};
+      };
+      const Vec3 normal = unit(Vec3(height(-1, 0) - height(1, 0), height(0, 1) - height(0, -1), 2));
+      float horizon = 0;
+      for (const int r : {2, 5, 11}) {
+        horizon += (height(r, 0) + height(-r, 0) + height(0, r) + height(0, -r) - 4 * height(0, 0)) / static_cast<float>(4 * r);
+      }
+      set_color(set.color, x, y, texels.at(x, y).shade * color, Encoding::srgb);
+      set_color(set.normal, x, y, normal * 0.5F + 0.5F, Encoding::linear);
+      set.occlusion.at(x, y) = to_byte(0.88F - 0.5F * horizon);
+    }
+  }
+  return set;
+}
+
+}  // namespace knoll

@@ -1,0 +1,107 @@
+#include "recipe/literal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <locale>
+#include <sstream>
+
+#include "base/exact.hpp"
+
+namespace knoll {
+namespace {
+
+struct Writer {
+  std::string operator()(std::monostate /*none*/) const { return {}; }
+  std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+  std::string operator()(int number) const { return std::to_string(number); }
+  std::string operator()(double number) const { return fmt::format("{}", number); }
+  std::string operator()(const std::string& text) const { return in_quotes(text); }
+  std::string operator()(const Range& range) const { return fmt::format("[{}, {}]", range.low, range.high); }
+  std::string operator()(const Axes& axes) const { return fmt::format("[{}, {}, {}]", axes.x, axes.y, axes.z); }
+  std::string operator()(const Input& input) const {
+    return input.field.empty() ? (*this)(input.number) : in_quotes(input.field);
+  }
+  std::string operator()(const Level& level) const {
+    return level.is_share ? fmt::format("\"{:.12g}%\"", level.amount * 100) : (*this)(level.amount);
+  }
+
+  std::string operator()(const Seed& seed) const {
+    std::int64_t number = 0;
+    std::from_chars(seed.text.data(), seed.text.data() + seed.text.size(), number);
+    return std::to_string(number) == seed.text ? seed.text : in_quotes(seed.text);
+  }
+
+  std::string operator()(const Color& color) const {
+    std::string hex = "#";
+    for (const double part : {color.red, color.green, color.blue}) {
+      const std::int64_t byte = round_to_int(part * 255);
+      if (static_cast<double>(byte) / 255 != part) return (*this)(Axes{color.red, color.green, color.blue});
+      hex += fmt::format("{:02x}", byte);
+    }
+    return in_quotes(hex);
+  }
+
+  std::string operator()(const CurvePoints& points) const {
+    std::string text;
+    for (const auto& [input, output] : points) text += fmt::format("{}[{}, {}]", text.empty() ? "" : ", ", input, output);
+    return "[" + text + "]";
+  }
+};
+
+}  // namespace
+
+std::string in_quotes(std::string_view text) {
+  std::string written = "\"";
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < 0x20 || code == 0x7F) {
+      written += fmt::format("\\u{:04x}", code);
+      continue;
+    }
+    if (letter == '"' || letter == '\\') written += '\\';
+    written += letter;
+  }
+  return written + '"';
+}
+
+std::string key_literal(std::string_view key) {
+  const bool bare = !key.empty() && lower_case(key).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == key.npos;
+  return bare ? std::string(key) : in_quotes(key);
+}
+
+std::string literal(const Value& value) { return std::visit(Writer{}, value); }
+
+Path parse_path(std::string_view text) {
+  Path path{{""}};
+  bool is_quoted = false;
+  for (const char letter : text) {
+    if (letter == '"') {
+      is_quoted = !is_quoted;
+    } else if (letter == '.' && !is_quoted) {
+      path.steps.emplace_back();
+    } else {
+      path.steps.back() += letter;
+    }
+  }
+  return path;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  // Some standard libraries still lack from_chars for doubles.
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  if (!(stream >> number) || !(stream >> std::ws).eof()) return std::nullopt;
+  return number;
+}
+
+std::optional<std::size_t> parse_position(std::string_view step) {
+  std::size_t position = 0;
+  const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), position);
+  if (error != std::errc() || end != step.data() + step.size()) return std::nullopt;
+  return position;
+}
+
+}  // namespace knoll

@@ -1,0 +1,145 @@
+#include "recipe/reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "recipe/literal.hpp"
+#include "recipe/read_value.hpp"
+
+namespace knoll {
+namespace {
+
+class Reader {
+ public:
+  Diagnostics faults;
+
+  /// `owner` names the table in messages.
+  void table(const toml::table& table, const Params& params, const Path& path, const std::string& owner,
+             bool has_type = false) {
+    std::vector<std::string> keys;
+    for (const Param& param : params) keys.emplace_back(param.key);
+    if (has_type) keys.emplace_back("type");
+    for (const auto& [key, node] : table) {
+      if (const Param* param = find_param(params, key.str())) {
+        member(node, *param, path / key.str());
+      } else if (!has_type || key != "type") {
+        unknown_key(key.str(), keys, path, owner);
+      }
+    }
+    for (const Param& param : params) {
+      if (param.is_required && !table.contains(param.key)) {
+        report(path, fmt::format("{} lacks '{}'", owner, param.key), example_of(param));
+      }
+    }
+  }
+
+  std::vector<std::string> top_keys;
+
+ private:
+  void report(const Path& path, std::string message, std::string hint, bool about_key = false) {
+    constexpr std::size_t most_faults = 200;
+    if (faults.size() >= most_faults) return;
+    faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path, .about_key = about_key});
+  }
+
+  static std::string example_of(const Param& param) {
+    if (param.type == ParamType::integer) return fmt::format("add the line: {} = {}", param.key, literal(param.get()));
+    return fmt::format("add the line {} = ..., with {}", param.key, expectation(param));
+  }
+
+  void unknown_key(std::string_view key, const std::vector<std::string>& keys, const Path& path, const std::string& owner) {
+    const bool belongs_on_top = std::ranges::find(top_keys, key) != top_keys.end();
+    report(path / key, fmt::format("{} has no key '{}'", owner, key),
+           belongs_on_top ? "it is a setting of the whole world; move it above the first [table]" : suggest(key, keys), true);
+  }
+
+  void member(const toml::node& node, const Param& param, const Path& path) {
+    if (param.type == ParamType::list) {
+      list(node, param, path);
+    } else if (param.type != ParamType::table && param.type != ParamType::named) {
+      Result<Value> value = read_value(node, param);
+      if (value) param.set(std::move(*value));
+      if (!value) report(path, value.error()[0].message, value.error()[0].hint);
+    } else if (!node.is_table()) {
+      report(path, fmt::format("'{}' must be a table, not {}", param.key, kind_of(node)),
+             param.type == ParamType::table ? fmt::format("write [{}], with single brackets", path.text())
+                                            : fmt::format("give each a name: [[{}.NAME]]", path.text()));
+    } else if (param.type == ParamType::table) {
+      table(*node.as_table(), param.members(), path, fmt::format("[{}]", path.text()));
+    } else if (within_count(node.as_table()->size(), param, path)) {
+      for (const auto& [name, child] : *node.as_table()) member(child, param.by_name(std::string(name.str())), path / name.str());
+    }
+  }
+
+  bool within_count(std::size_t count, const Param& param, const Path& path) {
+    if (static_cast<double>(count) <= param.hard.high) return true;
+    report(path, fmt::format("'{}' has {} entries, over the limit of {}", path.text(), count, param.hard.high),
+           "remove some, or merge them", true);
+    return false;
+  }
+
+  void list(const toml::node& node, const Param& param, const Path& path) {
+    const toml::array* array = node.as_array();
+    if (array == nullptr) {
+      report(path, fmt::format("'{}' must be a list of {}s, not {}", path.text(), param.items.noun, kind_of(node)),
+             fmt::format("begin each {} with [[{}]], in double brackets", param.items.noun, path.text()));
+      return;
+    }
+    if (!within_count(array->size(), param, path)) return;
+    std::vector<std::string> names;
+    for (std::size_t position = 0; position < array->size(); ++position) {
+      const toml::table* item = array->get_as<toml::table>(position);
+      if (item == nullptr) {
+        report(path / position, fmt::format("a {} must be a table, not {}", param.items.noun, kind_of((*array)[position])),
+               fmt::format("begin each with [[{}]]", path.text()));
+      }
+      const std::optional<std::size_t> variant = item != nullptr ? variant_of(*item, param, path / position) : std::nullopt;
+      // A stand-in keeps the positions of the later items right.
+      const Params members = param.items.append(variant.value_or(0));
+      if (!variant) continue;
+      const bool typed = !param.items.variants.empty();
+      const std::string kind = typed ? param.items.variants[*variant].name + " " : "";
+      table(*item, members, path / position, fmt::format("this {}{}", kind, param.items.noun), typed);
+
+      const std::string name = (*item)["name"].value_or(std::string());
+      if (!name.empty() && std::ranges::find(names, name) != names.end()) {
+        report(path / position / "name", fmt::format("an earlier {} is also named '{}'", param.items.noun, name),
+               "give each its own name");
+      }
+      names.push_back(name);
+    }
+  }
+
+  std::optional<std::size_t> variant_of(const toml::table& item, const Param& param, const Path& path) {
+    if (param.items.variants.empty()) return 0;
+    Param type{.key = "type", .type = ParamType::choice};
+    for (const Variant& variant : param.items.variants) type.choices.push_back(variant.name);
+    const toml::node* node = item.get("type");
+    if (node == nullptr) {
+      report(path, fmt::format("this {} lacks 'type'", param.items.noun), example_of(type));
+      return std::nullopt;
+    }
+    const Result<Value> name = read_value(*node, type);
+    if (!name) {
+      report(path / "type", name.error()[0].message, name.error()[0].hint);
+      return std::nullopt;
+    }
+    return std::ranges::find(type.choices, std::get<std::string>(*name)) - type.choices.begin();
+  }
+};
+
+}  // namespace
+
+Diagnostics read(const Document& document, const Params& params) {
+  const Result<toml::table> root = parse_toml(document.text());
+  if (!root) return root.error();
+  Reader reader;
+  for (const Param& param : params) {
+    if (param.get) reader.top_keys.emplace_back(param.key);
+  }
+  reader.table(*root, params, {}, "the recipe");
+  return reader.faults;
+}
+
+}  // namespace knoll

@@ -1,0 +1,47 @@
+#include "render/gpu_chunk.hpp"
+
+#include <array>
+#include <cstddef>
+
+namespace knoll {
+namespace {
+
+struct Vertex {
+  Vec3 position;
+  std::array<std::int16_t, 3> normal;
+  std::uint16_t tone;
+};
+
+}  // namespace
+
+GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds), origin_(chunk.origin) {
+  std::vector<Vertex> vertices(chunk.ground.positions.size());
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
+    vertices[i] = {chunk.ground.positions[i], {normal.x, normal.y, normal.z}, static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
+  }
+  const std::vector<std::uint32_t> indices = chunk.triangles(coarse);
+  index_count_ = indices.size();
+
+  glBindVertexArray(layout_.name());
+  indices_ = gl::buffer<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, indices);
+  vertices_ = gl::buffer<Vertex>(GL_ARRAY_BUFFER, vertices);
+  gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
+  gl::attribute(1, 3, GL_SHORT, sizeof(Vertex), offsetof(Vertex, normal));
+  gl::attribute(2, 1, GL_UNSIGNED_SHORT, sizeof(Vertex), offsetof(Vertex, tone));
+  weights_ = gl::buffer<std::uint8_t>(GL_ARRAY_BUFFER, chunk.paint.weights);
+  for (GLuint group = 0; group < chunk.paint.stride / 4; ++group) {
+    gl::attribute(3 + group, 4, GL_UNSIGNED_BYTE, chunk.paint.stride, std::size_t{4} * group);
+  }
+  glBindVertexArray(0);
+}
+
+void GpuChunk::draw(const DVec3& eye, FrameStats& stats) const {
+  gl::set("u_origin", Vec3(origin_ - eye));
+  glBindVertexArray(layout_.name());
+  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(index_count_), GL_UNSIGNED_INT, nullptr);
+  stats.triangles += index_count_ / 3;
+  ++stats.draw_calls;
+}
+
+}  // namespace knoll

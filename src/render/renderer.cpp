@@ -1,0 +1,174 @@
+// The high quality is deferred: triangles leave only distance, normal and weights, and one pass over the picture
+// does the rest, at twice the size when anti-aliased. The mobile quality shades triangles as they are drawn, with
+// multisampling, which a phone's tiled GPU does almost for nothing. Both use the same shader functions.
+
+#include "render/renderer.hpp"
+
+#include <algorithm>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_double4x4.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "render/environment.hpp"
+#include "render/gpu_materials.hpp"
+#include "render/shadows.hpp"
+#include "render/target.hpp"
+
+namespace knoll {
+namespace {
+
+using Programs = std::array<gl::Object, pass_count>;
+
+class GlRenderer final : public Renderer {
+ public:
+  GlRenderer(const ShaderVariant& variant, Programs programs, std::span<const Material> materials)
+      : variant_(variant),
+        programs_(std::move(programs)),
+        materials_(materials),
+        shadows_(variant.cascades(), is_deferred() ? 3072 : 1024) {}
+
+  FrameStats draw(const Frame& frame, unsigned framebuffer) override {
+    stats_ = {};
+    fit_targets(frame);
+    glEnable(GL_DEPTH_TEST);
+    shadows_.render(frame.camera, frame.around, frame.chunks, [&](const glm::mat4& projection, auto chunks) {
+      draw_chunks(Pass::ground_depth, frame, projection, chunks);
+    });
+    if (is_deferred()) {
+      geometry_.draw_into();
+      constexpr std::array<GLuint, 4> nothing{};
+      glClearBufferuiv(GL_COLOR, 0, nothing.data());
+      draw_scene(frame);
+      geometry_.bind_textures();
+      if (frame.around.look.occlusion > 0) {
+        draw_screen(Pass::occlusion, frame, raw_openness_);
+        raw_openness_.bind_textures();
+        draw_screen(Pass::blur, frame, openness_);
+        openness_.bind_textures();
+      }
+      draw_screen(Pass::lighting, frame, picture_);
+    } else {
+      draw_screen(Pass::sky, frame, picture_);
+      draw_scene(frame);
+    }
+    picture_.copy_to(framebuffer, frame.width, frame.rows);
+    return stats_;
+  }
+
+  Result<Image> snapshot(const Frame& frame) override {
+    Target result(frame.width, frame.rows);
+    result.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
+    draw(frame, result.framebuffer());
+    Image image = result.read();
+    return gl::check().map([&] { return std::move(image); });
+  }
+
+ private:
+  [[nodiscard]] bool is_deferred() const { return variant_.quality == Quality::high; }
+
+  void fit_targets(const Frame& frame) {
+    const bool smooth = frame.around.look.antialiasing;
+    const std::array<int, 3> wanted{frame.width, frame.rows, smooth ? 1 : 0};
+    if (std::exchange(fitted_to_, wanted) == wanted) return;
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
+    const int factor = is_deferred() && smooth && 2 * std::max(frame.width, frame.rows) <= std::min(largest, largest_side) ? 2 : 1;
+    const int samples = !is_deferred() && smooth ? 4 : 0;
+    picture_ = Target(frame.width * factor, frame.rows * factor);
+    picture_.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+    if (is_deferred()) {
+      geometry_ = Target(picture_.width, picture_.rows);
+      geometry_.add_texture(gl::Unit::geometry, Target::Format::four_words);
+      if (variant_.materials > 8) geometry_.add_texture(gl::Unit::more_weights, Target::Format::two_words);
+      for (Target* target : {&raw_openness_, &openness_}) {
+        *target = Target(frame.width, frame.rows);
+        target->add_texture(gl::Unit::openness, Target::Format::grey);
+      }
+    }
+    (is_deferred() ? geometry_ : picture_).add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
+  }
+
+  void use(Pass pass, const Frame& frame) const {
+    glUseProgram(programs_[static_cast<std::size_t>(pass)].name());
+    apply_environment(frame.camera, frame.around, picture_.rows, materials_.typical_albedo());
+    materials_.apply(frame.camera, frame.around);
+    shadows_.apply();
+  }
+
+  void draw_screen(Pass pass, const Frame& frame, const Target& target) {
+    target.draw_into();
+    glDisable(GL_DEPTH_TEST);
+    use(pass, frame);
+    glBindVertexArray(no_vertices_.name());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    ++stats_.draw_calls;
+  }
+
+  void draw_chunks(Pass pass, const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+    use(pass, frame);
+    gl::set("u_projection", projection);
+    for (const GpuChunk* chunk : chunks) chunk->draw(frame.camera.eye, stats_);
+  }
+
+  /// No one depth buffer resolves both a pebble and the horizon, so the view is drawn in ranges, the furthest first.
+  void draw_scene(const Frame& frame) {
+    constexpr double range_ratio = 1000;
+    const Camera& camera = frame.camera;
+    const auto depth_of = [&](const GpuChunk* chunk) { return dot(chunk->bounds.centre - camera.eye, camera.forward); };
+    std::vector<const GpuChunk*> seen;
+    std::ranges::copy_if(frame.chunks, std::back_inserter(seen), [&](const GpuChunk* chunk) { return camera.sees(chunk->bounds); });
+    std::ranges::sort(seen, {}, depth_of);
+    double near = frame.around.nearest;
+    for (const GpuChunk* chunk : seen) {
+      while (near * range_ratio < depth_of(chunk) + chunk->bounds.radius) near *= range_ratio;
+    }
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    for (; near > frame.around.nearest / 2; near /= range_ratio) {
+      const double far = near * range_ratio * 1.02;
+      std::vector<const GpuChunk*> within;
+      std::ranges::copy_if(seen, std::back_inserter(within), [&](const GpuChunk* chunk) {
+        return depth_of(chunk) + chunk->bounds.radius > near && depth_of(chunk) - chunk->bounds.radius < far;
+      });
+      const double top = near * camera.half_height;
+      glClear(GL_DEPTH_BUFFER_BIT);
+      draw_chunks(Pass::ground, frame,
+                  glm::frustum(-top * camera.aspect, top * camera.aspect, -top, top, near, far) *
+                      glm::lookAt(DVec3(0), camera.forward, camera.up),
+                  within);
+    }
+  }
+
+  ShaderVariant variant_;
+  Programs programs_;
+  GpuMaterials materials_;
+  Shadows shadows_;
+  gl::Object no_vertices_{gl::Kind::vertex_array};
+  std::array<int, 3> fitted_to_{};
+  Target picture_;
+  Target geometry_;
+  Target raw_openness_;
+  Target openness_;
+  FrameStats stats_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality, std::span<const Material> materials) {
+  const ShaderVariant variant{!epoxy_is_desktop_gl(), quality, (materials.size() + 3) / 4 * 4};
+  Programs programs;
+  for (std::size_t index = 0; index < pass_count; ++index) {
+    if (!uses_pass(quality, static_cast<Pass>(index))) continue;
+    Result<gl::Object> program = gl::link(shader_source(static_cast<Pass>(index), variant));
+    if (!program) return failure(program);
+    programs[index] = std::move(*program);
+  }
+  std::unique_ptr<Renderer> renderer = std::make_unique<GlRenderer>(variant, std::move(programs), materials);
+  return gl::check().map([&] { return std::move(renderer); });
+}
+
+std::shared_ptr<const GpuChunk> Renderer::upload(const Chunk& chunk, CoarseSides coarse) {
+  return std::make_shared<GpuChunk>(chunk, coarse);
+}
+
+}  // namespace knoll

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/diagnostic.hpp"
+#include "scene/camera.hpp"
+#include "scene/chunk.hpp"
+
+namespace knoll {
+
+class GpuChunk;
+
+struct FrameStats {
+  std::size_t triangles = 0;  ///< In all passes, those for shadows too.
+  std::size_t draw_calls = 0;
+};
+
+struct Frame {
+  Camera camera;
+  Surroundings around;
+  std::span<const GpuChunk* const> chunks;  ///< Those out of view still cast shadows.
+  int width = 0;
+  int rows = 0;
+};
+
+/// Draws chunks with OpenGL ES 3.0 or OpenGL 3.3. The context that it was made in must be current whenever it or
+/// one of its chunks is used or destroyed.
+class Renderer {
+ public:
+  static constexpr int largest_side = 8192;
+
+  static Result<std::unique_ptr<Renderer>> create(Quality quality, std::span<const Material> materials);
+  static std::shared_ptr<const GpuChunk> upload(const Chunk& chunk, CoarseSides coarse);
+
+  virtual ~Renderer() = default;
+  /// Into an OpenGL framebuffer of the frame's size.
+  virtual FrameStats draw(const Frame& frame, unsigned framebuffer) = 0;
+  virtual Result<Image> snapshot(const Frame& frame) = 0;
+};
+
+}  // namespace knoll

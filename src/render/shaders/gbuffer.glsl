@@ -1,0 +1,26 @@
+// What the high quality keeps for each pixel: the distance along the ray; the normal and tone; eight weights.
+// Distance 0 is the sky. OpenGL ES 3.0 can draw into integer images but not into floating-point ones.
+
+uint pack_bytes(vec4 shares) {
+  uvec4 bytes = uvec4(clamp(shares, 0.0, 1.0) * 255.0 + 0.5) << uvec4(0, 8, 16, 24);
+  return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
+vec4 unpack_bytes(uint bits) { return vec4((uvec4(bits) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0; }
+
+vec2 fold(vec2 v) { return (1.0 - abs(v.yx)) * (step(0.0, v) * 2.0 - 1.0); }
+
+// A normal as a point on an unfolded octahedron, in 24 bits.
+uint pack_normal(vec3 n, float tone) {
+  n /= abs(n.x) + abs(n.y) + abs(n.z);
+  uvec2 bits = uvec2((n.z >= 0.0 ? n.xy : fold(n.xy)) * 2047.0 + 2047.5);
+  return bits.x | (bits.y << 12) | (uint(saturate(tone) * 255.0 + 0.5) << 24);
+}
+
+vec3 unpack_normal(uint bits) {
+  vec2 flat_place = vec2(uvec2(bits, bits >> 12) & 4095u) / 2047.0 - 1.0;
+  float z = 1.0 - abs(flat_place.x) - abs(flat_place.y);
+  return normalize(vec3(z >= 0.0 ? flat_place : fold(flat_place), z));
+}
+
+vec3 ray_through(vec2 pixel, vec2 size) { return normalize(u_rays * vec3(2.0 * pixel / size - 1.0, 1.0)); }

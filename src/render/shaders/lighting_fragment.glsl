@@ -1,0 +1,24 @@
+// The high quality's one pass of textures and light, which costs the same however small the triangles are.
+
+uniform highp usampler2D u_geometry;
+uniform highp usampler2D u_more_weights;
+uniform sampler2D u_openness;
+uniform float u_occlusion;
+in vec2 v_screen;
+out vec4 o_color;
+
+void main() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  uvec4 geometry = texelFetch(u_geometry, pixel, 0);
+  vec3 ray = normalize(u_rays * vec3(v_screen, 1.0));
+  if (geometry.x == 0u) {
+    o_color = picture_of_nothing(ray);
+    return;
+  }
+  uvec4 bits = uvec4(geometry.zw, MATERIALS > 8 ? texelFetch(u_more_weights, pixel, 0).xy : uvec2(0));
+  vec4 weights[MATERIALS / 4];
+  for (int i = 0; i < MATERIALS / 4; ++i) weights[i] = unpack_bytes(bits[i]);
+  Surface surface = ground(ray * uintBitsToFloat(geometry.x), unpack_normal(geometry.y), weights, unpack_bytes(geometry.y).w);
+  if (u_occlusion > 0.0) surface.openness *= pow(textureLod(u_openness, v_screen * 0.5 + 0.5, 0.0).x + 1e-3, 1.5 * u_occlusion);
+  o_color = picture_of(surface);
+}

@@ -1,0 +1,39 @@
+// From a surface, or from nothing, to the colour of a pixel.
+
+uniform vec3 u_grade;       // Exposure; saturation; 1 for filmic tone mapping.
+uniform vec4 u_background;  // Replaces the sky if its alpha is 1.
+
+vec4 develop(vec3 light) {
+  light = max(mix(vec3(luminance(light)), light, u_grade.y) * u_grade.x, 0.0);
+  if (u_grade.z > 0.0) {
+    light = 1.22 * pow(light, vec3(1.14));
+    light *= inversesqrt(1.0 + light * light);
+  }
+  vec3 encoded = mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+  float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
+  return vec4(encoded + dither / 255.0, 1.0);
+}
+
+vec4 seen_through_air(vec3 light, vec3 ray, float distance) {
+  Veil veil = veil_to(ray, distance);
+  return develop(with_clouds(light * veil.clarity + veil.light, ray, distance));
+}
+
+vec4 picture_of(Surface surface) {
+  float distance = length(surface.position);
+  vec3 ray = surface.position / distance;
+  vec3 light = lit(surface, ray);
+  float shore = sea_distance(ray);
+  if (shore < distance) {
+    light = sea(ray, shore, light, max(u_sea.y - rise_at(surface.position), 0.02 * (distance - shore)));
+    distance = shore;
+  }
+  return seen_through_air(light, ray, distance);
+}
+
+vec4 picture_of_nothing(vec3 ray) {
+  if (u_background.a > 0.0) return u_background;
+  float shore = sea_distance(ray);
+  if (shore < FAR) return seen_through_air(sea(ray, shore, vec3(0.0), 100.0 * u_sea.z), ray, shore);
+  return develop(sky(ray));
+}

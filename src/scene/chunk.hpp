@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "base/vector.hpp"
+#include "scene/image.hpp"
+#include "scene/material.hpp"
+
+namespace knoll {
+
+/// Cells along a side of a chunk of ground.
+constexpr std::int64_t chunk_cells = 64;
+
+/// Names a chunk. Level 0 is the finest, and each level above has cells twice as wide.
+struct ChunkKey {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  std::int64_t z = 0;
+  int level = 0;
+
+  friend auto operator<=>(const ChunkKey&, const ChunkKey&) = default;
+};
+
+/// The sides of a grid: its first row, last column, last row and first column.
+enum class Side : std::uint8_t { north, east, south, west };
+constexpr std::array<Side, 4> all_sides{Side::north, Side::east, Side::south, Side::west};
+
+/// Bit n is set if the neighbour on Side n is one level coarser.
+using CoarseSides = unsigned;
+
+/// Triangles that wind counter-clockwise as seen from outside.
+struct Mesh {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;
+  std::vector<std::uint32_t> indices;
+};
+
+/// The triangles along one side of a chunk.
+struct Seam {
+  std::vector<std::uint32_t> level;   ///< To meet a neighbour of the same level, or a finer one.
+  std::vector<std::uint32_t> coarse;  ///< To meet a coarser one: they skip every other vertex of the border.
+};
+
+/// A piece of a world. It depends on the recipe and its key, and on nothing that happened before.
+struct Chunk {
+  ChunkKey key;
+  DVec3 origin{0};
+  Ball bounds;
+  /// Positions are relative to `origin`. The indices leave out the seams.
+  Mesh ground;
+  std::array<Seam, 4> seams;
+  Paint paint;
+  Grid<float> heights;  ///< The altitude of each vertex.
+
+  /// All the ground's triangles, for the given neighbours.
+  [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;
+};
+
+}  // namespace knoll

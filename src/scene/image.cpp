@@ -1,0 +1,56 @@
+#include "scene/image.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "scene/color.hpp"
+
+namespace knoll {
+
+Vec3 color_at(const Image& image, std::size_t column, std::size_t row, Encoding encoding) {
+  const auto channel = [&](std::size_t index) {
+    const std::uint8_t byte = image.at(column, row, image.channels < 3 ? 0 : index);
+    return encoding == Encoding::srgb ? to_linear(byte) : static_cast<float>(byte) / 255;
+  };
+  return {channel(0), channel(1), channel(2)};
+}
+
+void set_color(Image& image, std::size_t column, std::size_t row, const Vec3& color, Encoding encoding) {
+  for (std::size_t channel = 0; channel < std::min<std::size_t>(image.channels, 3); ++channel) {
+    const float value = color[static_cast<int>(channel)];
+    image.at(column, row, channel) = encoding == Encoding::srgb ? to_srgb(value) : to_byte(value);
+  }
+}
+
+Vec3 sample_tiled(const Image& image, double u, double v, Encoding encoding) {
+  const double x = (u - std::floor(u) + 1) * static_cast<double>(image.width) - 0.5;
+  const double y = (v - std::floor(v) + 1) * static_cast<double>(image.rows) - 0.5;
+  const auto along_row = [&](std::size_t row) {
+    const auto column = static_cast<std::size_t>(x);
+    return mix(color_at(image, column % image.width, row % image.rows, encoding),
+               color_at(image, (column + 1) % image.width, row % image.rows, encoding),
+               static_cast<float>(x - std::floor(x)));
+  };
+  const auto row = static_cast<std::size_t>(y);
+  return mix(along_row(row), along_row(row + 1), static_cast<float>(y - std::floor(y)));
+}
+
+Image resized(const Image& image, std::size_t width, std::size_t rows, Encoding encoding) {
+  Image result(width, rows, 3);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < width; ++column) {
+      const std::size_t left = column * image.width / width;
+      const std::size_t top = row * image.rows / rows;
+      const std::size_t right = std::max(left + 1, (column + 1) * image.width / width);
+      const std::size_t bottom = std::max(top + 1, (row + 1) * image.rows / rows);
+      DVec3 sum(0);
+      for (std::size_t y = top; y < bottom; ++y) {
+        for (std::size_t x = left; x < right; ++x) sum += color_at(image, x, y, encoding);
+      }
+      set_color(result, column, row, sum / static_cast<double>((right - left) * (bottom - top)), encoding);
+    }
+  }
+  return result;
+}
+
+}  // namespace knoll

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/vector.hpp"
+
+namespace knoll {
+
+/// What is known about the ground once it has its shape. A recipe uses these by name, like fields.
+enum class Trait : std::uint8_t { altitude, slope, ridges, gullies };
+
+struct TraitInfo {
+  std::string_view name;
+  std::string_view summary;
+};
+
+constexpr std::array<TraitInfo, 4> trait_infos{{
+    {"altitude", "Height of the ground in metres, before `world_scale`"},
+    {"slope", "Degrees between the ground and the level"},
+    {"ridges", "1 along the crests that `gullies` layers leave, 0 elsewhere"},
+    {"gullies", "1 along the channels that `gullies` layers cut, 0 elsewhere"},
+}};
+
+template <class T>
+struct PerTrait : std::array<T, trait_infos.size()> {
+  T& of(Trait trait) { return (*this)[static_cast<std::size_t>(trait)]; }
+  [[nodiscard]] const T& of(Trait trait) const { return (*this)[static_cast<std::size_t>(trait)]; }
+};
+
+/// A batch of points on the ground. It is all that materials and placement see, so they serve every kind of world.
+struct Surface {
+  std::vector<DVec3> positions;
+  std::vector<Vec3> normals;
+  std::vector<Vec3> ups;
+  PerTrait<std::vector<float>> traits;
+
+  [[nodiscard]] std::size_t size() const { return positions.size(); }
+};
+
+}  // namespace knoll

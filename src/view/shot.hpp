@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+#include "scene/camera.hpp"
+#include "world/world.hpp"
+
+namespace knoll {
+
+enum class View : std::uint8_t { overview, ground, top };
+
+/// A camera, and the direction of the sun that goes with it.
+struct Shot {
+  Camera camera;
+  DVec3 sun{0, 1, 0};
+};
+
+/// Looks near the world's home for the best view of its relief, lit from the side. `aspect` is width over height.
+Shot choose_shot(const World& world, View view, double aspect);
+
+/// What the renderer needs to know about a world as seen in a shot.
+Surroundings surroundings_of(const World& world, const Shot& shot);
+
+/// How far ground is drawn.
+double view_distance(const World& world, const Camera& camera);
+
+}  // namespace knoll

@@ -1,0 +1,33 @@
+#include "world/domain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+
+namespace knoll {
+
+std::array<ChunkKey, 4> children_of(const ChunkKey& key) {
+  const auto child = [&](int x, int z) { return ChunkKey{2 * key.x + x, key.y, 2 * key.z + z, key.level - 1}; };
+  return {child(0, 0), child(1, 0), child(0, 1), child(1, 1)};
+}
+
+ChunkKey parent_of(const ChunkKey& key) { return {floor_div(key.x, 2), key.y, floor_div(key.z, 2), key.level + 1}; }
+
+Result<std::array<std::size_t, 2>> fit_samples(double width, double depth, double spacing,
+                                               std::optional<std::size_t> resolution) {
+  const double longer = std::max(width, depth);
+  const double cells = resolution ? static_cast<double>(*resolution) - 1 : std::floor(longer / spacing + 0.5);
+  if (cells + 1 > limits::samples_a_side) {
+    return failure(fmt::format("{:.0f} samples a side is over the limit of {}", cells + 1, limits::samples_a_side),
+                   "ask for a smaller area or a lower resolution");
+  }
+  const auto samples = [&](double side) {
+    return static_cast<std::size_t>(std::max<std::int64_t>(round_to_int(cells * side / longer), 1)) + 1;
+  };
+  return std::array{samples(width), samples(depth)};
+}
+
+}  // namespace knoll

@@ -1,0 +1,126 @@
+// The domain of flat worlds. It is the one place that knows that Y is up.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+#include "world/domain.hpp"
+
+namespace knoll {
+namespace {
+
+/// `coordinate(axis, index)` gives the place of a column (axis 0) or a row.
+template <class Coordinate>
+Sheet grid_sheet(std::size_t width, std::size_t rows, double spacing, Coordinate coordinate) {
+  return {width, rows, spacing, [coordinate](const Window& window, Scratch& scratch) {
+            OwnedPositions grid{{.dimensions = 2, .is_grid = true}};
+            for (std::size_t axis = 0; axis < 2; ++axis) {
+              std::int64_t index = axis == 0 ? window.column : window.row;
+              for (double& place : grid.allocate(axis, axis == 0 ? window.width : window.rows, scratch)) {
+                place = coordinate(axis, index++);
+              }
+            }
+            return grid;
+          }};
+}
+
+class Plane final : public Domain {
+ public:
+  Plane(double spacing, double world_scale) : spacing_(spacing), scale_(world_scale) {}
+
+  [[nodiscard]] Space space() const override { return {.dimensions = 2}; }
+  [[nodiscard]] double curvature() const override { return 0; }
+  [[nodiscard]] double spacing(int level) const override { return std::ldexp(spacing_ * scale_, level); }
+  [[nodiscard]] DVec3 home() const override { return {0, 0, 0}; }
+  [[nodiscard]] Compass compass(const DVec3& /*point*/) const override { return {{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}; }
+  [[nodiscard]] double altitude(const DVec3& point) const override { return point.y; }
+
+  [[nodiscard]] ChunkKey key_at(const DVec3& point, int level) const override {
+    const double side = spacing(level) * chunk_cells;
+    return {floor_to_int(point.x / side), 0, floor_to_int(point.z / side), level};
+  }
+
+  [[nodiscard]] ChunkKey neighbour(const ChunkKey& key, Side side) const override {
+    const auto toward = [&](Side more, Side less) { return static_cast<int>(side == more) - static_cast<int>(side == less); };
+    return {key.x + toward(Side::east, Side::west), 0, key.z + toward(Side::south, Side::north), key.level};
+  }
+
+  [[nodiscard]] std::vector<ChunkKey> roots(const DVec3& point, double distance) const override {
+    int level = 0;
+    while (spacing(level) * chunk_cells < distance / 2) ++level;
+    const ChunkKey first = key_at(point - distance, level);
+    const ChunkKey last = key_at(point + distance, level);
+    std::vector<ChunkKey> keys;
+    for (std::int64_t z = first.z; z <= last.z; ++z) {
+      for (std::int64_t x = first.x; x <= last.x; ++x) keys.push_back({x, 0, z, level});
+    }
+    return keys;
+  }
+
+  [[nodiscard]] std::vector<ChunkKey> witnesses() const override {
+    const std::int64_t far = floor_to_int(0.9 * limits::coordinate / (spacing_ * chunk_cells));
+    return {{0, 0, 0, 0},  {-1, 0, -1, 0}, {5, 0, -9, 0},  {-3, 0, 2, 1}, {0, 0, -1, 3},
+            {-1, 0, 0, 5}, {0, 0, 0, 7},   {-1, 0, -1, 9}, {far, 0, -far / 3, 0}};
+  }
+
+  [[nodiscard]] Sheet sheet(const ChunkKey& key, std::int64_t cells) const override {
+    // Places come from whole numbers of finest cells, so every chunk that has a vertex has it at the same bits.
+    const std::int64_t stride = (chunk_cells / cells) << key.level;
+    const auto side = static_cast<std::size_t>(cells + 1);
+    return grid_sheet(side, side, spacing(0) * static_cast<double>(stride),
+                      [key, cells, stride, finest = spacing_](std::size_t axis, std::int64_t index) {
+                        return static_cast<double>(((axis == 0 ? key.x : key.z) * cells + index) * stride) * finest;
+                      });
+  }
+
+  [[nodiscard]] Result<Atlas> atlas(std::optional<Area> wanted, std::optional<std::size_t> resolution) const override {
+    const double half = 512 * spacing(0);
+    const Area area = wanted.value_or(Area{{-half, half}, {-half, half}});
+    if (std::max({-area.across.low, area.across.high, -area.down.low, area.down.high}) > limits::coordinate * std::min(scale_, 1.0)) {
+      return failure(fmt::format("the area reaches beyond the limit of {:g} m from the origin", limits::coordinate * std::min(scale_, 1.0)));
+    }
+    const auto samples = fit_samples(area.across.width(), area.down.width(), spacing(0), resolution);
+    if (!samples) return failure(samples);
+    const std::array starts{area.across.low, area.down.low};
+    const std::array steps{area.across.width() / static_cast<double>((*samples)[0] - 1),
+                           area.down.width() / static_cast<double>((*samples)[1] - 1)};
+    const Sheet map = grid_sheet((*samples)[0], (*samples)[1], steps[0],
+                                 [starts, steps, scale = scale_](std::size_t axis, std::int64_t index) {
+                                   return (starts[axis] + static_cast<double>(index) * steps[axis]) / scale;
+                                 });
+    return Atlas{area, {area.across.low, 0, area.down.low}, map, {map}};
+  }
+
+  [[nodiscard]] OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const override {
+    OwnedPositions projected{{.dimensions = 2}};
+    std::ranges::transform(points, projected.allocate(0, points.size(), scratch).begin(), [&](const DVec3& p) { return p.x / scale_; });
+    std::ranges::transform(points, projected.allocate(1, points.size(), scratch).begin(), [&](const DVec3& p) { return p.z / scale_; });
+    return projected;
+  }
+
+  void lift(const Positions& positions, std::span<const float> heights, std::span<DVec3> points,
+            std::span<Vec3> ups) const override {
+    const std::size_t width = positions.is_grid ? positions.axes[0].size() : 1;
+    for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
+      for (std::size_t column = 0; column < width; ++column) {
+        const std::size_t i = row * width + column;
+        points[i] = DVec3(positions.axes[0][positions.is_grid ? column : row], heights[i], positions.axes[1][row]) * scale_;
+      }
+    }
+    std::ranges::fill(ups, Vec3(0, 1, 0));
+  }
+
+ private:
+  double spacing_;
+  double scale_;
+};
+
+}  // namespace
+
+std::unique_ptr<Domain> make_plane(double spacing, double world_scale) {
+  return std::make_unique<Plane>(spacing, world_scale);
+}
+
+}  // namespace knoll
