@@ -21,12 +21,15 @@ extern "C" void on_interrupt(int signal) {
 }
 
 /// A closed pipe is found once, when the program ends.
-void put(std::FILE* stream, std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream)); }
+void put(std::FILE* stream, std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
+}
 
 void show_progress(std::string_view stage, double share) {
   constexpr std::size_t width = 30;
   const auto done = static_cast<std::size_t>(share * width);
-  std::string bar = fmt::format("\r{:<12} [{}{}] {:3.0f}%", stage, std::string(done, '#'), std::string(width - done, '.'), 100 * share);
+  std::string bar = fmt::format("\r{:<12} [{}{}] {:3.0f}%", stage, std::string(done, '#'),
+                                std::string(width - done, '.'), 100 * share);
   if (bar != shown_bar) put(stderr, bar);
   shown_bar = std::move(bar);
 }
@@ -74,9 +77,10 @@ void print_faults(const Options& options, const Diagnostics& faults) {
 std::string to_json(const Diagnostics& faults) {
   std::string list;
   for (const Diagnostic& fault : faults) {
-    list += fmt::format(R"({}{{"severity": "{}", "file": {}, "line": {}, "column": {}, "path": {}, "message": {}, "hint": {}}})",
-                        list.empty() ? "" : ",\n", fault.severity == Severity::error ? "error" : "warning", in_quotes(fault.file),
-                        fault.line, fault.column, in_quotes(fault.path.text()), in_quotes(fault.message), in_quotes(fault.hint));
+    list += fmt::format(
+        R"({}{{"severity": "{}", "file": {}, "line": {}, "column": {}, "path": {}, "message": {}, "hint": {}}})",
+        list.empty() ? "" : ",\n", fault.severity == Severity::error ? "error" : "warning", in_quotes(fault.file),
+        fault.line, fault.column, in_quotes(fault.path.text()), in_quotes(fault.message), in_quotes(fault.hint));
   }
   return fmt::format(R"({{"ok": {}, "diagnostics": [{}]}})", !has_errors(faults), list);
 }

@@ -23,19 +23,23 @@ Result<std::string> text_of(const std::string& name, bool presets_only) {
   }
   std::vector<std::string> names;
   for (const EmbeddedFile& known : presets()) names.emplace_back(known.name);
-  return failure(fmt::format("there is no {}preset named '{}'", presets_only ? "" : "file or ", name), suggest(name, names));
+  return failure(fmt::format("there is no {}preset named '{}'", presets_only ? "" : "file or ", name),
+                 suggest(name, names));
 }
 
 }  // namespace
 
 Result<Source> open_recipe(const std::string& name, const Options& options, bool presets_only) {
-  Result<Recipe> recipe = text_of(name, presets_only).and_then([&](const std::string& text) { return Recipe::parse(text, name); });
+  Result<Recipe> recipe =
+      text_of(name, presets_only).and_then([&](const std::string& text) { return Recipe::parse(text, name); });
   if (!recipe) return failure(recipe);
   Diagnostics faults;
   const auto change = [&](const std::string& origin, std::string_view path, std::string_view value) {
-    if (const Status status = recipe->set_from(origin, parse_path(path), value); !status) faults.push_back(status.error().front());
+    if (const Status status = recipe->set_from(origin, parse_path(path), value); !status)
+      faults.push_back(status.error().front());
   };
-  for (const std::string& pair : options.changes) change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
+  for (const std::string& pair : options.changes)
+    change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
   if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
   if (!faults.empty()) return tl::unexpected(faults);
   return Source{std::move(*recipe), file_loader(fs::path(name).parent_path())};

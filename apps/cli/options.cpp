@@ -47,32 +47,47 @@ class Grammar {
   }
 
   void world(const std::string& name, int most = 1) {
-    CLI::Option* option = most == 1 ? text(name, [&o = options_](const std::string& world) { o.worlds = {world}; }, "")
+    CLI::Option* option = most == 1 ? text(
+                                          name, [&o = options_](const std::string& world) { o.worlds = {world}; }, "")
                                     : last_->add_option(name, options_.worlds);
-    option->required()->type_name("")->description(name == "PRESET" ? "A preset's name" : "A recipe file, or a preset's name");
-    text("--seed", [&o = options_](const std::string& seed) { o.seed = seed; }, "Use another seed: a whole number or any text");
+    option->required()->type_name("")->description(name == "PRESET" ? "A preset's name"
+                                                                    : "A recipe file, or a preset's name");
+    text(
+        "--seed", [&o = options_](const std::string& seed) { o.seed = seed; },
+        "Use another seed: a whole number or any text");
     last_->add_option("--set", options_.changes, "Change a value, as in height.0.octaves=4 or materials.sand.start=3")
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false)
         ->check([](const std::string& change) {
-          return change.find('=') == std::string::npos || change[0] == '=' ? fmt::format("'{}' is not PATH=VALUE", change) : "";
+          return change.find('=') == std::string::npos || change[0] == '='
+                     ? fmt::format("'{}' is not PATH=VALUE", change)
+                     : "";
         });
     last_->add_option("--threads", options_.threads, "By default one for each core")->check(CLI::Range(1, 1024));
   }
 
   void output(const std::string& kind, const std::string& help) {
-    last_->add_option("-o,--output", options_.output, help)->required()->type_name(kind)->check([kind](const std::string& path) {
-      if (path.empty()) return "the path is empty";
-      const std::string extension = lower_case(std::filesystem::path(path).extension().string());
-      return kind == "FILE" && !extension.empty() && extension != ".png" ? "pictures are PNG files; end the name in .png" : "";
-    });
+    last_->add_option("-o,--output", options_.output, help)
+        ->required()
+        ->type_name(kind)
+        ->check([kind](const std::string& path) {
+          if (path.empty()) return "the path is empty";
+          const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+          return kind == "FILE" && !extension.empty() && extension != ".png"
+                     ? "pictures are PNG files; end the name in .png"
+                     : "";
+        });
   }
 
   void picture(const std::string& size_help) {
     output("FILE", "The PNG to write");
     const std::vector<std::string> views{"overview", "ground", "top"};
-    text("--view", [&o = options_, views](const std::string& name) { o.view = static_cast<View>(std::ranges::find(views, name) - views.begin()); },
-         "Where the camera stands; by default overview")
+    text(
+        "--view",
+        [&o = options_, views](const std::string& name) {
+          o.view = static_cast<View>(std::ranges::find(views, name) - views.begin());
+        },
+        "Where the camera stands; by default overview")
         ->check(one_of(views));
     text("--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)->type_name("WxH");
   }
@@ -81,27 +96,41 @@ class Grammar {
     BakeOptions& bake = options_.bake;
     output("DIR", "The folder to write into");
     text("--target", [](const std::string&) {}, "What the files are for")->check(one_of({"gltf"}));
-    last_->add_option("--only", bake.only, "Write just these parts, separated by commas")->delimiter(',')->allow_extra_args(false)->check(one_of(bake_parts()));
-    text("--area", [&bake](const std::string& area) { bake.area = read_area(area); }, "In metres. By default 1,024 cells a side around the origin")
+    last_->add_option("--only", bake.only, "Write just these parts, separated by commas")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(one_of(bake_parts()));
+    text(
+        "--area", [&bake](const std::string& area) { bake.area = read_area(area); },
+        "In metres. By default 1,024 cells a side around the origin")
         ->type_name("X0,Z0,X1,Z1");
-    last_->add_option_function<int>("--resolution", [&bake](int samples) { bake.resolution = samples; },
-                                    "Samples along the longer side. By default the recipe's spacing decides")
-        ->check(CLI::Range(2, std::numeric_limits<int>::max()).description(fmt::format("2 to {}", limits::samples_a_side)));
-    text("--max-memory", [&bake](const std::string& size) { bake.max_memory = read_bytes(size); }, "Refuse work that needs more, as in 500M or 8G")
+    last_
+        ->add_option_function<int>(
+            "--resolution", [&bake](int samples) { bake.resolution = samples; },
+            "Samples along the longer side. By default the recipe's spacing decides")
+        ->check(
+            CLI::Range(2, std::numeric_limits<int>::max()).description(fmt::format("2 to {}", limits::samples_a_side)));
+    text(
+        "--max-memory", [&bake](const std::string& size) { bake.max_memory = read_bytes(size); },
+        "Refuse work that needs more, as in 500M or 8G")
         ->type_name("SIZE");
     last_->add_flag("--force", bake.force, "Replace files that are not from an earlier bake");
   }
 
  private:
-  CLI::Option* text(const std::string& name, const std::function<void(const std::string&)>& take, const std::string& help) {
+  CLI::Option* text(const std::string& name, const std::function<void(const std::string&)>& take,
+                    const std::string& help) {
     return last_->add_option_function<std::string>(name, take, help);
   }
 
   static void read_size(const std::string& text, Options& options) {
     const std::vector<double> sides = numbers_in(lower_case(text), 'x');
-    const auto is_side = [](double side) { return side >= 1 && side <= Renderer::largest_side && side == std::floor(side); };
+    const auto is_side = [](double side) {
+      return side >= 1 && side <= Renderer::largest_side && side == std::floor(side);
+    };
     if (sides.size() != 2 || !std::ranges::all_of(sides, is_side)) {
-      throw CLI::ValidationError("--size", fmt::format("'{}' is not a size such as 1280x720, with sides from 1 to {}", text, Renderer::largest_side));
+      throw CLI::ValidationError("--size", fmt::format("'{}' is not a size such as 1280x720, with sides from 1 to {}",
+                                                       text, Renderer::largest_side));
     }
     options.width = static_cast<int>(sides[0]);
     options.rows = static_cast<int>(sides[1]);
@@ -110,7 +139,8 @@ class Grammar {
   static Area read_area(const std::string& text) {
     const std::vector<double> n = numbers_in(text, ',');
     if (n.size() != 4 || n[0] >= n[2] || n[1] >= n[3]) {
-      throw CLI::ValidationError("--area", fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 below Z1", text));
+      throw CLI::ValidationError(
+          "--area", fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 below Z1", text));
     }
     return {{n[0], n[2]}, {n[1], n[3]}};
   }
@@ -124,7 +154,8 @@ class Grammar {
     if (number <= 0 || !(rest.empty() || rest == "b" || rest == "ib")) {
       throw CLI::ValidationError("--max-memory", fmt::format("'{}' is not a size such as 500M or 8G", text));
     }
-    return std::ldexp(number, 10 * static_cast<int>(end == size.size() ? 2 : 1 + std::string_view("kmgt").find(size[end])));
+    return std::ldexp(number,
+                      10 * static_cast<int>(end == size.size() ? 2 : 1 + std::string_view("kmgt").find(size[end])));
   }
 
   CLI::App& app_;

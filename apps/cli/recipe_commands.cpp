@@ -17,8 +17,8 @@ Status list_presets(const Options& options) {
     Diagnostics faults;
     const std::string kind = name_of(Recipe::parse(preset.text, "")->read(faults).kind);
     text += fmt::format("{:<13}{:<9}{}\n", preset.name, kind, summary_of(preset));
-    json += fmt::format(R"({}{{"name": "{}", "kind": "{}", "summary": {}}})", json.empty() ? "" : ",\n", preset.name, kind,
-                        in_quotes(summary_of(preset)));
+    json += fmt::format(R"({}{{"name": "{}", "kind": "{}", "summary": {}}})", json.empty() ? "" : ",\n", preset.name,
+                        kind, in_quotes(summary_of(preset)));
   }
   print_result(options, text, "[" + json + "]");
   return {};
@@ -30,18 +30,22 @@ Status write_recipe(const Options& options) {
   const std::filesystem::path file = options.output.empty() ? options.worlds[0] + ".toml" : options.output;
   std::error_code error;
   if (!options.force && std::filesystem::is_regular_file(file, error)) {
-    return failure(fmt::format("'{}' exists already", file.string()), "choose another name, or replace it with --force");
+    return failure(fmt::format("'{}' exists already", file.string()),
+                   "choose another name, or replace it with --force");
   }
   return World::compile(source->recipe, file_loader(file.parent_path()))
       .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
-      .map([&] { print_remark(options, "Wrote " + file.string(), fmt::format(R"({{"file": {}}})", in_quotes(file.string()))); });
+      .map([&] {
+        print_remark(options, "Wrote " + file.string(), fmt::format(R"({{"file": {}}})", in_quotes(file.string())));
+      });
 }
 
 Status check_recipes(const Options& options) {
   Diagnostics all;
   for (const std::string& name : options.worlds) {
-    const Result<World> world =
-        open_recipe(name, options).and_then([](const Source& source) { return World::compile(source.recipe, source.loader); });
+    const Result<World> world = open_recipe(name, options).and_then([](const Source& source) {
+      return World::compile(source.recipe, source.loader);
+    });
     const Diagnostics& found = world ? world->warnings() : world.error();
     all.insert(all.end(), found.begin(), found.end());
     if (world) print_remark(options, name + ": ok", "");

@@ -29,7 +29,8 @@ Status draw_and_save(const World& world, const Options& options, const std::func
       .and_then([&](const std::string& png) { return save_file(options.output, png); })
       .map([&] {
         print_remark(options, "Wrote " + options.output,
-                     fmt::format(R"({{"file": {}, "width": {}, "rows": {}}})", in_quotes(options.output), image->width, image->rows));
+                     fmt::format(R"({{"file": {}, "width": {}, "rows": {}}})", in_quotes(options.output), image->width,
+                                 image->rows));
       });
 }
 
@@ -43,25 +44,31 @@ StillRequest request_for(const World& world, const Options& options, int usual_w
 std::string seed_after(const std::string& seed, int steps) {
   std::int64_t first = 0;
   if (literal(Seed{seed}) == seed) std::from_chars(seed.data(), seed.data() + seed.size(), first);
-  return steps == 0 ? seed : std::to_string(static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + static_cast<unsigned>(steps)));
+  return steps == 0 ? seed
+                    : std::to_string(
+                          static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + static_cast<unsigned>(steps)));
 }
 
 }  // namespace
 
 Status print_hash(const Options& options) {
-  return open_world(options).and_then([&](const World& world) { return world.hash(jobs_for(options)); }).map([&](std::uint64_t hash) {
-    print_result(options, fmt::format("{:016x}", hash), fmt::format(R"({{"hash": "{:016x}"}})", hash));
-  });
+  return open_world(options)
+      .and_then([&](const World& world) { return world.hash(jobs_for(options)); })
+      .map([&](std::uint64_t hash) {
+        print_result(options, fmt::format("{:016x}", hash), fmt::format(R"({{"hash": "{:016x}"}})", hash));
+      });
 }
 
 Status bake_files(const Options& options) {
   BakeOptions wanted = options.bake;
   wanted.folder = options.output;
-  return open_world(options).and_then([&](const World& world) { return bake(world, wanted, jobs_for(options)); }).map([&](const Baked& baked) {
-    std::string names;
-    for (const std::string& file : baked.files) names += ", " + file;
-    print_remark(options, fmt::format("Wrote into {}: world.json{}", options.output, names), baked.manifest);
-  });
+  return open_world(options)
+      .and_then([&](const World& world) { return bake(world, wanted, jobs_for(options)); })
+      .map([&](const Baked& baked) {
+        std::string names;
+        for (const std::string& file : baked.files) names += ", " + file;
+        print_remark(options, fmt::format("Wrote into {}: world.json{}", options.output, names), baked.manifest);
+      });
 }
 
 Status render_picture(const Options& options) {
@@ -78,17 +85,22 @@ Status render_seeds(const Options& options) {
   if (!source) return failure(source);
   constexpr double most_pixels = 16384.0 * 16384;
   if (static_cast<double>(options.count) * options.width * options.rows > most_pixels) {
-    return failure("the contact sheet would be over the limit of 268 million pixels", "--size is that of each seed's picture");
+    return failure("the contact sheet would be over the limit of 268 million pixels",
+                   "--size is that of each seed's picture");
   }
   return draw_and_save(*first, options, [&](Renderer& renderer) -> Result<Image> {
     const Jobs whole = jobs_for(options);
     std::vector<Labelled> pictures;
     for (int i = 0; i < options.count; ++i) {
       const std::string seed = seed_after(first->settings().seed.text, i);
-      const Jobs part{.threads = options.threads, .progress = [&](std::string_view, double) { return whole.progress("Seeds", 1.0 * i / options.count); }};
+      const Jobs part{.threads = options.threads, .progress = [&](std::string_view, double) {
+                        return whole.progress("Seeds", 1.0 * i / options.count);
+                      }};
       Result<Image> picture = source->recipe.set(Path{{"seed"}}, literal(Seed{seed}))
                                   .and_then([&] { return World::compile(source->recipe, source->loader); })
-                                  .and_then([&](const World& world) { return render_still(world, renderer, request_for(world, options, 480), part); });
+                                  .and_then([&](const World& world) {
+                                    return render_still(world, renderer, request_for(world, options, 480), part);
+                                  });
       if (!picture) return picture;
       pictures.push_back({std::move(*picture), "seed " + seed});
     }

@@ -45,12 +45,14 @@ Status check_size(const World& world, const Atlas& atlas, const BakeOptions& opt
   const double bytes_a_sample = 8 + (wants(options, "color") ? 5 : 0) + (wants(options, "normal") ? 5 : 0) +
                                 (wants(options, "splat") ? 6 + 1.5 * static_cast<double>(world.palette().size()) : 0);
   constexpr double overhead = 48 * 0x1p20;
-  return check_memory(overhead + std::max(3.5 * glb, bytes_a_sample * static_cast<double>(atlas.map.width * atlas.map.rows)),
-                      options.max_memory);
+  return check_memory(
+      overhead + std::max(3.5 * glb, bytes_a_sample * static_cast<double>(atlas.map.width * atlas.map.rows)),
+      options.max_memory);
 }
 
 /// They read `maps` and `heights` only when they are written.
-std::vector<OutputFile> image_files(const World& world, const BakeOptions& options, const Maps& maps, const Range& heights) {
+std::vector<OutputFile> image_files(const World& world, const BakeOptions& options, const Maps& maps,
+                                    const Range& heights) {
   std::vector<OutputFile> files;
   if (wants(options, "height")) {
     files.push_back({"height.tif", [&](const fs::path& path) { return write_tiff(path, maps.heights); }});
@@ -59,7 +61,8 @@ std::vector<OutputFile> image_files(const World& world, const BakeOptions& optio
   if (wants(options, "color")) files.push_back(encoded("color.png", [&] { return encode_png(maps.color); }));
   if (wants(options, "normal")) files.push_back(encoded("normal.png", [&] { return encode_png(maps.normals); }));
   for (std::size_t group = 0; wants(options, "splat") && 4 * group < world.palette().size(); ++group) {
-    files.push_back(encoded(fmt::format("splat_{}.png", group), [&maps, group] { return encode_png(maps.splats[group]); }));
+    files.push_back(
+        encoded(fmt::format("splat_{}.png", group), [&maps, group] { return encode_png(maps.splats[group]); }));
   }
   return files;
 }

@@ -6,7 +6,8 @@
 
 namespace knoll {
 
-std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights, const std::vector<std::string>& files) {
+std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights,
+                        const std::vector<std::string>& files) {
   using Json = nlohmann::ordered_json;
   const Settings& settings = world.settings();
   const std::optional<double> sea = world.sea_level();

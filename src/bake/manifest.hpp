@@ -8,6 +8,7 @@
 namespace knoll {
 
 /// The text of world.json. `heights` is the exact range of the atlas's map.
-std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights, const std::vector<std::string>& files);
+std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights,
+                        const std::vector<std::string>& files);
 
 }  // namespace knoll

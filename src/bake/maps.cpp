@@ -32,7 +32,8 @@ Result<Maps> make_maps(const World& world, const Sheet& sheet, MapChoice wanted,
       const std::size_t column = static_cast<std::size_t>(window.column) + i % window.width;
       const std::size_t row = static_cast<std::size_t>(window.row) + i / window.width;
       const float height = maps.heights.at(column, row) = patch.heights.values[i];
-      if (wanted.color) set_color(maps.color, column, row, ground_color.at(patch.surface, patch.paint, i, height), Encoding::srgb);
+      if (wanted.color)
+        set_color(maps.color, column, row, ground_color.at(patch.surface, patch.paint, i, height), Encoding::srgb);
       if (wanted.normals) {
         const Compass compass = world.domain().compass(patch.surface.positions[i]);
         const DVec3 normal = patch.surface.normals[i];

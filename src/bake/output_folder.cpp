@@ -56,13 +56,15 @@ Status OutputFolder::open(std::vector<std::string> names, bool force) {
 #ifndef _WIN32
   lock_ = ::open(folder_.c_str(), O_RDONLY | O_CLOEXEC);
   if (lock_ >= 0 && flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return failure(fmt::format("another bake is writing to '{}'", folder_.string()), "wait for it, or choose another folder");
+    return failure(fmt::format("another bake is writing to '{}'", folder_.string()),
+                   "wait for it, or choose another folder");
   }
 #endif
   earlier_ = files_of_bake(folder_);
   for (const std::string& name : names_) {
     const fs::path path = folder_ / name;
-    if (fs::is_directory(path, error)) return file_failure("write", path, std::make_error_code(std::errc::is_a_directory));
+    if (fs::is_directory(path, error))
+      return file_failure("write", path, std::make_error_code(std::errc::is_a_directory));
     if (!force && fs::exists(path, error) && !contains(earlier_, name)) {
       return failure(fmt::format("'{}' exists, and is not from a bake", path.string()),
                      "move it, choose another folder, or replace it with --force");

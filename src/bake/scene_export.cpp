@@ -32,8 +32,10 @@ Mesh water_over(const Patch& patch, double level, const DVec3& origin) {
   Mesh mesh{.positions = {}, .normals = {}, .indices = grid_triangles(flat)};
   for (std::size_t row = 0; row < flat.rows; ++row) {
     for (std::size_t column = 0; column < flat.width; ++column) {
-      const std::size_t i = std::min(row * stride, heights.rows - 1) * heights.width + std::min(column * stride, heights.width - 1);
-      mesh.positions.emplace_back(patch.surface.positions[i] - origin + DVec3(patch.surface.ups[i]) * (level - heights.values[i]));
+      const std::size_t i =
+          std::min(row * stride, heights.rows - 1) * heights.width + std::min(column * stride, heights.width - 1);
+      mesh.positions.emplace_back(patch.surface.positions[i] - origin +
+                                  DVec3(patch.surface.ups[i]) * (level - heights.values[i]));
       mesh.normals.push_back(patch.surface.ups[i]);
     }
   }
@@ -44,7 +46,9 @@ Mesh water_over(const Patch& patch, double level, const DVec3& origin) {
 Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, const Window& window,
                  const GroundColor& colors, Image& texture, Scratch& scratch) {
   const Patch patch = world.patch(sheet, window, scratch);
-  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = grid_triangles(patch.heights)}, .uvs = {}, .water = {}};
+  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = grid_triangles(patch.heights)},
+              .uvs = {},
+              .water = {}};
   const std::optional<double> sea = world.sea_level();
   if (sea) piece.water = water_over(patch, *sea, atlas.origin);
   const Look look = world.look();
@@ -55,7 +59,9 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
     const std::size_t row = static_cast<std::size_t>(window.row) + i / window.width;
     piece.ground.positions.emplace_back(patch.surface.positions[i] - atlas.origin);
     piece.uvs.emplace_back((DVec2(column, row) + 0.5) / DVec2(sheet.width, sheet.rows));
-    if ((i % window.width == piece_cells && column + 1 < sheet.width) || (i / window.width == piece_cells && row + 1 < sheet.rows)) continue;
+    if ((i % window.width == piece_cells && column + 1 < sheet.width) ||
+        (i / window.width == piece_cells && row + 1 < sheet.rows))
+      continue;
     Vec3 color = colors.at(patch.surface, patch.paint, i, patch.heights.values[i]);
     // A stock viewer cannot darken water by its depth, so the bed carries that colour.
     if (sea && patch.heights.values[i] < *sea) {
@@ -99,7 +105,9 @@ Result<std::string> make_glb(const World& world, const Atlas& atlas, const Jobs&
     for (Piece& piece : pieces) {
       add("ground", {piece.ground, piece.uvs, {}, ground});
       if (!piece.water.indices.empty()) {
-        if (!water) water = writer.add_material({.name = "water", .color = to_linear(world.look().water_color), .opacity = 0.45, .roughness = 0.15});
+        if (!water)
+          water = writer.add_material(
+              {.name = "water", .color = to_linear(world.look().water_color), .opacity = 0.45, .roughness = 0.15});
         add("water", {piece.water, {}, {}, *water});
       }
       piece = {};

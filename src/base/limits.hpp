@@ -12,7 +12,7 @@ constexpr int octaves = 24;
 constexpr int materials = 16;
 constexpr std::size_t curve_points = 64;
 /// Layers evaluated for one sample. Gullies sample the layers before them again, which multiplies.
-constexpr double layer_evaluations = 300'000;
+constexpr double layer_evaluations = 4000;
 constexpr double coordinate = 1e11;  ///< Metres from the origin.
 constexpr float field_value = 1e9F;  ///< Every layer's result is held within this, so that none can overflow.
 constexpr int samples_a_side = 16'385;

@@ -45,8 +45,6 @@ const Param* find_param(const Params& params, std::string_view key) {
   return found == params.end() ? nullptr : &*found;
 }
 
-
-
 Param param(std::string_view key, bool& member) { return bind_member(key, ParamType::flag, member); }
 Param param(std::string_view key, int& member) { return bind_member(key, ParamType::integer, member); }
 Param param(std::string_view key, double& member) { return bind_member(key, ParamType::number, member); }

@@ -74,9 +74,9 @@ struct Param {
 
   std::function<Value()> get = {};
   std::function<void(Value)> set = {};
-  std::function<Params()> members = {};                         ///< Of a table.
-  ListAccess items = {};                                        ///< Of a list.
-  std::function<std::vector<std::string>()> names = {};         ///< Of named lists.
+  std::function<Params()> members = {};                        ///< Of a table.
+  ListAccess items = {};                                       ///< Of a list.
+  std::function<std::vector<std::string>()> names = {};        ///< Of named lists.
   std::function<Param(const std::string& name)> by_name = {};  ///< Makes the list if it is new.
 
   Param&& unit(std::string_view name) &&;

@@ -1,53 +1,73 @@
 #include "base/simd.hpp"
 
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
 #include <array>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "base/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace knoll::HWY_NAMESPACE {
+namespace {
+
+std::int64_t own_target() { return HWY_TARGET; }
+
+}  // namespace
+}  // namespace knoll::HWY_NAMESPACE
+
+#if HWY_ONCE
 namespace knoll {
 namespace {
 
+HWY_EXPORT(own_target);
+
 struct InstructionSet {
   std::string_view name;
-  std::int64_t target;  ///< Highway's bit; lower is better.
+  std::int64_t targets;  ///< Highway's bits; lower is better.
 };
 
-constexpr std::array<InstructionSet, 7> instruction_sets{{{"avx512", HWY_AVX3},
-                                                          {"avx3", HWY_AVX3},
+constexpr std::array<InstructionSet, 5> instruction_sets{{{"avx512", HWY_AVX3},
                                                           {"avx2", HWY_AVX2},
                                                           {"sse4", HWY_SSE4},
-                                                          {"ssse3", HWY_SSSE3},
                                                           {"neon", HWY_NEON},
-                                                          {"scalar", HWY_EMU128}}};
+                                                          {"scalar", HWY_EMU128 | HWY_SCALAR}}};
 
-}  // namespace
+/// Asked once, since in Highway 1.0.3 asking also lifts the cap.
+std::int64_t usable_targets() {
+  static const std::int64_t usable = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
+  return usable;
+}
 
-std::vector<std::string> simd_available() {
-  std::int64_t usable = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
+std::vector<std::string> names_of(std::int64_t targets) {
   std::vector<std::string> names;
   for (const InstructionSet& set : instruction_sets) {
-    if ((usable & set.target) != 0) names.emplace_back(set.name);
-    usable &= ~set.target;
+    if ((targets & set.targets) != 0) names.emplace_back(set.name);
   }
-  if ((usable & HWY_SCALAR) != 0) names.emplace_back("scalar");
   return names;
 }
 
-std::string simd_in_use() { return simd_available().front(); }
+}  // namespace
+
+std::vector<std::string> simd_available() { return names_of(usable_targets()); }
+
+std::string simd_in_use() {
+  const std::vector<std::string> names = names_of(HWY_DYNAMIC_DISPATCH(own_target)());
+  return names.empty() ? "other" : names.front();
+}
 
 Status cap_simd(std::string_view name) {
-  std::vector<std::string> names;
-  std::int64_t better = name.empty() ? 0 : -1;
+  std::int64_t allowed = name.empty() ? -1 : 0;
   for (const InstructionSet& set : instruction_sets) {
-    names.emplace_back(set.name);
-    if (set.name == lower_case(name)) better = set.target - 1;
+    if (set.name == lower_case(name)) allowed = set.targets | -set.targets;
   }
-  if (better < 0) return failure(fmt::format("unknown instruction set '{}'", name), suggest(name, names));
+  if (allowed == 0) return failure(fmt::format("unknown instruction set '{}'", name), suggest(name, names_of(-1)));
 #ifndef HWY_COMPILE_ONLY_STATIC
-  hwy::DisableTargets(better);
+  hwy::GetChosenTarget().Update(usable_targets() & allowed);
 #endif
   return {};
 }
 
 }  // namespace knoll
+#endif

@@ -105,10 +105,10 @@ std::optional<Field> FieldCompiler::named(const std::string& name, const Path& u
     for (const auto& entry : compiled_) {
       if (!stacks_.contains(entry.first)) known.push_back(entry.first);
     }
-    diagnostics.push_back({.message = fmt::format("there is no field named '{}'", name),
-                           .hint = fmt::format("{}; or define it with [[{}]]", suggest(name, known),
-                                               (fields_path / name).text()),
-                           .path = used_at});
+    diagnostics.push_back(
+        {.message = fmt::format("there is no field named '{}'", name),
+         .hint = fmt::format("{}; or define it with [[{}]]", suggest(name, known), (fields_path / name).text()),
+         .path = used_at});
     return std::nullopt;
   }
   if (const auto start = std::ranges::find(in_progress_, name); start != in_progress_.end()) {

@@ -33,7 +33,8 @@ OwnedPositions survey_places(const Space& space, Scratch& scratch) {
   for (std::size_t axis = 0; axis < space.dimensions; ++axis) places.allocate(axis, count, scratch);
   for (std::size_t i = 0; i < count; ++i) {
     const double share = (static_cast<double>(i) + 0.5) / count;
-    const double distance = space.radius > 0 ? space.radius : exact_exp2(4 + 19.3 * std::sqrt(Random{}.with(i).share()));
+    const double distance =
+        space.radius > 0 ? space.radius : exact_exp2(4 + 19.3 * std::sqrt(Random{}.with(i).share()));
     const double rise = space.dimensions == 2 ? 0 : 2 * share - 1;
     const double across = std::sqrt(1 - rise * rise) * distance;
     const double angle = 137.50776405 * static_cast<double>(i);

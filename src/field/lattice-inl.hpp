@@ -76,7 +76,7 @@ HWY_INLINE Bits step(Bits key, std::size_t axis, int steps = 1) {
 /// Random bits for a cell, from the exclusive or of its keys.
 HWY_INLINE Bits hash(Bits keys) {
   const Bits product = keys * splat_bits(0x2C1B3C6DU);
-  return hn::Xor(product, hn::ShiftRight<15>(product));
+  return hn::Xor(product, hn::ShiftRight<12>(product));
 }
 
 /// Turns a `random` number into one from -1 to 1. Kernels fold it into a weight that they need anyway.

@@ -21,9 +21,9 @@ LayerType remap_layer();
 LayerType normalize_layer();
 
 std::span<const LayerType> layer_types() {
-  static const std::array types{noise_layer(),   constant_layer(), gradient_layer(), dunes_layer(), mesas_layer(),
-                                field_layer(),   gullies_layer(),  multiply_layer(), curve_layer(), terrace_layer(),
-                                clamp_layer(),   remap_layer(),    normalize_layer()};
+  static const std::array types{noise_layer(), constant_layer(), gradient_layer(), dunes_layer(), mesas_layer(),
+                                field_layer(), gullies_layer(),  multiply_layer(), curve_layer(), terrace_layer(),
+                                clamp_layer(), remap_layer(),    normalize_layer()};
   return types;
 }
 

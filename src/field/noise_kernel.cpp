@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "base/limits.hpp"
 #include "field/noise.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -44,40 +45,44 @@ struct ShapedSum {
 
 HWY_INLINE Floats finish(Floats total, float amplitude) { return clamp(total, -1, 1) * amplitude + 0.0F; }
 
-template <class Kind, std::size_t Dimensions, bool Wrap>
-HWY_INLINE Floats one_octave(const std::array<Coordinates, Dimensions>& at, const Octave& octave) {
-  const Place x = place_on<Wrap>(octave.lattice, 0, at[0]);
-  const Place y = place_on<Wrap>(octave.lattice, 1, at[1]);
+template <class Kind, std::size_t Dimensions>
+HWY_INLINE Floats one_octave(const std::array<Place, Dimensions>& at, const Octave& octave) {
   if constexpr (Dimensions == 2) {
-    return Kind::line(x, y.key, octave).at(row_of(y.fraction));
+    return Kind::line(at[0], at[1].key, octave).at(row_of(at[1].fraction));
   } else if constexpr (std::is_same_v<Kind, Simplex>) {
-    return Simplex::point({x, y, place_on<Wrap>(octave.lattice, 2, at[2])}, octave);
+    return Simplex::point(at, octave);
   } else {
-    const Place z = place_on<Wrap>(octave.lattice, 2, at[2]);
-    return Kind::cell(x, y.key, z.key, octave).line(y.fraction).at(row_of(z.fraction));
+    return Kind::cell(at[0], at[1].key, at[2].key, octave).line(at[1].fraction).at(row_of(at[2].fraction));
   }
 }
 
+/// Where one vector of points lies in each octave's lattice.
+template <std::size_t Dimensions>
+using Places = std::array<std::array<Place, Dimensions>, limits::octaves>;
+
+template <std::size_t Dimensions>
+HWY_INLINE void find_places(const Noise& noise, const Positions& points, std::size_t first,
+                            Places<Dimensions>& places) {
+  for (std::size_t axis = 0; axis < Dimensions; ++axis) {
+    const Coordinates at = load(points.axes[axis], first);
+    auto* next = places.data();
+    if (is_near(at, noise.near_reach)) {
+      for (const Octave& octave : noise.octaves) (*next++)[axis] = place_on<false>(octave.lattice, axis, at);
+    } else {
+      for (const Octave& octave : noise.octaves) (*next++)[axis] = place_on<true>(octave.lattice, axis, at);
+    }
+  }
+}
+
+/// Finding all places first shortens each octave's chain of dependent instructions, so that more of them overlap.
 template <class Kind, class Sum, std::size_t Dimensions>
 void sum_points(const Noise& noise, const Positions& points, std::span<float> out) {
+  Places<Dimensions> places;
   for (std::size_t i = 0; i < out.size(); i += lanes) {
-    std::array<Coordinates, Dimensions> at;
-    // Skipping the wrap is worth a second copy of the code only for the basis that most layers use.
-    bool near = std::is_same_v<Kind, Perlin>;
-    for (std::size_t axis = 0; axis < Dimensions; ++axis) {
-      at[axis] = load(points.axes[axis], i);
-      near = near && is_near(at[axis], noise.near_reach);
-    }
+    find_places(noise, points, i, places);
     Sum sum = Sum::start();
-    if (near) {
-      for (const Octave& octave : noise.octaves) {
-        sum.add(one_octave<Kind, Dimensions, false>(at, octave), octave, noise.settings);
-      }
-    } else {
-      for (const Octave& octave : noise.octaves) {
-        sum.add(one_octave<Kind, Dimensions, true>(at, octave), octave, noise.settings);
-      }
-    }
+    const auto* next = places.data();
+    for (const Octave& octave : noise.octaves) sum.add(one_octave<Kind>(*next++, octave), octave, noise.settings);
     store(finish(sum.total, noise.amplitude), out, i);
   }
 }

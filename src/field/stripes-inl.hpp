@@ -52,7 +52,7 @@ HWY_INLINE Floats to_floats(const Coordinates& at) {
 #if HWY_TARGET == HWY_SCALAR
   return splat(static_cast<float>(hn::GetLane(at.lower)));
 #else
-  const hn::Half<hn::ScalableTag<float>> half;
+  const hn::Half<hn::ScalableTag<float> > half;
   return hn::Combine(float_tag, hn::DemoteTo(half, at.upper), hn::DemoteTo(half, at.lower));
 #endif
 }
@@ -79,9 +79,12 @@ struct Tangents<3> {
       return {unit<3>({to_floats(points[0]), to_floats(points[1]), to_floats(points[2])}),
               {splat(0), splat(1), splat(0)}};
     }
-    return {{splat(space.up.x), splat(space.up.y), splat(space.up.z)}, {splat(0), splat(space.up.z), splat(-space.up.y)}};
+    return {{splat(space.up.x), splat(space.up.y), splat(space.up.z)},
+            {splat(0), splat(space.up.z), splat(-space.up.y)}};
   }
-  [[nodiscard]] HWY_INLINE Vectors<3> level(const Vectors<3>& v) const { return added(v, scaled(up, 0.0F - dot(v, up))); }
+  [[nodiscard]] HWY_INLINE Vectors<3> level(const Vectors<3>& v) const {
+    return added(v, scaled(up, 0.0F - dot(v, up)));
+  }
   [[nodiscard]] HWY_INLINE Vectors<3> turned_right(const Vectors<3>& v) const {
     return {v[1] * up[2] - v[2] * up[1], v[2] * up[0] - v[0] * up[2], v[0] * up[1] - v[1] * up[0]};
   }

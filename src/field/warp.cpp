@@ -5,11 +5,20 @@
 namespace knoll {
 
 Params describe(WarpSettings& warp) {
-  return {param("warp", warp.distance).unit("m").limits(0, 1e8).slider(0, 1000).help(
-              "How far, at most, noise pushes the pattern aside. It swirls and folds the shapes"),
-          param("warp_scale", warp.scale).unit("m").limits(1e-3, 1e9).slider(10, 5000).help(
-              "Size of the swirls. By default it follows the pattern's own size"),
-          param("warp_octaves", warp.octaves).limits(1, limits::octaves).slider(1, 8).help("Levels of detail in the swirls")};
+  return {param("warp", warp.distance)
+              .unit("m")
+              .limits(0, 1e8)
+              .slider(0, 1000)
+              .help("How far, at most, noise pushes the pattern aside. It swirls and folds the shapes"),
+          param("warp_scale", warp.scale)
+              .unit("m")
+              .limits(1e-3, 1e9)
+              .slider(10, 5000)
+              .help("Size of the swirls. By default it follows the pattern's own size"),
+          param("warp_octaves", warp.octaves)
+              .limits(1, limits::octaves)
+              .slider(1, 8)
+              .help("Levels of detail in the swirls")};
 }
 
 Warp::Warp(const WarpSettings& settings, double usual_scale, std::size_t dimensions, Random seed) {

@@ -13,7 +13,8 @@ namespace fs = std::filesystem;
 Result<std::string> read_beside(const fs::path& folder, std::string name) {
   constexpr std::size_t largest_file = std::size_t{2} << 30U;
   if (std::ranges::any_of(name, [](char letter) { return letter >= 0 && letter < ' '; })) {
-    return failure("the path has a control character", "a backslash in double quotes starts an escape; write / instead");
+    return failure("the path has a control character",
+                   "a backslash in double quotes starts an escape; write / instead");
   }
   std::ranges::replace(name, '\\', '/');
   const fs::path path = folder / name;
@@ -22,7 +23,8 @@ Result<std::string> read_beside(const fs::path& folder, std::string name) {
   if (bytes || fs::exists(path, error)) return bytes;
 
   std::vector<std::string> neighbours;
-  for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
     neighbours.push_back(entry->path().filename().string());
   }
   std::ranges::sort(neighbours);
@@ -34,7 +36,9 @@ Result<std::string> read_beside(const fs::path& folder, std::string name) {
 }  // namespace
 
 Loader file_loader(const fs::path& folder) {
-  return {.image = [folder](const std::string& name) { return read_beside(folder, name).and_then(decode_png<std::uint8_t>); }};
+  return {.image = [folder](const std::string& name) {
+    return read_beside(folder, name).and_then(decode_png<std::uint8_t>);
+  }};
 }
 
 }  // namespace knoll

@@ -41,7 +41,9 @@ tl::unexpected<Diagnostics> file_failure(std::string_view verb, const fs::path& 
 }
 
 Result<std::string> read_file(const fs::path& path, std::size_t limit) {
-  const auto too_large = [&] { return failure(fmt::format("'{}' is larger than the limit of {} MB", path.string(), limit >> 20U)); };
+  const auto too_large = [&] {
+    return failure(fmt::format("'{}' is larger than the limit of {} MB", path.string(), limit >> 20U));
+  };
   std::error_code unknown_size;
   if (const std::uintmax_t size = fs::file_size(path, unknown_size); !unknown_size && size > limit) return too_large();
   const File file(std::fopen(path.string().c_str(), "rb"));

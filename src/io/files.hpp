@@ -20,6 +20,7 @@ Status write_file(const std::filesystem::path& path, std::string_view bytes);
 Status save_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// "cannot write 'a/b': No space left on device"
-tl::unexpected<Diagnostics> file_failure(std::string_view verb, const std::filesystem::path& path, std::error_code error);
+tl::unexpected<Diagnostics> file_failure(std::string_view verb, const std::filesystem::path& path,
+                                         std::error_code error);
 
 }  // namespace knoll

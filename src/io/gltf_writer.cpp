@@ -65,7 +65,8 @@ int GltfWriter::add_material(const Finish& finish) {
     tinygltf::Sampler sampler;
     sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-    sampler.wrapS = sampler.wrapT = finish.is_tiled ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+    sampler.wrapS = sampler.wrapT =
+        finish.is_tiled ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
     tinygltf::Texture texture;
     texture.source = append(model_->images, image);
     texture.sampler = append(model_->samplers, sampler);
@@ -92,14 +93,18 @@ int GltfWriter::add_mesh(const std::string& name, std::span<const Primitive> pri
       model_->accessors.back().maxValues.push_back(high[axis]);
     }
     primitive.attributes["NORMAL"] = add_accessor<Vec3>(source.mesh.normals, floats, TINYGLTF_TYPE_VEC3, vertices);
-    if (!source.uvs.empty()) primitive.attributes["TEXCOORD_0"] = add_accessor(source.uvs, floats, TINYGLTF_TYPE_VEC2, vertices);
-    if (!source.colors.empty()) primitive.attributes["COLOR_0"] = add_accessor(source.colors, floats, TINYGLTF_TYPE_VEC3, vertices);
+    if (!source.uvs.empty())
+      primitive.attributes["TEXCOORD_0"] = add_accessor(source.uvs, floats, TINYGLTF_TYPE_VEC2, vertices);
+    if (!source.colors.empty())
+      primitive.attributes["COLOR_0"] = add_accessor(source.colors, floats, TINYGLTF_TYPE_VEC3, vertices);
     const std::vector<std::uint32_t>& indices = source.mesh.indices;
     if (positions.size() <= std::numeric_limits<std::uint16_t>::max()) {
       const std::vector<std::uint16_t> narrow(indices.begin(), indices.end());
-      primitive.indices = add_accessor<std::uint16_t>(narrow, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_SCALAR, elements);
+      primitive.indices =
+          add_accessor<std::uint16_t>(narrow, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_SCALAR, elements);
     } else {
-      primitive.indices = add_accessor<std::uint32_t>(indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, TINYGLTF_TYPE_SCALAR, elements);
+      primitive.indices =
+          add_accessor<std::uint32_t>(indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, TINYGLTF_TYPE_SCALAR, elements);
     }
   }
   return append(model_->meshes, std::move(mesh));
@@ -119,7 +124,8 @@ Result<std::string> GltfWriter::glb() const {
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);
   std::ostringstream stream;
-  if (!writer.WriteGltfSceneToStream(model_.get(), stream, false, true) || !stream) return failure("cannot encode the glTF: out of memory");
+  if (!writer.WriteGltfSceneToStream(model_.get(), stream, false, true) || !stream)
+    return failure("cannot encode the glTF: out of memory");
   std::string bytes = std::move(stream).str();
   if (static_cast<double>(bytes.size()) > largest_file) {
     return failure("the glTF is over the limit of 4 GiB", "ask for a smaller area or a lower resolution");

@@ -29,7 +29,8 @@ void on_warning(png_structp /*png*/, png_const_charp /*message*/) {}
 struct Session {
   explicit Session(bool reading)
       : is_reading(reading),
-        png((reading ? png_create_read_struct : png_create_write_struct)(PNG_LIBPNG_VER_STRING, &fault, on_error, on_warning)),
+        png((reading ? png_create_read_struct : png_create_write_struct)(PNG_LIBPNG_VER_STRING, &fault, on_error,
+                                                                         on_warning)),
         info(png_create_info_struct(png)) {
     if (info == nullptr) throw std::bad_alloc();
   }
@@ -65,7 +66,8 @@ void write_bytes(png_structp png, png_bytep bytes, std::size_t count) {
 template <class Sample>
 Result<Grid<Sample>> decode_png(std::string_view bytes) {
   if (!bytes.starts_with("\x89PNG")) {
-    return failure(bytes.starts_with("\xFF\xD8") ? "it is a JPEG, not a PNG" : "it is not a PNG file", "save it as a PNG");
+    return failure(bytes.starts_with("\xFF\xD8") ? "it is a JPEG, not a PNG" : "it is not a PNG file",
+                   "save it as a PNG");
   }
   const std::size_t file_size = bytes.size();
   Session session(true);
@@ -78,7 +80,8 @@ Result<Grid<Sample>> decode_png(std::string_view bytes) {
   const std::size_t width = png_get_image_width(png, session.info);
   const std::size_t rows = png_get_image_height(png, session.info);
   if (width > limits::samples_a_side || rows > limits::samples_a_side) {
-    return failure(fmt::format("it is {} x {}, over the limit of {} pixels a side", width, rows, limits::samples_a_side));
+    return failure(
+        fmt::format("it is {} x {}, over the limit of {} pixels a side", width, rows, limits::samples_a_side));
   }
   constexpr std::size_t best_compression = 1100;  // Deflate cannot pass 1,032 to 1.
   if (png_get_rowbytes(png, session.info) * rows > file_size * best_compression) {
@@ -107,7 +110,8 @@ Result<Grid<Sample>> decode_png(std::string_view bytes) {
 
 template <class Sample>
 Result<std::string> encode_png(const Grid<Sample>& image) {
-  constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
+  constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                   PNG_COLOR_TYPE_RGBA};
   std::string bytes;
   Session session(false);
   png_structp png = session.png;
@@ -119,7 +123,8 @@ Result<std::string> encode_png(const Grid<Sample>& image) {
     png_set_compression_level(png, 3);
     png_write_info(png, session.info);
     png_set_swap(png);
-    for (std::size_t row = 0; row < image.rows; ++row) png_write_row(png, reinterpret_cast<png_const_bytep>(&image.at(0, row)));
+    for (std::size_t row = 0; row < image.rows; ++row)
+      png_write_row(png, reinterpret_cast<png_const_bytep>(&image.at(0, row)));
     png_write_end(png, nullptr);
   });
   if (!written) return failure("cannot encode a PNG: " + session.fault);

@@ -27,7 +27,8 @@ Seam seam_of(const Grid<float>& heights, Side side) {
   Seam seam;
   seam.level = {vertex(0, 0), vertex(1, 1), vertex(1, 0), vertex(cells - 1, 0), vertex(cells - 1, 1), vertex(cells, 0)};
   for (std::size_t i = 1; i + 1 < cells; ++i) {
-    const auto cell = cell_triangles(heights, std::min({vertex(i, 0), vertex(i, 1), vertex(i + 1, 0), vertex(i + 1, 1)}));
+    const auto cell =
+        cell_triangles(heights, std::min({vertex(i, 0), vertex(i, 1), vertex(i + 1, 0), vertex(i + 1, 1)}));
     seam.level.insert(seam.level.end(), cell.begin(), cell.end());
   }
   for (std::size_t i = 0; i < cells; i += 2) {

@@ -10,7 +10,8 @@ namespace {
 /// Noise whose larger swings reach about `reach`.
 std::optional<Noise> roughness(double reach, double scale, const Space& space, Random seed) {
   if (reach == 0) return std::nullopt;
-  return Noise({.scale = scale, .octaves = 5, .persistence = 0.62, .lacunarity = 2.3}, space.dimensions, seed, 2.5 * reach);
+  return Noise({.scale = scale, .octaves = 5, .persistence = 0.62, .lacunarity = 2.3}, space.dimensions, seed,
+               2.5 * reach);
 }
 
 std::optional<double> metres(const std::optional<Level>& level, const Range& heights) {
@@ -23,14 +24,40 @@ Params describe(ConditionSettings& condition) {
   return {
       param("start", condition.start).unit("m").slider(-500, 3000).help("The altitude above which it lies"),
       param("end", condition.end).unit("m").slider(-500, 3000).help("The altitude below which it lies"),
-      param("blend", condition.blend).unit("m").limits(0, 1e7).slider(0, 200).help("The height over which it fades at those altitudes"),
-      param("slope", condition.slope).unit("°").limits(0, 180).slider(0, 90).help("The slopes on which it lies. An end at 0, 90 or 180 is open"),
-      param("slope_blend", condition.slope_blend).unit("°").limits(0, 90).slider(0, 30).help("The angle over which it fades at those slopes"),
+      param("blend", condition.blend)
+          .unit("m")
+          .limits(0, 1e7)
+          .slider(0, 200)
+          .help("The height over which it fades at those altitudes"),
+      param("slope", condition.slope)
+          .unit("°")
+          .limits(0, 180)
+          .slider(0, 90)
+          .help("The slopes on which it lies. An end at 0, 90 or 180 is open"),
+      param("slope_blend", condition.slope_blend)
+          .unit("°")
+          .limits(0, 90)
+          .slider(0, 30)
+          .help("The angle over which it fades at those slopes"),
       param("mask", condition.mask).limits(0, 1).help("Where it lies: not at all at 0, wholly at 1"),
-      param("height_noise", condition.height_noise).unit("m").limits(0, 1e7).slider(0, 300).help("How far noise moves `start` and `end`"),
-      param("slope_noise", condition.slope_noise).unit("°").limits(0, 90).slider(0, 30).help("How far noise moves the ends of `slope`"),
-      param("mask_noise", condition.mask_noise).limits(0, 1).help("How much noise breaks the soft parts of the mask into patches"),
-      param("noise_scale", condition.noise_scale).unit("m").limits(1e-3, 1e9).slider(1, 2000).help("Size of that noise's largest features"),
+      param("height_noise", condition.height_noise)
+          .unit("m")
+          .limits(0, 1e7)
+          .slider(0, 300)
+          .help("How far noise moves `start` and `end`"),
+      param("slope_noise", condition.slope_noise)
+          .unit("°")
+          .limits(0, 90)
+          .slider(0, 30)
+          .help("How far noise moves the ends of `slope`"),
+      param("mask_noise", condition.mask_noise)
+          .limits(0, 1)
+          .help("How much noise breaks the soft parts of the mask into patches"),
+      param("noise_scale", condition.noise_scale)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(1, 2000)
+          .help("Size of that noise's largest features"),
   };
 }
 
@@ -40,7 +67,8 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
                 roughness(settings.height_noise, settings.noise_scale, fields.space, seed.with("height"))},
       slope_{settings.slope.low > 0 ? std::optional(settings.slope.low) : std::nullopt,
              settings.slope.high != 90 && settings.slope.high < 180 ? std::optional(settings.slope.high) : std::nullopt,
-             settings.slope_blend, roughness(settings.slope_noise, settings.noise_scale, fields.space, seed.with("slope"))},
+             settings.slope_blend,
+             roughness(settings.slope_noise, settings.noise_scale, fields.space, seed.with("slope"))},
       mask_(fields.input(settings.mask, path / "mask", Stage::surface)),
       mask_noise_(roughness(settings.mask_noise, settings.noise_scale, fields.space, seed.with("mask"))) {
   if (settings.start && settings.end && *altitude_.low > *altitude_.high) {

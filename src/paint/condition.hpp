@@ -28,7 +28,8 @@ Params describe(ConditionSettings& condition);
 class Condition {
  public:
   /// `heights` is the range that shares of the height refer to.
-  Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path, Random seed);
+  Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path,
+            Random seed);
 
   /// How well each sample of a batch with traits meets it, from 0 to 1.
   void evaluate(Batch& batch, std::span<float> out) const;

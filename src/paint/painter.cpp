@@ -8,15 +8,28 @@ namespace knoll {
 
 Params describe(MaterialSettings& material) {
   const Params appearance{
-      choice("texture", material.texture, built_in_texture_names()).appearance().help(
-          "A built-in texture set. By default the one that the material is named after, else `dirt`"),
-      file_param("color_map", material.color_map).appearance().help("A tiling PNG of your own, in place of the built-in set"),
+      choice("texture", material.texture, built_in_texture_names())
+          .appearance()
+          .help("A built-in texture set. By default the one that the material is named after, else `dirt`"),
+      file_param("color_map", material.color_map)
+          .appearance()
+          .help("A tiling PNG of your own, in place of the built-in set"),
       file_param("normal_map", material.normal_map).appearance().help("Its normals, with green up as in OpenGL"),
       file_param("occlusion_map", material.occlusion_map).appearance().help("Its ambient occlusion, white where open"),
       param("tint", material.tint).appearance().help("The mean colour that the texture is shifted to"),
       param("tint_strength", material.tint_strength).limits(0, 1).appearance().help("0 keeps the texture's own colour"),
-      param("texture_scale", material.texture_scale).unit("m").limits(1e-3, 1e7).slider(0.5, 50).appearance().help("Size of the texture from close by"),
-      param("far_scale", material.far_scale).unit("m").limits(1e-3, 1e8).slider(5, 1000).appearance().help("Its size from afar. By default 13 times `texture_scale`"),
+      param("texture_scale", material.texture_scale)
+          .unit("m")
+          .limits(1e-3, 1e7)
+          .slider(0.5, 50)
+          .appearance()
+          .help("Size of the texture from close by"),
+      param("far_scale", material.far_scale)
+          .unit("m")
+          .limits(1e-3, 1e8)
+          .slider(5, 1000)
+          .appearance()
+          .help("Its size from afar. By default 13 times `texture_scale`"),
       param("relief", material.relief).limits(0, 4).slider(0, 2).appearance().help("Strength of the texture's bumps"),
   };
   return describe_identity(material.name, material.salt) + appearance +
@@ -34,7 +47,10 @@ std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level) {
 }
 
 Painter::Painter(const std::vector<MaterialSettings>& materials, const Range& heights, FieldCompiler& fields)
-    : tone_({.scale = fields.space.radius > 0 ? fields.space.radius / 3 : 700, .octaves = 7, .persistence = 0.72, .lacunarity = 2.2},
+    : tone_({.scale = fields.space.radius > 0 ? fields.space.radius / 3 : 700,
+             .octaves = 7,
+             .persistence = 0.72,
+             .lacunarity = 2.2},
             fields.space.dimensions, fields.seed.with("tone"), 3.5) {
   for (const MaterialSettings& material : materials) {
     const Path path = Path{{"materials"}} / conditions_.size();

@@ -62,7 +62,8 @@ std::vector<Material> Palette::materials() const {
                       .is_layered = built_in == BuiltInTexture::layered_rock};
     if (settings.tint) {
       const Vec3 mean = color_at(resized(material.textures->color, 1, 1, Encoding::srgb), 0, 0, Encoding::srgb);
-      material.tint = mix(Vec3(1), to_linear(*settings.tint) / (mean + 1e-4F), static_cast<float>(settings.tint_strength));
+      material.tint =
+          mix(Vec3(1), to_linear(*settings.tint) / (mean + 1e-4F), static_cast<float>(settings.tint_strength));
     }
     materials.push_back(std::move(material));
   }
@@ -72,7 +73,8 @@ std::vector<Material> Palette::materials() const {
 GroundColor::GroundColor(std::vector<Material> materials, double spacing) : materials_(std::move(materials)) {
   for (const Material& material : materials_) {
     const Image& color = material.textures->color;
-    const auto side = static_cast<std::size_t>(std::clamp(material.far_scale / spacing, 1.0, static_cast<double>(color.width)));
+    const auto side =
+        static_cast<std::size_t>(std::clamp(material.far_scale / spacing, 1.0, static_cast<double>(color.width)));
     blurred_.push_back(resized(color, side, side, Encoding::srgb));
   }
 }
@@ -95,7 +97,8 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
     const std::uint8_t weight = paint.weights[sample * paint.stride + i];
     if (weight == 0) continue;
     const DVec2 uv = (is_wall || materials_[i].is_layered ? wall : level) / materials_[i].far_scale;
-    color += sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);
+    color +=
+        sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);
   }
   return color * tone_factor(paint.tones[sample]);
 }

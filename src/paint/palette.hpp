@@ -10,7 +10,8 @@ namespace knoll {
 /// are made only when asked for, since a game may bring its own.
 class Palette {
  public:
-  Palette(const std::vector<MaterialSettings>& materials, double world_scale, const Loader& loader, Diagnostics& faults);
+  Palette(const std::vector<MaterialSettings>& materials, double world_scale, const Loader& loader,
+          Diagnostics& faults);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const std::string& name(std::size_t material) const { return entries_[material].settings.name; }

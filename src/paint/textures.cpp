@@ -24,7 +24,9 @@ float signed_share(Random random, int which) { return 2 * share_of(random, which
 Vec3 warmed(float lightness, float warmth) { return Vec3(1 + lightness) * Vec3(1 + warmth, 1, 1 - 1.3F * warmth); }
 
 Vec2 warped(Vec2 at, int cells, float distance, Random seed) {
-  return at + Vec2(tiling_fractal(at, {cells, cells}, 3, seed.with(1)), tiling_fractal(at, {cells, cells}, 3, seed.with(2))) * distance;
+  return at + Vec2(tiling_fractal(at, {cells, cells}, 3, seed.with(1)),
+                   tiling_fractal(at, {cells, cells}, 3, seed.with(2))) *
+                  distance;
 }
 
 /// A tilted plane for each cell, as rock breaks.
@@ -43,10 +45,12 @@ float stone(const NearestPoint& cell, float share) {
 Texel sand(Vec2 at, Random seed) {
   const float phase = 17 * at.x + 7 * at.y + 1.1F * tiling_fractal(at, {4, 4}, 3, seed.with(0), 0.45F);
   const float saw = phase - std::floor(phase);
-  const float ripple = ease(std::min(saw / 0.68F, (1 - saw) / 0.32F)) * saturate(0.65F + 0.7F * tiling_fractal(at, {5, 5}, 2, seed.with(1)));
+  const float ripple = ease(std::min(saw / 0.68F, (1 - saw) / 0.32F)) *
+                       saturate(0.65F + 0.7F * tiling_fractal(at, {5, 5}, 2, seed.with(1)));
   const float grain = tiling_fractal(at, {64, 64}, 2, seed.with(2), 1);
   const float drift = tiling_fractal(at, {4, 4}, 4, seed.with(3));
-  return {0.0028F * ripple + 0.00022F * grain + 0.003F * drift, warmed(0.05F * ripple + 0.05F * grain + 0.04F * drift, 0.015F * drift)};
+  return {0.0028F * ripple + 0.00022F * grain + 0.003F * drift,
+          warmed(0.05F * ripple + 0.05F * grain + 0.04F * drift, 0.015F * drift)};
 }
 
 Texel rock(Vec2 at, Random seed) {
@@ -56,11 +60,12 @@ Texel rock(Vec2 at, Random seed) {
   const NearestPoint chip = tiling_cells(bent, {31, 27}, seed.with(5));
   const float rough = tiling_fractal(at, {6, 6}, 5, seed.with(6), 0.62F);
   const float stain = tiling_fractal(at, {4, 3}, 5, seed.with(7), 0.7F);
-  const float crack = (1 - ease(slab.margin * 14)) * saturate(0.3F + stain) + 0.5F * (1 - ease(block.margin * 8)) * saturate(rough);
+  const float crack =
+      (1 - ease(slab.margin * 14)) * saturate(0.3F + stain) + 0.5F * (1 - ease(block.margin * 8)) * saturate(rough);
   return {0.04F * facet(slab) * ease(slab.margin * 5) + 0.016F * facet(block) * ease(block.margin * 5) +
               0.004F * facet(chip) + 0.009F * rough - 0.005F * crack,
-          warmed(0.1F * signed_share(slab.random, 5) + 0.1F * signed_share(block.random, 5) + 0.08F * signed_share(chip.random, 5) +
-                     0.16F * rough - 0.35F * crack,
+          warmed(0.1F * signed_share(slab.random, 5) + 0.1F * signed_share(block.random, 5) +
+                     0.08F * signed_share(chip.random, 5) + 0.16F * rough - 0.35F * crack,
                  0.07F * stain)};
 }
 
@@ -73,16 +78,19 @@ Texel layered_rock(Vec2 at, Random seed) {
   const float varnish = saturate(tiling_fractal(at, {19, 2}, 4, seed.with(5), 0.7F));
   const float rough = tiling_fractal(at, {16, 24}, 3, seed.with(6), 0.7F);
   const float joint = (1 - ease(column.margin * 9)) * share_of(column.random, 6);
-  return {0.012F * ease(thick * 2 + 0.5F) + 0.004F * ease(thin * 1.5F + 0.5F) + 0.014F * facet(column) * ease(column.margin * 6) +
-              0.004F * facet(block) + 0.0016F * rough - 0.006F * joint,
-          warmed(0.2F * thick + 0.13F * thin + 0.06F * signed_share(block.random, 5) + 0.08F * rough - 0.3F * varnish - 0.25F * joint,
+  return {0.012F * ease(thick * 2 + 0.5F) + 0.004F * ease(thin * 1.5F + 0.5F) +
+              0.014F * facet(column) * ease(column.margin * 6) + 0.004F * facet(block) + 0.0016F * rough -
+              0.006F * joint,
+          warmed(0.2F * thick + 0.13F * thin + 0.06F * signed_share(block.random, 5) + 0.08F * rough - 0.3F * varnish -
+                     0.25F * joint,
                  -0.09F * thick - 0.03F * thin)};
 }
 
 Texel grass(Vec2 at, Random seed) {
   const float tufts = tiling_fractal(at, {14, 14}, 3, seed.with(0), 0.7F);
   const Vec2 bent = warped(at, 12, 0.014F, seed);
-  const float blades = std::max(tiling_fractal(bent, {110, 36}, 1, seed.with(3)), tiling_fractal(bent, {36, 110}, 1, seed.with(4)));
+  const float blades =
+      std::max(tiling_fractal(bent, {110, 36}, 1, seed.with(3)), tiling_fractal(bent, {36, 110}, 1, seed.with(4)));
   const float dry = tiling_fractal(at, {5, 5}, 5, seed.with(5), 0.75F);
   return {0.0035F * tufts + 0.0016F * blades,
           Vec3(0.9F + 0.16F * tufts + 0.36F * blades) * Vec3(1 + 0.24F * dry, 1 + 0.07F * dry, 1 + 0.08F * dry)};
@@ -126,7 +134,9 @@ Texel scree(Vec2 at, Random seed) {
   const float gravel = ease(small.margin * 3.5F);
   const float drift = tiling_fractal(at, {5, 5}, 4, seed.with(2), 0.7F);
   return {mix(0.003F * gravel * (1 + facet(small)), 0.009F + 0.009F * facet(large), boulder) + 0.003F * drift,
-          warmed(mix(0.2F * signed_share(small.random, 5) + 0.2F * (gravel - 1), 0.25F * signed_share(large.random, 5), boulder) + 0.1F * drift,
+          warmed(mix(0.2F * signed_share(small.random, 5) + 0.2F * (gravel - 1), 0.25F * signed_share(large.random, 5),
+                     boulder) +
+                     0.1F * drift,
                  0.03F * drift)};
 }
 
@@ -170,12 +180,14 @@ TextureSet make_texture(BuiltInTexture texture) {
   for (std::size_t y = 0; y < side; ++y) {
     for (std::size_t x = 0; x < side; ++x) {
       const auto height = [&](int dx, int dy) {
-        return texels.at((x + static_cast<std::size_t>(dx)) % side, (y + static_cast<std::size_t>(dy)) % side).height * float{side};
+        return texels.at((x + static_cast<std::size_t>(dx)) % side, (y + static_cast<std::size_t>(dy)) % side).height *
+               float{side};
       };
       const Vec3 normal = unit(Vec3(height(-1, 0) - height(1, 0), height(0, 1) - height(0, -1), 2));
       float horizon = 0;
       for (const int r : {2, 5, 11}) {
-        horizon += (height(r, 0) + height(-r, 0) + height(0, r) + height(0, -r) - 4 * height(0, 0)) / static_cast<float>(4 * r);
+        horizon += (height(r, 0) + height(-r, 0) + height(0, r) + height(0, -r) - 4 * height(0, 0)) /
+                   static_cast<float>(4 * r);
       }
       set_color(set.color, x, y, texels.at(x, y).shade * color, Encoding::srgb);
       set_color(set.normal, x, y, normal * 0.5F + 0.5F, Encoding::linear);

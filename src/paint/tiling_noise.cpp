@@ -41,7 +41,8 @@ float tiling_fractal(Vec2 at, Cells cells, int octaves, Random seed, float persi
       return product.x + product.y;
     };
     const float across = ease(here.fraction.x);
-    sum += weight * mix(mix(corner(0, 0), corner(1, 0), across), mix(corner(0, 1), corner(1, 1), across), ease(here.fraction.y));
+    sum += weight *
+           mix(mix(corner(0, 0), corner(1, 0), across), mix(corner(0, 1), corner(1, 1), across), ease(here.fraction.y));
     weight *= persistence;
     cells = {2 * cells[0], 2 * cells[1]};
   }

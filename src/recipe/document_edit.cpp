@@ -57,7 +57,8 @@ Span Document::section_of(const Entry& header) const {
     return first != none && text_[first] == '#';
   };
   std::size_t earlier_end = 0;
-  for (auto earlier = entries_.begin(); earlier != place; ++earlier) earlier_end = std::max(earlier_end, earlier->whole.end);
+  for (auto earlier = entries_.begin(); earlier != place; ++earlier)
+    earlier_end = std::max(earlier_end, earlier->whole.end);
   while (span.begin > 0) {
     const std::size_t above = lines_of({span.begin - 1, span.begin - 1}).begin;
     if (above < earlier_end || !is_comment(above)) break;
@@ -97,9 +98,11 @@ Document::Splice Document::add_key(const Path& path, std::string_view value) con
   }
   const bool wants_section = depth == 0 ? path.steps.size() > 1 : anchor == nullptr;
   if (wants_section) {
-    const std::uint64_t positions = depth == 0 ? 0 : first_under(table)->position_steps & ((std::uint64_t{1} << depth) - 1);
-    return new_lines(depth == 0 ? text_.size() : after_sections(table),
-                     fmt::format("\n[{}]\n{} = {}\n", dotted(path.parent(), 0, positions), key_literal(path.steps.back()), value));
+    const std::uint64_t positions =
+        depth == 0 ? 0 : first_under(table)->position_steps & ((std::uint64_t{1} << depth) - 1);
+    return new_lines(
+        depth == 0 ? text_.size() : after_sections(table),
+        fmt::format("\n[{}]\n{} = {}\n", dotted(path.parent(), 0, positions), key_literal(path.steps.back()), value));
   }
   if (anchor == nullptr) return new_lines(0, fmt::format("{} = {}\n", dotted(path, 0), value));
 
@@ -131,7 +134,8 @@ Document::Splice Document::removal(const Entry& entry) const {
 Status Document::apply(std::vector<Splice> splices, const Path& about) {
   std::ranges::sort(splices, std::greater(), [](const Splice& splice) { return splice.span.begin; });
   std::string edited = text_;
-  for (const Splice& splice : splices) edited.replace(splice.span.begin, splice.span.end - splice.span.begin, splice.text);
+  for (const Splice& splice : splices)
+    edited.replace(splice.span.begin, splice.span.end - splice.span.begin, splice.text);
   Result<Document> result = parse(edited);
   if (!result) {
     const Diagnostic& cause = result.error().front();
@@ -152,7 +156,8 @@ Status Document::set(const Path& path, std::string_view value) {
   if (const std::optional<Span> span = value_span(*target)) return apply({{*span, std::string(value)}}, path);
   if (const Entry* entry = first_under(*target)) {
     if (entry->is_position(target->steps.size() - 1)) {
-      return failure(fmt::format("'{}' is a table", path.text()), fmt::format("set one of its keys: {}.KEY", path.text()));
+      return failure(fmt::format("'{}' is a table", path.text()),
+                     fmt::format("set one of its keys: {}.KEY", path.text()));
     }
     Document emptied = *this;
     Status status = emptied.remove(*target).and_then([&] { return emptied.set(*target, value); });
@@ -163,6 +168,7 @@ Status Document::set(const Path& path, std::string_view value) {
     if (const std::optional<std::string_view> written = find(outer); written && !written->starts_with('{')) {
       return failure(fmt::format("cannot set '{}': '{}' is not a table", path.text(), outer.text()));
     }
+    if (first_under(outer) != nullptr) break;
   }
   return apply({add_key(*target, value)}, path);
 }
@@ -225,11 +231,13 @@ Status Document::insert(const Path& list, std::size_t position, const Members& m
     const bool own_line = indent.find_first_not_of(" \t") == none;
     const std::optional<Span> comment = own_line ? comment_after(text_, *last) : std::nullopt;
     splice = {{last->end, last->end}, ", " + braced};
-    if (comment) splice = {{last->end, comment->end}, "," + std::string(comment->in(text_)) + newline() + indent + braced + ","};
+    if (comment)
+      splice = {{last->end, comment->end}, "," + std::string(comment->in(text_)) + newline() + indent + braced + ","};
   } else if (size == 0 && known != nullptr && !is_header(*known)) {
     return set(*target, "[" + braced + "]");
   } else {
-    const std::uint64_t positions = known == nullptr ? 0 : known->position_steps & ((std::uint64_t{1} << outer.steps.size()) - 1);
+    const std::uint64_t positions =
+        known == nullptr ? 0 : known->position_steps & ((std::uint64_t{1} << outer.steps.size()) - 1);
     splice = new_lines(known == nullptr ? text_.size() : after_sections(outer),
                        fmt::format("\n[[{}]]\n{}", dotted(*target, 0, positions), lines));
   }
@@ -256,7 +264,8 @@ Status Document::move(const Path& list, std::size_t from, std::size_t to) {
     }
     const Span lines{section_of(*first_under(*target / item)).begin, after_sections(*target / item)};
     if (std::ranges::any_of(entries_, [&](const Entry& entry) {
-          return entry.whole.begin > lines.begin && entry.whole.begin < lines.end && !entry.path.starts_with(*target / item);
+          return entry.whole.begin > lines.begin && entry.whole.begin < lines.end &&
+                 !entry.path.starts_with(*target / item);
         })) {
       return failure(fmt::format("cannot move '{}': other tables stand among its own", (*target / item).text()));
     }

@@ -20,7 +20,9 @@ std::string to_utf8(std::string_view bytes) {
   if (!little && !big) return std::string(bytes);
 
   const auto unit = [&](std::size_t at) {
-    const auto byte = [&](bool second) { return std::uint32_t{static_cast<unsigned char>(bytes[second ? at + 1 : at])}; };
+    const auto byte = [&](bool second) {
+      return std::uint32_t{static_cast<unsigned char>(bytes[second ? at + 1 : at])};
+    };
     return byte(little) << 8U | byte(big);
   };
   std::string text;

@@ -45,7 +45,8 @@ struct Writer {
 
   std::string operator()(const CurvePoints& points) const {
     std::string text;
-    for (const auto& [input, output] : points) text += fmt::format("{}[{}, {}]", text.empty() ? "" : ", ", input, output);
+    for (const auto& [input, output] : points)
+      text += fmt::format("{}[{}, {}]", text.empty() ? "" : ", ", input, output);
     return "[" + text + "]";
   }
 };
@@ -67,7 +68,8 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string key_literal(std::string_view key) {
-  const bool bare = !key.empty() && lower_case(key).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == key.npos;
+  const bool bare =
+      !key.empty() && lower_case(key).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == key.npos;
   return bare ? std::string(key) : in_quotes(key);
 }
 

@@ -50,7 +50,8 @@ Result<double> read_number(const toml::node& node, const Param& param) {
 
 Result<std::vector<double>> read_numbers(const toml::node& node, const Param& param, Range count) {
   const toml::array* array = node.as_array();
-  if (array == nullptr || static_cast<double>(array->size()) < count.low || static_cast<double>(array->size()) > count.high) {
+  if (array == nullptr || static_cast<double>(array->size()) < count.low ||
+      static_cast<double>(array->size()) > count.high) {
     return wrong_type(node, param);
   }
   std::vector<double> numbers;
@@ -124,7 +125,8 @@ Result<Value> read_input(const toml::node& node, const Param& param) {
 
 Result<Value> read_level(const toml::node& node, const Param& param) {
   const std::string text = node.value_or(std::string());
-  const std::optional<double> percent = text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) : std::nullopt;
+  const std::optional<double> percent =
+      text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1)) : std::nullopt;
   if (percent) return within(*percent, {-100, 200}, param).map([](double n) { return Value(Level{n / 100, true}); });
   return read_number(node, param).map([](double number) { return Value(Level{number}); });
 }
@@ -137,8 +139,9 @@ Result<Value> read_curve(const toml::node& node, const Param& param) {
     const auto pair = read_numbers(element, param, {2, 2});
     if (!pair) return failure(pair);
     if (!points.empty() && (*pair)[0] <= points.back()[0]) {
-      return failure(fmt::format("the inputs in '{}' must rise, but {} follows {}", param.key, (*pair)[0], points.back()[0]),
-                     "sort the pairs by their first number, and use each input once");
+      return failure(
+          fmt::format("the inputs in '{}' must rise, but {} follows {}", param.key, (*pair)[0], points.back()[0]),
+          "sort the pairs by their first number, and use each input once");
     }
     points.push_back({(*pair)[0], (*pair)[1]});
   }

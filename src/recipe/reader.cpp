@@ -48,10 +48,12 @@ class Reader {
     return fmt::format("add the line {} = ..., with {}", param.key, expectation(param));
   }
 
-  void unknown_key(std::string_view key, const std::vector<std::string>& keys, const Path& path, const std::string& owner) {
+  void unknown_key(std::string_view key, const std::vector<std::string>& keys, const Path& path,
+                   const std::string& owner) {
     const bool belongs_on_top = std::ranges::find(top_keys, key) != top_keys.end();
     report(path / key, fmt::format("{} has no key '{}'", owner, key),
-           belongs_on_top ? "it is a setting of the whole world; move it above the first [table]" : suggest(key, keys), true);
+           belongs_on_top ? "it is a setting of the whole world; move it above the first [table]" : suggest(key, keys),
+           true);
   }
 
   void member(const toml::node& node, const Param& param, const Path& path) {
@@ -68,7 +70,8 @@ class Reader {
     } else if (param.type == ParamType::table) {
       table(*node.as_table(), param.members(), path, fmt::format("[{}]", path.text()));
     } else if (within_count(node.as_table()->size(), param, path)) {
-      for (const auto& [name, child] : *node.as_table()) member(child, param.by_name(std::string(name.str())), path / name.str());
+      for (const auto& [name, child] : *node.as_table())
+        member(child, param.by_name(std::string(name.str())), path / name.str());
     }
   }
 
@@ -91,10 +94,12 @@ class Reader {
     for (std::size_t position = 0; position < array->size(); ++position) {
       const toml::table* item = array->get_as<toml::table>(position);
       if (item == nullptr) {
-        report(path / position, fmt::format("a {} must be a table, not {}", param.items.noun, kind_of((*array)[position])),
+        report(path / position,
+               fmt::format("a {} must be a table, not {}", param.items.noun, kind_of((*array)[position])),
                fmt::format("begin each with [[{}]]", path.text()));
       }
-      const std::optional<std::size_t> variant = item != nullptr ? variant_of(*item, param, path / position) : std::nullopt;
+      const std::optional<std::size_t> variant =
+          item != nullptr ? variant_of(*item, param, path / position) : std::nullopt;
       // A stand-in keeps the positions of the later items right.
       const Params members = param.items.append(variant.value_or(0));
       if (!variant) continue;

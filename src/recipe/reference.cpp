@@ -42,7 +42,8 @@ std::string variants_of(const ListAccess& items) {
     std::erase_if(rows, [&](const Param& row) { return common.contains(row.key) != shared; });
     return table_of(rows);
   };
-  std::string text = fmt::format("\nEvery {} has a `type`, that type's keys, and these:\n\n{}", items.noun, rows_of(0, true));
+  std::string text =
+      fmt::format("\nEvery {} has a `type`, that type's keys, and these:\n\n{}", items.noun, rows_of(0, true));
   for (std::size_t variant = 0; variant < items.variants.size(); ++variant) {
     const Variant& about = items.variants[variant];
     text += fmt::format("\n### `type = \"{}\"`\n\n{}.\n\n{}", about.name, about.summary, rows_of(variant, false));
@@ -50,7 +51,8 @@ std::string variants_of(const ListAccess& items) {
   return text;
 }
 
-void add_sections(std::string& text, const Params& params, const std::string& prefix, std::set<std::string_view>& nouns) {
+void add_sections(std::string& text, const Params& params, const std::string& prefix,
+                  std::set<std::string_view>& nouns) {
   for (const Param& param : params) {
     const std::string path = prefix + std::string(param.key);
     if (param.type == ParamType::table) {
@@ -59,7 +61,8 @@ void add_sections(std::string& text, const Params& params, const std::string& pr
     } else if (param.type == ParamType::list || param.type == ParamType::named) {
       const bool is_named = param.type == ParamType::named;
       const ListAccess items = is_named ? param.by_name("NAME").items : param.items;
-      text += fmt::format("\n## `[[{}{}]]`\n\n{}. At most {}.\n", path, is_named ? ".NAME" : "", param.summary, param.hard.high);
+      text += fmt::format("\n## `[[{}{}]]`\n\n{}. At most {}.\n", path, is_named ? ".NAME" : "", param.summary,
+                          param.hard.high);
       if (!nouns.insert(items.noun).second) continue;
       text += items.variants.empty() ? "\n" + table_of(items.append(0)) : variants_of(items);
       add_sections(text, items.append(0), path + ".", nouns);

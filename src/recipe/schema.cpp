@@ -115,10 +115,12 @@ std::string json_schema(const Params& params) {
   SchemaWriter writer;
   const std::string root = writer.object(params);
   std::string definitions;
-  for (const auto& [name, rule] : writer.definitions) add_item(definitions, fmt::format("{}: {{{}}}", in_quotes(name), rule), ",\n");
-  return fmt::format("{{\"$schema\": \"http://json-schema.org/draft-07/schema#\", \"title\": \"Knoll recipe\",\n{},\n"
-                     "\"definitions\": {{\n{}}}}}\n",
-                     root, definitions);
+  for (const auto& [name, rule] : writer.definitions)
+    add_item(definitions, fmt::format("{}: {{{}}}", in_quotes(name), rule), ",\n");
+  return fmt::format(
+      "{{\"$schema\": \"http://json-schema.org/draft-07/schema#\", \"title\": \"Knoll recipe\",\n{},\n"
+      "\"definitions\": {{\n{}}}}}\n",
+      root, definitions);
 }
 
 }  // namespace knoll

@@ -33,7 +33,8 @@ std::string likely_cause(std::string_view line, std::string_view description) {
   value = value.substr(0, value.find_first_of("#\r"));
   value = value.substr(0, value.find_last_not_of(" \t") + 1);
   if (value.empty()) return "the value is missing";
-  if (lower_case(value) == "true" || lower_case(value) == "false") return "write " + lower_case(value) + " in lower case";
+  if (lower_case(value) == "true" || lower_case(value) == "false")
+    return "write " + lower_case(value) + " in lower case";
   if (value.ends_with('%')) return "put a share in quotes: " + in_quotes(value);
   const bool is_bracketed = value[0] == '[' || value[0] == '{';
   for (std::size_t i = 0; i < value.size() && value[0] != '"'; ++i) {
@@ -59,7 +60,8 @@ Result<toml::table> parse_toml(std::string_view text) {
   } catch (const toml::parse_error& error) {
     const toml::source_position where = error.source().begin;
     std::string_view description = error.description();
-    if (const std::size_t colon = description.find(": "); colon != description.npos) description.remove_prefix(colon + 2);
+    if (const std::size_t colon = description.find(": "); colon != description.npos)
+      description.remove_prefix(colon + 2);
     return tl::unexpected(Diagnostics{{.message = "this is not valid TOML: " + std::string(description),
                                        .hint = likely_cause(line_of(text, where.line), description),
                                        .line = static_cast<int>(where.line),

@@ -26,11 +26,16 @@ std::vector<EGLDisplay> displays() {
 
 EGLContext make_current(EGLDisplay display, bool embedded) {
   if (eglBindAPI(embedded ? EGL_OPENGL_ES_API : EGL_OPENGL_API) != EGL_TRUE) return EGL_NO_CONTEXT;
-  const std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, embedded ? 0 : 3,
+  const std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,
+                                     3,
+                                     EGL_CONTEXT_MINOR_VERSION,
+                                     embedded ? 0 : 3,
                                      embedded ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                     EGL_NONE};
   EGLContext context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, wanted.data());
-  if (context == EGL_NO_CONTEXT || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return context;
+  if (context == EGL_NO_CONTEXT || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE)
+    return context;
   eglDestroyContext(display, context);
   return EGL_NO_CONTEXT;
 }

@@ -58,7 +58,8 @@ Object texture(Unit unit, GLenum target, GLint filter, GLint wrap) {
 void attribute(GLuint location, GLint components, GLenum type, std::size_t stride, std::size_t offset) {
   glEnableVertexAttribArray(location);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into a buffer as a pointer.
-  glVertexAttribPointer(location, components, type, GL_TRUE, static_cast<GLsizei>(stride), reinterpret_cast<void*>(offset));
+  glVertexAttribPointer(location, components, type, GL_TRUE, static_cast<GLsizei>(stride),
+                        reinterpret_cast<void*>(offset));
 }
 
 Result<Object> link(const ShaderSource& source) {
@@ -84,7 +85,8 @@ Result<Object> link(const ShaderSource& source) {
   }
   glUseProgram(program.name());
   int unit = 0;
-  for (const char* sampler : {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights", "u_openness"}) {
+  for (const char* sampler :
+       {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights", "u_openness"}) {
     set(sampler, unit++);
   }
   return program;
@@ -92,8 +94,12 @@ Result<Object> link(const ShaderSource& source) {
 
 void set(const char* name, int value) { glUniform1i(location(name), value); }
 void set(const char* name, double value) { glUniform1f(location(name), static_cast<float>(value)); }
-void set(const char* name, std::span<const Vec3> values) { glUniform3fv(location(name), count_of(values), &values[0].x); }
-void set(const char* name, std::span<const glm::vec4> values) { glUniform4fv(location(name), count_of(values), &values[0].x); }
+void set(const char* name, std::span<const Vec3> values) {
+  glUniform3fv(location(name), count_of(values), &values[0].x);
+}
+void set(const char* name, std::span<const glm::vec4> values) {
+  glUniform4fv(location(name), count_of(values), &values[0].x);
+}
 void set(const char* name, const glm::mat3& value) { glUniformMatrix3fv(location(name), 1, GL_FALSE, &value[0].x); }
 void set(const char* name, std::span<const glm::mat4> values) {
   glUniformMatrix4fv(location(name), count_of(values), GL_FALSE, &values[0][0].x);

@@ -18,7 +18,9 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   std::vector<Vertex> vertices(chunk.ground.positions.size());
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
-    vertices[i] = {chunk.ground.positions[i], {normal.x, normal.y, normal.z}, static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
+    vertices[i] = {chunk.ground.positions[i],
+                   {normal.x, normal.y, normal.z},
+                   static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
   }
   const std::vector<std::uint32_t> indices = chunk.triangles(coarse);
   index_count_ = indices.size();

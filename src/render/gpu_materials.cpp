@@ -13,7 +13,8 @@ Image fitted(const Image& image, std::size_t side, Encoding encoding) {
   Image enlarged(side, side, 3);
   const auto centre = [&](std::size_t pixel) { return (static_cast<double>(pixel) + 0.5) / static_cast<double>(side); };
   for (std::size_t i = 0; i < side * side; ++i) {
-    set_color(enlarged, i % side, i / side, sample_tiled(image, centre(i % side), centre(i / side), encoding), encoding);
+    set_color(enlarged, i % side, i / side, sample_tiled(image, centre(i % side), centre(i / side), encoding),
+              encoding);
   }
   return enlarged;
 }
@@ -38,7 +39,8 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
   constexpr std::size_t largest_side = 2048;
   std::size_t side = 4;
   for (const Material& material : materials) {
-    side = std::max({side, std::bit_ceil(material.textures->color.width), std::bit_ceil(material.textures->normal.width)});
+    side =
+        std::max({side, std::bit_ceil(material.textures->color.width), std::bit_ceil(material.textures->normal.width)});
   }
   side = std::min(side, largest_side);
   Image colors(side, side * materials.size(), 4);
@@ -54,7 +56,9 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
       colors.values[4 * target + 3] = occlusion.values[3 * i];
       std::copy_n(&normal.values[3 * i], 2, &bumps.values[2 * target]);
     }
-    const auto mean = [](const Image& image, Encoding encoding) { return color_at(resized(image, 1, 1, encoding), 0, 0, encoding) + 1e-4F; };
+    const auto mean = [](const Image& image, Encoding encoding) {
+      return color_at(resized(image, 1, 1, encoding), 0, 0, encoding) + 1e-4F;
+    };
     means_.emplace_back(mean(color, Encoding::srgb), mean(occlusion, Encoding::linear).x);
   }
   colors_ = texture_array(gl::Unit::colors, GL_SRGB8_ALPHA8, GL_RGBA, colors);

@@ -72,7 +72,8 @@ class GlRenderer final : public Renderer {
     if (std::exchange(fitted_to_, wanted) == wanted) return;
     GLint largest = 0;
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
-    const int factor = is_deferred() && smooth && 2 * std::max(frame.width, frame.rows) <= std::min(largest, largest_side) ? 2 : 1;
+    const int factor =
+        is_deferred() && smooth && 2 * std::max(frame.width, frame.rows) <= std::min(largest, largest_side) ? 2 : 1;
     const int samples = !is_deferred() && smooth ? 4 : 0;
     picture_ = Target(frame.width * factor, frame.rows * factor);
     picture_.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
@@ -104,7 +105,8 @@ class GlRenderer final : public Renderer {
     ++stats_.draw_calls;
   }
 
-  void draw_chunks(Pass pass, const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+  void draw_chunks(Pass pass, const Frame& frame, const glm::mat4& projection,
+                   std::span<const GpuChunk* const> chunks) {
     use(pass, frame);
     gl::set("u_projection", projection);
     for (const GpuChunk* chunk : chunks) chunk->draw(frame.camera.eye, stats_);
@@ -116,7 +118,8 @@ class GlRenderer final : public Renderer {
     const Camera& camera = frame.camera;
     const auto depth_of = [&](const GpuChunk* chunk) { return dot(chunk->bounds.centre - camera.eye, camera.forward); };
     std::vector<const GpuChunk*> seen;
-    std::ranges::copy_if(frame.chunks, std::back_inserter(seen), [&](const GpuChunk* chunk) { return camera.sees(chunk->bounds); });
+    std::ranges::copy_if(frame.chunks, std::back_inserter(seen),
+                         [&](const GpuChunk* chunk) { return camera.sees(chunk->bounds); });
     std::ranges::sort(seen, {}, depth_of);
     double near = frame.around.nearest;
     for (const GpuChunk* chunk : seen) {

@@ -16,7 +16,8 @@ std::string joined(std::string text, const Names& names) {
 }
 
 std::string preamble(const ShaderVariant& variant) {
-  std::string text = variant.is_embedded ? "#version 300 es\nprecision highp float;\nprecision highp int;\n" : "#version 330 core\n";
+  std::string text =
+      variant.is_embedded ? "#version 300 es\nprecision highp float;\nprecision highp int;\n" : "#version 330 core\n";
   text += fmt::format("#define MATERIALS {}\n#define CASCADES {}\n", variant.materials, variant.cascades());
   if (variant.quality == Quality::high) {
     return text +

@@ -24,7 +24,9 @@ struct Box {
 }  // namespace
 
 Shadows::Shadows(std::size_t cascades, int side)
-    : side_(side), maps_(gl::texture(gl::Unit::shadow, GL_TEXTURE_2D_ARRAY, GL_LINEAR, GL_CLAMP_TO_EDGE)), projections_(cascades, glm::mat4(1)) {
+    : side_(side),
+      maps_(gl::texture(gl::Unit::shadow, GL_TEXTURE_2D_ARRAY, GL_LINEAR, GL_CLAMP_TO_EDGE)),
+      projections_(cascades, glm::mat4(1)) {
   glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, side, side, static_cast<GLsizei>(cascades), 0,
                GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, nullptr);
   glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -36,7 +38,9 @@ void Shadows::render(const Camera& camera, const Surroundings& around, std::span
   Range seen{1e300, 0};
   for (const GpuChunk* chunk : chunks) {
     const double distance = length(chunk->bounds.centre - camera.eye);
-    if (camera.sees(chunk->bounds)) seen = {std::min(seen.low, distance - chunk->bounds.radius), std::max(seen.high, distance + chunk->bounds.radius)};
+    if (camera.sees(chunk->bounds))
+      seen = {std::min(seen.low, distance - chunk->bounds.radius),
+              std::max(seen.high, distance + chunk->bounds.radius)};
   }
   if (!around.look.shadows || seen.width() <= 0) return;
   const double start = std::max(seen.low, 12 * around.metre);

@@ -16,7 +16,8 @@ class Shadows {
 
   Shadows(std::size_t cascades, int side);
 
-  void render(const Camera& camera, const Surroundings& around, std::span<const GpuChunk* const> chunks, const DrawCasters& draw);
+  void render(const Camera& camera, const Surroundings& around, std::span<const GpuChunk* const> chunks,
+              const DrawCasters& draw);
   /// Sets what light.glsl reads, in the program in use.
   void apply() const;
 

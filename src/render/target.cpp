@@ -19,7 +19,8 @@ void Target::add_texture(gl::Unit unit, Format format) {
                                            {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT}}};
   constexpr std::array<GLenum, 2> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
   const Layout& layout = layouts[static_cast<std::size_t>(format)];
-  gl::Object texture = gl::texture(unit, GL_TEXTURE_2D, layout.type == GL_UNSIGNED_INT ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
+  gl::Object texture =
+      gl::texture(unit, GL_TEXTURE_2D, layout.type == GL_UNSIGNED_INT ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
   glTexImage2D(GL_TEXTURE_2D, 0, layout.storage, width, rows, 0, layout.channels, layout.type, nullptr);
   draw_into();
   glFramebufferTexture2D(GL_FRAMEBUFFER, attachments[textures_.size()], GL_TEXTURE_2D, texture.name(), 0);
@@ -47,7 +48,8 @@ void Target::bind_textures() const {
 void Target::copy_to(GLuint framebuffer, int other_width, int other_rows) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  glBlitFramebuffer(0, 0, width, rows, 0, 0, other_width, other_rows, GL_COLOR_BUFFER_BIT, width == other_width ? GL_NEAREST : GL_LINEAR);
+  glBlitFramebuffer(0, 0, width, rows, 0, 0, other_width, other_rows, GL_COLOR_BUFFER_BIT,
+                    width == other_width ? GL_NEAREST : GL_LINEAR);
 }
 
 Image Target::read() const {

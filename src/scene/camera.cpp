@@ -4,7 +4,8 @@
 
 namespace knoll {
 
-Camera Camera::looking(const DVec3& eye, const DVec3& direction, const DVec3& above, double field_of_view, double aspect) {
+Camera Camera::looking(const DVec3& eye, const DVec3& direction, const DVec3& above, double field_of_view,
+                       double aspect) {
   const DVec3 forward = unit(direction);
   return {eye, forward, cross(unit(cross(forward, above)), forward),
           sin_degrees(field_of_view / 2) / cos_degrees(field_of_view / 2), aspect};

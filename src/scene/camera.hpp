@@ -16,11 +16,14 @@ struct Camera {
   double aspect = 1;         ///< Width over height.
 
   /// `above` is roughly what should be up in the picture.
-  static Camera looking(const DVec3& eye, const DVec3& direction, const DVec3& above, double field_of_view, double aspect);
+  static Camera looking(const DVec3& eye, const DVec3& direction, const DVec3& above, double field_of_view,
+                        double aspect);
 
   [[nodiscard]] DVec3 right() const { return cross(forward, up); }
   /// Through a point of the picture, each coordinate from -1 to 1. Its length along `forward` is 1.
-  [[nodiscard]] DVec3 ray(double x, double y) const { return forward + (right() * (x * aspect) + up * y) * half_height; }
+  [[nodiscard]] DVec3 ray(double x, double y) const {
+    return forward + (right() * (x * aspect) + up * y) * half_height;
+  }
   /// Whether any of a ball may be in the picture.
   [[nodiscard]] bool sees(const Ball& ball) const;
 };

@@ -7,13 +7,16 @@
 namespace knoll {
 namespace {
 
-double decode(double encoded) { return encoded <= 0.04045 ? encoded / 12.92 : exact_pow((encoded + 0.055) / 1.055, 2.4); }
+double decode(double encoded) {
+  return encoded <= 0.04045 ? encoded / 12.92 : exact_pow((encoded + 0.055) / 1.055, 2.4);
+}
 
 /// Decoded values of 0, 0.5, 1, ... 255: the even ones are the bytes, the odd ones the borders between them.
 const std::array<float, 511>& half_steps() {
   static const std::array<float, 511> table = [] {
     std::array<float, 511> values{};
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(decode(static_cast<double>(i) / 510));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = static_cast<float>(decode(static_cast<double>(i) / 510));
     return values;
   }();
   return table;

@@ -17,7 +17,7 @@ struct Look {
   double sun_azimuth = 240;
   Color sun_color = rgb(0xFFF1DC);
   double sun_strength = 1;
-  Color sky_color = rgb(0x6FA3F2);
+  Color sky_color = rgb(0x6A98F2);
   double sky_light = 1;
   Color haze_color = rgb(0xCFDDF0);
   double haze_distance = 16'000;

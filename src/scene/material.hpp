@@ -20,11 +20,11 @@ struct TextureSet {
 struct Material {
   std::string name;
   std::shared_ptr<const TextureSet> textures;
-  Vec3 tint{1};            ///< Multiplies the texture's colour, in linear light.
-  double near_scale = 1;   ///< Metres across the texture from close by.
-  double far_scale = 1;    ///< And from afar.
-  float relief = 1;        ///< Strength of the normal map.
-  bool is_layered = false; ///< Its texture is a side view, which level ground shows in part only.
+  Vec3 tint{1};             ///< Multiplies the texture's colour, in linear light.
+  double near_scale = 1;    ///< Metres across the texture from close by.
+  double far_scale = 1;     ///< And from afar.
+  float relief = 1;         ///< Strength of the normal map.
+  bool is_layered = false;  ///< Its texture is a side view, which level ground shows in part only.
 };
 
 /// Which materials cover each sample.

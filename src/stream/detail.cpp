@@ -35,7 +35,9 @@ class Quadtree {
   }
 
  private:
-  [[nodiscard]] bool is_split(const ChunkKey& key) const { return key.level > 0 && nodes_.contains(children_of(key)[0]); }
+  [[nodiscard]] bool is_split(const ChunkKey& key) const {
+    return key.level > 0 && nodes_.contains(children_of(key)[0]);
+  }
 
   bool wants_splitting(const ChunkKey& key) {
     Ball ball = world_.estimate_bounds(key, scratch_);

@@ -29,10 +29,11 @@ class Scout {
     Camera best;
     double best_score = -1e300;
     for (int i = 0; i < places; ++i) {
-      const DVec3 eye = eye_above(domain_.home() + direction(home, 137.508 * i, 0) * (relief_ * 0.7 * std::sqrt(i)));
-      for (const double from_sun : {-100.0, -70.0, 70.0, 100.0}) {
+      const DVec3 eye = eye_above(domain_.home() + direction(home, 137.508 * i, 0) * (relief_ * std::sqrt(i)));
+      const double footing = is_afoot_ ? footing_at(eye) : 0;
+      for (const double from_sun : {-115.0, -90.0, 90.0, 115.0}) {
         const double heading = world_.settings().look.sun_azimuth + from_sun;
-        const double score = score_of(eye, heading);
+        const double score = footing + score_of(eye, heading);
         if (score <= best_score) continue;
         best_score = score;
         const Compass compass = domain_.compass(eye);
@@ -50,14 +51,14 @@ class Scout {
     const double altitude = domain_.altitude(ground);
     const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
     const double wanted = is_afoot_ ? dry + 1.8 * world_.settings().world_scale + 0.1 * domain_.spacing(0)
-                                    : std::max(dry + 0.3 * relief_, heights_.low + 1.05 * relief_);
+                                    : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
     return ground + domain_.compass(ground).up * (wanted - altitude);
   }
 
   double score_of(const DVec3& eye, double heading) {
     constexpr std::size_t steps = 26;
     const Compass compass = domain_.compass(eye);
-    const double ideal = relief_ * (is_afoot_ ? 2.6 : 3.6);
+    const double ideal = relief_ * (is_afoot_ ? 3.5 : 5.5);
     const double first = is_afoot_ ? 3 * domain_.spacing(0) : 0.5 * relief_;
     const double growth = exact_pow(4 * ideal / first, 1.0 / steps);
     std::vector<DVec3> points;
@@ -79,15 +80,33 @@ class Scout {
       const double height = altitude < world_.sea_level().value_or(altitude) ? 0 : (altitude - heights_.low) / relief_;
       const double off_ideal = exact_log2(distance / ideal);
       const double off_centre = std::fabs(static_cast<double>(i / steps) - 3) / 3;  // NOLINT(bugprone-integer-division)
-      score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) / (1 + off_ideal * off_ideal);
+      score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
+               (1 + off_ideal * off_ideal);
       // Nothing should leave the top of the picture, or block the view from close by.
       score -= 0.6 * std::max(angle - (pitch_ + 0.38 * field_of_view), 0.0);
-      if (distance < 0.25 * ideal) score -= 0.3 * std::max(angle - (pitch_ - 0.2 * field_of_view), 0.0);
+      if (distance < 0.5 * ideal) score -= 0.3 * std::max(angle - (is_afoot_ ? 1.5 : pitch_), 0.0);
       skyline = angle;
     }
-    const double altitude = domain_.altitude(eye);
-    const bool is_afloat = altitude < world_.sea_level().value_or(-1e300) + 2 * world_.settings().world_scale + 0.1 * domain_.spacing(0);
-    return is_afloat ? score - 100 : score;
+    return score;
+  }
+
+  /// A good place to stand is dry, low, level and in the sun.
+  double footing_at(const DVec3& eye) {
+    const Compass compass = domain_.compass(eye);
+    const Look& look = world_.settings().look;
+    std::vector<DVec3> points{eye, eye + compass.east * (8 * domain_.spacing(0)),
+                              eye + compass.north * (8 * domain_.spacing(0))};
+    for (int step = 0; step < 24; ++step)
+      points.push_back(eye + direction(compass, look.sun_azimuth, 0) * (relief_ * exact_exp2(3 - 0.4 * step)));
+    points = world_.drop(points, scratch_);
+    const double altitude = domain_.altitude(points[0]);
+    const double slope = acos_degrees(dot(unit(cross(points[1] - points[0], points[2] - points[0])), compass.up));
+    const bool is_shaded = std::any_of(points.begin() + 3, points.end(), [&](const DVec3& point) {
+      return dot(unit(point - points[0]), compass.up) > sin_degrees(0.8 * look.sun_elevation);
+    });
+    const bool is_wet = altitude < world_.sea_level().value_or(altitude);
+    return -30 * (altitude - heights_.low) / relief_ - 0.5 * std::max(slope - 8, 0.0) - (is_shaded ? 20 : 0) -
+           (is_wet ? 100 : 0);
   }
 
   const World& world_;
@@ -104,8 +123,9 @@ Camera from_above(const World& world, double aspect) {
   const Domain& domain = world.domain();
   const Compass compass = domain.compass(domain.home());
   const Range heights = world.height_range();
-  const double span = std::max(1024 * domain.spacing(0), 6 * heights.width());
-  return Camera::looking(domain.home() + compass.up * (heights.at(0.5) + 1.4 * span), -compass.up, compass.north, 40, aspect);
+  const double span = std::max(1024 * domain.spacing(0), std::min(6 * heights.width(), 4096 * domain.spacing(0)));
+  return Camera::looking(domain.home() + compass.up * (std::max(heights.at(0.3) + 1.4 * span, heights.at(1.5))),
+                         -compass.up, compass.north, 40, aspect);
 }
 
 }  // namespace

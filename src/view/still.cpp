@@ -15,8 +15,9 @@ Result<Image> render_still(const World& world, Renderer& renderer, const StillRe
   const double pixels_a_cell = around.look.quality == Quality::high ? 2.2 : 14;
   around.cell_angle = std::min(pixels_a_cell * 2 * camera.half_height / pixels, 0.05);
 
-  const std::vector<ChosenChunk> chosen = choose_chunks(
-      world, {camera.eye, view_distance(world, camera), around.cell_angle, [&](const Ball& ball) { return camera.sees(ball); }});
+  const std::vector<ChosenChunk> chosen =
+      choose_chunks(world, {camera.eye, view_distance(world, camera), around.cell_angle,
+                            [&](const Ball& ball) { return camera.sees(ball); }});
   std::vector<Chunk> chunks(chosen.size());
   const Status made = jobs.for_each("Generating", chunks.size(), [&](std::size_t i, Scratch& scratch) {
     chunks[i] = world.generate(chosen[i].key, scratch);
@@ -26,7 +27,8 @@ Result<Image> render_still(const World& world, Renderer& renderer, const StillRe
   std::vector<std::shared_ptr<const GpuChunk>> uploaded;
   std::vector<const GpuChunk*> drawn;
   for (std::size_t i = 0; i < chunks.size(); ++i) {
-    drawn.push_back(uploaded.emplace_back(Renderer::upload(std::exchange(chunks[i], {}), chosen[i].coarse_sides)).get());
+    drawn.push_back(
+        uploaded.emplace_back(Renderer::upload(std::exchange(chunks[i], {}), chosen[i].coarse_sides)).get());
   }
   if (jobs.progress && !jobs.progress("Drawing", 0)) return failure("cancelled");
   return renderer.snapshot({camera, around, drawn, request.width, request.rows});

@@ -11,7 +11,8 @@ namespace {
 const Path height_path{{"height"}};
 
 void check_shape(const Settings& settings, Diagnostics& faults) {
-  const bool already_said = std::ranges::any_of(faults, [](const Diagnostic& fault) { return fault.path == height_path; });
+  const bool already_said =
+      std::ranges::any_of(faults, [](const Diagnostic& fault) { return fault.path == height_path; });
   if (!settings.height.empty() || already_said) return;
   faults.push_back({.message = "the recipe gives the ground no shape",
                     .hint = "add a layer: the line [[height]], then type = \"noise\" and amplitude = 60",

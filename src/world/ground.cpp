@@ -34,7 +34,10 @@ Surface Ground::survey(const Sheet& sheet, const Window& window, Scratch& scratc
   const Buffer<Vec3> ups = scratch.take<Vec3>(batch.size());
   domain_->lift(positions, heights, points, ups);
 
-  Surface surface{.positions = without_apron<DVec3>(points, window), .normals = {}, .ups = without_apron<Vec3>(ups, window), .traits = {}};
+  Surface surface{.positions = without_apron<DVec3>(points, window),
+                  .normals = {},
+                  .ups = without_apron<Vec3>(ups, window),
+                  .traits = {}};
   for (std::size_t trait = 0; trait < traits.size(); ++trait) {
     if (!traits[trait].empty()) surface.traits[trait] = without_apron<float>(traits[trait], window);
   }

@@ -43,7 +43,9 @@ class Plane final : public Domain {
   }
 
   [[nodiscard]] ChunkKey neighbour(const ChunkKey& key, Side side) const override {
-    const auto toward = [&](Side more, Side less) { return static_cast<int>(side == more) - static_cast<int>(side == less); };
+    const auto toward = [&](Side more, Side less) {
+      return static_cast<int>(side == more) - static_cast<int>(side == less);
+    };
     return {key.x + toward(Side::east, Side::west), 0, key.z + toward(Side::south, Side::north), key.level};
   }
 
@@ -61,7 +63,7 @@ class Plane final : public Domain {
 
   [[nodiscard]] std::vector<ChunkKey> witnesses() const override {
     const std::int64_t far = floor_to_int(0.9 * limits::coordinate / (spacing_ * chunk_cells));
-    return {{0, 0, 0, 0},  {-1, 0, -1, 0}, {5, 0, -9, 0},  {-3, 0, 2, 1}, {0, 0, -1, 3},
+    return {{0, 0, 0, 0},  {-1, 0, -1, 0}, {5, 0, -9, 0},  {-3, 0, 2, 1},        {0, 0, -1, 3},
             {-1, 0, 0, 5}, {0, 0, 0, 7},   {-1, 0, -1, 9}, {far, 0, -far / 3, 0}};
   }
 
@@ -78,8 +80,10 @@ class Plane final : public Domain {
   [[nodiscard]] Result<Atlas> atlas(std::optional<Area> wanted, std::optional<std::size_t> resolution) const override {
     const double half = 512 * spacing(0);
     const Area area = wanted.value_or(Area{{-half, half}, {-half, half}});
-    if (std::max({-area.across.low, area.across.high, -area.down.low, area.down.high}) > limits::coordinate * std::min(scale_, 1.0)) {
-      return failure(fmt::format("the area reaches beyond the limit of {:g} m from the origin", limits::coordinate * std::min(scale_, 1.0)));
+    if (std::max({-area.across.low, area.across.high, -area.down.low, area.down.high}) >
+        limits::coordinate * std::min(scale_, 1.0)) {
+      return failure(fmt::format("the area reaches beyond the limit of {:g} m from the origin",
+                                 limits::coordinate * std::min(scale_, 1.0)));
     }
     const auto samples = fit_samples(area.across.width(), area.down.width(), spacing(0), resolution);
     if (!samples) return failure(samples);
@@ -95,8 +99,10 @@ class Plane final : public Domain {
 
   [[nodiscard]] OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const override {
     OwnedPositions projected{{.dimensions = 2}};
-    std::ranges::transform(points, projected.allocate(0, points.size(), scratch).begin(), [&](const DVec3& p) { return p.x / scale_; });
-    std::ranges::transform(points, projected.allocate(1, points.size(), scratch).begin(), [&](const DVec3& p) { return p.z / scale_; });
+    std::ranges::transform(points, projected.allocate(0, points.size(), scratch).begin(),
+                           [&](const DVec3& p) { return p.x / scale_; });
+    std::ranges::transform(points, projected.allocate(1, points.size(), scratch).begin(),
+                           [&](const DVec3& p) { return p.z / scale_; });
     return projected;
   }
 
@@ -106,7 +112,8 @@ class Plane final : public Domain {
     for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
       for (std::size_t column = 0; column < width; ++column) {
         const std::size_t i = row * width + column;
-        points[i] = DVec3(positions.axes[0][positions.is_grid ? column : row], heights[i], positions.axes[1][row]) * scale_;
+        points[i] =
+            DVec3(positions.axes[0][positions.is_grid ? column : row], heights[i], positions.axes[1][row]) * scale_;
       }
     }
     std::ranges::fill(ups, Vec3(0, 1, 0));

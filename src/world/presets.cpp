@@ -9,6 +9,8 @@ std::optional<std::string_view> preset_text(std::string_view name) {
   return std::nullopt;
 }
 
-std::string_view summary_of(const EmbeddedFile& preset) { return preset.text.substr(2, preset.text.find_first_of("\r\n") - 2); }
+std::string_view summary_of(const EmbeddedFile& preset) {
+  return preset.text.substr(2, preset.text.find_first_of("\r\n") - 2);
+}
 
 }  // namespace knoll

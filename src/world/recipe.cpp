@@ -96,7 +96,8 @@ void Recipe::locate(Diagnostics& faults) const {
 
 Status Recipe::set(const Path& path, std::string_view value) {
   const bool looks_like_toml = value.starts_with('[') || value.starts_with('{') || value.starts_with('"');
-  const bool is_toml = looks_like_toml || (value.find_first_of("#\n") == value.npos && Document::parse("a=" + std::string(value)));
+  const bool is_toml =
+      looks_like_toml || (value.find_first_of("#\n") == value.npos && Document::parse("a=" + std::string(value)));
   return document_.set(path, is_toml ? std::string(value) : in_quotes(value));
 }
 
@@ -127,7 +128,8 @@ Status Recipe::insert(const Path& list, std::size_t position, Document::Members 
     std::string salt = (target / position).text();
     const std::size_t usual_length = salt.size();
     while (document.text().find(in_quotes(salt)) != std::string::npos) salt += '+';
-    const bool has_own = std::ranges::any_of(members, [](const auto& m) { return m.first == "name" || m.first == "salt"; });
+    const bool has_own =
+        std::ranges::any_of(members, [](const auto& m) { return m.first == "name" || m.first == "salt"; });
     if (!has_own && salt.size() > usual_length) members.emplace_back("salt", in_quotes(salt));
     return status.and_then([&] { return document.insert(target, position, members); });
   });
@@ -135,7 +137,8 @@ Status Recipe::insert(const Path& list, std::size_t position, Document::Members 
 
 Status Recipe::remove(const Path& path) {
   return edit(path, [&](Document& document, const Path& target) {
-    const std::optional<std::size_t> position = target.steps.empty() ? std::nullopt : parse_position(target.steps.back());
+    const std::optional<std::size_t> position =
+        target.steps.empty() ? std::nullopt : parse_position(target.steps.back());
     Status status = position ? pin_salts(document, target.parent(), *position + 1, SIZE_MAX) : Status();
     return status.and_then([&] { return document.remove(target); });
   });
@@ -151,7 +154,8 @@ Status Recipe::move(const Path& list, std::size_t from, std::size_t to) {
 Status Recipe::rename(const Path& path, std::string_view name) {
   return edit(path, [&](Document& document, const Path& target) {
     const bool is_field = target.steps.size() == 2 && target.steps[0] == "fields";
-    return pin_salts(document, !is_field, [&](const Path& item) { return is_field ? item.starts_with(target) : item == target; })
+    return pin_salts(document, !is_field,
+                     [&](const Path& item) { return is_field ? item.starts_with(target) : item == target; })
         .and_then([&] { return is_field ? follow_rename(document, target.steps[1], name) : Status(); })
         .and_then([&] { return document.rename(target, name); });
   });

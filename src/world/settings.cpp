@@ -14,16 +14,30 @@ Params describe(Settings& settings) {
       param("format", settings.format).limits(1, 1).required().help("Pins the defaults and the algorithms"),
       choice("kind", settings.kind, kind_names()).required().help("The kind of world"),
       param("seed", settings.seed).help("Another seed gives another world of the same character"),
-      param("spacing", settings.spacing).unit("m").limits(0.01, 1e5).slider(0.25, 16).help("Distance between the finest samples"),
-      param("world_scale", settings.world_scale).limits(1e-4, 1e4).slider(0.05, 4).help(
-          "Resizes the finished world, to fit a game's other assets. Every other length in the recipe is before this"),
-      param("sea_level", settings.sea_level).unit("m").limits(-1e7, 1e7).slider(-500, 500).help("The altitude of the sea. Leave it out for no sea"),
+      param("spacing", settings.spacing)
+          .unit("m")
+          .limits(0.01, 1e5)
+          .slider(0.25, 16)
+          .help("Distance between the finest samples"),
+      param("world_scale", settings.world_scale)
+          .limits(1e-4, 1e4)
+          .slider(0.05, 4)
+          .help("Resizes the finished world, to fit a game's other assets. Every other length in the recipe is before "
+                "this"),
+      param("sea_level", settings.sea_level)
+          .unit("m")
+          .limits(-1e7, 1e7)
+          .slider(-500, 500)
+          .help("The altitude of the sea. Leave it out for no sea"),
       stack_param("height", settings.height).help("The layers that make the ground's height in metres, first to last"),
-      named("fields", settings.fields, stack_param).limits(0, limits::fields).help(
-          "Named stacks of the same layers as `[[height]]`, for masks and for keys that take a field's name"),
-      list("materials", "material", settings.materials).limits(0, limits::materials).help(
-          "What covers the ground, each laid over those before. The first also shows wherever no other does. Without "
-          "any, the ground is grass and rock, with sand by a sea"),
+      named("fields", settings.fields, stack_param)
+          .limits(0, limits::fields)
+          .help("Named stacks of the same layers as `[[height]]`, for masks and for keys that take a field's name"),
+      list("materials", "material", settings.materials)
+          .limits(0, limits::materials)
+          .help("What covers the ground, each laid over those before. The first also shows wherever no other does. "
+                "Without "
+                "any, the ground is grass and rock, with sand by a sea"),
       table("look", settings.look).appearance().help("Light, air and water, as the renderer draws them"),
   };
 }

@@ -39,7 +39,9 @@ std::optional<double> World::sea_level() const {
   return settings_.sea_level ? std::optional(*settings_.sea_level * settings_.world_scale) : std::nullopt;
 }
 
-Range World::height_range() const { return {heights_.low * settings_.world_scale, heights_.high * settings_.world_scale}; }
+Range World::height_range() const {
+  return {heights_.low * settings_.world_scale, heights_.high * settings_.world_scale};
+}
 
 const Field* World::field(const std::string& name) const {
   const auto found = fields_.find(name);
@@ -73,7 +75,8 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch) const {
               .seams = grid_seams(made.heights),
               .paint = std::move(made.paint),
               .heights = std::move(made.heights)};
-  std::ranges::transform(points, chunk.ground.positions.begin(), [&](const DVec3& point) { return Vec3(point - chunk.origin); });
+  std::ranges::transform(points, chunk.ground.positions.begin(),
+                         [&](const DVec3& point) { return Vec3(point - chunk.origin); });
   return chunk;
 }
 

@@ -44,7 +44,9 @@ struct Curve {
 
 Params describe(Curve& curve) {
   return {param("points", curve.points).help("Pairs of [input, output]. Beyond the first and last the curve is level"),
-          param("multiplier", curve.multiplier).slider(0, 2000).help("Multiplies the output, for curves drawn from 0 to 1")};
+          param("multiplier", curve.multiplier)
+              .slider(0, 2000)
+              .help("Multiplies the output, for curves drawn from 0 to 1")};
 }
 
 /// Tangents are harmonic means of the neighbouring secants (Fritsch and Butland), so no piece overshoots its ends.
@@ -62,7 +64,11 @@ Step compile(const Curve& curve, LayerContext& context) {
     const double rise = points[i + 1][1] - points[i][1];
     const double leaving = tangent(i) * length(i);
     const double arriving = tangent(i + 1) * length(i);
-    const std::array piece{points[i][0], 1 / length(i), points[i][1], leaving, 3 * rise - 2 * leaving - arriving,
+    const std::array piece{points[i][0],
+                           1 / length(i),
+                           points[i][1],
+                           leaving,
+                           3 * rise - 2 * leaving - arriving,
                            leaving + arriving - 2 * rise};
     std::ranges::transform(piece, pieces.emplace_back().begin(), [](double part) { return static_cast<float>(part); });
   }

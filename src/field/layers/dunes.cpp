@@ -60,7 +60,9 @@ Params describe(Dunes& dunes) {
           amplitude_param(dunes.amplitude, "Height of a crest above the trough"),
           param("wind", dunes.wind).unit("°").limits(-360, 360).help("Where the wind blows to, clockwise from north"),
           param("lee", dunes.lee).limits(0.05, 0.5).help("The share of a dune that is its steep slip face"),
-          param("crest_length", dunes.crest_length).limits(0.5, 20).help("How far crests run before they fork, in `scale`s"),
+          param("crest_length", dunes.crest_length)
+              .limits(0.5, 20)
+              .help("How far crests run before they fork, in `scale`s"),
           param("sinuosity", dunes.sinuosity).limits(0, 2).help("How much the crests wind")};
 }
 

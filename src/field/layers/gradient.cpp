@@ -67,7 +67,8 @@ Params describe(Gradient& gradient) {
 Step compile(const Gradient& gradient, LayerContext& context) {
   const std::array<double, 3> from = per_axis(gradient.from, context.space.dimensions);
   std::array<double, 3> span = per_axis(gradient.to, context.space.dimensions);
-  for (std::size_t axis = 0; axis < 3; ++axis) span[axis] = axis < context.space.dimensions ? span[axis] - from[axis] : 0;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    span[axis] = axis < context.space.dimensions ? span[axis] - from[axis] : 0;
   if (span == std::array<double, 3>{}) {
     context.report("to", "the gradient's 'from' and 'to' are the same place", "move one of them");
   }

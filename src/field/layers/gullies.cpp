@@ -93,14 +93,19 @@ struct Gullies {
 
 Params describe(Gullies& gullies) {
   return {scale_param(gullies.scale, "From one of the largest gullies to the next"),
-          param("depth", gullies.depth).limits(0, 1e6).slider(0, 200).help(
-              "How far the largest cut in and stand out. A twentieth of `scale` looks natural"),
+          param("depth", gullies.depth)
+              .limits(0, 1e6)
+              .slider(0, 200)
+              .help("How far the largest cut in and stand out. A twentieth of `scale` looks natural"),
           param("octaves", gullies.octaves).limits(1, limits::octaves).slider(1, 8).help("Levels of branching"),
           param("persistence", gullies.persistence).limits(0, 1).help("Depth of an octave against the one before"),
           param("lacunarity", gullies.lacunarity).limits(1, 4).help("How much finer each octave is"),
           param("branching", gullies.branching).limits(0, 2).help("How sharply small gullies turn toward large ones"),
           param("sharpness", gullies.sharpness).limits(0, 1).help("How near small gullies come to crests and channels"),
-          param("full_slope", gullies.full_slope).unit("°").limits(0.1, 80).help("Gullies fade out on ground gentler than this")};
+          param("full_slope", gullies.full_slope)
+              .unit("°")
+              .limits(0.1, 80)
+              .help("Gullies fade out on ground gentler than this")};
 }
 
 Step compile(const Gullies& gullies, LayerContext& context) {

@@ -17,9 +17,9 @@ struct GulliesPlan {
 
   Space space;
   std::vector<Octave> octaves;
-  double probe;        ///< Metres over which the slope is measured.
-  float full_slope;    ///< Rise over run from which gullies have their whole depth.
-  float middle;        ///< Of the heights before this layer.
+  double probe;      ///< Metres over which the slope is measured.
+  float full_slope;  ///< Rise over run from which gullies have their whole depth.
+  float middle;      ///< Of the heights before this layer.
   float per_half_range;
   float sharpness;
   float waves_per_cell;

@@ -18,10 +18,12 @@ void mesas_kernel(const MesasPlan& plan, std::span<float> out) {
   for (std::size_t i = 0; i < out.size(); i += lanes) {
     const Floats inside = (load(plan.outline, i) - plan.threshold) * plan.metres_per_unit;
     const Floats joints = load(plan.joints, i);
-    // Scree covers the joints at the foot of the slope, and follows them at the top.
-    const Floats rough_climb = saturate(1.0F + inside * (1 / plan.talus_width));
-    const Floats climb = saturate(1.0F + (inside + joints * rough_climb * rough_climb) * (1 / plan.talus_width));
-    const Floats apron = climb * climb * (0.45F + 0.55F * climb);
+    // Scree lies smooth at the foot of its slope, and follows the cliff's outline at the top.
+    const Floats smooth = (load(plan.footing, i) - plan.threshold) * plan.metres_per_unit;
+    const Floats following = ease(1.0F + hn::Max(smooth, inside) * (0.8F / plan.talus_width));
+    const Floats climb =
+        saturate(1.0F + mix(smooth, inside + 0.3F * joints, following * following) * (1 / plan.talus_width));
+    const Floats apron = climb * climb * (0.75F + 0.25F * climb);
     const Floats wall = (inside + joints) * (1 / plan.cliff_width);
     const Floats bench = ease((inside + joints * 0.4F) * (1 / plan.cliff_width) - 2.2F);
     const Floats cap = ease((inside - joints * 0.5F) * (1 / plan.cliff_width) - 4.6F);
@@ -53,15 +55,28 @@ struct Mesas {
 };
 
 Params describe(Mesas& mesas) {
-  return {scale_param(mesas.scale, "From one mesa to the next"),
-          amplitude_param(mesas.amplitude, "Height of a typical mesa"),
-          param("coverage", mesas.coverage).limits(0.001, 0.999).help("The share of the land that is mesa top"),
-          param("cliff_width", mesas.cliff_width).unit("m").limits(0.01, 1e6).slider(1, 100).help("How far the cliff leans back"),
-          param("talus", mesas.talus).limits(0, 1).help("The share of the height that is a slope of fallen rock"),
-          param("talus_width", mesas.talus_width).unit("m").limits(0.01, 1e7).slider(5, 500).help("How far that slope spreads"),
-          param("ledges", mesas.ledges).limits(0, 1).help("The share of the cliff that is set back in tiers at the top"),
-          param("joints", mesas.joints).unit("m").limits(0, 1e6).slider(0, 60).help("Depth of the buttresses and clefts in the cliff"),
-          param("variation", mesas.variation).limits(0, 1).help("How much mesas differ in height")};
+  return {
+      scale_param(mesas.scale, "From one mesa to the next"),
+      amplitude_param(mesas.amplitude, "Height of a typical mesa"),
+      param("coverage", mesas.coverage).limits(0.001, 0.999).help("The share of the land that is mesa top"),
+      param("cliff_width", mesas.cliff_width)
+          .unit("m")
+          .limits(0.01, 1e6)
+          .slider(1, 100)
+          .help("How far the cliff leans back"),
+      param("talus", mesas.talus).limits(0, 1).help("The share of the height that is a slope of fallen rock"),
+      param("talus_width", mesas.talus_width)
+          .unit("m")
+          .limits(0.01, 1e7)
+          .slider(5, 500)
+          .help("How far that slope spreads"),
+      param("ledges", mesas.ledges).limits(0, 1).help("The share of the cliff that is set back in tiers at the top"),
+      param("joints", mesas.joints)
+          .unit("m")
+          .limits(0, 1e6)
+          .slider(0, 60)
+          .help("Depth of the buttresses and clefts in the cliff"),
+      param("variation", mesas.variation).limits(0, 1).help("How much mesas differ in height")};
 }
 
 /// The value that a normal distribution with unit deviation exceeds in `share` of cases, within 0.03 (Tukey's lambda).
@@ -70,11 +85,20 @@ double upper_quantile(double share) { return 4.91 * (exact_pow(1 - share, 0.14) 
 Step compile(const Mesas& mesas, LayerContext& context) {
   constexpr double outline_deviation = 0.2;
   const std::size_t dimensions = context.space.dimensions;
-  const Noise outline({.scale = mesas.scale, .octaves = 4, .persistence = 0.42}, dimensions, context.seed.with("outline"));
-  const Noise joints({.basis = Basis::cellular, .cell = CellOutput::edge, .scale = 5 * mesas.joints + 1e-3, .octaves = 3,
-                      .persistence = 0.4, .lacunarity = 2.4},
+  const Noise outline({.scale = mesas.scale, .octaves = 4, .persistence = 0.42}, dimensions,
+                      context.seed.with("outline"));
+  constexpr double share_of_two_octaves = 1 / (1 + 0.42 * 0.42);
+  const Noise footing({.scale = mesas.scale, .octaves = 2, .persistence = 0.42}, dimensions,
+                      context.seed.with("outline"), share_of_two_octaves);
+  const Noise joints({.basis = Basis::cellular,
+                      .cell = CellOutput::edge,
+                      .scale = 5 * mesas.joints + 1e-3,
+                      .octaves = 3,
+                      .persistence = 0.4,
+                      .lacunarity = 2.4},
                      dimensions, context.seed.with("joints"), mesas.joints);
-  const Noise stature({.scale = 2.3 * mesas.scale, .octaves = 1}, dimensions, context.seed.with("stature"), mesas.variation);
+  const Noise stature({.scale = 2.3 * mesas.scale, .octaves = 1}, dimensions, context.seed.with("stature"),
+                      mesas.variation);
   const MesasPlan shape{.threshold = static_cast<float>(outline_deviation * upper_quantile(mesas.coverage)),
                         .metres_per_unit = static_cast<float>(0.9 * mesas.scale),
                         .cliff_width = static_cast<float>(mesas.cliff_width),
@@ -87,11 +111,12 @@ Step compile(const Mesas& mesas, LayerContext& context) {
       noise.sample(batch.positions, values, batch.scratch);
       return values;
     };
-    const std::array values{sampled(outline), sampled(joints), sampled(stature)};
+    const std::array values{sampled(outline), sampled(joints), sampled(stature), sampled(footing)};
     MesasPlan plan = shape;
     plan.outline = values[0];
     plan.joints = values[1];
     plan.stature = values[2];
+    plan.footing = values[3];
     HWY_DYNAMIC_DISPATCH(mesas_kernel)(plan, work.out);
     amplify(work, amplitude);
   };
@@ -100,7 +125,8 @@ Step compile(const Mesas& mesas, LayerContext& context) {
 }  // namespace
 
 LayerType mesas_layer() {
-  return layer_type<Mesas>("mesas", LayerRole::source, "Flat-topped rocks with sheer, jointed cliffs above aprons of scree");
+  return layer_type<Mesas>("mesas", LayerRole::source,
+                           "Flat-topped rocks with sheer, jointed cliffs above aprons of scree");
 }
 
 }  // namespace knoll

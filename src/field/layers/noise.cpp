@@ -23,9 +23,12 @@ Params describe(NoiseLayer& layer) {
              param("octaves", noise.octaves).limits(1, limits::octaves).slider(1, 12).help("Levels of detail"),
              param("persistence", noise.persistence).limits(0, 1).help("Strength of an octave against the one before"),
              param("lacunarity", noise.lacunarity).limits(1, 8).slider(1.5, 3).help("How much finer each octave is"),
-             param("feedback", noise.feedback).limits(0, 1).help("How much detail fades in hollows, leaving smooth valleys"),
+             param("feedback", noise.feedback)
+                 .limits(0, 1)
+                 .help("How much detail fades in hollows, leaving smooth valleys"),
              choice("cell", noise.cell, {"f1", "f2", "edge", "value"})
-                 .help("Cellular noise: distance to the nearest point, to the second, their difference, or a value a cell"),
+                 .help("Cellular noise: distance to the nearest point, to the second, their difference, or a value a "
+                       "cell"),
              param("jitter", noise.jitter).limits(0, 1).help("Cellular noise: 0 is a square grid, 1 is random"),
              param("seed", layer.seed).slider(0, 100).help("Another number gives this layer alone another pattern"),
              param("offset", noise.offset)
@@ -33,7 +36,10 @@ Params describe(NoiseLayer& layer) {
                  .limits(-limits::coordinate, limits::coordinate)
                  .slider(-5000, 5000)
                  .help("Added to each position, which scrolls the pattern"),
-             param("stretch", noise.stretch).limits(1e-3, 1e3).slider(0.1, 10).help("Lengthens features along each axis")} +
+             param("stretch", noise.stretch)
+                 .limits(1e-3, 1e3)
+                 .slider(0.1, 10)
+                 .help("Lengthens features along each axis")} +
          describe(layer.warp);
 }
 

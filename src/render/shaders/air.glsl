@@ -13,7 +13,7 @@ uniform vec3 u_cloud_offset;
 // What is left of sunlight that comes in at a sine of `elevation`, under a share `overhead` of the air.
 vec3 sun_tint(float elevation, float overhead) {
   float path = 1.0 / (max(elevation, 0.0) + 0.045) + 70.0 * max(-elevation, 0.0) - 0.95;
-  return exp(-vec3(0.012, 0.042, 0.098) * (path * overhead * u_reddening));
+  return exp(-vec3(0.012, 0.036, 0.075) * (path * overhead * u_reddening));
 }
 
 float daylight(float elevation) {
@@ -52,7 +52,7 @@ Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps) {
     float haze = (to - from) * u_air.w * mean_density(from_height * u_air.z, to_height * u_air.z);
     float elevation = dot(up_at(origin + ray * (0.5 * (from + to))), u_sun);
     vec3 depth = air + haze + 1e-7;
-    vec3 source = air * sun_tint(elevation, 0.15 + 0.6 * thickness) * air_phase + haze * haze_glow * sun_tint(elevation, 0.7);
+    vec3 source = air * sun_tint(elevation, 0.05 + 0.45 * thickness) * air_phase + haze * haze_glow * sun_tint(elevation, 0.7);
     vec3 passed = exp(-depth);
     veil.light += veil.clarity * (1.0 - passed) * source / depth * daylight(elevation);
     veil.clarity *= passed;
@@ -107,7 +107,7 @@ vec3 with_clouds(vec3 behind, vec3 ray, float distance) {
   float cover = smoothstep(0.0, 0.55, density - 0.42 + 0.95 * u_clouds.x);
   float elevation = dot(up, u_sun);
   float toward = max(dot(ray, u_sun), 0.0);
-  vec3 lit = u_sun_light * sun_tint(elevation, 0.8) * (0.2 + 0.25 * toward * toward * toward) * (1.0 - 0.3 * cover) + 0.22 * u_haze_color;
+  vec3 lit = u_sun_light * sun_tint(elevation, 0.8) * (0.3 + 0.3 * toward * toward * toward) * (1.0 - 0.2 * cover) + 0.35 * u_haze_color;
   Veil veil = veil_to(ray, reach);
   return mix(behind, lit * daylight(elevation) * veil.clarity + veil.light, 0.9 * cover);
 }

@@ -6,6 +6,8 @@ uniform vec4 u_background;  // Replaces the sky if its alpha is 1.
 vec4 develop(vec3 light) {
   light = max(mix(vec3(luminance(light)), light, u_grade.y) * u_grade.x, 0.0);
   if (u_grade.z > 0.0) {
+    // Like film, bright colours pale a little instead of clipping in one channel.
+    light = mix(light, vec3(luminance(light)), 0.3 * saturate(luminance(light)));
     light = 1.22 * pow(light, vec3(1.14));
     light *= inversesqrt(1.0 + light * light);
   }

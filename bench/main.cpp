@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "base/simd.hpp"
+#include "cases.hpp"
+
+namespace knoll::bench {
+
+Points<double> sphere_points() {
+  Points<double> points;
+  for (std::size_t i = 0; points[0].size() < 65'536; ++i) {
+    const Random random = Random{}.with(i);
+    const DVec3 point(random.with(0).between(-1, 1), random.with(1).between(-1, 1), random.with(2).between(-1, 1));
+    for (std::size_t axis = 0; axis < 3 && length(point) < 1; ++axis)
+      points[axis].push_back(4000 * unit(point)[static_cast<int>(axis)]);
+  }
+  return points;
+}
+
+Points<float> to_floats(const Points<double>& points) {
+  Points<float> narrow;
+  for (std::size_t axis = 0; axis < 3; ++axis) narrow[axis].assign(points[axis].begin(), points[axis].end());
+  return narrow;
+}
+
+World world_of(std::string_view recipe) {
+  Result<World> world =
+      Recipe::parse(recipe, "benchmark").and_then([](const Recipe& parsed) { return World::compile(parsed); });
+  if (world) return std::move(*world);
+  fmt::print(stderr, "{}\n", to_text(world.error().front()));
+  std::exit(1);
+}
+
+}  // namespace knoll::bench
+
+int main(int argc, char** argv) {
+  const char* cap = std::getenv("KNOLL_SIMD");
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv) || !knoll::cap_simd(cap != nullptr ? cap : "")) return 2;
+  benchmark::AddCustomContext("knoll_simd", knoll::simd_in_use());
+  benchmark::RunSpecifiedBenchmarks();
+}

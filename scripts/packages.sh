@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034
+# What Knoll needs from Debian or Ubuntu, and how to get it. The other scripts source this from the repository's root.
+
+build_packages=(g++ cmake ninja-build ccache pkg-config
+  libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev
+  libpng-dev libtiff-dev libtinygltf-dev nlohmann-json3-dev libcli11-dev
+  libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev glslang-tools gdal-bin)
+command -v npm >/dev/null || test_packages+=(npm)
+lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
+cross_packages=(clang-19 g++-aarch64-linux-gnu qemu-user)
+
+# need PRESET PACKAGE...: installs those that are missing. Without apt it names them, and lets CMake try.
+need() {
+  local preset=$1 package missing=() as_root=()
+  shift
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    [ -f build/build.ninja ] && return 0
+    cat >&2 <<TEXT
+This is not Debian or Ubuntu, so nothing is installed for you. Knoll needs your system's equivalents of:
+  $*
+Then build it with:
+  cmake --preset $preset
+  cmake --build --preset $preset
+Trying that now.
+TEXT
+    return 0
+  fi
+  for package in "$@"; do
+    dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  [ ${#missing[@]} -eq 0 ] && return 0
+  echo "Installing: ${missing[*]}" >&2
+  if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Could not update the package lists; trying with the old ones." >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+cores() { getconf _NPROCESSORS_ONLN; }

@@ -1,0 +1,24 @@
+# Needs only the runtime, so that it can be built for other compilers and processors.
+add_executable(knoll-hashes hashes.cpp)
+target_link_libraries(knoll-hashes PRIVATE knoll_world)
+if(NOT KNOLL_TOOLS)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_executable(knoll-tests ${sources})
+target_include_directories(knoll-tests PRIVATE .)
+target_link_libraries(knoll-tests PRIVATE
+  knoll_bake knoll_view GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json)
+if(NOT MSVC)
+  target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1> -Wno-conversion)
+endif()
+add_dependencies(knoll-tests knoll_cli knoll-hashes)
+gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
+  ENVIRONMENT KNOLL_SOURCE_DIR=${PROJECT_SOURCE_DIR})
+
+add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)

@@ -1,0 +1,80 @@
+#include <atomic>
+#include <cfenv>
+#include <cmath>
+#include <thread>
+
+#include "base/exact.hpp"
+#include "base/jobs.hpp"
+#include "scene/color.hpp"
+#include "support/worlds.hpp"
+
+namespace knoll::test {
+namespace {
+
+TEST(Exact, AgreesWithTheStandardLibrary) {
+  for (int i = -2000; i <= 2000; ++i) {
+    const double x = i * 0.3719;
+    ASSERT_NEAR(sin_degrees(x), std::sin(x * pi / 180), 5e-15);
+    ASSERT_NEAR(cos_degrees(x), std::cos(x * pi / 180), 5e-15);
+    ASSERT_NEAR(atan2_degrees(std::sin(x), std::cos(3 * x)), std::atan2(std::sin(x), std::cos(3 * x)) * 180 / pi,
+                1e-12);
+    ASSERT_NEAR(acos_degrees(i / 2000.0), std::acos(i / 2000.0) * 180 / pi, 2e-6);
+    ASSERT_NEAR(exact_exp2(x) / std::exp2(x), 1, 1e-14);
+    ASSERT_NEAR(exact_log2(std::exp2(x)), x, 1e-12);
+  }
+}
+
+TEST(Exact, RightAnglesHaveNoError) {
+  EXPECT_EQ(sin_degrees(180), 0);
+  EXPECT_EQ(cos_degrees(-90), 0);
+  EXPECT_EQ(sin_degrees(270), -1);
+}
+
+TEST(Exact, NegativeCoordinatesRoundDownToTheirChunk) {
+  EXPECT_EQ(floor_div(-17, 16), -2);
+  EXPECT_EQ(floor_div(-16, 16), -1);
+  EXPECT_EQ(floor_div(-1, 16), -1);
+  EXPECT_EQ(floor_div(0, 16), 0);
+}
+
+TEST(Color, BytesSurviveTheWayThroughLinearLight) {
+  for (int byte = 0; byte < 256; ++byte) ASSERT_EQ(to_srgb(to_linear(static_cast<std::uint8_t>(byte))), byte);
+  EXPECT_EQ(to_srgb(0.5F), 188);
+  EXPECT_EQ(to_srgb(7), 255);
+}
+
+TEST(Jobs, RunsEachIndexOnce) {
+  std::vector<std::atomic<int>> calls(1000);
+  must(Jobs{.threads = 5}.for_each("", calls.size(), [&](std::size_t i, Scratch&) { ++calls[i]; }));
+  for (const auto& count : calls) ASSERT_EQ(count, 1);
+}
+
+TEST(Jobs, StopsWhenProgressSaysSo) {
+  int calls = 0;
+  const Jobs jobs{.threads = 1, .progress = [](std::string_view, double share) { return share < 0.1; }};
+  EXPECT_FALSE(jobs.for_each("", 100, [&](std::size_t, Scratch&) { ++calls; }));
+  EXPECT_EQ(calls, 10);
+}
+
+TEST(Jobs, PassesAWorkersExceptionToTheCaller) {
+  const auto fail = [](std::size_t, Scratch&) { throw std::bad_alloc(); };
+  EXPECT_THROW(static_cast<void>(Jobs{.threads = 3}.for_each("", 9, fail)), std::bad_alloc);
+}
+
+TEST(Jobs, RunsOnTheHostsThreadsAndRestoresTheirRoundingMode) {
+  const Jobs jobs{.threads = 4, .run_workers = [](int, const std::function<void()>& worker) { worker(); }};
+  const std::thread::id host = std::this_thread::get_id();
+  const volatile float one = 1;
+  const volatile float tiny = 1e-10F;
+  std::fesetround(FE_UPWARD);
+  must(jobs.for_each("", 3, [&](std::size_t, Scratch&) {
+    EXPECT_EQ(std::this_thread::get_id(), host);
+    EXPECT_EQ(one + tiny, 1);
+  }));
+  const volatile float afterwards = one + tiny;
+  std::fesetround(FE_TONEAREST);
+  EXPECT_GT(afterwards, 1);
+}
+
+}  // namespace
+}  // namespace knoll::test

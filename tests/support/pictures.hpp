@@ -1,0 +1,17 @@
+#pragma once
+
+#include "render/context.hpp"
+#include "view/still.hpp"
+
+namespace knoll::test {
+
+/// Draws in a context of its own.
+Image picture_of(const World& world, const StillRequest& request, HeadlessContext::Api api = HeadlessContext::Api::any);
+
+/// The mean colour of a square of five pixels a side, from 0 to 1 in sRGB.
+Vec3 color_near(const Image& image, std::size_t column, std::size_t row);
+
+/// The mean difference between two pictures' bytes.
+double difference(const Image& a, const Image& b);
+
+}  // namespace knoll::test
