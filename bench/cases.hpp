@@ -24,6 +24,8 @@ using Points = std::array<std::vector<Number>, 3>;
 
 /// 65,536 random points on a sphere.
 Points<double> sphere_points();
+/// One chunk of a planet whose samples are about 1 apart, away from the middle of its face.
+Points<double> patch_points();
 Points<float> to_floats(const Points<double>& points);
 
 /// Ends the program if the recipe has a fault.

@@ -1,4 +1,4 @@
-// Whole chunks of each preset at the finest level: heights, normals, weights and triangles.
+// Whole chunks of each preset at the finest level: heights, normals, weights, triangles and objects.
 
 #include <fmt/core.h>
 
@@ -25,6 +25,22 @@ void chunks(benchmark::State& state, std::string_view recipe, int threads) {
   }
   state.SetItemsProcessed(state.iterations() * side * side);
 }
+
+/// Every finest chunk of a planet, in samples a second. The argument is its radius.
+void whole_planet(benchmark::State& state) {
+  const World world =
+      world_of(fmt::format("format = 1\nkind = 'planet'\nradius = {}\nscatter = [{{}}]\n"
+                           "height = [{{type = 'continents'}}, {{type = 'gullies', scale = 60, depth = 3}}]",
+                           state.range(0)));
+  const std::int64_t side = std::int64_t{1} << world.domain().roots({}, 0)[0].level;
+  Scratch scratch;
+  while (state.KeepRunning()) {
+    for (std::int64_t i = 0; i < 6 * side * side; ++i)
+      benchmark::DoNotOptimize(world.generate({i % side, i / side / side, i / side % side, 0}, scratch));
+  }
+  state.SetItemsProcessed(state.iterations() * 6 * side * side * chunk_cells * chunk_cells);
+}
+BENCHMARK(whole_planet)->Name("whole_planet/knoll")->Arg(80)->Arg(320)->Arg(1280)->Unit(benchmark::kMillisecond);
 
 const bool registered = [] {
   for (const EmbeddedFile& preset : presets()) {

@@ -18,6 +18,17 @@ Points<double> sphere_points() {
   return points;
 }
 
+Points<double> patch_points() {
+  const auto sphere = make_sphere(5200, 1, 1);
+  const Sheet sheet = sphere->sheet(sphere->key_at({0.3, 0.45, 1}, 0), chunk_cells);
+  Scratch scratch;
+  const OwnedPositions positions = sheet.positions(sheet.whole(), scratch);
+  Points<double> points;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    points[axis].assign(positions.axes[axis].begin(), positions.axes[axis].end());
+  return points;
+}
+
 Points<float> to_floats(const Points<double>& points) {
   Points<float> narrow;
   for (std::size_t axis = 0; axis < 3; ++axis) narrow[axis].assign(points[axis].begin(), points[axis].end());

@@ -36,6 +36,7 @@ BENCHMARK_CAPTURE(grid, , "perlin", octaves, 3)->Name("fbm3d_grid/knoll");
 BENCHMARK_CAPTURE(grid, , "simplex", 1, 2)->Name("simplex2d_grid/knoll");
 BENCHMARK_CAPTURE(grid, , "cellular", 1, 2)->Name("cellular2d_grid/knoll");
 BENCHMARK_CAPTURE(points, , sphere_points)->Name("fbm3d_points/knoll");
+BENCHMARK_CAPTURE(points, , patch_points)->Name("fbm3d_patch/knoll");
 
 }  // namespace
 }  // namespace knoll::bench

@@ -59,6 +59,7 @@ BENCHMARK(grid_3d)->Name("fbm3d_grid/fastnoise2");
 BENCHMARK_CAPTURE(grid_2d, , one_octave<FastNoise::Simplex>)->Name("simplex2d_grid/fastnoise2");
 BENCHMARK_CAPTURE(grid_2d, , one_octave<FastNoise::CellularDistance>)->Name("cellular2d_grid/fastnoise2");
 BENCHMARK_CAPTURE(points, , sphere_points)->Name("fbm3d_points/fastnoise2");
+BENCHMARK_CAPTURE(points, , patch_points)->Name("fbm3d_patch/fastnoise2");
 
 }  // namespace
 }  // namespace knoll::bench

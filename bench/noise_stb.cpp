@@ -32,6 +32,7 @@ void points(benchmark::State& state, Points<double> (*make)()) {
 BENCHMARK_CAPTURE(grid, , side_2d, samples_2d)->Name("fbm2d_grid/stb_perlin");
 BENCHMARK_CAPTURE(grid, , side_3d, samples_3d)->Name("fbm3d_grid/stb_perlin");
 BENCHMARK_CAPTURE(points, , sphere_points)->Name("fbm3d_points/stb_perlin");
+BENCHMARK_CAPTURE(points, , patch_points)->Name("fbm3d_patch/stb_perlin");
 
 }  // namespace
 }  // namespace knoll::bench

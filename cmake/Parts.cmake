@@ -12,6 +12,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # GCC 12 sees overlapping copies in `"text" + std::string`, and unset values in engaged optionals, that are not there.
   target_compile_options(knoll_settings INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
 endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # It reports libstdc++ 12's own use of a deprecated function in std::stable_sort.
+  target_compile_options(knoll_settings INTERFACE -Wno-deprecated-declarations)
+endif()
 # Kernels are built for AVX-512, AVX2, SSE4, NEON and scalar code. The mask leaves out the later kinds of AVX-512
 # (bits 0 to 7), SSSE3 and SSE2 (12, 14), and SVE and RISC-V (18 to 27, 37), whose vectors cannot be struct members.
 target_compile_definitions(knoll_settings INTERFACE HWY_DISABLED_TARGETS=0x200FFC50FFLL)

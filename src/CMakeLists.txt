@@ -4,10 +4,16 @@
 knoll_part(base PUBLIC glm::glm tl::expected fmt::fmt Threads::Threads PRIVATE hwy::hwy)
 knoll_part(scene USES base)
 knoll_part(field USES base scene PRIVATE hwy::hwy)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway turns this on for its kernels alone, and GCC then cannot inline vectors into implicit constructors.
+  # No instruction of the extension is used.
+  target_compile_options(knoll_field PRIVATE -march=armv8-a+crypto)
+endif()
 knoll_part(recipe USES base PRIVATE tomlplusplus::tomlplusplus)
 knoll_part(mesh USES base scene)
 knoll_part(paint USES base scene field)
-knoll_part(world USES base scene field recipe mesh paint)
+knoll_part(place USES base scene field paint)
+knoll_part(world USES base scene field recipe mesh paint place)
 knoll_embed(knoll_world presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
 knoll_part(stream USES base scene world)
 

@@ -15,7 +15,7 @@ target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE
   knoll_bake knoll_view GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json)
 if(NOT MSVC)
-  target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1> -Wno-conversion)
+  target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 add_dependencies(knoll-tests knoll_cli knoll-hashes)
 gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600

@@ -12,7 +12,7 @@ namespace {
 
 Status run_command(const Options& options) {
   try {
-    const Status status = options.command(options);
+    Status status = options.command(options);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     return file_failure("write to", "standard output", {errno, std::generic_category()});
   } catch (const std::bad_alloc&) {

@@ -41,8 +41,11 @@ Result<Source> open_recipe(const std::string& name, const Options& options, bool
   for (const std::string& pair : options.changes)
     change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
   if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
-  if (!faults.empty()) return tl::unexpected(faults);
-  return Source{std::move(*recipe), file_loader(fs::path(name).parent_path())};
+  Source source{std::move(*recipe), file_loader(fs::path(name).parent_path())};
+  if (faults.empty()) return source;
+  if (const Result<World> rest = World::compile(source.recipe, source.loader); !rest)
+    faults.insert(faults.end(), rest.error().begin(), rest.error().end());
+  return tl::unexpected(faults);
 }
 
 Result<World> open_world(const Options& options) {

@@ -102,18 +102,20 @@ class Grammar {
         ->check(one_of(bake_parts()));
     text(
         "--area", [&bake](const std::string& area) { bake.area = read_area(area); },
-        "In metres. By default 1,024 cells a side around the origin")
+        "Metres; on a planet degrees of longitude and latitude. By default 1,024 cells around the origin, or all of a "
+        "planet")
         ->type_name("X0,Z0,X1,Z1");
     last_
         ->add_option_function<int>(
             "--resolution", [&bake](int samples) { bake.resolution = samples; },
-            "Samples along the longer side. By default the recipe's spacing decides")
+            "Samples along the longer side, or a planet's face. By default the recipe's spacing decides")
         ->check(
             CLI::Range(2, std::numeric_limits<int>::max()).description(fmt::format("2 to {}", limits::samples_a_side)));
     text(
         "--max-memory", [&bake](const std::string& size) { bake.max_memory = read_bytes(size); },
         "Refuse work that needs more, as in 500M or 8G")
         ->type_name("SIZE");
+    last_->add_flag("--cube-faces", bake.cube_faces, "Also write the maps for each face of a planet");
     last_->add_flag("--force", bake.force, "Replace files that are not from an earlier bake");
   }
 
@@ -179,7 +181,7 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.world("WORLD");
   grammar.picture("By default 1600x900");
 
-  grammar.command("bake", bake_files, "Write a glTF, and height, colour, normal and splat maps");
+  grammar.command("bake", bake_files, "Write a glTF, the objects, and height, colour, normal and splat maps");
   grammar.world("WORLD");
   grammar.bake();
 

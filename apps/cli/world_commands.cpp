@@ -17,20 +17,23 @@ namespace knoll::cli {
 namespace {
 
 /// Gives `draw` a renderer for a world's materials, and saves what it returns.
-Status draw_and_save(const World& world, const Options& options, const std::function<Result<Image>(Renderer&)>& draw) {
+Status draw_and_save(const World& world, const Options& options, const std::string& area,
+                     const std::function<Result<Image>(Renderer&)>& draw) {
   // Mesa's software driver has threads of its own.
   if (options.threads > 0) setenv("LP_NUM_THREADS", std::to_string(options.threads).c_str(), 0);
   const auto context = HeadlessContext::create();
   if (!context) return failure(context);
-  const auto renderer = Renderer::create(world.look().quality, world.palette().materials());
+  const auto renderer = renderer_for(world);
   if (!renderer) return failure(renderer);
   const Result<Image> image = draw(**renderer);
   return image.and_then(encode_png<std::uint8_t>)
       .and_then([&](const std::string& png) { return save_file(options.output, png); })
       .map([&] {
-        print_remark(options, "Wrote " + options.output,
-                     fmt::format(R"({{"file": {}, "width": {}, "rows": {}}})", in_quotes(options.output), image->width,
-                                 image->rows));
+        print_remark(
+            options,
+            "Wrote " + options.output + (area.empty() ? "" : "\nTo bake the ground in view, use --area " + area),
+            fmt::format(R"({{"file": {}, "width": {}, "rows": {}, "area": {}}})", in_quotes(options.output),
+                        image->width, image->rows, area.empty() ? "null" : in_quotes(area)));
       });
 }
 
@@ -38,6 +41,16 @@ StillRequest request_for(const World& world, const Options& options, int usual_w
   const int width = options.width > 0 ? options.width : usual_width;
   const int rows = options.rows > 0 ? options.rows : usual_width * 9 / 16;
   return {choose_shot(world, options.view, static_cast<double>(width) / rows), width, rows};
+}
+
+/// The `--area` of a bake of the usual size around what a picture shows. Empty where the usual bake has that anyway.
+std::string area_in_view(const World& world, const Shot& shot) {
+  if (!shot.subject || world.domain().curvature() > 0) return {};
+  const double chunk = world.domain().spacing(0) * chunk_cells;
+  const ChunkKey key = world.domain().key_at(*shot.subject, 0);
+  const auto edge = [&](std::int64_t index) { return static_cast<double>(index) * chunk; };
+  return fmt::format("{:.12g},{:.12g},{:.12g},{:.12g}", edge(key.x - 8), edge(key.z - 8), edge(key.x + 8),
+                     edge(key.z + 8));
 }
 
 /// The world's own seed and the numbers after it; after a text, the numbers from 1.
@@ -74,9 +87,9 @@ Status bake_files(const Options& options) {
 Status render_picture(const Options& options) {
   const Result<World> world = open_world(options);
   if (!world) return failure(world);
-  return draw_and_save(*world, options, [&](Renderer& renderer) {
-    return render_still(*world, renderer, request_for(*world, options, 1600), jobs_for(options));
-  });
+  const StillRequest request = request_for(*world, options, 1600);
+  return draw_and_save(*world, options, area_in_view(*world, request.shot),
+                       [&](Renderer& renderer) { return render_still(*world, renderer, request, jobs_for(options)); });
 }
 
 Status render_seeds(const Options& options) {
@@ -88,7 +101,7 @@ Status render_seeds(const Options& options) {
     return failure("the contact sheet would be over the limit of 268 million pixels",
                    "--size is that of each seed's picture");
   }
-  return draw_and_save(*first, options, [&](Renderer& renderer) -> Result<Image> {
+  return draw_and_save(*first, options, "", [&](Renderer& renderer) -> Result<Image> {
     const Jobs whole = jobs_for(options);
     std::vector<Labelled> pictures;
     for (int i = 0; i < options.count; ++i) {

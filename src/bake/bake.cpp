@@ -7,6 +7,7 @@
 #include "bake/manifest.hpp"
 #include "bake/maps.hpp"
 #include "bake/memory.hpp"
+#include "bake/objects.hpp"
 #include "bake/output_folder.hpp"
 #include "bake/scene_export.hpp"
 #include "io/files.hpp"
@@ -27,90 +28,137 @@ struct OutputFile {
 template <class Encode>
 OutputFile encoded(std::string name, Encode encode) {
   return {std::move(name), [encode](const fs::path& path) {
-            return encode().and_then([&](const std::string& bytes) { return write_file(path, bytes); });
+            return Result<std::string>(encode()).and_then(
+                [&](const std::string& bytes) { return write_file(path, bytes); });
           }};
 }
 
-bool wants(const BakeOptions& options, std::string_view part) {
-  return options.only.empty() || std::ranges::find(options.only, part) != options.only.end();
-}
-
-Status check_size(const World& world, const Atlas& atlas, const BakeOptions& options) {
-  const double glb = wants(options, "mesh") ? estimate_glb_bytes(atlas) : 0;
-  if (glb > GltfWriter::largest_file) {
-    return failure(fmt::format("the glTF would take about {:.1f} GiB, over the limit of 4 GiB", glb / 0x1p30),
-                   "ask for a smaller area or a lower resolution, or leave the mesh out with --only");
+/// One bake. The files are listed first, so that the folder can be checked, and read what is made later.
+class Bake {
+ public:
+  Bake(const World& world, Atlas atlas, const BakeOptions& options, const Jobs& jobs)
+      : world_(world),
+        atlas_(std::move(atlas)),
+        options_(options),
+        jobs_(jobs),
+        sheets_{atlas_.map},
+        folder_(options.folder) {
+    if (options.cube_faces) sheets_.insert(sheets_.end(), atlas_.meshes.begin(), atlas_.meshes.end());
+    maps_.resize(sheets_.size());
+    if (wants("mesh"))
+      scene_.push_back(encoded("world.glb", [this] { return make_glb(world_, atlas_, objects_, jobs_); }));
+    if (wants("objects")) scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, objects_); }));
+    for (std::size_t i = 0; i < sheets_.size(); ++i)
+      list_images(maps_[i], i == 0 ? "" : fmt::format("face_{}_", sheets_[i].face));
   }
-  // Each image is held, and for a while its file too. The glTF is held as meshes, as a buffer and as a file.
-  const double bytes_a_sample = 8 + (wants(options, "color") ? 5 : 0) + (wants(options, "normal") ? 5 : 0) +
-                                (wants(options, "splat") ? 6 + 1.5 * static_cast<double>(world.palette().size()) : 0);
-  constexpr double overhead = 48 * 0x1p20;
-  return check_memory(
-      overhead + std::max(3.5 * glb, bytes_a_sample * static_cast<double>(atlas.map.width * atlas.map.rows)),
-      options.max_memory);
-}
 
-/// They read `maps` and `heights` only when they are written.
-std::vector<OutputFile> image_files(const World& world, const BakeOptions& options, const Maps& maps,
-                                    const Range& heights) {
-  std::vector<OutputFile> files;
-  if (wants(options, "height")) {
-    files.push_back({"height.tif", [&](const fs::path& path) { return write_tiff(path, maps.heights); }});
-    files.push_back(encoded("height.png", [&] { return encode_png(to_sixteen_bits(maps.heights, heights)); }));
+  Result<Baked> run() {
+    Baked baked;
+    for (const auto* files : {&scene_, &images_}) {
+      for (const OutputFile& file : *files) baked.files.push_back(file.name);
+    }
+    std::vector<std::string> all_names = baked.files;
+    all_names.emplace_back(OutputFolder::manifest_name);
+    return check_size()
+        .and_then([&] { return folder_.open(all_names, options_.force); })
+        .and_then([&] { return write_scene(); })
+        .and_then([&] { return write_images(); })
+        .and_then([&] {
+          baked.manifest = manifest_of(world_, atlas_, heights_, baked.files);
+          return write_file(folder_.draft_of(OutputFolder::manifest_name), baked.manifest);
+        })
+        .and_then([&] { return folder_.commit(); })
+        .map([&] { return baked; });
   }
-  if (wants(options, "color")) files.push_back(encoded("color.png", [&] { return encode_png(maps.color); }));
-  if (wants(options, "normal")) files.push_back(encoded("normal.png", [&] { return encode_png(maps.normals); }));
-  for (std::size_t group = 0; wants(options, "splat") && 4 * group < world.palette().size(); ++group) {
-    files.push_back(
-        encoded(fmt::format("splat_{}.png", group), [&maps, group] { return encode_png(maps.splats[group]); }));
-  }
-  return files;
-}
 
-Status write_all(const std::vector<OutputFile>& files, const OutputFolder& folder, const Jobs& jobs) {
-  std::vector<Status> results(files.size());
-  Status status = jobs.for_each("Writing", files.size(), [&](std::size_t i, Scratch& /*scratch*/) {
-    results[i] = files[i].write(folder.draft_of(files[i].name));
-  });
-  const auto failed = std::ranges::find(results, false, &Status::has_value);
-  return failed == results.end() ? status : *failed;
-}
+ private:
+  [[nodiscard]] bool wants(std::string_view part) const {
+    return options_.only.empty() || std::ranges::find(options_.only, part) != options_.only.end();
+  }
+
+  void list_images(const Maps& maps, const std::string& prefix) {
+    if (wants("height")) {
+      images_.push_back({prefix + "height.tif", [&](const fs::path& path) { return write_tiff(path, maps.heights); }});
+      images_.push_back(
+          encoded(prefix + "height.png", [&] { return encode_png(to_sixteen_bits(maps.heights, heights_)); }));
+    }
+    if (wants("color")) images_.push_back(encoded(prefix + "color.png", [&] { return encode_png(maps.color); }));
+    if (wants("normal")) images_.push_back(encoded(prefix + "normal.png", [&] { return encode_png(maps.normals); }));
+    for (std::size_t group = 0; wants("splat") && 4 * group < world_.palette().size(); ++group) {
+      images_.push_back(encoded(fmt::format("{}splat_{}.png", prefix, group),
+                                [&maps, group] { return encode_png(maps.splats[group]); }));
+    }
+  }
+
+  [[nodiscard]] Status check_size() const {
+    const Result<double> objects = wants("objects") ? estimate_objects(world_, atlas_, jobs_) : 0;
+    if (!objects) return failure(objects);
+    const double glb = wants("mesh") ? estimate_glb_bytes(atlas_) + 250 * *objects : 0;
+    if (glb > GltfWriter::largest_file) {
+      return failure(fmt::format("the glTF would take about {:.1f} GiB, over the limit of 4 GiB", glb / 0x1p30),
+                     "ask for a smaller area or a lower resolution, or leave the mesh out with --only");
+    }
+    // Each image is held, and for a while its file too. The glTF is held as meshes, as a buffer and as a file.
+    const double bytes_a_sample = 8 + (wants("color") ? 5 : 0) + (wants("normal") ? 5 : 0) +
+                                  (wants("splat") ? 6 + 1.5 * static_cast<double>(world_.palette().size()) : 0);
+    double images = 0;
+    for (const Sheet& sheet : sheets_) images += bytes_a_sample * static_cast<double>(sheet.width * sheet.rows);
+    constexpr double overhead = 48 * 0x1p20;
+    return check_memory(overhead + std::max(3.5 * glb + *objects * (wants("mesh") ? 1500 : 700), images),
+                        options_.max_memory);
+  }
+
+  Status write_scene() {
+    Status status;
+    if (wants("objects"))
+      status =
+          gather_objects(world_, atlas_, jobs_).map([&](std::vector<Object> found) { objects_ = std::move(found); });
+    for (const OutputFile& file : scene_)
+      status = status.and_then([&] { return file.write(folder_.draft_of(file.name)); });
+    objects_ = std::vector<Object>();
+    return status;
+  }
+
+  Status write_images() {
+    for (std::size_t i = 0; i < sheets_.size(); ++i) {
+      Result<Maps> made = make_maps(world_, sheets_[i], {wants("color"), wants("normal"), wants("splat")}, jobs_);
+      if (!made) return failure(made);
+      maps_[i] = std::move(*made);
+      const auto [low, high] = std::ranges::minmax(maps_[i].heights.values);
+      heights_ = {std::min<double>(heights_.low, low), std::max<double>(heights_.high, high)};
+    }
+    std::vector<Status> results(images_.size());
+    const Status status = jobs_.for_each("Writing", images_.size(), [&](std::size_t i, Scratch& /*scratch*/) {
+      results[i] = images_[i].write(folder_.draft_of(images_[i].name));
+    });
+    const auto failed = std::ranges::find(results, false, &Status::has_value);
+    return failed == results.end() ? status : *failed;
+  }
+
+  const World& world_;
+  Atlas atlas_;
+  const BakeOptions& options_;
+  const Jobs& jobs_;
+  std::vector<Sheet> sheets_;  ///< The map, then any cube faces.
+  std::vector<Maps> maps_;
+  Range heights_{1e300, -1e300};
+  std::vector<Object> objects_;
+  std::vector<OutputFile> scene_;
+  std::vector<OutputFile> images_;
+  OutputFolder folder_;
+};
 
 }  // namespace
 
-std::vector<std::string> bake_parts() { return {"mesh", "height", "color", "normal", "splat"}; }
+std::vector<std::string> bake_parts() { return {"mesh", "objects", "height", "color", "normal", "splat"}; }
 
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
-  const Result<Atlas> atlas = world.domain().atlas(options.area, options.resolution);
+  Result<Atlas> atlas = world.domain().atlas(options.area, options.resolution);
   if (!atlas) return failure(atlas);
-  if (const Status fits = check_size(world, *atlas, options); !fits) return failure(fits);
-
-  Maps maps;
-  Range heights;
-  std::vector<OutputFile> scene;
-  if (wants(options, "mesh")) scene.push_back(encoded("world.glb", [&] { return make_glb(world, *atlas, jobs); }));
-  const std::vector<OutputFile> images = image_files(world, options, maps, heights);
-  Baked baked;
-  for (const auto& files : {scene, images}) {
-    for (const OutputFile& file : files) baked.files.push_back(file.name);
+  if (options.cube_faces && atlas->meshes.front().face.empty()) {
+    return failure("only a whole planet has cube faces", "leave out --cube-faces, or --area");
   }
-  std::vector<std::string> all_names = baked.files;
-  all_names.emplace_back(OutputFolder::manifest_name);
-
-  OutputFolder folder(options.folder);
-  Status status = folder.open(all_names, options.force);
-  for (const OutputFile& file : scene) status = status.and_then([&] { return file.write(folder.draft_of(file.name)); });
-  const MapChoice choice{wants(options, "color"), wants(options, "normal"), wants(options, "splat")};
-  return status.and_then([&] { return make_maps(world, atlas->map, choice, jobs); })
-      .and_then([&](Maps made) {
-        maps = std::move(made);
-        heights = {std::ranges::min(maps.heights.values), std::ranges::max(maps.heights.values)};
-        baked.manifest = manifest_of(world, *atlas, heights, baked.files);
-        return write_all(images, folder, jobs);
-      })
-      .and_then([&] { return write_file(folder.draft_of(OutputFolder::manifest_name), baked.manifest); })
-      .and_then([&] { return folder.commit(); })
-      .map([&] { return baked; });
+  return Bake(world, std::move(*atlas), options, jobs).run();
 }
 
 }  // namespace knoll

@@ -15,6 +15,7 @@ struct BakeOptions {
   std::optional<Area> area = {};
   std::optional<std::size_t> resolution = {};
   std::optional<double> max_memory = {};  ///< Bytes. By default what the machine and the process's cap allow.
+  bool cube_faces = false;                ///< Also write the maps for each face of a planet.
   bool force = false;                     ///< Replace files that are not from an earlier bake.
 };
 

@@ -11,6 +11,7 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
   using Json = nlohmann::ordered_json;
   const Settings& settings = world.settings();
   const std::optional<double> sea = world.sea_level();
+  const double curvature = world.domain().curvature();
   Json materials = Json::array();
   for (std::size_t i = 0; i < world.palette().size(); ++i) materials.push_back(world.palette().name(i));
   const Json manifest{
@@ -20,6 +21,7 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
       {"spacing", atlas.map.spacing},
       {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
       {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
+      {"radius", curvature > 0 ? Json(world.domain().space().radius * settings.world_scale) : Json()},
       {"sea_level", sea ? Json(*sea) : Json()},
       {"height", {{"min", heights.low}, {"max", heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}}},
       {"materials", materials},

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "bake/maps.hpp"
+#include "bake/objects.hpp"
 #include "base/exact.hpp"
 #include "io/gltf_writer.hpp"
 #include "io/png.hpp"
@@ -73,6 +75,44 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
   return piece;
 }
 
+Result<int> add_model(GltfWriter& writer, const Model& model) {
+  std::vector<GltfWriter::Primitive> primitives;
+  // Parts that look alike share a material, and so one copy of their texture.
+  std::map<std::tuple<const Image*, float, float, float, float, bool>, int> materials;
+  for (const ModelPart& part : model.parts) {
+    const auto [known, is_new] = materials.try_emplace(
+        {part.texture.get(), part.color.x, part.color.y, part.color.z, part.cutoff, part.is_double_sided});
+    if (is_new) {
+      const Result<std::string> png = part.texture ? encode_png(*part.texture) : std::string();
+      if (!png) return failure(png);
+      known->second = writer.add_material({.name = model.name,
+                                           .color = part.color,
+                                           .png = *png,
+                                           .cutoff = part.cutoff,
+                                           .is_tiled = true,
+                                           .is_double_sided = part.is_double_sided});
+    }
+    primitives.push_back({part.mesh, part.uvs, part.colors, known->second});
+  }
+  return writer.add_mesh(model.name, primitives);
+}
+
+/// As plain nodes that share meshes, which every importer understands.
+Status add_objects(GltfWriter& writer, const World& world, std::span<const Object> objects, const DVec3& origin) {
+  std::map<std::uint32_t, int> meshes;
+  for (const Object& object : objects) {
+    if (!meshes.contains(object.rule)) {
+      const Result<int> mesh = add_model(writer, world.scatter()[object.rule].model());
+      if (!mesh) return failure(mesh);
+      meshes[object.rule] = *mesh;
+    }
+    const auto& [x, y, z, w] = object.rotation;
+    writer.add_node(
+        {"object_" + id_text(object), meshes[object.rule], object.position - origin, {x, y, z, w}, object.scale});
+  }
+  return {};
+}
+
 }  // namespace
 
 double estimate_glb_bytes(const Atlas& atlas) {
@@ -82,7 +122,8 @@ double estimate_glb_bytes(const Atlas& atlas) {
   return samples * bytes_a_sample;
 }
 
-Result<std::string> make_glb(const World& world, const Atlas& atlas, const Jobs& jobs) {
+Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
+                             const Jobs& jobs) {
   GltfWriter writer(static_cast<std::size_t>(estimate_glb_bytes(atlas)));
   const GroundColor colors(world.palette().materials(), atlas.meshes.front().spacing);
   std::optional<int> water;
@@ -114,7 +155,7 @@ Result<std::string> make_glb(const World& world, const Atlas& atlas, const Jobs&
       ++count;
     }
   }
-  return writer.glb();
+  return add_objects(writer, world, objects, atlas.origin).and_then([&] { return writer.glb(); });
 }
 
 }  // namespace knoll

@@ -9,7 +9,7 @@ namespace knoll {
 /// About how large the glTF of an atlas is.
 double estimate_glb_bytes(const Atlas& atlas);
 
-/// The ground with its baked colour, and the sea, relative to the atlas's origin.
-Result<std::string> make_glb(const World& world, const Atlas& atlas, const Jobs& jobs);
+/// The ground with its baked colour, the sea and the objects, relative to the atlas's origin.
+Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<const Object> objects, const Jobs& jobs);
 
 }  // namespace knoll

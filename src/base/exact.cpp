@@ -1,15 +1,22 @@
 #include "base/exact.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace knoll {
 namespace {
 
 /// Taylor series of the sine (`first_power` 1) or cosine (0), for at most an eighth of a turn.
-double series(double degrees, int first_power) {
+double series(double degrees, std::size_t first_power) {
+  static constexpr std::array<double, 18> factors = [] {
+    std::array<double, 18> table{};
+    for (std::size_t power = 2; power < table.size(); ++power)
+      table[power] = 1 / static_cast<double>(power * (power - 1));
+    return table;
+  }();
   const double x = degrees * (pi / 180);
   double sum = 1;
-  for (int power = first_power + 16; power > first_power; power -= 2) sum = 1 - sum * x * x / (power * (power - 1));
+  for (std::size_t power = first_power + 16; power > first_power; power -= 2) sum = 1 - sum * (x * x * factors[power]);
   return first_power == 1 ? x * sum : sum;
 }
 

@@ -10,6 +10,9 @@ constexpr int layers = 256;
 constexpr int fields = 1024;
 constexpr int octaves = 24;
 constexpr int materials = 16;
+constexpr int scatter_rules = 64;
+constexpr int strokes = 100'000;
+constexpr double objects = 20e6;  ///< In one bake.
 constexpr std::size_t curve_points = 64;
 /// Layers evaluated for one sample. Gullies sample the layers before them again, which multiplies.
 constexpr double layer_evaluations = 4000;

@@ -61,6 +61,9 @@ Param param(std::string_view key, std::optional<Axes>& member) { return bind_mem
 Param param(std::string_view key, Input& member) { return bind_member(key, ParamType::input, member); }
 Param param(std::string_view key, std::optional<Level>& member) { return bind_member(key, ParamType::level, member); }
 Param param(std::string_view key, CurvePoints& member) { return bind_member(key, ParamType::curve, member); }
+Param param(std::string_view key, Places& member) { return bind_member(key, ParamType::places, member); }
+Param param(std::string_view key, Names& member) { return bind_member(key, ParamType::names, member); }
+Param param(std::string_view key, std::optional<Input>& member) { return bind_member(key, ParamType::input, member); }
 Param file_param(std::string_view key, std::string& member) { return bind_member(key, ParamType::file, member); }
 
 Param choice_param(std::string_view key, std::vector<std::string> names, std::function<int()> get,

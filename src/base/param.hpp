@@ -21,8 +21,8 @@
 namespace knoll {
 
 /// Empty for an optional parameter that is left out. A choice is held as its name.
-using Value =
-    std::variant<std::monostate, bool, int, double, std::string, Seed, Color, Range, Axes, Input, Level, CurvePoints>;
+using Value = std::variant<std::monostate, bool, int, double, std::string, Seed, Color, Range, Axes, Input, Level,
+                           CurvePoints, Places, Names>;
 
 enum class ParamType : std::uint8_t {
   flag,
@@ -38,6 +38,8 @@ enum class ParamType : std::uint8_t {
   input,
   level,
   curve,
+  places,
+  names,
   table,  ///< A group of parameters.
   list,   ///< Tables in order.
   named,  ///< Lists under names of the user's choosing.
@@ -124,8 +126,11 @@ Param param(std::string_view key, std::optional<Range>& member);
 Param param(std::string_view key, Axes& member);
 Param param(std::string_view key, std::optional<Axes>& member);
 Param param(std::string_view key, Input& member);
+Param param(std::string_view key, std::optional<Input>& member);
 Param param(std::string_view key, std::optional<Level>& member);
 Param param(std::string_view key, CurvePoints& member);
+Param param(std::string_view key, Places& member);
+Param param(std::string_view key, Names& member);
 Param file_param(std::string_view key, std::string& member);
 
 /// A choice whose position among `names` is kept elsewhere. A position of -1 stands for "left out".

@@ -36,8 +36,8 @@ constexpr std::array<InstructionSet, 5> instruction_sets{{{"avx512", HWY_AVX3},
 
 /// Asked once, since in Highway 1.0.3 asking also lifts the cap.
 std::int64_t usable_targets() {
-  static const std::int64_t usable = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
-  return usable;
+  static const std::int64_t supported = HWY_SUPPORTED_TARGETS;
+  return supported & HWY_TARGETS;
 }
 
 std::vector<std::string> names_of(std::int64_t targets) {

@@ -53,6 +53,11 @@ struct Seed {
   std::string text;
 };
 
+/// Places on the ground, each two or three numbers whose meaning depends on the kind of world.
+using Places = std::vector<std::vector<double>>;
+
+using Names = std::vector<std::string>;
+
 /// Points [input, output], with the inputs rising.
 using CurvePoints = std::vector<std::array<double, 2>>;
 

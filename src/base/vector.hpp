@@ -40,6 +40,9 @@ struct Compass {
   DVec3 north;
 };
 
+/// A place on a sphere, in degrees. The north pole is +Y, longitude 0 is +Z and longitude 90 is +X.
+DVec3 direction_at(double longitude, double latitude);
+
 struct Ball {
   DVec3 centre{0};
   double radius = 0;

@@ -11,8 +11,8 @@ namespace {
 
 const Path fields_path{{"fields"}};
 
-Field trait_field(std::size_t trait, const Space& space) {
-  const Step copy = [trait](const LayerWork& work) {
+Step trait_step(std::size_t trait) {
+  return [trait](const LayerWork& work) {
     const std::span<const float> values = work.batch.traits[trait];
     if (values.empty()) {
       std::ranges::fill(work.out, 0.0F);
@@ -20,8 +20,6 @@ Field trait_field(std::size_t trait, const Space& space) {
       std::ranges::copy(values, work.out.begin());
     }
   };
-  const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = copy, .is_self_contained = true});
-  return Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}, .reads_traits = true}));
 }
 
 }  // namespace
@@ -35,15 +33,21 @@ FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedS
     : space(where), seed(world_seed), diagnostics(faults), stacks_(stacks) {
   for (std::size_t trait = 0; trait < trait_infos.size(); ++trait) {
     const std::string name(trait_infos[trait].name);
-    if (stacks.contains(name)) {
+    if (!define(name, trait_step(trait), true)) {
       diagnostics.push_back({.message = fmt::format("'{}' is the name of a built-in mask", name),
                              .hint = "give the field another name",
                              .path = fields_path / name,
                              .about_key = true});
-    } else {
-      compiled_[name] = trait_field(trait, space);
     }
   }
+}
+
+bool FieldCompiler::define(const std::string& name, Step step, bool reads_traits) {
+  if (stacks_.contains(name) || compiled_.contains(name)) return false;
+  const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = std::move(step), .is_self_contained = true});
+  compiled_[name] =
+      Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}, .reads_traits = reads_traits}));
+  return true;
 }
 
 Field FieldCompiler::stack(const Stack& layers, const Path& path, Stage stage) {
@@ -106,7 +110,7 @@ std::optional<Field> FieldCompiler::named(const std::string& name, const Path& u
       if (!stacks_.contains(entry.first)) known.push_back(entry.first);
     }
     diagnostics.push_back(
-        {.message = fmt::format("there is no field named '{}'", name),
+        {.message = fmt::format("there is no field or zone named '{}'", name),
          .hint = fmt::format("{}; or define it with [[{}]]", suggest(name, known), (fields_path / name).text()),
          .path = used_at});
     return std::nullopt;

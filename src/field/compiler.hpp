@@ -25,6 +25,8 @@ class FieldCompiler {
 
   Field stack(const Stack& layers, const Path& path, Stage stage);
   Source input(const Input& input, const Path& path, Stage stage);
+  /// Gives a name to a field that is not a stack. Returns false, and does nothing, if the name is taken.
+  bool define(const std::string& name, Step step, bool reads_traits = false);
   /// Compiles the named fields that nothing has used yet, and returns all.
   std::map<std::string, Field> finish();
 
@@ -61,6 +63,11 @@ class LayerContext {
   /// See CompiledLayer::is_self_contained.
   void declare_self_contained() { layer_.is_self_contained = true; }
   void report(std::string_view key, std::string message, std::string hint = {});
+
+  /// Whether its values are metres that are added to the ground.
+  [[nodiscard]] bool adds_height() const { return stage_ == Stage::shape && layer_.blend != Blend::multiply; }
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] Diagnostics& diagnostics() const { return compiler_.diagnostics; }
 
   const Space& space;
   const Random seed;

@@ -25,8 +25,8 @@ double cost_of_unseen(const Program& program, std::set<const Program*>& seen) {
   return cost;
 }
 
-/// Evenly spread over a sphere. Elsewhere their distances from the origin run from 16 m to 10,000 km, so that they
-/// meet both what was placed near the origin and the broadest noise.
+}  // namespace
+
 OwnedPositions survey_places(const Space& space, Scratch& scratch) {
   constexpr std::size_t count = 8192;
   OwnedPositions places{{.dimensions = space.dimensions}};
@@ -45,8 +45,6 @@ OwnedPositions survey_places(const Space& space, Scratch& scratch) {
   }
   return places;
 }
-
-}  // namespace
 
 void Field::sample(const Positions& positions, std::span<float> out, Scratch& scratch) const {
   const ExactFloatMode mode;
@@ -93,6 +91,10 @@ Range Field::measure_range() const {
 double cost_of(const Field& field) {
   std::set<const Program*> seen;
   return cost_of_unseen(*field.program(), seen);
+}
+
+Batch::Batch(const Positions& where, const Surface& surface, Scratch& memory) : Batch(where, memory) {
+  std::ranges::copy(surface.traits, traits.begin());
 }
 
 std::span<const float> Batch::values_of(const Source& source) {

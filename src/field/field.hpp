@@ -44,6 +44,10 @@ class Field {
   std::shared_ptr<const Program> program_;
 };
 
+/// The places that Field::measure_range looks at. They are evenly spread over a sphere. Elsewhere their distances from
+/// the origin run from 16 m to 10,000 km, so that they meet both what was placed near it and the broadest noise.
+OwnedPositions survey_places(const Space& space, Scratch& scratch);
+
 /// What an Input compiles to.
 struct Source {
   float constant = 0;
@@ -56,6 +60,9 @@ struct Source {
 class Batch {
  public:
   Batch(const Positions& where, Scratch& memory) : positions(where), scratch(memory) {}
+
+  /// For fields that read traits. `where` are the positions that the surface was found at.
+  Batch(const Positions& where, const Surface& surface, Scratch& memory);
 
   [[nodiscard]] std::size_t size() const { return positions.size(); }
 

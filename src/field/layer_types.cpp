@@ -11,7 +11,11 @@ LayerType constant_layer();
 LayerType gradient_layer();
 LayerType dunes_layer();
 LayerType mesas_layer();
+LayerType craters_layer();
+LayerType continents_layer();
+LayerType latitude_layer();
 LayerType field_layer();
+LayerType sculpt_layer();
 LayerType gullies_layer();
 LayerType multiply_layer();
 LayerType curve_layer();
@@ -21,9 +25,10 @@ LayerType remap_layer();
 LayerType normalize_layer();
 
 std::span<const LayerType> layer_types() {
-  static const std::array types{noise_layer(), constant_layer(), gradient_layer(), dunes_layer(), mesas_layer(),
-                                field_layer(), gullies_layer(),  multiply_layer(), curve_layer(), terrace_layer(),
-                                clamp_layer(), remap_layer(),    normalize_layer()};
+  static const std::array types{noise_layer(),   constant_layer(),   gradient_layer(), dunes_layer(),   mesas_layer(),
+                                craters_layer(), continents_layer(), latitude_layer(), field_layer(),   sculpt_layer(),
+                                gullies_layer(), multiply_layer(),   curve_layer(),    terrace_layer(), clamp_layer(),
+                                remap_layer(),   normalize_layer()};
   return types;
 }
 

@@ -58,11 +58,11 @@ HWY_INLINE Floats one_octave(const std::array<Place, Dimensions>& at, const Octa
 
 /// Where one vector of points lies in each octave's lattice.
 template <std::size_t Dimensions>
-using Places = std::array<std::array<Place, Dimensions>, limits::octaves>;
+using OctavePlaces = std::array<std::array<Place, Dimensions>, limits::octaves>;
 
 template <std::size_t Dimensions>
 HWY_INLINE void find_places(const Noise& noise, const Positions& points, std::size_t first,
-                            Places<Dimensions>& places) {
+                            OctavePlaces<Dimensions>& places) {
   for (std::size_t axis = 0; axis < Dimensions; ++axis) {
     const Coordinates at = load(points.axes[axis], first);
     auto* next = places.data();
@@ -77,7 +77,7 @@ HWY_INLINE void find_places(const Noise& noise, const Positions& points, std::si
 /// Finding all places first shortens each octave's chain of dependent instructions, so that more of them overlap.
 template <class Kind, class Sum, std::size_t Dimensions>
 void sum_points(const Noise& noise, const Positions& points, std::span<float> out) {
-  Places<Dimensions> places;
+  OctavePlaces<Dimensions> places;
   for (std::size_t i = 0; i < out.size(); i += lanes) {
     find_places(noise, points, i, places);
     Sum sum = Sum::start();

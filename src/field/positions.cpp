@@ -28,6 +28,16 @@ OwnedPositions to_points(const Positions& positions, Scratch& scratch) {
   return points;
 }
 
+OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch) {
+  OwnedPositions positions{{.dimensions = dimensions}};
+  for (std::size_t axis = 0; axis < dimensions; ++axis) {
+    const int world_axis = static_cast<int>(dimensions == 2 ? 2 * axis : axis);
+    std::ranges::transform(points, positions.allocate(axis, points.size(), scratch).begin(),
+                           [world_axis](const DVec3& point) { return point[world_axis]; });
+  }
+  return positions;
+}
+
 OwnedPositions shifted(const Positions& positions, std::size_t axis, double distance, Scratch& scratch) {
   OwnedPositions moved{positions};
   const std::span<const double> source = positions.axes[axis];

@@ -6,6 +6,7 @@
 
 #include "base/scratch.hpp"
 #include "base/values.hpp"
+#include "base/vector.hpp"
 
 namespace knoll {
 
@@ -32,6 +33,9 @@ struct OwnedPositions : Positions {
 
 /// A copy that lists each sample as a point.
 OwnedPositions to_points(const Positions& positions, Scratch& scratch);
+
+/// Points of the world as Positions with so many dimensions.
+OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch);
 
 /// The same samples, `distance` further along an axis. It borrows the other axes.
 OwnedPositions shifted(const Positions& positions, std::size_t axis, double distance, Scratch& scratch);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/files.hpp"
+#include "io/gltf_reader.hpp"
 #include "io/png.hpp"
 
 namespace knoll {
@@ -10,14 +11,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Result<std::string> read_beside(const fs::path& folder, std::string name) {
+fs::path path_beside(const fs::path& folder, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return folder / name;
+}
+
+Result<std::string> read_beside(const fs::path& folder, const std::string& name) {
   constexpr std::size_t largest_file = std::size_t{2} << 30U;
   if (std::ranges::any_of(name, [](char letter) { return letter >= 0 && letter < ' '; })) {
     return failure("the path has a control character",
                    "a backslash in double quotes starts an escape; write / instead");
   }
-  std::ranges::replace(name, '\\', '/');
-  const fs::path path = folder / name;
+  const fs::path path = path_beside(folder, name);
   Result<std::string> bytes = read_file(path, largest_file);
   std::error_code error;
   if (bytes || fs::exists(path, error)) return bytes;
@@ -36,9 +41,15 @@ Result<std::string> read_beside(const fs::path& folder, std::string name) {
 }  // namespace
 
 Loader file_loader(const fs::path& folder) {
-  return {.image = [folder](const std::string& name) {
-    return read_beside(folder, name).and_then(decode_png<std::uint8_t>);
-  }};
+  return {
+      .image =
+          [folder](const std::string& name) { return read_beside(folder, name).and_then(decode_png<std::uint8_t>); },
+      .model =
+          [folder](const std::string& name) {
+            return read_beside(folder, name).and_then([&](const std::string& bytes) {
+              return decode_gltf(bytes, path_beside(folder, name).parent_path());
+            });
+          }};
 }
 
 }  // namespace knoll

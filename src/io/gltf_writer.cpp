@@ -53,6 +53,10 @@ int GltfWriter::add_material(const Finish& finish) {
   tinygltf::Material material;
   material.name = finish.name;
   material.alphaMode = finish.opacity < 1 ? "BLEND" : "OPAQUE";
+  if (finish.cutoff > 0) {
+    material.alphaMode = "MASK";
+    material.alphaCutoff = finish.cutoff;
+  }
   material.doubleSided = finish.is_double_sided;
   tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
   surface.baseColorFactor = {finish.color.x, finish.color.y, finish.color.z, finish.opacity};

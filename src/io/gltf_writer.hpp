@@ -28,6 +28,7 @@ class GltfWriter {
     double opacity = 1;
     double roughness = 1;
     std::string_view png = {};  ///< An sRGB image that multiplies the colour.
+    float cutoff = 0;           ///< The image has holes where its alpha is below this.
     bool is_tiled = false;
     bool is_double_sided = false;
   };

@@ -5,13 +5,15 @@
 namespace knoll {
 namespace {
 
-std::array<std::uint32_t, 6> cell_triangles(const Grid<float>& heights, std::size_t north_west) {
+std::array<std::uint32_t, 6> cell_triangles(const Grid<float>& heights, std::size_t column, std::size_t row) {
+  const std::size_t north_west = row * heights.width + column;
   const auto nw = static_cast<std::uint32_t>(north_west);
   const auto sw = static_cast<std::uint32_t>(north_west + heights.width);
   const std::uint32_t ne = nw + 1;
   const std::uint32_t se = sw + 1;
   const std::vector<float>& h = heights.values;
-  if (is_cut_falling(h[nw], h[ne], h[sw], h[se])) return {nw, sw, se, nw, se, ne};
+  if (is_cut_falling(static_cast<std::int64_t>(column), static_cast<std::int64_t>(row), {h[nw], h[ne], h[sw], h[se]}))
+    return {nw, sw, se, nw, se, ne};
   return {nw, sw, ne, ne, sw, se};
 }
 
@@ -27,8 +29,8 @@ Seam seam_of(const Grid<float>& heights, Side side) {
   Seam seam;
   seam.level = {vertex(0, 0), vertex(1, 1), vertex(1, 0), vertex(cells - 1, 0), vertex(cells - 1, 1), vertex(cells, 0)};
   for (std::size_t i = 1; i + 1 < cells; ++i) {
-    const auto cell =
-        cell_triangles(heights, std::min({vertex(i, 0), vertex(i, 1), vertex(i + 1, 0), vertex(i + 1, 1)}));
+    const std::size_t north_west = std::min({vertex(i, 0), vertex(i, 1), vertex(i + 1, 0), vertex(i + 1, 1)});
+    const auto cell = cell_triangles(heights, north_west % heights.width, north_west / heights.width);
     seam.level.insert(seam.level.end(), cell.begin(), cell.end());
   }
   for (std::size_t i = 0; i < cells; i += 2) {
@@ -46,7 +48,7 @@ std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_
   auto next = indices.begin();
   for (std::size_t row = margin; row + 1 + margin < heights.rows; ++row) {
     for (std::size_t column = margin; column + 1 + margin < heights.width; ++column) {
-      next = std::ranges::copy(cell_triangles(heights, row * heights.width + column), next).out;
+      next = std::ranges::copy(cell_triangles(heights, column, row), next).out;
     }
   }
   return indices;

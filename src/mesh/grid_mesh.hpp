@@ -11,15 +11,17 @@ namespace knoll {
 
 /// Whether a cell is cut from its north-west corner to its south-east one. It is cut along the diagonal whose ends
 /// are nearer in height, which keeps the edges of cliffs and crests from turning into saw teeth.
-inline bool is_cut_falling(float north_west, float north_east, float south_west, float south_east) {
-  return std::fabs(north_west - south_east) <= std::fabs(north_east - south_west);
+/// The cells at the corners of a chunk are cut toward those corners, so that each side's seam can be chosen alone.
+inline bool is_cut_falling(std::int64_t column, std::int64_t row, const std::array<float, 4>& nw_ne_sw_se) {
+  const auto is_outermost = [](std::int64_t index) { return ((index + 1) & (chunk_cells - 1)) < 2; };
+  if (is_outermost(column) && is_outermost(row)) return ((column ^ row) & 1) == 0;
+  return std::fabs(nw_ne_sw_se[0] - nw_ne_sw_se[3]) <= std::fabs(nw_ne_sw_se[1] - nw_ne_sw_se[2]);
 }
 
 /// Two triangles for each cell that is at least `margin` cells from the border.
 std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_t margin = 0);
 
-/// The triangles that a margin of 1 leaves out, for a square grid with an even number of cells. The corner cells
-/// are cut toward the grid's corners, so that each side's triangles can be chosen on their own.
+/// The triangles that a margin of 1 leaves out, for the grid of a chunk.
 std::array<Seam, 4> grid_seams(const Grid<float>& heights);
 
 }  // namespace knoll

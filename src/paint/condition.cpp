@@ -40,6 +40,17 @@ Params describe(ConditionSettings& condition) {
           .slider(0, 30)
           .help("The angle over which it fades at those slopes"),
       param("mask", condition.mask).limits(0, 1).help("Where it lies: not at all at 0, wholly at 1"),
+      param("temperature", condition.temperature)
+          .unit("°C")
+          .limits(-1000, 1000)
+          .slider(-40, 50)
+          .help("The temperatures at which it lies; see `[climate]`"),
+      param("moisture", condition.moisture)
+          .limits(0, 1)
+          .help("The moisture in which it lies. An end at 0 or 1 is open"),
+      param("climate_blend", condition.climate_blend)
+          .limits(0, 1)
+          .help("The moisture over which it fades at those limits; 40 °C count as 1"),
       param("height_noise", condition.height_noise)
           .unit("m")
           .limits(0, 1e7)
@@ -71,6 +82,14 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
              roughness(settings.slope_noise, settings.noise_scale, fields.space, seed.with("slope"))},
       mask_(fields.input(settings.mask, path / "mask", Stage::surface)),
       mask_noise_(roughness(settings.mask_noise, settings.noise_scale, fields.space, seed.with("mask"))) {
+  if (const std::optional<Range> range = settings.temperature) {
+    temperature_ = {range->low, range->high, 40 * settings.climate_blend};
+    warmth_ = fields.input({.field = "temperature"}, path / "temperature", Stage::surface);
+  }
+  if (const std::optional<Range> range = settings.moisture) {
+    moisture_ = {range->low > 0 ? range->low : -1e9, range->high < 1 ? range->high : 1e9, settings.climate_blend};
+    wetness_ = fields.input({.field = "moisture"}, path / "moisture", Stage::surface);
+  }
   if (settings.start && settings.end && *altitude_.low > *altitude_.high) {
     fields.diagnostics.push_back({.message = "'start' is above 'end', so this lies nowhere",
                                   .hint = "'start' is the lower altitude; swap them",
@@ -109,6 +128,8 @@ void Condition::evaluate(Batch& batch, std::span<float> out) const {
   }
   altitude_.apply(batch.traits.of(Trait::altitude), batch, out);
   slope_.apply(batch.traits.of(Trait::slope), batch, out);
+  if (temperature_.low) temperature_.apply(batch.values_of(warmth_), batch, out);
+  if (moisture_.low) moisture_.apply(batch.values_of(wetness_), batch, out);
 }
 
 }  // namespace knoll

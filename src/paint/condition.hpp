@@ -9,7 +9,7 @@
 
 namespace knoll {
 
-/// Where on the ground something lies, by altitude, slope and mask.
+/// Where on the ground something lies, by altitude, slope, climate and mask.
 struct ConditionSettings {
   std::optional<Level> start = {};
   std::optional<Level> end = {};
@@ -17,6 +17,9 @@ struct ConditionSettings {
   Range slope = {0, 180};
   double slope_blend = 6;
   Input mask = {1};
+  std::optional<Range> temperature = {};
+  std::optional<Range> moisture = {};
+  double climate_blend = 0.12;
   double height_noise = 0;
   double slope_noise = 0;
   double mask_noise = 0;
@@ -37,16 +40,20 @@ class Condition {
  private:
   /// A soft limit at either end of a value that noise disturbs.
   struct Band {
-    std::optional<double> low;
-    std::optional<double> high;
-    double blend;
-    std::optional<Noise> noise;
+    std::optional<double> low = {};
+    std::optional<double> high = {};
+    double blend = 0;
+    std::optional<Noise> noise = {};
 
     void apply(std::span<const float> values, Batch& batch, std::span<float> out) const;
   };
 
   Band altitude_;
   Band slope_;
+  Band temperature_;
+  Band moisture_;
+  Source warmth_;
+  Source wetness_;
   Source mask_;
   std::optional<Noise> mask_noise_;
 };

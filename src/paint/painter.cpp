@@ -81,7 +81,7 @@ Paint Painter::paint(Batch& batch) const {
     for (std::size_t i = 0; i < count; ++i) {
       const float left = bare[i] * (1 - cover[i]);
       variation[i] += (bare[i] - left) * own_variation;
-      cover[i] = static_cast<float>(static_cast<int>(bare[i] * 255 + 0.5F) - static_cast<int>(left * 255 + 0.5F));
+      cover[i] = static_cast<float>(to_byte(bare[i]) - to_byte(left));
       bare[i] = left;
     }
     std::uint8_t* const weights = paint.weights.data() + material;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
+#include "paint/tiling_noise.hpp"
 #include "scene/color.hpp"
 
 namespace knoll {
@@ -46,6 +47,15 @@ Palette::Palette(const std::vector<MaterialSettings>& materials, double world_sc
     entries_.push_back({settings,
                         {load(settings.color_map, "color_map"), load(settings.normal_map, "normal_map"),
                          load(settings.occlusion_map, "occlusion_map")}});
+    const std::string nearest = nearest_spelling(settings.name, built_in_texture_names());
+    if (!settings.texture && settings.color_map.empty() && !nearest.empty() && nearest != lower_case(settings.name) &&
+        nearest != "dirt") {
+      faults.push_back(
+          {.message = fmt::format("no built-in texture is named '{}', so this material looks like dirt", settings.name),
+           .hint = fmt::format("did you mean '{0}'? To keep the name, add texture = \"{0}\"", nearest),
+           .path = Path{{"materials"}} / (entries_.size() - 1) / "name",
+           .severity = Severity::warning});
+    }
     if (settings.name.empty()) entries_.back().settings.name = fmt::format("material {}", entries_.size() - 1);
   }
 }
@@ -92,11 +102,18 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
   const DVec2 wall(p[longest(cross(surface.normals[sample], up))], -altitude);
   const DVec2 level(p[(floor + 2) % 3], p[(floor + 1) % 3]);
 
+  // Like the renderer, it bends the textures by a slow noise so that they never line up.
+  const DVec2 slow = level / (37 * materials_.front().far_scale);
+  const Vec2 within(slow.x - std::floor(slow.x), slow.y - std::floor(slow.y));
+  const DVec2 drift(tiling_fractal(within, {23, 23}, 1, Random{1}), tiling_fractal(within, {19, 19}, 1, Random{2}));
+
   Vec3 color(0);
   for (std::size_t i = 0; i < materials_.size(); ++i) {
     const std::uint8_t weight = paint.weights[sample * paint.stride + i];
     if (weight == 0) continue;
-    const DVec2 uv = (is_wall || materials_[i].is_layered ? wall : level) / materials_[i].far_scale;
+    const bool from_the_side = is_wall || materials_[i].is_layered;
+    const DVec2 uv =
+        (from_the_side ? wall : level) / materials_[i].far_scale + drift * DVec2(1, from_the_side ? 0.07 : 1);
     color +=
         sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);
   }

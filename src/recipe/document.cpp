@@ -84,7 +84,7 @@ Result<Path> Document::resolve(const Path& path) const {
       continue;
     }
     std::vector<std::string> allowed;
-    for (std::size_t item = 0; item < size && !(position && *position < size); ++item) {
+    for (std::size_t item = 0; item < size && position.value_or(size) >= size; ++item) {
       const std::optional<std::string_view> name = find(resolved / item / "name");
       allowed.push_back(name ? unquoted(*name) : std::to_string(item));
       if (allowed.back() == step) position = item;

@@ -24,6 +24,7 @@ class Document {
 
   /// The same path with positions for names. It need not exist, but the list items on the way must.
   [[nodiscard]] Result<Path> resolve(const Path& path) const;
+  [[nodiscard]] bool has(const Path& path) const { return first_under(path) != nullptr; }
   /// A value as it is written.
   [[nodiscard]] std::optional<std::string_view> find(const Path& path) const;
   [[nodiscard]] std::size_t list_size(const Path& list) const;

@@ -43,10 +43,10 @@ struct Writer {
     return in_quotes(hex);
   }
 
-  std::string operator()(const CurvePoints& points) const {
+  template <std::ranges::range List>
+  std::string operator()(const List& list) const {
     std::string text;
-    for (const auto& [input, output] : points)
-      text += fmt::format("{}[{}, {}]", text.empty() ? "" : ", ", input, output);
+    for (const auto& item : list) text += (text.empty() ? "" : ", ") + (*this)(item);
     return "[" + text + "]";
   }
 };

@@ -24,6 +24,10 @@ std::string bounds_of(const Param& param) {
   return fmt::format("from {:g} to {:g}{}{}", param.hard.low, param.hard.high, unit, param.unit_name);
 }
 
+bool has_decimal_comma(const std::string& text) {
+  return text.find(',') != std::string::npos && text.find_first_not_of("+-,%0123456789") == std::string::npos;
+}
+
 tl::unexpected<Diagnostics> wrong_type(const toml::node& node, const Param& param) {
   std::string hint = param.get && !literal(param.get()).empty() && literal(param.get()) != "\"\""
                          ? fmt::format("for example: {} = {}", param.key, literal(param.get()))
@@ -33,11 +37,17 @@ tl::unexpected<Diagnostics> wrong_type(const toml::node& node, const Param& para
   if ((takes_number && parse_number(text)) || text == "true" || text == "false") {
     hint = fmt::format("remove the quotes: {} = {}", param.key, text);
   }
+  if (has_decimal_comma(text)) hint = "a number has a decimal point, not a decimal comma";
+  if (param.type == ParamType::color && hint.empty()) hint = fmt::format(R"(for example: {} = "#c08040")", param.key);
   return failure(fmt::format("'{}' must be {}, not {}", param.key, expectation(param), kind_of(node)), hint);
 }
 
 Result<double> within(double number, Range limits, const Param& param) {
   if (number >= limits.low && number <= limits.high) return number + 0.0;
+  if (param.key == "format" && number > limits.high) {
+    return failure(fmt::format("the recipe is in format {}, and this Knoll reads up to {}", number, limits.high),
+                   "it needs a newer Knoll");
+  }
   std::string hint = "it must be " + expectation(param);
   if (!std::isnan(number)) hint += fmt::format("; the nearest is {:g}", std::clamp(number, limits.low, limits.high));
   return failure(fmt::format("'{}' is out of range: {}", param.key, number), hint);
@@ -78,7 +88,15 @@ Result<Value> read_choice(const toml::node& node, const Param& param) {
 }
 
 Result<Value> read_seed(const toml::node& node, const Param& param) {
-  if (node.is_string()) return Seed{node.as_string()->get()};
+  if (node.is_string()) {
+    // "007", "+7" and "7.0" are all the seed 7.
+    const std::string& text = node.as_string()->get();
+    const double number =
+        text.find_first_not_of("+-.0123456789") == std::string::npos ? parse_number(text).value_or(0.5) : 0.5;
+    return Seed{number == std::floor(number) && std::fabs(number) < 0x1p53
+                    ? std::to_string(static_cast<std::int64_t>(number))
+                    : text};
+  }
   if (node.is_integer()) return Seed{std::to_string(node.as_integer()->get())};
   const std::optional<double> number = number_in(node);
   if (!number || *number != std::floor(*number) || std::fabs(*number) > 0x1p53) return wrong_type(node, param);
@@ -119,7 +137,7 @@ Result<Value> read_axes(const toml::node& node, const Param& param) {
 
 Result<Value> read_input(const toml::node& node, const Param& param) {
   const std::string name = node.value_or(std::string());
-  if (!name.empty() && !parse_number(name)) return Input{.field = name};
+  if (!name.empty() && !parse_number(name) && !has_decimal_comma(name)) return Input{.field = name};
   return read_number(node, param).map([](double number) { return Value(Input{number}); });
 }
 
@@ -146,6 +164,29 @@ Result<Value> read_curve(const toml::node& node, const Param& param) {
     points.push_back({(*pair)[0], (*pair)[1]});
   }
   return points;
+}
+
+Result<Value> read_places(const toml::node& node, const Param& param) {
+  const toml::array* array = node.as_array();
+  if (array == nullptr || array->empty()) return wrong_type(node, param);
+  Places places;
+  for (const toml::node& element : *array) {
+    auto place = read_numbers(element, param, {2, 3});
+    if (!place) return failure(place);
+    places.push_back(std::move(*place));
+  }
+  return places;
+}
+
+Result<Value> read_names(const toml::node& node, const Param& param) {
+  if (node.is_string()) return Names{node.as_string()->get()};
+  if (!node.is_array()) return wrong_type(node, param);
+  Names names;
+  for (const toml::node& element : *node.as_array()) {
+    if (!element.is_string()) return wrong_type(element, param);
+    names.push_back(element.as_string()->get());
+  }
+  return names;
 }
 
 }  // namespace
@@ -179,6 +220,10 @@ Result<Value> read_value(const toml::node& node, const Param& param) {
       return read_level(node, param);
     case ParamType::curve:
       return read_curve(node, param);
+    case ParamType::places:
+      return read_places(node, param);
+    case ParamType::names:
+      return read_names(node, param);
     default:
       break;
   }
@@ -221,6 +266,10 @@ std::string expectation(const Param& param) {
       return fmt::format(R"(a number {}, or a share of the height range such as "60%")", bounds_of(param));
     case ParamType::curve:
       return fmt::format("2 to {} pairs of [input, output]", limits::curve_points);
+    case ParamType::places:
+      return "a list of places, such as [[0, 0], [10, 5]]";
+    case ParamType::names:
+      return "a name, or a list of names";
     case ParamType::choice:
       break;
     default:

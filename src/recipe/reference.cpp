@@ -65,7 +65,9 @@ void add_sections(std::string& text, const Params& params, const std::string& pr
                           param.hard.high);
       if (!nouns.insert(items.noun).second) continue;
       text += items.variants.empty() ? "\n" + table_of(items.append(0)) : variants_of(items);
-      add_sections(text, items.append(0), path + ".", nouns);
+      for (std::size_t variant = 0; variant < std::max<std::size_t>(items.variants.size(), 1); ++variant) {
+        add_sections(text, items.append(variant), path + ".", nouns);
+      }
     }
   }
 }

@@ -33,7 +33,7 @@ class SchemaWriter {
     for (const Param& param : params) {
       std::string rule = fmt::format(R"("description": {}, {})", in_quotes(param.summary), rule_for(param));
       const std::string usual = param.get ? literal(param.get()) : "";
-      if (!usual.empty()) add_item(rule, R"("default": )" + usual);
+      if (!usual.empty() && !param.is_required) add_item(rule, R"("default": )" + usual);
       add_item(properties, fmt::format("{}: {{{}}}", in_quotes(param.key), rule), ",\n");
       if (param.is_required) add_item(required, in_quotes(param.key));
     }
@@ -67,7 +67,7 @@ class SchemaWriter {
 
   std::string rule_for(const Param& param) {
     const std::string bounds = fmt::format(R"("minimum": {}, "maximum": {})", param.hard.low, param.hard.high);
-    const std::string number = R"("type": "number", )" + bounds;
+    std::string number = R"("type": "number", )" + bounds;
     std::string choices;
     for (const std::string& name : param.choices) add_item(choices, in_quotes(name));
     switch (param.type) {
@@ -94,6 +94,10 @@ class SchemaWriter {
         return either(number, R"("type": "string", "pattern": "%$")");
       case ParamType::curve:
         return array_of(array_of(number, 2, 2), 2, limits::curve_points);
+      case ParamType::places:
+        return array_of(array_of(number, 2, 3), 1, limits::recipe_bytes);
+      case ParamType::names:
+        return R"("type": ["string", "array"], "items": {"type": "string"})";
       case ParamType::table:
         return object(param.members());
       case ParamType::list:

@@ -17,6 +17,8 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 std::string likely_cause(std::string_view line, std::string_view description) {
   const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
   if (description.find("utf-8") != description.npos) return "the file is not in UTF-8; save it again as UTF-8";
+  if (line.substr(0, line.size() - 1).find('\r') != line.npos)
+    return "the lines end in CR alone; save the file with LF or CRLF";
   if (has("“") || has("”") || has("‘") || has("’") || has("„")) return "these are curly quotes; use straight ones: \"";
   if (has("\u00A0")) return "the line has a no-break space; use a plain space";
   if (has("−") || has("–")) return "the line has a typographic dash; write a minus sign as -";

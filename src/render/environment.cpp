@@ -13,25 +13,38 @@ constexpr double noise_period = 32;
 
 void apply_air(const Camera& camera, const Surroundings& around) {
   const Look& look = around.look;
-  const double floor = around.sea_level.value_or(around.heights.low);
-  const double air_height = std::max(20'000 * around.metre, look.haze_height);
-  gl::set("u_air_depth", to_linear(look.sky_color) * 0.42F);
+  const bool is_round = around.curvature > 0;
+  const double radius = is_round ? 1 / around.curvature - around.eye_altitude : 1e300;
+  const double floor = around.sea_level.value_or(is_round ? around.heights.at(0.4) : around.heights.low);
+  const double air_height = look.air_height.value_or(20'000 * around.metre);
+  const double above = around.eye_altitude - floor;
+  gl::set("u_air_depth", to_linear(look.sky_color) * static_cast<float>(0.42 * look.air));
   gl::set("u_haze_color", to_linear(look.haze_color));
   gl::set("u_air",
-          glm::vec4(around.eye_altitude - floor, 1 / air_height, 1 / look.haze_height, 1 / look.haze_distance));
-  gl::set("u_reddening", 1.0);
-  gl::set("u_twilight", 0.2);
-  gl::set("u_air_steps", look.quality == Quality::high ? 4 : 1);
+          glm::vec4(above, 1 / air_height, 1 / look.haze_height, std::min(look.air, 1.0) / look.haze_distance));
+  gl::set("u_reddening", look.air * (is_round ? 1.7 : 1));
+  gl::set("u_twilight", look.air > 0 ? 0.2 + 0.5 * std::sqrt(air_height / radius) : 0.12);
+  gl::set("u_air_steps", (look.quality == Quality::high ? 4 : 1) * (is_round ? 3 : 1));
+  // Air that makes a blue sky within a small planet's thin shell would hide ground a stone's throw away.
+  const double from_the_ground = std::min(1.0, 1.6 * air_height / std::min(radius, 30'000 * around.metre));
+  gl::set("u_veil", mix(from_the_ground, is_round ? 0.3 : 1.0, smoothstep(1.0, 7.0, above / air_height)));
 
-  const double deck = std::max(around.heights.high + 0.16 * air_height, around.eye_altitude + 0.05 * air_height);
-  const double cloud_size = 0.2 * air_height;
-  gl::set("u_clouds", glm::vec4(look.clouds, deck - around.eye_altitude, 1 / cloud_size, 1));
-  gl::set("u_cloud_offset", place_in_pattern(camera.eye, cloud_size, 2 * noise_period));
+  // And a small planet's horizon is too near to redden, so there the air counts several times over.
+  const double smallness = is_round ? saturate(40 * air_height / radius) : 0;
+  const double nearness = 1 - smoothstep(1.0, 4.0, above / air_height);
+  gl::set("u_horizon", Vec3(5 * smallness * nearness, is_round ? std::sqrt(2 * std::max(above, 0.0) / radius) : 0, 0));
+
+  const double deck = is_round
+                          ? std::max(around.heights.high, floor + 0.5 * air_height) + 0.1 * air_height
+                          : std::max(around.heights.high + 0.16 * air_height, around.eye_altitude + 0.05 * air_height);
+  const double size = is_round ? std::min(0.16 * radius, 3.2 * air_height) : 0.2 * air_height;
+  gl::set("u_clouds", glm::vec4(look.air > 0 ? look.clouds : 0, deck - around.eye_altitude, 1 / size, look.stars));
+  gl::set("u_cloud_offset", place_in_pattern(camera.eye, size, 2 * noise_period));
 }
 
 void apply_water(const Camera& camera, const Surroundings& around) {
   const Look& look = around.look;
-  const double wave = 14 * around.metre;
+  const double wave = 7 * around.metre;
   gl::set("u_sea",
           Vec3(around.sea_level ? 1 : 0, around.sea_level.value_or(0) - around.eye_altitude, look.water_clarity));
   gl::set("u_water_color", to_linear(look.water_color));

@@ -58,8 +58,8 @@ Object texture(Unit unit, GLenum target, GLint filter, GLint wrap) {
 void attribute(GLuint location, GLint components, GLenum type, std::size_t stride, std::size_t offset) {
   glEnableVertexAttribArray(location);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into a buffer as a pointer.
-  glVertexAttribPointer(location, components, type, GL_TRUE, static_cast<GLsizei>(stride),
-                        reinterpret_cast<void*>(offset));
+  const void* const start = reinterpret_cast<void*>(offset);
+  glVertexAttribPointer(location, components, type, GL_TRUE, static_cast<GLsizei>(stride), start);
 }
 
 Result<Object> link(const ShaderSource& source) {
@@ -86,7 +86,7 @@ Result<Object> link(const ShaderSource& source) {
   glUseProgram(program.name());
   int unit = 0;
   for (const char* sampler :
-       {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights", "u_openness"}) {
+       {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights", "u_openness", "u_skin"}) {
     set(sampler, unit++);
   }
   return program;

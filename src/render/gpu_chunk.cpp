@@ -1,7 +1,10 @@
 #include "render/gpu_chunk.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+
+#include "base/hash.hpp"
 
 namespace knoll {
 namespace {
@@ -14,7 +17,7 @@ struct Vertex {
 
 }  // namespace
 
-GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds), origin_(chunk.origin) {
+GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds), origin(chunk.origin) {
   std::vector<Vertex> vertices(chunk.ground.positions.size());
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
@@ -36,10 +39,28 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
     gl::attribute(3 + group, 4, GL_UNSIGNED_BYTE, chunk.paint.stride, std::size_t{4} * group);
   }
   glBindVertexArray(0);
+  if (!chunk.objects.empty()) upload_objects(chunk.objects);
+}
+
+void GpuChunk::upload_objects(std::vector<Object> objects) {
+  std::ranges::sort(objects, {}, [](const Object& object) { return std::pair(object.rule, object.id); });
+  std::vector<Instance> list;
+  for (const Object& object : objects) {
+    if (groups.empty() || groups.back().model != object.rule) groups.push_back({object.rule, list.size(), 0, 0});
+    ++groups.back().count;
+    groups.back().largest_scale = std::max(groups.back().largest_scale, object.scale);
+    // Each is a little lighter or darker, and warmer or cooler, than the next.
+    const auto between = [&](int which, double reach) {
+      return Random{object.id}.with(which).between(1 - reach, 1 + reach);
+    };
+    list.push_back({glm::vec4(object.position - origin, object.scale), object.rotation,
+                    DVec3(between(10, 0.12), 1, 1) * between(11, 0.18)});
+  }
+  instances = gl::buffer<Instance>(GL_ARRAY_BUFFER, list);
 }
 
 void GpuChunk::draw(const DVec3& eye, FrameStats& stats) const {
-  gl::set("u_origin", Vec3(origin_ - eye));
+  gl::set("u_origin", Vec3(origin - eye));
   glBindVertexArray(layout_.name());
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(index_count_), GL_UNSIGNED_INT, nullptr);
   stats.triangles += index_count_ / 3;

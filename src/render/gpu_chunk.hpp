@@ -5,18 +5,35 @@
 
 namespace knoll {
 
-/// A chunk's ground in the graphics card's memory.
+/// A chunk's ground and the places of its objects, in the graphics card's memory.
 class GpuChunk {
  public:
   GpuChunk(const Chunk& chunk, CoarseSides coarse);
 
-  /// With the program in use, whose positions are relative to `eye`.
+  /// Draws the ground with the program in use, whose positions are relative to `eye`.
   void draw(const DVec3& eye, FrameStats& stats) const;
 
+  struct Instance {
+    glm::vec4 place;  ///< Relative to the origin, and the scale.
+    std::array<float, 4> rotation;
+    Vec3 shade;
+  };
+  /// The instances of one model, in a random order, so that any first few are spread evenly.
+  struct Group {
+    std::size_t model;
+    std::size_t first;
+    std::size_t count;
+    float largest_scale;
+  };
+
   const Ball bounds;
+  const DVec3 origin;
+  gl::Object instances;
+  std::vector<Group> groups;
 
  private:
-  DVec3 origin_;
+  void upload_objects(std::vector<Object> objects);
+
   gl::Object layout_{gl::Kind::vertex_array};
   gl::Object vertices_;
   gl::Object weights_;

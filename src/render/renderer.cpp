@@ -11,6 +11,7 @@
 
 #include "render/environment.hpp"
 #include "render/gpu_materials.hpp"
+#include "render/gpu_models.hpp"
 #include "render/shadows.hpp"
 #include "render/target.hpp"
 
@@ -21,19 +22,20 @@ using Programs = std::array<gl::Object, pass_count>;
 
 class GlRenderer final : public Renderer {
  public:
-  GlRenderer(const ShaderVariant& variant, Programs programs, std::span<const Material> materials)
+  GlRenderer(const ShaderVariant& variant, Programs programs, std::span<const Material> materials,
+             std::span<const Model> models)
       : variant_(variant),
         programs_(std::move(programs)),
         materials_(materials),
+        models_(models),
         shadows_(variant.cascades(), is_deferred() ? 3072 : 1024) {}
 
   FrameStats draw(const Frame& frame, unsigned framebuffer) override {
     stats_ = {};
     fit_targets(frame);
     glEnable(GL_DEPTH_TEST);
-    shadows_.render(frame.camera, frame.around, frame.chunks, [&](const glm::mat4& projection, auto chunks) {
-      draw_chunks(Pass::ground_depth, frame, projection, chunks);
-    });
+    shadows_.render(frame.camera, frame.around, frame.chunks,
+                    [&](const glm::mat4& projection, auto chunks) { draw_chunks(true, frame, projection, chunks); });
     if (is_deferred()) {
       geometry_.draw_into();
       constexpr std::array<GLuint, 4> nothing{};
@@ -105,11 +107,15 @@ class GlRenderer final : public Renderer {
     ++stats_.draw_calls;
   }
 
-  void draw_chunks(Pass pass, const Frame& frame, const glm::mat4& projection,
+  void draw_chunks(bool as_shadows, const Frame& frame, const glm::mat4& projection,
                    std::span<const GpuChunk* const> chunks) {
-    use(pass, frame);
+    (as_shadows ? glDisable : glEnable)(GL_CULL_FACE);
+    use(as_shadows ? Pass::ground_depth : Pass::ground, frame);
     gl::set("u_projection", projection);
     for (const GpuChunk* chunk : chunks) chunk->draw(frame.camera.eye, stats_);
+    use(as_shadows ? Pass::object_depth : Pass::object, frame);
+    gl::set("u_projection", projection);
+    for (const GpuChunk* chunk : chunks) models_.draw(*chunk, frame, as_shadows, stats_);
   }
 
   /// No one depth buffer resolves both a pebble and the horizon, so the view is drawn in ranges, the furthest first.
@@ -121,13 +127,15 @@ class GlRenderer final : public Renderer {
     std::ranges::copy_if(frame.chunks, std::back_inserter(seen),
                          [&](const GpuChunk* chunk) { return camera.sees(chunk->bounds); });
     std::ranges::sort(seen, {}, depth_of);
-    double near = frame.around.nearest;
+    double near = 1e30;
+    for (const GpuChunk* chunk : seen) near = std::min(near, depth_of(chunk) - chunk->bounds.radius);
+    near = std::max(near, 0.05 * frame.around.metre);
+    int ranges = 1;
     for (const GpuChunk* chunk : seen) {
-      while (near * range_ratio < depth_of(chunk) + chunk->bounds.radius) near *= range_ratio;
+      for (; near * range_ratio < depth_of(chunk) + chunk->bounds.radius; ++ranges) near *= range_ratio;
     }
     glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-    for (; near > frame.around.nearest / 2; near /= range_ratio) {
+    for (; ranges > 0; --ranges, near /= range_ratio) {
       const double far = near * range_ratio * 1.02;
       std::vector<const GpuChunk*> within;
       std::ranges::copy_if(seen, std::back_inserter(within), [&](const GpuChunk* chunk) {
@@ -135,7 +143,7 @@ class GlRenderer final : public Renderer {
       });
       const double top = near * camera.half_height;
       glClear(GL_DEPTH_BUFFER_BIT);
-      draw_chunks(Pass::ground, frame,
+      draw_chunks(false, frame,
                   glm::frustum(-top * camera.aspect, top * camera.aspect, -top, top, near, far) *
                       glm::lookAt(DVec3(0), camera.forward, camera.up),
                   within);
@@ -145,6 +153,7 @@ class GlRenderer final : public Renderer {
   ShaderVariant variant_;
   Programs programs_;
   GpuMaterials materials_;
+  GpuModels models_;
   Shadows shadows_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::array<int, 3> fitted_to_{};
@@ -157,7 +166,8 @@ class GlRenderer final : public Renderer {
 
 }  // namespace
 
-Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality, std::span<const Material> materials) {
+Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality, std::span<const Material> materials,
+                                                   std::span<const Model> models) {
   const ShaderVariant variant{!epoxy_is_desktop_gl(), quality, (materials.size() + 3) / 4 * 4};
   Programs programs;
   for (std::size_t index = 0; index < pass_count; ++index) {
@@ -166,7 +176,7 @@ Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality, std::span<co
     if (!program) return failure(program);
     programs[index] = std::move(*program);
   }
-  std::unique_ptr<Renderer> renderer = std::make_unique<GlRenderer>(variant, std::move(programs), materials);
+  std::unique_ptr<Renderer> renderer = std::make_unique<GlRenderer>(variant, std::move(programs), materials, models);
   return gl::check().map([&] { return std::move(renderer); });
 }
 

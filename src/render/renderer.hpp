@@ -30,7 +30,8 @@ class Renderer {
  public:
   static constexpr int largest_side = 8192;
 
-  static Result<std::unique_ptr<Renderer>> create(Quality quality, std::span<const Material> materials);
+  static Result<std::unique_ptr<Renderer>> create(Quality quality, std::span<const Material> materials,
+                                                  std::span<const Model> models);
   static std::shared_ptr<const GpuChunk> upload(const Chunk& chunk, CoarseSides coarse);
 
   virtual ~Renderer() = default;

@@ -8,9 +8,7 @@
 namespace knoll {
 namespace {
 
-using Names = std::vector<std::string_view>;
-
-std::string joined(std::string text, const Names& names) {
+std::string joined(std::string text, const std::vector<std::string_view>& names) {
   for (const std::string_view name : names) text += std::ranges::find(shader_files(), name, &EmbeddedFile::name)->text;
   return text;
 }
@@ -42,6 +40,12 @@ ShaderSource shader_source(Pass pass, const ShaderVariant& variant) {
     case Pass::ground:
       return {joined(start, {"ground_vertex"}),
               joined(variant.quality == Quality::high ? packing : joined(shading, {"ground"}), {"ground_fragment"})};
+    case Pass::object_depth:
+      return {joined(start + "#define DEPTH_ONLY\n", {"object_vertex"}),
+              joined(start + "#define DEPTH_ONLY\n", {"object_fragment"})};
+    case Pass::object:
+      return {joined(start, {"object_vertex"}),
+              joined(variant.quality == Quality::high ? packing : shading, {"object_fragment"})};
     case Pass::sky:
       return {screen, joined(shading, {"sky_fragment"})};
     case Pass::occlusion:

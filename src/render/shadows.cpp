@@ -55,7 +55,6 @@ void Shadows::render(const Camera& camera, const Surroundings& around, std::span
   const GLenum no_color = GL_NONE;
   glDrawBuffers(1, &no_color);
   glReadBuffer(GL_NONE);
-  glDisable(GL_CULL_FACE);
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.0F, 2.0F);
 

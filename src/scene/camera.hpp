@@ -38,7 +38,6 @@ struct Surroundings {
   Range heights;
   std::optional<double> sea_level;
   double metre = 1;       ///< The `world_scale`, for things whose size the recipe does not give.
-  double nearest = 0.1;   ///< Nothing is nearer to the eye.
   double cell_angle = 0;  ///< About how wide the ground's cells are, over their distance.
   /// A flat colour in place of the sky, which shows any crack in the ground.
   std::optional<Color> background;

@@ -8,6 +8,7 @@
 #include "base/vector.hpp"
 #include "scene/image.hpp"
 #include "scene/material.hpp"
+#include "scene/model.hpp"
 
 namespace knoll {
 
@@ -31,13 +32,6 @@ constexpr std::array<Side, 4> all_sides{Side::north, Side::east, Side::south, Si
 /// Bit n is set if the neighbour on Side n is one level coarser.
 using CoarseSides = unsigned;
 
-/// Triangles that wind counter-clockwise as seen from outside.
-struct Mesh {
-  std::vector<Vec3> positions;
-  std::vector<Vec3> normals;
-  std::vector<std::uint32_t> indices;
-};
-
 /// The triangles along one side of a chunk.
 struct Seam {
   std::vector<std::uint32_t> level;   ///< To meet a neighbour of the same level, or a finer one.
@@ -48,12 +42,14 @@ struct Seam {
 struct Chunk {
   ChunkKey key;
   DVec3 origin{0};
-  Ball bounds;
+  Ball bounds;  ///< Around the ground and its objects.
   /// Positions are relative to `origin`. The indices leave out the seams.
   Mesh ground;
   std::array<Seam, 4> seams;
   Paint paint;
   Grid<float> heights;  ///< The altitude of each vertex.
+  /// Those that stand on it, rule by rule. A coarse chunk leaves out the rules whose objects are too small for it.
+  std::vector<Object> objects = {};
 
   /// All the ground's triangles, for the given neighbours.
   [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;

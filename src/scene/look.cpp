@@ -34,6 +34,17 @@ Params describe(Look& look) {
           .limits(0.1, 1e7)
           .slider(50, 5000)
           .help("Over what height above the lowest ground haze thins out"),
+      param("air", look.air)
+          .limits(0, 10)
+          .slider(0, 3)
+          .help("Thickness of the atmosphere. 0 is none: a black sky, with no haze or clouds"),
+      param("air_height", look.air_height)
+          .unit("m")
+          .limits(0.01, 1e7)
+          .slider(10, 30'000)
+          .help("Over what height the atmosphere thins out. By default 20 km, or a twentieth of a planet's radius if "
+                "that is less"),
+      param("stars", look.stars).limits(0, 20).slider(0, 3).help("Brightness of the stars, where the sky is dark"),
       param("clouds", look.clouds).limits(0, 1).help("How much of the sky has high clouds"),
       param("water_color", look.water_color).help("The colour of deep water"),
       param("shallows_color", look.shallows_color).help("What shallow water tints the ground"),

@@ -22,6 +22,9 @@ struct Look {
   Color haze_color = rgb(0xCFDDF0);
   double haze_distance = 16'000;
   double haze_height = 1200;
+  double air = 1;
+  std::optional<double> air_height = {};
+  double stars = 1;
   double clouds = 0.3;
   Color water_color = rgb(0x0B3556);
   Color shallows_color = rgb(0x4FD0C4);

@@ -13,9 +13,10 @@ enum class View : std::uint8_t { overview, ground, top };
 struct Shot {
   Camera camera;
   DVec3 sun{0, 1, 0};
+  std::optional<DVec3> subject = {};  ///< The ground that a search picked out.
 };
 
-/// Looks near the world's home for the best view of its relief, lit from the side. `aspect` is width over height.
+/// Looks for the best view of a world's relief; a planet's overview is from orbit. `aspect` is width over height.
 Shot choose_shot(const World& world, View view, double aspect);
 
 /// What the renderer needs to know about a world as seen in a shot.

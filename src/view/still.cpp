@@ -6,6 +6,12 @@
 
 namespace knoll {
 
+Result<std::unique_ptr<Renderer>> renderer_for(const World& world) {
+  std::vector<Model> models;
+  for (const ScatterRule& rule : world.scatter()) models.push_back(rule.model());
+  return Renderer::create(world.look().quality, world.palette().materials(), models);
+}
+
 Result<Image> render_still(const World& world, Renderer& renderer, const StillRequest& request, const Jobs& jobs) {
   const Camera& camera = request.shot.camera;
   Surroundings around = surroundings_of(world, request.shot);

@@ -12,8 +12,10 @@ struct StillRequest {
   std::optional<Color> background = {};
 };
 
-/// Makes every chunk that a shot needs, and draws them. An OpenGL context is current, and the renderer has the
-/// world's quality and materials.
+/// A renderer with the world's quality, materials and models, in the OpenGL context that is current.
+Result<std::unique_ptr<Renderer>> renderer_for(const World& world);
+
+/// Makes every chunk that a shot needs, and draws them.
 Result<Image> render_still(const World& world, Renderer& renderer, const StillRequest& request, const Jobs& jobs);
 
 }  // namespace knoll

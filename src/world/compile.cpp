@@ -1,5 +1,7 @@
 // From a recipe to a World. What differs between the kinds of world is decided here.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/float_mode.hpp"
@@ -19,16 +21,68 @@ void check_shape(const Settings& settings, Diagnostics& faults) {
                     .path = height_path});
 }
 
+/// An accent can be stored with its letter or after it, and the two look alike. Keyboards type the first.
+void check_seed(const Seed& seed, Diagnostics& faults) {
+  if (seed.text.find('\xCC') == std::string::npos) return;
+  faults.push_back(
+      {.message = "the seed has an accent stored apart from its letter, so it is not the seed that it looks like",
+       .hint = "type it again, or use a number",
+       .path = {{"seed"}},
+       .severity = Severity::warning});
+}
+
+std::shared_ptr<const Domain> domain_for(const Settings& settings, Diagnostics& faults) {
+  if (settings.kind == Kind::planet)
+    return make_sphere(settings.radius.value_or(600), settings.spacing, settings.world_scale);
+  const Path kind_path{{"kind"}};
+  const bool kind_is_unread =
+      std::ranges::any_of(faults, [&](const Diagnostic& fault) { return fault.path == kind_path; });
+  if (settings.radius && !kind_is_unread) {
+    faults.push_back({.message = "only a planet has a radius",
+                      .hint = "remove it, or write kind = \"planet\"",
+                      .path = {{"radius"}},
+                      .about_key = true});
+  }
+  return make_plane(settings.spacing, settings.world_scale);
+}
+
+/// The field's range, as far as the ground follows it.
+Range ground_range(const Field& height, FieldCompiler& fields) {
+  const Range range = height.measure_range();
+  const double floor = -Ground::deepest * fields.space.radius;
+  if (fields.space.radius == 0 || range.low >= floor) return range;
+  fields.diagnostics.push_back(
+      {.message =
+           fmt::format("the ground sinks to {:.0f} m, to or through the planet's centre, and is held at {:.0f} m",
+                       range.low, floor),
+       .hint = "make the radius larger, or the amplitudes smaller",
+       .path = height_path,
+       .severity = Severity::warning});
+  return {floor, std::max(range.high, floor)};
+}
+
+std::vector<ScatterRule> scatter_rules(const Settings& settings, Land land, const Palette& palette,
+                                       FieldCompiler& fields, const Loader& loader) {
+  for (std::size_t i = 0; i < palette.size(); ++i) land.materials.push_back(palette.name(i));
+  std::vector<ScatterRule> rules;
+  rules.reserve(settings.scatter.size());
+  for (const ScatterSettings& rule : settings.scatter)
+    rules.emplace_back(rule, static_cast<std::uint32_t>(rules.size()), land, fields, loader);
+  return rules;
+}
+
 }  // namespace
 
 World::World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields, const Loader& loader)
     : settings_(std::move(settings)),
       domain_(std::move(domain)),
       height_(fields.stack(settings_.height, height_path, Stage::shape)),
-      heights_(height_.measure_range()),
+      heights_(ground_range(height_, fields)),
       ground_(domain_, height_),
       painter_(settings_.materials, heights_, fields),
       palette_(settings_.materials, settings_.world_scale, loader, fields.diagnostics),
+      scatter_(scatter_rules(settings_, {*domain_, heights_, settings_.sea_level, settings_.world_scale, {}}, palette_,
+                             fields, loader)),
       fields_(fields.finish()) {}
 
 Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
@@ -36,10 +90,13 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
   Diagnostics faults;
   Settings settings = recipe.read(faults);
   check_shape(settings, faults);
+  check_seed(settings.seed, faults);
   if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level);
 
-  const std::shared_ptr<const Domain> domain = make_plane(settings.spacing, settings.world_scale);
+  const std::shared_ptr<const Domain> domain = domain_for(settings, faults);
   FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, faults);
+  define_zones(settings.zones, fields);
+  define_climate(settings.climate, fields);
   World world(settings, domain, fields, loader);
   recipe.locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));

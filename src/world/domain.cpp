@@ -9,6 +9,21 @@
 
 namespace knoll {
 
+ChunkKey step_from(const ChunkKey& key, Side side) {
+  const auto toward = [&](Side more, Side less) {
+    return static_cast<int>(side == more) - static_cast<int>(side == less);
+  };
+  return {key.x + toward(Side::east, Side::west), key.y, key.z + toward(Side::south, Side::north), key.level};
+}
+
+ChartRect rect_of(const ChunkKey& key) {
+  const auto cells = [&](std::int64_t index) {
+    return Range{std::ldexp(static_cast<double>(index * chunk_cells), key.level),
+                 std::ldexp(static_cast<double>((index + 1) * chunk_cells), key.level)};
+  };
+  return {key.y, cells(key.x), cells(key.z)};
+}
+
 std::array<ChunkKey, 4> children_of(const ChunkKey& key) {
   const auto child = [&](int x, int z) { return ChunkKey{2 * key.x + x, key.y, 2 * key.z + z, key.level - 1}; };
   return {child(0, 0), child(1, 0), child(0, 1), child(1, 1)};

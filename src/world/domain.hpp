@@ -9,6 +9,7 @@
 
 #include "base/diagnostic.hpp"
 #include "field/field.hpp"
+#include "place/chart.hpp"
 #include "scene/chunk.hpp"
 
 namespace knoll {
@@ -30,11 +31,12 @@ struct Sheet {
   double spacing = 0;  ///< Metres between samples; the mean, if it varies.
   /// Where fields are sampled. The window may reach one sample beyond the sheet.
   std::function<OwnedPositions(const Window&, Scratch&)> positions = {};
+  std::string_view face = {};  ///< The name of the cube face that it is on, if it is on one.
 
   [[nodiscard]] Window whole() const { return {0, 0, width, rows}; }
 };
 
-/// A part of the ground, by the map coordinates of its domain: on a plane X and Z in metres.
+/// A part of the ground, by the map coordinates of its domain: X and Z in metres, or longitude and latitude.
 struct Area {
   Range across;
   Range down;
@@ -44,16 +46,16 @@ struct Area {
 struct Atlas {
   Area area;
   DVec3 origin{0};
-  Sheet map;                  ///< For the images.
-  std::vector<Sheet> meshes;  ///< Sheets that together make the ground.
+  Sheet map;                                   ///< For the images.
+  std::vector<Sheet> meshes;                   ///< Sheets that together make the ground.
+  std::vector<ChartRect> cover;                ///< They hold every place in the area.
+  std::function<bool(const DVec3&)> contains;  ///< Empty if they hold nothing else.
 };
 
 /// The shape that a world's ground is laid on. It takes and gives finished metres, with `world_scale` applied, while
 /// the Positions that it makes for fields are in the recipe's metres.
-class Domain {
+class Domain : public Chart {
  public:
-  virtual ~Domain() = default;
-
   [[nodiscard]] virtual Space space() const = 0;
   /// One over the radius of the level at altitude 0.
   [[nodiscard]] virtual double curvature() const = 0;
@@ -61,7 +63,6 @@ class Domain {
   [[nodiscard]] virtual double spacing(int level) const = 0;
   /// A place at altitude 0 to start from.
   [[nodiscard]] virtual DVec3 home() const = 0;
-  [[nodiscard]] virtual Compass compass(const DVec3& point) const = 0;
   [[nodiscard]] virtual double altitude(const DVec3& point) const = 0;
 
   /// The chunk above or below a point.
@@ -85,6 +86,13 @@ class Domain {
 };
 
 std::unique_ptr<Domain> make_plane(double spacing, double world_scale);
+
+/// Its finest cells are at most `spacing` wide, and more than half that unless a face has only one chunk.
+std::unique_ptr<Domain> make_sphere(double radius, double spacing, double world_scale);
+
+/// The next chunk on the same face, as if that had no end.
+ChunkKey step_from(const ChunkKey& key, Side side);
+ChartRect rect_of(const ChunkKey& key);
 
 /// The four chunks that a chunk splits into, and the one that it is a quarter of.
 std::array<ChunkKey, 4> children_of(const ChunkKey& key);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
+#include "field/blend.hpp"
+#include "mesh/grid_mesh.hpp"
 
 namespace knoll {
 namespace {
@@ -20,20 +22,24 @@ std::vector<T> without_apron(std::span<const T> values, const Window& window) {
 
 }  // namespace
 
-Surface Ground::survey(const Sheet& sheet, const Window& window, Scratch& scratch) const {
-  const OwnedPositions positions = sheet.positions(window.with_apron(), scratch);
+Ground::Samples Ground::sample(const Positions& positions, Scratch& scratch) const {
   Batch batch(positions, scratch);
-  PerTrait<Buffer<>> traits;
+  Samples samples{{}, scratch.take<DVec3>(batch.size()), scratch.take<Vec3>(batch.size())};
   for (const Trait mark : {Trait::ridges, Trait::gullies}) {
-    batch.marks.of(mark) = traits.of(mark) = scratch.take(batch.size());
+    batch.marks.of(mark) = samples.traits.of(mark) = scratch.take(batch.size());
     std::ranges::fill(batch.marks.of(mark), 0.0F);
   }
-  const std::span<float> heights = traits.of(Trait::altitude) = scratch.take(batch.size());
+  const std::span<float> heights = samples.traits.of(Trait::altitude) = scratch.take(batch.size());
   height_.sample(batch, heights);
-  const Buffer<DVec3> points = scratch.take<DVec3>(batch.size());
-  const Buffer<Vec3> ups = scratch.take<Vec3>(batch.size());
-  domain_->lift(positions, heights, points, ups);
+  if (const double radius = domain_->space().radius; radius > 0) {
+    blend(Blend::max, 1, batch.values_of({static_cast<float>(-deepest * radius)}), {}, heights);
+  }
+  domain_->lift(positions, heights, samples.points, samples.ups);
+  return samples;
+}
 
+Surface Ground::survey(const Sheet& sheet, const Window& window, Scratch& scratch) const {
+  const auto [traits, points, ups] = sample(sheet.positions(window.with_apron(), scratch), scratch);
   Surface surface{.positions = without_apron<DVec3>(points, window),
                   .normals = {},
                   .ups = without_apron<Vec3>(ups, window),
@@ -59,17 +65,57 @@ Surface Ground::survey(const Sheet& sheet, const Window& window, Scratch& scratc
 }
 
 std::vector<DVec3> Ground::points(const Positions& positions, Scratch& scratch) const {
-  const Buffer<> heights = scratch.take(positions.size());
-  height_.sample(positions, heights, scratch);
-  std::vector<DVec3> points(heights.size());
-  domain_->lift(positions, heights, points, scratch.take<Vec3>(heights.size()));
-  return points;
+  const Samples samples = sample(positions, scratch);
+  return {samples.points.begin(), samples.points.end()};
 }
 
-Batch batch_on(const Surface& surface, const Positions& positions, Scratch& scratch) {
-  Batch batch(positions, scratch);
-  std::ranges::copy(surface.traits, batch.traits.begin());
-  return batch;
+Surface Ground::seat(std::span<const Spot> spots, Scratch& scratch) const {
+  // The corners of each spot's cell: north-west, north-east, south-west, south-east.
+  const Buffer<DVec3> feet = scratch.take<DVec3>(4 * spots.size());
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    const ChartPoint& place = spots[i].place;
+    const DVec2 cell(floor_to_int(place.u), floor_to_int(place.v));
+    for (unsigned corner = 0; corner < 4; ++corner)
+      feet[4 * i + corner] = domain_->foot({place.face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
+  }
+  const Samples corners = sample(positions_at(feet, domain_->space().dimensions, scratch), scratch);
+
+  Surface surface{
+      std::vector<DVec3>(spots.size()), std::vector<Vec3>(spots.size()), std::vector<Vec3>(spots.size()), {}};
+  surface.traits.fill(std::vector<float>(spots.size()));
+  const double scale = domain_->spacing(0) / domain_->layout().cell;
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    const float* const heights = &corners.traits.of(Trait::altitude)[4 * i];
+    const bool falling = is_cut_falling(floor_to_int(spots[i].place.u), floor_to_int(spots[i].place.v),
+                                        {heights[0], heights[1], heights[2], heights[3]});
+    const DVec3 up = domain_->compass(spots[i].foot).up;
+    const DVec3 foot = spots[i].foot * scale;
+    // How much each corner of a triangle counts where the vertical through the spot meets it.
+    const auto from_foot = [&](std::size_t corner) { return corners.points[4 * i + corner] - foot; };
+    const auto facing = [&](std::size_t a, std::size_t b) { return dot(cross(from_foot(a), from_foot(b)), up); };
+    using Triangle = std::array<std::size_t, 3>;
+    const Triangle triangle = falling ? (facing(3, 0) >= 0 ? Triangle{0, 2, 3} : Triangle{0, 3, 1})
+                                      : (facing(2, 1) >= 0 ? Triangle{0, 2, 1} : Triangle{1, 2, 3});
+    DVec3 shares(facing(triangle[1], triangle[2]), facing(triangle[2], triangle[0]), facing(triangle[0], triangle[1]));
+    shares *= 1 / std::max(shares.x + shares.y + shares.z, 1e-300);
+    const auto blended = [&](const auto& at) {
+      return at(triangle[0]) * shares.x + at(triangle[1]) * shares.y + at(triangle[2]) * shares.z;
+    };
+
+    const double altitude = dot(blended(from_foot), up);
+    const DVec3 normal = unit(
+        cross(from_foot(triangle[1]) - from_foot(triangle[0]), from_foot(triangle[2]) - from_foot(triangle[0])), up);
+    surface.positions[i] = foot + up * altitude;
+    surface.normals[i] = normal;
+    surface.ups[i] = up;
+    surface.traits.of(Trait::altitude)[i] = static_cast<float>(altitude / scale);
+    surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(normal, up)));
+    for (const Trait mark : {Trait::ridges, Trait::gullies}) {
+      surface.traits.of(mark)[i] =
+          static_cast<float>(blended([&](std::size_t corner) { return corners.traits.of(mark)[4 * i + corner]; }));
+    }
+  }
+  return surface;
 }
 
 }  // namespace knoll

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "place/blue_noise.hpp"
 #include "world/domain.hpp"
 
 namespace knoll {
@@ -16,13 +17,22 @@ class Ground {
   [[nodiscard]] Surface survey(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   /// The ground at each of the positions, and no more.
   [[nodiscard]] std::vector<DVec3> points(const Positions& positions, Scratch& scratch) const;
+  /// The finest mesh at each spot, with the normal of its triangle. Needs no chunk.
+  [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const;
+
+  /// No ground is lower than this share of a planet's radius below altitude 0.
+  static constexpr double deepest = 0.9;
 
  private:
+  struct Samples {
+    PerTrait<Buffer<>> traits;  ///< All but the slope.
+    Buffer<DVec3> points;
+    Buffer<Vec3> ups;
+  };
+  [[nodiscard]] Samples sample(const Positions& positions, Scratch& scratch) const;
+
   std::shared_ptr<const Domain> domain_;
   Field height_;
 };
-
-/// A batch for fields that read the surface's traits. `positions` are those that the surface was surveyed at.
-Batch batch_on(const Surface& surface, const Positions& positions, Scratch& scratch);
 
 }  // namespace knoll

@@ -1,4 +1,4 @@
-// The domain of flat worlds. It is the one place that knows that Y is up.
+// The domain of flat worlds. Y is up.
 
 #include <fmt/core.h>
 
@@ -42,11 +42,16 @@ class Plane final : public Domain {
     return {floor_to_int(point.x / side), 0, floor_to_int(point.z / side), level};
   }
 
-  [[nodiscard]] ChunkKey neighbour(const ChunkKey& key, Side side) const override {
-    const auto toward = [&](Side more, Side less) {
-      return static_cast<int>(side == more) - static_cast<int>(side == less);
-    };
-    return {key.x + toward(Side::east, Side::west), 0, key.z + toward(Side::south, Side::north), key.level};
+  [[nodiscard]] ChunkKey neighbour(const ChunkKey& key, Side side) const override { return step_from(key, side); }
+  [[nodiscard]] Layout layout() const override { return {.cell = spacing_}; }
+  [[nodiscard]] DVec3 foot(const ChartPoint& point) const override {
+    return {point.u * spacing_, 0, point.v * spacing_};
+  }
+  [[nodiscard]] double cell_area(const ChartPoint& /*point*/) const override { return 1; }
+
+  [[nodiscard]] std::vector<ChartRect> around(const ChartRect& rect, double distance) const override {
+    const double margin = distance / spacing_;
+    return {{0, {rect.u.low - margin, rect.u.high + margin}, {rect.v.low - margin, rect.v.high + margin}}};
   }
 
   [[nodiscard]] std::vector<ChunkKey> roots(const DVec3& point, double distance) const override {
@@ -94,16 +99,15 @@ class Plane final : public Domain {
                                  [starts, steps, scale = scale_](std::size_t axis, std::int64_t index) {
                                    return (starts[axis] + static_cast<double>(index) * steps[axis]) / scale;
                                  });
-    return Atlas{area, {area.across.low, 0, area.down.low}, map, {map}};
+    const auto cells = [&](const Range& metres) { return Range{metres.low / spacing(0), metres.high / spacing(0)}; };
+    return Atlas{area,  {area.across.low, 0, area.down.low},         map,
+                 {map}, {{0, cells(area.across), cells(area.down)}}, {}};
   }
 
   [[nodiscard]] OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const override {
-    OwnedPositions projected{{.dimensions = 2}};
-    std::ranges::transform(points, projected.allocate(0, points.size(), scratch).begin(),
-                           [&](const DVec3& p) { return p.x / scale_; });
-    std::ranges::transform(points, projected.allocate(1, points.size(), scratch).begin(),
-                           [&](const DVec3& p) { return p.z / scale_; });
-    return projected;
+    const Buffer<DVec3> unscaled = scratch.take<DVec3>(points.size());
+    std::ranges::transform(points, unscaled.begin(), [&](const DVec3& point) { return point / scale_; });
+    return positions_at(unscaled, 2, scratch);
   }
 
   void lift(const Positions& positions, std::span<const float> heights, std::span<DVec3> points,

@@ -53,11 +53,21 @@ Status pin_salts(Document& document, const Path& list, std::size_t first, std::s
   });
 }
 
-Status follow_rename(Document& document, const std::string& from, std::string_view to) {
+/// Updates what refers to the field, zone or material at `target`.
+Status follow_rename(Document& document, const Path& target, std::string_view to) {
+  if (target.steps.size() != 2) return {};
+  const bool is_material = target.steps[0] == "materials";
+  if (!is_material && target.steps[0] != "fields" && target.steps[0] != "zones") return {};
+  const std::string from = is_material ? unquoted(document.find(target / "name").value_or("")) : target.steps[1];
   Status status;
   walk(Document(document), [&](const Param& param, const Path& path) {
-    if (status && param.type == ParamType::input && std::get<Input>(param.get()).field == from) {
+    if (!status) return;
+    if (!is_material && param.type == ParamType::input && literal(param.get()) == in_quotes(from)) {
       status = document.set(path, in_quotes(to));
+    } else if (is_material && param.type == ParamType::names) {
+      Names names = std::get<Names>(param.get());
+      std::ranges::replace(names, from, std::string(to));
+      if (names != std::get<Names>(param.get())) status = document.set(path, literal(names));
     }
   });
   return status;
@@ -84,7 +94,8 @@ void Recipe::locate(Diagnostics& faults) const {
     fault.file = file_;
     bool is_in_file = true;
     for (const auto& [path, origin] : origins_) {
-      if (fault.path.starts_with(path) || (fault.about_key && path.starts_with(fault.path))) {
+      if (fault.path.starts_with(path) ||
+          (path.starts_with(fault.path) && !fault.path.steps.empty() && !as_in_file_->has(fault.path))) {
         fault.file = origin;
         is_in_file = false;
       }
@@ -156,7 +167,7 @@ Status Recipe::rename(const Path& path, std::string_view name) {
     const bool is_field = target.steps.size() == 2 && target.steps[0] == "fields";
     return pin_salts(document, !is_field,
                      [&](const Path& item) { return is_field ? item.starts_with(target) : item == target; })
-        .and_then([&] { return is_field ? follow_rename(document, target.steps[1], name) : Status(); })
+        .and_then([&] { return follow_rename(document, target, name); })
         .and_then([&] { return document.rename(target, name); });
   });
 }

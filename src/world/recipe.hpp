@@ -13,7 +13,7 @@ namespace knoll {
 /// A recipe's text, which is the only truth about a world. Undo is an earlier copy.
 ///
 /// Its edits are those of a Document, made safe for the world: before anything gets another name or place, the salt
-/// that came from the old one is written out, and what refers to a renamed field follows it.
+/// that came from the old one is written out, and what refers to a renamed field, zone or material follows it.
 class Recipe {
  public:
   /// Fails only if the text is not TOML. `file` is what messages call it.
@@ -33,7 +33,7 @@ class Recipe {
   Status insert(const Path& list, std::size_t position, Document::Members members);
   Status remove(const Path& path);
   Status move(const Path& list, std::size_t from, std::size_t to);
-  /// Renames a named field, or an item of a list.
+  /// Renames a field, a zone, or an item of a list.
   Status rename(const Path& path, std::string_view name);
 
  private:

@@ -5,7 +5,7 @@
 namespace knoll {
 namespace {
 
-std::vector<std::string> kind_names() { return {"endless"}; }
+std::vector<std::string> kind_names() { return {"endless", "planet"}; }
 
 }  // namespace
 
@@ -18,7 +18,12 @@ Params describe(Settings& settings) {
           .unit("m")
           .limits(0.01, 1e5)
           .slider(0.25, 16)
-          .help("Distance between the finest samples"),
+          .help("Distance between the finest samples. On a planet they are at most this far apart"),
+      param("radius", settings.radius)
+          .unit("m")
+          .limits(10, 1e7)
+          .slider(50, 10'000)
+          .help("A planet's radius at altitude 0; 600 by default"),
       param("world_scale", settings.world_scale)
           .limits(1e-4, 1e4)
           .slider(0.05, 4)
@@ -33,11 +38,21 @@ Params describe(Settings& settings) {
       named("fields", settings.fields, stack_param)
           .limits(0, limits::fields)
           .help("Named stacks of the same layers as `[[height]]`, for masks and for keys that take a field's name"),
+      named("zones", settings.zones, zone_param)
+          .limits(0, limits::fields)
+          .help("Masks painted with a brush, each a list of strokes. A zone's name goes wherever a field's does"),
+      table("climate", settings.climate)
+          .help("Makes the fields `temperature` and `moisture`, by which materials and scatter form biomes. A field of "
+                "your "
+                "own with either name takes its place"),
       list("materials", "material", settings.materials)
           .limits(0, limits::materials)
           .help("What covers the ground, each laid over those before. The first also shows wherever no other does. "
                 "Without "
                 "any, the ground is grass and rock, with sand by a sea"),
+      list("scatter", "rule", settings.scatter)
+          .limits(0, limits::scatter_rules)
+          .help("Objects strewn over the ground. They stand on the finest mesh, and never in the sea"),
       table("look", settings.look).appearance().help("Light, air and water, as the renderer draws them"),
   };
 }

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "field/layer.hpp"
-#include "paint/painter.hpp"
+#include "field/zones.hpp"
+#include "paint/climate.hpp"
+#include "place/scatter.hpp"
 #include "scene/look.hpp"
 
 namespace knoll {
 
-enum class Kind : std::uint8_t { endless };
+enum class Kind : std::uint8_t { endless, planet };
 
 /// A recipe, read and typed.
 struct Settings {
@@ -17,11 +19,15 @@ struct Settings {
   Kind kind = Kind::endless;
   Seed seed = {"0"};
   double spacing = 1;
+  std::optional<double> radius = {};
   double world_scale = 1;
   std::optional<double> sea_level = {};
   Stack height = {};
   NamedStacks fields = {};
+  Zones zones = {};
+  Climate climate = {};
   std::vector<MaterialSettings> materials = {};
+  std::vector<ScatterSettings> scatter = {};
   Look look = {};
 };
 

@@ -36,7 +36,9 @@ For completion in a text editor, save `knoll schema` as `recipe.schema.json` and
       "\n## Built-in masks\n\nThese go wherever a field's name does, except in the layers that shape the ground.\n\n"
       "| Name | Value |\n|---|---|\n";
   for (const TraitInfo& trait : trait_infos) text += fmt::format("| `{}` | {} |\n", trait.name, trait.summary);
-  return text;
+  return text +
+         "| `temperature` | In °C; see `[climate]` |\n| `moisture` | From 0 to 1. This one may also shape the ground "
+         "|\n";
 }
 
 std::string recipe_schema() {

@@ -27,6 +27,10 @@ Ball ball_around(std::span<const DVec3> points) {
 
 Look World::look() const {
   Look look = settings_.look;
+  const double radius = domain_->space().radius;
+  if (!look.air_height)
+    look.air_height = radius > 0 ? std::min(radius / 20, 20'000.0) : std::max(look.haze_height, 20'000.0);
+  look.haze_height = std::min(look.haze_height, *look.air_height);
   for (const Param& param : describe(look)) {
     const Value value = param.get();
     const double* length = std::get_if<double>(&value);
@@ -53,7 +57,7 @@ Patch World::patch(const Sheet& sheet, const Window& window, Scratch& scratch) c
   const ExactFloatMode mode;
   Patch patch{.surface = ground_.survey(sheet, window, scratch), .paint = {}, .heights = {window.width, window.rows}};
   const OwnedPositions positions = sheet.positions(window, scratch);
-  Batch batch = batch_on(patch.surface, positions, scratch);
+  Batch batch(positions, patch.surface, scratch);
   patch.paint = painter_.paint(batch);
   std::ranges::transform(patch.surface.traits.of(Trait::altitude), patch.heights.values.begin(),
                          [scale = settings_.world_scale](float height) { return static_cast<float>(height * scale); });
@@ -77,7 +81,27 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch) const {
               .heights = std::move(made.heights)};
   std::ranges::transform(points, chunk.ground.positions.begin(),
                          [&](const DVec3& point) { return Vec3(point - chunk.origin); });
+
+  double reach = 0;
+  for (const ScatterRule& rule : scatter_) {
+    constexpr double most_a_side = 256;
+    const bool is_too_fine = sheet.spacing > 2 * rule.reach() ||
+                             sheet.spacing * chunk_cells > most_a_side * rule.min_distance() * settings_.world_scale;
+    if (key.level > 0 && is_too_fine) continue;
+    for (const Object& object : objects(rule, rect_of(key), scratch)) {
+      chunk.objects.push_back(object);
+      reach = std::max(reach, length(object.position - chunk.bounds.centre) + rule.reach());
+    }
+  }
+  chunk.bounds.radius = std::max(chunk.bounds.radius, reach);
   return chunk;
+}
+
+std::vector<Object> World::objects(const ScatterRule& rule, const ChartRect& rect, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  return rule.place(
+      rect, {[this](std::span<const Spot> spots, Scratch& memory) { return ground_.seat(spots, memory); }, painter_},
+      scratch);
 }
 
 Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
@@ -104,6 +128,8 @@ Result<std::uint64_t> World::hash(const Jobs& jobs) const {
     digest.add(chunk.heights.values);
     digest.add(chunk.paint.weights);
     digest.add(chunk.paint.tones);
+    // Which objects a coarse chunk holds depends on the size of their models, which is appearance.
+    if (chunk.key.level == 0) digest.add(chunk.objects);
     hashes[index] = digest.value();
   });
   if (!status) return failure(status);

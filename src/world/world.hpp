@@ -30,6 +30,8 @@ class World {
   [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
   [[nodiscard]] const Domain& domain() const { return *domain_; }
   [[nodiscard]] const Palette& palette() const { return palette_; }
+  [[nodiscard]] const std::vector<ScatterRule>& scatter() const { return scatter_; }
+  /// With lengths in finished metres, and `air_height` filled in.
   [[nodiscard]] Look look() const;
   [[nodiscard]] std::optional<double> sea_level() const;
   /// The altitudes that nearly all the ground lies between; see Field::measure_range.
@@ -39,12 +41,14 @@ class World {
 
   [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch) const;
   [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
+  /// One rule's objects in a rectangle. They are the same however the world is cut up.
+  [[nodiscard]] std::vector<Object> objects(const ScatterRule& rule, const ChartRect& rect, Scratch& scratch) const;
   /// Roughly where a chunk is, for a fiftieth of the work of making it.
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const;
   /// The height field's ground above or below each point.
   [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
 
-  /// One number for a fixed sample of chunks: their samples and weights, but not the order of their triangles.
+  /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
 
  private:
@@ -58,6 +62,7 @@ class World {
   Ground ground_;
   Painter painter_;
   Palette palette_;
+  std::vector<ScatterRule> scatter_;
   std::map<std::string, Field> fields_;
 };
 

@@ -93,8 +93,8 @@ TEST(Bake, EveryPresetPassesKhronossValidatorAndIsTheSameOnAnyNumberOfThreads) {
   for (const EmbeddedFile& preset : presets()) {
     const Folder folder;
     const World world = world_of(preset.text);
-    const Baked baked = must(bake(world, {.folder = folder / "a", .resolution = 131}, {.threads = 1}));
-    must(bake(world, {.folder = folder / "b", .resolution = 131}, {.threads = 3}));
+    const Baked baked = must(bake(world, {.folder = folder / "a", .resolution = 130}, {.threads = 1}));
+    must(bake(world, {.folder = folder / "b", .resolution = 130}, {.threads = 3}));
     for (const std::string& file : baked.files)
       EXPECT_TRUE(contents(folder / "a" / file) == contents(folder / "b" / file)) << file;
     const Outcome outcome = folder.node("check-gltf.js", "a/world.glb");

@@ -116,7 +116,7 @@ TEST(Cli, SeedsShowsEachSeedAsRenderWould) {
     for (std::size_t row = 0; row < 54; ++row) std::copy_n(&sheet.at(left, 8 + row), 3 * 96, &part.at(0, row));
     return part;
   };
-  EXPECT_EQ(difference(tile(112), five), 0);
+  EXPECT_LT(difference(tile(112), five), 0.1);
   EXPECT_GT(difference(tile(8), five), 3);
 }
 

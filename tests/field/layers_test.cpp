@@ -110,6 +110,63 @@ TEST(Layers, GulliesRunDownhillWhicheverWayIsUp) {
   EXPECT_GT(roughness(sphere, {{1e5}, {0}, along}), 2.5 * roughness(sphere, {{1e5}, along, {0}}));
 }
 
+TEST(Layers, SculptStrokesRaiseLowerAndFlattenAlongTheirPaths) {
+  const auto sculpted = [](const std::string& stroke) {
+    return through("{type = 'sculpt', strokes = [{points = [[0, 0], [20, 0]], radius = 10, " + stroke + "}]}",
+                   {-20, -5, 10, 29});
+  };
+  EXPECT_THAT(sculpted("height = 4, softness = 0"), near({-20, -1, 14, 33}));
+  EXPECT_THAT(sculpted("brush = 'lower', height = 1000, strength = 0.1"), near({-20, -55, -90, 26.2F}));
+  EXPECT_THAT(sculpted("brush = 'flatten', softness = 0"), near({-20, 0, 0, 0}));
+  EXPECT_THAT(sculpted("brush = 'flatten', height = 7, softness = 0"), near({-20, 7, 7, 7}));
+}
+
+TEST(Layers, LatitudeRisesEvenlyWithAngle) {
+  const Field field = stack_of("{type = 'latitude', amplitude = 90, signed = true}", {.dimensions = 3, .radius = 2});
+  EXPECT_THAT(sample_points(field, {{2, 0, 0}, {0, 1, -2}, {0, std::sqrt(3.0), 0}}), near({0, 30, -90}));
+}
+
+TEST(Layers, ContinentsHaveTheShareOfLandAskedFor) {
+  const Space space{.dimensions = 3, .radius = 1000};
+  std::vector<Coordinates> points(3);
+  for (int i = 0; i < 20'000; ++i) {
+    const DVec3 way = direction_at(Random{}.with(i).between(0, 360), std::asin(i / 10'000.0 - 1) * 57.29578);
+    for (int axis = 0; axis < 3; ++axis) points[axis].push_back(1000 * way[axis]);
+  }
+  const auto flat =
+      sample_points(stack_of("{type = 'continents', land = 0.3, plains = 10, mountains = 0}", space), points);
+  EXPECT_NEAR(static_cast<double>(std::ranges::count_if(flat, [](float height) { return height > 0; })), 6000, 300);
+  const auto ranges = sample_points(
+      stack_of("{type = 'continents', land = 1, plains = 0, mountains = 100, range_width = 0.12}", space), points);
+  EXPECT_GT(std::ranges::max(ranges), 60);
+  EXPECT_GT(std::ranges::count(ranges, 0.0F), 7000) << "the middles of the plates have no mountains";
+}
+
+TEST(Layers, ACraterHasALevelFloorAndARimAndHalfTheWidthBringsFourTimesAsMany) {
+  const auto craters = [](const std::string& width) {
+    return stack_of("{type = 'craters', age = 0, roughness = 0, density = 0.3, scale = " + width +
+                    ", smallest = " + width + "}");
+  };
+  // Counts the places where a line across the plain drops into a bowl, which goes with number times width.
+  const auto crossings = [&](const std::string& width) {
+    const auto values = sample_grid(craters(width), {steps(0, 1, 20'000), steps(0, 301, 40)});
+    double count = 0;
+    for (std::size_t i = 1; i < values.size(); ++i) count += values[i - 1] >= 0 && values[i] < -1e-3 ? 1 : 0;
+    return count;
+  };
+  EXPECT_NEAR(crossings("50") / crossings("100"), 2, 0.3);
+
+  const Coordinates axis = steps(0, 4, 500);
+  const auto field = sample_grid(craters("100"), {axis, axis});
+  const auto [floor, rim] = std::ranges::minmax(field);
+  EXPECT_LT(floor, -5);
+  EXPECT_GT(rim, 2);
+  const auto between = [&](float low, float high) {
+    return std::ranges::count_if(field, [&](float h) { return h >= low && h < high; });
+  };
+  EXPECT_GT(2 * between(-20, -5), 3 * between(-5, -1)) << "more of a bowl is floor than wall";
+}
+
 TEST(Layers, AWarpMovesAFieldByNoMoreThanItsDistance) {
   const Field field = field_of(endless +
                                "height = [{type = 'field', field = 'x', warp = 20}]\n"

@@ -79,6 +79,8 @@ TEST(Field, EveryLayerGivesTheSameBitsOnAGridAsAtPoints) {
   for (const Space& space : {Space{}, Space{.dimensions = 3}, Space{.dimensions = 3, .radius = 500}}) {
     expect_grid_equals_points(field_of(recipe, space), space.dimensions, -40);
   }
+  const std::string round = contents(source_path("tests/recipes/planet.toml"));
+  expect_grid_equals_points(field_of(round, {.dimensions = 3, .radius = 60}), 3, -40);
 }
 
 TEST(Field, TheResultDoesNotDependOnTheSizeAskedFor) {

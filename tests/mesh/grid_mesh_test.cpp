@@ -29,11 +29,8 @@ TEST(GridMesh, EveryMixOfSeamsCoversTheChunkOnceAndFacesUp) {
 }
 
 TEST(GridMesh, ACellIsCutAlongACrestAndNotAcrossIt) {
-  Grid<float> heights(2, 2);
-  heights.values = {0, 9, 9, 1};
-  EXPECT_EQ(std::ranges::count(grid_triangles(heights), 1U), 2);
-  heights.values = {9, 0, 1, 9};
-  EXPECT_EQ(std::ranges::count(grid_triangles(heights), 0U), 2);
+  EXPECT_FALSE(is_cut_falling(5, 5, {0, 9, 9, 1}));
+  EXPECT_TRUE(is_cut_falling(5, 5, {9, 0, 1, 9}));
 }
 
 }  // namespace

@@ -79,6 +79,45 @@ TEST(Renderer, TheSeaDarkensWithDepth) {
   EXPECT_GT(deep.z, deep.x + 0.1);
 }
 
+TEST(Renderer, ObjectsAreDrawnWhereTheyStandAndCastShadows) {
+  for (const std::string quality : {"high", "mobile"}) {
+    // One crimson rock 100 m wide, 100 m east and south of the origin.
+    const Image image = map_of(
+        "scatter = [{tint = '#c00000', min_distance = 200, randomness = 0, scale = [45, 45], zone = 'z'}]\n"
+        "zones.z = [{points = [[100, 100]]}]\n" +
+        tower("quality = '" + quality + "'"));
+    const Vec3 rock = color_near(image, 64 + 22, 64 + 25);
+    EXPECT_GT(rock.x, rock.y + 0.2) << quality;
+    float darkest = 1;
+    for (std::size_t column = 64 + 30; column < 120; ++column) {
+      const Vec3 color = color_at(image, column, 64 + 25, Encoding::linear);
+      if (color.z > color.x) darkest = std::min(darkest, color.x);
+    }
+    EXPECT_LT(darkest, 0.75 * color_near(image, 10, 10).x) << quality;
+  }
+}
+
+TEST(Renderer, APlanetHasABlueLimbFromSpaceAndARedHorizonAtSunset) {
+  for (const std::string radius : {"600", "6371000"}) {
+    const World world =
+        world_of(planet + "radius = " + radius + "\nheight = [{type = 'constant'}]\nlook = {clouds = 0, stars = 0}");
+    const double r = world.domain().space().radius;
+    const double air = *world.look().air_height;
+    // A narrow view past the edge, from far off, with the sun behind the eye.
+    Shot limb{Camera::looking({0, 0, 4 * r}, {(r + 1.5 * air) / std::sqrt(15.0 / 16), 0, -4 * r}, {0, 1, 0}, 1, 1),
+              unit(DVec3(1, 0, 1))};
+    limb.camera.half_height = 3 * air / r;
+    const Image from_space = picture_of(world, {limb, 64, 64});
+    EXPECT_GT(color_near(from_space, 33, 32).z, color_near(from_space, 33, 32).x + 0.1) << radius;
+    EXPECT_LT(color_near(from_space, 61, 32).z, 0.05) << radius;
+
+    const Shot dusk{Camera::looking({0, 0, r + 2}, {-1, 0.3, 0.3}, {0, 0, 1}, 50, 1), unit(DVec3(-1, 0, 0.02))};
+    const Image from_ground = picture_of(world, {dusk, 64, 64});
+    EXPECT_GT(color_near(from_ground, 32, 48).x, color_near(from_ground, 32, 48).z + 0.15) << radius;
+    EXPECT_GT(color_near(from_ground, 32, 2).z, color_near(from_ground, 32, 2).x) << radius;
+  }
+}
+
 TEST(Renderer, OpenGlEsAndDesktopOpenGlAgree) {
   for (const std::string quality : {"high", "mobile"}) {
     const std::string recipe = tower("quality = '" + quality + "'", "{name = 'rock'}");

@@ -6,7 +6,7 @@ namespace knoll::test {
 
 Image picture_of(const World& world, const StillRequest& request, HeadlessContext::Api api) {
   const auto context = must(HeadlessContext::create(api));
-  const auto renderer = must(Renderer::create(world.look().quality, world.palette().materials()));
+  const auto renderer = must(renderer_for(world));
   return must(render_still(world, *renderer, request, {}));
 }
 

@@ -1,5 +1,6 @@
 #include "support/worlds.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -43,11 +44,19 @@ Chunk chunk_of(const World& world, const ChunkKey& key) {
   return world.generate(key, scratch);
 }
 
+std::vector<ChunkKey> all_chunks(const World& world, int level) {
+  std::vector<ChunkKey> keys = world.domain().roots({}, 0);
+  while (keys.front().level > level) {
+    for (const ChunkKey& key : std::exchange(keys, {})) std::ranges::copy(children_of(key), std::back_inserter(keys));
+  }
+  return keys;
+}
+
 Field field_of(std::string_view recipe, const Space& space) {
   Diagnostics faults;
   const Settings settings = must(Recipe::parse(recipe, "r.toml")).read(faults);
   Field field =
-      FieldCompiler(space, Random{1}, settings.fields, faults).stack(settings.height, Path{{"height"}}, Stage::shape);
+      FieldCompiler(space, Random{1}, settings.fields, faults).stack(settings.height, Path{{"height"}}, Stage::surface);
   if (has_errors(faults)) throw_faults(faults);
   return field;
 }

@@ -21,14 +21,18 @@ T must(Result<T> result) {
 
 std::string all_text(const Diagnostics& faults);
 
-/// The first two lines of a recipe for endless terrain.
+/// The first two lines of a recipe.
 inline const std::string endless = "format = 1\nkind = \"endless\"\n";
+inline const std::string planet = "format = 1\nkind = \"planet\"\n";
 
 World world_of(std::string_view recipe, const Loader& loader = {});
 /// Errors and warnings, for a recipe called `r.toml`.
 Diagnostics faults_of(std::string_view recipe, const Loader& loader = {});
 std::uint64_t hash_of(std::string_view recipe);
 Chunk chunk_of(const World& world, const ChunkKey& key);
+
+/// Every chunk of one level of a planet.
+std::vector<ChunkKey> all_chunks(const World& world, int level);
 
 /// The `[[height]]` stack of a recipe, compiled for any space.
 Field field_of(std::string_view recipe, const Space& space = {});

@@ -100,10 +100,32 @@ TEST(RecipeFaults, AFaultInAChangeFromOutsideIsBlamedOnIt) {
               AllOf(HasSubstr("--set: error: 'octaves'"), HasSubstr("r.toml:5:9:")));
 }
 
+TEST(RecipeFaults, ScatterAndZonesNameWhatIsWrong) {
+  expect_fault(with_noise + "[[scatter]]\nmodel = 'pien'", "6:9", "did you mean 'pine'?");
+  expect_fault(with_noise + "[[scatter]]\nmaterials = 'gras'", "6:13", "did you mean 'grass'?");
+  expect_fault(with_noise + "[[scatter]]\nmin_distance = 0.1", "6:16", "too many objects");
+  expect_fault(with_noise + "[[scatter]]\nzone = 'prak'\n[[zones.park]]\npoints = [[0, 0]]", "6:8",
+               "did you mean 'park'?");
+  expect_fault(with_noise + "[[zones.slope]]\npoints = [[0, 0]]", "5:9", "also named 'slope'");
+  expect_fault("radius = 50\n" + with_noise, "1:1", "only a planet");
+  expect_fault(planet + "radius = 0\nheight = [{type = 'noise'}]", "3:10", "from 10 to");
+  expect_fault(planet + "height = [{type = 'noise'}]\nzones.a = [{points = [[0, 0], [0, 95]]}]", "4:31",
+               "latitude from -90 to 90");
+}
+
+TEST(RecipeFaults, LikelySlipsGetAWarning) {
+  EXPECT_THAT(all_text(faults_of(with_noise + "[[materials]]\nname = 'snw'")),
+              AllOf(HasSubstr("6:8: warning"), HasSubstr("'snow'")));
+  EXPECT_THAT(all_text(faults_of("seed = 'fore\u0302t'\n" + with_noise)),
+              HasSubstr("1:8: warning: the seed has an accent"));
+}
+
+TEST(Recipe, ABareNoiseLayerMakesHills) { EXPECT_GT(world_of(with_noise).height_range().width(), 40); }
+
 TEST(Recipe, OtherSpellingsGiveTheSameWorld) {
   const std::string usual = "seed = 7\n" + with_noise + "name = 'î𝄞'\nnoise = 'perlin'\noctaves = 3\nscale = 90\n";
   const std::u16string wide =
-      u"\uFEFFseed = '7'\r\nformat = 1\r\nkind = 'Endless'\r\n[[height]]\r\ntype = 'Noise'\r\n"
+      u"\uFEFFseed = '007'\r\nformat = 1\r\nkind = 'Endless'\r\n[[height]]\r\ntype = 'Noise'\r\n"
       u"name = 'î𝄞'\r\nnoise = 'PERLIN'\r\noctaves = 3.0\r\nscale = 9e1";
   EXPECT_EQ(hash_of("\xEF\xBB\xBF" + usual), hash_of(usual));
   EXPECT_EQ(hash_of({reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}), hash_of(usual));
@@ -113,11 +135,16 @@ TEST(Recipe, TidyingNeverChangesTheWorld) {
   Recipe recipe = must(Recipe::parse(endless + R"(
 height = [{type = "constant"}, {type = "noise", mask = "a"}, {type = "noise", name = "n"}]
 fields.a = [{type = "noise"}]
-materials = [{}, {mask = "a", mask_noise = 0.5}])",
+zones.z = [{points = [[0, 0]]}]
+materials = [{name = "grass"}, {mask = "a", mask_noise = 0.5}]
+scatter = [{zone = "z", materials = "grass"}, {}])",
                                      "r.toml"));
   const std::uint64_t before = hash_of(recipe.text());
   for (const std::function<Status()>& edit : std::vector<std::function<Status()>>{
            [&] { return recipe.rename(parse_path("fields.a"), "high ground"); },
+           [&] { return recipe.rename(parse_path("zones.z"), "park"); },
+           [&] { return recipe.rename(parse_path("materials.grass"), "lawn"); },
+           [&] { return recipe.rename(parse_path("scatter.1"), "stones"); },
            [&] { return recipe.rename(parse_path("height.n"), "m"); },
            [&] { return recipe.rename(parse_path("materials.1"), "moss"); },
            [&] { return recipe.move(parse_path("height"), 0, 2); },

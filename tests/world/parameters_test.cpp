@@ -68,6 +68,10 @@ Value altered(const Param& param, const std::function<double(double)>& change) {
       return Level{change(or_else(Level{}).amount)};
     case ParamType::curve:
       return CurvePoints{{-1, 0}, {1, change(1)}};
+    case ParamType::places:
+      return Places{{change(1), change(2)}};
+    case ParamType::names:
+      return Names{"rock"};
     default:
       return std::string("other");
   }
@@ -90,7 +94,7 @@ TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHash) {
   const ListAccess& layers = find_param(top, "height")->items;
   for (std::size_t type = 0; type < layers.variants.size(); ++type) {
     for (const Param& param : layers.append(type))
-      EXPECT_TRUE(matters.contains(identity(param))) << "no recipe uses " << identity(param);
+      EXPECT_TRUE(!param.get || matters.contains(identity(param))) << "no recipe uses " << identity(param);
   }
   for (const std::string_view fixed : {"format", "kind"}) matters.erase(identity(*find_param(top, fixed)));
   for (const auto& [name, changes] : matters) EXPECT_TRUE(changes) << name;

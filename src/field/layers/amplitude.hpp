@@ -4,7 +4,8 @@
 
 namespace knoll {
 
-inline Param amplitude_param(Input& amplitude, std::string_view help) {
+template <class MaybeInput>
+Param amplitude_param(MaybeInput& amplitude, std::string_view help) {
   return param("amplitude", amplitude).limits(-1e8, 1e8).slider(0, 2000).help(help);
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/limits.hpp"
 #include "field/layers/amplitude.hpp"
 #include "field/warp.hpp"
@@ -7,7 +9,7 @@ namespace {
 
 struct NoiseLayer {
   NoiseSettings noise;
-  Input amplitude = {1};
+  std::optional<Input> amplitude;
   int seed = 0;
   WarpSettings warp;
 };
@@ -19,7 +21,9 @@ Params describe(NoiseLayer& layer) {
              choice("fractal", noise.fractal, {"fbm", "ridged", "billow"})
                  .help("Rolling shapes, sharp crests, or round lumps with sharp valleys"),
              scale_param(noise.scale, "Size of the largest features"),
-             amplitude_param(layer.amplitude, "The result lies between minus and plus this"),
+             amplitude_param(layer.amplitude,
+                             "The result lies between minus and plus this. By default 0.15 of `scale` in `[[height]]`, "
+                             "and 1 in a field or to multiply"),
              param("octaves", noise.octaves).limits(1, limits::octaves).slider(1, 12).help("Levels of detail"),
              param("persistence", noise.persistence).limits(0, 1).help("Strength of an octave against the one before"),
              param("lacunarity", noise.lacunarity).limits(1, 8).slider(1.5, 3).help("How much finer each octave is"),
@@ -45,7 +49,9 @@ Params describe(NoiseLayer& layer) {
 
 Step compile(const NoiseLayer& layer, LayerContext& context) {
   const Random seed = context.seed.with(layer.seed);
-  const Source amplitude = context.input(layer.amplitude, "amplitude");
+  const double size = context.space.radius > 0 ? std::min(layer.noise.scale, context.space.radius) : layer.noise.scale;
+  const Source amplitude =
+      context.input(layer.amplitude.value_or(Input{context.adds_height() ? 0.15 * size : 1}), "amplitude");
   context.declare_self_contained();
   return [amplitude,
           noise = Noise(layer.noise, context.space.dimensions, seed, amplitude.is_constant() ? amplitude.constant : 1),

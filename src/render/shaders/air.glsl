@@ -5,6 +5,8 @@ uniform vec3 u_air_depth;     // Optical depth of the air, straight up from the 
 uniform vec3 u_haze_color;
 uniform vec4 u_air;           // The eye's height above the floor; 1 / air height; 1 / haze height; 1 / haze distance.
 uniform float u_reddening;
+uniform float u_veil;         // How much of the air counts between the eye and something solid.
+uniform vec3 u_horizon;       // How much thicker the air is along the horizon, and the sine of its dip.
 uniform float u_twilight;     // How far below the horizon the sun still lights the air.
 uniform int u_air_steps;
 uniform vec4 u_clouds;        // Cover; their level above the eye; 1 / their size; the stars' brightness.
@@ -34,7 +36,7 @@ struct Veil {
 };
 
 // Along a stretch of the ray from `origin`.
-Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps) {
+Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps, float share_of_air) {
   Veil veil = Veil(vec3(0.0), vec3(1.0));
   float toward = dot(ray, u_sun);
   float air_phase = 0.8 + 0.35 * toward * toward;
@@ -48,11 +50,11 @@ Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps) {
     float to = mix(stretch.x, stretch.y, stretch.x > 0.0 ? share : share * share);
     float to_height = u_air.x + rise_at(origin + ray * to);
     float thickness = mean_density(from_height * u_air.y, to_height * u_air.y);
-    vec3 air = u_air_depth * ((to - from) * u_air.y * thickness);
+    vec3 air = u_air_depth * ((to - from) * u_air.y * thickness * share_of_air);
     float haze = (to - from) * u_air.w * mean_density(from_height * u_air.z, to_height * u_air.z);
     float elevation = dot(up_at(origin + ray * (0.5 * (from + to))), u_sun);
     vec3 depth = air + haze + 1e-7;
-    vec3 source = air * sun_tint(elevation, 0.05 + 0.45 * thickness) * air_phase + haze * haze_glow * sun_tint(elevation, 0.7);
+    vec3 source = air * sun_tint(elevation, 0.05 + (0.45 + 0.2 * max(share_of_air - 1.0, 0.0)) * thickness) * air_phase + haze * haze_glow * sun_tint(elevation, 0.7);
     vec3 passed = exp(-depth);
     veil.light += veil.clarity * (1.0 - passed) * source / depth * daylight(elevation);
     veil.clarity *= passed;
@@ -66,13 +68,14 @@ Veil veil_to(vec3 ray, float distance) {
   vec2 stretch = stretch_below(ray, 7.0 / u_air.y - u_air.x);
   stretch.y = min(stretch.y, min(distance, stretch.x + 300.0 / u_air.y));
   if (stretch.y <= stretch.x) return Veil(vec3(0.0), vec3(1.0));
-  return veil_along(vec3(0.0), ray, stretch, u_air_steps);
+  float along_horizon = 1.0 + u_horizon.x * exp(-6.0 * max(dot(ray, u_up) + u_horizon.y, 0.0));
+  return veil_along(vec3(0.0), ray, stretch, u_air_steps, distance < FAR ? u_veil : along_horizon);
 }
 
 // The sky as water mirrors it.
 vec3 sky_from(vec3 origin, vec3 ray, vec3 up) {
   float reach = 3.0 / (u_air.y * (max(dot(ray, up), 0.0) + 0.02 + sqrt(u_curvature / u_air.y)));
-  return veil_along(origin, ray, vec2(0.0, reach), 2).light;
+  return veil_along(origin, ray, vec2(0.0, reach), 2, 1.0 + u_horizon.x * exp(-6.0 * max(dot(ray, up), 0.0))).light;
 }
 
 vec3 stars(vec3 ray) {
@@ -105,9 +108,10 @@ vec3 with_clouds(vec3 behind, vec3 ray, float distance) {
     weight *= 0.58;
   }
   float cover = smoothstep(0.0, 0.55, density - 0.42 + 0.95 * u_clouds.x);
+  if (u_clouds.y < 0.0) cover *= smoothstep(0.2, 0.55, -dot(ray, up));
   float elevation = dot(up, u_sun);
   float toward = max(dot(ray, u_sun), 0.0);
-  vec3 lit = u_sun_light * sun_tint(elevation, 0.8) * (0.3 + 0.3 * toward * toward * toward) * (1.0 - 0.2 * cover) + 0.35 * u_haze_color;
+  vec3 lit = u_sun_light * sun_tint(elevation, u_clouds.y < 0.0 ? 0.2 : 0.8) * (0.3 + 0.3 * toward * toward * toward) * (1.0 - 0.2 * cover) + 0.35 * u_haze_color;
   Veil veil = veil_to(ray, reach);
   return mix(behind, lit * daylight(elevation) * veil.clarity + veil.light, 0.9 * cover);
 }

@@ -1,5 +1,6 @@
 // What the high quality keeps for each pixel: the distance along the ray; the normal and tone; eight weights.
-// Distance 0 is the sky. OpenGL ES 3.0 can draw into integer images but not into floating-point ones.
+// Distance 0 is the sky. An object has a negative distance, and its colour in place of weights.
+// OpenGL ES 3.0 can draw into integer images but not into floating-point ones.
 
 uint pack_bytes(vec4 shares) {
   uvec4 bytes = uvec4(clamp(shares, 0.0, 1.0) * 255.0 + 0.5) << uvec4(0, 8, 16, 24);

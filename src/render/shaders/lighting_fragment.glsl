@@ -18,7 +18,10 @@ void main() {
   uvec4 bits = uvec4(geometry.zw, MATERIALS > 8 ? texelFetch(u_more_weights, pixel, 0).xy : uvec2(0));
   vec4 weights[MATERIALS / 4];
   for (int i = 0; i < MATERIALS / 4; ++i) weights[i] = unpack_bytes(bits[i]);
-  Surface surface = ground(ray * uintBitsToFloat(geometry.x), unpack_normal(geometry.y), weights, unpack_bytes(geometry.y).w);
+  float distance = uintBitsToFloat(geometry.x);
+  vec3 normal = unpack_normal(geometry.y);
+  Surface surface = Surface(ray * -distance, normal, normal, weights[0].rgb * weights[0].rgb, 1.0);
+  if (distance > 0.0) surface = ground(ray * distance, normal, weights, unpack_bytes(geometry.y).w);
   if (u_occlusion > 0.0) surface.openness *= pow(textureLod(u_openness, v_screen * 0.5 + 0.5, 0.0).x + 1e-3, 1.5 * u_occlusion);
   o_color = picture_of(surface);
 }

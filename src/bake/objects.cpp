@@ -1,0 +1,117 @@
+#include "bake/objects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "recipe/literal.hpp"
+
+namespace knoll {
+namespace {
+
+/// One rectangle of an atlas's cover, cut into tiles that suit one rule.
+struct Tiling {
+  const ScatterRule* rule;
+  ChartRect rect;
+  double across;
+  double down;
+
+  [[nodiscard]] ChartRect tile(double index) const {
+    const auto part = [](const Range& range, double position, double count) {
+      return Range{range.at(position / count), position + 1 < count ? range.at((position + 1) / count) : range.high};
+    };
+    const double row = std::floor(index / across);
+    return {rect.face, part(rect.u, index - row * across, across), part(rect.v, row, down)};
+  }
+};
+
+/// `side` is a tile's width in least distances.
+std::vector<Tiling> tilings_of(const World& world, const Atlas& atlas, double side) {
+  std::vector<Tiling> tilings;
+  for (const ScatterRule& rule : world.scatter()) {
+    const double cells = side * rule.min_distance() / world.domain().layout().cell;
+    for (const ChartRect& rect : atlas.cover)
+      tilings.push_back({&rule, rect, std::ceil(rect.u.width() / cells), std::ceil(rect.v.width() / cells)});
+  }
+  return tilings;
+}
+
+using Task = std::pair<const Tiling*, double>;
+
+Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& atlas, const std::vector<Task>& tasks,
+                                             const Jobs& jobs) {
+  std::vector<std::vector<Object>> found(tasks.size());
+  const Status status = jobs.for_each("Scattering", tasks.size(), [&](std::size_t i, Scratch& scratch) {
+    found[i] = world.objects(*tasks[i].first->rule, tasks[i].first->tile(tasks[i].second), scratch);
+    if (atlas.contains) std::erase_if(found[i], [&](const Object& object) { return !atlas.contains(object.position); });
+    found[i].shrink_to_fit();
+  });
+  return status.map([&] { return std::move(found); });
+}
+
+tl::unexpected<Diagnostics> too_many(const std::string& amount) {
+  return failure(fmt::format("the bake would {}, over the limit of 20 million objects", amount),
+                 "ask for a smaller --area, raise 'min_distance', or leave the objects out with --only");
+}
+
+}  // namespace
+
+Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  constexpr double side = 8;
+  constexpr int samples = 48;
+  const std::vector<Tiling> tilings = tilings_of(world, atlas, side);
+  std::vector<Task> tasks;
+  double places = 0;
+  for (const Tiling& tiling : tilings) {
+    places += 0.6 * side * side * tiling.across * tiling.down;
+    for (int i = 0; i < samples; ++i)
+      tasks.emplace_back(&tiling, std::floor(Random{}.with(i).share() * tiling.across * tiling.down));
+  }
+  // Even rules that place next to nothing must try every place.
+  if (places > 50 * limits::objects) return too_many(fmt::format("try {:.3g} places", places));
+  const auto found = run(world, atlas, tasks, jobs);
+  if (!found) return failure(found);
+  double count = 0;
+  for (std::size_t i = 0; i < tasks.size(); ++i)
+    count += static_cast<double>((*found)[i].size()) * tasks[i].first->across * tasks[i].first->down / samples;
+  if (count > limits::objects) return too_many(fmt::format("hold about {:.0f} million", count / 1e6));
+  return count;
+}
+
+Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  const std::vector<Tiling> tilings = tilings_of(world, atlas, 96);
+  std::vector<Task> tasks;
+  for (const Tiling& tiling : tilings) {
+    for (std::size_t i = 0; i < static_cast<std::size_t>(tiling.across * tiling.down); ++i)
+      tasks.emplace_back(&tiling, i);
+  }
+  auto found = run(world, atlas, tasks, jobs);
+  if (!found) return failure(found);
+  std::vector<Object> objects;
+  for (std::vector<Object>& tile : *found) {
+    objects.insert(objects.end(), tile.begin(), tile.end());
+    tile = std::vector<Object>();
+  }
+  if (static_cast<double>(objects.size()) > limits::objects) return too_many(fmt::format("hold {}", objects.size()));
+  return objects;
+}
+
+std::string id_text(const Object& object) { return fmt::format("{:016x}", object.id); }
+
+std::string objects_json(const World& world, std::span<const Object> objects) {
+  // Written line by line, since a tree of millions of JSON values would take ten times the memory.
+  std::string text = R"({"objects": [)";
+  for (const Object& object : objects) {
+    const ScatterRule& rule = world.scatter()[object.rule];
+    const auto& [x, y, z, w] = object.rotation;
+    text += &object == objects.data() ? "\n" : ",\n";
+    text += fmt::format(
+        R"({{"id": "{}", "rule": {}, "model": {}, "position": [{}, {}, {}], "rotation": [{}, {}, {}, {}], "scale": {}}})",
+        id_text(object), in_quotes(rule.name()), in_quotes(rule.model().name), object.position.x, object.position.y,
+        object.position.z, x, y, z, w, object.scale);
+  }
+  return text += "\n]}\n";
+}
+
+}  // namespace knoll

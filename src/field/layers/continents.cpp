@@ -1,0 +1,117 @@
+#include "field/layers/continents.hpp"
+
+#include <algorithm>
+
+#include "field/layers/amplitude.hpp"
+#include "field/warp.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/layers/continents.cpp"
+#include <hwy/foreach_target.h>
+
+#include "field/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knoll::HWY_NAMESPACE {
+namespace {
+
+void continents_kernel(const ContinentsPlan& plan, std::span<float> out) {
+  for (std::size_t i = 0; i < out.size(); i += lanes) {
+    const Floats inland = load(plan.crust, i) - plan.coast;
+    const Floats offshore = 0.0F - inland;
+    const Floats land = (0.35F * ease_out(inland * 14.0F) + 0.65F * ease(inland * 3.0F)) * plan.plains;
+    // A shallow shelf, then the slope down to the ocean's floor.
+    const Floats sea = (0.16F * ease_out(offshore * 14.0F) + 0.84F * ease(offshore * 6.0F - 0.15F)) * plan.depth;
+    const Floats belt = ease(1.0F - (load(plan.plates, i) + 1.0F) * (0.5F / plan.range_width));
+    const Floats uplift = belt * ease(load(plan.collision, i) * 2.2F + 0.75F) * ease(inland * 7.0F + 0.25F);
+    store(land - sea + uplift * (0.7F + 0.5F * load(plan.peaks, i)) * plan.mountains, out, i);
+  }
+}
+
+}  // namespace
+}  // namespace knoll::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knoll {
+namespace {
+
+HWY_EXPORT(continents_kernel);
+
+struct Continents {
+  std::optional<double> scale = {};
+  double land = 0.4;
+  double plains = 10;
+  double depth = 30;
+  double mountains = 50;
+  double range_width = 0.35;
+  int octaves = 7;
+};
+
+Params describe(Continents& continents) {
+  const auto height = [](std::string_view key, double& member) {
+    return param(key, member).limits(0, 1e8).slider(0, 8000);
+  };
+  return {param("scale", continents.scale)
+              .unit("m")
+              .limits(1e-3, 1e9)
+              .slider(100, 1e5)
+              .help("Size of a continent, and of a plate. By default a planet's radius, else 4,000"),
+          param("land", continents.land).limits(0, 1).help("The share of the world that is above 0"),
+          height("plains", continents.plains).help("How high the land rises inland"),
+          height("depth", continents.depth).help("How deep the oceans are"),
+          height("mountains", continents.mountains).help("Height of the ranges along the plates' edges"),
+          param("range_width", continents.range_width).limits(0.01, 1).help("Their width, as a share of a plate's"),
+          param("octaves", continents.octaves).limits(1, 24).slider(3, 12).help("Levels of detail in the coasts")};
+}
+
+Step compile(const Continents& continents, LayerContext& context) {
+  const Space& space = context.space;
+  const double scale = continents.scale.value_or(space.radius > 0 ? space.radius : 4000);
+  const auto noise = [&](std::string_view name, const NoiseSettings& settings) {
+    return Noise(settings, space.dimensions, context.seed.with(name));
+  };
+  const Warp warp({.distance = 0.35 * scale, .octaves = 3}, 0.7 * scale, space.dimensions, context.seed);
+  const std::array noises{
+      noise("crust", {.scale = scale, .octaves = continents.octaves}),
+      noise("plates", {.basis = Basis::cellular, .cell = CellOutput::edge, .scale = scale, .octaves = 1}),
+      noise("collision", {.scale = 0.6 * scale, .octaves = 2}),
+      noise("peaks", {.scale = 0.4 * scale * continents.range_width, .octaves = 2})};
+
+  // A world has so few continents that only measuring gives the share of land that was asked for.
+  Scratch scratch;
+  const OwnedPositions places = survey_places(space, scratch);
+  const Buffer<> crust = scratch.take(places.size());
+  noises[0].sample(warp.apply(places, scratch), crust, scratch);
+  std::sort(crust.begin(), crust.end());
+  const ContinentsPlan shape{
+      .coast = crust[static_cast<std::size_t>((1 - continents.land) * static_cast<double>(crust.size() - 1))],
+      .plains = static_cast<float>(continents.plains),
+      .depth = static_cast<float>(continents.depth),
+      .mountains = static_cast<float>(continents.mountains),
+      .range_width = static_cast<float>(continents.range_width)};
+  return [=](const LayerWork& work) {
+    const OwnedPositions warped = warp.apply(work.batch.positions, work.batch.scratch);
+    std::array<Buffer<>, 4> values;
+    for (std::size_t i = 0; i < noises.size(); ++i) {
+      values[i] = work.batch.scratch.take(work.out.size());
+      noises[i].sample(warped, values[i], work.batch.scratch);
+    }
+    ContinentsPlan plan = shape;
+    plan.crust = values[0];
+    plan.plates = values[1];
+    plan.collision = values[2];
+    plan.peaks = values[3];
+    HWY_DYNAMIC_DISPATCH(continents_kernel)(plan, work.out);
+  };
+}
+
+}  // namespace
+
+LayerType continents_layer() {
+  return layer_type<Continents>("continents", LayerRole::source,
+                                "Land, shelves and oceans with their coasts at 0, and ranges where plates collide");
+}
+
+}  // namespace knoll
+#endif

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+namespace knoll {
+
+struct ContinentsPlan {
+  float coast;  ///< The value of `crust` at sea level.
+  float plains;
+  float depth;
+  float mountains;
+  float range_width;
+  std::span<const float> crust = {};
+  std::span<const float> plates = {};     ///< -1 on the edge between two plates.
+  std::span<const float> collision = {};  ///< Positive where plates push against each other.
+  std::span<const float> peaks = {};
+};
+
+}  // namespace knoll

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "field/field.hpp"
+#include "field/lattice.hpp"
+
+namespace knoll {
+
+struct CratersPlan {
+  /// Craters of about one size, at most one to a cell.
+  struct Size {
+    Lattice lattice;
+    float curvature;  ///< Of the sphere, in cells.
+    float depth;      ///< Metres, for a crater whose radius is one cell.
+    float floor;
+  };
+
+  Space space;
+  std::vector<Size> sizes;
+  float density;
+  float rim;
+  float age;
+};
+
+}  // namespace knoll

@@ -1,0 +1,138 @@
+#include "field/stroke.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/stroke.cpp"
+#include <hwy/foreach_target.h>
+
+#include "field/stripes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knoll::HWY_NAMESPACE {
+namespace {
+
+/// Raises `cover` to the brush's weight along one line. The weight is exactly 0 beyond the radius.
+void cover_kernel(const Positions& points, Stroke::Point from, Stroke::Point to, double radius, float softness,
+                  float strength, std::span<float> cover) {
+  Vectors<3> line{splat(0), splat(0), splat(0)};
+  for (std::size_t axis = 0; axis < points.dimensions; ++axis)
+    line[axis] = splat(static_cast<float>((to[axis] - from[axis]) / radius));
+  const Floats per_squared = splat(1) / at_least(dot(line, line), 1e-12F);
+  const Doubles per_radius = hn::Set(double_tag, 1 / radius);
+  for (std::size_t i = 0; i < cover.size(); i += lanes) {
+    Vectors<3> offset{splat(0), splat(0), splat(0)};
+    for (std::size_t axis = 0; axis < points.dimensions; ++axis) {
+      const Coordinates at = load(points.axes[axis], i);
+      const Doubles start = hn::Set(double_tag, from[axis]);
+      offset[axis] = to_floats({(at.lower - start) * per_radius, (at.upper - start) * per_radius});
+    }
+    offset = added(offset, scaled(line, 0.0F - saturate(dot(offset, line) * per_squared)));
+    const Floats weight = ease((1.0F - hn::Sqrt(dot(offset, offset))) * (1 / softness)) * strength;
+    store(hn::Max(load(cover, i), weight), cover, i);
+  }
+}
+
+}  // namespace
+}  // namespace knoll::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knoll {
+namespace {
+
+HWY_EXPORT(cover_kernel);
+
+/// Adds points along the great circle to `to`, so many that straight lines between them stay close to the sphere.
+void add_arc(std::vector<DVec3>& directions, const DVec3& to, double longest) {
+  const DVec3 from = directions.back();
+  if (length(to - from) <= longest) {
+    directions.push_back(to);
+    return;
+  }
+  add_arc(directions, unit(from + to, unit(cross(from, DVec3(0.6, 0.7, 0.3)))), longest);
+  add_arc(directions, to, longest);
+}
+
+}  // namespace
+
+Params describe(StrokeSettings& stroke) {
+  return {
+      param("points", stroke.points)
+          .limits(-limits::coordinate, limits::coordinate)
+          .required()
+          .help("The brush's path: [x, z] in metres, or on a planet [longitude, latitude] in degrees"),
+      param("radius", stroke.radius)
+          .limits(1e-6, 1e8)
+          .slider(1, 500)
+          .help("In metres, 30 by default. On a planet in degrees of arc, 5 by default, so that it keeps its place"),
+      param("softness", stroke.softness).limits(0, 1).help("The share of the radius over which the brush fades"),
+      param("strength", stroke.strength).limits(0, 1).help("How far the brush does its work")};
+}
+
+Stroke::Stroke(const StrokeSettings& settings, const Space& space, const Path& path, Diagnostics& faults)
+    : radius_(settings.radius.value_or(space.radius > 0 ? 5 : 30)),
+      softness_(static_cast<float>(std::max(settings.softness, 1e-4))),
+      strength_(static_cast<float>(settings.strength)) {
+  const bool on_sphere = space.radius > 0;
+  const double chord = 2 * sin_degrees(std::min(radius_, 180.0) / 2);
+  std::vector<DVec3> directions;
+  for (std::size_t i = 0; i < settings.points.size(); ++i) {
+    const std::vector<double>& place = settings.points[i];
+    if (!on_sphere) {
+      points_.push_back(per_axis({place.front(), place.size() == 3 ? place[1] : 0, place.back()}, space.dimensions));
+    } else if (place.size() != 2 || std::fabs(place[0]) > 360 || std::fabs(place[1]) > 90) {
+      faults.push_back({.message = "on a planet a point is [longitude, latitude]",
+                        .hint = "longitude runs from -360 to 360 degrees, and latitude from -90 to 90",
+                        .path = path / "points" / i});
+    } else if (directions.empty()) {
+      directions.push_back(direction_at(place[0], place[1]));
+    } else {
+      add_arc(directions, direction_at(place[0], place[1]), 0.2 * std::sqrt(chord));
+    }
+  }
+  for (const DVec3& way : directions)
+    points_.push_back({way.x * space.radius, way.y * space.radius, way.z * space.radius});
+  if (on_sphere) radius_ = chord * space.radius;
+  if (points_.empty()) points_.emplace_back();
+  if (points_.size() == 1) points_.push_back(points_.front());
+}
+
+void apply_strokes(std::span<const Stroke> strokes, Batch& batch, std::span<float> values) {
+  if (values.empty()) return;
+  const std::size_t dimensions = batch.positions.dimensions;
+  std::array<Range, 3> bounds;
+  for (std::size_t axis = 0; axis < dimensions; ++axis) {
+    const auto [low, high] = std::ranges::minmax(batch.positions.axes[axis]);
+    bounds[axis] = {low, high};
+  }
+  const Buffer<> cover = batch.scratch.take(values.size());
+  const Buffer<> paint = batch.scratch.take(values.size());
+  for (const Stroke& stroke : strokes) {
+    bool touched = false;
+    for (std::size_t i = 0; i + 1 < stroke.points_.size(); ++i) {
+      const Stroke::Point& from = stroke.points_[i];
+      const Stroke::Point& to = stroke.points_[i + 1];
+      bool is_near = true;
+      for (std::size_t axis = 0; axis < dimensions; ++axis) {
+        const double margin = 1.01 * stroke.radius_ + 1e-5 * std::fabs(to[axis] - from[axis]);
+        is_near = is_near && std::min(from[axis], to[axis]) - margin <= bounds[axis].high &&
+                  std::max(from[axis], to[axis]) + margin >= bounds[axis].low;
+      }
+      if (!is_near) continue;
+      if (!touched) std::fill(cover.begin(), cover.end(), 0.0F);
+      touched = true;
+      HWY_DYNAMIC_DISPATCH(cover_kernel)(batch.points(), from, to, stroke.radius_, stroke.softness_, stroke.strength_,
+                                         cover);
+    }
+    if (!touched) continue;
+    std::fill(paint.begin(), paint.end(), stroke.value);
+    blend(stroke.mode, 1, paint, cover, values);
+  }
+}
+
+}  // namespace knoll
+#endif

@@ -1,0 +1,197 @@
+#include "io/gltf_reader.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "base/exact.hpp"
+#include "io/gltf_accessor.hpp"
+
+namespace knoll {
+namespace {
+
+using gltf::Damaged;
+using gltf::item;
+
+glm::dmat4 transform_of(const tinygltf::Node& node) {
+  if (node.matrix.size() == 16) return glm::make_mat4(node.matrix.data());
+  glm::dmat4 transform(1);
+  if (node.translation.size() == 3) transform = glm::translate(transform, glm::make_vec3(node.translation.data()));
+  if (const auto& q = node.rotation; q.size() == 4) transform *= glm::mat4_cast(glm::dquat(q[3], q[0], q[1], q[2]));
+  if (node.scale.size() == 3) transform = glm::scale(transform, glm::make_vec3(node.scale.data()));
+  return transform;
+}
+
+/// Applies KHR_texture_transform.
+void transform_uvs(const tinygltf::TextureInfo& texture, std::vector<Vec2>& uvs) {
+  const auto found = texture.extensions.find("KHR_texture_transform");
+  if (found == texture.extensions.end() || !found->second.IsObject()) return;
+  const auto pair = [&](const std::string& key, double usual) {
+    const tinygltf::Value& value = found->second.Get(key);
+    return value.ArrayLen() == 2 ? DVec2(value.Get(0).GetNumberAsDouble(), value.Get(1).GetNumberAsDouble())
+                                 : DVec2(usual);
+  };
+  const DVec2 offset = pair("offset", 0);
+  const DVec2 scale = pair("scale", 1);
+  const double angle = std::fmod(found->second.Get("rotation").GetNumberAsDouble() * 180 / pi, 360);
+  const DVec2 turn(cos_degrees(angle), sin_degrees(angle));
+  for (Vec2& uv : uvs) {
+    const DVec2 scaled = DVec2(uv) * scale;
+    uv = offset + DVec2(turn.x * scaled.x + turn.y * scaled.y, turn.x * scaled.y - turn.y * scaled.x);
+  }
+}
+
+/// Lists, strips and fans as a list.
+std::vector<std::uint32_t> triangles_of(const std::vector<std::uint32_t>& indices, int mode) {
+  std::vector<std::uint32_t> list;
+  for (std::size_t i = 2; i < indices.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+    const std::size_t flip = mode == TINYGLTF_MODE_TRIANGLE_STRIP ? i % 2 : 0;
+    list.insert(list.end(),
+                {indices[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i - 2], indices[i - 1 + flip], indices[i - flip]});
+  }
+  return list;
+}
+
+/// Gives each triangle corners of its own, with its face's normal, as glTF asks where a file has no normals.
+void shade_flat(ModelPart& part) {
+  const auto unshare = [&]<class T>(std::vector<T>& values) {
+    std::vector<T> apart;
+    for (std::size_t i = 0; i < part.mesh.indices.size() && !values.empty(); ++i)
+      apart.push_back(values[part.mesh.indices[i]]);
+    values = std::move(apart);
+  };
+  unshare(part.mesh.positions);
+  unshare(part.colors);
+  unshare(part.uvs);
+  std::iota(part.mesh.indices.begin(), part.mesh.indices.end(), 0U);
+  const std::vector<Vec3>& p = part.mesh.positions;
+  for (std::size_t i = 0; i < p.size(); i += 3) {
+    part.mesh.normals.insert(part.mesh.normals.end(), 3, unit(cross(p[i + 1] - p[i], p[i + 2] - p[i]), Vec3(0, 1, 0)));
+  }
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(const tinygltf::Model& file) : file_(file) {}
+
+  Model read() {
+    std::vector<std::pair<int, glm::dmat4>> pending;
+    if (!file_.scenes.empty()) {
+      for (const int root : item(file_.scenes, std::max(file_.defaultScene, 0), "a scene").nodes)
+        pending.emplace_back(root, 1);
+    }
+    std::set<int> seen;
+    for (std::size_t next = 0; next < pending.size(); ++next) {
+      if (!seen.insert(pending[next].first).second) throw Damaged("a node has two parents, or is its own");
+      const tinygltf::Node& node = item(file_.nodes, pending[next].first, "a node");
+      const glm::dmat4 transform = pending[next].second * transform_of(node);
+      for (const int child : node.children) pending.emplace_back(child, transform);
+      if (node.mesh < 0) continue;
+      for (const tinygltf::Primitive& primitive : item(file_.meshes, node.mesh, "a mesh").primitives)
+        add(primitive, transform);
+    }
+    if (model_.parts.empty()) throw Damaged("its scene has no triangles");
+    if (!std::isfinite(model_.reach())) throw Damaged("it has a number that is not finite");
+    return std::move(model_);
+  }
+
+ private:
+  std::shared_ptr<const Image> image_of(int texture) {
+    const int source = item(file_.textures, texture, "a texture").source;
+    const tinygltf::Image& stored = item(file_.images, source, "an image");
+    if (stored.image.empty() || stored.component != 4)
+      throw Damaged("its texture '" + stored.uri + "' is missing or unreadable");
+    std::shared_ptr<Image>& image = images_[source];
+    if (image) return image;
+    image = std::make_shared<Image>(static_cast<std::size_t>(stored.width), static_cast<std::size_t>(stored.height), 4);
+    const std::size_t bytes = stored.image.size() / image->values.size();
+    for (std::size_t i = 0; i < image->values.size(); ++i) image->values[i] = stored.image[(i + 1) * bytes - 1];
+    return image;
+  }
+
+  void add(const tinygltf::Primitive& primitive, const glm::dmat4& transform) {
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION")) return;
+    const std::vector<glm::dvec4> positions = gltf::read_accessor(file_, primitive.attributes.at("POSITION"));
+    const auto attribute = [&](const std::string& name) {
+      const auto found = primitive.attributes.find(name);
+      std::vector<glm::dvec4> values =
+          found == primitive.attributes.end() ? std::vector<glm::dvec4>() : gltf::read_accessor(file_, found->second);
+      if (!values.empty() && values.size() != positions.size()) throw Damaged("a mesh's attributes differ in length");
+      return values;
+    };
+    std::vector<std::uint32_t> indices(primitive.indices < 0 ? positions.size() : 0);
+    std::iota(indices.begin(), indices.end(), 0U);
+    for (const glm::dvec4& index :
+         primitive.indices < 0 ? std::vector<glm::dvec4>() : gltf::read_accessor(file_, primitive.indices)) {
+      if (index.x < 0 || index.x >= static_cast<double>(positions.size()))
+        throw Damaged("a triangle has a corner that its mesh lacks");
+      indices.push_back(static_cast<std::uint32_t>(index.x));
+    }
+
+    ModelPart part{.mesh = {{}, {}, triangles_of(indices, primitive.mode)}};
+    if (part.mesh.indices.empty()) return;
+    const glm::dmat3 for_normals = glm::transpose(glm::inverse(glm::dmat3(transform)));
+    if (glm::determinant(glm::dmat3(transform)) < 0) std::ranges::reverse(part.mesh.indices);
+    for (const DVec3 position : positions) part.mesh.positions.emplace_back(transform * glm::dvec4(position, 1));
+    for (const DVec3 normal : attribute("NORMAL"))
+      part.mesh.normals.emplace_back(unit(for_normals * normal, DVec3(0, 1, 0)));
+    for (const DVec3 color : attribute("COLOR_0")) part.colors.emplace_back(glm::clamp(color, 0.0, 1.0));
+    if (primitive.material >= 0) {
+      const tinygltf::Material& material = item(file_.materials, primitive.material, "a material");
+      const auto& surface = material.pbrMetallicRoughness;
+      part.color = glm::clamp(glm::make_vec3(surface.baseColorFactor.data()), 0.0, 1.0);
+      part.is_double_sided = material.doubleSided;
+      if (surface.baseColorTexture.index >= 0) {
+        for (const DVec2 uv : attribute("TEXCOORD_" + std::to_string(surface.baseColorTexture.texCoord)))
+          part.uvs.emplace_back(uv);
+        transform_uvs(surface.baseColorTexture, part.uvs);
+        if (!part.uvs.empty()) part.texture = image_of(surface.baseColorTexture.index);
+        if (material.alphaMode != "OPAQUE") part.cutoff = static_cast<float>(material.alphaCutoff);
+      }
+    }
+    if (part.mesh.normals.empty()) shade_flat(part);
+    model_.parts.push_back(std::move(part));
+  }
+
+  const tinygltf::Model& file_;
+  std::map<int, std::shared_ptr<Image>> images_;
+  Model model_;
+};
+
+}  // namespace
+
+Result<Model> decode_gltf(std::string_view bytes, const std::filesystem::path& folder) {
+  const std::string mend = "export it again as glTF 2.0, without compression";
+  const std::size_t first = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+  const bool is_binary = bytes.starts_with("glTF");
+  if (!is_binary && (first == std::string_view::npos || bytes[first] != '{'))
+    return failure("it is not a glTF file", mend);
+  tinygltf::TinyGLTF loader;
+  tinygltf::Model file;
+  std::string fault;
+  std::string warning;
+  const auto size = static_cast<unsigned>(bytes.size());
+  const bool loaded =
+      is_binary
+          ? loader.LoadBinaryFromMemory(&file, &fault, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
+                                        size, folder.string())
+          : loader.LoadASCIIFromString(&file, &fault, &warning, bytes.data(), size, folder.string());
+  for (const std::string& extension : file.extensionsRequired) {
+    if (extension != "KHR_texture_transform" && extension != "KHR_mesh_quantization" &&
+        !extension.starts_with("KHR_materials_")) {
+      return failure("it needs the extension " + extension + ", which Knoll does not read", mend);
+    }
+  }
+  if (!loaded) return failure("the glTF is damaged: " + fault.substr(0, fault.find('\n')), mend);
+  try {
+    return SceneReader(file).read();
+  } catch (const Damaged& damage) {
+    return failure(damage.what(), "check that its other files are beside it, or " + mend);
+  }
+}
+
+}  // namespace knoll

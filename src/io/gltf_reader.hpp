@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "base/diagnostic.hpp"
+#include "scene/model.hpp"
+
+namespace knoll {
+
+/// The triangles of a .glb or .gltf file's scene, with its nodes' transforms applied, and each material's base
+/// colour. Files that it refers to are looked for in `folder`.
+Result<Model> decode_gltf(std::string_view bytes, const std::filesystem::path& folder);
+
+}  // namespace knoll

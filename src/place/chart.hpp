@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/values.hpp"
+#include "base/vector.hpp"
+
+namespace knoll {
+
+/// A place on the ground, in finest cells to the right and down on one face. A plane has one endless face.
+struct ChartPoint {
+  std::int64_t face = 0;
+  double u = 0;
+  double v = 0;
+};
+
+/// It includes its low ends and not its high ones, so rectangles that touch share no place.
+struct ChartRect {
+  std::int64_t face = 0;
+  Range u;
+  Range v;
+
+  [[nodiscard]] bool contains(const ChartPoint& point) const {
+    return point.face == face && point.u >= u.low && point.u < u.high && point.v >= v.low && point.v < v.high;
+  }
+  [[nodiscard]] ChartPoint middle() const { return {face, u.at(0.5), v.at(0.5)}; }
+};
+
+/// Flat maps of a world's ground: all that placement needs to know of its shape. Lengths are the recipe's metres.
+class Chart {
+ public:
+  struct Layout {
+    double cell = 1;        ///< Metres across a finest cell where it is largest.
+    double narrowest = 1;   ///< The least distance between two sides of any cell, over that.
+    double face_cells = 0;  ///< Along a side of a face; 0 if it is endless.
+  };
+
+  virtual ~Chart() = default;
+
+  [[nodiscard]] virtual Layout layout() const = 0;
+  /// The point at altitude 0. At whole numbers it has the bits of a chunk's sample.
+  [[nodiscard]] virtual DVec3 foot(const ChartPoint& point) const = 0;
+  /// The area of a cell there, over that of the largest.
+  [[nodiscard]] virtual double cell_area(const ChartPoint& point) const = 0;
+  /// At most one rectangle on each face, which together hold every place within `distance` of `rect`.
+  [[nodiscard]] virtual std::vector<ChartRect> around(const ChartRect& rect, double distance) const = 0;
+  /// For a point at any altitude and scale.
+  [[nodiscard]] virtual Compass compass(const DVec3& point) const = 0;
+};
+
+}  // namespace knoll

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "paint/painter.hpp"
+#include "place/blue_noise.hpp"
+
+namespace knoll {
+
+struct ScatterSettings {
+  std::string name = {};
+  std::optional<Seed> salt = {};
+  std::string model = "rock";
+  std::optional<Color> tint = {};
+  double min_distance = 8;
+  Input density = {1};
+  double randomness = 1;
+  double clumping = 0;
+  double clump_scale = 80;
+  Range scale = {0.8, 1.2};
+  Range turn = {0, 360};
+  Range tilt = {0, 0};
+  double align = 0;
+  Input zone = {1};
+  Names materials = {};
+  ConditionSettings where = {.blend = 0, .slope_blend = 0, .climate_blend = 0};
+};
+
+Params describe(ScatterSettings& rule);
+
+/// The world that objects are scattered over. It outlives the rules, and its heights are the recipe's metres.
+struct Land {
+  const Chart& chart;
+  Range heights;
+  std::optional<double> sea_level;
+  double world_scale;
+  Names materials;
+};
+
+/// What the world says about the ground at some spots.
+struct GroundQueries {
+  /// The finest mesh at each spot, with the normal of its triangle.
+  std::function<Surface(std::span<const Spot>, Scratch&)> seat;
+  const Painter& painter;
+};
+
+/// One rule, compiled.
+class ScatterRule {
+ public:
+  ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields,
+              const Loader& loader);
+
+  [[nodiscard]] const std::string& name() const { return settings_.name; }
+  [[nodiscard]] const Model& model() const { return model_; }
+  /// How far the largest of its objects reaches from its position, in finished metres.
+  [[nodiscard]] double reach() const { return reach_; }
+  [[nodiscard]] double min_distance() const { return settings_.min_distance; }
+
+  /// The objects in a rectangle, which depend on nothing but the recipe.
+  [[nodiscard]] std::vector<Object> place(const ChartRect& rect, const GroundQueries& ground, Scratch& scratch) const;
+
+ private:
+  /// Drops the spots that need no look at the ground to be ruled out. Returns how near each other is to that.
+  std::vector<float> thin(std::vector<Spot>& spots, Scratch& scratch) const;
+  [[nodiscard]] Object pose(const Spot& spot, const Surface& surface, std::size_t sample) const;
+
+  ScatterSettings settings_;
+  std::uint32_t index_;
+  const Chart* chart_;
+  std::size_t dimensions_;
+  double world_scale_;
+  std::optional<double> sea_level_;
+  Random seed_;
+  Model model_;
+  double reach_;
+  BlueNoise pattern_;
+  Condition condition_;
+  std::array<Source, 2> factors_;  ///< Density and zone.
+  Noise clumps_;
+  std::vector<std::size_t> materials_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,88 @@
+#include "render/gpu_models.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "base/exact.hpp"
+
+namespace knoll {
+namespace {
+
+struct Vertex {
+  Vec3 position;
+  Vec3 normal;
+  Vec3 color;
+  Vec2 uv;
+};
+
+}  // namespace
+
+std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& parts) {
+  std::vector<Part> uploaded;
+  for (const ModelPart& source : parts) {
+    std::vector<Vertex> vertices(source.mesh.positions.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      vertices[i] = {source.mesh.positions[i], source.mesh.normals[i],
+                     source.color * (source.colors.empty() ? Vec3(1) : source.colors[i]),
+                     source.uvs.empty() ? Vec2(0) : source.uvs[i]};
+    }
+    Part& part = uploaded.emplace_back();
+    glBindVertexArray(part.layout.name());
+    part.indices = gl::buffer<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, source.mesh.indices);
+    part.vertices = gl::buffer<Vertex>(GL_ARRAY_BUFFER, vertices);
+    gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
+    gl::attribute(1, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal));
+    gl::attribute(2, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, color));
+    gl::attribute(3, 2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, uv));
+    for (GLuint location = 4; location <= 6; ++location) glVertexAttribDivisor(location, 1);
+    glBindVertexArray(0);
+    part.index_count = source.mesh.indices.size();
+    part.cutoff = source.cutoff;
+    part.is_double_sided = source.is_double_sided;
+    if (!source.texture) continue;
+    part.texture = gl::texture(gl::Unit::skin, GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, static_cast<GLsizei>(source.texture->width),
+                 static_cast<GLsizei>(source.texture->rows), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 source.texture->values.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+  }
+  return uploaded;
+}
+
+GpuModels::GpuModels(std::span<const Model> models) {
+  for (const Model& model : models) entries_.push_back({upload(model.parts), upload(model.distant), model.reach()});
+}
+
+void GpuModels::draw(const GpuChunk& chunk, const Frame& frame, bool as_shadows, FrameStats& stats) const {
+  using Instance = GpuChunk::Instance;
+  const DVec3& eye = frame.camera.eye;
+  const double cell =
+      std::max(length(chunk.bounds.centre - eye) - 0.7 * chunk.bounds.radius, 1e-9) * frame.around.cell_angle;
+  for (const GpuChunk::Group& group : chunk.groups) {
+    const Entry& entry = entries_[group.model];
+    // A chunk drops a model that is under half of one of its cells, so the last go before that.
+    const double size_in_cells = entry.reach * group.largest_scale / cell;
+    const auto count =
+        static_cast<std::size_t>(static_cast<double>(group.count) * saturate(1.4 * (size_in_cells - 0.5)));
+    const bool is_distant = !entry.distant.empty() && size_in_cells < (as_shadows ? 20 : 10);
+    if (count == 0) continue;
+    gl::set("u_origin", Vec3(chunk.origin - eye));
+    for (const Part& part : is_distant ? entry.distant : entry.near) {
+      glBindVertexArray(part.layout.name());
+      glBindBuffer(GL_ARRAY_BUFFER, chunk.instances.name());
+      const std::size_t first = group.first * sizeof(Instance);
+      gl::attribute(4, 4, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, place));
+      gl::attribute(5, 4, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, rotation));
+      gl::attribute(6, 3, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, shade));
+      gl::bind(gl::Unit::skin, GL_TEXTURE_2D, part.texture);
+      gl::set("u_skin_use", Vec3(part.texture.name() != 0 ? 1 : 0, part.cutoff, 0));
+      (as_shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+      glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.index_count), GL_UNSIGNED_INT, nullptr,
+                              static_cast<GLsizei>(count));
+      stats.triangles += count * part.index_count / 3;
+      ++stats.draw_calls;
+    }
+  }
+}
+
+}  // namespace knoll

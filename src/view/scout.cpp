@@ -1,0 +1,162 @@
+#include "view/scout.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+
+namespace knoll {
+namespace {
+
+class Scout {
+ public:
+  Scout(const World& world, bool is_afoot)
+      : world_(world),
+        domain_(world.domain()),
+        heights_(world.height_range()),
+        relief_(std::max(heights_.width(), 30 * domain_.spacing(0))),
+        radius_(domain_.curvature() > 0 ? 1 / domain_.curvature() : 1e300),
+        ideal_(std::min(relief_ * (is_afoot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_)),
+        is_afoot_(is_afoot),
+        faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
+        pitch_(is_afoot_ ? 7 - 32 * std::min(ideal_ / radius_, 0.3) : -8.5) {}
+
+  Shot search(double aspect) {
+    constexpr int places = 400;
+    const Compass home = domain_.compass(domain_.home());
+    Shot best;
+    double best_score = -1e300;
+    for (int i = 0; i < places; ++i) {
+      // A spiral, which on a small planet reaches most of the way round.
+      const double along = std::min(relief_, radius_ / 8) * std::sqrt(i);
+      const double arc = along / radius_ * 180 / pi;
+      const DVec3 away = direction(home, 137.508 * i, 0);
+      const DVec3 eye = eye_above(domain_.curvature() > 0 ? home.up * cos_degrees(arc) + away * sin_degrees(arc)
+                                                          : domain_.home() + away * along);
+      const double footing = is_afoot_ ? footing_at(eye) : 0;
+      for (const double from_sun :
+           faces_sun_ ? std::array{-24.0, -14.0, 14.0, 24.0} : std::array{-115.0, -90.0, 90.0, 115.0}) {
+        const double heading = world_.settings().look.sun_azimuth + from_sun;
+        DVec3 subject = eye;
+        double score = footing + score_of(eye, heading, subject);
+        if (score > best_score && is_afoot_) score -= crowding_at(eye, direction(domain_.compass(eye), heading, 0));
+        if (score <= best_score) continue;
+        best_score = score;
+        const Compass compass = domain_.compass(eye);
+        best = {
+            Camera::looking(eye, direction(compass, heading, pitch_), compass.up, field_of_view, aspect), {}, subject};
+      }
+    }
+    return best;
+  }
+
+ private:
+  static constexpr double field_of_view = 40;
+
+  DVec3 eye_above(const DVec3& place) {
+    const DVec3 ground = world_.drop(std::array{place}, scratch_)[0];
+    const double altitude = domain_.altitude(ground);
+    const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
+    const double wanted = is_afoot_ ? dry + 1.8 * world_.settings().world_scale + 0.1 * domain_.spacing(0)
+                                    : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
+    return ground + domain_.compass(ground).up * (wanted - altitude);
+  }
+
+  double score_of(const DVec3& eye, double heading, DVec3& subject) {
+    constexpr std::size_t steps = 26;
+    const Compass compass = domain_.compass(eye);
+    const double first = std::min(is_afoot_ ? 3 * domain_.spacing(0) : 0.5 * relief_, 0.1 * ideal_);
+    const double growth = exact_pow(4 * ideal_ / first, 1.0 / steps);
+    std::vector<DVec3> points;
+    for (int fan = -3; fan <= 3; ++fan) {
+      const DVec3 along = direction(compass, heading + 9.0 * fan, 0);
+      double distance = first;
+      for (std::size_t step = 0; step < steps; ++step, distance *= growth) points.push_back(eye + along * distance);
+    }
+    points = world_.drop(points, scratch_);
+
+    double score = 0;
+    double skyline = 0;
+    double most_striking = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (i % steps == 0) skyline = pitch_ - field_of_view / 2;
+      const double distance = length(points[i] - eye);
+      const double angle = 90 - acos_degrees(dot(points[i] - eye, compass.up) / distance);
+      if (angle <= skyline) continue;
+      const double altitude = domain_.altitude(points[i]);
+      const double height = altitude < world_.sea_level().value_or(altitude) ? 0 : (altitude - heights_.low) / relief_;
+      const double off_ideal = exact_log2(distance / ideal_);
+      const double off_centre = std::fabs(static_cast<double>(i / steps) - 3) / 3;  // NOLINT(bugprone-integer-division)
+      score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
+               (1 + off_ideal * off_ideal);
+      if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
+      const double striking = height * (1.2 - off_centre) / (1 + 0.5 * off_ideal * off_ideal);
+      if (striking > most_striking) subject = points[i];
+      most_striking = std::max(most_striking, striking);
+      // Nothing should leave the top of the picture, or block the view from close by.
+      score -= 0.6 * std::max(angle - (pitch_ + 0.38 * field_of_view), 0.0);
+      if (distance < 0.5 * ideal_) score -= 0.3 * std::max(angle - (is_afoot_ ? pitch_ - 5.5 : pitch_), 0.0);
+      skyline = angle;
+    }
+    return score;
+  }
+
+  /// How much objects would be in the way of someone standing here.
+  double crowding_at(const DVec3& ground, const DVec3& ahead) {
+    const ChartRect chunk = rect_of(domain_.key_at(ground, 0));
+    double crowding = 0;
+    for (const ScatterRule& rule : world_.scatter()) {
+      if (rule.reach() < 3 * world_.settings().world_scale) continue;
+      const double margin = std::min(8 * rule.reach() / world_.settings().world_scale, 20 * rule.min_distance());
+      for (const ChartRect& rect : domain_.around(chunk, margin)) {
+        for (const Object& object : world_.objects(rule, rect, scratch_)) {
+          const DVec3 offset = object.position - ground;
+          const bool is_in_view = dot(unit(offset), ahead) > 0.85;
+          crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 5 : 0.8) * rule.reach()));
+        }
+      }
+    }
+    return crowding;
+  }
+
+  /// A good place to stand is dry, low, level and in the sun.
+  double footing_at(const DVec3& eye) {
+    const Compass compass = domain_.compass(eye);
+    const Look& look = world_.settings().look;
+    std::vector<DVec3> points{eye, eye + compass.east * (8 * domain_.spacing(0)),
+                              eye + compass.north * (8 * domain_.spacing(0))};
+    for (int step = 0; step < 24; ++step)
+      points.push_back(eye + direction(compass, look.sun_azimuth, 0) * (relief_ * exact_exp2(3 - 0.4 * step)));
+    points = world_.drop(points, scratch_);
+    const double altitude = domain_.altitude(points[0]);
+    const double slope = acos_degrees(dot(unit(cross(points[1] - points[0], points[2] - points[0])), compass.up));
+    const bool is_shaded = std::any_of(points.begin() + 3, points.end(), [&](const DVec3& point) {
+      return dot(unit(point - points[0]), compass.up) > sin_degrees(0.8 * look.sun_elevation);
+    });
+    const bool is_wet = altitude < world_.sea_level().value_or(altitude);
+    const double dislike_of_height = faces_sun_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
+    return -dislike_of_height * (altitude - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) -
+           (is_shaded ? 20 : 0) - (is_wet ? 100 : 0);
+  }
+
+  const World& world_;
+  const Domain& domain_;
+  Range heights_;
+  double relief_;
+  double radius_;
+  double ideal_;  ///< The best distance for high ground.
+  bool is_afoot_;
+  bool faces_sun_;  ///< A sun that is about to set on a planet is itself the sight to see, best over water.
+  double pitch_;
+  Scratch scratch_;
+};
+
+}  // namespace
+
+DVec3 direction(const Compass& compass, double azimuth, double elevation) {
+  const DVec3 level = compass.north * cos_degrees(azimuth) + compass.east * sin_degrees(azimuth);
+  return level * cos_degrees(elevation) + compass.up * sin_degrees(elevation);
+}
+
+Shot scout(const World& world, bool is_afoot, double aspect) { return Scout(world, is_afoot).search(aspect); }
+
+}  // namespace knoll
