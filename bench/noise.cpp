@@ -26,17 +26,17 @@ void grid(benchmark::State& state, std::string_view basis, int levels, std::size
   measure_noise(state, basis, levels, {dimensions, true, {axis, axis, axis}});
 }
 
-void points(benchmark::State& state, Points<double> (*make)()) {
+void points(benchmark::State& state, Points<double> (*make)(), std::size_t row_length) {
   const auto [x, y, z] = make();
-  measure_noise(state, "perlin", octaves, {3, false, {x, y, z}});
+  measure_noise(state, "perlin", octaves, {3, false, {x, y, z}, row_length});
 }
 
 BENCHMARK_CAPTURE(grid, , "perlin", octaves, 2)->Name("fbm2d_grid/knoll");
 BENCHMARK_CAPTURE(grid, , "perlin", octaves, 3)->Name("fbm3d_grid/knoll");
 BENCHMARK_CAPTURE(grid, , "simplex", 1, 2)->Name("simplex2d_grid/knoll");
 BENCHMARK_CAPTURE(grid, , "cellular", 1, 2)->Name("cellular2d_grid/knoll");
-BENCHMARK_CAPTURE(points, , sphere_points)->Name("fbm3d_points/knoll");
-BENCHMARK_CAPTURE(points, , patch_points)->Name("fbm3d_patch/knoll");
+BENCHMARK_CAPTURE(points, , sphere_points, 0)->Name("fbm3d_points/knoll");
+BENCHMARK_CAPTURE(points, , patch_points, chunk_cells + 1)->Name("fbm3d_patch/knoll");
 
 }  // namespace
 }  // namespace knoll::bench

@@ -77,12 +77,24 @@ struct Perlin {
     Floats slope_z;
   };
 
-  static HWY_INLINE Edge edge(Bits x, Bits others, const Weights& w) {
+  /// The gradients at both ends of a cell's edge along x.
+  struct Gradients {
+    std::array<Floats, 3> first;
+    std::array<Floats, 3> second;
+
+    [[nodiscard]] HWY_INLINE Edge blended(const Weights& w) const {
+      return {first[0] * w.first_slope + second[0] * w.second_slope, first[1] * w.first + second[1] * w.second,
+              first[2] * w.first + second[2] * w.second};
+    }
+  };
+
+  static HWY_INLINE Gradients gradients(Bits x, Bits others) {
     const Bits a = hash(hn::Xor(x, others));
     const Bits b = hash(hn::Xor(step(x, 0), others));
-    return {random<0>(a) * w.first_slope + random<0>(b) * w.second_slope,
-            random<1>(a) * w.first + random<1>(b) * w.second, random<2>(a) * w.first + random<2>(b) * w.second};
+    return {{random<0>(a), random<1>(a), random<2>(a)}, {random<0>(b), random<1>(b), random<2>(b)}};
   }
+
+  static HWY_INLINE Edge edge(Bits x, Bits others, const Weights& w) { return gradients(x, others).blended(w); }
 
   static HWY_INLINE Line line(const Place& x, Bits y, const Octave& octave) {
     const Weights w = weights_of(x.fraction, octave.gain);

@@ -48,7 +48,7 @@ OwnedPositions survey_places(const Space& space, Scratch& scratch) {
 
 void Field::sample(const Positions& positions, std::span<float> out, Scratch& scratch) const {
   const ExactFloatMode mode;
-  const std::size_t at_once = positions.is_grid ? out.size() : points_at_once;
+  const std::size_t at_once = positions.is_grid || positions.row_length > 0 ? out.size() : points_at_once;
   for (std::size_t first = 0; first < out.size(); first += at_once) {
     const std::size_t count = std::min(at_once, out.size() - first);
     Positions piece = positions;

@@ -17,6 +17,8 @@ struct Positions {
   /// Otherwise the axes are equally long, and hold one coordinate for each point.
   bool is_grid = false;
   std::array<std::span<const double>, 3> axes = {};
+  /// If not 0, the points are whole rows of this many, each near the row before. It only makes sampling faster.
+  std::size_t row_length = 0;
 
   [[nodiscard]] std::size_t size() const {
     return is_grid ? axes[0].size() * axes[1].size() * (dimensions == 3 ? axes[2].size() : 1) : axes[0].size();

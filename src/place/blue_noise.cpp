@@ -11,16 +11,15 @@ namespace {
 /// Five steps find about 99% of the points that going on to the end would.
 constexpr int steps = 5;
 
-/// For each candidate, the higher ones that are too near it.
+/// Two candidates that are too near each other.
 struct Rivals {
-  std::vector<std::uint32_t> starts;
-  std::vector<std::uint32_t> list;
-  std::vector<std::uint32_t> candidates;  ///< The others are indices into this, and this holds the caller's.
+  std::uint32_t higher;
+  std::uint32_t lower;
 };
 
 /// Sorts candidates into square buckets on the level plane of `compass`. Flattening only shortens distances, so
 /// rivals are always in neighbouring buckets, even across the edge of a face.
-Rivals find_rivals(const std::vector<Spot>& candidates, const Compass& compass, double distance) {
+std::vector<Rivals> find_rivals(const std::vector<Spot>& candidates, const Compass& compass, double distance) {
   const std::size_t count = candidates.size();
   std::vector<DVec2> flat(count);
   DVec2 low(0);
@@ -41,59 +40,59 @@ Rivals find_rivals(const std::vector<Spot>& candidates, const Compass& compass, 
   }
   std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
 
-  struct Sorted {
-    DVec3 foot;
-    std::uint64_t rank;
-  };
-  std::vector<Sorted> sorted(count);
-  Rivals rivals{std::vector<std::uint32_t>(count + 1), std::vector<std::uint32_t>(5 * count),
-                std::vector<std::uint32_t>(count)};
+  std::vector<DVec3> feet(count);
+  std::vector<std::uint32_t> indices(count);
   for (std::uint32_t i = 0; i < count; ++i) {
     const std::uint32_t slot = firsts[buckets[i] + 1]++;
-    sorted[slot] = {candidates[i].foot, candidates[i].random.bits};
-    rivals.candidates[slot] = i;
+    feet[slot] = candidates[i].foot;
+    indices[slot] = i;
   }
-  std::uint32_t found = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Sorted own = sorted[i];
-    const std::size_t bucket = buckets[rivals.candidates[i]];
-    for (const std::size_t middle : {bucket - width, bucket, bucket + width}) {
-      const std::uint32_t end = firsts[middle + 2];
-      if (found + end - firsts[middle - 1] >= rivals.list.size()) rivals.list.resize(2 * rivals.list.size() + count);
-      for (std::uint32_t other = firsts[middle - 1]; other < end; ++other) {
-        const DVec3 apart = sorted[other].foot - own.foot;
-        rivals.list[found] = other;
-        found += static_cast<std::uint32_t>(dot(apart, apart) < distance * distance) &
-                 static_cast<std::uint32_t>(sorted[other].rank > own.rank);
+  // Each pair is met once: from the one that comes first, in its own row of buckets or the row before.
+  std::vector<Rivals> pairs(3 * count);
+  std::size_t found = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const DVec3 own = feet[i];
+    const std::size_t bucket = buckets[indices[i]];
+    for (const auto [begin, end] :
+         {std::array{i + 1, firsts[bucket + 2]}, std::array{firsts[bucket + width - 1], firsts[bucket + width + 2]}}) {
+      if (found + end - begin >= pairs.size()) pairs.resize(2 * pairs.size());
+      for (std::uint32_t other = begin; other < end; ++other) {
+        const DVec3 apart = feet[other] - own;
+        pairs[found] = {i, other};
+        found += dot(apart, apart) < distance * distance ? 1U : 0U;
       }
     }
-    rivals.starts[i + 1] = found;
   }
-  return rivals;
+  pairs.resize(found);
+  for (Rivals& pair : pairs) {
+    const std::array both{indices[pair.higher], indices[pair.lower]};
+    const auto higher = static_cast<std::size_t>(candidates[both[1]].random.bits > candidates[both[0]].random.bits);
+    pair = {both[higher], both[1 - higher]};
+  }
+  return pairs;
 }
 
-/// Whether each candidate is taken.
-std::vector<bool> settle(const Rivals& rivals) {
-  // As bits, so that the states of all of a candidate's rivals can be joined.
-  enum State : std::uint8_t { refused = 0, open = 1, taken = 2 };
-  std::vector<std::uint8_t> states(rivals.candidates.size(), open);
-  std::vector<std::uint32_t> undecided(states.size());
-  std::iota(undecided.begin(), undecided.end(), 0U);
+/// As bits, so that the states of all of a candidate's higher rivals can be joined.
+enum State : std::uint8_t { refused = 0, open = 1, taken = 2 };
+
+std::vector<State> settle(std::vector<Rivals> pairs, std::size_t count) {
+  std::vector<State> states(count, open);
+  std::vector<std::uint8_t> seen;
   for (int step = 0; step < steps; ++step) {
-    const std::vector<std::uint8_t> before = states;
+    seen.assign(count, refused);
     std::size_t left = 0;
-    for (const std::uint32_t i : undecided) {
-      unsigned seen = refused;
-      for (std::uint32_t k = rivals.starts[i]; k < rivals.starts[i + 1]; ++k) seen |= before[rivals.list[k]];
-      states[i] = std::array{taken, open, refused, refused}[seen];
-      undecided[left] = i;
-      left += seen == open ? 1 : 0;
+    for (const Rivals pair : pairs) {
+      seen[pair.lower] |= states[pair.higher];
+      pairs[left] = pair;
+      left += states[pair.lower] & states[pair.higher] & open;
     }
-    undecided.resize(left);
+    pairs.resize(left);
+    for (std::size_t i = 0; i < count; ++i) {
+      const State next = seen[i] == refused ? taken : (seen[i] == open ? open : refused);
+      states[i] = states[i] == open ? next : states[i];
+    }
   }
-  std::vector<bool> result(states.size());
-  for (std::size_t i = 0; i < states.size(); ++i) result[rivals.candidates[i]] = states[i] == taken;
-  return result;
+  return states;
 }
 
 }  // namespace
@@ -140,12 +139,12 @@ std::vector<Spot> BlueNoise::spots_in(const ChartRect& rect) const {
   std::vector<Spot> spots;
   for (const ChartRect& part : chart_->around(rect, can_clash_ ? steps * distance_ : 0)) add_candidates(part, spots);
   if (spots.empty()) return spots;
-  const std::vector<bool> taken =
-      can_clash_ ? settle(find_rivals(spots, chart_->compass(chart_->foot(rect.middle())), distance_))
-                 : std::vector<bool>(spots.size(), true);
+  const Compass compass = chart_->compass(chart_->foot(rect.middle()));
+  const std::vector<State> states =
+      settle(can_clash_ ? find_rivals(spots, compass, distance_) : std::vector<Rivals>(), spots.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < spots.size(); ++i) {
-    if (taken[i] && rect.contains(spots[i].place)) spots[kept++] = spots[i];
+    if (states[i] == taken && rect.contains(spots[i].place)) spots[kept++] = spots[i];
   }
   spots.resize(kept);
   return spots;

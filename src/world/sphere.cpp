@@ -61,7 +61,7 @@ DVec3 direction_on(const Face& face, const Line& column, const Line& row) {
 template <class Columns, class Rows, class Direction>
 auto sphere_positions(double radius, Columns columns, Rows rows, Direction direction) {
   return [=](const Window& window, Scratch& scratch) {
-    OwnedPositions points{{.dimensions = 3}};
+    OwnedPositions points{{.dimensions = 3, .row_length = window.width}};
     for (std::size_t axis = 0; axis < 3; ++axis) points.allocate(axis, window.width * window.rows, scratch);
     std::vector<decltype(columns(0))> lines;
     lines.reserve(window.width);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/simd.hpp"
 #include "support/worlds.hpp"
 
 namespace knoll::test {
@@ -33,6 +34,27 @@ TEST(Planet, EveryBorderHasTheSameHeightsAndNormalsFromAllSides) {
   }
   EXPECT_EQ(vertices.size(), 6 * 128 * 128 + 2U) << "Euler's count for a cube";
   EXPECT_EQ(std::ranges::count_if(vertices, [](const auto& entry) { return entry.second.uses == 3; }), 8);
+}
+
+TEST(Planet, APatchEqualsThePointQueryOnEveryInstructionSet) {
+  const World world = world_of(
+      planet +
+      "height = [{type = 'noise', scale = 900, octaves = 9, warp = 30}, {type = 'noise', fractal = 'ridged'}]");
+  Scratch scratch;
+  const Sheet sheet = world.domain().sheet(world.domain().key_at({1, 1, 1}, 0), chunk_cells);
+  for (const Window window : {sheet.whole().with_apron(), Window{3, 3, 5, 2}, Window{0, 0, 32, 1}}) {
+    const OwnedPositions patch = sheet.positions(window, scratch);
+    std::vector<Coordinates> points;
+    for (const std::span<const double> axis : patch.axes) points.emplace_back(axis.begin(), axis.end());
+    const std::vector<float> expected = sample_points(*world.field("height"), points);
+    for (const std::string& simd : simd_available()) {
+      must(cap_simd(simd));
+      std::vector<float> values(patch.size());
+      world.field("height")->sample(patch, values, scratch);
+      EXPECT_TRUE(same_bits(values, expected)) << simd;
+      must(cap_simd(""));
+    }
+  }
 }
 
 TEST(Planet, CellsAreNearlyEvenAndNoWiderThanTheSpacing) {

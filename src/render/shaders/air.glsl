@@ -54,7 +54,7 @@ Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps, float share_of_a
     float haze = (to - from) * u_air.w * mean_density(from_height * u_air.z, to_height * u_air.z);
     float elevation = dot(up_at(origin + ray * (0.5 * (from + to))), u_sun);
     vec3 depth = air + haze + 1e-7;
-    vec3 source = air * sun_tint(elevation, 0.05 + (0.45 + 0.2 * max(share_of_air - 1.0, 0.0)) * thickness) * air_phase + haze * haze_glow * sun_tint(elevation, 0.7);
+    vec3 source = air * sun_tint(elevation, 0.05 + (0.45 + 0.42 * max(share_of_air - 1.0, 0.0)) * thickness) * air_phase + haze * haze_glow * sun_tint(elevation, 0.7);
     vec3 passed = exp(-depth);
     veil.light += veil.clarity * (1.0 - passed) * source / depth * daylight(elevation);
     veil.clarity *= passed;
