@@ -141,8 +141,9 @@ class Grammar {
   static Area read_area(const std::string& text) {
     const std::vector<double> n = numbers_in(text, ',');
     if (n.size() != 4 || n[0] >= n[2] || n[1] >= n[3]) {
-      throw CLI::ValidationError(
-          "--area", fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 below Z1", text));
+      throw CLI::ValidationError("--area", fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 "
+                                                       "below Z1; to cross longitude 180, count on past it",
+                                                       text));
     }
     return {{n[0], n[2]}, {n[1], n[3]}};
   }

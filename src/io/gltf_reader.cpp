@@ -171,15 +171,23 @@ Result<Model> decode_gltf(std::string_view bytes, const std::filesystem::path& f
   if (!is_binary && (first == std::string_view::npos || bytes[first] != '{'))
     return failure("it is not a glTF file", mend);
   tinygltf::TinyGLTF loader;
+  // An image that cannot be decoded stays empty, and is reported by name if a material uses it.
+  loader.SetImageLoader(
+      [](tinygltf::Image* image, int index, std::string*, std::string*, int width, int rows, const unsigned char* data,
+         int size, void*) {
+        tinygltf::LoadImageData(image, index, nullptr, nullptr, width, rows, data, size, nullptr);
+        return true;
+      },
+      nullptr);
   tinygltf::Model file;
   std::string fault;
   std::string warning;
-  const auto size = static_cast<unsigned>(bytes.size());
+  const auto length = static_cast<unsigned>(bytes.size());
   const bool loaded =
       is_binary
           ? loader.LoadBinaryFromMemory(&file, &fault, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
-                                        size, folder.string())
-          : loader.LoadASCIIFromString(&file, &fault, &warning, bytes.data(), size, folder.string());
+                                        length, folder.string())
+          : loader.LoadASCIIFromString(&file, &fault, &warning, bytes.data(), length, folder.string());
   for (const std::string& extension : file.extensionsRequired) {
     if (extension != "KHR_texture_transform" && extension != "KHR_mesh_quantization" &&
         !extension.starts_with("KHR_materials_")) {

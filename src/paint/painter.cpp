@@ -37,12 +37,26 @@ Params describe(MaterialSettings& material) {
          describe(material.where);
 }
 
-std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level) {
+std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, double radius) {
+  const double beach = radius > 0 ? std::min(radius / 500, 1.5) : 1.5;
   std::vector<MaterialSettings> materials{{.name = "grass"}};
   if (sea_level) {
-    materials.push_back({.name = "sand", .where = {.end = Level{*sea_level + 1.5}, .blend = 1, .height_noise = 1}});
+    materials.push_back(
+        {.name = "sand",
+         .where = {.end = Level{*sea_level + beach}, .blend = beach / 1.5, .height_noise = beach / 1.5}});
   }
   materials.push_back({.name = "rock", .texture_scale = 8, .where = {.slope = {34, 180}, .slope_noise = 6}});
+  if (radius > 0) {
+    const double fade = std::min(radius / 100, 400.0);
+    materials.push_back(
+        {.name = "snow",
+         .variation = 0.03,
+         .where = {.start = Level{0.88, true}, .blend = fade, .height_noise = fade, .noise_scale = radius / 10}});
+    materials.push_back({.name = "ice cap",
+                         .texture = BuiltInTexture::snow,
+                         .variation = 0.03,
+                         .where = {.temperature = Range{-1000, -8}}});
+  }
   return materials;
 }
 

@@ -29,8 +29,8 @@ struct MaterialSettings {
 
 Params describe(MaterialSettings& material);
 
-/// What a recipe without materials gets.
-std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level);
+/// What a recipe without materials gets. `radius` is 0 unless the world is a planet.
+std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, double radius);
 
 /// Lays materials over each other, first to last. The first also covers whatever no other does.
 class Painter {

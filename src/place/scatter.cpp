@@ -35,14 +35,6 @@ Model model_for(const ScatterSettings& settings, Random seed, const Loader& load
   return std::move(*model);
 }
 
-/// Distances are kept at altitude 0. On a planet, ground below that is nearer the centre and so more cramped. The
-/// allowance moves in steps, so that a small change of terrain leaves every object where it is.
-double allowance_for_low_ground(const Land& land, const Space& space) {
-  const double lowest = std::max(land.sea_level.value_or(-1e300), land.heights.at(-0.15));
-  if (space.radius == 0 || lowest >= 0) return 1;
-  return std::ceil(8 * space.radius / std::max(space.radius + lowest, 0.1 * space.radius)) / 8;
-}
-
 /// The rotation that takes X, Y and Z to these perpendicular unit vectors (Shepperd's method).
 std::array<float, 4> quaternion_of(const DVec3& x, const DVec3& y, const DVec3& z) {
   const std::array<std::array<double, 4>, 4> multiples{{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
@@ -113,13 +105,13 @@ ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, c
       index_(index),
       chart_(&land.chart),
       dimensions_(fields.space.dimensions),
+      radius_(fields.space.radius),
       world_scale_(land.world_scale),
       sea_level_(land.sea_level),
       seed_(fields.seed.with("scatter").with(salt_of(settings.salt, settings.name, path_of(index)))),
       model_(model_for(settings, seed_, loader, path_of(index) / "model", fields.diagnostics)),
       reach_(model_.reach() * settings.scale.high * land.world_scale),
-      pattern_(land.chart, settings.min_distance * allowance_for_low_ground(land, fields.space), settings.randomness,
-               seed_),
+      pattern_(land.chart, settings.min_distance, settings.randomness, seed_),
       condition_(settings.where, land.heights, fields, path_of(index), seed_),
       factors_{fields.input(settings.density, path_of(index) / "density", Stage::surface),
                fields.input(settings.zone, path_of(index) / "zone", Stage::surface)},
@@ -193,7 +185,43 @@ std::vector<Object> ScatterRule::place(const ChartRect& rect, const GroundQuerie
     if (materials_.empty() || std::ranges::count(materials_, strongest) > 0)
       objects.push_back(pose(spots[i], surface, i));
   }
+  if (radius_ > 0 && sea_level_.value_or(-1) < 0) drop_cramped(objects, rect, ground, scratch);
   return objects;
+}
+
+void ScatterRule::drop_cramped(std::vector<Object>& objects, const ChartRect& rect, const GroundQueries& ground,
+                               Scratch& scratch) const {
+  const double distance = settings_.min_distance * world_scale_;
+  const double radius = radius_ * world_scale_;
+  std::erase_if(objects, [&](const Object& object) { return length(object.position) < radius / 2; });
+  double lowest = radius;
+  for (const Object& object : objects) lowest = std::min(lowest, length(object.position) - distance);
+  if (lowest >= radius) return;
+
+  struct Rival {
+    double east;
+    DVec3 position;
+    std::uint64_t rank;
+  };
+  const DVec3 east = chart_->compass(objects.front().position).east;
+  std::vector<Rival> rivals;
+  for (const ChartRect& part : chart_->around(rect, settings_.min_distance * radius / std::max(lowest, radius / 2))) {
+    const std::vector<Spot> spots = pattern_.spots_in(part);
+    const Surface surface = spots.empty() ? Surface() : ground.seat(spots, scratch);
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+      const DVec3& position = surface.positions[i];
+      if (length(position) >= radius / 2) rivals.push_back({dot(position, east), position, spots[i].random.bits});
+    }
+  }
+  std::ranges::sort(rivals, {}, &Rival::east);
+  std::erase_if(objects, [&](const Object& object) {
+    const double own = dot(object.position, east);
+    return std::any_of(std::ranges::lower_bound(rivals, own - 1.001 * distance, {}, &Rival::east),
+                       std::ranges::lower_bound(rivals, own + 1.001 * distance, {}, &Rival::east),
+                       [&](const Rival& rival) {
+                         return rival.rank > object.id && length(rival.position - object.position) < distance;
+                       });
+  });
 }
 
 Object ScatterRule::pose(const Spot& spot, const Surface& surface, std::size_t sample) const {

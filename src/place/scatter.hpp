@@ -65,12 +65,17 @@ class ScatterRule {
  private:
   /// Drops the spots that need no look at the ground to be ruled out. Returns how near each other is to that.
   std::vector<float> thin(std::vector<Spot>& spots, Scratch& scratch) const;
+  /// Spots keep their distance at altitude 0, and a planet's ground below that is nearer the centre and more cramped.
+  /// There an object gives way to any higher-ranked spot that is too near. Below half the radius there are none.
+  void drop_cramped(std::vector<Object>& objects, const ChartRect& rect, const GroundQueries& ground,
+                    Scratch& scratch) const;
   [[nodiscard]] Object pose(const Spot& spot, const Surface& surface, std::size_t sample) const;
 
   ScatterSettings settings_;
   std::uint32_t index_;
   const Chart* chart_;
   std::size_t dimensions_;
+  double radius_;
   double world_scale_;
   std::optional<double> sea_level_;
   Random seed_;

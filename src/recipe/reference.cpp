@@ -12,6 +12,7 @@ namespace knoll {
 namespace {
 
 std::string table_of(const Params& params) {
+  if (std::ranges::none_of(params, [](const Param& param) { return param.get != nullptr; })) return {};
   std::string text = "| Key | Default | Takes | Meaning |\n|---|---|---|---|\n";
   for (const Param& param : params) {
     if (!param.get) continue;

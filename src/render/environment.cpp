@@ -37,7 +37,11 @@ void apply_air(const Camera& camera, const Surroundings& around) {
   const double deck = is_round
                           ? std::max(around.heights.high, floor + 0.5 * air_height) + 0.1 * air_height
                           : std::max(around.heights.high + 0.16 * air_height, around.eye_altitude + 0.05 * air_height);
-  const double size = is_round ? std::min(0.16 * radius, 3.2 * air_height) : 0.2 * air_height;
+  // From orbit a large planet shows weather systems, not single clouds.
+  const double on_planet = above > 7 * air_height
+                               ? 0.16 * radius
+                               : std::min(0.16 * radius, std::max(3.2 * air_height * smallness, 0.2 * air_height));
+  const double size = is_round ? on_planet : 0.2 * air_height;
   gl::set("u_clouds", glm::vec4(look.air > 0 ? look.clouds : 0, deck - around.eye_altitude, 1 / size, look.stars));
   gl::set("u_cloud_offset", place_in_pattern(camera.eye, size, 2 * noise_period));
 }
@@ -47,6 +51,7 @@ void apply_water(const Camera& camera, const Surroundings& around) {
   const double wave = 7 * around.metre;
   gl::set("u_sea",
           Vec3(around.sea_level ? 1 : 0, around.sea_level.value_or(0) - around.eye_altitude, look.water_clarity));
+  gl::set("u_levels", Vec3(around.eye_altitude, around.sea_level.value_or(0), around.sea_level ? 1 : 0));
   gl::set("u_water_color", to_linear(look.water_color));
   gl::set("u_shallows_color", to_linear(look.shallows_color) + 1e-4F);
   gl::set("u_waves", glm::vec4(place_in_pattern(camera.eye, wave, noise_period), 1 / wave));

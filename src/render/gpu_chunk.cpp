@@ -11,6 +11,7 @@ namespace {
 
 struct Vertex {
   Vec3 position;
+  float altitude;
   std::array<std::int16_t, 3> normal;
   std::uint16_t tone;
 };
@@ -22,6 +23,7 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
     vertices[i] = {chunk.ground.positions[i],
+                   chunk.heights.values[i],
                    {normal.x, normal.y, normal.z},
                    static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
   }
@@ -34,6 +36,7 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
   gl::attribute(1, 3, GL_SHORT, sizeof(Vertex), offsetof(Vertex, normal));
   gl::attribute(2, 1, GL_UNSIGNED_SHORT, sizeof(Vertex), offsetof(Vertex, tone));
+  gl::attribute(7, 1, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, altitude));
   weights_ = gl::buffer<std::uint8_t>(GL_ARRAY_BUFFER, chunk.paint.weights);
   for (GLuint group = 0; group < chunk.paint.stride / 4; ++group) {
     gl::attribute(3 + group, 4, GL_UNSIGNED_BYTE, chunk.paint.stride, std::size_t{4} * group);

@@ -18,7 +18,7 @@ class Scout {
         ideal_(std::min(relief_ * (is_afoot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_)),
         is_afoot_(is_afoot),
         faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
-        pitch_(is_afoot_ ? 7 - 32 * std::min(ideal_ / radius_, 0.3) : -8.5) {}
+        pitch_(is_afoot_ ? 7 - 32 * std::min(ideal_ / radius_, 0.3) - std::max(dip_at(eye_height()) - 6, 0.0) : -8.5) {}
 
   Shot search(double aspect) {
     constexpr int places = 400;
@@ -52,12 +52,15 @@ class Scout {
  private:
   static constexpr double field_of_view = 40;
 
+  [[nodiscard]] double eye_height() const { return 1.8 * world_.settings().world_scale + 0.1 * domain_.spacing(0); }
+  /// How many degrees below the level the horizon lies.
+  [[nodiscard]] double dip_at(double height) const { return acos_degrees(radius_ / (radius_ + height)); }
+
   DVec3 eye_above(const DVec3& place) {
     const DVec3 ground = world_.drop(std::array{place}, scratch_)[0];
     const double altitude = domain_.altitude(ground);
     const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
-    const double wanted = is_afoot_ ? dry + 1.8 * world_.settings().world_scale + 0.1 * domain_.spacing(0)
-                                    : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
+    const double wanted = is_afoot_ ? dry + eye_height() : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
     return ground + domain_.compass(ground).up * (wanted - altitude);
   }
 
@@ -100,22 +103,25 @@ class Scout {
     return score;
   }
 
-  /// How much objects would be in the way of someone standing here.
+  /// How much tall objects would be in the way of someone standing here, or missed from the view.
   double crowding_at(const DVec3& ground, const DVec3& ahead) {
     const ChartRect chunk = rect_of(domain_.key_at(ground, 0));
     double crowding = 0;
+    std::optional<int> in_sight;
     for (const ScatterRule& rule : world_.scatter()) {
       if (rule.reach() < 3 * world_.settings().world_scale) continue;
-      const double margin = std::min(8 * rule.reach() / world_.settings().world_scale, 20 * rule.min_distance());
+      in_sight = in_sight.value_or(0);
+      const double margin = std::min(10 * rule.reach() / world_.settings().world_scale, 20 * rule.min_distance());
       for (const ChartRect& rect : domain_.around(chunk, margin)) {
         for (const Object& object : world_.objects(rule, rect, scratch_)) {
           const DVec3 offset = object.position - ground;
           const bool is_in_view = dot(unit(offset), ahead) > 0.85;
-          crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 5 : 0.8) * rule.reach()));
+          crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 3 : 0.8) * rule.reach()));
+          *in_sight += is_in_view && length(offset) < 10 * rule.reach() ? 1 : 0;
         }
       }
     }
-    return crowding;
+    return crowding + (in_sight ? 22 * saturate(1 - *in_sight / 18.0) : 0);
   }
 
   /// A good place to stand is dry, low, level and in the sun.

@@ -66,8 +66,18 @@ std::vector<ScatterRule> scatter_rules(const Settings& settings, Land land, cons
   for (std::size_t i = 0; i < palette.size(); ++i) land.materials.push_back(palette.name(i));
   std::vector<ScatterRule> rules;
   rules.reserve(settings.scatter.size());
-  for (const ScatterSettings& rule : settings.scatter)
-    rules.emplace_back(rule, static_cast<std::uint32_t>(rules.size()), land, fields, loader);
+  std::map<std::string, std::string> names_by_salt;
+  for (const ScatterSettings& rule : settings.scatter) {
+    const Path path = Path{{"scatter"}} / rules.size();
+    const std::string& name =
+        rules.emplace_back(rule, static_cast<std::uint32_t>(rules.size()), land, fields, loader).name();
+    const auto [earlier, is_new] = names_by_salt.try_emplace(salt_of(rule.salt, rule.name, path), name);
+    if (is_new || earlier->second == name) continue;
+    fields.diagnostics.push_back(
+        {.message = fmt::format("this rule has the salt of '{}', so their objects would share ids", earlier->second),
+         .hint = "give one of them another salt",
+         .path = path / "salt"});
+  }
   return rules;
 }
 
@@ -91,9 +101,9 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
   Settings settings = recipe.read(faults);
   check_shape(settings, faults);
   check_seed(settings.seed, faults);
-  if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level);
 
   const std::shared_ptr<const Domain> domain = domain_for(settings, faults);
+  if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level, domain->space().radius);
   FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, faults);
   define_zones(settings.zones, fields);
   define_climate(settings.climate, fields);

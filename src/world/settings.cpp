@@ -49,7 +49,7 @@ Params describe(Settings& settings) {
           .limits(0, limits::materials)
           .help("What covers the ground, each laid over those before. The first also shows wherever no other does. "
                 "Without "
-                "any, the ground is grass and rock, with sand by a sea"),
+                "any, the ground is grass and rock, with sand by a sea, and on a planet snow on the peaks and poles"),
       list("scatter", "rule", settings.scatter)
           .limits(0, limits::scatter_rules)
           .help("Objects strewn over the ground. They stand on the finest mesh, and never in the sea"),

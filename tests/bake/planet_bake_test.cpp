@@ -132,6 +132,7 @@ TEST(UserModels, GoThroughABakeWithTheirTextures) {
   EXPECT_EQ(folder.node("check-gltf.js", "out/world.glb").err, "");
   EXPECT_EQ(read_glb(folder / "out/world.glb").images.size(), 3U);
 
+  folder.write("Textures/colormap.png", "not a picture");
   folder.write("alone.glb", contents(models / "building-garage.glb"));
   EXPECT_THAT(all_text(faults_of(endless + "height = [{type = 'constant'}]\nscatter = [{model = 'alone.glb'}]",
                                  file_loader(folder / "."))),

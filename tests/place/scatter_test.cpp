@@ -120,6 +120,28 @@ scatter = [{model = "pine", min_distance = 2.5, materials = ["grass", "rock"], e
   }
 }
 
+TEST(Scatter, DiggingAHollowInAPlanetChangesOnlyTheObjectsInItAndKeepsTheirDistance) {
+  const auto objects_with = [](const std::string& depth) {
+    const World world =
+        world_of(planet +
+                 "radius = 60\nspacing = 0.8\nscatter = [{min_distance = 3}]\nheight = [{type = 'sculpt', strokes = "
+                 "[{brush = 'lower', points = [[45, 0]], radius = 40, softness = 0.3, height = " +
+                 depth + "}]}]");
+    std::vector<Object> all;
+    for (const ChunkKey& key : all_chunks(world, 0))
+      std::ranges::copy(chunk_of(world, key).objects, std::back_inserter(all));
+    return by_id(all);
+  };
+  const auto is_in_hollow = [](const Object& object) {
+    return dot(unit(object.position), direction_at(45, 0)) > cos_degrees(45);
+  };
+  std::vector<Object> before = objects_with("0");
+  std::vector<Object> after = objects_with("20");
+  EXPECT_GE(least_distance(after), 3);
+  EXPECT_GT(std::erase_if(after, is_in_hollow), std::erase_if(before, is_in_hollow) / 3);
+  EXPECT_TRUE(same_bits(before, after));
+}
+
 TEST(Scatter, NoRandomnessPlantsAnOrchard) {
   const auto orchard =
       objects_in(world_of(flat + "scatter = [{min_distance = 5, randomness = 0}]"), {0, {0, 100}, {0, 100}});

@@ -118,6 +118,24 @@ TEST(Renderer, APlanetHasABlueLimbFromSpaceAndARedHorizonAtSunset) {
   }
 }
 
+TEST(Renderer, ALowCoastShowsFromOrbitAtAnyRadius) {
+  for (const std::string quality : {"high", "mobile"}) {
+    // The northern half is 2 m above the sea, and the southern 2 m under it.
+    const World world =
+        world_of(planet +
+                 "radius = 6371000\nsea_level = 0\nmaterials = [{name = 'snow', tint = '#c00000'}]\n"
+                 "height = [{type = 'latitude', signed = true, amplitude = 1000}, {type = 'clamp', range = [-2, 2]}]\n"
+                 "look = {clouds = 0, quality = '" +
+                 quality + "'}");
+    const Image image =
+        picture_of(world, {{Camera::looking({0, 0, 3e7}, {0, 0, -1}, {0, 1, 0}, 20, 1), unit(DVec3(1, 0, 1))}, 64, 64});
+    for (std::size_t column = 16; column < 48; ++column) {
+      ASSERT_GT(image.at(column, 20, 0), image.at(column, 20, 2) + 50) << quality;
+      ASSERT_LT(image.at(column, 44, 0), image.at(column, 44, 2) + 10) << quality;
+    }
+  }
+}
+
 TEST(Renderer, OpenGlEsAndDesktopOpenGlAgree) {
   for (const std::string quality : {"high", "mobile"}) {
     const std::string recipe = tower("quality = '" + quality + "'", "{name = 'rock'}");

@@ -107,6 +107,7 @@ TEST(RecipeFaults, ScatterAndZonesNameWhatIsWrong) {
   expect_fault(with_noise + "[[scatter]]\nzone = 'prak'\n[[zones.park]]\npoints = [[0, 0]]", "6:8",
                "did you mean 'park'?");
   expect_fault(with_noise + "[[zones.slope]]\npoints = [[0, 0]]", "5:9", "also named 'slope'");
+  expect_fault(with_noise + "[[scatter]]\nname = 'a'\n[[scatter]]\nsalt = 'a'", "8:8", "would share ids");
   expect_fault("radius = 50\n" + with_noise, "1:1", "only a planet");
   expect_fault(planet + "radius = 0\nheight = [{type = 'noise'}]", "3:10", "from 10 to");
   expect_fault(planet + "height = [{type = 'noise'}]\nzones.a = [{points = [[0, 0], [0, 95]]}]", "4:31",

@@ -9,7 +9,8 @@ Param amplitude_param(MaybeInput& amplitude, std::string_view help) {
   return param("amplitude", amplitude).limits(-1e8, 1e8).slider(0, 2000).help(help);
 }
 
-inline Param scale_param(double& scale, std::string_view help) {
+template <class MaybeNumber>
+Param scale_param(MaybeNumber& scale, std::string_view help) {
   return param("scale", scale).unit("m").limits(1e-3, 1e9).slider(1, 10'000).help(help);
 }
 

@@ -41,28 +41,30 @@ HWY_EXPORT(continents_kernel);
 struct Continents {
   std::optional<double> scale = {};
   double land = 0.4;
-  double plains = 10;
-  double depth = 30;
-  double mountains = 50;
+  std::optional<double> plains = {};
+  std::optional<double> depth = {};
+  std::optional<double> mountains = {};
   double range_width = 0.35;
   int octaves = 7;
 };
 
 Params describe(Continents& continents) {
-  const auto height = [](std::string_view key, double& member) {
+  const auto height = [](std::string_view key, std::optional<double>& member) {
     return param(key, member).limits(0, 1e8).slider(0, 8000);
   };
-  return {param("scale", continents.scale)
-              .unit("m")
-              .limits(1e-3, 1e9)
-              .slider(100, 1e5)
-              .help("Size of a continent, and of a plate. By default a planet's radius, else 4,000"),
-          param("land", continents.land).limits(0, 1).help("The share of the world that is above 0"),
-          height("plains", continents.plains).help("How high the land rises inland"),
-          height("depth", continents.depth).help("How deep the oceans are"),
-          height("mountains", continents.mountains).help("Height of the ranges along the plates' edges"),
-          param("range_width", continents.range_width).limits(0.01, 1).help("Their width, as a share of a plate's"),
-          param("octaves", continents.octaves).limits(1, 24).slider(3, 12).help("Levels of detail in the coasts")};
+  return {
+      param("scale", continents.scale)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(100, 1e5)
+          .help("Size of a continent, and of a plate. By default a planet's radius, else 4,000"),
+      param("land", continents.land).limits(0, 1).help("The share of the world that is above 0"),
+      height("plains", continents.plains).help("How high the land rises inland. By default 1.6% of `scale`, up to 600"),
+      height("depth", continents.depth).help("How deep the oceans are. By default 5% of `scale`, up to 4,000"),
+      height("mountains", continents.mountains)
+          .help("Height of the ranges along the plates' edges. By default 8% of `scale`, up to 6,000"),
+      param("range_width", continents.range_width).limits(0.01, 1).help("Their width, as a share of a plate's"),
+      param("octaves", continents.octaves).limits(1, 24).slider(3, 12).help("Levels of detail in the coasts")};
 }
 
 Step compile(const Continents& continents, LayerContext& context) {
@@ -86,9 +88,9 @@ Step compile(const Continents& continents, LayerContext& context) {
   std::sort(crust.begin(), crust.end());
   const ContinentsPlan shape{
       .coast = crust[static_cast<std::size_t>((1 - continents.land) * static_cast<double>(crust.size() - 1))],
-      .plains = static_cast<float>(continents.plains),
-      .depth = static_cast<float>(continents.depth),
-      .mountains = static_cast<float>(continents.mountains),
+      .plains = static_cast<float>(continents.plains.value_or(std::min(0.016 * scale, 600.0))),
+      .depth = static_cast<float>(continents.depth.value_or(std::min(0.05 * scale, 4000.0))),
+      .mountains = static_cast<float>(continents.mountains.value_or(std::min(0.08 * scale, 6000.0))),
       .range_width = static_cast<float>(continents.range_width)};
   return [=](const LayerWork& work) {
     const OwnedPositions warped = warp.apply(work.batch.positions, work.batch.scratch);

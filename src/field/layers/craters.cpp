@@ -92,8 +92,8 @@ namespace {
 HWY_EXPORT(craters_kernel);
 
 struct Craters {
-  double scale = 300;
-  double smallest = 6;
+  std::optional<double> scale = {};
+  std::optional<double> smallest = {};
   double density = 0.7;
   Input depth = {0.2};
   double floor = 0.5;
@@ -103,12 +103,15 @@ struct Craters {
 };
 
 Params describe(Craters& craters) {
-  return {scale_param(craters.scale, "Width of the largest craters. On a planet at most its radius"),
+  return {scale_param(
+              craters.scale,
+              "Width of the largest craters, 300 by default. On a planet at most its radius, and by default half that"),
           param("smallest", craters.smallest)
               .unit("m")
               .limits(1e-3, 1e9)
               .slider(1, 500)
-              .help("Width of the smallest. Half the width brings four times as many, down to a millionth of `scale`"),
+              .help("Width of the smallest, by default a fiftieth of that. Half the width brings four times as many, "
+                    "down to a millionth of `scale`"),
           param("density", craters.density).limits(0, 1).help("How crowded they are"),
           param("depth", craters.depth).limits(0, 2).slider(0, 0.5).help("A fresh crater's depth over its width"),
           param("floor", craters.floor).limits(0, 1).help("How wide and level the floors of the large ones are"),
@@ -120,14 +123,16 @@ Params describe(Craters& craters) {
 Step compile(const Craters& craters, LayerContext& context) {
   constexpr double widest_in_cells = 0.41;
   const double radius = context.space.radius;
-  const double largest = radius > 0 ? std::min(craters.scale, radius) : craters.scale;
+  const double largest =
+      radius > 0 ? std::min(craters.scale.value_or(radius / 2), radius) : craters.scale.value_or(300);
   CratersPlan plan{context.space,
                    {},
                    static_cast<float>(craters.density),
                    static_cast<float>(craters.rim),
                    static_cast<float>(craters.age)};
   double floor = 2.5 * craters.floor;
-  for (double width = largest; plan.sizes.empty() || width >= std::max(craters.smallest, 1e-6 * largest);
+  for (double width = largest;
+       plan.sizes.empty() || width >= std::max(craters.smallest.value_or(largest / 50), 1e-6 * largest);
        width /= std::numbers::sqrt2) {
     const double cell = width / widest_in_cells;
     // Large craters slump, so they are shallower for their width.

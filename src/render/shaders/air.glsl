@@ -15,7 +15,7 @@ uniform vec3 u_cloud_offset;
 // What is left of sunlight that comes in at a sine of `elevation`, under a share `overhead` of the air.
 vec3 sun_tint(float elevation, float overhead) {
   float path = 1.0 / (max(elevation, 0.0) + 0.045) + 70.0 * max(-elevation, 0.0) - 0.95;
-  return exp(-vec3(0.012, 0.036, 0.075) * (path * overhead * u_reddening));
+  return exp(-vec3(0.012, 0.04, 0.072) * (path * overhead * u_reddening));
 }
 
 float daylight(float elevation) {

@@ -1,6 +1,20 @@
-in vec3 v_position;
+in vec4 v_place;  // The position, and the altitude.
 CENTROID in vec4 v_normal_tone;
 CENTROID in vec4 v_weights[MATERIALS / 4];
+
+uniform vec3 u_levels;  // The eye's altitude; the sea's; 1 if there is a sea.
+
+// On a planet flat triangles sag below the round ground, and from orbit a float cannot tell a coast from the sea.
+// So the point slides along its ray to its true altitude, and far enough from the sea's to stay on its own side.
+vec3 position() {
+  vec3 p = v_place.xyz;
+  if (u_curvature == 0.0) return p;
+  float distance = length(p);
+  float dryness = v_place.w - u_levels.y;
+  float altitude = v_place.w + u_levels.z * sign(dryness) * max(1e-6 * distance - abs(dryness), 0.0);
+  float sag = (altitude - u_levels.x) - rise_at(p);
+  return p * (1.0 - sag / max(-dot(p, up_at(p)), 0.15 * distance));
+}
 
 #ifdef DEFERRED
 layout(location = 0) out uvec4 o_geometry;
@@ -11,7 +25,7 @@ layout(location = 1) out uvec2 o_more_weights;
 void main() {
   uint bits[4] = uint[4](0u, 0u, 0u, 0u);
   for (int i = 0; i < MATERIALS / 4; ++i) bits[i] = pack_bytes(v_weights[i]);
-  o_geometry = uvec4(floatBitsToUint(length(v_position)), pack_normal(v_normal_tone.xyz, v_normal_tone.w), bits[0], bits[1]);
+  o_geometry = uvec4(floatBitsToUint(length(position())), pack_normal(v_normal_tone.xyz, v_normal_tone.w), bits[0], bits[1]);
 #if MATERIALS > 8
   o_more_weights = uvec2(bits[2], bits[3]);
 #endif
@@ -22,6 +36,6 @@ out vec4 o_color;
 void main() {
   vec4 weights[MATERIALS / 4];
   for (int i = 0; i < MATERIALS / 4; ++i) weights[i] = v_weights[i];
-  o_color = picture_of(ground(v_position, normalize(v_normal_tone.xyz), weights, v_normal_tone.w));
+  o_color = picture_of(ground(position(), normalize(v_normal_tone.xyz), weights, v_normal_tone.w));
 }
 #endif

@@ -27,7 +27,7 @@ vec4 picture_of(Surface surface) {
   vec3 light = lit(surface, ray);
   float shore = sea_distance(ray);
   if (shore < distance) {
-    light = sea(ray, shore, light, max(u_sea.y - rise_at(surface.position), 0.02 * (distance - shore)));
+    light = sea(ray, shore, light, max(u_sea.y - rise_at(surface.position), 0.3 * (distance - shore)));
     distance = shore;
   }
   return seen_through_air(light, ray, distance);
