@@ -183,11 +183,11 @@ Result<Model> decode_gltf(std::string_view bytes, const std::filesystem::path& f
   std::string fault;
   std::string warning;
   const auto length = static_cast<unsigned>(bytes.size());
+  const char* const text = std::to_address(bytes.begin());
   const bool loaded =
-      is_binary
-          ? loader.LoadBinaryFromMemory(&file, &fault, &warning, reinterpret_cast<const unsigned char*>(bytes.data()),
-                                        length, folder.string())
-          : loader.LoadASCIIFromString(&file, &fault, &warning, bytes.data(), length, folder.string());
+      is_binary ? loader.LoadBinaryFromMemory(&file, &fault, &warning, reinterpret_cast<const unsigned char*>(text),
+                                              length, folder.string())
+                : loader.LoadASCIIFromString(&file, &fault, &warning, text, length, folder.string());
   for (const std::string& extension : file.extensionsRequired) {
     if (extension != "KHR_texture_transform" && extension != "KHR_mesh_quantization" &&
         !extension.starts_with("KHR_materials_")) {

@@ -61,6 +61,7 @@ class Reader {
       list(node, param, path);
     } else if (param.type != ParamType::table && param.type != ParamType::named) {
       Result<Value> value = read_value(node, param);
+      if (param.type == ParamType::seed || param.key == "name") check_accents(node, param, path);
       if (value) param.set(std::move(*value));
       if (!value) report(path, value.error()[0].message, value.error()[0].hint);
     } else if (!node.is_table()) {
@@ -73,6 +74,19 @@ class Reader {
       for (const auto& [name, child] : *node.as_table())
         member(child, param.by_name(std::string(name.str())), path / name.str());
     }
+  }
+
+  /// Seeds, salts and names feed the randomness byte by byte. An accent can be stored with its letter or after it,
+  /// and the two look alike; keyboards type the first.
+  void check_accents(const toml::node& node, const Param& param, const Path& path) {
+    if (node.value_or(std::string()).find('\xCC') == std::string::npos) return;
+    faults.push_back(
+        {.message = fmt::format("the {} has an accent stored apart from its letter, so it gives another world "
+                                "than the same word typed in",
+                                param.key),
+         .hint = "type it again",
+         .path = path,
+         .severity = Severity::warning});
   }
 
   bool within_count(std::size_t count, const Param& param, const Path& path) {

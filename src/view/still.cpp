@@ -32,6 +32,7 @@ Result<Image> render_still(const World& world, Renderer& renderer, const StillRe
 
   std::vector<std::shared_ptr<const GpuChunk>> uploaded;
   std::vector<const GpuChunk*> drawn;
+  drawn.reserve(chunks.size());
   for (std::size_t i = 0; i < chunks.size(); ++i) {
     drawn.push_back(
         uploaded.emplace_back(Renderer::upload(std::exchange(chunks[i], {}), chosen[i].coarse_sides)).get());

@@ -21,16 +21,6 @@ void check_shape(const Settings& settings, Diagnostics& faults) {
                     .path = height_path});
 }
 
-/// An accent can be stored with its letter or after it, and the two look alike. Keyboards type the first.
-void check_seed(const Seed& seed, Diagnostics& faults) {
-  if (seed.text.find('\xCC') == std::string::npos) return;
-  faults.push_back(
-      {.message = "the seed has an accent stored apart from its letter, so it is not the seed that it looks like",
-       .hint = "type it again, or use a number",
-       .path = {{"seed"}},
-       .severity = Severity::warning});
-}
-
 std::shared_ptr<const Domain> domain_for(const Settings& settings, Diagnostics& faults) {
   if (settings.kind == Kind::planet)
     return make_sphere(settings.radius.value_or(600), settings.spacing, settings.world_scale);
@@ -100,7 +90,6 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
   Diagnostics faults;
   Settings settings = recipe.read(faults);
   check_shape(settings, faults);
-  check_seed(settings.seed, faults);
 
   const std::shared_ptr<const Domain> domain = domain_for(settings, faults);
   if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level, domain->space().radius);

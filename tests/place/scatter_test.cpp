@@ -74,7 +74,7 @@ TEST(Scatter, KeepsItsDistanceOverTheEdgesAndCornersOfAPlanetOfAnySize) {
   for (const std::string keys :
        {"radius = 90\nscatter = [{min_distance = 4}]", "radius = 10\nscatter = [{min_distance = 4}]",
         "radius = 90\nscatter = [{min_distance = 4, randomness = 0.2}]"}) {
-    const World world = world_of(planet + "spacing = 1.2\nheight = [{type = 'constant'}]\n" + keys);
+    const World world = world_of((planet + "spacing = 1.2\nheight = [{type = 'constant'}]\n").append(keys));
     std::vector<Object> all;
     for (const ChunkKey& key : all_chunks(world, 0))
       std::ranges::copy(chunk_of(world, key).objects, std::back_inserter(all));
@@ -150,10 +150,10 @@ TEST(Scatter, NoRandomnessPlantsAnOrchard) {
   EXPECT_EQ(orchard.size(), 400U);
   EXPECT_EQ(columns.size(), 20U);
   for (const std::string randomness : {"0.3", "0.5", "0.51", "0.8"}) {
-    EXPECT_GE(
-        least_distance(objects_in(world_of(flat + "scatter = [{min_distance = 5, randomness = " + randomness + "}]"),
-                                  {0, {0, 150}, {0, 150}})),
-        5);
+    EXPECT_GE(least_distance(
+                  objects_in(world_of((flat + "scatter = [{min_distance = 5, randomness = ").append(randomness) + "}]"),
+                             {0, {0, 150}, {0, 150}})),
+              5);
   }
 }
 

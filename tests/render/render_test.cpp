@@ -99,8 +99,8 @@ TEST(Renderer, ObjectsAreDrawnWhereTheyStandAndCastShadows) {
 
 TEST(Renderer, APlanetHasABlueLimbFromSpaceAndARedHorizonAtSunset) {
   for (const std::string radius : {"600", "6371000"}) {
-    const World world =
-        world_of(planet + "radius = " + radius + "\nheight = [{type = 'constant'}]\nlook = {clouds = 0, stars = 0}");
+    const World world = world_of((planet + "radius = ").append(radius) +
+                                 "\nheight = [{type = 'constant'}]\nlook = {clouds = 0, stars = 0}");
     const double r = world.domain().space().radius;
     const double air = *world.look().air_height;
     // A narrow view past the edge, from far off, with the sun behind the eye.
@@ -113,7 +113,10 @@ TEST(Renderer, APlanetHasABlueLimbFromSpaceAndARedHorizonAtSunset) {
 
     const Shot dusk{Camera::looking({0, 0, r + 2}, {-1, 0.3, 0.3}, {0, 0, 1}, 50, 1), unit(DVec3(-1, 0, 0.02))};
     const Image from_ground = picture_of(world, {dusk, 64, 64});
-    EXPECT_GT(color_near(from_ground, 32, 51).x, color_near(from_ground, 32, 51).z + 0.1) << radius;
+    int redness = 0;
+    for (std::size_t row = 44; row < 54; ++row)
+      redness = std::max(redness, from_ground.at(32, row, 0) - from_ground.at(32, row, 2));
+    EXPECT_GT(redness, 40) << radius;
     EXPECT_GT(color_near(from_ground, 32, 2).z, color_near(from_ground, 32, 2).x) << radius;
   }
 }
@@ -121,12 +124,12 @@ TEST(Renderer, APlanetHasABlueLimbFromSpaceAndARedHorizonAtSunset) {
 TEST(Renderer, ALowCoastShowsFromOrbitAtAnyRadius) {
   for (const std::string quality : {"high", "mobile"}) {
     // The northern half is 2 m above the sea, and the southern 2 m under it.
-    const World world =
-        world_of(planet +
-                 "radius = 6371000\nsea_level = 0\nmaterials = [{name = 'snow', tint = '#c00000'}]\n"
-                 "height = [{type = 'latitude', signed = true, amplitude = 1000}, {type = 'clamp', range = [-2, 2]}]\n"
-                 "look = {clouds = 0, quality = '" +
-                 quality + "'}");
+    const World world = world_of(
+        (planet + "radius = 6371000\nsea_level = 0\nmaterials = [{name = 'snow', tint = '#c00000'}]\n"
+                  "height = [{type = 'latitude', signed = true, amplitude = 1000}, {type = 'clamp', range = [-2, 2]}]\n"
+                  "look = {clouds = 0, quality = '")
+            .append(quality) +
+        "'}");
     const Image image =
         picture_of(world, {{Camera::looking({0, 0, 3e7}, {0, 0, -1}, {0, 1, 0}, 20, 1), unit(DVec3(1, 0, 1))}, 64, 64});
     for (std::size_t column = 16; column < 48; ++column) {

@@ -15,7 +15,8 @@ std::size_t unmatched_edges(const std::vector<DVec3>& corners, double tolerance)
   std::vector<std::size_t> welded(corners.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
     welded[order[i]] = order[i];
-    for (std::size_t j = i; j-- > 0 && along[order[i]] - along[order[j]] < tolerance;) {
+    for (std::size_t j = i; j-- > 0;) {
+      if (along[order[i]] - along[order[j]] >= tolerance) break;
       if (length(corners[order[i]] - corners[order[j]]) >= tolerance) continue;
       welded[order[i]] = welded[order[j]];
       break;

@@ -47,7 +47,9 @@ Result<World> changed(Recipe recipe, const Path& path, const Value& value) {
 /// The parameter's value with each number in it put through `change`; other types get an unusual value.
 Value altered(const Param& param, const std::function<double(double)>& change) {
   const Value now = param.get();
-  const auto or_else = [&]<class T>(T usual) { return std::holds_alternative<T>(now) ? std::get<T>(now) : usual; };
+  const auto or_else = [&]<class T>(const T& usual) {
+    return std::holds_alternative<T>(now) ? std::get<T>(now) : usual;
+  };
   switch (param.type) {
     case ParamType::flag:
       return !or_else(false);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "base/simd.hpp"
 #include "support/worlds.hpp"
@@ -45,6 +46,7 @@ TEST(Planet, APatchEqualsThePointQueryOnEveryInstructionSet) {
   for (const Window window : {sheet.whole().with_apron(), Window{3, 3, 5, 2}, Window{0, 0, 32, 1}}) {
     const OwnedPositions patch = sheet.positions(window, scratch);
     std::vector<Coordinates> points;
+    points.reserve(patch.axes.size());
     for (const std::span<const double> axis : patch.axes) points.emplace_back(axis.begin(), axis.end());
     const std::vector<float> expected = sample_points(*world.field("height"), points);
     for (const std::string& simd : simd_available()) {
@@ -143,7 +145,7 @@ std::pair<double, double> zone_at(const std::string& place, int radius) {
 }
 
 TEST(Planet, AZoneHasTheSameAreaAndTreesOnAPoleACubeCornerAndTheDateLine) {
-  const double cap = 2 * 3.14159 * 400 * 400 * (1 - std::cos(10 / 57.29578));
+  const double cap = 2 * std::numbers::pi * 400 * 400 * (1 - std::cos(10 / 57.29578));
   const double usual_trees = zone_at("[20, 10]", 400).second;
   EXPECT_GT(usual_trees, 700);
   for (const std::string place : {"[0, 90]", "[45, 35.2644]", "[180, 0]", "[45, 0]"}) {
