@@ -105,7 +105,7 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
   // Like the renderer, it bends the textures by a slow noise so that they never line up.
   const DVec2 slow = level / (37 * materials_.front().far_scale);
   const Vec2 within(slow.x - std::floor(slow.x), slow.y - std::floor(slow.y));
-  const DVec2 drift(tiling_fractal(within, {23, 23}, 1, Random{1}), tiling_fractal(within, {19, 19}, 1, Random{2}));
+  const DVec2 drift(tiling_fractal(within, {13, 13}, 1, Random{1}), tiling_fractal(within, {11, 11}, 1, Random{2}));
 
   Vec3 color(0);
   for (std::size_t i = 0; i < materials_.size(); ++i) {
@@ -113,7 +113,7 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
     if (weight == 0) continue;
     const bool from_the_side = is_wall || materials_[i].is_layered;
     const DVec2 uv =
-        (from_the_side ? wall : level) / materials_[i].far_scale + drift * DVec2(1, from_the_side ? 0.07 : 1);
+        (from_the_side ? wall : level) / materials_[i].far_scale + drift * DVec2(0.45, from_the_side ? 0.05 : 0.45);
     color +=
         sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);
   }
