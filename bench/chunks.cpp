@@ -1,6 +1,6 @@
 // Whole chunks of each preset at the finest level: heights, normals, weights, triangles and objects.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases.hpp"
 #include "world/presets.hpp"

@@ -1,6 +1,6 @@
 // Knoll's noise, through the same compiled Field that a recipe's stack becomes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

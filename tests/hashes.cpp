@@ -1,6 +1,6 @@
 // Prints the hash of each preset, and of each recipe file that is named. tests/recipes/hashes.txt is its output.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <fstream>

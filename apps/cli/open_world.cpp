@@ -1,6 +1,6 @@
 #include "open_world.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.hpp"
 #include "console.hpp"

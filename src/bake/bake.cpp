@@ -1,6 +1,6 @@
 #include "bake/bake.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

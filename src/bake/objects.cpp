@@ -1,6 +1,6 @@
 #include "bake/objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bake/scene_export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

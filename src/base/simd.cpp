@@ -1,6 +1,6 @@
 #include "base/simd.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

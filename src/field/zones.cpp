@@ -1,6 +1,6 @@
 #include "field/zones.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

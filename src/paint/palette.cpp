@@ -1,6 +1,6 @@
 #include "paint/palette.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "recipe/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Each edit of a Document is a few splices of its text, which is then read again.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

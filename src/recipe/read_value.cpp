@@ -1,6 +1,6 @@
 #include "recipe/read_value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

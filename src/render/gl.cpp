@@ -1,6 +1,6 @@
 #include "render/gl.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

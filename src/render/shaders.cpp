@@ -1,6 +1,6 @@
 #include "render/shaders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

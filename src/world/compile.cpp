@@ -1,6 +1,6 @@
 // From a recipe to a World. What differs between the kinds of world is decided here.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

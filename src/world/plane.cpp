@@ -1,6 +1,6 @@
 // The domain of flat worlds. Y is up.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
