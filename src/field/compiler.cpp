@@ -29,8 +29,8 @@ std::string salt_of(const std::optional<Seed>& salt, const std::string& name, co
   return name.empty() ? path.text() : name;
 }
 
-FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, Diagnostics& faults)
-    : space(where), seed(world_seed), diagnostics(faults), stacks_(stacks) {
+FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files, Diagnostics& faults)
+    : space(where), seed(world_seed), loader(files), diagnostics(faults), stacks_(stacks) {
   for (std::size_t trait = 0; trait < trait_infos.size(); ++trait) {
     const std::string name(trait_infos[trait].name);
     if (!define(name, trait_step(trait), true)) {

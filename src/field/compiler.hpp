@@ -8,6 +8,7 @@
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
 #include "field/layer.hpp"
+#include "scene/loader.hpp"
 
 namespace knoll {
 
@@ -21,7 +22,7 @@ std::string salt_of(const std::optional<Seed>& salt, const std::string& name, co
 /// with a stand-in, so that one run finds them all.
 class FieldCompiler {
  public:
-  FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, Diagnostics& faults);
+  FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files, Diagnostics& faults);
 
   Field stack(const Stack& layers, const Path& path, Stage stage);
   Source input(const Input& input, const Path& path, Stage stage);
@@ -32,6 +33,7 @@ class FieldCompiler {
 
   const Space space;
   const Random seed;
+  const Loader& loader;
   Diagnostics& diagnostics;
 
  private:

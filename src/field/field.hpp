@@ -19,6 +19,8 @@ struct Space {
   double radius = 0;
   /// Which way is up in three dimensions when there is no sphere.
   Vec3 up = {0, 1, 0};
+  /// A bounded plane runs from (0, 0) to this X and Z.
+  std::optional<DVec2> size = {};
 };
 
 class Batch;

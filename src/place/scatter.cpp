@@ -99,8 +99,7 @@ Params describe(ScatterSettings& rule) {
   return describe_identity(rule.name, rule.salt) + own + describe(rule.where);
 }
 
-ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields,
-                         const Loader& loader)
+ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields)
     : settings_(settings),
       index_(index),
       chart_(&land.chart),
@@ -109,7 +108,7 @@ ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, c
       world_scale_(land.world_scale),
       sea_level_(land.sea_level),
       seed_(fields.seed.with("scatter").with(salt_of(settings.salt, settings.name, path_of(index)))),
-      model_(model_for(settings, seed_, loader, path_of(index) / "model", fields.diagnostics)),
+      model_(model_for(settings, seed_, fields.loader, path_of(index) / "model", fields.diagnostics)),
       reach_(model_.reach() * settings.scale.high * land.world_scale),
       pattern_(land.chart, settings.min_distance, settings.randomness, seed_),
       condition_(settings.where, land.heights, fields, path_of(index), seed_),

@@ -50,8 +50,7 @@ struct GroundQueries {
 /// One rule, compiled.
 class ScatterRule {
  public:
-  ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields,
-              const Loader& loader);
+  ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields);
 
   [[nodiscard]] const std::string& name() const { return settings_.name; }
   [[nodiscard]] const Model& model() const { return model_; }

@@ -11,19 +11,24 @@
 namespace knoll {
 
 /// What is known about the ground once it has its shape. A recipe uses these by name, like fields.
-enum class Trait : std::uint8_t { altitude, slope, ridges, gullies };
+enum class Trait : std::uint8_t { altitude, slope, ridges, gullies, pads, lanes };
 
 struct TraitInfo {
   std::string_view name;
   std::string_view summary;
 };
 
-constexpr std::array<TraitInfo, 4> trait_infos{{
+constexpr std::array<TraitInfo, 6> trait_infos{{
     {"altitude", "Height of the ground in metres, before `world_scale`"},
     {"slope", "Degrees between the ground and the level"},
     {"ridges", "1 along the crests that `gullies` layers leave, 0 elsewhere"},
     {"gullies", "1 along the channels that `gullies` layers cut, 0 elsewhere"},
+    {"pads", "1 on the level ground of sites, fading to 0 over their edges"},
+    {"lanes", "1 on lanes, fading to 0 over their edges"},
 }};
+
+/// The traits that are left on the ground by whatever shapes it.
+constexpr std::array<Trait, 4> mark_traits{Trait::ridges, Trait::gullies, Trait::pads, Trait::lanes};
 
 template <class T>
 struct PerTrait : std::array<T, trait_infos.size()> {

@@ -52,7 +52,7 @@ Range ground_range(const Field& height, FieldCompiler& fields) {
 }
 
 std::vector<ScatterRule> scatter_rules(const Settings& settings, Land land, const Palette& palette,
-                                       FieldCompiler& fields, const Loader& loader) {
+                                       FieldCompiler& fields) {
   for (std::size_t i = 0; i < palette.size(); ++i) land.materials.push_back(palette.name(i));
   std::vector<ScatterRule> rules;
   rules.reserve(settings.scatter.size());
@@ -60,7 +60,7 @@ std::vector<ScatterRule> scatter_rules(const Settings& settings, Land land, cons
   for (const ScatterSettings& rule : settings.scatter) {
     const Path path = Path{{"scatter"}} / rules.size();
     const std::string& name =
-        rules.emplace_back(rule, static_cast<std::uint32_t>(rules.size()), land, fields, loader).name();
+        rules.emplace_back(rule, static_cast<std::uint32_t>(rules.size()), land, fields).name();
     const auto [earlier, is_new] = names_by_salt.try_emplace(salt_of(rule.salt, rule.name, path), name);
     if (is_new || earlier->second == name) continue;
     fields.diagnostics.push_back(
@@ -73,16 +73,15 @@ std::vector<ScatterRule> scatter_rules(const Settings& settings, Land land, cons
 
 }  // namespace
 
-World::World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields, const Loader& loader)
+World::World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields)
     : settings_(std::move(settings)),
       domain_(std::move(domain)),
       height_(fields.stack(settings_.height, height_path, Stage::shape)),
       heights_(ground_range(height_, fields)),
       ground_(domain_, height_),
       painter_(settings_.materials, heights_, fields),
-      palette_(settings_.materials, settings_.world_scale, loader, fields.diagnostics),
-      scatter_(scatter_rules(settings_, {*domain_, heights_, settings_.sea_level, settings_.world_scale, {}}, palette_,
-                             fields, loader)),
+      palette_(settings_.materials, settings_.world_scale, fields.loader, fields.diagnostics),
+      scatter_(scatter_rules(settings_, {*domain_, heights_, settings_.sea_level, settings_.world_scale, {}}, palette_, fields)),
       fields_(fields.finish()) {}
 
 Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
@@ -93,10 +92,10 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
 
   const std::shared_ptr<const Domain> domain = domain_for(settings, faults);
   if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level, domain->space().radius);
-  FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, faults);
+  FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, loader, faults);
   define_zones(settings.zones, fields);
   define_climate(settings.climate, fields);
-  World world(settings, domain, fields, loader);
+  World world(settings, domain, fields);
   recipe.locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));
   world.warnings_ = std::move(faults);

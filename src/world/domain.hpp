@@ -67,6 +67,8 @@ class Domain : public Chart {
 
   /// The chunk above or below a point.
   [[nodiscard]] virtual ChunkKey key_at(const DVec3& point, int level) const = 0;
+  /// Whether there is such a chunk. A bounded map has none beyond its edges.
+  [[nodiscard]] virtual bool has(const ChunkKey& /*key*/) const { return true; }
   [[nodiscard]] virtual ChunkKey neighbour(const ChunkKey& key, Side side) const = 0;
   /// Chunks of one level that cover all ground within `distance`.
   [[nodiscard]] virtual std::vector<ChunkKey> roots(const DVec3& point, double distance) const = 0;

@@ -25,7 +25,7 @@ std::vector<T> without_apron(std::span<const T> values, const Window& window) {
 Ground::Samples Ground::sample(const Positions& positions, Scratch& scratch) const {
   Batch batch(positions, scratch);
   Samples samples{{}, scratch.take<DVec3>(batch.size()), scratch.take<Vec3>(batch.size())};
-  for (const Trait mark : {Trait::ridges, Trait::gullies}) {
+  for (const Trait mark : mark_traits) {
     batch.marks.of(mark) = samples.traits.of(mark) = scratch.take(batch.size());
     std::ranges::fill(batch.marks.of(mark), 0.0F);
   }
@@ -110,7 +110,7 @@ Surface Ground::seat(std::span<const Spot> spots, Scratch& scratch) const {
     surface.ups[i] = up;
     surface.traits.of(Trait::altitude)[i] = static_cast<float>(altitude / scale);
     surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(normal, up)));
-    for (const Trait mark : {Trait::ridges, Trait::gullies}) {
+    for (const Trait mark : mark_traits) {
       surface.traits.of(mark)[i] =
           static_cast<float>(blended([&](std::size_t corner) { return corners.traits.of(mark)[4 * i + corner]; }));
     }

@@ -52,7 +52,7 @@ class World {
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
 
  private:
-  World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields, const Loader& loader);
+  World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields);
 
   Settings settings_;
   Diagnostics warnings_;

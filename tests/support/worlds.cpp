@@ -56,7 +56,8 @@ Field field_of(std::string_view recipe, const Space& space) {
   Diagnostics faults;
   const Settings settings = must(Recipe::parse(recipe, "r.toml")).read(faults);
   Field field =
-      FieldCompiler(space, Random{1}, settings.fields, faults).stack(settings.height, Path{{"height"}}, Stage::surface);
+      FieldCompiler(space, Random{1}, settings.fields, {}, faults)
+          .stack(settings.height, Path{{"height"}}, Stage::surface);
   if (has_errors(faults)) throw_faults(faults);
   return field;
 }

@@ -1,0 +1,5 @@
+find_package(FastNoise2 QUIET)
+if(FastNoise2_FOUND)
+  target_sources(knoll-bench PRIVATE peers/fastnoise2.cpp)
+  target_link_libraries(knoll-bench PRIVATE FastNoise2::FastNoise)
+endif()

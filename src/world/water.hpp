@@ -1,0 +1,11 @@
+#pragma once
+
+#include "world/world.hpp"
+
+namespace knoll {
+
+/// The sea's surface over a patch, relative to `origin`, on a coarser grid than the ground's. It is empty unless some
+/// of the ground is under it.
+Mesh water_over(const Patch& patch, double level, const DVec3& origin);
+
+}  // namespace knoll
