@@ -10,7 +10,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch6
   target_compile_options(knoll_field PRIVATE -march=armv8-a+crypto)
 endif()
 knoll_part(recipe USES base PRIVATE tomlplusplus::tomlplusplus)
-knoll_part(mesh USES base scene)
+knoll_part(mesh USES base scene PRIVATE hwy::hwy)
 knoll_part(paint USES base scene field)
 knoll_part(place USES base scene field paint)
 knoll_part(world USES base scene field recipe mesh paint place)

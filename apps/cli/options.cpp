@@ -112,6 +112,10 @@ class Grammar {
         ->check(
             CLI::Range(2, std::numeric_limits<int>::max()).description(fmt::format("2 to {}", limits::samples_a_side)));
     text(
+        "--max-error", [&bake](const std::string& metres) { bake.max_error = read_error(metres); },
+        "Use fewer triangles, with the ground at most this many metres too high or low")
+        ->type_name("M");
+    text(
         "--max-memory", [&bake](const std::string& size) { bake.max_memory = read_bytes(size); },
         "Refuse work that needs more, as in 500M or 8G")
         ->type_name("SIZE");
@@ -146,6 +150,13 @@ class Grammar {
                                                        text));
     }
     return {{n[0], n[2]}, {n[1], n[3]}};
+  }
+
+  static double read_error(const std::string& text) {
+    const double metres = parse_number(text).value_or(-1);
+    if (metres < 0 || !std::isfinite(metres))
+      throw CLI::ValidationError("--max-error", fmt::format("'{}' is not a number of metres, 0 or more", text));
+    return metres;
   }
 
   /// A bare number is megabytes.

@@ -33,6 +33,25 @@ OutputFile encoded(std::string name, Encode encode) {
           }};
 }
 
+/// The objects just outside an atlas. The ground under them stays put too, so that the next area's bake meets this one.
+Result<std::vector<Object>> objects_around(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  if (!atlas.meshes.front().face.empty()) return std::vector<Object>();
+  Atlas outside = atlas;
+  if (atlas.contains) {
+    outside.contains = [&](const DVec3& point) { return !atlas.contains(point); };
+  } else {
+    const auto& [face, u, v] = atlas.cover.front();
+    const double across = u.width() / static_cast<double>(atlas.map.width - 1);
+    const double down = v.width() / static_cast<double>(atlas.map.rows - 1);
+    const Range wide{u.low - across, u.high + across};
+    outside.cover = {{face, wide, {v.low - down, v.low}},
+                     {face, wide, {v.high, v.high + down}},
+                     {face, {wide.low, u.low}, v},
+                     {face, {u.high, wide.high}, v}};
+  }
+  return gather_objects(world, outside, jobs);
+}
+
 /// One bake. The files are listed first, so that the folder can be checked, and read what is made later.
 class Bake {
  public:
@@ -46,7 +65,8 @@ class Bake {
     if (options.cube_faces) sheets_.insert(sheets_.end(), atlas_.meshes.begin(), atlas_.meshes.end());
     maps_.resize(sheets_.size());
     if (wants("mesh"))
-      scene_.push_back(encoded("world.glb", [this] { return make_glb(world_, atlas_, objects_, jobs_); }));
+      scene_.push_back(
+          encoded("world.glb", [this] { return make_glb(world_, atlas_, objects_, simplifying_, jobs_); }));
     if (wants("objects")) scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, objects_); }));
     for (std::size_t i = 0; i < sheets_.size(); ++i)
       list_images(maps_[i], i == 0 ? "" : fmt::format("face_{}_", sheets_[i].face));
@@ -64,7 +84,8 @@ class Bake {
         .and_then([&] { return write_scene(); })
         .and_then([&] { return write_images(); })
         .and_then([&] {
-          baked.manifest = manifest_of(world_, atlas_, heights_, baked.files);
+          baked.manifest =
+              manifest_of(world_, atlas_, heights_, wants("mesh") ? options_.max_error : std::nullopt, baked.files);
           return write_file(folder_.draft_of(OutputFolder::manifest_name), baked.manifest);
         })
         .and_then([&] { return folder_.commit(); })
@@ -108,14 +129,25 @@ class Bake {
                         options_.max_memory);
   }
 
+  Status plan_simplifying() {
+    Result<std::vector<Object>> standing = wants("objects") ? objects_around(world_, atlas_, jobs_) : objects_;
+    if (!standing) return failure(standing);
+    standing->insert(standing->end(), objects_.begin(), objects_.end());
+    Scratch scratch;
+    simplifying_ = {*options_.max_error, footholds_on(world_.domain(), atlas_.meshes, *standing, scratch)};
+    return {};
+  }
+
   Status write_scene() {
     Status status;
     if (wants("objects"))
       status =
           gather_objects(world_, atlas_, jobs_).map([&](std::vector<Object> found) { objects_ = std::move(found); });
+    if (options_.max_error && wants("mesh")) status = status.and_then([&] { return plan_simplifying(); });
     for (const OutputFile& file : scene_)
       status = status.and_then([&] { return file.write(folder_.draft_of(file.name)); });
     objects_ = std::vector<Object>();
+    simplifying_.reset();
     return status;
   }
 
@@ -143,6 +175,7 @@ class Bake {
   std::vector<Maps> maps_;
   Range heights_{1e300, -1e300};
   std::vector<Object> objects_;
+  std::optional<Simplifying> simplifying_;
   std::vector<OutputFile> scene_;
   std::vector<OutputFile> images_;
   OutputFolder folder_;
@@ -153,6 +186,10 @@ class Bake {
 std::vector<std::string> bake_parts() { return {"mesh", "objects", "height", "color", "normal", "splat"}; }
 
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
+  if (options.max_error && (*options.max_error < 0 || !std::isfinite(*options.max_error))) {
+    return failure(fmt::format("the greatest error cannot be {}", *options.max_error),
+                   "give a number of metres, 0 or more");
+  }
   Result<Atlas> atlas = world.domain().atlas(options.area, options.resolution);
   if (!atlas) return failure(atlas);
   if (options.cube_faces && atlas->meshes.front().face.empty()) {

@@ -14,6 +14,7 @@ struct BakeOptions {
   std::vector<std::string> only = {};  ///< Some of `bake_parts`; empty for all.
   std::optional<Area> area = {};
   std::optional<std::size_t> resolution = {};
+  std::optional<double> max_error = {};   ///< Finished metres. If given, the mesh is simplified that far.
   std::optional<double> max_memory = {};  ///< Bytes. By default what the machine and the process's cap allow.
   bool cube_faces = false;                ///< Also write the maps for each face of a planet.
   bool force = false;                     ///< Replace files that are not from an earlier bake.

@@ -6,7 +6,7 @@
 
 namespace knoll {
 
-std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights,
+std::string manifest_of(const World& world, const Atlas& atlas, const Range& heights, std::optional<double> max_error,
                         const std::vector<std::string>& files) {
   using Json = nlohmann::ordered_json;
   const Settings& settings = world.settings();
@@ -19,6 +19,7 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
       {"kind", name_of(settings.kind)},
       {"seed", Json::parse(literal(settings.seed))},
       {"spacing", atlas.map.spacing},
+      {"max_error", max_error ? Json(*max_error + 0.0) : Json()},
       {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
       {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
       {"radius", curvature > 0 ? Json(world.domain().space().radius * settings.world_scale) : Json()},

@@ -12,6 +12,7 @@
 #include "io/png.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "scene/color.hpp"
+#include "world/simplify.hpp"
 #include "world/water.hpp"
 
 namespace knoll {
@@ -27,12 +28,9 @@ struct Piece {
 };
 
 /// Also paints the piece's part of the sheet's texture, less the last row and column where a neighbour has them.
-Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, const Window& window,
-                 const GroundColor& colors, Image& texture, Scratch& scratch) {
-  const Patch patch = world.patch(sheet, window, scratch);
-  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = grid_triangles(patch.heights)},
-              .uvs = {},
-              .water = {}};
+Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, const Window& window, const Patch& patch,
+                 const GroundColor& colors, Image& texture) {
+  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = {}}, .uvs = {}, .water = {}};
   const std::optional<double> sea = world.sea_level();
   if (sea) piece.water = water_over(patch, *sea, atlas.origin);
   const Look look = world.look();
@@ -55,6 +53,28 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
     set_color(texture, column, row, color, Encoding::srgb);
   }
   return piece;
+}
+
+/// Drops the vertices that no triangle uses, and puts the others in the order of their use.
+void drop_unused(Mesh& mesh, std::vector<Vec2>& uvs) {
+  constexpr std::uint32_t unused = ~0U;
+  std::vector<std::uint32_t> numbers(mesh.positions.size(), unused);
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t& index : mesh.indices) {
+    if (numbers[index] == unused) {
+      numbers[index] = static_cast<std::uint32_t>(kept.size());
+      kept.push_back(index);
+    }
+    index = numbers[index];
+  }
+  const auto thin = [&]<class T>(std::vector<T>& values) {
+    std::vector<T> fewer(values.empty() ? 0 : kept.size());
+    for (std::size_t i = 0; i < fewer.size(); ++i) fewer[i] = values[kept[i]];
+    values = std::move(fewer);
+  };
+  thin(mesh.positions);
+  thin(mesh.normals);
+  thin(uvs);
 }
 
 Result<int> add_model(GltfWriter& writer, const Model& model) {
@@ -105,17 +125,26 @@ double estimate_glb_bytes(const Atlas& atlas) {
 }
 
 Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                             const Jobs& jobs) {
-  GltfWriter writer(static_cast<std::size_t>(estimate_glb_bytes(atlas)));
+                             const std::optional<Simplifying>& simplifying, const Jobs& jobs) {
+  GltfWriter writer(simplifying ? 0 : static_cast<std::size_t>(estimate_glb_bytes(atlas)));
   const GroundColor colors(world.palette().materials(), atlas.meshes.front().spacing);
   std::optional<int> water;
   std::size_t count = 0;
-  for (const Sheet& sheet : atlas.meshes) {
+  for (std::size_t number = 0; number < atlas.meshes.size(); ++number) {
+    const Sheet& sheet = atlas.meshes[number];
     const std::vector<Window> windows = windows_of(sheet, piece_cells, 1);
     std::vector<Piece> pieces(windows.size());
     Image texture(sheet.width, sheet.rows, 3);
     const Status status = jobs.for_each("Meshing", windows.size(), [&](std::size_t i, Scratch& scratch) {
-      pieces[i] = make_piece(world, atlas, sheet, windows[i], colors, texture, scratch);
+      const Patch patch = world.patch(sheet, windows[i], scratch);
+      Piece& piece = pieces[i] = make_piece(world, atlas, sheet, windows[i], patch, colors, texture);
+      if (simplifying) {
+        piece.ground.indices = simplified_triangles(world, atlas, {patch, windows[i], simplifying->footholds[number]},
+                                                    simplifying->max_error, scratch);
+        drop_unused(piece.ground, piece.uvs);
+      } else {
+        piece.ground.indices = grid_triangles(patch.heights);
+      }
     });
     const Result<std::string> png = status.and_then([&] { return encode_png(texture); });
     if (!png) return failure(png);

@@ -1,0 +1,153 @@
+#include "mesh/simplify.hpp"
+
+#include <bit>
+#include <limits>
+
+#include "mesh/grid_mesh.hpp"
+#include "mesh/simplify_parts.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr float closed = std::numeric_limits<float>::quiet_NaN();
+
+/// Triangles that are not good enough, worst first to within an eighth, and of those the latest. That makes as few
+/// triangles as a strict order does, takes constant time, and leaves no tie for a library to break.
+class MisfitQueue {
+ public:
+  struct Entry {
+    std::uint32_t triangle;
+    GridPoint sample;
+    std::uint32_t below;
+  };
+
+  /// Replaces what was said of the triangle before.
+  void set(std::uint32_t triangle, const Misfit& misfit) {
+    if (triangle >= latest_.size()) latest_.resize(2 * std::size_t{triangle} + 2);
+    latest_[triangle] = 0;
+    if (misfit.error < 0) return;
+    const std::uint32_t rank = std::bit_cast<std::uint32_t>(misfit.error) >> 20U;
+    entries_.push_back({triangle, misfit.sample, tops_[rank]});
+    latest_[triangle] = tops_[rank] = static_cast<std::uint32_t>(entries_.size() - 1);
+    highest_ = std::max(highest_, rank);
+  }
+
+  /// Null when all are good enough. It is valid until the next `set`.
+  const Entry* pop() {
+    while (true) {
+      while (highest_ > 0 && tops_[highest_] == 0) --highest_;
+      const std::uint32_t top = tops_[highest_];
+      if (top == 0) return nullptr;
+      tops_[highest_] = entries_[top].below;
+      if (latest_[entries_[top].triangle] == top) return &entries_[top];
+    }
+  }
+
+ private:
+  std::vector<Entry> entries_{Entry{}};  ///< The first stands for none.
+  std::vector<std::uint32_t> latest_;    ///< For each triangle, its entry.
+  std::array<std::uint32_t, 2048> tops_{};
+  std::uint32_t highest_ = 0;
+};
+
+std::uint32_t index_of(GridPoint point, const Grid<float>& heights) {
+  return static_cast<std::uint32_t>(point.row * static_cast<int>(heights.width) + point.column);
+}
+
+/// Triangulates the samples that are held as vertices, and closes them and the borders.
+Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::span<float> open) {
+  std::ranges::copy(heights.values, open.begin());
+  std::ranges::fill(open.first(heights.width), closed);
+  std::ranges::fill(open.subspan(heights.values.size() - heights.width), closed);
+  // From coarse to fine, since row by row each vertex would undo a long fan of triangles.
+  std::array<std::vector<GridPoint>, 16> levels;
+  for (std::size_t row = 0; row < heights.rows; ++row) {
+    const std::size_t first = row * heights.width;
+    open[first] = open[first + heights.width - 1] = closed;
+    for (std::size_t column = 0; column < heights.width; ++column) {
+      if (holds[first + column] != Hold::vertex) continue;
+      if ((column == 0 || column + 1 == heights.width) && (row == 0 || row + 1 == heights.rows)) continue;
+      open[first + column] = closed;
+      levels[levels.size() - 1 - static_cast<std::size_t>(std::countr_zero(column | row))].push_back(
+          {static_cast<std::int16_t>(column), static_cast<std::int16_t>(row)});
+    }
+  }
+  Delaunay mesh(heights.width, heights.rows);
+  std::uint32_t near = 0;
+  for (const std::vector<GridPoint>& level : levels) {
+    for (const GridPoint point : level) near = mesh.insert(point, near).back();
+  }
+  return mesh;
+}
+
+void refine(Delaunay& mesh, const Relief& relief, double max_error, std::span<float> open) {
+  const Gauge gauge{relief, max_error, open};
+  const auto misfit_of = relief.is_bent() ? bent_misfit : flat_misfit;
+  MisfitQueue queue;
+  const auto measure = [&](std::uint32_t triangle) { queue.set(triangle, misfit_of(gauge, mesh[triangle])); };
+  for (std::uint32_t triangle = 0; triangle < mesh.size(); ++triangle) measure(triangle);
+  while (const MisfitQueue::Entry* worst = queue.pop()) {
+    const auto [triangle, sample, below] = *worst;
+    float& height = open[index_of(sample, relief.heights)];
+    std::span<const std::uint32_t> made;
+    if (!std::isnan(height)) {
+      height = closed;
+      made = mesh.insert(sample, triangle);
+    }
+    for (const std::uint32_t other : made) measure(other);
+    // On a bent grid a triangle may ask for a sample that is beside it by column and row, and so outlive it.
+    if (relief.is_bent() && std::ranges::find(made, triangle) == made.end()) measure(triangle);
+  }
+}
+
+/// Both diagonals of a cell are Delaunay, so a cell with all its corners is given the one that the full mesh has.
+GridTriangle recut(const Delaunay& mesh, std::uint32_t number, const Relief& relief) {
+  const GridTriangle& triangle = mesh[number];
+  const auto apart = [](GridPoint a, GridPoint b) { return std::abs(a.column - b.column) + std::abs(a.row - b.row); };
+  const std::array lengths{apart(triangle[0], triangle[1]), apart(triangle[1], triangle[2]),
+                           apart(triangle[2], triangle[0])};
+  if (lengths[0] + lengths[1] + lengths[2] > 4) return triangle;
+  const auto edge = static_cast<std::uint32_t>(std::ranges::max_element(lengths) - lengths.begin());
+  const GridPoint from = triangle[edge];
+  const GridPoint to = triangle[(edge + 1) % 3];
+  const GridPoint* across = mesh.opposite(number, edge);
+  if (across == nullptr || apart(*across, from) != 1 || apart(*across, to) != 1) return triangle;
+  const bool is_falling = (from.column < to.column) == (from.row < to.row);
+  const bool should_fall = relief.is_falling(static_cast<std::size_t>(std::min(from.column, to.column)),
+                                             static_cast<std::size_t>(std::min(from.row, to.row)));
+  return is_falling == should_fall ? triangle : GridTriangle{from, *across, triangle[(edge + 2) % 3]};
+}
+
+}  // namespace
+
+bool Relief::is_falling(std::size_t column, std::size_t row) const {
+  return is_cut_falling(first_column + static_cast<std::int64_t>(column), first_row + static_cast<std::int64_t>(row),
+                        {heights.at(column, row), heights.at(column + 1, row), heights.at(column, row + 1),
+                         heights.at(column + 1, row + 1)});
+}
+
+std::vector<std::uint32_t> simplify(const Relief& relief, double max_error, std::span<const Hold> holds,
+                                    Scratch& scratch) {
+  const Grid<float>& heights = relief.heights;
+  const Buffer<Hold> settled = scratch.take<Hold>(heights.values.size());
+  if (holds.empty()) {
+    std::ranges::fill(settled, Hold::none);
+  } else {
+    std::ranges::copy(holds, settled.begin());
+    settle_ground(relief, settled);
+  }
+  settle_borders(relief, max_error, settled);
+
+  const Buffer<> open = scratch.take(heights.values.size() + Gauge::padding);
+  Delaunay mesh = start(heights, settled, open);
+  refine(mesh, relief, max_error, open);
+
+  std::vector<std::uint32_t> indices;
+  indices.reserve(3 * std::size_t{mesh.size()});
+  for (std::uint32_t triangle = 0; triangle < mesh.size(); ++triangle) {
+    for (const GridPoint corner : recut(mesh, triangle, relief)) indices.push_back(index_of(corner, heights));
+  }
+  return indices;
+}
+
+}  // namespace knoll

@@ -1,0 +1,82 @@
+// Ground that must stay as it is. Only the inside of a flat stretch may lose its vertices. The ring round it stays, and
+// an edge between neighbouring samples is always Delaunay, so no triangle from outside reaches in.
+
+#include "mesh/simplify_parts.hpp"
+
+namespace knoll {
+namespace {
+
+/// A sample that is not on the border.
+struct Inner {
+  std::size_t column;
+  std::size_t row;
+};
+
+struct Plane {
+  DVec3 point;
+  DVec3 normal;  ///< Its part along the up is 1, so that it measures heights.
+  double tolerance;
+};
+
+/// A level plane through a sample, and one that leans as the ground does.
+std::array<Plane, 2> planes_at(const Relief& relief, Inner at) {
+  const DVec3 point = relief.point(at.column, at.row);
+  const DVec3 up = relief.is_bent() ? unit(point) : DVec3(0, 1, 0);
+  const DVec3 normal = cross(relief.point(at.column, at.row + 1) - relief.point(at.column, at.row - 1),
+                             relief.point(at.column + 1, at.row) - relief.point(at.column - 1, at.row));
+  const double reach = relief.is_bent() ? largest_part(point - relief.origin) : 0;
+  const double tolerance = 2 * float_rounding * (2 * std::fabs(relief.heights.at(at.column, at.row)) + reach);
+  return {Plane{point, up, tolerance}, Plane{point, normal / dot(normal, up), tolerance}};
+}
+
+/// Whether the four cells round a sample are all held, and in a plane.
+bool is_flat_round(const Relief& relief, std::span<const Hold> given, Inner at, const Plane& plane) {
+  if (at.column == 0 || at.row == 0 || at.column + 1 == relief.heights.width || at.row + 1 == relief.heights.rows)
+    return false;
+  for (std::size_t row = at.row - 1; row <= at.row + 1; ++row) {
+    for (std::size_t column = at.column - 1; column <= at.column + 1; ++column) {
+      if (given[row * relief.heights.width + column] != Hold::ground ||
+          !(std::fabs(dot(relief.point(column, row) - plane.point, plane.normal)) <= plane.tolerance))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// Frees the flat stretch that a sample is in, and keeps the ring round it. All of it is measured against one plane,
+/// so a gentle curve cannot pass as flat step by step.
+void free_stretch(const Relief& relief, std::span<const Hold> given, Inner seed, const Plane& plane,
+                  std::span<Hold> holds) {
+  for (std::vector<Inner> pending{seed}; !pending.empty();) {
+    const Inner at = pending.back();
+    pending.pop_back();
+    for (std::size_t row = at.row - 1; row <= at.row + 1; ++row) {
+      for (std::size_t column = at.column - 1; column <= at.column + 1; ++column) {
+        Hold& hold = holds[row * relief.heights.width + column];
+        if (hold != Hold::ground) continue;
+        hold = is_flat_round(relief, given, {column, row}, plane) ? Hold::none : Hold::vertex;
+        if (hold == Hold::none) pending.push_back({column, row});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void settle_ground(const Relief& relief, std::span<Hold> holds) {
+  if (std::ranges::find(holds, Hold::ground) == holds.end()) return;
+  const std::vector<Hold> given(holds.begin(), holds.end());
+  for (std::size_t row = 1; row + 1 < relief.heights.rows; ++row) {
+    for (std::size_t column = 1; column + 1 < relief.heights.width; ++column) {
+      const Hold& hold = holds[row * relief.heights.width + column];
+      if (hold != Hold::ground) continue;
+      for (const Plane& plane : planes_at(relief, {column, row})) {
+        if (hold == Hold::ground && is_flat_round(relief, given, {column, row}, plane))
+          free_stretch(relief, given, {column, row}, plane, holds);
+      }
+    }
+  }
+  std::ranges::replace(holds, Hold::ground, Hold::vertex);
+}
+
+}  // namespace knoll

@@ -1,0 +1,93 @@
+#include "world/simplify.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/float_mode.hpp"
+#include "mesh/simplify.hpp"
+
+namespace knoll {
+namespace {
+
+void hold_foothold(const Relief& relief, const Window& window, const Foothold& foothold, std::span<Hold> holds) {
+  const std::int64_t column = foothold.column - window.column;
+  const std::int64_t row = foothold.row - window.row;
+  const auto width = static_cast<std::int64_t>(window.width);
+  const auto rows = static_cast<std::int64_t>(window.rows);
+  // A neighbour cannot tell how a cell along the border is cut, so there both ways are held.
+  unsigned corners = foothold.if_falling | foothold.if_rising;
+  if (column > 0 && row > 0 && column + 2 < width && row + 2 < rows) {
+    corners = relief.is_falling(static_cast<std::size_t>(column), static_cast<std::size_t>(row)) ? foothold.if_falling
+                                                                                                 : foothold.if_rising;
+  }
+  for (unsigned corner = 0; corner < 4; ++corner) {
+    const std::int64_t x = column + (corner & 1U);
+    const std::int64_t z = row + (corner >> 1U);
+    if ((corners >> corner & 1U) == 0 || x < 0 || z < 0 || x >= width || z >= rows) continue;
+    Hold& hold = holds[static_cast<std::size_t>(z * width + x)];
+    if (hold == Hold::none) hold = Hold::vertex;
+  }
+}
+
+Buffer<Hold> holds_of(const Relief& relief, const SheetPiece& piece, Scratch& scratch) {
+  Buffer<Hold> holds = scratch.take<Hold>(relief.heights.values.size());
+  const std::vector<float>& pads = piece.patch.surface.traits.of(Trait::pads);
+  const std::vector<float>& lanes = piece.patch.surface.traits.of(Trait::lanes);
+  for (std::size_t i = 0; i < holds.size(); ++i) holds[i] = pads[i] >= 1 || lanes[i] >= 1 ? Hold::ground : Hold::none;
+
+  const Window& window = piece.window;
+  const auto from_column = [&](std::int64_t column) {
+    return std::ranges::lower_bound(piece.footholds, column, {}, &Foothold::column);
+  };
+  for (const Foothold& foothold :
+       std::span(from_column(window.column - 1), from_column(window.column + static_cast<std::int64_t>(window.width))))
+    hold_foothold(relief, window, foothold, holds);
+  return holds;
+}
+
+void hold_chunk_border(CoarseSides coarse, std::span<Hold> holds) {
+  constexpr auto cells = static_cast<std::size_t>(chunk_cells);
+  for (std::size_t i = 0; i <= cells; ++i) {
+    const std::array on_side{i, i * (cells + 1) + cells, cells * (cells + 1) + i, i * (cells + 1)};
+    for (std::size_t side = 0; side < on_side.size(); ++side) {
+      Hold& hold = holds[on_side[side]];
+      if (hold == Hold::none) hold = Hold::vertex;
+      if ((coarse >> side & 1U) != 0 && i % 2 == 1) hold = Hold::skip;
+    }
+  }
+}
+
+Relief relief_of(const World& world, const Patch& patch, const DVec3& origin) {
+  if (world.domain().curvature() > 0) return {patch.heights, patch.surface.positions, origin};
+  return {patch.heights};
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> simplified_triangles(const World& world, const Chunk& chunk, double max_error,
+                                                CoarseSides coarse, Scratch& scratch) {
+  const ExactFloatMode mode;
+  const Sheet sheet = world.domain().sheet(chunk.key, chunk_cells);
+  // A chunk keeps neither its traits nor its positions in double precision.
+  const Patch patch = world.patch(sheet, sheet.whole(), scratch);
+  const Relief relief = relief_of(world, patch, chunk.origin);
+  const std::vector<Foothold> footholds = footholds_on(world.domain(), sheet, chunk.objects, scratch);
+  const Buffer<Hold> holds = holds_of(relief, {patch, sheet.whole(), footholds}, scratch);
+  hold_chunk_border(coarse, holds);
+  return simplify(relief, max_error, holds, scratch);
+}
+
+std::vector<std::uint32_t> simplified_triangles(const World& world, const Atlas& atlas, const SheetPiece& piece,
+                                                double max_error, Scratch& scratch) {
+  const ExactFloatMode mode;
+  Relief relief = relief_of(world, piece.patch, atlas.origin);
+  if (!relief.is_bent()) {
+    relief.origin = -DVec3(piece.window.column, 0, piece.window.row);
+    // Objects stand on cells that are cut as their chunks cut them, wherever the area starts.
+    relief.first_column = round_to_int(atlas.cover.front().u.low);
+    relief.first_row = round_to_int(atlas.cover.front().v.low);
+  }
+  return simplify(relief, max_error, holds_of(relief, piece, scratch), scratch);
+}
+
+}  // namespace knoll
