@@ -129,21 +129,18 @@ class Bake {
                         options_.max_memory);
   }
 
-  Status plan_simplifying() {
-    Result<std::vector<Object>> standing = wants("objects") ? objects_around(world_, atlas_, jobs_) : objects_;
-    if (!standing) return failure(standing);
-    standing->insert(standing->end(), objects_.begin(), objects_.end());
-    Scratch scratch;
-    simplifying_ = {*options_.max_error, footholds_on(world_.domain(), atlas_.meshes, *standing, scratch)};
-    return {};
-  }
-
   Status write_scene() {
     Status status;
     if (wants("objects"))
       status =
           gather_objects(world_, atlas_, jobs_).map([&](std::vector<Object> found) { objects_ = std::move(found); });
-    if (options_.max_error && wants("mesh")) status = status.and_then([&] { return plan_simplifying(); });
+    if (options_.max_error && wants("mesh")) {
+      status = status.and_then([&] { return wants("objects") ? objects_around(world_, atlas_, jobs_) : objects_; })
+                   .map([&](std::vector<Object> standing) {
+                     standing.insert(standing.end(), objects_.begin(), objects_.end());
+                     simplifying_ = plan_simplifying(world_, atlas_, standing, *options_.max_error);
+                   });
+    }
     for (const OutputFile& file : scene_)
       status = status.and_then([&] { return file.write(folder_.draft_of(file.name)); });
     objects_ = std::vector<Object>();

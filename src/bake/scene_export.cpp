@@ -117,6 +117,23 @@ Status add_objects(GltfWriter& writer, const World& world, std::span<const Objec
 
 }  // namespace
 
+Simplifying plan_simplifying(const World& world, const Atlas& atlas, std::span<const Object> objects,
+                             double max_error) {
+  Scratch scratch;
+  Simplifying plan{max_error, footholds_on(world.domain(), atlas.meshes, objects, scratch)};
+  if (atlas.meshes.front().face.empty()) return plan;
+  // The face across an edge of the cube may count its pieces from the other end, and has vertices at their corners.
+  const auto cells = static_cast<std::int32_t>(atlas.meshes.front().width - 1);
+  for (std::vector<Foothold>& footholds : plan.footholds) {
+    for (std::int32_t along = cells; along > 0; along -= std::int32_t{piece_cells}) {
+      footholds.insert(footholds.end(), {vertex_foothold(along, 0), vertex_foothold(along, cells),
+                                         vertex_foothold(0, along), vertex_foothold(cells, along)});
+    }
+    std::ranges::stable_sort(footholds, {}, &Foothold::column);
+  }
+  return plan;
+}
+
 double estimate_glb_bytes(const Atlas& atlas) {
   constexpr double bytes_a_sample = 49;
   double samples = 0;

@@ -15,6 +15,9 @@ struct Simplifying {
   std::vector<std::vector<Foothold>> footholds;  ///< For each of the atlas's meshes.
 };
 
+/// The ground under `objects` will stay put.
+Simplifying plan_simplifying(const World& world, const Atlas& atlas, std::span<const Object> objects, double max_error);
+
 /// About how large the glTF of an atlas is.
 double estimate_glb_bytes(const Atlas& atlas);
 

@@ -77,6 +77,11 @@ void settle_border(const Relief& relief, const Stretch& border, double max_error
 void settle_borders(const Relief& relief, double max_error, std::span<Hold> holds) {
   const std::size_t width = relief.heights.width;
   const std::size_t rows = relief.heights.rows;
+  // A pole is a whole row of samples. A triangle from it to beyond the next row could stand on edge.
+  for (const auto& [pole, next] : {std::pair<std::size_t, std::size_t>(0, 1), {rows - 1, rows - 2}}) {
+    if (relief.point(0, pole) == relief.point(1, pole))
+      std::ranges::fill(holds.subspan(next * width, width), Hold::vertex);
+  }
   for (const Stretch& border : {Stretch{0, 1, width - 1}, Stretch{(rows - 1) * width, 1, width - 1},
                                 Stretch{0, width, rows - 1}, Stretch{width - 1, width, rows - 1}})
     settle_border(relief, border, std::min(max_error, 1e38), holds);

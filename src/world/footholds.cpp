@@ -137,7 +137,7 @@ std::vector<std::vector<Foothold>> footholds_on(const Domain& domain, std::span<
   }
   for (std::size_t i = 0; i < sheets.size(); ++i) {
     along_edges(domain, sheets[i], scratch, [&](std::int32_t column, std::int32_t row, const auto& place) {
-      if (shared.contains(place)) footholds[i].push_back({column, row, 1, 1});
+      if (shared.contains(place)) footholds[i].push_back(vertex_foothold(column, row));
     });
     std::ranges::stable_sort(footholds[i], {}, &Foothold::column);
   }

@@ -17,6 +17,9 @@ struct Foothold {
   std::uint8_t if_rising = 0;
 };
 
+/// Holds one sample.
+constexpr Foothold vertex_foothold(std::int32_t column, std::int32_t row) { return {column, row, 1, 1}; }
+
 /// For the objects on a sheet or within a cell of it, in order of column.
 std::vector<Foothold> footholds_on(const Domain& domain, const Sheet& sheet, std::span<const Object> objects,
                                    Scratch& scratch);
