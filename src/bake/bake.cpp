@@ -33,25 +33,6 @@ OutputFile encoded(std::string name, Encode encode) {
           }};
 }
 
-/// The objects just outside an atlas. The ground under them stays put too, so that the next area's bake meets this one.
-Result<std::vector<Object>> objects_around(const World& world, const Atlas& atlas, const Jobs& jobs) {
-  if (!atlas.meshes.front().face.empty()) return std::vector<Object>();
-  Atlas outside = atlas;
-  if (atlas.contains) {
-    outside.contains = [&](const DVec3& point) { return !atlas.contains(point); };
-  } else {
-    const auto& [face, u, v] = atlas.cover.front();
-    const double across = u.width() / static_cast<double>(atlas.map.width - 1);
-    const double down = v.width() / static_cast<double>(atlas.map.rows - 1);
-    const Range wide{u.low - across, u.high + across};
-    outside.cover = {{face, wide, {v.low - down, v.low}},
-                     {face, wide, {v.high, v.high + down}},
-                     {face, {wide.low, u.low}, v},
-                     {face, {u.high, wide.high}, v}};
-  }
-  return gather_objects(world, outside, jobs);
-}
-
 /// One bake. The files are listed first, so that the folder can be checked, and read what is made later.
 class Bake {
  public:
@@ -114,10 +95,20 @@ class Bake {
   [[nodiscard]] Status check_size() const {
     const Result<double> objects = wants("objects") ? estimate_objects(world_, atlas_, jobs_) : 0;
     if (!objects) return failure(objects);
-    const double glb = wants("mesh") ? estimate_glb_bytes(atlas_) + 250 * *objects : 0;
+    // What fits in full fits simplified, and needs no trial.
+    Status status = check_size(*objects, 1);
+    if (status || !options_.max_error || !wants("mesh")) return status;
+    return estimate_kept_share(world_, atlas_, *options_.max_error, *objects, jobs_).and_then([&](double share) {
+      return check_size(*objects, share);
+    });
+  }
+
+  [[nodiscard]] Status check_size(double objects, double kept_share) const {
+    const double glb = wants("mesh") ? estimate_glb_bytes(atlas_, kept_share) + 250 * objects : 0;
     if (glb > GltfWriter::largest_file) {
-      return failure(fmt::format("the glTF would take about {:.1f} GiB, over the limit of 4 GiB", glb / 0x1p30),
-                     "ask for a smaller area or a lower resolution, or leave the mesh out with --only");
+      return failure(
+          fmt::format("the glTF would take about {:.1f} GiB, over the limit of 4 GiB", glb / 0x1p30),
+          "ask for a smaller area, a lower resolution or a larger --max-error, or leave the mesh out with --only");
     }
     // Each image is held, and for a while its file too. The glTF is held as meshes, as a buffer and as a file.
     const double bytes_a_sample = 8 + (wants("color") ? 5 : 0) + (wants("normal") ? 5 : 0) +
@@ -125,7 +116,7 @@ class Bake {
     double images = 0;
     for (const Sheet& sheet : sheets_) images += bytes_a_sample * static_cast<double>(sheet.width * sheet.rows);
     constexpr double overhead = 48 * 0x1p20;
-    return check_memory(overhead + std::max(3.5 * glb + *objects * (wants("mesh") ? 1500 : 700), images),
+    return check_memory(overhead + std::max(3.5 * glb + objects * (wants("mesh") ? 1500 : 700), images),
                         options_.max_memory);
   }
 

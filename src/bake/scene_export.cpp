@@ -18,9 +18,6 @@
 namespace knoll {
 namespace {
 
-/// Small enough for 16-bit indices, and for an engine to cull.
-constexpr std::size_t piece_cells = 128;
-
 struct Piece {
   Mesh ground;
   std::vector<Vec2> uvs;
@@ -53,28 +50,6 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
     set_color(texture, column, row, color, Encoding::srgb);
   }
   return piece;
-}
-
-/// Drops the vertices that no triangle uses, and puts the others in the order of their use.
-void drop_unused(Mesh& mesh, std::vector<Vec2>& uvs) {
-  constexpr std::uint32_t unused = ~0U;
-  std::vector<std::uint32_t> numbers(mesh.positions.size(), unused);
-  std::vector<std::uint32_t> kept;
-  for (std::uint32_t& index : mesh.indices) {
-    if (numbers[index] == unused) {
-      numbers[index] = static_cast<std::uint32_t>(kept.size());
-      kept.push_back(index);
-    }
-    index = numbers[index];
-  }
-  const auto thin = [&]<class T>(std::vector<T>& values) {
-    std::vector<T> fewer(values.empty() ? 0 : kept.size());
-    for (std::size_t i = 0; i < fewer.size(); ++i) fewer[i] = values[kept[i]];
-    values = std::move(fewer);
-  };
-  thin(mesh.positions);
-  thin(mesh.normals);
-  thin(uvs);
 }
 
 Result<int> add_model(GltfWriter& writer, const Model& model) {
@@ -117,33 +92,16 @@ Status add_objects(GltfWriter& writer, const World& world, std::span<const Objec
 
 }  // namespace
 
-Simplifying plan_simplifying(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                             double max_error) {
-  Scratch scratch;
-  Simplifying plan{max_error, footholds_on(world.domain(), atlas.meshes, objects, scratch)};
-  if (atlas.meshes.front().face.empty()) return plan;
-  // The face across an edge of the cube may count its pieces from the other end, and has vertices at their corners.
-  const auto cells = static_cast<std::int32_t>(atlas.meshes.front().width - 1);
-  for (std::vector<Foothold>& footholds : plan.footholds) {
-    for (std::int32_t along = cells; along > 0; along -= std::int32_t{piece_cells}) {
-      footholds.insert(footholds.end(), {vertex_foothold(along, 0), vertex_foothold(along, cells),
-                                         vertex_foothold(0, along), vertex_foothold(cells, along)});
-    }
-    std::ranges::stable_sort(footholds, {}, &Foothold::column);
-  }
-  return plan;
-}
-
-double estimate_glb_bytes(const Atlas& atlas) {
-  constexpr double bytes_a_sample = 49;
-  double samples = 0;
-  for (const Sheet& sheet : atlas.meshes) samples += static_cast<double>(sheet.width * sheet.rows);
-  return samples * bytes_a_sample;
+double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
+  constexpr double bytes_a_vertex = 44;
+  // The texture and the sea.
+  constexpr double other_bytes_a_sample = 5;
+  return mesh_samples(atlas) * (kept_share * bytes_a_vertex + other_bytes_a_sample);
 }
 
 Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
                              const std::optional<Simplifying>& simplifying, const Jobs& jobs) {
-  GltfWriter writer(simplifying ? 0 : static_cast<std::size_t>(estimate_glb_bytes(atlas)));
+  GltfWriter writer(static_cast<std::size_t>(estimate_glb_bytes(atlas, simplifying ? 0 : 1)));
   const GroundColor colors(world.palette().materials(), atlas.meshes.front().spacing);
   std::optional<int> water;
   std::size_t count = 0;
@@ -159,6 +117,7 @@ Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<c
         piece.ground.indices = simplified_triangles(world, atlas, {patch, windows[i], simplifying->footholds[number]},
                                                     simplifying->max_error, scratch);
         drop_unused(piece.ground, piece.uvs);
+        if (world.domain().curvature() == 0) simplify_water(piece.water, simplifying->max_error);
       } else {
         piece.ground.indices = grid_triangles(patch.heights);
       }

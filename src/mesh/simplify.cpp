@@ -5,50 +5,12 @@
 
 #include "mesh/grid_mesh.hpp"
 #include "mesh/simplify_parts.hpp"
+#include "mesh/simplify_queue.hpp"
 
 namespace knoll {
 namespace {
 
 constexpr float closed = std::numeric_limits<float>::quiet_NaN();
-
-/// Triangles that are not good enough, worst first to within an eighth, and of those the latest. That makes as few
-/// triangles as a strict order does, takes constant time, and leaves no tie for a library to break.
-class MisfitQueue {
- public:
-  struct Entry {
-    std::uint32_t triangle;
-    GridPoint sample;
-    std::uint32_t below;
-  };
-
-  /// Replaces what was said of the triangle before.
-  void set(std::uint32_t triangle, const Misfit& misfit) {
-    if (triangle >= latest_.size()) latest_.resize(2 * std::size_t{triangle} + 2);
-    latest_[triangle] = 0;
-    if (misfit.error < 0) return;
-    const std::uint32_t rank = std::bit_cast<std::uint32_t>(misfit.error) >> 20U;
-    entries_.push_back({triangle, misfit.sample, tops_[rank]});
-    latest_[triangle] = tops_[rank] = static_cast<std::uint32_t>(entries_.size() - 1);
-    highest_ = std::max(highest_, rank);
-  }
-
-  /// Null when all are good enough. It is valid until the next `set`.
-  const Entry* pop() {
-    while (true) {
-      while (highest_ > 0 && tops_[highest_] == 0) --highest_;
-      const std::uint32_t top = tops_[highest_];
-      if (top == 0) return nullptr;
-      tops_[highest_] = entries_[top].below;
-      if (latest_[entries_[top].triangle] == top) return &entries_[top];
-    }
-  }
-
- private:
-  std::vector<Entry> entries_{Entry{}};  ///< The first stands for none.
-  std::vector<std::uint32_t> latest_;    ///< For each triangle, its entry.
-  std::array<std::uint32_t, 2048> tops_{};
-  std::uint32_t highest_ = 0;
-};
 
 std::uint32_t index_of(GridPoint point, const Grid<float>& heights) {
   return static_cast<std::uint32_t>(point.row * static_cast<int>(heights.width) + point.column);
@@ -83,11 +45,13 @@ Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::spa
 void refine(Delaunay& mesh, const Relief& relief, double max_error, std::span<float> open) {
   const Gauge gauge{relief, max_error, open};
   const auto misfit_of = relief.is_bent() ? bent_misfit : flat_misfit;
-  MisfitQueue queue;
-  const auto measure = [&](std::uint32_t triangle) { queue.set(triangle, misfit_of(gauge, mesh[triangle])); };
+  MisfitQueue queue(relief.heights.width, relief.heights.rows);
+  const auto measure = [&](std::uint32_t triangle) {
+    queue.set(triangle, mesh[triangle], misfit_of(gauge, mesh[triangle]));
+  };
   for (std::uint32_t triangle = 0; triangle < mesh.size(); ++triangle) measure(triangle);
-  while (const MisfitQueue::Entry* worst = queue.pop()) {
-    const auto [triangle, sample, below] = *worst;
+  while (const std::optional<MisfitQueue::Need> need = queue.pop()) {
+    const auto [triangle, sample] = *need;
     float& height = open[index_of(sample, relief.heights)];
     std::span<const std::uint32_t> made;
     if (!std::isnan(height)) {

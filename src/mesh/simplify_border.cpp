@@ -36,14 +36,14 @@ double bent_error(const Relief& relief, const Stretch& chord, std::size_t step) 
   const DVec3 up = unit(point);
   const DVec3 sideways = unit(cross(from, to - from));
   const double cell = length(unit(to) - unit(from)) * length(point) / static_cast<double>(chord.cells);
-  // No chord stands for a line of latitude, for a pole, or for more than a right angle. Such a one is halved.
-  if (!(std::fabs(dot(sideways, point - from)) < 1e-4 * cell) ||
-      std::min({dot(from, to), dot(from, up), dot(to, up)}) <= 0)
-    return 1e300 * static_cast<double>(std::min(step, chord.cells - step));
-
   const auto altitude = [&](std::size_t at) { return std::fabs(relief.heights.values[chord.at(at)]); };
   const double shift = std::min(shift_in_cells * cell, 4 * float_rounding * length(point)) +
                        2 * float_rounding * std::max(altitude(0), altitude(chord.cells));
+  // No chord stands for a line of latitude, for a pole, or for more than a right angle. Such a one is halved.
+  if (!(std::fabs(dot(sideways, point - from)) < std::min(shift, shift_in_cells * cell) / 16) ||
+      std::min({dot(from, to), dot(from, up), dot(to, up)}) <= 0)
+    return 1e300 * static_cast<double>(std::min(step, chord.cells - step));
+
   const DVec3 normal = cross(to - from, sideways);
   return (std::fabs(dot(normal, point - from)) + shift * sum_of_parts(normal)) / std::fabs(dot(normal, up));
 }

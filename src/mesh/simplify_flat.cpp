@@ -82,9 +82,10 @@ Misfit flat_kernel(const Gauge& gauge, const GridTriangle& triangle) {
       const auto across = hn::Set(ints, column - a.column) + offsets;
       const auto plane = hn::ConvertTo(floats, across) * per_column + along_row;
       const auto error = hn::Abs((hn::LoadU(floats, samples + column) - base) - plane);
-      const auto is_worse = hn::And(hn::RebindMask(floats, across < end), error > worst);
-      worst = hn::IfThenElse(is_worse, error, worst);
-      where = hn::IfThenElse(hn::RebindMask(ints, is_worse), across + row_key, where);
+      // The comparison also clears away the NaN of a closed sample.
+      const auto excess = hn::IfThenElse(hn::And(hn::RebindMask(floats, across < end), error > limit), error, limit);
+      where = hn::IfThenElse(hn::RebindMask(ints, excess > worst), across + row_key, where);
+      worst = hn::Max(worst, excess);
       column += lanes;
     } while (column <= last);
   }

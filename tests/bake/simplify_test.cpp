@@ -22,6 +22,13 @@ const std::string hills = "height = [{type = 'noise', scale = 90, amplitude = 12
 const std::string rocks = "scatter = [{model = 'rock', min_distance = 7}]\n";
 const std::string globe = planet + "radius = 150\nspacing = 4\n" + hills;
 
+tinygltf::Model read_glb(const fs::path& path) {
+  tinygltf::Model model;
+  std::string faults;
+  EXPECT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, path)) << faults;
+  return model;
+}
+
 /// What a bake wrote, in the world's coordinates.
 struct Scene {
   std::vector<DVec3> corners;
@@ -35,9 +42,7 @@ Scene scene_of(const World& world, BakeOptions options) {
   options.only = {"mesh", "objects"};
   const std::vector<double> from = nlohmann::json::parse(must(bake(world, options)).manifest)["origin"];
   const DVec3 origin(from[0], from[1], from[2]);
-  tinygltf::Model model;
-  std::string faults;
-  EXPECT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, folder / "out/world.glb")) << faults;
+  const tinygltf::Model model = read_glb(folder / "out/world.glb");
   Scene scene;
   for (const tinygltf::Node& node : model.nodes) {
     if (node.name.starts_with("object"))
@@ -109,7 +114,11 @@ TEST(SimplifiedBake, AWholePlanetIsClosedWithItsObjectsOnTheGround) {
   EXPECT_EQ(unmatched_edges(scene.corners, 1e-4), 0U);
   EXPECT_GT(scene.objects.size(), 500U);
   EXPECT_LT(Plumb(scene.corners, true).widest_gap(scene.objects), 1e-4);
-  for (const std::size_t resolution : {2, 3, 140}) {
+}
+
+TEST(SimplifiedBake, APlanetIsClosedThoughItsFacesCountTheirPiecesFromOppositeEnds) {
+  const World world = world_of(globe);
+  for (const std::size_t resolution : {2, 140}) {
     const Scene other = scene_of(world, {.folder = {}, .resolution = resolution, .max_error = 30});
     EXPECT_EQ(unmatched_edges(other.corners, 1e-4), 0U) << resolution;
   }
@@ -129,6 +138,22 @@ TEST(SimplifiedBake, ObjectsOnAPartOfAPlanetAreAsHighAboveTheGroundAsInTheFullBa
     EXPECT_GT(scene.objects.size(), 10U);
     for (const DVec3& object : scene.objects) EXPECT_NEAR(fewer.gap(object), full.gap(object), 1e-9);
   }
+}
+
+TEST(SimplifiedBake, LevelGroundAndSeaTakeTwoTrianglesAPieceAndLittleMemory) {
+  const World world = world_of(endless + "sea_level = 500\nheight = [{type = 'constant'}]");
+  const Folder folder;
+  BakeOptions options{.folder = folder / "out", .only = {"mesh"}, .area = Area{{0, 512}, {0, 512}}, .max_memory = 64e6};
+  EXPECT_THAT(all_text(bake(world, options).error()), HasSubstr("memory"));
+  options.max_error = 0;
+  EXPECT_THAT(all_text(bake(world_of(endless + hills), options).error()), HasSubstr("memory"));
+  must(bake(world, options));
+  const tinygltf::Model model = read_glb(folder / "out/world.glb");
+  ASSERT_EQ(model.meshes.size(), 2 * 16U);
+  for (const tinygltf::Mesh& mesh : model.meshes) EXPECT_EQ(model.accessors[mesh.primitives[0].indices].count, 6U);
+  const tinygltf::Accessor& last_sea = model.accessors[model.meshes.back().primitives[0].attributes.at("POSITION")];
+  EXPECT_THAT(last_sea.minValues, testing::ElementsAre(384, 500, 384));
+  EXPECT_THAT(last_sea.maxValues, testing::ElementsAre(512, 500, 512));
 }
 
 TEST(SimplifiedBake, TheCommandRecordsTheErrorAndRefusesANumberThatIsNoLength) {

@@ -72,7 +72,7 @@ void expect_sound(const Relief& relief, const Indices& indices, double max_error
 }
 
 TEST(Simplify, NoSampleIsFurtherFromTheTrianglesThanAsked) {
-  for (const auto& [width, rows] : {std::pair(2, 2), {2, 40}, {41, 2}, {3, 3}, {57, 34}, {700, 4}}) {
+  for (const auto& [width, rows] : {std::pair(2, 2), {2, 40}, {41, 2}, {3, 3}, {57, 34}, {700, 4}, {270, 20}}) {
     for (const auto height : {hills, steps_of, jitter}) {
       for (const double max_error : {0.0, 0.05, 0.6, 3.0}) {
         const Grid<float> grid = grid_of(width, rows, height);
