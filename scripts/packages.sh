@@ -4,7 +4,7 @@
 
 build_packages=(g++ cmake ninja-build ccache pkg-config
   libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev
-  libpng-dev libtiff-dev libtinygltf-dev nlohmann-json3-dev libcli11-dev
+  libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libcli11-dev
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev glslang-tools gdal-bin)
 command -v npm >/dev/null || test_packages+=(npm)

@@ -18,7 +18,7 @@ knoll_embed(knoll_world presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
 knoll_part(stream USES base scene world)
 
 if(KNOLL_TOOLS)
-  knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF TinyGLTF::TinyGLTF)
+  knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF)
   knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)
   knoll_embed(knoll_render shader_files ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
   knoll_part(bake USES base scene recipe mesh world io PRIVATE nlohmann_json::nlohmann_json)

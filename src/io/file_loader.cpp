@@ -5,6 +5,7 @@
 #include "io/files.hpp"
 #include "io/gltf_reader.hpp"
 #include "io/png.hpp"
+#include "io/raster_file.hpp"
 
 namespace knoll {
 namespace {
@@ -16,16 +17,17 @@ fs::path path_beside(const fs::path& folder, std::string name) {
   return folder / name;
 }
 
-Result<std::string> read_beside(const fs::path& folder, const std::string& name) {
-  constexpr std::size_t largest_file = std::size_t{2} << 30U;
+/// Calls `read` with the path of a recipe's file, and if there is no such file suggests one that there is.
+template <class Read>
+std::invoke_result_t<Read, fs::path> open_beside(const fs::path& folder, const std::string& name, const Read& read) {
   if (std::ranges::any_of(name, [](char letter) { return letter >= 0 && letter < ' '; })) {
     return failure("the path has a control character",
                    "a backslash in double quotes starts an escape; write / instead");
   }
   const fs::path path = path_beside(folder, name);
-  Result<std::string> bytes = read_file(path, largest_file);
+  auto contents = read(path);
   std::error_code error;
-  if (bytes || fs::exists(path, error)) return bytes;
+  if (contents || fs::exists(path, error)) return contents;
 
   std::vector<std::string> neighbours;
   for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
@@ -34,8 +36,13 @@ Result<std::string> read_beside(const fs::path& folder, const std::string& name)
   }
   std::ranges::sort(neighbours);
   const std::string nearest = nearest_spelling(path.filename().string(), neighbours);
-  bytes.error()[0].hint = nearest.empty() ? "paths are relative to the recipe" : "did you mean '" + nearest + "'?";
-  return bytes;
+  contents.error()[0].hint = nearest.empty() ? "paths are relative to the recipe" : "did you mean '" + nearest + "'?";
+  return contents;
+}
+
+Result<std::string> read_beside(const fs::path& folder, const std::string& name) {
+  constexpr std::size_t largest_file = std::size_t{2} << 30U;
+  return open_beside(folder, name, [](const fs::path& path) { return read_file(path, largest_file); });
 }
 
 }  // namespace
@@ -49,6 +56,11 @@ Loader file_loader(const fs::path& folder) {
             return read_beside(folder, name).and_then([&](const std::string& bytes) {
               return decode_gltf(bytes, path_beside(folder, name).parent_path());
             });
+          },
+      .raster =
+          [folder](const std::string& name, const RasterHints& hints) {
+            return open_beside(folder, name, [&](const fs::path& path) { return read_raster(path, hints); })
+                .map([](Raster&& raster) { return std::make_shared<const Raster>(std::move(raster)); });
           }};
 }
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "base/limits.hpp"
+#include "io/raster_size.hpp"
 
 namespace knoll {
 namespace {
@@ -46,7 +46,7 @@ struct Session {
 
 void read_bytes(png_structp png, png_bytep out, std::size_t count) {
   auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
-  if (count > rest.size()) png_error(png, "it ends too early");
+  if (count > rest.size()) png_error(png, "it is truncated, and ends too early");
   std::memcpy(out, rest.data(), count);
   rest.remove_prefix(count);
 }
@@ -79,10 +79,7 @@ Result<Grid<Sample>> decode_png(std::string_view bytes) {
 
   const std::size_t width = png_get_image_width(png, session.info);
   const std::size_t rows = png_get_image_height(png, session.info);
-  if (width > limits::samples_a_side || rows > limits::samples_a_side) {
-    return failure(
-        fmt::format("it is {} x {}, over the limit of {} pixels a side", width, rows, limits::samples_a_side));
-  }
+  if (const Status size = check_raster_size(width, rows); !size) return failure(size);
   constexpr std::size_t best_compression = 1100;  // Deflate cannot pass 1,032 to 1.
   if (png_get_rowbytes(png, session.info) * rows > file_size * best_compression) {
     session.fault = fmt::format("it is too short for the {} x {} pixels that it claims", width, rows);

@@ -1,0 +1,94 @@
+#include "io/raster_file.hpp"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+
+#include "io/exr.hpp"
+#include "io/files.hpp"
+#include "io/geotiff.hpp"
+#include "io/png.hpp"
+#include "io/raster_size.hpp"
+#include "io/raw.hpp"
+
+namespace knoll {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+constexpr std::size_t start_bytes = 32;
+
+Result<std::string> start_of(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) return file_failure("read", path, error);
+  if (!fs::is_regular_file(status))
+    return failure(fs::is_directory(status) ? "it is a folder" : "it is not a plain file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return file_failure("read", path, {errno, std::generic_category()});
+  std::string start(start_bytes, '\0');
+  start.resize(static_cast<std::size_t>(file.read(start.data(), start_bytes).gcount()));
+  if (start.empty()) return failure("it is empty", "save or download it again");
+  return start;
+}
+
+template <class Sample>
+Result<Raster> png_raster(std::string_view bytes, std::uint8_t bits) {
+  return decode_png<Sample>(bytes).map([bits](Grid<Sample>&& grid) {
+    // The decoder widens a sample by repeating its bits.
+    const unsigned repeats = 8 * sizeof(Sample) - bits;
+    for (Sample& sample : grid.values) sample = static_cast<Sample>(sample >> repeats);
+    return Raster{.samples = std::move(grid), .bits = bits};
+  });
+}
+
+Result<Raster> read_png(const fs::path& path, std::string_view start) {
+  if (start.size() < start_bytes) return failure("the PNG is truncated within its header", "save or download it again");
+  const auto byte = [&](std::size_t at) -> std::uint32_t { return static_cast<std::uint8_t>(start[at]); };
+  const auto word = [&](std::size_t at) {
+    return byte(at) << 24U | byte(at + 1) << 16U | byte(at + 2) << 8U | byte(at + 3);
+  };
+  if (start.substr(12, 4) != "IHDR")
+    return failure("the PNG is damaged: it has no header", "save or download it again");
+  const bool has_palette = byte(25) == 3;
+  const auto bits = static_cast<std::uint8_t>(has_palette ? 8 : byte(24));
+  return check_raster_size(word(16), word(20))
+      .and_then([&] { return read_file(path, std::size_t{3} << 30U); })
+      .and_then([bits](const std::string& bytes) {
+        return bits == 16 ? png_raster<std::uint16_t>(bytes, bits) : png_raster<std::uint8_t>(bytes, bits);
+      });
+}
+
+/// Files that people take for elevation.
+Status refuse_lookalikes(std::string_view start) {
+  if (start.starts_with("PK\x03\x04") || start.starts_with("\x1F\x8B\x08"))
+    return failure("it is an archive", "unpack it first");
+  if (start.starts_with("version https://git-lfs")) return failure("it is a Git LFS pointer", "run: git lfs pull");
+  if (start.starts_with("\xFF\xD8\xFF"))
+    return failure("it is a JPEG", "save it as a PNG, with 16 bits if it holds heights");
+  return {};
+}
+
+}  // namespace
+
+Result<Raster> read_raster(const fs::path& path, const RasterHints& hints) {
+  const Result<std::string> start = start_of(path);
+  if (!start) return failure(start);
+  // Samples can begin like any signature, so a file with no header is judged by its first bytes only if it fails.
+  const auto read_headerless = [&](Result<Raster> raster) {
+    return raster ? std::move(raster) : refuse_lookalikes(*start).and_then([&] { return std::move(raster); });
+  };
+  if (lower_case(path.extension().string()) == ".hgt") return read_headerless(read_hgt(path));
+  if (start->starts_with("\x89PNG\r\n\x1A\n")) return read_png(path, *start);
+  if (is_raw_name(path)) return read_headerless(read_raw(path, hints));
+  if (start->starts_with("v/1\x01")) return read_exr(path);
+  for (const std::string_view signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (start->starts_with(signature)) return read_tiff(path);
+  }
+  if (hints.width > 0 || hints.rows > 0 || hints.type) return read_headerless(read_raw(path, hints));
+  return read_headerless(failure("it is not a PNG, TIFF or EXR file, nor named .raw, .r8, .r16, .r32 or .hgt",
+                                 R"(if it is bare samples, give their type, such as sample = "uint16")"));
+}
+
+}  // namespace knoll
