@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "support/rasters.hpp"
 #include "world/presets.hpp"
 #include "world/world.hpp"
 
@@ -13,7 +14,9 @@ namespace {
 
 void print_hash(std::string_view name, std::string_view text) {
   const auto hash = knoll::Recipe::parse(text, std::string(name))
-                        .and_then([](const knoll::Recipe& recipe) { return knoll::World::compile(recipe); })
+                        .and_then([](const knoll::Recipe& recipe) {
+                          return knoll::World::compile(recipe, knoll::test::made_up_files());
+                        })
                         .and_then([](const knoll::World& world) { return world.hash(); });
   fmt::print("{} {}\n", hash ? fmt::format("{:016x}", *hash) : to_text(hash.error().front()), name);
 }

@@ -29,8 +29,9 @@ std::string salt_of(const std::optional<Seed>& salt, const std::string& name, co
   return name.empty() ? path.text() : name;
 }
 
-FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files, Diagnostics& faults)
-    : space(where), seed(world_seed), loader(files), diagnostics(faults), stacks_(stacks) {
+FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files,
+                             Diagnostics& faults)
+    : space(where), seed(world_seed), loader(remembering(files)), diagnostics(faults), stacks_(stacks) {
   for (std::size_t trait = 0; trait < trait_infos.size(); ++trait) {
     const std::string name(trait_infos[trait].name);
     if (!define(name, trait_step(trait), true)) {
@@ -164,6 +165,11 @@ void LayerContext::resamples(const Source& source) {
 
 void LayerContext::report(std::string_view key, std::string message, std::string hint) {
   compiler_.diagnostics.push_back({.message = std::move(message), .hint = std::move(hint), .path = path_ / key});
+}
+
+void LayerContext::warn(std::string_view key, std::string message, std::string hint) {
+  report(key, std::move(message), std::move(hint));
+  compiler_.diagnostics.back().severity = Severity::warning;
 }
 
 }  // namespace knoll

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
+#include "field/image/relief.hpp"
 #include "field/layer.hpp"
 #include "scene/loader.hpp"
 
@@ -22,7 +23,8 @@ std::string salt_of(const std::optional<Seed>& salt, const std::string& name, co
 /// with a stand-in, so that one run finds them all.
 class FieldCompiler {
  public:
-  FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files, Diagnostics& faults);
+  FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files,
+                Diagnostics& faults);
 
   Field stack(const Stack& layers, const Path& path, Stage stage);
   Source input(const Input& input, const Path& path, Stage stage);
@@ -33,8 +35,9 @@ class FieldCompiler {
 
   const Space space;
   const Random seed;
-  const Loader& loader;
+  const Loader loader;  ///< It asks the host for each raster once.
   Diagnostics& diagnostics;
+  imagery::Reliefs reliefs;
 
  private:
   std::optional<Field> named(const std::string& name, const Path& used_at);
@@ -64,12 +67,17 @@ class LayerContext {
   void resamples(const Source& source);
   /// See CompiledLayer::is_self_contained.
   void declare_self_contained() { layer_.is_self_contained = true; }
+  /// See CompiledLayer::cover.
+  void limit_to(Cover cover) { layer_.cover = std::move(cover); }
   void report(std::string_view key, std::string message, std::string hint = {});
+  void warn(std::string_view key, std::string message, std::string hint);
 
   /// Whether its values are metres that are added to the ground.
   [[nodiscard]] bool adds_height() const { return stage_ == Stage::shape && layer_.blend != Blend::multiply; }
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] Diagnostics& diagnostics() const { return compiler_.diagnostics; }
+  [[nodiscard]] const Loader& loader() const { return compiler_.loader; }
+  [[nodiscard]] imagery::Reliefs& reliefs() const { return compiler_.reliefs; }
 
   const Space& space;
   const Random seed;

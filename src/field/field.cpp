@@ -64,9 +64,17 @@ void Field::sample(Batch& batch, std::span<float> out) const {
   bool started = false;
   for (const auto& layer : program_->layers) {
     const bool unmasked = layer->mask.is_constant() && layer->mask.constant >= 1;
-    const std::span<const float> mask = unmasked ? std::span<const float>() : batch.values_of(layer->mask);
+    std::span<const float> mask = unmasked ? std::span<const float>() : batch.values_of(layer->mask);
+    Buffer<> cover;
+    if (layer->cover) {
+      cover = batch.scratch.take(out.size());
+      layer->cover(batch, cover);
+      if (std::ranges::all_of(cover, [](float share) { return share == 0; })) continue;
+      for (std::size_t i = 0; i < mask.size(); ++i) cover[i] *= saturate(mask[i]);
+      mask = cover;
+    }
     if (!std::exchange(started, true)) {
-      if (unmasked && layer->is_self_contained && layer->blend == Blend::add) {
+      if (mask.empty() && layer->is_self_contained && layer->blend == Blend::add) {
         layer->step({batch, {}, mask, out});
         continue;
       }

@@ -14,6 +14,7 @@ LayerType mesas_layer();
 LayerType craters_layer();
 LayerType continents_layer();
 LayerType latitude_layer();
+LayerType image_layer();
 LayerType field_layer();
 LayerType sculpt_layer();
 LayerType gullies_layer();
@@ -25,10 +26,10 @@ LayerType remap_layer();
 LayerType normalize_layer();
 
 std::span<const LayerType> layer_types() {
-  static const std::array types{noise_layer(),   constant_layer(),   gradient_layer(), dunes_layer(),   mesas_layer(),
-                                craters_layer(), continents_layer(), latitude_layer(), field_layer(),   sculpt_layer(),
-                                gullies_layer(), multiply_layer(),   curve_layer(),    terrace_layer(), clamp_layer(),
-                                remap_layer(),   normalize_layer()};
+  static const std::array types{noise_layer(),   constant_layer(),   gradient_layer(), dunes_layer(), mesas_layer(),
+                                craters_layer(), continents_layer(), latitude_layer(), image_layer(), field_layer(),
+                                sculpt_layer(),  gullies_layer(),    multiply_layer(), curve_layer(), terrace_layer(),
+                                clamp_layer(),   remap_layer(),      normalize_layer()};
   return types;
 }
 

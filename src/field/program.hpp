@@ -21,11 +21,16 @@ struct LayerWork {
 /// Writes a layer's own values, which are finite.
 using Step = std::function<void(const LayerWork&)>;
 
+/// Writes how much a layer applies at each sample, from 0 to 1.
+using Cover = std::function<void(Batch&, std::span<float>)>;
+
 struct CompiledLayer {
   Step step = {};
   Blend blend = Blend::add;
   float smoothness = 1;
   Source mask = {.constant = 1};
+  /// For a layer that lies in one place: it multiplies the mask, so that elsewhere no blend has any effect.
+  Cover cover = {};
   /// It neither reads `below` nor leaves the range of a field's values, so that it can start a stack directly.
   bool is_self_contained = false;
   std::vector<Field> inputs = {};  ///< The fields that it samples at the batch's own positions.

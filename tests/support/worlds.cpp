@@ -52,18 +52,17 @@ std::vector<ChunkKey> all_chunks(const World& world, int level) {
   return keys;
 }
 
-Field field_of(std::string_view recipe, const Space& space) {
+Field field_of(std::string_view recipe, const Space& space, const Loader& loader) {
   Diagnostics faults;
   const Settings settings = must(Recipe::parse(recipe, "r.toml")).read(faults);
-  Field field =
-      FieldCompiler(space, Random{1}, settings.fields, {}, faults)
-          .stack(settings.height, Path{{"height"}}, Stage::surface);
+  Field field = FieldCompiler(space, Random{1}, settings.fields, loader, faults)
+                    .stack(settings.height, Path{{"height"}}, Stage::surface);
   if (has_errors(faults)) throw_faults(faults);
   return field;
 }
 
-Field stack_of(const std::string& layers, const Space& space) {
-  return field_of(endless + "height = [" + layers + "]", space);
+Field stack_of(const std::string& layers, const Space& space, const Loader& loader) {
+  return field_of(endless + "height = [" + layers + "]", space, loader);
 }
 
 Coordinates steps(double first, double step, std::size_t count) {

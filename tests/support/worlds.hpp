@@ -35,9 +35,9 @@ Chunk chunk_of(const World& world, const ChunkKey& key);
 std::vector<ChunkKey> all_chunks(const World& world, int level);
 
 /// The `[[height]]` stack of a recipe, compiled for any space.
-Field field_of(std::string_view recipe, const Space& space = {});
+Field field_of(std::string_view recipe, const Space& space = {}, const Loader& loader = {});
 /// The same for a stack given as inline tables, separated by commas.
-Field stack_of(const std::string& layers, const Space& space = {});
+Field stack_of(const std::string& layers, const Space& space = {}, const Loader& loader = {});
 
 using Coordinates = std::vector<double>;
 Coordinates steps(double first, double step, std::size_t count);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "recipe/literal.hpp"
+#include "support/rasters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 
@@ -41,7 +42,7 @@ void for_each_use(const std::function<void(const Recipe&, const Param&, const Pa
 }
 
 Result<World> changed(Recipe recipe, const Path& path, const Value& value) {
-  return recipe.set(path, literal(value)).and_then([&] { return World::compile(recipe); });
+  return recipe.set(path, literal(value)).and_then([&] { return World::compile(recipe, made_up_files()); });
 }
 
 /// The parameter's value with each number in it put through `change`; other types get an unusual value.
@@ -84,7 +85,7 @@ TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHash) {
   std::map<std::string, std::uint64_t> usual;
   for_each_use([&](const Recipe& recipe, const Param& param, const Path& path) {
     if (matters[identity(param)]) return;
-    if (!usual.contains(recipe.text())) usual[recipe.text()] = hash_of(recipe.text());
+    if (!usual.contains(recipe.text())) usual[recipe.text()] = must(world_of(recipe.text(), made_up_files()).hash());
     const Result<World> world = changed(recipe, path, altered(param, [&](double value) {
                                           const double more = value * 1.2 + 0.1;
                                           return more <= param.hard.high ? more : 0.7 * value;

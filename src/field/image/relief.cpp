@@ -1,0 +1,134 @@
+#include "field/image/relief.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/limits.hpp"
+#include "field/image/poles.hpp"
+#include "field/image/steps.hpp"
+#include "field/image/voids.hpp"
+
+namespace knoll::imagery {
+namespace {
+
+constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
+
+tl::unexpected<Diagnostics> fault_in(std::string key, std::string message, std::string hint) {
+  return tl::unexpected(
+      Diagnostics{{.message = std::move(message), .hint = std::move(hint), .path = {{std::move(key)}}}});
+}
+
+Status check(const Raster& raster, const Reading& reading) {
+  const std::size_t count = std::visit([](const auto& grid) { return grid.values.size(); }, raster.samples);
+  const auto is_within = [](std::size_t number, std::size_t most) { return number >= 1 && number <= most; };
+  if (!is_within(raster.width(), limits::samples_a_side) || !is_within(raster.rows(), limits::samples_a_side) ||
+      !is_within(raster.channels(), 4) || !is_within(raster.bits, 32) ||
+      count != raster.width() * raster.rows() * raster.channels()) {
+    return fault_in("file", "the loader gave a raster of an impossible size", "");
+  }
+  if (reading.encoding && reading.channel) {
+    return fault_in("channel", "an encoding uses all three colours", "remove 'channel' or 'encoding'");
+  }
+  if (reading.encoding && (raster.channels() < 3 || !std::holds_alternative<Image>(raster.samples))) {
+    return fault_in("encoding", "an encoding needs 8-bit red, green and blue, which it does not have",
+                    "remove 'encoding', and give 'range' if the file is grey");
+  }
+  if (reading.channel == Channel::alpha && raster.channels() % 2 == 1) {
+    return fault_in("channel", "it has no alpha channel", "choose another channel");
+  }
+  return {};
+}
+
+double decode(HeightEncoding encoding, double red, double green, double blue) {
+  const double code = red * 65536 + green * 256 + blue;
+  return encoding == HeightEncoding::terrarium ? code / 256 - 32768 : (code - 100'000) / 10;
+}
+
+template <class Sample>
+double number_of(const Sample* pixel, std::size_t channels, Channel channel) {
+  if (channel == Channel::alpha) return pixel[channels - 1];
+  if (channels < 3) return pixel[0];
+  if (channel != Channel::grey) return pixel[static_cast<std::size_t>(channel) - 1];
+  // The weights of Rec. 709, in whole numbers so that a grey keeps its value.
+  return (2126.0 * pixel[0] + 7152.0 * pixel[1] + 722.0 * pixel[2]) / 10'000;
+}
+
+/// One number for each pixel, and NaN for a void.
+template <class Sample>
+Grid<float> numbers_of(const Grid<Sample>& pixels, const Raster& raster, const Reading& reading) {
+  const Channel channel = reading.channel.value_or(raster.is_metres ? Channel::red : Channel::grey);
+  const float marked = channel == Channel::alpha ? unknown : raster.nodata.value_or(unknown);
+  const auto named = static_cast<float>(reading.nodata.value_or(unknown));
+  // The lowest 16-bit number is a void by custom, whether or not the file says so.
+  const float customary = std::is_same_v<Sample, std::int16_t> ? -32768 : unknown;
+  Grid<float> numbers(pixels.width, pixels.rows);
+  for (std::size_t row = 0; row < pixels.rows; ++row) {
+    const Sample* pixel = &pixels.at(0, reading.is_south_first ? pixels.rows - 1 - row : row);
+    for (std::size_t column = 0; column < pixels.width; ++column, pixel += pixels.channels) {
+      const auto number = static_cast<float>(reading.encoding ? decode(*reading.encoding, pixel[0], pixel[1], pixel[2])
+                                                              : number_of(pixel, pixels.channels, channel));
+      const bool is_missing = reading.encoding ? pixels.channels == 4 && pixel[3] == 0 : number == marked;
+      const bool is_void =
+          is_missing || number == named || number == customary || !(std::fabs(number) <= limits::field_value);
+      numbers.at(column, row) = is_void ? unknown : number + 0.0F;
+    }
+  }
+  return numbers;
+}
+
+/// Low is above high if all are voids.
+Range extremes_of(const Grid<float>& numbers) {
+  float low = std::numeric_limits<float>::max();
+  float high = -low;
+  for (const float number : numbers.values) {
+    if (number < low) low = number;
+    if (number > high) high = number;
+  }
+  return {low, high};
+}
+
+double step_of(const Grid<float>& numbers, const Raster& raster, const Reading& reading) {
+  const auto are_multiples_of = [&](double step) {
+    return std::ranges::all_of(numbers.values, [step](float number) {
+      return std::isnan(number) || static_cast<double>(static_cast<std::int64_t>(number / step)) * step == number;
+    });
+  };
+  if (reading.encoding || std::holds_alternative<Grid<float>>(raster.samples)) {
+    if (are_multiples_of(1)) return 1;
+    return !reading.encoding ? 0 : reading.encoding == HeightEncoding::terrarium ? 1.0 / 256 : 0.1;
+  }
+  // Eight bits that were saved as sixteen.
+  for (const double step : {257, 256}) {
+    if (raster.bits == 16 && !raster.is_metres && are_multiples_of(step)) return step;
+  }
+  return 1;
+}
+
+}  // namespace
+
+Range shades_of(const Raster& raster, const Range& extremes) {
+  if (std::holds_alternative<Image>(raster.samples) || std::holds_alternative<Grid<std::uint16_t>>(raster.samples)) {
+    return {0, static_cast<double>((std::uint64_t{1} << raster.bits) - 1)};
+  }
+  if (extremes.low >= 0 && extremes.high <= 1) return {0, 1};
+  return {extremes.low, extremes.width() > 0 ? extremes.high : extremes.low + 1};
+}
+
+Result<std::shared_ptr<const Relief>> make_relief(const Raster& raster, const Reading& reading) {
+  if (const Status checked = check(raster, reading); !checked) return failure(checked);
+  Grid<float> numbers =
+      std::visit([&](const auto& pixels) { return numbers_of(pixels, raster, reading); }, raster.samples);
+  const double step = step_of(numbers, raster, reading);
+  if (reading.fill) {
+    std::ranges::replace_if(
+        numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*reading.fill));
+  }
+  const Range extremes = extremes_of(numbers);
+  if (extremes.width() < 0) return fault_in("file", "every pixel of it is a void", "check 'nodata', or give 'fill'");
+  if (std::ranges::any_of(numbers.values, [](float number) { return std::isnan(number); })) fill_voids(numbers);
+  if (reading.smooths_steps && step > 0) numbers = without_steps(numbers, static_cast<float>(step));
+  if (reading.edges == Edges::globe) fit_to_globe(numbers);
+  return std::make_shared<const Relief>(Relief{Spline(numbers, reading.edges), extremes, step});
+}
+
+}  // namespace knoll::imagery

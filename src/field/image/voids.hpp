@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scene/image.hpp"
+
+namespace knoll::imagery {
+
+/// Replaces each NaN with a smooth surface that carries on the slopes around it, within the range of the other
+/// samples, which stay as they are. There must be one at least.
+void fill_voids(Grid<float>& grid);
+
+}  // namespace knoll::imagery

@@ -1,0 +1,196 @@
+#include "field/layers/image.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "field/image/advice.hpp"
+#include "field/image/placement.hpp"
+#include "field/layers/amplitude.hpp"
+
+namespace knoll {
+namespace {
+
+using namespace imagery;
+
+struct ImageLayer {
+  enum class ByteOrder : std::uint8_t { little, big };
+
+  std::string file;
+  std::optional<Range> range;
+  std::optional<Input> amplitude;
+  Reading reading;
+  Interpolation interpolation = Interpolation::smooth;
+  PlacementSettings placement;
+  int columns = 0;
+  int rows = 0;
+  std::optional<SampleType> sample;
+  ByteOrder byte_order = ByteOrder::little;
+};
+
+Params describe(ImageLayer& layer) {
+  Reading& reading = layer.reading;
+  const auto side = [](std::string_view key, int& member) {
+    return param(key, member).limits(0, limits::samples_a_side);
+  };
+  return Params{
+             file_param("file", layer.file).required().help("A PNG, TIFF, GeoTIFF, EXR, RAW or SRTM `.hgt` file"),
+             param("range", layer.range)
+                 .slider(-500, 5000)
+                 .help("The values at black and white. By default the file's own metres, and 0 to 1 for a mask"),
+             choice("encoding", reading.encoding, {"terrarium", "terrain-rgb"})
+                 .help("How a map tile packs metres into red, green and blue"),
+             choice("channel", reading.channel, {"grey", "red", "green", "blue", "alpha"})
+                 .help("What to read of a colour image. By default grey, or red if it holds metres"),
+             amplitude_param(layer.amplitude, "Multiplies the image's values"),
+             param("smooth_steps", reading.smooths_steps)
+                 .help("Turns the terraces of 8-bit or whole-metre heights into slopes, within half a step of them"),
+             choice("interpolation", layer.interpolation, {"smooth", "linear", "nearest"})
+                 .help("What lies between pixels. Only `smooth` hides them; the others never overshoot at a cliff"),
+             param("nodata", reading.nodata).help("A number in the file that marks a void, besides any that it names"),
+             param("fill", reading.fill)
+                 .help("The number, in the file's terms, that voids take. By default they are filled smoothly, or "
+                       "with black in a mask"),
+             param("flip", reading.is_south_first)
+                 .help("For a file with the south in its first row, as Unity writes")} +
+         describe(layer.placement) +
+         Params{side("columns", layer.columns).help("RAW: samples in a row. With 0 the file's length tells"),
+                side("rows", layer.rows).help("RAW: the number of rows. With 0 for both, it is square"),
+                choice("sample", layer.sample, {"uint8", "uint16", "int16", "float32"})
+                    .help("RAW: the type of its numbers. By default uint16, or what `.r8` and `.r32` say"),
+                choice("byte_order", layer.byte_order, {"little", "big"})
+                    .help("RAW: which end of a number comes first. Unity calls them Windows and Mac")};
+}
+
+Result<SharedRaster> load(const ImageLayer& layer, const Loader& loader) {
+  if (layer.file.empty()) return failure("the name is empty", "give the path of a file, relative to the recipe");
+  if (!loader.raster) return failure("the host gave no loader for rasters");
+  return loader.raster(layer.file, {.width = static_cast<std::uint32_t>(layer.columns),
+                                    .rows = static_cast<std::uint32_t>(layer.rows),
+                                    .type = layer.sample,
+                                    .is_big_endian = layer.byte_order == ImageLayer::ByteOrder::big});
+}
+
+/// Reports why the image cannot be used, and gives a stand-in.
+Step refuse(const ImageLayer& layer, const Diagnostic& fault, LayerContext& context) {
+  const bool already_said =
+      layer.file.empty() && std::ranges::any_of(context.diagnostics(), [&](const Diagnostic& said) {
+        return said.path == context.path() || said.path == context.path() / "file";
+      });
+  if (!already_said) {
+    context.report(fault.path.steps.empty() ? "file" : fault.path.steps.back(),
+                   fmt::format("cannot use the image '{}': {}", layer.file, fault.message), fault.hint);
+  }
+  return [](const LayerWork& work) { std::ranges::fill(work.out, 0.0F); };
+}
+
+/// From a relief's numbers to the layer's values.
+struct Scale {
+  Range from = {0, 1};
+  Range to = {0, 1};
+  Range bounds = {-limits::field_value, limits::field_value};
+
+  void apply(std::span<float> values) const {
+    const double factor = std::min(to.width() / from.width(), 1e30);
+    const auto low = static_cast<float>(bounds.low);
+    const auto high = static_cast<float>(bounds.high);
+    for (float& value : values) value = static_cast<float>(to.low + (value - from.low) * factor);
+    for (float& value : values) value = std::min(std::max(value, low), high) + 0.0F;
+  }
+};
+
+Scale scale_of(const ImageLayer& layer, const Raster& raster, const Relief& relief, double width,
+               LayerContext& context) {
+  if (layer.reading.encoding) {
+    if (layer.range) context.report("range", "an encoding gives metres, so it takes no range", "remove 'range'");
+    return {};
+  }
+  if (raster.is_metres && !layer.range) return {};
+  Scale scale{.from = shades_of(raster, relief.extremes), .to = layer.range.value_or(Range{0, 1})};
+  if (!context.adds_height()) {
+    scale.bounds = scale.to;
+  } else if (!layer.range && !layer.amplitude) {
+    scale.to.high = std::min<double>(std::ceil(width / (context.space.radius > 0 ? 100 : 10)), limits::field_value);
+    context.warn("file",
+                 fmt::format("'{}' does not say how high it is, so white is taken as {} m", layer.file, scale.to.high),
+                 has_color(raster) && !layer.reading.channel
+                     ? R"(it is in colour: if it is a map tile, add encoding = "terrarium" or "terrain-rgb")"
+                     : "add range = [low, high], the metres at black and white");
+  }
+  return scale;
+}
+
+void advise(const ImageLayer& layer, const Raster& raster, const Relief& relief, const Scale& scale,
+            LayerContext& context) {
+  if (may_be_raw(layer.file) && has_swapped_bytes(raster)) {
+    context.warn("file", fmt::format("'{}' is noise as it is read, and smooth with its bytes swapped", layer.file),
+                 layer.byte_order == ImageLayer::ByteOrder::big ? "remove 'byte_order'" : R"(add byte_order = "big")");
+  }
+  if (!context.adds_height() || layer.reading.encoding || relief.extremes.width() == 0) return;
+  const bool is_unit_range = relief.extremes.low >= 0 && relief.extremes.high <= 1;
+  if (raster.is_metres && is_unit_range && !layer.range && !layer.amplitude) {
+    context.warn("file", fmt::format("all the heights in '{}' are between 0 and 1 m", layer.file),
+                 "add range = [low, high], the metres at 0 and 1");
+  }
+  if (!raster.is_metres && !layer.reading.smooths_steps && relief.step * 256 >= scale.from.width()) {
+    const double amplitude = layer.amplitude && layer.amplitude->field.empty() ? std::fabs(layer.amplitude->number) : 1;
+    context.warn(
+        "file",
+        fmt::format("'{}' has {}-bit heights, so the ground will have steps of {:.3g} m", layer.file,
+                    std::min(int{raster.bits}, 8), relief.step * amplitude * scale.to.width() / scale.from.width()),
+        "add smooth_steps = true, or use a file with 16 bits or floats");
+  }
+}
+
+Step compile(const ImageLayer& layer, LayerContext& context) {
+  const Source amplitude = context.input(layer.amplitude.value_or(Input{1}), "amplitude");
+  const Result<SharedRaster> loaded = load(layer, context.loader());
+  if (!loaded) return refuse(layer, loaded.error().front(), context);
+  const Raster& raster = **loaded;
+  const Placement placement(layer.placement, raster, context);
+
+  Reading reading = layer.reading;
+  reading.edges = placement.edges();
+  const bool is_mask = !raster.is_metres && !reading.encoding && !context.adds_height();
+  if (is_mask && !reading.fill) reading.fill = 0;
+  auto known = context.reliefs().find({*loaded, reading});
+  if (known == context.reliefs().end()) {
+    known = context.reliefs().emplace(std::pair(*loaded, reading), make_relief(raster, reading)).first;
+  }
+  if (!known->second) return refuse(layer, known->second.error().front(), context);
+  const std::shared_ptr<const Relief> relief = *known->second;
+
+  const Scale scale = scale_of(layer, raster, *relief, placement.width(), context);
+  advise(layer, raster, *relief, scale, context);
+  if (placement.is_stamp()) {
+    context.limit_to([placement](Batch& batch, std::span<float> cover) { placement.cover(batch, cover); });
+  }
+  context.declare_self_contained();
+  return [=, how = layer.interpolation](const LayerWork& work) {
+    placement.sample(relief->spline, how, work.batch, work.out);
+    scale.apply(work.out);
+    if (!amplitude.is_constant() || amplitude.constant != 1) amplify(work, amplitude);
+  };
+}
+
+}  // namespace
+
+std::optional<ImageSize> first_image(const Stack& stack, const Loader& loader) {
+  for (const Layer& layer : stack) {
+    const auto* image = std::any_cast<ImageLayer>(&layer.settings);
+    if (image == nullptr || layer.mute || !image->placement.is_left_out()) continue;
+    const Result<SharedRaster> raster = load(*image, loader);
+    if (!raster) break;
+    return ImageSize{(*raster)->width(), (*raster)->rows(), (*raster)->cell};
+  }
+  return std::nullopt;
+}
+
+LayerType image_layer() {
+  return layer_type<ImageLayer>("image", LayerRole::source,
+                                "Heights or a mask from a file. It covers a region or wraps a planet, unless it is "
+                                "placed as a stamp");
+}
+
+}  // namespace knoll
