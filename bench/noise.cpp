@@ -14,7 +14,7 @@ void measure_noise(benchmark::State& state, std::string_view basis, int levels, 
       fmt::format("format = 1\nkind = 'endless'\nheight = [{{type = 'noise', noise = '{}', scale = {}, octaves = {}}}]",
                   basis, wavelength, levels));
   Diagnostics faults;
-  const Field field = FieldCompiler({.dimensions = positions.dimensions}, {}, {}, faults)
+  const Field field = FieldCompiler({.dimensions = positions.dimensions}, {}, {}, {}, faults)
                           .stack(world.settings().height, {}, Stage::shape);
   Scratch scratch;
   measure(state, positions.size(), [&](std::span<float> out) { field.sample(positions, out, scratch); });

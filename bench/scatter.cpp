@@ -26,7 +26,7 @@ void objects(benchmark::State& state) {
   const World world =
       world_of("format = 1\nkind = 'endless'\nheight = [{type = 'noise'}]\nscatter = [{min_distance = 4}]");
   Scratch scratch;
-  measure_scatter(state, [&] { return world.objects(world.scatter()[0], square, scratch); });
+  measure_scatter(state, [&] { return world.objects(0, square, scratch); });
 }
 
 BENCHMARK(points)->Name("scatter/knoll")->Unit(benchmark::kMillisecond);

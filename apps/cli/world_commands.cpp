@@ -53,6 +53,16 @@ std::string area_in_view(const World& world, const Shot& shot) {
                      edge(key.z + 8));
 }
 
+Diagnostics first_few(Diagnostics shortfalls) {
+  constexpr std::size_t most = 6;
+  if (shortfalls.size() <= most) return shortfalls;
+  shortfalls[most - 1] = {.message = fmt::format("{} more areas fall short", shortfalls.size() - (most - 1)),
+                          .hint = "objects.json lists them all",
+                          .severity = Severity::warning};
+  shortfalls.resize(most);
+  return shortfalls;
+}
+
 /// The world's own seed and the numbers after it; after a text, the numbers from 1.
 std::string seed_after(const std::string& seed, int steps) {
   std::int64_t first = 0;
@@ -78,6 +88,7 @@ Status bake_files(const Options& options) {
   return open_world(options)
       .and_then([&](const World& world) { return bake(world, wanted, jobs_for(options)); })
       .map([&](const Baked& baked) {
+        print_faults(options, first_few(baked.shortfalls));
         std::string names;
         for (const std::string& file : baked.files) names += ", " + file;
         print_remark(options, fmt::format("Wrote into {}: world.json{}", options.output, names), baked.manifest);

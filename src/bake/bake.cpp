@@ -14,6 +14,7 @@
 #include "io/gltf_writer.hpp"
 #include "io/png.hpp"
 #include "io/tiff.hpp"
+#include "world/queries.hpp"
 
 namespace knoll {
 namespace {
@@ -48,7 +49,8 @@ class Bake {
     if (wants("mesh"))
       scene_.push_back(
           encoded("world.glb", [this] { return make_glb(world_, atlas_, objects_, simplifying_, jobs_); }));
-    if (wants("objects")) scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, objects_); }));
+    if (wants("objects"))
+      scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, atlas_, objects_, shortfalls_); }));
     for (std::size_t i = 0; i < sheets_.size(); ++i)
       list_images(maps_[i], i == 0 ? "" : fmt::format("face_{}_", sheets_[i].face));
   }
@@ -70,7 +72,10 @@ class Bake {
           return write_file(folder_.draft_of(OutputFolder::manifest_name), baked.manifest);
         })
         .and_then([&] { return folder_.commit(); })
-        .map([&] { return baked; });
+        .map([&] {
+          baked.shortfalls = shortfalls_;
+          return baked;
+        });
   }
 
  private:
@@ -125,6 +130,8 @@ class Bake {
     if (wants("objects"))
       status =
           gather_objects(world_, atlas_, jobs_).map([&](std::vector<Object> found) { objects_ = std::move(found); });
+    Scratch scratch;
+    if (status && wants("objects")) shortfalls_ = shortfalls_under(world_, atlas_.cover, scratch);
     if (options_.max_error && wants("mesh")) {
       status = status.and_then([&] { return wants("objects") ? objects_around(world_, atlas_, jobs_) : objects_; })
                    .map([&](std::vector<Object> standing) {
@@ -163,6 +170,7 @@ class Bake {
   std::vector<Maps> maps_;
   Range heights_{1e300, -1e300};
   std::vector<Object> objects_;
+  Diagnostics shortfalls_;
   std::optional<Simplifying> simplifying_;
   std::vector<OutputFile> scene_;
   std::vector<OutputFile> images_;

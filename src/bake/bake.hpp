@@ -24,7 +24,8 @@ std::vector<std::string> bake_parts();
 
 struct Baked {
   std::vector<std::string> files;
-  std::string manifest;  ///< The text of world.json.
+  Diagnostics shortfalls;  ///< A warning for each planning cell in which a lane or some sites did not fit.
+  std::string manifest;    ///< The text of world.json.
 };
 
 /// A bake that fails or is killed leaves the earlier one in the folder whole.

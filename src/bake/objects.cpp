@@ -6,13 +6,14 @@
 
 #include "base/limits.hpp"
 #include "recipe/literal.hpp"
+#include "world/queries.hpp"
 
 namespace knoll {
 namespace {
 
 /// One rectangle of an atlas's cover, cut into tiles that suit one rule.
 struct Tiling {
-  const ScatterRule* rule;
+  std::size_t rule;
   ChartRect rect;
   double across;
   double down;
@@ -29,10 +30,10 @@ struct Tiling {
 /// `side` is a tile's width in least distances.
 std::vector<Tiling> tilings_of(const World& world, const Atlas& atlas, double side) {
   std::vector<Tiling> tilings;
-  for (const ScatterRule& rule : world.scatter()) {
-    const double cells = side * rule.min_distance() / world.domain().layout().cell;
+  for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
+    const double cells = side * world.rules()[rule].min_distance / world.domain().layout().cell;
     for (const ChartRect& rect : atlas.cover)
-      tilings.push_back({&rule, rect, std::ceil(rect.u.width() / cells), std::ceil(rect.v.width() / cells)});
+      tilings.push_back({rule, rect, std::ceil(rect.u.width() / cells), std::ceil(rect.v.width() / cells)});
   }
   return tilings;
 }
@@ -43,12 +44,14 @@ Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& at
                                              const Jobs& jobs) {
   std::vector<std::vector<Object>> found(tasks.size());
   const Status status = jobs.for_each("Scattering", tasks.size(), [&](std::size_t i, Scratch& scratch) {
-    found[i] = world.objects(*tasks[i].first->rule, tasks[i].first->tile(tasks[i].second), scratch);
+    found[i] = world.objects(tasks[i].first->rule, tasks[i].first->tile(tasks[i].second), scratch);
     if (atlas.contains) std::erase_if(found[i], [&](const Object& object) { return !atlas.contains(object.position); });
     found[i].shrink_to_fit();
   });
   return status.map([&] { return std::move(found); });
 }
+
+std::string json_of(const DVec3& point) { return fmt::format("[{}, {}, {}]", point.x, point.y, point.z); }
 
 tl::unexpected<Diagnostics> too_many(const std::string& amount) {
   return failure(fmt::format("the bake would {}, over the limit of 20 million objects", amount),
@@ -67,6 +70,10 @@ Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jo
     places += 0.6 * side * side * tiling.across * tiling.down;
     for (int i = 0; i < samples; ++i)
       tasks.emplace_back(&tiling, std::floor(Random{}.with(i).share() * tiling.across * tiling.down));
+  }
+  if (const Lanes* lanes = world.earthworks().lanes()) {
+    // A stretch of lane is as much work as a thousand places.
+    for (const ChartRect& rect : atlas.cover) places += 1000 * rect.u.width() * rect.v.width() / lanes->cell_area();
   }
   // Even rules that place next to nothing must try every place.
   if (places > 50 * limits::objects) return too_many(fmt::format("try {:.3g} places", places));
@@ -99,19 +106,36 @@ Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atla
 
 std::string id_text(const Object& object) { return fmt::format("{:016x}", object.id); }
 
-std::string objects_json(const World& world, std::span<const Object> objects) {
+std::string objects_json(const World& world, const Atlas& atlas, std::span<const Object> objects,
+                         const Diagnostics& shortfalls) {
   // Written line by line, since a tree of millions of JSON values would take ten times the memory.
-  std::string text = R"({"objects": [)";
-  for (const Object& object : objects) {
-    const ScatterRule& rule = world.scatter()[object.rule];
+  std::string text = "{";
+  const auto add_list = [&](std::string_view key, const auto& items, const auto& members_of) {
+    text += fmt::format(R"({}"{}": [)", text.size() > 1 ? ", " : "", key);
+    for (const auto& item : items)
+      text += fmt::format("{}\n{{{}}}", &item == items.data() ? "" : ",", members_of(item));
+    text += "\n]";
+  };
+  add_list("objects", objects, [&](const Object& object) {
+    const ObjectRule& rule = world.rules()[object.rule];
     const auto& [x, y, z, w] = object.rotation;
-    text += &object == objects.data() ? "\n" : ",\n";
-    text += fmt::format(
-        R"({{"id": "{}", "rule": {}, "model": {}, "position": [{}, {}, {}], "rotation": [{}, {}, {}, {}], "scale": {}}})",
-        id_text(object), in_quotes(rule.name()), in_quotes(rule.model().name), object.position.x, object.position.y,
-        object.position.z, x, y, z, w, object.scale);
-  }
-  return text += "\n]}\n";
+    return fmt::format(
+        R"("id": "{}", "rule": {}, "model": {}, "position": {}, "rotation": [{}, {}, {}, {}], "scale": {}{})",
+        id_text(object), in_quotes(rule.name), in_quotes(rule.model.name), json_of(object.position), x, y, z, w,
+        object.scale,
+        rule.footprint ? fmt::format(R"(, "footprint": [{}, {}])", rule.footprint->x, rule.footprint->y) : "");
+  });
+  Scratch scratch;
+  add_list("lanes", lanes_under(world, atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
+    std::string points;
+    for (const DVec3& point : line) points.append(points.empty() ? "" : ", ").append(json_of(point));
+    return fmt::format(R"("width": {}, "points": [{}])", *world.settings().lanes.width * world.settings().world_scale,
+                       points);
+  });
+  add_list("shortfalls", shortfalls, [](const Diagnostic& shortfall) {
+    return fmt::format(R"("what": {}, "why": {})", in_quotes(shortfall.message), in_quotes(shortfall.hint));
+  });
+  return text += "}\n";
 }
 
 }  // namespace knoll

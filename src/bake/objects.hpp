@@ -17,6 +17,7 @@ Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atla
 std::string id_text(const Object& object);
 
 /// The text of objects.json.
-std::string objects_json(const World& world, std::span<const Object> objects);
+std::string objects_json(const World& world, const Atlas& atlas, std::span<const Object> objects,
+                         const Diagnostics& shortfalls);
 
 }  // namespace knoll

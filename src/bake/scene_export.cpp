@@ -79,7 +79,8 @@ Status add_objects(GltfWriter& writer, const World& world, std::span<const Objec
   std::map<std::uint32_t, int> meshes;
   for (const Object& object : objects) {
     if (!meshes.contains(object.rule)) {
-      const Result<int> mesh = add_model(writer, world.scatter()[object.rule].model());
+      const Model& model = world.rules()[object.rule].model;
+      const Result<int> mesh = model.parts.empty() ? GltfWriter::no_mesh : add_model(writer, model);
       if (!mesh) return failure(mesh);
       meshes[object.rule] = *mesh;
     }

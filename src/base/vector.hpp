@@ -7,6 +7,7 @@
 #include <glm/ext/vector_double3.hpp>
 #include <glm/ext/vector_float2.hpp>
 #include <glm/ext/vector_float3.hpp>
+#include <span>
 
 namespace knoll {
 
@@ -47,5 +48,8 @@ struct Ball {
   DVec3 centre{0};
   double radius = 0;
 };
+
+/// There is at least one point.
+Ball ball_around(std::span<const DVec3> points);
 
 }  // namespace knoll

@@ -40,6 +40,7 @@ class GltfWriter {
     int material;
   };
 
+  static constexpr int no_mesh = -1;
   struct Node {
     std::string name;
     int mesh = 0;

@@ -41,6 +41,10 @@ class Chart {
   [[nodiscard]] virtual Layout layout() const = 0;
   /// The point at altitude 0. At whole numbers it has the bits of a chunk's sample.
   [[nodiscard]] virtual DVec3 foot(const ChartPoint& point) const = 0;
+  /// The reverse of `foot`, to a thousandth of a cell or better. It takes a point at any altitude.
+  [[nodiscard]] virtual ChartPoint place_of(const DVec3& point) const = 0;
+  /// Whether lines of constant u (`is_down`) or constant v lead on from this face round the world, and back to it.
+  [[nodiscard]] virtual bool is_on_ring(std::int64_t /*face*/, bool /*is_down*/) const { return true; }
   /// The area of a cell there, over that of the largest.
   [[nodiscard]] virtual double cell_area(const ChartPoint& point) const = 0;
   /// At most one rectangle on each face, which together hold every place within `distance` of `rect`.

@@ -5,57 +5,14 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
-#include "place/models.hpp"
-#include "scene/color.hpp"
+#include "scene/chunk.hpp"
 
 namespace knoll {
 namespace {
 
 Path path_of(std::uint32_t rule) { return Path{{"scatter"}} / rule; }
 
-Model model_for(const ScatterSettings& settings, Random seed, const Loader& loader, const Path& path,
-                Diagnostics& faults) {
-  if (std::optional<Model> built_in = make_model(lower_case(settings.model), settings.tint, seed))
-    return std::move(*built_in);
-  if (settings.model.find_first_of("./\\") == std::string::npos) {
-    faults.push_back({.message = fmt::format("there is no built-in model '{}'", settings.model),
-                      .hint = suggest(settings.model, built_in_model_names()) + "; or the path of a .glb or .gltf file",
-                      .path = path});
-    return {};
-  }
-  Result<Model> model = loader.model ? loader.model(settings.model) : failure("the host gave no loader for models");
-  if (!model) {
-    faults.push_back({.message = fmt::format("cannot use the model '{}': {}", settings.model, model.error()[0].message),
-                      .hint = model.error()[0].hint,
-                      .path = path});
-    return {};
-  }
-  model->name = settings.model;
-  for (ModelPart& part : model->parts) part.color *= to_linear(settings.tint.value_or(Color{}));
-  return std::move(*model);
-}
-
-/// The rotation that takes X, Y and Z to these perpendicular unit vectors (Shepperd's method).
-std::array<float, 4> quaternion_of(const DVec3& x, const DVec3& y, const DVec3& z) {
-  const std::array<std::array<double, 4>, 4> multiples{{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
-                                                        {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                                                        {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                                                        {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
-  std::size_t best = 3;
-  for (std::size_t i = 0; i < 3; ++i) best = multiples[i][i] > multiples[best][best] ? i : best;
-  const double factor = 0.5 / std::sqrt(multiples[best][best]);
-  std::array<float, 4> rotation{};
-  for (std::size_t i = 0; i < 4; ++i) rotation[i] = static_cast<float>(multiples[best][i] * factor + 0.0);
-  return rotation;
-}
-
 bool reads_traits(const Source& source) { return !source.is_constant() && source.field.program()->reads_traits; }
-
-OwnedPositions positions_of(std::span<const Spot> spots, std::size_t dimensions, Scratch& scratch) {
-  const Buffer<DVec3> feet = scratch.take<DVec3>(spots.size());
-  std::ranges::transform(spots, feet.begin(), &Spot::foot);
-  return positions_at(feet, dimensions, scratch);
-}
 
 /// Each spot draws one number, and stays if its chance is higher.
 float draw_of(const Spot& spot) { return static_cast<float>(spot.random.with(1).bits >> 40U) * 0x1p-24F; }
@@ -108,22 +65,12 @@ ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, c
       world_scale_(land.world_scale),
       sea_level_(land.sea_level),
       seed_(fields.seed.with("scatter").with(salt_of(settings.salt, settings.name, path_of(index)))),
-      model_(model_for(settings, seed_, fields.loader, path_of(index) / "model", fields.diagnostics)),
-      reach_(model_.reach() * settings.scale.high * land.world_scale),
       pattern_(land.chart, settings.min_distance, settings.randomness, seed_),
       condition_(settings.where, land.heights, fields, path_of(index), seed_),
       factors_{fields.input(settings.density, path_of(index) / "density", Stage::surface),
                fields.input(settings.zone, path_of(index) / "zone", Stage::surface)},
-      clumps_({.scale = settings.clump_scale, .octaves = 3}, dimensions_, seed_.with("clumps"), 6) {
-  if (settings_.name.empty()) settings_.name = fmt::format("scatter {}", index);
-  for (const std::string& material : settings.materials) {
-    materials_.push_back(
-        static_cast<std::size_t>(std::ranges::find(land.materials, material) - land.materials.begin()));
-    if (materials_.back() < land.materials.size()) continue;
-    fields.diagnostics.push_back({.message = fmt::format("there is no material named '{}'", material),
-                                  .hint = suggest(material, land.materials),
-                                  .path = path_of(index) / "materials"});
-  }
+      clumps_({.scale = settings.clump_scale, .octaves = 3}, dimensions_, seed_.with("clumps"), 6),
+      materials_(settings.materials, land, path_of(index) / "materials", fields.diagnostics) {
   const double closest = land.chart.layout().cell / 8;
   if (settings.min_distance < closest) {
     fields.diagnostics.push_back(
@@ -131,6 +78,18 @@ ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, c
          .hint = fmt::format("make it at least {:.3g}, or make 'spacing' finer", 1.005 * closest),
          .path = path_of(index) / "min_distance"});
   }
+}
+
+ObjectRule ScatterRule::about(FieldCompiler& fields) const {
+  ObjectRule rule{.name = settings_.name.empty() ? fmt::format("scatter {}", index_) : settings_.name,
+                  .model = model_for(settings_.model, settings_.tint, seed_, fields, path_of(index_) / "model"),
+                  .min_distance = settings_.min_distance};
+  rule.reach = rule.model.reach() * settings_.scale.high * world_scale_;
+  // A coarse chunk leaves out what is under half of one of its cells, or too plentiful.
+  constexpr double most_a_side = 256;
+  const double widest = std::min(2 * rule.reach / world_scale_, most_a_side * rule.min_distance / chunk_cells);
+  while (std::ldexp(chart_->layout().cell, rule.levels) <= widest) ++rule.levels;
+  return rule;
 }
 
 std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch) const {
@@ -172,17 +131,15 @@ std::vector<Object> ScatterRule::place(const ChartRect& rect, const GroundQuerie
     const std::span<const float> values = batch.values_of(factor);
     for (std::size_t i = 0; i < spots.size(); ++i) fitness[i] *= saturate(values[i]);
   }
-  const Paint paint = materials_.empty() ? Paint{} : ground.painter.paint(batch);
+  const Paint paint = materials_.allows_all() ? Paint{} : ground.painter.paint(batch);
 
   std::vector<Object> objects;
   objects.reserve(spots.size());
   for (std::size_t i = 0; i < spots.size(); ++i) {
     if (draw_of(spots[i]) >= chances[i] * fitness[i]) continue;
     if (sea_level_ && surface.traits.of(Trait::altitude)[i] <= *sea_level_) continue;
-    const auto weights = std::span(paint.weights).subspan(i * paint.stride, paint.stride);
-    const auto strongest = static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin());
-    if (materials_.empty() || std::ranges::count(materials_, strongest) > 0)
-      objects.push_back(pose(spots[i], surface, i));
+    if (surface.traits.of(Trait::pads)[i] > 0 || surface.traits.of(Trait::lanes)[i] > 0) continue;
+    if (materials_.allows(paint, i)) objects.push_back(pose(spots[i], surface, i));
   }
   if (radius_ > 0 && sea_level_.value_or(-1) < 0) drop_cramped(objects, rect, ground, scratch);
   return objects;
@@ -230,16 +187,14 @@ Object ScatterRule::pose(const Spot& spot, const Surface& surface, std::size_t s
     return compass.east * cos_degrees(angle) + compass.north * sin_degrees(angle);
   };
   DVec3 up = settings_.align > 0 ? unit(mix(compass.up, DVec3(surface.normals[sample]), settings_.align)) : compass.up;
-  DVec3 right = level_direction(settings_.turn.at(share(2)));
+  const DVec3 right = level_direction(settings_.turn.at(share(2)));
   if (settings_.tilt.high > 0) {
     const double tilt = settings_.tilt.at(share(3));
     up = up * cos_degrees(tilt) + unit(cross(up, level_direction(360 * share(4)))) * sin_degrees(tilt);
   }
-  const DVec3 front = unit(cross(right, up), compass.up);
-  right = cross(up, front);
   return {.id = spot.random.bits,
           .position = surface.positions[sample],
-          .rotation = quaternion_of(right, up, front),
+          .rotation = rotation_of(right, up, compass),
           .scale = static_cast<float>(settings_.scale.at(share(5)) * world_scale_),
           .rule = index_};
 }

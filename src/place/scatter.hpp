@@ -1,12 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "paint/painter.hpp"
-#include "place/blue_noise.hpp"
+#include "place/rule.hpp"
 
 namespace knoll {
 
@@ -31,32 +29,13 @@ struct ScatterSettings {
 
 Params describe(ScatterSettings& rule);
 
-/// The world that objects are scattered over. It outlives the rules, and its heights are the recipe's metres.
-struct Land {
-  const Chart& chart;
-  Range heights;
-  std::optional<double> sea_level;
-  double world_scale;
-  Names materials;
-};
-
-/// What the world says about the ground at some spots.
-struct GroundQueries {
-  /// The finest mesh at each spot, with the normal of its triangle.
-  std::function<Surface(std::span<const Spot>, Scratch&)> seat;
-  const Painter& painter;
-};
-
 /// One rule, compiled.
 class ScatterRule {
  public:
   ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields);
 
-  [[nodiscard]] const std::string& name() const { return settings_.name; }
-  [[nodiscard]] const Model& model() const { return model_; }
-  /// How far the largest of its objects reaches from its position, in finished metres.
-  [[nodiscard]] double reach() const { return reach_; }
-  [[nodiscard]] double min_distance() const { return settings_.min_distance; }
+  /// Makes or loads its model.
+  [[nodiscard]] ObjectRule about(FieldCompiler& fields) const;
 
   /// The objects in a rectangle, which depend on nothing but the recipe.
   [[nodiscard]] std::vector<Object> place(const ChartRect& rect, const GroundQueries& ground, Scratch& scratch) const;
@@ -78,13 +57,11 @@ class ScatterRule {
   double world_scale_;
   std::optional<double> sea_level_;
   Random seed_;
-  Model model_;
-  double reach_;
   BlueNoise pattern_;
   Condition condition_;
   std::array<Source, 2> factors_;  ///< Density and zone.
   Noise clumps_;
-  std::vector<std::size_t> materials_;
+  MaterialFilter materials_;
 };
 
 }  // namespace knoll

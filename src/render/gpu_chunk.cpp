@@ -16,6 +16,10 @@ struct Vertex {
   std::uint16_t tone;
 };
 
+std::vector<std::uint16_t> narrowed(const std::vector<std::uint32_t>& indices) {
+  return {indices.begin(), indices.end()};
+}
+
 }  // namespace
 
 GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds), origin(chunk.origin) {
@@ -27,11 +31,12 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
                    {normal.x, normal.y, normal.z},
                    static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
   }
-  const std::vector<std::uint32_t> indices = chunk.triangles(coarse);
+  // The seams for equal neighbours are the longest, so any others fit in their place.
+  const std::vector<std::uint16_t> indices = narrowed(chunk.triangles());
   index_count_ = indices.size();
 
   glBindVertexArray(layout_.name());
-  indices_ = gl::buffer<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, indices);
+  indices_ = gl::buffer<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, indices);
   vertices_ = gl::buffer<Vertex>(GL_ARRAY_BUFFER, vertices);
   gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
   gl::attribute(1, 3, GL_SHORT, sizeof(Vertex), offsetof(Vertex, normal));
@@ -43,6 +48,17 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   }
   glBindVertexArray(0);
   if (!chunk.objects.empty()) upload_objects(chunk.objects);
+  stitch(chunk, coarse);
+}
+
+void GpuChunk::stitch(const Chunk& chunk, CoarseSides coarse) {
+  if (std::exchange(coarse_, coarse) == coarse) return;
+  const std::vector<std::uint16_t> seams = narrowed(stitched({}, chunk.seams, coarse));
+  index_count_ = chunk.ground.indices.size() + seams.size();
+  glBindVertexArray(layout_.name());
+  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLintptr>(chunk.ground.indices.size() * sizeof seams[0]),
+                  static_cast<GLsizeiptr>(seams.size() * sizeof seams[0]), seams.data());
+  glBindVertexArray(0);
 }
 
 void GpuChunk::upload_objects(std::vector<Object> objects) {
@@ -65,7 +81,7 @@ void GpuChunk::upload_objects(std::vector<Object> objects) {
 void GpuChunk::draw(const DVec3& eye, FrameStats& stats) const {
   gl::set("u_origin", Vec3(origin - eye));
   glBindVertexArray(layout_.name());
-  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(index_count_), GL_UNSIGNED_INT, nullptr);
+  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(index_count_), GL_UNSIGNED_SHORT, nullptr);
   stats.triangles += index_count_ / 3;
   ++stats.draw_calls;
 }

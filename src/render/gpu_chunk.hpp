@@ -10,6 +10,8 @@ class GpuChunk {
  public:
   GpuChunk(const Chunk& chunk, CoarseSides coarse);
 
+  /// Rewrites only the seams. `chunk` is the one that it was made from.
+  void stitch(const Chunk& chunk, CoarseSides coarse);
   /// Draws the ground with the program in use, whose positions are relative to `eye`.
   void draw(const DVec3& eye, FrameStats& stats) const;
 
@@ -39,6 +41,7 @@ class GpuChunk {
   gl::Object weights_;
   gl::Object indices_;
   std::size_t index_count_ = 0;
+  CoarseSides coarse_ = 0;
 };
 
 }  // namespace knoll

@@ -180,7 +180,9 @@ Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality, std::span<co
   return gl::check().map([&] { return std::move(renderer); });
 }
 
-std::shared_ptr<const GpuChunk> Renderer::upload(const Chunk& chunk, CoarseSides coarse) {
+void Renderer::stitch(GpuChunk& uploaded, const Chunk& chunk, CoarseSides coarse) { uploaded.stitch(chunk, coarse); }
+
+std::shared_ptr<GpuChunk> Renderer::upload(const Chunk& chunk, CoarseSides coarse) {
   return std::make_shared<GpuChunk>(chunk, coarse);
 }
 

@@ -32,7 +32,9 @@ class Renderer {
 
   static Result<std::unique_ptr<Renderer>> create(Quality quality, std::span<const Material> materials,
                                                   std::span<const Model> models);
-  static std::shared_ptr<const GpuChunk> upload(const Chunk& chunk, CoarseSides coarse);
+  static std::shared_ptr<GpuChunk> upload(const Chunk& chunk, CoarseSides coarse);
+  /// Gives an uploaded chunk the seams for other neighbours.
+  static void stitch(GpuChunk& uploaded, const Chunk& chunk, CoarseSides coarse);
 
   virtual ~Renderer() = default;
   /// Into an OpenGL framebuffer of the frame's size.

@@ -50,9 +50,17 @@ struct Chunk {
   Grid<float> heights;  ///< The altitude of each vertex.
   /// Those that stand on it, rule by rule. A coarse chunk leaves out the rules whose objects are too small for it.
   std::vector<Object> objects = {};
+  /// Empty unless some of the ground is under the sea. Its indices leave out the seams too.
+  Mesh sea = {};
+  std::array<Seam, 4> sea_seams = {};
 
   /// All the ground's triangles, for the given neighbours.
   [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;
+  /// The memory that it holds.
+  [[nodiscard]] std::size_t bytes() const;
 };
+
+/// A mesh's triangles with those of the seams that meet the given neighbours.
+std::vector<std::uint32_t> stitched(const Mesh& mesh, const std::array<Seam, 4>& seams, CoarseSides coarse);
 
 }  // namespace knoll

@@ -108,16 +108,17 @@ class Scout {
     const ChartRect chunk = rect_of(domain_.key_at(ground, 0));
     double crowding = 0;
     std::optional<int> in_sight;
-    for (const ScatterRule& rule : world_.scatter()) {
-      if (rule.reach() < 3 * world_.settings().world_scale) continue;
+    for (std::size_t index = 0; index < world_.rules().size(); ++index) {
+      const ObjectRule& rule = world_.rules()[index];
+      if (rule.reach < 3 * world_.settings().world_scale) continue;
       in_sight = in_sight.value_or(0);
-      const double margin = std::min(10 * rule.reach() / world_.settings().world_scale, 20 * rule.min_distance());
+      const double margin = std::min(10 * rule.reach / world_.settings().world_scale, 20 * rule.min_distance);
       for (const ChartRect& rect : domain_.around(chunk, margin)) {
-        for (const Object& object : world_.objects(rule, rect, scratch_)) {
+        for (const Object& object : world_.objects(index, rect, scratch_)) {
           const DVec3 offset = object.position - ground;
           const bool is_in_view = dot(unit(offset), ahead) > 0.85;
-          crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 3 : 0.8) * rule.reach()));
-          *in_sight += is_in_view && length(offset) < 10 * rule.reach() ? 1 : 0;
+          crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 3 : 0.8) * rule.reach));
+          *in_sight += is_in_view && length(offset) < 10 * rule.reach ? 1 : 0;
         }
       }
     }

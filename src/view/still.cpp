@@ -8,7 +8,8 @@ namespace knoll {
 
 Result<std::unique_ptr<Renderer>> renderer_for(const World& world) {
   std::vector<Model> models;
-  for (const ScatterRule& rule : world.scatter()) models.push_back(rule.model());
+  models.reserve(world.rules().size());
+  for (const ObjectRule& rule : world.rules()) models.push_back(rule.model);
   return Renderer::create(world.look().quality, world.palette().materials(), models);
 }
 

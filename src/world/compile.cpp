@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
+#include "base/limits.hpp"
+#include "world/compiled.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
@@ -51,55 +53,93 @@ Range ground_range(const Field& height, FieldCompiler& fields) {
   return {floor, std::max(range.high, floor)};
 }
 
-std::vector<ScatterRule> scatter_rules(const Settings& settings, Land land, const Palette& palette,
-                                       FieldCompiler& fields) {
-  for (std::size_t i = 0; i < palette.size(); ++i) land.materials.push_back(palette.name(i));
-  std::vector<ScatterRule> rules;
-  rules.reserve(settings.scatter.size());
+Land land_of(const Compiled& world) {
+  Land land{*world.domain, world.heights, world.settings.sea_level, world.settings.world_scale, {}};
+  for (std::size_t i = 0; i < world.palette.size(); ++i) land.materials.push_back(world.palette.name(i));
+  return land;
+}
+
+/// What lanes and sites are planned on.
+NaturalGround natural_ground_of(const Compiled& world) {
+  const auto sound = [&world](std::span<const DVec3> feet, Scratch& scratch) {
+    std::vector<Sounding> soundings(feet.size());
+    if (feet.empty()) return soundings;
+    std::ranges::transform(world.natural.altitudes(feet, scratch), soundings.begin(), [&](float altitude) {
+      return Sounding{altitude, altitude > world.settings.sea_level.value_or(-limits::coordinate)};
+    });
+    return soundings;
+  };
+  const auto seat = [&world](std::span<const Spot> spots, Scratch& scratch) {
+    return world.natural.seat(spots, scratch);
+  };
+  return {*world.domain, world.domain->space(), sound, {seat, world.painter}};
+}
+
+/// A game and a bake tell rules apart by name, and ids come from salts.
+template <class Rules>
+void check_identities(const Rules& rules, const Path& list, Diagnostics& faults) {
   std::map<std::string, std::string> names_by_salt;
-  for (const ScatterSettings& rule : settings.scatter) {
-    const Path path = Path{{"scatter"}} / rules.size();
-    const std::string& name =
-        rules.emplace_back(rule, static_cast<std::uint32_t>(rules.size()), land, fields).name();
-    const auto [earlier, is_new] = names_by_salt.try_emplace(salt_of(rule.salt, rule.name, path), name);
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    const std::string name = rules[i].name.empty() ? fmt::format("{} {}", list.text(), i) : rules[i].name;
+    const auto [earlier, is_new] = names_by_salt.try_emplace(salt_of(rules[i].salt, rules[i].name, list / i), name);
     if (is_new || earlier->second == name) continue;
-    fields.diagnostics.push_back(
+    faults.push_back(
         {.message = fmt::format("this rule has the salt of '{}', so their objects would share ids", earlier->second),
          .hint = "give one of them another salt",
-         .path = path / "salt"});
+         .path = list / i / "salt"});
   }
-  return rules;
+}
+
+void check_rules(const Settings& settings, Diagnostics& faults) {
+  check_identities(settings.scatter, Path{{"scatter"}}, faults);
+  check_identities(settings.sites, Path{{"sites"}}, faults);
+  for (std::size_t i = 0; i < settings.sites.size(); ++i) {
+    const std::string& name = settings.sites[i].name;
+    if (name.empty() || std::ranges::count(settings.scatter, name, &ScatterSettings::name) == 0) continue;
+    faults.push_back({.message = fmt::format("a scatter rule is also named '{}'", name),
+                      .hint = "give one of them another name",
+                      .path = Path{{"sites"}} / i / "name"});
+  }
 }
 
 }  // namespace
 
-World::World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields)
-    : settings_(std::move(settings)),
-      domain_(std::move(domain)),
-      height_(fields.stack(settings_.height, height_path, Stage::shape)),
-      heights_(ground_range(height_, fields)),
-      ground_(domain_, height_),
-      painter_(settings_.materials, heights_, fields),
-      palette_(settings_.materials, settings_.world_scale, fields.loader, fields.diagnostics),
-      scatter_(scatter_rules(settings_, {*domain_, heights_, settings_.sea_level, settings_.world_scale, {}}, palette_, fields)),
-      fields_(fields.finish()) {}
+Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldCompiler& compiler)
+    : settings(std::move(read)),
+      domain(std::move(shape)),
+      height(compiler.stack(settings.height, height_path, Stage::shape)),
+      heights(ground_range(height, compiler)),
+      natural(domain, height),
+      painter(settings.materials, heights, compiler),
+      palette(settings.materials, settings.world_scale, compiler.loader, compiler.diagnostics),
+      land(land_of(*this)),
+      earthworks(settings.lanes, settings.sites, land, natural_ground_of(*this), compiler) {
+  scatter.reserve(settings.scatter.size());
+  rules.reserve(settings.scatter.size() + settings.sites.size());
+  for (const ScatterSettings& rule : settings.scatter)
+    rules.push_back(
+        scatter.emplace_back(rule, static_cast<std::uint32_t>(scatter.size()), land, compiler).about(compiler));
+  for (const SiteRule& rule : earthworks.rules()) rules.push_back(rule.about(compiler));
+  fields = compiler.finish();
+}
 
 Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
   const ExactFloatMode mode;
   Diagnostics faults;
   Settings settings = recipe.read(faults);
   check_shape(settings, faults);
+  check_rules(settings, faults);
 
   const std::shared_ptr<const Domain> domain = domain_for(settings, faults);
   if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level, domain->space().radius);
   FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, loader, faults);
   define_zones(settings.zones, fields);
   define_climate(settings.climate, fields);
-  World world(settings, domain, fields);
+  const auto compiled = std::make_shared<Compiled>(settings, domain, fields);
   recipe.locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));
-  world.warnings_ = std::move(faults);
-  return world;
+  compiled->warnings = std::move(faults);
+  return World(compiled);
 }
 
 }  // namespace knoll

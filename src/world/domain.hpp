@@ -70,8 +70,13 @@ class Domain : public Chart {
   /// Whether there is such a chunk. A bounded map has none beyond its edges.
   [[nodiscard]] virtual bool has(const ChunkKey& /*key*/) const { return true; }
   [[nodiscard]] virtual ChunkKey neighbour(const ChunkKey& key, Side side) const = 0;
-  /// Chunks of one level that cover all ground within `distance`.
-  [[nodiscard]] virtual std::vector<ChunkKey> roots(const DVec3& point, double distance) const = 0;
+  /// A level at which a few chunks cover all ground within `distance` of any point.
+  [[nodiscard]] virtual int root_level(double distance) const = 0;
+  /// Chunks that cover all ground within `distance`, at a level that `root_level` gave.
+  [[nodiscard]] virtual std::vector<ChunkKey> cover(const DVec3& point, double distance, int level) const = 0;
+  [[nodiscard]] std::vector<ChunkKey> roots(const DVec3& point, double distance) const {
+    return cover(point, distance, root_level(distance));
+  }
   /// Chunks near and far, fine and coarse, that stand for the world in its hash.
   [[nodiscard]] virtual std::vector<ChunkKey> witnesses() const = 0;
 

@@ -20,9 +20,46 @@ std::vector<T> without_apron(std::span<const T> values, const Window& window) {
   return inner;
 }
 
+Buffer<DVec3> feet_at(const Positions& positions, Scratch& scratch) {
+  Buffer<DVec3> feet = scratch.take<DVec3>(positions.size());
+  const auto& [first, second, third] = positions.axes;
+  if (positions.is_grid) {
+    for (std::size_t row = 0, i = 0; row < second.size(); ++row) {
+      for (const double x : first) feet[i++] = {x, 0, second[row]};
+    }
+    return feet;
+  }
+  for (std::size_t i = 0; i < feet.size(); ++i)
+    feet[i] = positions.dimensions == 2 ? DVec3(first[i], 0, second[i]) : DVec3(first[i], second[i], third[i]);
+  return feet;
+}
+
 }  // namespace
 
-Ground::Samples Ground::sample(const Positions& positions, Scratch& scratch) const {
+std::array<MeshCell::Triangle, 2> MeshCell::triangles() const {
+  return is_falling ? std::array<Triangle, 2>{{{0, 2, 3}, {0, 3, 1}}} : std::array<Triangle, 2>{{{0, 2, 1}, {1, 2, 3}}};
+}
+
+Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up) {
+  const auto from_foot = [&](std::size_t corner) { return cell.corners[corner] - foot; };
+  const auto facing = [&](std::size_t a, std::size_t b) { return dot(cross(from_foot(a), from_foot(b)), up); };
+  const auto [a, b, c] = cell.triangles()[(cell.is_falling ? facing(3, 0) : facing(2, 1)) >= 0 ? 0 : 1];
+  Contact contact{{a, b, c}, {facing(b, c), facing(c, a), facing(a, b)}, {}, {}, 0};
+  contact.shares *= 1 / std::max(contact.shares.x + contact.shares.y + contact.shares.z, 1e-300);
+  contact.altitude = dot(contact.blend(from_foot), up);
+  contact.position = foot + up * contact.altitude;
+  contact.normal = unit(cross(from_foot(b) - from_foot(a), from_foot(c) - from_foot(a)), up);
+  return contact;
+}
+
+Ground Ground::levelled(const Earthworks& earthworks, Commissions commissions) const {
+  Ground ground(domain_, height_);
+  ground.earthworks_ = earthworks.is_empty() ? nullptr : &earthworks;
+  ground.commissions_ = std::move(commissions);
+  return ground;
+}
+
+Ground::Samples Ground::sample(const Positions& positions, double stride, Scratch& scratch) const {
   Batch batch(positions, scratch);
   Samples samples{{}, scratch.take<DVec3>(batch.size()), scratch.take<Vec3>(batch.size())};
   for (const Trait mark : mark_traits) {
@@ -34,12 +71,17 @@ Ground::Samples Ground::sample(const Positions& positions, Scratch& scratch) con
   if (const double radius = domain_->space().radius; radius > 0) {
     blend(Blend::max, 1, batch.values_of({static_cast<float>(-deepest * radius)}), {}, heights);
   }
+  if (earthworks_ != nullptr) {
+    batch.marks.of(Trait::altitude) = heights;
+    earthworks_->level(feet_at(positions, scratch), stride, commissions_, batch.marks, scratch);
+  }
   domain_->lift(positions, heights, samples.points, samples.ups);
   return samples;
 }
 
 Surface Ground::survey(const Sheet& sheet, const Window& window, Scratch& scratch) const {
-  const auto [traits, points, ups] = sample(sheet.positions(window.with_apron(), scratch), scratch);
+  const auto [traits, points, ups] =
+      sample(sheet.positions(window.with_apron(), scratch), sheet.spacing / domain_->spacing(0), scratch);
   Surface surface{.positions = without_apron<DVec3>(points, window),
                   .normals = {},
                   .ups = without_apron<Vec3>(ups, window),
@@ -65,54 +107,61 @@ Surface Ground::survey(const Sheet& sheet, const Window& window, Scratch& scratc
 }
 
 std::vector<DVec3> Ground::points(const Positions& positions, Scratch& scratch) const {
-  const Samples samples = sample(positions, scratch);
+  const Samples samples = sample(positions, 1, scratch);
   return {samples.points.begin(), samples.points.end()};
 }
 
-Surface Ground::seat(std::span<const Spot> spots, Scratch& scratch) const {
-  // The corners of each spot's cell: north-west, north-east, south-west, south-east.
-  const Buffer<DVec3> feet = scratch.take<DVec3>(4 * spots.size());
-  for (std::size_t i = 0; i < spots.size(); ++i) {
-    const ChartPoint& place = spots[i].place;
-    const DVec2 cell(floor_to_int(place.u), floor_to_int(place.v));
+std::vector<float> Ground::altitudes(std::span<const DVec3> feet, Scratch& scratch) const {
+  const Samples samples = sample(positions_at(feet, domain_->space().dimensions, scratch), 1, scratch);
+  return {samples.traits.of(Trait::altitude).begin(), samples.traits.of(Trait::altitude).end()};
+}
+
+Ground::Samples Ground::corners_at(std::span<const ChartPoint> places, Scratch& scratch) const {
+  const Buffer<DVec3> feet = scratch.take<DVec3>(4 * places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const DVec2 cell(floor_to_int(places[i].u), floor_to_int(places[i].v));
     for (unsigned corner = 0; corner < 4; ++corner)
-      feet[4 * i + corner] = domain_->foot({place.face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
+      feet[4 * i + corner] = domain_->foot({places[i].face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
   }
-  const Samples corners = sample(positions_at(feet, domain_->space().dimensions, scratch), scratch);
+  return sample(positions_at(feet, domain_->space().dimensions, scratch), 1, scratch);
+}
+
+MeshCell Ground::Samples::cell(std::size_t index, const ChartPoint& place) const {
+  const DVec3* const corners = &points[4 * index];
+  const float* const heights = &traits.of(Trait::altitude)[4 * index];
+  return {
+      {corners[0], corners[1], corners[2], corners[3]},
+      is_cut_falling(floor_to_int(place.u), floor_to_int(place.v), {heights[0], heights[1], heights[2], heights[3]})};
+}
+
+std::vector<MeshCell> Ground::cells(std::span<const ChartPoint> places, Scratch& scratch) const {
+  if (places.empty()) return {};
+  const Samples corners = corners_at(places, scratch);
+  std::vector<MeshCell> cells(places.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = corners.cell(i, places[i]);
+  return cells;
+}
+
+Surface Ground::seat(std::span<const Spot> spots, Scratch& scratch) const {
+  const Buffer<ChartPoint> places = scratch.take<ChartPoint>(spots.size());
+  std::ranges::transform(spots, places.begin(), &Spot::place);
+  const Samples corners = corners_at(places, scratch);
 
   Surface surface{
       std::vector<DVec3>(spots.size()), std::vector<Vec3>(spots.size()), std::vector<Vec3>(spots.size()), {}};
   surface.traits.fill(std::vector<float>(spots.size()));
   const double scale = domain_->spacing(0) / domain_->layout().cell;
   for (std::size_t i = 0; i < spots.size(); ++i) {
-    const float* const heights = &corners.traits.of(Trait::altitude)[4 * i];
-    const bool falling = is_cut_falling(floor_to_int(spots[i].place.u), floor_to_int(spots[i].place.v),
-                                        {heights[0], heights[1], heights[2], heights[3]});
     const DVec3 up = domain_->compass(spots[i].foot).up;
-    const DVec3 foot = spots[i].foot * scale;
-    // How much each corner of a triangle counts where the vertical through the spot meets it.
-    const auto from_foot = [&](std::size_t corner) { return corners.points[4 * i + corner] - foot; };
-    const auto facing = [&](std::size_t a, std::size_t b) { return dot(cross(from_foot(a), from_foot(b)), up); };
-    using Triangle = std::array<std::size_t, 3>;
-    const Triangle triangle = falling ? (facing(3, 0) >= 0 ? Triangle{0, 2, 3} : Triangle{0, 3, 1})
-                                      : (facing(2, 1) >= 0 ? Triangle{0, 2, 1} : Triangle{1, 2, 3});
-    DVec3 shares(facing(triangle[1], triangle[2]), facing(triangle[2], triangle[0]), facing(triangle[0], triangle[1]));
-    shares *= 1 / std::max(shares.x + shares.y + shares.z, 1e-300);
-    const auto blended = [&](const auto& at) {
-      return at(triangle[0]) * shares.x + at(triangle[1]) * shares.y + at(triangle[2]) * shares.z;
-    };
-
-    const double altitude = dot(blended(from_foot), up);
-    const DVec3 normal = unit(
-        cross(from_foot(triangle[1]) - from_foot(triangle[0]), from_foot(triangle[2]) - from_foot(triangle[0])), up);
-    surface.positions[i] = foot + up * altitude;
-    surface.normals[i] = normal;
+    const Contact contact = contact_with(corners.cell(i, places[i]), spots[i].foot * scale, up);
+    surface.positions[i] = contact.position;
+    surface.normals[i] = contact.normal;
     surface.ups[i] = up;
-    surface.traits.of(Trait::altitude)[i] = static_cast<float>(altitude / scale);
-    surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(normal, up)));
+    surface.traits.of(Trait::altitude)[i] = static_cast<float>(contact.altitude / scale);
+    surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(contact.normal, up)));
     for (const Trait mark : mark_traits) {
-      surface.traits.of(mark)[i] =
-          static_cast<float>(blended([&](std::size_t corner) { return corners.traits.of(mark)[4 * i + corner]; }));
+      surface.traits.of(mark)[i] = static_cast<float>(
+          contact.blend([&](std::size_t corner) { return corners.traits.of(mark)[4 * i + corner]; }));
     }
   }
   return surface;

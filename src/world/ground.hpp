@@ -3,21 +3,56 @@
 #include <span>
 #include <vector>
 
-#include "place/blue_noise.hpp"
+#include "place/earthworks.hpp"
 #include "world/domain.hpp"
 
 namespace knoll {
 
-/// A height field laid on a domain.
+/// One cell of the finest mesh.
+struct MeshCell {
+  using Triangle = std::array<std::size_t, 3>;
+
+  std::array<DVec3, 4> corners;  ///< North-west, north-east, south-west, south-east.
+  bool is_falling;               ///< See `is_cut_falling`.
+
+  [[nodiscard]] std::array<Triangle, 2> triangles() const;
+};
+
+/// Where a vertical line meets a cell.
+struct Contact {
+  MeshCell::Triangle triangle;
+  DVec3 shares;  ///< How much each of those corners counts.
+  DVec3 position;
+  DVec3 normal;
+  double altitude;
+
+  template <class At>
+  [[nodiscard]] auto blend(const At& at) const {
+    return at(triangle[0]) * shares.x + at(triangle[1]) * shares.y + at(triangle[2]) * shares.z;
+  }
+};
+
+/// `foot` is at altitude 0, in the metres of the cell.
+Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up);
+
+/// A height field laid on a domain, and levelled for lanes and sites if it is given any.
 class Ground {
  public:
   Ground(std::shared_ptr<const Domain> domain, Field height) : domain_(std::move(domain)), height_(std::move(height)) {}
+
+  /// The earthworks must outlive the result.
+  [[nodiscard]] Ground levelled(const Earthworks& earthworks, Commissions commissions) const;
+  [[nodiscard]] const Commissions& commissions() const { return commissions_; }
 
   /// Normals come from an apron of samples round the window, so they are the same from both sides of a border.
   [[nodiscard]] Surface survey(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   /// The ground at each of the positions, and no more.
   [[nodiscard]] std::vector<DVec3> points(const Positions& positions, Scratch& scratch) const;
-  /// The finest mesh at each spot, with the normal of its triangle. Needs no chunk.
+  /// In the recipe's metres.
+  [[nodiscard]] std::vector<float> altitudes(std::span<const DVec3> feet, Scratch& scratch) const;
+  /// The cell that holds each place. Needs no chunk, like `seat`.
+  [[nodiscard]] std::vector<MeshCell> cells(std::span<const ChartPoint> places, Scratch& scratch) const;
+  /// The finest mesh at each spot, with the normal of its triangle.
   [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const;
 
   /// No ground is lower than this share of a planet's radius below altitude 0.
@@ -28,11 +63,18 @@ class Ground {
     PerTrait<Buffer<>> traits;  ///< All but the slope.
     Buffer<DVec3> points;
     Buffer<Vec3> ups;
+
+    /// Of samples that `corners_at` made.
+    [[nodiscard]] MeshCell cell(std::size_t index, const ChartPoint& place) const;
   };
-  [[nodiscard]] Samples sample(const Positions& positions, Scratch& scratch) const;
+  /// `stride` is the number of finest cells between the samples of the mesh that they are for.
+  [[nodiscard]] Samples sample(const Positions& positions, double stride, Scratch& scratch) const;
+  [[nodiscard]] Samples corners_at(std::span<const ChartPoint> places, Scratch& scratch) const;
 
   std::shared_ptr<const Domain> domain_;
   Field height_;
+  const Earthworks* earthworks_ = nullptr;
+  Commissions commissions_;
 };
 
 }  // namespace knoll

@@ -47,6 +47,9 @@ class Plane final : public Domain {
   [[nodiscard]] DVec3 foot(const ChartPoint& point) const override {
     return {point.u * spacing_, 0, point.v * spacing_};
   }
+  [[nodiscard]] ChartPoint place_of(const DVec3& point) const override {
+    return {0, point.x / spacing_, point.z / spacing_};
+  }
   [[nodiscard]] double cell_area(const ChartPoint& /*point*/) const override { return 1; }
 
   [[nodiscard]] std::vector<ChartRect> around(const ChartRect& rect, double distance) const override {
@@ -54,9 +57,13 @@ class Plane final : public Domain {
     return {{0, {rect.u.low - margin, rect.u.high + margin}, {rect.v.low - margin, rect.v.high + margin}}};
   }
 
-  [[nodiscard]] std::vector<ChunkKey> roots(const DVec3& point, double distance) const override {
+  [[nodiscard]] int root_level(double distance) const override {
     int level = 0;
-    while (spacing(level) * chunk_cells < distance / 2) ++level;
+    while (spacing(level) * chunk_cells < distance) ++level;
+    return level;
+  }
+
+  [[nodiscard]] std::vector<ChunkKey> cover(const DVec3& point, double distance, int level) const override {
     const ChunkKey first = key_at(point - distance, level);
     const ChunkKey last = key_at(point + distance, level);
     std::vector<ChunkKey> keys;

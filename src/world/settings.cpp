@@ -50,9 +50,15 @@ Params describe(Settings& settings) {
           .help("What covers the ground, each laid over those before. The first also shows wherever no other does. "
                 "Without "
                 "any, the ground is grass and rock, with sand by a sea, and on a planet snow on the peaks and poles"),
+      table("lanes", settings.lanes)
+          .help("Drivable strips that wind side by side across the world, levelled into the ground"),
+      list("sites", "rule", settings.sites)
+          .limits(0, limits::site_rules)
+          .help("Level, dry ground for gameplay. Each rule keeps clear of the lanes and of the rules before it"),
       list("scatter", "rule", settings.scatter)
           .limits(0, limits::scatter_rules)
-          .help("Objects strewn over the ground. They stand on the finest mesh, and never in the sea"),
+          .help("Objects strewn over the ground. They stand on the finest mesh, and never in the sea, on a lane or on "
+                "a site"),
       table("look", settings.look).appearance().help("Light, air and water, as the renderer draws them"),
   };
 }

@@ -7,6 +7,7 @@
 #include "field/zones.hpp"
 #include "paint/climate.hpp"
 #include "place/scatter.hpp"
+#include "place/sites.hpp"
 #include "scene/look.hpp"
 
 namespace knoll {
@@ -27,6 +28,8 @@ struct Settings {
   Zones zones = {};
   Climate climate = {};
   std::vector<MaterialSettings> materials = {};
+  LaneSettings lanes = {};
+  std::vector<SiteSettings> sites = {};
   std::vector<ScatterSettings> scatter = {};
   Look look = {};
 };

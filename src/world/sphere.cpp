@@ -104,6 +104,20 @@ class Sphere final : public Domain {
     return direction_on(face_of(point.face), line_at(point.u, face_cells()), line_at(point.v, face_cells())) * radius_;
   }
 
+  [[nodiscard]] ChartPoint place_of(const DVec3& point) const override {
+    const auto* const face =
+        std::ranges::max_element(faces, {}, [&](const Face& other) { return dot(point, other.out); });
+    const auto cells = [&](const DVec3& axis) {
+      return saturate((unbend(dot(point, axis) / std::max(dot(point, face->out), 1e-300)) + 1) / 2) * face_cells();
+    };
+    return {face - faces.begin(), cells(face->right), cells(face->down)};
+  }
+
+  /// The ring of columns goes over the poles at longitude 0, and the ring of rows along the equator.
+  [[nodiscard]] bool is_on_ring(std::int64_t face, bool is_down) const override {
+    return (is_down ? face_of(face).out.x : face_of(face).out.y) == 0;
+  }
+
   [[nodiscard]] double cell_area(const ChartPoint& point) const override {
     const double a = line_at(point.u, face_cells()).across;
     const double b = line_at(point.v, face_cells()).across;
@@ -126,14 +140,12 @@ class Sphere final : public Domain {
   }
 
   [[nodiscard]] ChunkKey key_at(const DVec3& point, int level) const override {
-    const auto* const face =
-        std::ranges::max_element(faces, {}, [&](const Face& other) { return dot(point, other.out); });
+    const ChartPoint place = place_of(point);
     const std::int64_t chunks = std::int64_t{1} << std::max(top_level_ - level, 0);
-    const auto index = [&](const DVec3& axis) {
-      const double share = (unbend(dot(point, axis) / std::max(dot(point, face->out), 1e-300)) + 1) / 2;
-      return std::clamp<std::int64_t>(floor_to_int(share * static_cast<double>(chunks)), 0, chunks - 1);
+    const auto index = [&](double cells) {
+      return std::min(floor_to_int(cells / face_cells() * static_cast<double>(chunks)), chunks - 1);
     };
-    return {index(face->right), face - faces.begin(), index(face->down), std::min(level, top_level_)};
+    return {index(place.u), place.face, index(place.v), std::min(level, top_level_)};
   }
 
   [[nodiscard]] ChunkKey neighbour(const ChunkKey& key, Side side) const override {
@@ -146,7 +158,9 @@ class Sphere final : public Domain {
     return key_at(direction_on(face_of(key.y), middle(next.x), middle(next.z)), key.level);
   }
 
-  [[nodiscard]] std::vector<ChunkKey> roots(const DVec3& /*point*/, double /*distance*/) const override {
+  [[nodiscard]] int root_level(double /*distance*/) const override { return top_level_; }
+
+  [[nodiscard]] std::vector<ChunkKey> cover(const DVec3& /*point*/, double /*distance*/, int /*level*/) const override {
     std::vector<ChunkKey> keys(faces.size());
     for (std::size_t face = 0; face < faces.size(); ++face)
       keys[face] = {0, static_cast<std::int64_t>(face), 0, top_level_};

@@ -6,8 +6,13 @@
 
 namespace knoll {
 
+namespace {
+
+constexpr std::size_t stride = 4;
+
+}  // namespace
+
 Mesh water_over(const Patch& patch, double level, const DVec3& origin) {
-  constexpr std::size_t stride = 4;
   const Grid<float>& heights = patch.heights;
   if (std::ranges::min(heights.values) >= level) return {};
   const Grid<float> flat((heights.width + stride - 2) / stride + 1, (heights.rows + stride - 2) / stride + 1);
@@ -22,6 +27,14 @@ Mesh water_over(const Patch& patch, double level, const DVec3& origin) {
     }
   }
   return mesh;
+}
+
+void add_sea(Chunk& chunk, const Patch& patch, double level) {
+  chunk.sea = water_over(patch, level, chunk.origin);
+  if (chunk.sea.positions.empty()) return;
+  const Grid<float> flat(chunk_cells / stride + 1, chunk_cells / stride + 1);
+  chunk.sea.indices = grid_triangles(flat, 1);
+  chunk.sea_seams = grid_seams(flat);
 }
 
 }  // namespace knoll

@@ -8,4 +8,7 @@ namespace knoll {
 /// of the ground is under it.
 Mesh water_over(const Patch& patch, double level, const DVec3& origin);
 
+/// Gives a chunk the same surface, with seams like its ground's, since a planet's sea is curved.
+void add_sea(Chunk& chunk, const Patch& patch, double level);
+
 }  // namespace knoll

@@ -1,56 +1,54 @@
 #include "world/world.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
+#include "world/compiled.hpp"
+#include "world/water.hpp"
 
 namespace knoll {
-namespace {
 
-Ball ball_around(std::span<const DVec3> points) {
-  DVec3 low = points.front();
-  DVec3 high = low;
-  for (const DVec3& point : points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], point[axis]);
-      high[axis] = std::max(high[axis], point[axis]);
-    }
-  }
-  const DVec3 centre = (low + high) / 2.0;
-  double furthest = 0;
-  for (const DVec3& point : points) furthest = std::max(furthest, dot(point - centre, point - centre));
-  return {centre, std::sqrt(furthest)};
-}
+World::World(std::shared_ptr<const Compiled> compiled)
+    : compiled_(std::move(compiled)), ground_(compiled_->natural.levelled(compiled_->earthworks, {})) {}
 
-}  // namespace
+const Settings& World::settings() const { return compiled_->settings; }
+const Diagnostics& World::warnings() const { return compiled_->warnings; }
+const Domain& World::domain() const { return *compiled_->domain; }
+const Palette& World::palette() const { return compiled_->palette; }
+const Earthworks& World::earthworks() const { return compiled_->earthworks; }
+const std::vector<ObjectRule>& World::rules() const { return compiled_->rules; }
 
 Look World::look() const {
-  Look look = settings_.look;
-  const double radius = domain_->space().radius;
+  Look look = settings().look;
+  const double radius = domain().space().radius;
   if (!look.air_height)
     look.air_height = radius > 0 ? std::min(radius / 20, 20'000.0) : std::max(look.haze_height, 20'000.0);
   look.haze_height = std::min(look.haze_height, *look.air_height);
   for (const Param& param : describe(look)) {
     const Value value = param.get();
     const double* length = std::get_if<double>(&value);
-    if (param.unit_name == "m" && length != nullptr) param.set(*length * settings_.world_scale);
+    if (param.unit_name == "m" && length != nullptr) param.set(*length * settings().world_scale);
   }
   return look;
 }
 
 std::optional<double> World::sea_level() const {
-  return settings_.sea_level ? std::optional(*settings_.sea_level * settings_.world_scale) : std::nullopt;
+  return settings().sea_level ? std::optional(*settings().sea_level * settings().world_scale) : std::nullopt;
 }
 
 Range World::height_range() const {
-  return {heights_.low * settings_.world_scale, heights_.high * settings_.world_scale};
+  return {compiled_->heights.low * settings().world_scale, compiled_->heights.high * settings().world_scale};
 }
 
-const Field* World::field(const std::string& name) const {
-  const auto found = fields_.find(name);
-  if (found != fields_.end()) return &found->second;
-  return name == "height" ? &height_ : nullptr;
+Result<Field> World::field(const std::string& name) const {
+  if (const auto found = compiled_->fields.find(name); found != compiled_->fields.end()) return found->second;
+  if (name == "height") return compiled_->height;
+  std::vector<std::string> names{"height"};
+  for (const auto& entry : compiled_->fields) names.push_back(entry.first);
+  return failure(fmt::format("there is no field named '{}'", name), suggest(name, names));
 }
 
 Patch World::patch(const Sheet& sheet, const Window& window, Scratch& scratch) const {
@@ -58,66 +56,81 @@ Patch World::patch(const Sheet& sheet, const Window& window, Scratch& scratch) c
   Patch patch{.surface = ground_.survey(sheet, window, scratch), .paint = {}, .heights = {window.width, window.rows}};
   const OwnedPositions positions = sheet.positions(window, scratch);
   Batch batch(positions, patch.surface, scratch);
-  patch.paint = painter_.paint(batch);
+  patch.paint = compiled_->painter.paint(batch);
   std::ranges::transform(patch.surface.traits.of(Trait::altitude), patch.heights.values.begin(),
-                         [scale = settings_.world_scale](float height) { return static_cast<float>(height * scale); });
+                         [scale = settings().world_scale](float height) { return static_cast<float>(height * scale); });
   return patch;
 }
 
 Chunk World::generate(const ChunkKey& key, Scratch& scratch) const {
   const ExactFloatMode mode;
-  const Sheet sheet = domain_->sheet(key, chunk_cells);
+  const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
   const std::vector<DVec3>& points = made.surface.positions;
   const DVec3& middle = points[points.size() / 2];
   Chunk chunk{.key = key,
-              .origin = middle - domain_->compass(middle).up * domain_->altitude(middle),
+              .origin = middle - domain().compass(middle).up * domain().altitude(middle),
               .bounds = ball_around(points),
               .ground = {.positions = std::vector<Vec3>(points.size()),
                          .normals = std::move(made.surface.normals),
                          .indices = grid_triangles(made.heights, 1)},
               .seams = grid_seams(made.heights),
               .paint = std::move(made.paint),
-              .heights = std::move(made.heights)};
+              .heights = made.heights};
+  if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);
   std::ranges::transform(points, chunk.ground.positions.begin(),
                          [&](const DVec3& point) { return Vec3(point - chunk.origin); });
 
   double reach = 0;
-  for (const ScatterRule& rule : scatter_) {
-    constexpr double most_a_side = 256;
-    const bool is_too_fine = sheet.spacing > 2 * rule.reach() ||
-                             sheet.spacing * chunk_cells > most_a_side * rule.min_distance() * settings_.world_scale;
-    if (key.level > 0 && is_too_fine) continue;
+  for (std::size_t rule = 0; rule < rules().size(); ++rule) {
+    if (key.level >= rules()[rule].levels) continue;
     for (const Object& object : objects(rule, rect_of(key), scratch)) {
       chunk.objects.push_back(object);
-      reach = std::max(reach, length(object.position - chunk.bounds.centre) + rule.reach());
+      reach = std::max(reach, length(object.position - chunk.bounds.centre) + rules()[rule].reach);
     }
   }
   chunk.bounds.radius = std::max(chunk.bounds.radius, reach);
   return chunk;
 }
 
-std::vector<Object> World::objects(const ScatterRule& rule, const ChartRect& rect, Scratch& scratch) const {
+std::vector<Object> World::objects(std::size_t rule, const ChartRect& rect, Scratch& scratch) const {
   const ExactFloatMode mode;
-  return rule.place(
-      rect, {[this](std::span<const Spot> spots, Scratch& memory) { return ground_.seat(spots, memory); }, painter_},
-      scratch);
+  const std::vector<ScatterRule>& scatter = compiled_->scatter;
+  if (rule >= scatter.size()) {
+    const std::size_t site_rule = rule - scatter.size();
+    return posed(site_rule, earthworks().sites(site_rule, rect, ground_.commissions(), scratch), scratch);
+  }
+  const auto seat = [this](std::span<const Spot> spots, Scratch& memory) { return ground_.seat(spots, memory); };
+  return scatter[rule].place(rect, {seat, compiled_->painter}, scratch);
+}
+
+std::vector<Object> World::posed(std::size_t site_rule, std::span<const Site> sites, Scratch& scratch) const {
+  if (sites.empty()) return {};
+  std::vector<Spot> spots(sites.size());
+  std::ranges::transform(sites, spots.begin(), &Site::spot);
+  const Surface surface = ground_.seat(spots, scratch);
+  std::vector<Object> objects(sites.size());
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    objects[i] = earthworks().rules()[site_rule].pose(sites[i], surface, i);
+    objects[i].rule = static_cast<std::uint32_t>(compiled_->scatter.size() + site_rule);
+  }
+  return objects;
 }
 
 Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
   const ExactFloatMode mode;
-  const Sheet sheet = domain_->sheet(key, 8);
-  return ball_around(ground_.points(sheet.positions(sheet.whole(), scratch), scratch));
+  const Sheet sheet = domain().sheet(key, 8);
+  return ball_around(compiled_->natural.points(sheet.positions(sheet.whole(), scratch), scratch));
 }
 
 std::vector<DVec3> World::drop(std::span<const DVec3> points, Scratch& scratch) const {
   const ExactFloatMode mode;
-  return ground_.points(domain_->project(points, scratch), scratch);
+  return compiled_->natural.points(domain().project(points, scratch), scratch);
 }
 
 Result<std::uint64_t> World::hash(const Jobs& jobs) const {
   const ExactFloatMode mode;
-  const std::vector<ChunkKey> keys = domain_->witnesses();
+  const std::vector<ChunkKey> keys = domain().witnesses();
   std::vector<std::uint64_t> hashes(keys.size());
   const Status status = jobs.for_each("Hashing", keys.size(), [&](std::size_t index, Scratch& scratch) {
     const Chunk chunk = generate(keys[index], scratch);
@@ -137,6 +150,11 @@ Result<std::uint64_t> World::hash(const Jobs& jobs) const {
   digest.add(hashes);
   if (const std::optional<double> sea = sea_level()) digest.add(std::array{*sea});
   return digest.value();
+}
+
+std::uint64_t World::identity() const {
+  std::call_once(compiled_->identified, [this] { compiled_->identity = *unedited().hash({.threads = 1}); });
+  return compiled_->identity;
 }
 
 }  // namespace knoll

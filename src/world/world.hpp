@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +11,8 @@
 
 namespace knoll {
 
+struct Compiled;
+
 /// A window of a sheet, shaped and painted.
 struct Patch {
   Surface surface;
@@ -19,51 +20,75 @@ struct Patch {
   Grid<float> heights;  ///< Altitudes in finished metres.
 };
 
-/// A compiled recipe. It never changes, and any number of threads may use it.
+/// A game's wish for more sites.
+struct SiteRequest {
+  std::string rule;
+  Tract tract;
+  std::size_t count = 0;
+
+  bool operator==(const SiteRequest&) const = default;
+};
+
+struct Granted;
+
+/// A compiled recipe and a game's edits. It never changes, any number of threads may use it, and a copy is cheap.
 /// All lengths that it takes and gives are finished metres, with `world_scale` applied.
 class World {
  public:
   /// Fails with every fault in the recipe and its files.
   static Result<World> compile(const Recipe& recipe, const Loader& loader = {});
 
-  [[nodiscard]] const Settings& settings() const { return settings_; }
-  [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
-  [[nodiscard]] const Domain& domain() const { return *domain_; }
-  [[nodiscard]] const Palette& palette() const { return palette_; }
-  [[nodiscard]] const std::vector<ScatterRule>& scatter() const { return scatter_; }
+  [[nodiscard]] const Settings& settings() const;
+  [[nodiscard]] const Diagnostics& warnings() const;
+  [[nodiscard]] const Domain& domain() const;
+  [[nodiscard]] const Palette& palette() const;
+  [[nodiscard]] const Ground& ground() const { return ground_; }
+  /// It works in the recipe's metres.
+  [[nodiscard]] const Earthworks& earthworks() const;
+  /// Those of scatter, then those of sites. An object's `rule` is a position here.
+  [[nodiscard]] const std::vector<ObjectRule>& rules() const;
   /// With lengths in finished metres, and `air_height` filled in.
   [[nodiscard]] Look look() const;
   [[nodiscard]] std::optional<double> sea_level() const;
   /// The altitudes that nearly all the ground lies between; see Field::measure_range.
   [[nodiscard]] Range height_range() const;
-  /// `height` or a named field; null if there is none. Fields work in the recipe's metres.
-  [[nodiscard]] const Field* field(const std::string& name) const;
+  /// `height` or a named field. Fields work in the recipe's metres, and know nothing of lanes and pads.
+  [[nodiscard]] Result<Field> field(const std::string& name) const;
 
   [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch) const;
   [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   /// One rule's objects in a rectangle. They are the same however the world is cut up.
-  [[nodiscard]] std::vector<Object> objects(const ScatterRule& rule, const ChartRect& rect, Scratch& scratch) const;
+  [[nodiscard]] std::vector<Object> objects(std::size_t rule, const ChartRect& rect, Scratch& scratch) const;
   /// Roughly where a chunk is, for a fiftieth of the work of making it.
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const;
-  /// The height field's ground above or below each point.
+  /// The height field's natural ground above or below each point.
   [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
+
+  /// This world with more sites. It fails only for a request that makes no sense; one that does not fit gets fewer.
+  [[nodiscard]] Result<Granted> with_sites(const SiteRequest& request, Scratch& scratch) const;
+  [[nodiscard]] std::span<const SiteRequest> edits() const { return edits_; }
+  [[nodiscard]] World unedited() const { return World(compiled_); }
+  /// Balls at altitude 0, beyond which the ground is as in another edited copy of the same compiled recipe.
+  [[nodiscard]] std::vector<Ball> changes_from(const World& other) const;
 
   /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
+  /// What an edit log knows its world by: the hash without edits, worked out once.
+  [[nodiscard]] std::uint64_t identity() const;
 
  private:
-  World(Settings settings, std::shared_ptr<const Domain> domain, FieldCompiler& fields);
+  explicit World(std::shared_ptr<const Compiled> compiled);
+  [[nodiscard]] std::vector<Object> posed(std::size_t site_rule, std::span<const Site> sites, Scratch& scratch) const;
 
-  Settings settings_;
-  Diagnostics warnings_;
-  std::shared_ptr<const Domain> domain_;
-  Field height_;
-  Range heights_;
+  std::shared_ptr<const Compiled> compiled_;
   Ground ground_;
-  Painter painter_;
-  Palette palette_;
-  std::vector<ScatterRule> scatter_;
-  std::map<std::string, Field> fields_;
+  std::vector<SiteRequest> edits_;
+};
+
+struct Granted {
+  World world;
+  std::vector<Object> sites;
+  Diagnostics shortfall;  ///< One warning if they are fewer than were asked for.
 };
 
 }  // namespace knoll

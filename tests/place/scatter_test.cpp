@@ -13,7 +13,7 @@ const std::string flat = endless + "height = [{type = 'constant'}]\n";
 
 std::vector<Object> objects_in(const World& world, const ChartRect& rect) {
   Scratch scratch;
-  return world.objects(world.scatter()[0], rect, scratch);
+  return world.objects(0, rect, scratch);
 }
 
 std::vector<Object> by_id(std::vector<Object> objects) {

@@ -1,0 +1,54 @@
+#include "base/bytes.hpp"
+
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr std::size_t header_bytes = 20;
+constexpr std::size_t digest_bytes = 8;
+
+std::uint64_t digest_of(std::string_view bytes) {
+  Digest digest;
+  digest.add(bytes);
+  return digest.value();
+}
+
+}  // namespace
+
+std::string Envelope::seal(std::string_view content) const {
+  ByteWriter header;
+  header.put(version);
+  header.put<std::uint64_t>(content.size());
+  std::string bytes;
+  bytes.reserve(header_bytes + content.size() + digest_bytes);
+  bytes.append(magic).append(header.bytes()).append(content);
+  ByteWriter digest;
+  digest.put(digest_of(bytes));
+  bytes += digest.bytes();
+  return bytes;
+}
+
+Result<std::string_view> Envelope::open(std::string_view bytes) const {
+  if (bytes.empty() || !magic.starts_with(bytes.substr(0, magic.size())))
+    return failure(fmt::format("this is not a Knoll {}", noun));
+  if (bytes.size() < header_bytes + digest_bytes) return failure(fmt::format("the {} is cut short", noun));
+  ByteReader header(bytes.substr(magic.size()));
+  if (const auto written = header.get<std::uint32_t>(); written > version) {
+    return failure(
+        fmt::format("the {} is of version {}, and this Knoll reads up to version {}", noun, written, version),
+        "use a newer Knoll");
+  }
+  const auto size = header.get<std::uint64_t>();
+  const std::size_t present = bytes.size() - header_bytes - digest_bytes;
+  if (size > present) return failure(fmt::format("the {} is cut short by {} bytes", noun, size - present));
+  if (size < present) return failure(fmt::format("the {} has {} bytes after its end", noun, present - size));
+  const std::string_view sealed = bytes.substr(0, header_bytes + present);
+  if (ByteReader(bytes.substr(sealed.size())).get<std::uint64_t>() != digest_of(sealed))
+    return failure(fmt::format("the {} is damaged: its checksum is wrong", noun));
+  return sealed.substr(header_bytes);
+}
+
+}  // namespace knoll

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "paint/palette.hpp"
+#include "world/ground.hpp"
+#include "world/settings.hpp"
+
+namespace knoll {
+
+/// All that a recipe compiles to, in the order in which it is made. A world and its edited copies share one.
+struct Compiled {
+  Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldCompiler& compiler);
+
+  Settings settings;
+  Diagnostics warnings;
+  std::shared_ptr<const Domain> domain;
+  Field height;
+  Range heights;
+  Ground natural;
+  Painter painter;
+  Palette palette;
+  Land land;
+  Earthworks earthworks;
+  std::vector<ScatterRule> scatter;
+  std::vector<ObjectRule> rules;  ///< Of scatter, then of sites.
+  std::map<std::string, Field> fields;
+  mutable std::once_flag identified;
+  mutable std::uint64_t identity = 0;
+};
+
+}  // namespace knoll
