@@ -27,6 +27,9 @@ function(knoll_part name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM part_USES PREPEND knoll_)
   add_library(knoll_${name} STATIC ${sources})
+  # The runtime's parts also go into the shared library, which exports none of them.
+  set_target_properties(knoll_${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(knoll_${name} PUBLIC knoll_settings ${part_USES} ${part_PUBLIC} PRIVATE ${part_PRIVATE})
 endfunction()
 
