@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "stream/quadtree.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
@@ -14,11 +15,6 @@ struct DetailRequest {
   double cell_angle = 0.01;
   /// Tells what is in view. The rest only casts shadows, and gets cells four times as wide. Empty for all.
   std::function<bool(const Ball&)> is_in_view = {};
-};
-
-struct ChosenChunk {
-  ChunkKey key;
-  CoarseSides coarse_sides = 0;
 };
 
 /// The leaves of a quadtree that cover the ground around the eye once, neighbours being at most one level apart.

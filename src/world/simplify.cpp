@@ -45,16 +45,12 @@ Buffer<Hold> holds_of(const Relief& relief, const SheetPiece& piece, Scratch& sc
   return holds;
 }
 
-void hold_chunk_border(CoarseSides coarse, std::span<Hold> holds) {
+/// How many cells lie between a chunk's vertex and its border.
+std::size_t depth_of(std::size_t vertex) {
   constexpr auto cells = static_cast<std::size_t>(chunk_cells);
-  for (std::size_t i = 0; i <= cells; ++i) {
-    const std::array on_side{i, i * (cells + 1) + cells, cells * (cells + 1) + i, i * (cells + 1)};
-    for (std::size_t side = 0; side < on_side.size(); ++side) {
-      Hold& hold = holds[on_side[side]];
-      if (hold == Hold::none) hold = Hold::vertex;
-      if ((coarse >> side & 1U) != 0 && i % 2 == 1) hold = Hold::skip;
-    }
-  }
+  const std::size_t column = vertex % (cells + 1);
+  const std::size_t row = vertex / (cells + 1);
+  return std::min({column, row, cells - column, cells - row});
 }
 
 Relief relief_of(const World& world, const Patch& patch, const DVec3& origin) {
@@ -64,17 +60,23 @@ Relief relief_of(const World& world, const Patch& patch, const DVec3& origin) {
 
 }  // namespace
 
-std::vector<std::uint32_t> simplified_triangles(const World& world, const Chunk& chunk, double max_error,
-                                                CoarseSides coarse, Scratch& scratch) {
-  const ExactFloatMode mode;
+std::vector<std::uint32_t> simplified_triangles(const World& world, const Chunk& chunk, const Patch& patch,
+                                                double max_error, Scratch& scratch) {
   const Sheet sheet = world.domain().sheet(chunk.key, chunk_cells);
-  // A chunk keeps neither its traits nor its positions in double precision.
-  const Patch patch = world.patch(sheet, sheet.whole(), scratch);
   const Relief relief = relief_of(world, patch, chunk.origin);
   const std::vector<Foothold> footholds = footholds_on(world.domain(), sheet, chunk.objects, scratch);
   const Buffer<Hold> holds = holds_of(relief, {patch, sheet.whole(), footholds}, scratch);
-  hold_chunk_border(coarse, holds);
-  return simplify(relief, max_error, holds, scratch);
+  // With all their corners held, the outermost cells come out whole, and can be left to the seams.
+  for (std::size_t i = 0; i < holds.size(); ++i) holds[i] = depth_of(i) <= 1 ? Hold::vertex : holds[i];
+  const std::vector<std::uint32_t> all = simplify(relief, max_error, holds, scratch);
+  std::vector<std::uint32_t> inner;
+  inner.reserve(all.size());
+  for (std::size_t i = 0; i < all.size(); i += 3) {
+    if (std::min({depth_of(all[i]), depth_of(all[i + 1]), depth_of(all[i + 2])}) > 0)
+      inner.insert(inner.end(), {all[i], all[i + 1], all[i + 2]});
+  }
+  inner.shrink_to_fit();
+  return inner;
 }
 
 std::vector<std::uint32_t> simplified_triangles(const World& world, const Atlas& atlas, const SheetPiece& piece,

@@ -9,11 +9,9 @@
 
 namespace knoll {
 
-/// Fewer triangles for a chunk, as indices of its own vertices, none of which is further from them than `max_error`
-/// metres along its up. Pads, lanes and the ground under objects stay put. The border is that of
-/// `chunk.triangles(coarse)`, so it meets any neighbour, simplified or not. `max_error` is 0 or more.
-std::vector<std::uint32_t> simplified_triangles(const World& world, const Chunk& chunk, double max_error,
-                                                CoarseSides coarse, Scratch& scratch);
+/// Fewer triangles in place of `chunk.ground.indices`; see World::generate. `patch` is what the chunk was made from.
+std::vector<std::uint32_t> simplified_triangles(const World& world, const Chunk& chunk, const Patch& patch,
+                                                double max_error, Scratch& scratch);
 
 /// One window of a sheet that is being simplified.
 struct SheetPiece {

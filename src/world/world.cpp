@@ -7,6 +7,7 @@
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "world/compiled.hpp"
+#include "world/simplify.hpp"
 #include "world/water.hpp"
 
 namespace knoll {
@@ -62,7 +63,7 @@ Patch World::patch(const Sheet& sheet, const Window& window, Scratch& scratch) c
   return patch;
 }
 
-Chunk World::generate(const ChunkKey& key, Scratch& scratch) const {
+Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error) const {
   const ExactFloatMode mode;
   const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
@@ -90,6 +91,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch) const {
     }
   }
   chunk.bounds.radius = std::max(chunk.bounds.radius, reach);
+  if (max_error) chunk.ground.indices = simplified_triangles(*this, chunk, made, *max_error, scratch);
   return chunk;
 }
 

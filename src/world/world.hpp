@@ -55,7 +55,9 @@ class World {
   /// `height` or a named field. Fields work in the recipe's metres, and know nothing of lanes and pads.
   [[nodiscard]] Result<Field> field(const std::string& name) const;
 
-  [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch) const;
+  /// With a `max_error` it has fewer triangles, from which no vertex is further than that along its up. Pads, lanes,
+  /// the ground under objects and the seams stay put, so it meets any neighbour, simplified or not.
+  [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error = {}) const;
   [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   /// One rule's objects in a rectangle. They are the same however the world is cut up.
   [[nodiscard]] std::vector<Object> objects(std::size_t rule, const ChartRect& rect, Scratch& scratch) const;

@@ -182,7 +182,7 @@ void expect_chunk_holds(const World& world, const Chunk& chunk, double max_error
   Scratch scratch;
   std::vector<std::uint32_t> used = chunk.triangles(coarse);
   const std::vector<DVec3> full = corners_of(chunk, used);
-  const std::vector<DVec3> fewer = corners_of(chunk, simplified_triangles(world, chunk, max_error, coarse, scratch));
+  const std::vector<DVec3> fewer = corners_of(chunk, world.generate(chunk.key, scratch, max_error).triangles(coarse));
   EXPECT_LT(fewer.size(), full.size() / 2);
   EXPECT_EQ(outline_of(fewer), outline_of(full));
 

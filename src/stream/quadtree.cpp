@@ -1,0 +1,46 @@
+#include "stream/quadtree.hpp"
+
+namespace knoll {
+
+Quadtree::Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants, const Test& can)
+    : domain_(&domain), top_level_(roots.empty() ? 0 : roots[0].level), order_(roots.begin(), roots.end()) {
+  states_.reserve(512);
+  for (const ChunkKey& root : roots) states_[root] = State::leaf;
+  // The list grows as it is read.
+  for (std::size_t next = 0; next < order_.size();) {
+    const ChunkKey key = order_[next++];
+    if (key.level > 0 && states_[key] == State::leaf && wants(key)) split(key, can);
+  }
+}
+
+bool Quadtree::split(const ChunkKey& key, const Test& can) {
+  if (states_[key] != State::leaf) return is_split(key);
+  // Everything is asked even after a refusal, so that whoever answers learns all that is needed at once.
+  bool is_possible = can(key);
+  for (const Side side : all_sides) is_possible = provide(domain_->neighbour(key, side), can) && is_possible;
+  states_[key] = is_possible ? State::split : State::refused;
+  for (const ChunkKey& child : children_of(key)) {
+    if (!is_possible || !domain_->has(child)) continue;
+    states_[child] = State::leaf;
+    order_.push_back(child);
+  }
+  return is_possible;
+}
+
+bool Quadtree::provide(const ChunkKey& key, const Test& can) {
+  if (key.level >= top_level_ || states_.contains(key) || !domain_->has(key)) return true;
+  const ChunkKey parent = parent_of(key);
+  return provide(parent, can) && (!states_.contains(parent) || split(parent, can));
+}
+
+CoarseSides Quadtree::coarse_sides(const ChunkKey& leaf) const {
+  CoarseSides coarse = 0;
+  for (const Side side : all_sides) {
+    const ChunkKey next = domain_->neighbour(leaf, side);
+    if (domain_->has(next) && !states_.contains(next) && states_.contains(parent_of(next)))
+      coarse |= 1U << static_cast<unsigned>(side);
+  }
+  return coarse;
+}
+
+}  // namespace knoll

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "scene/camera.hpp"
+#include "scene/chunk.hpp"
+
+namespace knoll {
+
+/// A box that stands upright on the ground.
+struct Box {
+  DVec3 centre{0};
+  std::array<DVec3, 3> axes = {};
+  DVec3 half{0};
+
+  [[nodiscard]] double distance_to(const DVec3& point) const;
+};
+
+/// Around a chunk's ground and sea, and `margin` beyond.
+Box box_of(const Chunk& chunk, const Compass& compass, double margin);
+
+/// What a camera sees: a pyramid, or for parallel rays a prism.
+struct Frustum {
+  DVec3 forward{0, 0, -1};  ///< Unit length, like `up`, which is at right angles to it.
+  DVec3 up{0, 1, 0};
+  DVec2 spread{0};  ///< Half the width and height that it gains for each metre forward.
+  DVec2 window{0};  ///< Half the width and height at the eye.
+
+  static Frustum of(const Camera& camera);
+  bool operator==(const Frustum&) const = default;
+};
+
+struct Viewer {
+  DVec3 position{0};
+  DVec3 velocity{0};  ///< Metres a second.
+  double radius = 1000;
+  std::optional<Frustum> frustum = {};  ///< Without one it sees all round.
+
+  bool operator==(const Viewer&) const = default;
+  /// Whether it may see any of a box, from where it is or from anywhere on the next `way`.
+  [[nodiscard]] bool sees(const Box& box, const DVec3& way = DVec3(0)) const;
+  /// The least distance to a box along that way, roughly, and never over the distance from where it is.
+  [[nodiscard]] double distance_to(const Box& box, const DVec3& way) const;
+};
+
+}  // namespace knoll
