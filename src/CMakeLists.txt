@@ -11,9 +11,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch6
 endif()
 knoll_part(recipe USES base PRIVATE tomlplusplus::tomlplusplus)
 knoll_part(mesh USES base scene PRIVATE hwy::hwy)
+knoll_part(hydro USES base scene field)
 knoll_part(paint USES base scene field)
 knoll_part(place USES base scene field paint)
-knoll_part(world USES base scene field recipe mesh paint place)
+knoll_part(world USES base scene field recipe mesh hydro paint place)
 knoll_embed(knoll_world presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
 knoll_part(stream USES base scene world)
 

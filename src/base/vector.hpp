@@ -26,6 +26,8 @@ inline Vec3 cross(const Vec3& a, const Vec3& b) {
 }
 inline double length(const DVec3& v) { return std::sqrt(dot(v, v)); }
 inline float length(const Vec3& v) { return std::sqrt(dot(v, v)); }
+inline double dot(const DVec2& a, const DVec2& b) { return a.x * b.x + a.y * b.y; }
+inline double length(const DVec2& v) { return std::sqrt(dot(v, v)); }
 
 /// The unit vector along `v`, or `fallback` if `v` has no length. A zero component is never negative.
 template <class V>

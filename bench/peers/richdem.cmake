@@ -1,0 +1,5 @@
+find_path(KNOLL_RICHDEM_INCLUDE richdem/depressions/depressions.hpp)
+if(KNOLL_RICHDEM_INCLUDE)
+  target_sources(knoll-bench PRIVATE peers/richdem.cpp)
+  set_source_files_properties(peers/richdem.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${KNOLL_RICHDEM_INCLUDE}")
+endif()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "base/param.hpp"
+#include "hydro/terrain.hpp"
+#include "scene/waters.hpp"
+
+namespace knoll {
+
+struct LakeSettings {
+  int count = 0;
+  std::optional<double> size = {};
+  double depth = 6;
+  double min_depth = 1.5;
+  std::optional<double> min_size = {};
+};
+
+Params describe(LakeSettings& settings);
+
+/// Sinks `count` basins into flat, well watered valleys. It chooses them on `draft`, so that a draft and its final map
+/// agree. Returns how many found room.
+int sink_basins(Terrain& terrain, const Grid<float>& draft, const LakeSettings& settings, const Jobs& jobs);
+
+/// Raises small pockets below the sea that it cannot reach, so that no river ends in one.
+void fill_stray_sea(Terrain& terrain);
+
+struct LakeMap {
+  std::vector<Lake> lakes;
+  Grid<std::uint32_t> numbers;  ///< 0 where there is no lake, else one more than its position.
+};
+
+/// The hollows that are deep and wide enough to keep. Their outlines are left for `trace_shores`.
+LakeMap find_lakes(const Terrain& terrain, const Drainage& drainage, const LakeSettings& settings);
+
+void trace_shores(const Terrain& terrain, LakeMap& map);
+
+}  // namespace knoll

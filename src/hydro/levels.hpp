@@ -1,0 +1,30 @@
+#pragma once
+
+// A map at several resolutions. Each level keeps every other sample of the one below, and always the last.
+
+#include <bit>
+
+#include "field/field.hpp"
+#include "field/raster.hpp"
+
+namespace knoll {
+
+/// Samples along a side when only every `stride`th is kept.
+constexpr std::size_t thinned_side(std::size_t side, std::size_t stride) { return (side + stride - 2) / stride + 1; }
+
+/// The stride, a power of two, at which a map is a draft of itself.
+std::size_t draft_stride(std::size_t width, std::size_t rows);
+
+Grid<float> thinned(const Grid<float>& map, std::size_t stride);
+
+/// `base` to the power `exponent` within 6%, from the bits of a float. The base is positive.
+inline float rough_pow(float base, float exponent) {
+  constexpr std::int32_t one = 0x3F800000;
+  return std::bit_cast<float>(
+      static_cast<std::int32_t>(static_cast<float>(std::bit_cast<std::int32_t>(base) - one) * exponent) + one);
+}
+
+/// Within 0.09, in the same way.
+inline float rough_log2(float value) { return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127; }
+
+}  // namespace knoll

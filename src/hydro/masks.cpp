@@ -1,0 +1,150 @@
+#include "hydro/masks.hpp"
+
+#include "hydro/levels.hpp"
+
+namespace knoll {
+namespace {
+
+/// Rise over run, of the ground blurred by `deviation` cells.
+Grid<float> slopes_of(Grid<float> heights, double cell, double deviation) {
+  blur(heights, deviation);
+  Grid<float> slopes(heights.width, heights.rows);
+  const auto per_metre = static_cast<float>(0.5 / cell);
+  for (std::size_t y = 0; y < heights.rows; ++y) {
+    const float* const here = &heights.at(0, y);
+    const float* const north = &heights.at(0, y > 0 ? y - 1 : 0);
+    const float* const south = &heights.at(0, std::min(y + 1, heights.rows - 1));
+    for (std::size_t x = 0; x < heights.width; ++x) {
+      const float across = here[std::min(x + 1, heights.width - 1)] - here[x > 0 ? x - 1 : 0];
+      const float down = south[x] - north[x];
+      slopes.at(x, y) = std::sqrt(across * across + down * down) * per_metre;
+    }
+  }
+  return slopes;
+}
+
+template <class Share>
+Mask8 mask_of(const Grid<float>& like, const Share& share) {
+  Mask8 mask(like.width, like.rows);
+  for (std::size_t i = 0; i < mask.values.size(); ++i) mask.values[i] = to_byte(share(i));
+  return mask;
+}
+
+/// Factors around 1.
+Grid<float> shore_noise(const Terrain& terrain, const ShoreSettings& settings, double scale) {
+  Grid<float> noise = noise_map(Noise({.scale = scale, .octaves = 4}, 2, terrain.seed.with("shore")),
+                                terrain.heights.width, terrain.heights.rows, terrain.cell);
+  const auto amount = static_cast<float>(2.2 * settings.noise);
+  for (float& factor : noise.values) factor = std::max(0.1F, 1 + amount * factor);
+  return noise;
+}
+
+}  // namespace
+
+Params describe(ShoreSettings& settings) {
+  const auto metres = [](std::string_view key, double& member, double most) {
+    return param(key, member).unit("m").limits(0.01, 1e5).slider(0.1, most);
+  };
+  return {
+      metres("beach_height", settings.beach_height, 12)
+          .help("How far above the sea `beach` reaches on flat ground. On steep ground it reaches less high"),
+      metres("beach_width", settings.beach_width, 300).help("And how far inland, at most"),
+      metres("bank_height", settings.bank_height, 6).help("How far above a river or lake `banks` has faded out"),
+      metres("bank_width", settings.bank_width, 50).help("And how far from it"),
+      param("noise", settings.noise).limits(0, 1).help("How much those limits vary along the shore"),
+      param("smoothing", settings.smoothing)
+          .limits(0, 1)
+          .help("How much waves even out the beaches, into curved bays between rough headlands"),
+  };
+}
+
+Mask8 to_mask(const Grid<float>& shares) {
+  return mask_of(shares, [&](std::size_t i) { return shares.values[i]; });
+}
+
+FlowMasks flow_masks(const Terrain& terrain, const Nearness& water, const Jobs& jobs) {
+  const Grid<float>& heights = terrain.heights;
+  // One routing draws lines a sample wide, along the grid. The mean of several that wander does not.
+  constexpr int routings = 3;
+  Grid<float> flow(heights.width, heights.rows);
+  {
+    Drainage drainage;
+    std::vector<float> catchments;
+    for (int i = 0; i < routings; ++i) {
+      drainage.route(heights, {terrain.sea_level, 0.9F, terrain.seed.with("flow").with(i)}, jobs);
+      catchments.assign(flow.values.size(), 1);
+      drainage.accumulate(catchments);
+      for (std::size_t cell = 0; cell < catchments.size(); ++cell) flow.values[cell] += catchments[cell];
+    }
+  }
+  // The catchment for each metre of contour, against the side of the map, does not depend on the spacing.
+  const auto per_cell = static_cast<float>(terrain.cell / terrain.side / routings);
+  for (float& value : flow.values) value = (rough_log2(value * per_cell) + 7) / 9;
+  blur(flow, 0.6);
+  FlowMasks masks{to_mask(flow), {}};
+
+  // The wetness index of Beven and Kirkby (1979): the logarithm of that catchment over the slope.
+  const Grid<float> slopes = slopes_of(heights, terrain.cell, 1);
+  for (std::size_t i = 0; i < slopes.values.size(); ++i)
+    flow.values[i] = (9 * flow.values[i] - rough_log2(slopes.values[i] + 0.02F) - 1) / 7;
+  blur(flow, terrain.side / 400 / terrain.cell);
+  const auto per_metre = static_cast<float>(60 / terrain.side);
+  masks.wetness = mask_of(flow, [&](std::size_t i) {
+    if (heights.values[i] <= terrain.sea_level) return 1.0F;
+    return water.distances.empty() ? flow.values[i]
+                                   : mix(1.0F, flow.values[i], ease(water.distances.values[i] * per_metre));
+  });
+  return masks;
+}
+
+Mask8 curvature_mask(const Terrain& terrain) {
+  const double deviation = std::max(1.0, terrain.side / 400 / terrain.cell);
+  Grid<float> around = terrain.heights;
+  blur(around, deviation);
+  const auto per_metre = static_cast<float>(1.5 / (deviation * terrain.cell));
+  return mask_of(around,
+                 [&](std::size_t i) { return 0.5F + (terrain.heights.values[i] - around.values[i]) * per_metre; });
+}
+
+Mask8 make_beaches(Terrain& terrain, const ShoreSettings& settings) {
+  Grid<float>& heights = terrain.heights;
+  if (std::ranges::min(heights.values) > terrain.sea_level) return {};
+  Nearness sea{{}, heights};
+  for (float& value : sea.distances.values) value = value <= terrain.sea_level ? 0 : far_away;
+  spread(sea, terrain.cell);
+  const double deviation = settings.beach_width / 8 / terrain.cell;
+  const Grid<float> slopes = slopes_of(heights, terrain.cell, deviation);
+  const Grid<float> noise = shore_noise(terrain, settings, 3 * settings.beach_width);
+  const auto height = static_cast<float>(settings.beach_height);
+  const auto width = static_cast<float>(settings.beach_width);
+  const auto flatness = [&](std::size_t i) { return 1 / (1 + 25 * slopes.values[i] * slopes.values[i]); };
+  const auto share = [&](std::size_t i, float stretch) {
+    const float limit = stretch * height * mix(0.1F, 1.0F, flatness(i)) * noise.values[i];
+    return (1 - smoothstep(0.5F, 1.0F, (heights.values[i] - terrain.sea_level) / limit)) *
+           (1 - smoothstep(0.6F, 1.0F, sea.distances.values[i] / (stretch * width * noise.values[i])));
+  };
+  if (settings.smoothing > 0) {
+    Grid<float> even = heights;
+    blur(even, deviation);
+    for (std::size_t i = 0; i < even.values.size(); ++i) {
+      const float above = even.values[i] - terrain.sea_level;
+      const float shelving = even.values[i] - 0.45F * above * (1 - ease(std::fabs(above) / (3 * height)));
+      const float amount =
+          static_cast<float>(settings.smoothing) * share(i, 2.5F) * smoothstep(0.3F, 0.7F, flatness(i));
+      heights.values[i] = mix(heights.values[i], shelving, amount);
+    }
+  }
+  return mask_of(heights, [&](std::size_t i) { return share(i, 1); });
+}
+
+Mask8 bank_mask(const Terrain& terrain, const Nearness& water, const ShoreSettings& settings) {
+  const Grid<float> noise = shore_noise(terrain, settings, 5 * settings.bank_width);
+  const auto height = static_cast<float>(settings.bank_height);
+  const auto width = static_cast<float>(settings.bank_width);
+  return mask_of(noise, [&](std::size_t i) {
+    const float climb = (terrain.heights.values[i] - water.levels.values[i]) / (height * noise.values[i]);
+    return (1 - ease(climb)) * (1 - smoothstep(0.3F, 1.0F, water.distances.values[i] / (width * noise.values[i])));
+  });
+}
+
+}  // namespace knoll

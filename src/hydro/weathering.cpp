@@ -1,0 +1,146 @@
+#include "hydro/weathering.hpp"
+
+#include "hydro/levels.hpp"
+#include "hydro/rows.hpp"
+
+namespace knoll {
+namespace {
+
+/// The exponent of the catchment in the stream power law, which becomes the concavity of the valleys.
+constexpr float concavity = 0.45F;
+
+float positive(float value) { return value > 0 ? value : 0; }
+
+/// The weights of the nine-point Laplacian, which favours no direction.
+float mean_around(const float* at, std::ptrdiff_t width) {
+  return ((at[-1] + at[1]) + (at[-width] + at[width])) * 0.2F +
+         ((at[-1 - width] + at[1 + width]) + (at[1 - width] + at[width - 1])) * 0.05F;
+}
+
+/// The edges have no receivers. They follow the samples beside them, and where a large stream leaves the map it
+/// cuts its own gate.
+void follow_at_edges(Grid<float>& heights, const Grid<float>& first, std::span<const Vec2> loads, const Rates& rates) {
+  if (heights.width < 3 || heights.rows < 3) return;
+  for (std::size_t y = 0; y < heights.rows; ++y) {
+    const std::size_t inner_y = std::clamp<std::size_t>(y, 1, heights.rows - 2);
+    for (std::size_t x = 0; x < heights.width; x += y == inner_y ? heights.width - 1 : 1) {
+      const std::size_t inner_x = std::clamp<std::size_t>(x, 1, heights.width - 2);
+      const float own = first.at(x, y);
+      if (own <= rates.base) continue;
+      const float stream = std::sqrt(loads[y * heights.width + x].x) * rates.cell / rates.unit;
+      const float inner = heights.at(inner_x, inner_y);
+      const float lowest =
+          std::min(mix(rates.base, own, 0.5F / (1 + stream / 8)), std::max(inner, mix(rates.base, own, 0.01F)));
+      const float beside = inner + 0.5F * (own - first.at(inner_x, inner_y));
+      const float followed = std::max(lowest, mix(beside, std::min(own, beside), saturate(stream / 2 - 1)));
+      heights.at(x, y) = mix(followed, lowest, saturate(rates.cutting * stream * rates.cell / (16 * rates.unit)));
+    }
+  }
+}
+
+}  // namespace
+
+void Weathering::measure_slopes(const Jobs& jobs) {
+  if (slopes.empty()) slopes = Grid<float>(heights.width, heights.rows);
+  const auto width = static_cast<std::ptrdiff_t>(heights.width);
+  for_rows(jobs, 1, heights.rows - 1, heights.width, [&, width](std::size_t row) {
+    const float* __restrict const here = &heights.at(0, row);
+    float* __restrict const out = &slopes.at(0, row);
+    for (std::ptrdiff_t x = 1; x < width - 1; ++x) {
+      const auto squared_drop = [&](std::ptrdiff_t step) {
+        const float drop = positive(here[x] - (here[x - step] < here[x + step] ? here[x - step] : here[x + step]));
+        return drop * drop;
+      };
+      out[x] = std::sqrt(0.5F * (squared_drop(1) + squared_drop(width)) +
+                         0.25F * (squared_drop(width + 1) + squared_drop(width - 1)));
+    }
+  });
+}
+
+void Weathering::step(const Grid<float>& first, const Routing& routing, const Rates& given, const Jobs& jobs) {
+  const Rates rates = given;
+  drainage.route(heights, routing, jobs);
+  measure_slopes(jobs);
+  if (spare.empty()) spare = heights;
+  loads.resize(heights.values.size());
+  const float per_cell = 1 / rates.cell;
+  for (std::size_t i = 0; i < loads.size(); ++i) {
+    const float slope = slopes.values[i] * per_cell;
+    loads[i] = {1, slope * slope};
+  }
+  drainage.accumulate(loads);
+
+  const float cell_area = rates.cell * rates.cell / (rates.unit * rates.unit);
+  const float lowest = rates.base + 1e-4F * rates.cell;
+  const float* const old = heights.values.data();
+  spare.values = heights.values;
+  float* const fresh = spare.values.data();
+  const std::span<const std::uint32_t> order = drainage.downstream();
+  for (std::size_t i = order.size(); i-- > 0;) {
+    const std::uint32_t cell = order[i];
+    const std::uint32_t receiver = drainage.receiver(cell);
+    // The way to the receiver is seldom straight downhill. Counting only the part that is hides the grid's axes.
+    const float downhill = (old[cell] - old[receiver]) / (slopes.values[cell] + 1e-20F);
+    const float run = std::clamp(downhill, 0.3F, drainage.run(cell)) * rates.cell;
+    const float catchment = loads[cell].x * cell_area;
+    const float hard = hardness.values[cell];
+    const float power = rates.cutting * rough_pow(catchment, concavity) * (1 - 0.8F * hard) * rates.unit / run;
+    // A stream from steep ground carries much, and needs a steep bed to carry it on. That builds fans.
+    const float load = 0.03F + std::min(0.6F, loads[cell].y / loads[cell].x);
+    const float graded_rise = run * rates.fan_slope * load * rough_pow(std::max(1.0F, catchment), -0.22F);
+    const float lifted = old[cell] + rates.uplift * (first.values[cell] - rates.base);
+
+    const float below = std::max(fresh[receiver], lowest);
+    const float graded = below + graded_rise;
+    const float cut = mix(graded, lifted, 1 / (1 + power));
+    const float slid = cut - rates.sliding * positive(cut - (below + run * rates.talus * (1 + 0.5F * hard)));
+    const float filled = lifted + std::min((graded - lifted) * rates.settling, 0.05F * rates.cell);
+    fresh[cell] = lifted > graded ? slid : filled;
+    sediment.values[cell] =
+        positive(sediment.values[cell] + (lifted > graded ? -positive(old[cell] - slid) : filled - lifted));
+  }
+
+  const auto width = static_cast<std::ptrdiff_t>(heights.width);
+  for_rows(jobs, 1, heights.rows - 1, heights.width, [&, width, rates, lowest](std::size_t row) {
+    const float* __restrict const here = &spare.at(0, row);
+    const float* __restrict const loose = &sediment.at(0, row);
+    float* __restrict const out = &heights.at(0, row);
+    const float per_metre = 1 / rates.thickness;
+    for (std::ptrdiff_t x = 1; x < width - 1; ++x) {
+      const float share = mix(rates.creep, rates.spreading, saturate(loose[x] * per_metre));
+      const float crept = mix(here[x], mean_around(here + x, width), share);
+      out[x] = here[x] > rates.base ? (crept > lowest ? crept : lowest) : here[x];
+    }
+  });
+  follow_at_edges(heights, first, loads, rates);
+}
+
+void Weathering::floor_valleys(const Rates& rates, float amount, int passes, const Jobs& jobs) {
+  Grid<float> shares(heights.width, heights.rows);
+  for (std::size_t i = 0; i < loads.size(); ++i) shares.values[i] = std::sqrt(loads[i].x);
+  blur(shares, 0.5 + 0.5 * rates.unit / rates.cell);
+  for (std::size_t i = 0; i < loads.size(); ++i) {
+    const float is_gentle = saturate(2 - 3 * slopes.values[i] / rates.cell);
+    shares.values[i] =
+        heights.values[i] > rates.base ? saturate(0.09F * amount * shares.values[i] - 0.3F) * is_gentle : 0;
+  }
+  const auto width = static_cast<std::ptrdiff_t>(heights.width);
+  spare.values = heights.values;
+  for (int pass = 0; pass < passes; ++pass) {
+    std::swap(spare, heights);
+    for_rows(jobs, 1, heights.rows - 1, heights.width, [&, width](std::size_t row) {
+      const float* __restrict const here = &spare.at(0, row);
+      const float* __restrict const share = &shares.at(0, row);
+      float* __restrict const loose = &sediment.at(0, row);
+      float* __restrict const out = &heights.at(0, row);
+      for (std::ptrdiff_t x = 1; x < width - 1; ++x) {
+        const float wanted = (mean_around(here + x, width) - here[x]) * share[x];
+        const float gain = wanted > -loose[x] ? wanted : -loose[x];
+        out[x] = here[x] + gain;
+        loose[x] += gain;
+      }
+    });
+  }
+}
+
+}  // namespace knoll

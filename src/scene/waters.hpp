@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/vector.hpp"
+
+namespace knoll {
+
+struct RiverPoint {
+  DVec2 place{0};  ///< X and Z.
+  double level = 0;
+  double width = 0;
+};
+
+enum class Mouth : std::uint8_t { sea, lake, river, edge };
+
+struct River {
+  /// From source to mouth. The level never rises and the width never shrinks.
+  std::vector<RiverPoint> points;
+  Mouth ends_in = Mouth::edge;
+};
+
+struct Lake {
+  double level = 0;
+  std::vector<DVec2> outline;  ///< Its outer shore, clockwise from above. The last point joins the first.
+};
+
+/// The water that lies above the sea.
+struct Waters {
+  std::vector<River> rivers;
+  std::vector<Lake> lakes;
+};
+
+}  // namespace knoll
