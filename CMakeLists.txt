@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Knoll VERSION 0.1.0 DESCRIPTION "A procedural world generator for games" LANGUAGES CXX)
+project(Knoll VERSION 0.1.0 DESCRIPTION "A procedural world generator for games" LANGUAGES C CXX)
 
 option(KNOLL_TOOLS "Build the command line, with file formats and the renderer" ${PROJECT_IS_TOP_LEVEL})
 option(KNOLL_TESTS "Build the tests" OFF)
