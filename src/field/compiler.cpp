@@ -80,6 +80,7 @@ Field FieldCompiler::stack(const Stack& layers, const Path& path, Stage stage) {
 
 Source FieldCompiler::input(const Input& input, const Path& path, Stage stage) {
   if (input.field.empty()) return {.constant = static_cast<float>(input.number)};
+  used.insert(input.field);
   const std::optional<Field> field = named(input.field, path);
   if (!field) return {};
   if (stage == Stage::shape && field->program()->reads_traits) {

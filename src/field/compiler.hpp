@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "scene/loader.hpp"
 
 namespace knoll {
+
+struct WholeMap;
 
 /// When in the making of a chunk a field is sampled. Traits such as `slope` exist only once the ground does.
 enum class Stage : std::uint8_t { shape, surface };
@@ -38,6 +41,8 @@ class FieldCompiler {
   const Loader loader;  ///< It asks the host for each raster once.
   Diagnostics& diagnostics;
   imagery::Reliefs reliefs;
+  WholeMap* whole_map = nullptr;  ///< Null unless the world is a bounded plane.
+  std::set<std::string> used;     ///< The names that have been asked for.
 
  private:
   std::optional<Field> named(const std::string& name, const Path& used_at);
@@ -78,6 +83,7 @@ class LayerContext {
   [[nodiscard]] Diagnostics& diagnostics() const { return compiler_.diagnostics; }
   [[nodiscard]] const Loader& loader() const { return compiler_.loader; }
   [[nodiscard]] imagery::Reliefs& reliefs() const { return compiler_.reliefs; }
+  [[nodiscard]] WholeMap* whole_map() const { return compiler_.whole_map; }
 
   const Space& space;
   const Random seed;

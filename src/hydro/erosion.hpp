@@ -1,24 +1,8 @@
 #pragma once
 
-#include <optional>
-
-#include "base/param.hpp"
 #include "hydro/terrain.hpp"
 
 namespace knoll {
-
-struct ErosionSettings {
-  double strength = 0;
-  std::optional<double> scale = {};
-  double talus = 42;
-  double deposition = 0.5;
-  Input hardness = {0.5};
-  double hardness_variation = 0.6;
-  double inlets = 3;
-  Input mask = {1};
-};
-
-Params describe(ErosionSettings& settings);
 
 /// The values of `hardness` and `mask` at each sample. One that is empty stands for the number in the settings.
 struct ErosionMaps {

@@ -1,22 +1,9 @@
 #pragma once
 
-#include <optional>
-
-#include "base/param.hpp"
 #include "hydro/terrain.hpp"
 #include "scene/waters.hpp"
 
 namespace knoll {
-
-struct LakeSettings {
-  int count = 0;
-  std::optional<double> size = {};
-  double depth = 6;
-  double min_depth = 1.5;
-  std::optional<double> min_size = {};
-};
-
-Params describe(LakeSettings& settings);
 
 /// Sinks `count` basins into flat, well watered valleys. It chooses them on `draft`, so that a draft and its final map
 /// agree. Returns how many found room.

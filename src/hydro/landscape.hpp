@@ -7,16 +7,6 @@
 
 namespace knoll {
 
-struct WaterSettings {
-  ErosionSettings erosion = {};
-  RiverSettings rivers = {};
-  LakeSettings lakes = {};
-  ShoreSettings shore = {};
-};
-
-/// The tables `erosion`, `rivers`, `lakes` and `shore`.
-Params describe(WaterSettings& settings);
-
 /// Ground that water has shaped. A map that is empty is 0 everywhere.
 struct Landscape {
   Grid<float> heights;

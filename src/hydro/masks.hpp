@@ -8,17 +8,6 @@ namespace knoll {
 
 using Mask8 = Grid<std::uint8_t>;
 
-struct ShoreSettings {
-  double beach_height = 3;
-  double beach_width = 70;
-  double bank_height = 1.2;
-  double bank_width = 9;
-  double noise = 0.6;
-  double smoothing = 0;
-};
-
-Params describe(ShoreSettings& settings);
-
 Mask8 to_mask(const Grid<float>& shares);
 
 struct FlowMasks {

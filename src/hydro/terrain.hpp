@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hydro/drainage.hpp"
+#include "hydro/settings.hpp"
 
 namespace knoll {
 

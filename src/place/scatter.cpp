@@ -139,6 +139,7 @@ std::vector<Object> ScatterRule::place(const ChartRect& rect, const GroundQuerie
     if (draw_of(spots[i]) >= chances[i] * fitness[i]) continue;
     if (sea_level_ && surface.traits.of(Trait::altitude)[i] <= *sea_level_) continue;
     if (surface.traits.of(Trait::pads)[i] > 0 || surface.traits.of(Trait::lanes)[i] > 0) continue;
+    if (surface.traits.of(Trait::water_depth)[i] > 0) continue;
     if (materials_.allows(paint, i)) objects.push_back(pose(spots[i], surface, i));
   }
   if (radius_ > 0 && sea_level_.value_or(-1) < 0) drop_cramped(objects, rect, ground, scratch);

@@ -53,6 +53,12 @@ Params describe(Look& look) {
           .limits(0.01, 1e6)
           .slider(0.5, 100)
           .help("How deep one sees into water"),
+      param("river_color", look.river_color).help("The colour of deep rivers and lakes"),
+      param("river_clarity", look.river_clarity)
+          .unit("m")
+          .limits(0.01, 1e6)
+          .slider(0.1, 20)
+          .help("How deep one sees into them"),
       param("shadows", look.shadows).help("Whether the sun casts shadows"),
       param("occlusion", look.occlusion)
           .limits(0, 4)

@@ -29,6 +29,8 @@ struct Look {
   Color water_color = rgb(0x0B3556);
   Color shallows_color = rgb(0x4FD0C4);
   double water_clarity = 9;
+  Color river_color = rgb(0x17434C);
+  double river_clarity = 1.6;
   bool shadows = true;
   double occlusion = 1;
   bool antialiasing = true;

@@ -11,24 +11,26 @@
 namespace knoll {
 
 /// What is known about the ground once it has its shape. A recipe uses these by name, like fields.
-enum class Trait : std::uint8_t { altitude, slope, ridges, gullies, pads, lanes };
+enum class Trait : std::uint8_t { altitude, slope, ridges, gullies, pads, lanes, water_depth };
 
 struct TraitInfo {
   std::string_view name;
   std::string_view summary;
 };
 
-constexpr std::array<TraitInfo, 6> trait_infos{{
+constexpr std::array<TraitInfo, 7> trait_infos{{
     {"altitude", "Height of the ground in metres, before `world_scale`"},
     {"slope", "Degrees between the ground and the level"},
     {"ridges", "1 along the crests that `gullies` layers leave, 0 elsewhere"},
     {"gullies", "1 along the channels that `gullies` layers cut, 0 elsewhere"},
     {"pads", "1 on the level ground of sites, fading to 0 over their edges"},
     {"lanes", "1 on lanes, fading to 0 over their edges"},
+    {"water_depth", "Metres of river or lake. On dry ground it is 0 or less: minus the height above the nearest"},
 }};
 
 /// The traits that are left on the ground by whatever shapes it.
-constexpr std::array<Trait, 4> mark_traits{Trait::ridges, Trait::gullies, Trait::pads, Trait::lanes};
+constexpr std::array<Trait, 5> mark_traits{Trait::ridges, Trait::gullies, Trait::pads, Trait::lanes,
+                                           Trait::water_depth};
 
 template <class T>
 struct PerTrait : std::array<T, trait_infos.size()> {

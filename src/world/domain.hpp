@@ -94,6 +94,10 @@ class Domain : public Chart {
 
 std::unique_ptr<Domain> make_plane(double spacing, double world_scale);
 
+/// A plane from (0, 0) to so many finest cells along X and Z. `rows` is that of its usual bake, if not one a sample.
+std::unique_ptr<Domain> make_bounded_plane(double spacing, double world_scale, std::array<std::int64_t, 2> cells,
+                                           std::optional<std::size_t> rows = {});
+
 /// Its finest cells are at most `spacing` wide, and more than half that unless a face has only one chunk.
 std::unique_ptr<Domain> make_sphere(double radius, double spacing, double world_scale);
 

@@ -20,6 +20,8 @@ class Recipe {
   static Result<Recipe> parse(std::string_view bytes, std::string file);
 
   [[nodiscard]] const std::string& text() const { return document_.text(); }
+  /// Whether the text gives a value there.
+  [[nodiscard]] bool has(const Path& path) const { return document_.has(path); }
   /// Whatever has a fault keeps its default. The faults have paths, which `locate` turns into places.
   [[nodiscard]] Settings read(Diagnostics& faults) const;
   /// Adds file, line and column, and sorts by them.

@@ -5,6 +5,7 @@
 
 #include "field/layer.hpp"
 #include "field/zones.hpp"
+#include "hydro/settings.hpp"
 #include "paint/climate.hpp"
 #include "place/scatter.hpp"
 #include "place/sites.hpp"
@@ -20,10 +21,12 @@ struct Settings {
   Kind kind = Kind::endless;
   Seed seed = {"0"};
   double spacing = 1;
+  std::optional<Axes> size = {};
   std::optional<double> radius = {};
   double world_scale = 1;
   std::optional<double> sea_level = {};
   Stack height = {};
+  WaterSettings water = {};
   NamedStacks fields = {};
   Zones zones = {};
   Climate climate = {};
