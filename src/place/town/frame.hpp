@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/vector.hpp"
+
+namespace knoll {
+
+/// A town's own map: points are metres east and south of its origin, and heights are along its up. On a planet the map
+/// is stereographic, which keeps angles, and heights are along each place's own up. Lengths are the recipe's metres.
+struct TownFrame {
+  DVec3 origin{0};
+  DVec3 up{0, 1, 0};
+  DVec3 east{1, 0, 0};
+  double radius = 0;  ///< On a planet, from its centre at (0, 0, 0) to the origin; otherwise 0.
+
+  /// A flat frame. `up` has any length but 0.
+  static TownFrame facing(const DVec3& origin, const DVec3& up);
+
+  [[nodiscard]] DVec3 south() const { return cross(east, up); }
+  [[nodiscard]] DVec3 place(const DVec2& point, double height) const;
+  /// The reverse of `place`.
+  [[nodiscard]] DVec2 point_of(const DVec3& place) const;
+  [[nodiscard]] double height_of(const DVec3& place) const;
+  /// The map's directions at a point.
+  [[nodiscard]] Compass compass(const DVec2& point) const;
+  /// True metres for one of the map's.
+  [[nodiscard]] double stretch(const DVec2& point, double height) const;
+  /// The height at `point` of the plane that is level at `centre`, where it has `height`.
+  [[nodiscard]] double plane_height(const DVec2& centre, double height, const DVec2& point) const;
+  /// The same kind of frame, with its origin there.
+  [[nodiscard]] TownFrame moved_to(const DVec2& point, double height) const;
+};
+
+/// The natural ground at one point of a town's map.
+struct TownSounding {
+  double height = 0;      ///< Finite, also where there is no ground.
+  bool is_sound = false;  ///< Dry, and fit to build on: not water, nor beyond the rim of a map or a body.
+  /// The level of any water there, or of a sea. Nothing is built below it, and ground below it can be bridged.
+  double water = -1e30;
+};
+
+using TownSounder = std::function<std::vector<TownSounding>(const TownFrame&, std::span<const DVec2> points)>;
+
+}  // namespace knoll
