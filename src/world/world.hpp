@@ -12,6 +12,7 @@
 namespace knoll {
 
 struct Compiled;
+struct Waters;
 
 /// A window of a sheet, shaped and painted.
 struct Patch {
@@ -50,6 +51,8 @@ class World {
   /// With lengths in finished metres, and `air_height` filled in.
   [[nodiscard]] Look look() const;
   [[nodiscard]] std::optional<double> sea_level() const;
+  /// The rivers and lakes of a region; see scene/waters.hpp.
+  [[nodiscard]] Waters waters() const;
   /// The altitudes that nearly all the ground lies between; see Field::measure_range.
   [[nodiscard]] Range height_range() const;
   /// `height` or a named field. Fields work in the recipe's metres, and know nothing of lanes and pads.
