@@ -16,6 +16,7 @@ namespace knoll {
 struct Sounding {
   float altitude = 0;
   bool is_dry = true;
+  float room = 1e30F;  ///< Metres to the nearest river, lake or edge of the map, which soundings could step over.
 };
 
 /// The ground before anything is levelled.
