@@ -23,5 +23,7 @@ constexpr double layer_evaluations = 4000;
 constexpr double coordinate = 1e11;  ///< Metres from the origin.
 constexpr float field_value = 1e9F;  ///< Every layer's result is held within this, so that none can overflow.
 constexpr int samples_a_side = 16'385;
+constexpr int voxels_a_side = 2048;
+constexpr double brush_voxels = 256;  ///< Along a side of the box around one dig.
 
 }  // namespace knoll::limits

@@ -12,6 +12,10 @@ namespace knoll {
 template <class Key, class Value>
 class Memo {
  public:
+  /// It keeps at least `generation` results, and at most twice that.
+  explicit Memo(std::size_t generation) : generation_(generation) {}
+  Memo() = default;
+
   /// `make` runs outside the lock, so it may use this memo too, and two threads may both run it for one key.
   template <class Make>
   std::shared_ptr<const Value> get(const Key& key, const Make& make) const {
@@ -26,10 +30,8 @@ class Memo {
   }
 
  private:
-  static constexpr std::size_t generation = 512;
-
   std::shared_ptr<const Value> keep(const Key& key, std::shared_ptr<const Value> value) const {
-    if (state_->recent.size() >= generation) state_->older = std::exchange(state_->recent, {});
+    if (state_->recent.size() >= generation_) state_->older = std::exchange(state_->recent, {});
     return state_->recent.try_emplace(key, std::move(value)).first->second;
   }
 
@@ -38,6 +40,7 @@ class Memo {
     std::map<Key, std::shared_ptr<const Value>> recent;
     std::map<Key, std::shared_ptr<const Value>> older;
   };
+  std::size_t generation_ = 512;
   std::unique_ptr<State> state_ = std::make_unique<State>();
 };
 

@@ -11,6 +11,11 @@ DVec3 direction_at(double longitude, double latitude) {
   return DVec3(across * sin_degrees(longitude), sin_degrees(latitude), across * cos_degrees(longitude)) + 0.0;
 }
 
+Compass compass_for(const DVec3& up) {
+  const DVec3 north = unit(cross(up, DVec3(1, 0, 0)), DVec3(0, 0, -1));
+  return {cross(north, up), up, north};
+}
+
 Ball ball_around(std::span<const DVec3> points) {
   DVec3 low = points.front();
   DVec3 high = low;

@@ -43,6 +43,9 @@ struct Compass {
   DVec3 north;
 };
 
+/// With east as near to +X as it can be. `up` is a unit vector.
+Compass compass_for(const DVec3& up);
+
 /// A place on a sphere, in degrees. The north pole is +Y, longitude 0 is +Z and longitude 90 is +X.
 DVec3 direction_at(double longitude, double latitude);
 

@@ -24,8 +24,12 @@ HWY_INLINE Floats combine(Blend mode, float smoothness, Floats below, Floats lay
       return hn::Min(below, layer);
     case Blend::max:
       return hn::Max(below, layer);
+    case Blend::carve:
+      return 0.0F - smooth_max(0.0F - below, layer, smoothness);
+    case Blend::intersect:
     case Blend::smooth_min:
       return 0.0F - smooth_max(0.0F - below, 0.0F - layer, smoothness);
+    case Blend::unite:
     case Blend::smooth_max:
       return smooth_max(below, layer, smoothness);
     case Blend::replace:

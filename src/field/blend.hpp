@@ -5,7 +5,20 @@
 
 namespace knoll {
 
-enum class Blend : std::uint8_t { add, subtract, multiply, min, max, replace, smooth_min, smooth_max };
+/// The last three are for solids, whose values are positive inside.
+enum class Blend : std::uint8_t {
+  add,
+  subtract,
+  multiply,
+  min,
+  max,
+  replace,
+  smooth_min,
+  smooth_max,
+  unite,
+  carve,
+  intersect
+};
 
 /// Combines a layer's values with `below`, in place, as far as `mask` says: not at all at 0, wholly at 1.
 /// An empty mask is 1 everywhere.

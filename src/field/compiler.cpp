@@ -56,8 +56,10 @@ Field FieldCompiler::stack(const Stack& layers, const Path& path, Stage stage) {
   for (std::size_t position = 0; position < layers.size(); ++position) {
     const Layer& layer = layers[position];
     const Path place = path / position;
-    const Blend usual = layer.type->role == LayerRole::filter ? Blend::replace : Blend::add;
+    const Blend usual =
+        std::array{Blend::add, Blend::replace, Blend::unite, Blend::carve}[static_cast<std::size_t>(layer.type->role)];
     CompiledLayer compiled{.blend = layer.blend.value_or(usual), .smoothness = static_cast<float>(layer.smoothness)};
+    compiled.is_solid = layer.type->role == LayerRole::solid;
     // A muted layer is checked like any other, and leaves no trace in the program.
     Program extended = program;
     LayerContext context(*this, extended, compiled, place, seed.with(salt_of(layer.salt, layer.name, place)), stage);

@@ -68,6 +68,8 @@ class LayerContext {
   Source input(const Input& input, std::string_view key);
   /// The layers before this one, which it will sample at `resamplings` other places for each sample.
   Field below(double resamplings = 0);
+  /// The layers before this one, to be picked from.
+  [[nodiscard]] const Program& program() const { return program_; }
   /// Declares that the layer samples `source` somewhere else than at the batch's positions.
   void resamples(const Source& source);
   /// See CompiledLayer::is_self_contained.

@@ -7,6 +7,7 @@
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
+#include "base/limits.hpp"
 #include "field/program.hpp"
 
 namespace knoll {
@@ -78,7 +79,8 @@ void Field::sample(Batch& batch, std::span<float> out) const {
         layer->step({batch, {}, mask, out});
         continue;
       }
-      std::ranges::fill(out, 0.0F);
+      // Solids start in empty space.
+      std::ranges::fill(out, layer->blend == Blend::unite ? -limits::field_value : 0.0F);
     }
     const Buffer<> own = batch.scratch.take(out.size());
     layer->step({batch, out, mask, own});

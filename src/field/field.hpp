@@ -21,6 +21,8 @@ struct Space {
   Vec3 up = {0, 1, 0};
   /// A bounded plane runs from (0, 0) to this X and Z.
   std::optional<DVec2> size = {};
+  /// A volume fills a box of this size around the origin.
+  std::optional<DVec3> box = {};
 };
 
 class Batch;

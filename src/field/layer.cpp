@@ -17,8 +17,10 @@ Params describe_identity(std::string& name, std::optional<Seed>& salt) {
 Params describe_common(Layer& layer) {
   return describe_identity(layer.name, layer.salt) +
          Params{choice("blend", layer.blend,
-                       {"add", "subtract", "multiply", "min", "max", "replace", "smooth_min", "smooth_max"})
-                    .help("How it joins the layers before it. By default a source adds and a filter replaces"),
+                       {"add", "subtract", "multiply", "min", "max", "replace", "smooth_min", "smooth_max", "union",
+                        "difference", "intersection"})
+                    .help("How it joins the layers before it. By default a source adds, a filter replaces, a solid "
+                          "makes a union and caves make a difference"),
                 param("smoothness", layer.smoothness)
                     .limits(1e-6, 1e6)
                     .slider(0.01, 200)

@@ -15,8 +15,8 @@ namespace knoll {
 class LayerContext;
 
 /// A source makes values of its own, and is added by default. A filter reshapes the layers before it, and replaces
-/// them.
-enum class LayerRole : std::uint8_t { source, filter };
+/// them. A solid is united with them, and a hollow is carved out.
+enum class LayerRole : std::uint8_t { source, filter, solid, hollow };
 
 /// One kind of layer, with its settings struct hidden in a std::any.
 struct LayerType {

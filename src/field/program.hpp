@@ -33,6 +33,7 @@ struct CompiledLayer {
   Cover cover = {};
   /// It neither reads `below` nor leaves the range of a field's values, so that it can start a stack directly.
   bool is_self_contained = false;
+  bool is_solid = false;           ///< Its values are distances from a smooth shape, and cheap.
   std::vector<Field> inputs = {};  ///< The fields that it samples at the batch's own positions.
   double cost = 1;                 ///< In evaluations of a layer, those at other positions included.
 };

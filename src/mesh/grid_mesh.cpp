@@ -54,8 +54,8 @@ std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_
   return indices;
 }
 
-std::array<Seam, 4> grid_seams(const Grid<float>& heights) {
-  std::array<Seam, 4> seams;
+Seams grid_seams(const Grid<float>& heights) {
+  Seams seams;
   for (const Side side : all_sides) seams[static_cast<std::size_t>(side)] = seam_of(heights, side);
   return seams;
 }

@@ -22,6 +22,6 @@ inline bool is_cut_falling(std::int64_t column, std::int64_t row, const std::arr
 std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_t margin = 0);
 
 /// The triangles that a margin of 1 leaves out, for the grid of a chunk.
-std::array<Seam, 4> grid_seams(const Grid<float>& heights);
+Seams grid_seams(const Grid<float>& heights);
 
 }  // namespace knoll

@@ -39,6 +39,16 @@ Params describe(ConditionSettings& condition) {
           .limits(0, 90)
           .slider(0, 30)
           .help("The angle over which it fades at those slopes"),
+      param("depth", condition.depth)
+          .unit("m")
+          .limits(0, 1e7)
+          .slider(0, 100)
+          .help("How far under a volume's surface it lies, where digging lays it bare. An end at 0 is open"),
+      param("depth_blend", condition.depth_blend)
+          .unit("m")
+          .limits(0, 1e7)
+          .slider(0, 20)
+          .help("The depth over which it fades at those limits"),
       param("mask", condition.mask).limits(0, 1).help("Where it lies: not at all at 0, wholly at 1"),
       param("temperature", condition.temperature)
           .unit("°C")
@@ -90,6 +100,10 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
     moisture_ = {range->low > 0 ? range->low : -1e9, range->high < 1 ? range->high : 1e9, settings.climate_blend};
     wetness_ = fields.input({.field = "moisture"}, path / "moisture", Stage::surface);
   }
+  if (const std::optional<Range> range = settings.depth) {
+    depth_ = {range->low > 0 ? range->low : -1e9, range->high, settings.depth_blend};
+    burial_ = fields.input({.field = "depth"}, path / "depth", Stage::surface);
+  }
   if (settings.start && settings.end && *altitude_.low > *altitude_.high) {
     fields.diagnostics.push_back({.message = "'start' is above 'end', so this lies nowhere",
                                   .hint = "'start' is the lower altitude; swap them",
@@ -128,6 +142,7 @@ void Condition::evaluate(Batch& batch, std::span<float> out) const {
   }
   altitude_.apply(batch.traits.of(Trait::altitude), batch, out);
   slope_.apply(batch.traits.of(Trait::slope), batch, out);
+  if (depth_.low) depth_.apply(batch.values_of(burial_), batch, out);
   if (temperature_.low) temperature_.apply(batch.values_of(warmth_), batch, out);
   if (moisture_.low) moisture_.apply(batch.values_of(wetness_), batch, out);
 }

@@ -16,6 +16,8 @@ struct ConditionSettings {
   double blend = 10;
   Range slope = {0, 180};
   double slope_blend = 6;
+  std::optional<Range> depth = {};
+  double depth_blend = 1;
   Input mask = {1};
   std::optional<Range> temperature = {};
   std::optional<Range> moisture = {};
@@ -52,8 +54,10 @@ class Condition {
   Band slope_;
   Band temperature_;
   Band moisture_;
+  Band depth_;
   Source warmth_;
   Source wetness_;
+  Source burial_;
   Source mask_;
   std::optional<Noise> mask_noise_;
 };

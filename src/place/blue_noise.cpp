@@ -9,7 +9,7 @@ namespace knoll {
 namespace {
 
 /// Five steps find about 99% of the points that going on to the end would.
-constexpr int steps = 5;
+constexpr int steps = blue_noise_reach;
 
 /// Two candidates that are too near each other.
 struct Rivals {
@@ -147,6 +147,17 @@ std::vector<Spot> BlueNoise::spots_in(const ChartRect& rect) const {
     if (states[i] == taken && rect.contains(spots[i].place)) spots[kept++] = spots[i];
   }
   spots.resize(kept);
+  return spots;
+}
+
+std::vector<Spot> keep_apart(const std::vector<Spot>& candidates, double min_distance) {
+  if (candidates.empty()) return {};
+  const Compass level{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}};
+  const std::vector<State> states = settle(find_rivals(candidates, level, min_distance), candidates.size());
+  std::vector<Spot> spots;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (states[i] == taken) spots.push_back(candidates[i]);
+  }
   return spots;
 }
 

@@ -37,4 +37,10 @@ class BlueNoise {
   Random seed_;
 };
 
+/// How many times the least distance around a candidate decide whether it is taken.
+constexpr int blue_noise_reach = 5;
+
+/// The candidates that are taken, by the same rule, among any that lie in space.
+std::vector<Spot> keep_apart(const std::vector<Spot>& candidates, double min_distance);
+
 }  // namespace knoll

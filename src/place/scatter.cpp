@@ -116,7 +116,12 @@ std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch)
 }
 
 std::vector<Object> ScatterRule::place(const ChartRect& rect, const GroundQueries& ground, Scratch& scratch) const {
-  std::vector<Spot> spots = pattern_.spots_in(rect);
+  std::vector<Object> objects = place(pattern_.spots_in(rect), ground, scratch);
+  if (radius_ > 0 && sea_level_.value_or(-1) < 0) drop_cramped(objects, rect, ground, scratch);
+  return objects;
+}
+
+std::vector<Object> ScatterRule::place(std::vector<Spot> spots, const GroundQueries& ground, Scratch& scratch) const {
   if (spots.empty()) return {};
   const std::vector<float> chances = thin(spots, scratch);
   if (spots.empty()) return {};
@@ -142,7 +147,6 @@ std::vector<Object> ScatterRule::place(const ChartRect& rect, const GroundQuerie
     if (surface.traits.of(Trait::water_depth)[i] > 0) continue;
     if (materials_.allows(paint, i)) objects.push_back(pose(spots[i], surface, i));
   }
-  if (radius_ > 0 && sea_level_.value_or(-1) < 0) drop_cramped(objects, rect, ground, scratch);
   return objects;
 }
 
@@ -183,7 +187,9 @@ void ScatterRule::drop_cramped(std::vector<Object>& objects, const ChartRect& re
 
 Object ScatterRule::pose(const Spot& spot, const Surface& surface, std::size_t sample) const {
   const auto share = [&](int which) { return spot.random.with(which).share(); };
-  const Compass compass = chart_->compass(spot.foot);
+  // In a volume, up is what the ground says that it is.
+  const Compass compass =
+      dimensions_ == 3 && radius_ == 0 ? compass_for(unit(DVec3(surface.ups[sample]))) : chart_->compass(spot.foot);
   const auto level_direction = [&](double angle) {
     return compass.east * cos_degrees(angle) + compass.north * sin_degrees(angle);
   };

@@ -40,6 +40,11 @@ class ScatterRule {
   /// The objects in a rectangle, which depend on nothing but the recipe.
   [[nodiscard]] std::vector<Object> place(const ChartRect& rect, const GroundQueries& ground, Scratch& scratch) const;
 
+  /// The same for spots that are not laid out on the chart. They keep `min_distance`, and come from `seed`.
+  [[nodiscard]] std::vector<Object> place(std::vector<Spot> spots, const GroundQueries& ground, Scratch& scratch) const;
+  [[nodiscard]] const ScatterSettings& settings() const { return settings_; }
+  [[nodiscard]] Random seed() const { return seed_; }
+
  private:
   /// Drops the spots that need no look at the ground to be ruled out. Returns how near each other is to that.
   std::vector<float> thin(std::vector<Spot>& spots, Scratch& scratch) const;

@@ -6,14 +6,16 @@ std::vector<std::uint32_t> Chunk::triangles(CoarseSides coarse) const { return s
 
 std::size_t Chunk::bytes() const {
   const auto size_of = [](const auto&... lists) { return (... + (lists.capacity() * sizeof lists[0])); };
-  std::size_t total = sizeof(Chunk) + size_of(paint.weights, paint.tones, heights.values, objects);
-  for (const Mesh* mesh : {&ground, &sea}) total += size_of(mesh->positions, mesh->normals, mesh->indices);
+  std::size_t total =
+      sizeof(Chunk) + size_of(paint.weights, paint.tones, heights.values, objects, roads.colors, roads.uvs);
+  for (const Mesh* mesh : {&ground, &sea, &water, &roads.mesh})
+    total += size_of(mesh->positions, mesh->normals, mesh->indices);
   for (std::size_t side = 0; side < seams.size(); ++side)
     total += size_of(seams[side].level, seams[side].coarse, sea_seams[side].level, sea_seams[side].coarse);
   return total;
 }
 
-std::vector<std::uint32_t> stitched(const Mesh& mesh, const std::array<Seam, 4>& seams, CoarseSides coarse) {
+std::vector<std::uint32_t> stitched(const Mesh& mesh, const Seams& seams, CoarseSides coarse) {
   std::vector<std::uint32_t> indices = mesh.indices;
   for (std::size_t side = 0; side < seams.size(); ++side) {
     const std::vector<std::uint32_t>& seam = (coarse >> side & 1U) != 0 ? seams[side].coarse : seams[side].level;

@@ -14,6 +14,8 @@ namespace knoll {
 
 /// Cells along a side of a chunk of ground.
 constexpr std::int64_t chunk_cells = 64;
+/// And along a side of a chunk of voxels.
+constexpr std::int64_t cube_cells = 32;
 
 /// Names a chunk. Level 0 is the finest, and each level above has cells twice as wide.
 struct ChunkKey {
@@ -25,9 +27,10 @@ struct ChunkKey {
   friend auto operator<=>(const ChunkKey&, const ChunkKey&) = default;
 };
 
-/// The sides of a grid: its first row, last column, last row and first column.
-enum class Side : std::uint8_t { north, east, south, west };
+/// The sides of a grid: its first row, last column, last row and first column. A cube of voxels has two more.
+enum class Side : std::uint8_t { north, east, south, west, below, above };
 constexpr std::array<Side, 4> all_sides{Side::north, Side::east, Side::south, Side::west};
+constexpr std::array<Side, 6> cube_sides{Side::north, Side::east, Side::south, Side::west, Side::below, Side::above};
 
 /// Bit n is set if the neighbour on Side n is one level coarser.
 using CoarseSides = unsigned;
@@ -35,8 +38,10 @@ using CoarseSides = unsigned;
 /// The triangles along one side of a chunk.
 struct Seam {
   std::vector<std::uint32_t> level;   ///< To meet a neighbour of the same level, or a finer one.
-  std::vector<std::uint32_t> coarse;  ///< To meet a coarser one: they skip every other vertex of the border.
+  std::vector<std::uint32_t> coarse;  ///< To meet a coarser one. They may be more or fewer.
 };
+
+using Seams = std::array<Seam, cube_sides.size()>;
 
 /// A piece of a world. It depends on the recipe and its key, and on nothing that happened before.
 struct Chunk {
@@ -45,14 +50,18 @@ struct Chunk {
   Ball bounds;  ///< Around the ground and its objects.
   /// Positions are relative to `origin`. The indices leave out the seams.
   Mesh ground;
-  std::array<Seam, 4> seams;
+  Seams seams;
   Paint paint;
-  Grid<float> heights;  ///< The altitude of each vertex.
+  Grid<float> heights;  ///< The altitude of each vertex of a grid. Empty for voxels.
   /// Those that stand on it, rule by rule. A coarse chunk leaves out the rules whose objects are too small for it.
   std::vector<Object> objects = {};
   /// Empty unless some of the ground is under the sea. Its indices leave out the seams too.
   Mesh sea = {};
-  std::array<Seam, 4> sea_seams = {};
+  Seams sea_seams = {};
+  /// The surface of rivers and lakes, which reaches under their banks.
+  Mesh water = {};
+  /// The roads of towns, which lie just over the ground.
+  ModelPart roads = {};
 
   /// All the ground's triangles, for the given neighbours.
   [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;
@@ -61,6 +70,6 @@ struct Chunk {
 };
 
 /// A mesh's triangles with those of the seams that meet the given neighbours.
-std::vector<std::uint32_t> stitched(const Mesh& mesh, const std::array<Seam, 4>& seams, CoarseSides coarse);
+std::vector<std::uint32_t> stitched(const Mesh& mesh, const Seams& seams, CoarseSides coarse);
 
 }  // namespace knoll

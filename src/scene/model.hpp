@@ -26,6 +26,7 @@ struct ModelPart {
   std::shared_ptr<const Image> texture = {};  ///< sRGB with alpha.
   float cutoff = 0;                           ///< The texture has holes where its alpha is below this.
   bool is_double_sided = false;
+  float glow = 0;  ///< The light that it gives off, in units of its colour as the sun would light it.
 };
 
 /// Something to place, in metres, standing on its origin with Y up as in glTF.

@@ -11,14 +11,14 @@
 namespace knoll {
 
 /// What is known about the ground once it has its shape. A recipe uses these by name, like fields.
-enum class Trait : std::uint8_t { altitude, slope, ridges, gullies, pads, lanes, water_depth };
+enum class Trait : std::uint8_t { altitude, slope, ridges, gullies, pads, lanes, water_depth, depth };
 
 struct TraitInfo {
   std::string_view name;
   std::string_view summary;
 };
 
-constexpr std::array<TraitInfo, 7> trait_infos{{
+constexpr std::array<TraitInfo, 8> trait_infos{{
     {"altitude", "Height of the ground in metres, before `world_scale`"},
     {"slope", "Degrees between the ground and the level"},
     {"ridges", "1 along the crests that `gullies` layers leave, 0 elsewhere"},
@@ -26,6 +26,7 @@ constexpr std::array<TraitInfo, 7> trait_infos{{
     {"pads", "1 on the level ground of sites, fading to 0 over their edges"},
     {"lanes", "1 on lanes, fading to 0 over their edges"},
     {"water_depth", "Metres of river or lake. On dry ground it is 0 or less: minus the height above the nearest"},
+    {"depth", "Metres under a volume's surface as it was before any digging; 0 in other worlds"},
 }};
 
 /// The traits that are left on the ground by whatever shapes it.

@@ -17,9 +17,9 @@ bool Quadtree::split(const ChunkKey& key, const Test& can) {
   if (states_[key] != State::leaf) return is_split(key);
   // Everything is asked even after a refusal, so that whoever answers learns all that is needed at once.
   bool is_possible = can(key);
-  for (const Side side : all_sides) is_possible = provide(domain_->neighbour(key, side), can) && is_possible;
+  for (const Side side : domain_->sides()) is_possible = provide(domain_->neighbour(key, side), can) && is_possible;
   states_[key] = is_possible ? State::split : State::refused;
-  for (const ChunkKey& child : children_of(key)) {
+  for (const ChunkKey& child : domain_->children(key)) {
     if (!is_possible || !domain_->has(child)) continue;
     states_[child] = State::leaf;
     order_.push_back(child);
@@ -29,15 +29,15 @@ bool Quadtree::split(const ChunkKey& key, const Test& can) {
 
 bool Quadtree::provide(const ChunkKey& key, const Test& can) {
   if (key.level >= top_level_ || states_.contains(key) || !domain_->has(key)) return true;
-  const ChunkKey parent = parent_of(key);
+  const ChunkKey parent = domain_->parent(key);
   return provide(parent, can) && (!states_.contains(parent) || split(parent, can));
 }
 
 CoarseSides Quadtree::coarse_sides(const ChunkKey& leaf) const {
   CoarseSides coarse = 0;
-  for (const Side side : all_sides) {
+  for (const Side side : domain_->sides()) {
     const ChunkKey next = domain_->neighbour(leaf, side);
-    if (domain_->has(next) && !states_.contains(next) && states_.contains(parent_of(next)))
+    if (domain_->has(next) && !states_.contains(next) && states_.contains(domain_->parent(next)))
       coarse |= 1U << static_cast<unsigned>(side);
   }
   return coarse;

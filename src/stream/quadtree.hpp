@@ -12,7 +12,7 @@ namespace knoll {
 
 struct KeyHash {
   std::size_t operator()(const ChunkKey& key) const {
-    return static_cast<std::size_t>(Random{}.with(key.x * 64 + key.level).with(key.z * 8 + key.y).bits);
+    return static_cast<std::size_t>(Random{}.with(key.x * 64 + key.level).with(key.z * 128 + key.y).bits);
   }
 };
 
@@ -24,7 +24,8 @@ struct ChosenChunk {
   CoarseSides coarse_sides = 0;
 };
 
-/// Chunks split from some roots of one level, so that neighbouring leaves are at most one level apart.
+/// Chunks split from some roots of one level, so that neighbouring leaves are at most one level apart. In a volume it
+/// is an octree.
 class Quadtree {
  public:
   using Test = std::function<bool(const ChunkKey&)>;

@@ -15,7 +15,9 @@ constexpr double hysteresis = 1.1;
 /// A thousand finest chunks a viewer.
 constexpr double most_detail_cells = 1024;
 
-double steady_seconds() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 bool is_within(double value, double low, double high) { return value >= low && value <= high; }
 
@@ -39,7 +41,8 @@ Status check_viewers(const World& world, std::span<const Viewer> viewers) {
     if (Status status = check_points(world, std::span(&viewer.position, 1)); !status) return status;
     if (!std::isfinite(length(viewer.velocity))) return failure("a viewer's velocity is not finite");
     if (!(viewer.radius > 0 && viewer.radius <= limits::coordinate))
-      return failure(fmt::format("a viewer's radius must be over 0 and at most {:g} m, not {}", limits::coordinate, viewer.radius));
+      return failure(fmt::format("a viewer's radius must be over 0 and at most {:g} m, not {}", limits::coordinate,
+                                 viewer.radius));
   }
   return {};
 }
@@ -117,7 +120,7 @@ std::vector<ChunkKey> Streamer::roots_at(int level) const {
   std::vector<ChunkKey> roots;
   for (const Viewer& viewer : viewers_) {
     // While the roots for a much wider view are being made, the old ones reach no further than before.
-    const double distance = std::min(viewer.radius, 2 * chunk_cells * domain.spacing(level));
+    const double distance = std::min(viewer.radius, 2 * static_cast<double>(domain.cells()) * domain.spacing(level));
     const DVec3 way = way_of(viewer) * (distance / viewer.radius);
     for (const DVec3& place : {viewer.position, viewer.position + way}) {
       for (const ChunkKey& root : domain.cover(place, distance, level)) roots.push_back(root);
@@ -133,14 +136,15 @@ std::vector<ChunkKey> Streamer::ready_roots() {
   const auto ready_at = [&](int level, bool& is_whole) {
     std::vector<ChunkKey> roots = roots_at(level);
     is_whole = 0 == std::erase_if(roots, [&](const ChunkKey& root) {
-      return !need(root, [&] {
-        // Nothing covers for a missing root, so they come before all else.
-        const DVec3 middle = domain.foot(rect_of(root).middle()) * world_->settings().world_scale;
-        double nearest = 1e300;
-        for (const Viewer& viewer : viewers_) nearest = std::min(nearest, length(middle - viewer.position - way_of(viewer)));
-        return -1 / (1 + nearest);
-      });
-    });
+                 return !need(root, [&] {
+                   // Nothing covers for a missing root, so they come before all else.
+                   const DVec3 middle = domain.middle(root);
+                   double nearest = 1e300;
+                   for (const Viewer& viewer : viewers_)
+                     nearest = std::min(nearest, length(middle - viewer.position - way_of(viewer)));
+                   return -1 / (1 + nearest);
+                 });
+               });
     return roots;
   };
   double radius = 0;
@@ -175,7 +179,8 @@ bool Streamer::can_split(const ChunkKey& key) {
     return least;
   };
   bool is_ready = true;
-  for (const ChunkKey& child : children_of(key)) is_ready = (!world_->domain().has(child) || need(child, urgency)) && is_ready;
+  for (const ChunkKey& child : world_->domain().children(key))
+    is_ready = (!world_->domain().has(child) || need(child, urgency)) && is_ready;
   return is_ready;
 }
 
@@ -184,10 +189,8 @@ void Streamer::adopt_edits() {
   const auto edited = std::make_shared<const World>(*std::exchange(edited_, std::nullopt));
   std::vector<Ball> changes = edited->changes_from(*std::exchange(world_, edited));
   if (changes.empty()) return;
-  stock_.outdate([changes = std::move(changes), &domain = world_->domain(), scale = world_->settings().world_scale](const ChunkKey& key) {
-    const DVec3 middle = domain.foot(rect_of(key).middle()) * scale;
-    const double reach = 0.8 * chunk_cells * domain.spacing(key.level);
-    return std::ranges::any_of(changes, [&](const Ball& ball) { return length(ball.centre - middle) < ball.radius + reach; });
+  stock_.outdate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
+    return std::ranges::any_of(changes, [&](const Ball& ball) { return domain.is_touched(key, ball); });
   });
 }
 

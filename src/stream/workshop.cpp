@@ -126,7 +126,8 @@ void Workshop::dispatch() {
   while (workers_.submit) {
     {
       const std::scoped_lock lock(bench_->mutex);
-      if (bench_->jobs_out >= std::min(bench_->waiting.size(), most_out) || bench_->finished.size() >= 2 * most_out) return;
+      if (bench_->jobs_out >= std::min(bench_->waiting.size(), most_out) || bench_->finished.size() >= 2 * most_out)
+        return;
       ++bench_->jobs_out;
     }
     workers_.submit([bench = bench_] {

@@ -123,7 +123,7 @@ Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldComp
   fields = compiler.finish();
 }
 
-Result<World> World::compile(const Recipe& recipe, const Loader& loader) {
+Result<World> World::compile(const Recipe& recipe, const Loader& loader, const CompileOptions& /*options*/) {
   const ExactFloatMode mode;
   Diagnostics faults;
   Settings settings = recipe.read(faults);

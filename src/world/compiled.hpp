@@ -12,6 +12,8 @@
 
 namespace knoll {
 
+class Volume;
+
 /// All that a recipe compiles to, in the order in which it is made. A world and its edited copies share one.
 struct Compiled {
   Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldCompiler& compiler);
@@ -27,7 +29,8 @@ struct Compiled {
   Land land;
   Earthworks earthworks;
   std::vector<ScatterRule> scatter;
-  std::vector<ObjectRule> rules;  ///< Of scatter, then of sites.
+  std::vector<ObjectRule> rules;         ///< Of scatter, then of sites.
+  std::shared_ptr<const Volume> volume;  ///< Null if the ground is a height field.
   std::map<std::string, Field> fields;
   mutable std::once_flag identified;
   mutable std::uint64_t identity = 0;

@@ -13,7 +13,8 @@ ChunkKey step_from(const ChunkKey& key, Side side) {
   const auto toward = [&](Side more, Side less) {
     return static_cast<int>(side == more) - static_cast<int>(side == less);
   };
-  return {key.x + toward(Side::east, Side::west), key.y, key.z + toward(Side::south, Side::north), key.level};
+  return {key.x + toward(Side::east, Side::west), key.y + toward(Side::above, Side::below),
+          key.z + toward(Side::south, Side::north), key.level};
 }
 
 ChartRect rect_of(const ChunkKey& key) {
@@ -30,6 +31,19 @@ std::array<ChunkKey, 4> children_of(const ChunkKey& key) {
 }
 
 ChunkKey parent_of(const ChunkKey& key) { return {floor_div(key.x, 2), key.y, floor_div(key.z, 2), key.level + 1}; }
+
+std::vector<ChunkKey> Domain::children(const ChunkKey& key) const {
+  const std::array keys = children_of(key);
+  return {keys.begin(), keys.end()};
+}
+
+ChunkKey Domain::parent(const ChunkKey& key) const { return parent_of(key); }
+
+DVec3 Domain::middle(const ChunkKey& key) const { return foot(rect_of(key).middle()) * (spacing(0) / layout().cell); }
+
+bool Domain::is_touched(const ChunkKey& key, const Ball& change) const {
+  return length(change.centre - middle(key)) < change.radius + 0.8 * chunk_cells * spacing(key.level);
+}
 
 Result<std::array<std::size_t, 2>> fit_samples(double width, double depth, double spacing,
                                                std::optional<std::size_t> resolution) {

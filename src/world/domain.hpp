@@ -70,6 +70,17 @@ class Domain : public Chart {
   /// Whether there is such a chunk. A bounded map has none beyond its edges.
   [[nodiscard]] virtual bool has(const ChunkKey& /*key*/) const { return true; }
   [[nodiscard]] virtual ChunkKey neighbour(const ChunkKey& key, Side side) const = 0;
+  /// The sides on which chunks have neighbours.
+  [[nodiscard]] virtual std::span<const Side> sides() const { return all_sides; }
+  /// Cells along a side of a chunk.
+  [[nodiscard]] virtual std::int64_t cells() const { return chunk_cells; }
+  /// The chunks that one splits into, some of which the domain may not have, and the one that it is part of.
+  [[nodiscard]] virtual std::vector<ChunkKey> children(const ChunkKey& key) const;
+  [[nodiscard]] virtual ChunkKey parent(const ChunkKey& key) const;
+  /// The middle of a chunk, at altitude 0 if it is a grid.
+  [[nodiscard]] virtual DVec3 middle(const ChunkKey& key) const;
+  /// Whether a change inside a ball can alter a chunk. For grids the ball is at altitude 0.
+  [[nodiscard]] virtual bool is_touched(const ChunkKey& key, const Ball& change) const;
   /// A level at which a few chunks cover all ground within `distance` of any point.
   [[nodiscard]] virtual int root_level(double distance) const = 0;
   /// Chunks that cover all ground within `distance`, at a level that `root_level` gave.

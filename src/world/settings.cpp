@@ -5,7 +5,7 @@
 namespace knoll {
 namespace {
 
-std::vector<std::string> kind_names() { return {"endless", "planet"}; }
+std::vector<std::string> kind_names() { return {"endless", "planet", "region", "volume"}; }
 
 }  // namespace
 
@@ -19,6 +19,11 @@ Params describe(Settings& settings) {
           .limits(0.01, 1e5)
           .slider(0.25, 16)
           .help("Distance between the finest samples. On a planet they are at most this far apart"),
+      param("size", settings.size)
+          .unit("m")
+          .limits(0.01, 1e9)
+          .slider(64, 8192)
+          .help("A region's X and Z, from (0, 0); or a volume's X, Y and Z, around the origin"),
       param("radius", settings.radius)
           .unit("m")
           .limits(10, 1e7)
@@ -35,6 +40,9 @@ Params describe(Settings& settings) {
           .slider(-500, 500)
           .help("The altitude of the sea. Leave it out for no sea"),
       stack_param("height", settings.height).help("The layers that make the ground's height in metres, first to last"),
+      stack_param("density", settings.density)
+          .help("The layers that shape a volume, first to last. Their values are metres under the surface"),
+      table("volume", settings.volume).help("What else a volume has"),
       named("fields", settings.fields, stack_param)
           .limits(0, limits::fields)
           .help("Named stacks of the same layers as `[[height]]`, for masks and for keys that take a field's name"),
@@ -50,6 +58,7 @@ Params describe(Settings& settings) {
           .help("What covers the ground, each laid over those before. The first also shows wherever no other does. "
                 "Without "
                 "any, the ground is grass and rock, with sand by a sea, and on a planet snow on the peaks and poles"),
+      towns_param(settings.towns),
       table("lanes", settings.lanes)
           .help("Drivable strips that wind side by side across the world, levelled into the ground"),
       list("sites", "rule", settings.sites)

@@ -9,11 +9,13 @@
 #include "paint/climate.hpp"
 #include "place/scatter.hpp"
 #include "place/sites.hpp"
+#include "place/town_settings.hpp"
 #include "scene/look.hpp"
+#include "world/volume_settings.hpp"
 
 namespace knoll {
 
-enum class Kind : std::uint8_t { endless, planet };
+enum class Kind : std::uint8_t { endless, planet, region, volume };
 
 /// A recipe, read and typed.
 struct Settings {
@@ -27,10 +29,13 @@ struct Settings {
   std::optional<double> sea_level = {};
   Stack height = {};
   WaterSettings water = {};
+  Stack density = {};
+  VolumeSettings volume = {};
   NamedStacks fields = {};
   Zones zones = {};
   Climate climate = {};
   std::vector<MaterialSettings> materials = {};
+  std::vector<TownSettings> towns = {};
   LaneSettings lanes = {};
   std::vector<SiteSettings> sites = {};
   std::vector<ScatterSettings> scatter = {};

@@ -7,17 +7,21 @@
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "world/compiled.hpp"
+#include "world/edits.hpp"
 #include "world/simplify.hpp"
 #include "world/water.hpp"
 
 namespace knoll {
 
 World::World(std::shared_ptr<const Compiled> compiled)
-    : compiled_(std::move(compiled)), ground_(compiled_->natural.levelled(compiled_->earthworks, {})) {}
+    : compiled_(std::move(compiled)),
+      ground_(compiled_->natural.levelled(compiled_->earthworks, {})),
+      edits_(std::make_shared<Edits>()) {}
 
 const Settings& World::settings() const { return compiled_->settings; }
 const Diagnostics& World::warnings() const { return compiled_->warnings; }
 const Domain& World::domain() const { return *compiled_->domain; }
+const Volume* World::volume() const { return compiled_->volume.get(); }
 const Palette& World::palette() const { return compiled_->palette; }
 const Earthworks& World::earthworks() const { return compiled_->earthworks; }
 const std::vector<ObjectRule>& World::rules() const { return compiled_->rules; }
@@ -98,12 +102,16 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
 std::vector<Object> World::objects(std::size_t rule, const ChartRect& rect, Scratch& scratch) const {
   const ExactFloatMode mode;
   const std::vector<ScatterRule>& scatter = compiled_->scatter;
+  std::vector<Object> objects;
   if (rule >= scatter.size()) {
     const std::size_t site_rule = rule - scatter.size();
-    return posed(site_rule, earthworks().sites(site_rule, rect, ground_.commissions(), scratch), scratch);
+    objects = posed(site_rule, earthworks().sites(site_rule, rect, ground_.commissions(), scratch), scratch);
+  } else {
+    const auto seat = [this](std::span<const Spot> spots, Scratch& memory) { return ground_.seat(spots, memory); };
+    objects = scatter[rule].place(rect, {seat, compiled_->painter}, scratch);
   }
-  const auto seat = [this](std::span<const Spot> spots, Scratch& memory) { return ground_.seat(spots, memory); };
-  return scatter[rule].place(rect, {seat, compiled_->painter}, scratch);
+  std::erase_if(objects, [&](const Object& object) { return edits_->removed.find(object.id) != nullptr; });
+  return objects;
 }
 
 std::vector<Object> World::posed(std::size_t site_rule, std::span<const Site> sites, Scratch& scratch) const {

@@ -13,6 +13,8 @@ namespace knoll {
 
 struct Compiled;
 struct Waters;
+struct Edits;
+class Volume;
 
 /// A window of a sheet, shaped and painted.
 struct Patch {
@@ -32,18 +34,32 @@ struct SiteRequest {
 
 struct Granted;
 
+struct CompileOptions {
+  Jobs jobs = {};  ///< For the steps that see the whole map.
+  /// Runs those steps at a low resolution, for a quick look.
+  bool is_draft = false;
+  /// Bytes. Work that would take more is refused before it starts.
+  std::optional<double> max_memory = {};
+};
+
 /// A compiled recipe and a game's edits. It never changes, any number of threads may use it, and a copy is cheap.
 /// All lengths that it takes and gives are finished metres, with `world_scale` applied.
 class World {
  public:
   /// Fails with every fault in the recipe and its files.
-  static Result<World> compile(const Recipe& recipe, const Loader& loader = {});
+  static Result<World> compile(const Recipe& recipe, const Loader& loader = {}, const CompileOptions& options = {});
 
   [[nodiscard]] const Settings& settings() const;
   [[nodiscard]] const Diagnostics& warnings() const;
   [[nodiscard]] const Domain& domain() const;
   [[nodiscard]] const Palette& palette() const;
+  /// Whether its ground is a height field. If not, it is voxels, and nothing here that speaks of grids, sheets or
+  /// rectangles applies.
+  [[nodiscard]] bool has_heights() const { return volume() == nullptr; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
+  /// Null if it has heights.
+  [[nodiscard]] const Volume* volume() const;
+  [[nodiscard]] const Compiled& compiled() const { return *compiled_; }
   /// It works in the recipe's metres.
   [[nodiscard]] const Earthworks& earthworks() const;
   /// Those of scatter, then those of sites. An object's `rule` is a position here.
@@ -71,9 +87,11 @@ class World {
 
   /// This world with more sites. It fails only for a request that makes no sense; one that does not fit gets fewer.
   [[nodiscard]] Result<Granted> with_sites(const SiteRequest& request, Scratch& scratch) const;
-  [[nodiscard]] std::span<const SiteRequest> edits() const { return edits_; }
+  /// See world/edits.hpp.
+  [[nodiscard]] const Edits& edits() const { return *edits_; }
+  [[nodiscard]] World with(Edits edits) const;
   [[nodiscard]] World unedited() const { return World(compiled_); }
-  /// Balls at altitude 0, beyond which the ground is as in another edited copy of the same compiled recipe.
+  /// Balls for `Domain::is_touched`, beyond which all is as in another edited copy of the same compiled recipe.
   [[nodiscard]] std::vector<Ball> changes_from(const World& other) const;
 
   /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
@@ -87,7 +105,7 @@ class World {
 
   std::shared_ptr<const Compiled> compiled_;
   Ground ground_;
-  std::vector<SiteRequest> edits_;
+  std::shared_ptr<const Edits> edits_;
 };
 
 struct Granted {
