@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bake/memory.hpp"
 #include "base/limits.hpp"
 #include "console.hpp"
 #include "io/file_loader.hpp"
@@ -43,14 +44,20 @@ Result<Source> open_recipe(const std::string& name, const Options& options, bool
   if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
   Source source{std::move(*recipe), file_loader(fs::path(name).parent_path())};
   if (faults.empty()) return source;
-  if (const Result<World> rest = World::compile(source.recipe, source.loader); !rest)
+  CompileOptions draft = compile_options(options);
+  draft.is_draft = true;
+  if (const Result<World> rest = World::compile(source.recipe, source.loader, draft); !rest)
     faults.insert(faults.end(), rest.error().begin(), rest.error().end());
   return tl::unexpected(faults);
 }
 
+CompileOptions compile_options(const Options& options) {
+  return {.jobs = jobs_for(options), .max_memory = options.bake.max_memory.value_or(available_memory())};
+}
+
 Result<World> open_world(const Options& options) {
-  Result<World> world = open_recipe(options.worlds[0], options).and_then([](const Source& source) {
-    return World::compile(source.recipe, source.loader);
+  Result<World> world = open_recipe(options.worlds[0], options).and_then([&](const Source& source) {
+    return World::compile(source.recipe, source.loader, compile_options(options));
   });
   if (world) print_faults(options, world->warnings());
   return world;

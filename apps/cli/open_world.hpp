@@ -15,6 +15,9 @@ struct Source {
 /// `name` is a file if there is one, else a preset.
 Result<Source> open_recipe(const std::string& name, const Options& options, bool presets_only = false);
 
+/// With the command's threads, progress bar and limit on memory.
+CompileOptions compile_options(const Options& options);
+
 /// Compiles the command's one world, and prints its warnings.
 Result<World> open_world(const Options& options);
 

@@ -33,7 +33,9 @@ Status write_recipe(const Options& options) {
     return failure(fmt::format("'{}' exists already", file.string()),
                    "choose another name, or replace it with --force");
   }
-  return World::compile(source->recipe, file_loader(file.parent_path()))
+  CompileOptions draft = compile_options(options);
+  draft.is_draft = true;
+  return World::compile(source->recipe, file_loader(file.parent_path()), draft)
       .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
       .map([&] {
         print_remark(options, "Wrote " + file.string(), fmt::format(R"({{"file": {}}})", in_quotes(file.string())));
@@ -43,8 +45,8 @@ Status write_recipe(const Options& options) {
 Status check_recipes(const Options& options) {
   Diagnostics all;
   for (const std::string& name : options.worlds) {
-    const Result<World> world = open_recipe(name, options).and_then([](const Source& source) {
-      return World::compile(source.recipe, source.loader);
+    const Result<World> world = open_recipe(name, options).and_then([&](const Source& source) {
+      return World::compile(source.recipe, source.loader, compile_options(options));
     });
     const Diagnostics& found = world ? world->warnings() : world.error();
     all.insert(all.end(), found.begin(), found.end());

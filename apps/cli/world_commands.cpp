@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "bake/memory.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "io/files.hpp"
@@ -45,7 +46,7 @@ StillRequest request_for(const World& world, const Options& options, int usual_w
 
 /// The `--area` of a bake of the usual size around what a picture shows. Empty where the usual bake has that anyway.
 std::string area_in_view(const World& world, const Shot& shot) {
-  if (!shot.subject || world.domain().curvature() > 0) return {};
+  if (!shot.subject || world.domain().curvature() > 0 || world.domain().space().size) return {};
   const double chunk = world.domain().spacing(0) * chunk_cells;
   const ChunkKey key = world.domain().key_at(*shot.subject, 0);
   const auto edge = [&](std::int64_t index) { return static_cast<double>(index) * chunk; };
@@ -120,11 +121,14 @@ Status render_seeds(const Options& options) {
       const Jobs part{.threads = options.threads, .progress = [&](std::string_view, double) {
                         return whole.progress("Seeds", 1.0 * i / options.count);
                       }};
-      Result<Image> picture = source->recipe.set(Path{{"seed"}}, literal(Seed{seed}))
-                                  .and_then([&] { return World::compile(source->recipe, source->loader); })
-                                  .and_then([&](const World& world) {
-                                    return render_still(world, renderer, request_for(world, options, 480), part);
-                                  });
+      Result<Image> picture =
+          source->recipe.set(Path{{"seed"}}, literal(Seed{seed}))
+              .and_then([&] {
+                return World::compile(source->recipe, source->loader, {.jobs = part, .max_memory = available_memory()});
+              })
+              .and_then([&](const World& world) {
+                return render_still(world, renderer, request_for(world, options, 480), part);
+              });
       if (!picture) return picture;
       pictures.push_back({std::move(*picture), "seed " + seed});
     }

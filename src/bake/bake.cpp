@@ -10,6 +10,7 @@
 #include "bake/objects.hpp"
 #include "bake/output_folder.hpp"
 #include "bake/scene_export.hpp"
+#include "bake/waters_json.hpp"
 #include "io/files.hpp"
 #include "io/gltf_writer.hpp"
 #include "io/png.hpp"
@@ -51,6 +52,8 @@ class Bake {
           encoded("world.glb", [this] { return make_glb(world_, atlas_, objects_, simplifying_, jobs_); }));
     if (wants("objects"))
       scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, atlas_, objects_, shortfalls_); }));
+    if (wants("water") && world.domain().space().size)
+      scene_.push_back(encoded("water.json", [this] { return waters_json(world_, atlas_); }));
     for (std::size_t i = 0; i < sheets_.size(); ++i)
       list_images(maps_[i], i == 0 ? "" : fmt::format("face_{}_", sheets_[i].face));
   }
@@ -121,7 +124,10 @@ class Bake {
     double images = 0;
     for (const Sheet& sheet : sheets_) images += bytes_a_sample * static_cast<double>(sheet.width * sheet.rows);
     constexpr double overhead = 48 * 0x1p20;
-    return check_memory(overhead + std::max(3.5 * glb + objects * (wants("mesh") ? 1500 : 700), images),
+    const std::optional<DVec2> size = world_.domain().space().size;
+    const double cell = world_.settings().spacing;
+    const double map = size ? 20 * size->x * size->y / (cell * cell) : 0;
+    return check_memory(overhead + map + std::max(3.5 * glb + objects * (wants("mesh") ? 1500 : 700), images),
                         options_.max_memory);
   }
 
@@ -179,7 +185,7 @@ class Bake {
 
 }  // namespace
 
-std::vector<std::string> bake_parts() { return {"mesh", "objects", "height", "color", "normal", "splat"}; }
+std::vector<std::string> bake_parts() { return {"mesh", "objects", "water", "height", "color", "normal", "splat"}; }
 
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
   if (options.max_error && (*options.max_error < 0 || !std::isfinite(*options.max_error))) {

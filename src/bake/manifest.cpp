@@ -19,6 +19,8 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
       {"kind", name_of(settings.kind)},
       {"seed", Json::parse(literal(settings.seed))},
       {"spacing", atlas.map.spacing},
+      {"row_spacing",
+       curvature > 0 ? atlas.map.spacing : atlas.area.down.width() / static_cast<double>(atlas.map.rows - 1)},
       {"max_error", max_error ? Json(*max_error + 0.0) : Json()},
       {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
       {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},

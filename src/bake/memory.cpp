@@ -14,7 +14,6 @@
 #include "recipe/literal.hpp"
 
 namespace knoll {
-namespace {
 
 double available_memory() {
   double bytes = std::numeric_limits<double>::max();
@@ -29,8 +28,6 @@ double available_memory() {
 #endif
   return bytes;
 }
-
-}  // namespace
 
 Status check_memory(double needed, std::optional<double> allowed) {
   const double limit = allowed.value_or(available_memory());

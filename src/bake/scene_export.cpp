@@ -22,12 +22,16 @@ struct Piece {
   Mesh ground;
   std::vector<Vec2> uvs;
   Mesh water;
+  Mesh fresh_water;
 };
 
 /// Also paints the piece's part of the sheet's texture, less the last row and column where a neighbour has them.
 Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, const Window& window, const Patch& patch,
                  const GroundColor& colors, Image& texture) {
-  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = {}}, .uvs = {}, .water = {}};
+  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = {}},
+              .uvs = {},
+              .water = {},
+              .fresh_water = fresh_water_over(world, patch, atlas.origin)};
   const std::optional<double> sea = world.sea_level();
   if (sea) piece.water = water_over(patch, *sea, atlas.origin);
   const Look look = world.look();
@@ -46,6 +50,10 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
     if (sea && patch.heights.values[i] < *sea) {
       const auto murk = static_cast<float>((*sea - patch.heights.values[i]) / look.water_clarity);
       color = mix(color * mix(Vec3(1), shallow, saturate(3 * murk)), deep, ease(0.5F * murk));
+    } else if (const float depth = patch.surface.traits.of(Trait::water_depth)[i]; depth > 0) {
+      const auto murk = static_cast<float>(depth / world.settings().look.river_clarity);
+      color =
+          mix(color * mix(Vec3(1), 0.7F * shallow, saturate(2 * murk)), to_linear(look.river_color), ease(0.7F * murk));
     }
     set_color(texture, column, row, color, Encoding::srgb);
   }
@@ -105,6 +113,7 @@ Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<c
   GltfWriter writer(static_cast<std::size_t>(estimate_glb_bytes(atlas, simplifying ? 0 : 1)));
   const GroundColor colors(world.palette().materials(), atlas.meshes.front().spacing);
   std::optional<int> water;
+  std::optional<int> fresh_water;
   std::size_t count = 0;
   for (std::size_t number = 0; number < atlas.meshes.size(); ++number) {
     const Sheet& sheet = atlas.meshes[number];
@@ -138,6 +147,12 @@ Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<c
           water = writer.add_material(
               {.name = "water", .color = to_linear(world.look().water_color), .opacity = 0.45, .roughness = 0.15});
         add("water", {piece.water, {}, {}, *water});
+      }
+      if (!piece.fresh_water.indices.empty()) {
+        if (!fresh_water)
+          fresh_water = writer.add_material(
+              {.name = "inland water", .color = to_linear(world.look().river_color), .opacity = 0.5, .roughness = 0.1});
+        add("water_inland", {piece.fresh_water, {}, {}, *fresh_water});
       }
       piece = {};
       ++count;

@@ -34,6 +34,12 @@ OwnedPositions survey_places(const Space& space, Scratch& scratch) {
   for (std::size_t axis = 0; axis < space.dimensions; ++axis) places.allocate(axis, count, scratch);
   for (std::size_t i = 0; i < count; ++i) {
     const double share = (static_cast<double>(i) + 0.5) / count;
+    if (space.size && space.dimensions == 2) {
+      const double golden = 0.6180339887498949 * static_cast<double>(i);
+      places.storage[0][i] = share * space.size->x;
+      places.storage[1][i] = (golden - std::floor(golden)) * space.size->y;
+      continue;
+    }
     const double distance =
         space.radius > 0 ? space.radius : exact_exp2(4 + 19.3 * std::sqrt(Random{}.with(i).share()));
     const double rise = space.dimensions == 2 ? 0 : 2 * share - 1;

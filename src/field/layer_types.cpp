@@ -24,12 +24,16 @@ LayerType terrace_layer();
 LayerType clamp_layer();
 LayerType remap_layer();
 LayerType normalize_layer();
+LayerType falloff_layer();
+LayerType blur_layer();
+LayerType sharpen_layer();
 
 std::span<const LayerType> layer_types() {
-  static const std::array types{noise_layer(),   constant_layer(),   gradient_layer(), dunes_layer(), mesas_layer(),
-                                craters_layer(), continents_layer(), latitude_layer(), image_layer(), field_layer(),
-                                sculpt_layer(),  gullies_layer(),    multiply_layer(), curve_layer(), terrace_layer(),
-                                clamp_layer(),   remap_layer(),      normalize_layer()};
+  static const std::array types{
+      noise_layer(),      constant_layer(), gradient_layer(), dunes_layer(), mesas_layer(),  craters_layer(),
+      continents_layer(), latitude_layer(), image_layer(),    field_layer(), sculpt_layer(), gullies_layer(),
+      multiply_layer(),   curve_layer(),    terrace_layer(),  clamp_layer(), remap_layer(),  normalize_layer(),
+      falloff_layer(),    blur_layer(),     sharpen_layer()};
   return types;
 }
 

@@ -48,7 +48,43 @@ void transpose(const Grid<float>& from, Grid<float>& to) {
   }
 }
 
+/// The sample at or before a place along one axis, and how far beyond it the place is.
+struct Between {
+  Between(double place, std::size_t count) : last(static_cast<std::int64_t>(count) - 1) {
+    place = std::clamp(place, 0.0, static_cast<double>(last));
+    // A sample's own position may have been rounded on its way to metres and back.
+    index = static_cast<std::int64_t>(place + 1e-7);
+    const double beyond = place - static_cast<double>(index);
+    share = beyond > 1e-7 ? static_cast<float>(beyond) : 0;
+  }
+
+  template <class At>
+  [[nodiscard]] float blend(const At& at) const {
+    const float from = at(static_cast<std::size_t>(index));
+    if (share == 0) return from;
+    const auto rise_to = [&](std::int64_t other) { return at(static_cast<std::size_t>(other)) - from; };
+    const float next = rise_to(index + 1);
+    const float before = index > 0 ? rise_to(index - 1) : -next;
+    const float after = index + 1 < last ? rise_to(index + 2) : 2 * next;
+    return from + 0.5F * share *
+                      (next - before + share * (2 * before + 4 * next - after + share * (after - before - 3 * next)));
+  }
+
+  std::int64_t last;
+  std::int64_t index;
+  float share;
+};
+
 }  // namespace
+
+void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out) {
+  for_each_place(positions, cell, [&](std::size_t i, double column, double row) {
+    const Between across(column, map.width);
+    out[i] = Between(row, map.rows).blend([&](std::size_t y) {
+      return across.blend([&](std::size_t x) { return map.at(x, y); });
+    });
+  });
+}
 
 void blur(Grid<float>& map, double deviation) {
   if (deviation <= 0) return;

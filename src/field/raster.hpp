@@ -25,6 +25,20 @@ float bilinear(const Grid<T>& map, double column, double row) {
   return mix(along(y), along(std::min(y + 1, map.rows - 1)), static_cast<float>(row - static_cast<double>(y)));
 }
 
+/// Calls `visit(index, column, row)` for each of the positions, which may lie beyond the map.
+template <class Visit>
+void for_each_place(const Positions& positions, double cell, const Visit& visit) {
+  const std::size_t width = positions.is_grid ? positions.axes[0].size() : 1;
+  for (std::size_t row = 0, i = 0; row < positions.axes[1].size(); ++row) {
+    const double down = positions.axes[1][row] / cell;
+    for (std::size_t column = 0; column < width; ++column, ++i)
+      visit(i, positions.axes[0][positions.is_grid ? column : row] / cell, down);
+  }
+}
+
+/// Passes through the samples with a continuous slope (Catmull and Rom). Beyond its edges a map keeps their values.
+void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out);
+
 /// Close to a Gaussian blur with a standard deviation of `deviation` cells, in the same time for any.
 void blur(Grid<float>& map, double deviation);
 

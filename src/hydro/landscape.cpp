@@ -12,18 +12,6 @@ namespace {
 
 const Path through_path{{"rivers", "through"}};
 
-Diagnostics check_points(const Terrain& terrain, const Places& places) {
-  const DVec2 last = DVec2(terrain.heights.width - 1, terrain.heights.rows - 1) * terrain.cell;
-  Diagnostics faults;
-  for (const std::vector<double>& place : places) {
-    if (place.size() == 2 && place[0] >= 0 && place[0] <= last.x && place[1] >= 0 && place[1] <= last.y) continue;
-    faults.push_back({.message = fmt::format("[{}] is not a point on the map", fmt::join(place, ", ")),
-                      .hint = fmt::format("give [x, z], from [0, 0] to [{:g}, {:g}]", last.x, last.y),
-                      .path = through_path});
-  }
-  return faults;
-}
-
 void warn_of_points_at_sea(const Terrain& terrain, const Places& places, Diagnostics& warnings) {
   for (const std::vector<double>& place : places) {
     if (bilinear(terrain.heights, place[0] / terrain.cell, place[1] / terrain.cell) > terrain.sea_level) continue;
@@ -54,13 +42,15 @@ Result<Nearness> add_waters(Terrain& terrain, const WaterSettings& settings, con
   return water;
 }
 
-Grid<float> depths_of(const Terrain& terrain, Nearness water) {
+/// Uses up the levels.
+Grid<float> depths_of(const Terrain& terrain, Nearness& water) {
   const auto cell = static_cast<float>(terrain.cell);
   for (std::size_t i = 0; i < water.levels.values.size(); ++i) {
     const float depth = water.levels.values[i] - terrain.heights.values[i];
     const float away = water.distances.values[i];
     // Ground beyond a bank is dry even where it lies lower than the water.
-    water.levels.values[i] = away <= 0 ? depth : std::min(depth, -0.02F * std::max(0.0F, away - cell));
+    water.levels.values[i] =
+        away <= 0 && depth > 0 ? depth : std::min({depth, -0.02F * (away - cell), -least_freeboard});
   }
   return std::move(water.levels);
 }
@@ -79,15 +69,27 @@ Params describe(WaterSettings& settings) {
   };
 }
 
-Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings, const ErosionMaps& maps,
-                                  const Jobs& jobs) {
+Diagnostics check_points(const DVec2& size, const Places& places) {
+  Diagnostics faults;
+  for (const std::vector<double>& place : places) {
+    if (place.size() == 2 && place[0] >= 0 && place[0] <= size.x && place[1] >= 0 && place[1] <= size.y) continue;
+    faults.push_back({.message = fmt::format("[{}] is not a point on the map", fmt::join(place, ", ")),
+                      .hint = fmt::format("give [x, z], from [0, 0] to [{:g}, {:g}]", size.x, size.y),
+                      .path = through_path});
+  }
+  return faults;
+}
+
+Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings, ErosionMaps maps, const Jobs& jobs) {
   const ExactFloatMode mode;
-  if (Diagnostics faults = check_points(terrain, settings.rivers.through); !faults.empty())
+  const DVec2 size = DVec2(terrain.heights.width - 1, terrain.heights.rows - 1) * terrain.cell;
+  if (Diagnostics faults = check_points(size, settings.rivers.through); !faults.empty())
     return tl::unexpected(std::move(faults));
   Landscape land;
   {
     const Result<Eroded> eroded = erode(terrain, settings.erosion, maps, jobs);
     if (!eroded) return failure(eroded);
+    maps = {};
     land.sediment = to_mask(eroded->sediment);
     land.beach = make_beaches(terrain, settings.shore);
     if (const int sunk = sink_basins(terrain, eroded->draft, settings.lakes, jobs); sunk < settings.lakes.count) {
@@ -99,18 +101,13 @@ Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings
   }
   warn_of_points_at_sea(terrain, settings.rivers.through, land.warnings);
   Result<Nearness> water;
-  if (settings.rivers.is_wanted() || settings.lakes.count > 0) water = add_waters(terrain, settings, jobs, land.waters);
+  if (settings.has_waters()) water = add_waters(terrain, settings, jobs, land.waters);
   if (!water) return failure(water);
 
-  if (const Status status = report(jobs, "Finding masks", 0); !status) return failure(status);
-  FlowMasks masks = flow_masks(terrain, *water, jobs);
-  land.flow = std::move(masks.flow);
-  land.wetness = std::move(masks.wetness);
-  land.curvature = curvature_mask(terrain);
   if (!water->levels.empty()) land.banks = bank_mask(terrain, *water, settings.shore);
-  land.depths = depths_of(terrain, std::move(*water));
-  land.heights = std::move(terrain.heights);
-  if (const Status status = report(jobs, "Finding masks", 1); !status) return failure(status);
+  land.depths = depths_of(terrain, *water);
+  land.distances = std::move(water->distances);
+  land.terrain = std::move(terrain);
   return land;
 }
 

@@ -7,23 +7,27 @@
 
 namespace knoll {
 
+/// Dry ground is at least this many metres above the water beside it.
+constexpr float least_freeboard = 1e-3F;
+
 /// Ground that water has shaped. A map that is empty is 0 everywhere.
 struct Landscape {
-  Grid<float> heights;
+  Terrain terrain;
   /// The depth of a river or lake. On dry ground it is negative, and beside water it is minus the height above that.
   Grid<float> depths = {};
-  Mask8 flow = {};
+  Grid<float> distances = {};  ///< Metres to the nearest of those.
   Mask8 sediment = {};
-  Mask8 wetness = {};
-  Mask8 curvature = {};
   Mask8 beach = {};
   Mask8 banks = {};
   Waters waters = {};
   Diagnostics warnings = {};
 };
 
-/// Fails if it is cancelled, or if a point of `rivers.through` is not on the map.
-Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings, const ErosionMaps& maps = {},
+/// A fault for each of `rivers.through` that is not on a map of this size.
+Diagnostics check_points(const DVec2& size, const Places& places);
+
+/// Fails if it is cancelled, or if `check_points` does.
+Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings, ErosionMaps maps = {},
                                   const Jobs& jobs = {});
 
 }  // namespace knoll

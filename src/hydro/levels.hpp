@@ -4,13 +4,10 @@
 
 #include <bit>
 
-#include "field/field.hpp"
 #include "field/raster.hpp"
+#include "field/whole_map.hpp"
 
 namespace knoll {
-
-/// Samples along a side when only every `stride`th is kept.
-constexpr std::size_t thinned_side(std::size_t side, std::size_t stride) { return (side + stride - 2) / stride + 1; }
 
 /// The stride, a power of two, at which a map is a draft of itself.
 std::size_t draft_stride(std::size_t width, std::size_t rows);

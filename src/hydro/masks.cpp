@@ -62,7 +62,7 @@ Mask8 to_mask(const Grid<float>& shares) {
   return mask_of(shares, [&](std::size_t i) { return shares.values[i]; });
 }
 
-FlowMasks flow_masks(const Terrain& terrain, const Nearness& water, const Jobs& jobs) {
+FlowMasks flow_masks(const Terrain& terrain, const Grid<float>& distances, const Jobs& jobs) {
   const Grid<float>& heights = terrain.heights;
   // One routing draws lines a sample wide, along the grid. The mean of several that wander does not.
   constexpr int routings = 3;
@@ -91,8 +91,7 @@ FlowMasks flow_masks(const Terrain& terrain, const Nearness& water, const Jobs& 
   const auto per_metre = static_cast<float>(60 / terrain.side);
   masks.wetness = mask_of(flow, [&](std::size_t i) {
     if (heights.values[i] <= terrain.sea_level) return 1.0F;
-    return water.distances.empty() ? flow.values[i]
-                                   : mix(1.0F, flow.values[i], ease(water.distances.values[i] * per_metre));
+    return distances.empty() ? flow.values[i] : mix(1.0F, flow.values[i], ease(distances.values[i] * per_metre));
   });
   return masks;
 }

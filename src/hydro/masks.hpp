@@ -15,8 +15,8 @@ struct FlowMasks {
   Mask8 wetness;
 };
 
-/// `water` may be empty.
-FlowMasks flow_masks(const Terrain& terrain, const Nearness& water, const Jobs& jobs);
+/// `distances` are those to rivers and lakes, and may be empty.
+FlowMasks flow_masks(const Terrain& terrain, const Grid<float>& distances, const Jobs& jobs);
 
 /// 1 is stored as 255, 0 as 127.5 and -1 as 0.
 Mask8 curvature_mask(const Terrain& terrain);

@@ -85,8 +85,8 @@ Result<Object> link(const ShaderSource& source) {
   }
   glUseProgram(program.name());
   int unit = 0;
-  for (const char* sampler :
-       {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights", "u_openness", "u_skin"}) {
+  for (const char* sampler : {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights",
+                              "u_openness", "u_skin", "u_water"}) {
     set(sampler, unit++);
   }
   return program;

@@ -48,6 +48,8 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   }
   glBindVertexArray(0);
   if (!chunk.objects.empty()) upload_objects(chunk.objects);
+  if (!chunk.water.indices.empty()) water = GpuOverlay::water_of(chunk);
+  if (!chunk.roads.mesh.indices.empty()) roads = GpuOverlay::roads_of(chunk);
   stitch(chunk, coarse);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/gl.hpp"
+#include "render/gpu_overlay.hpp"
 #include "render/renderer.hpp"
 
 namespace knoll {
@@ -30,6 +30,8 @@ class GpuChunk {
 
   const Ball bounds;
   const DVec3 origin;
+  std::optional<GpuOverlay> water;
+  std::optional<GpuOverlay> roads;
   gl::Object instances;
   std::vector<Group> groups;
 

@@ -32,6 +32,7 @@ class GlRenderer final : public Renderer {
 
   FrameStats draw(const Frame& frame, unsigned framebuffer) override {
     stats_ = {};
+    has_water_ = std::ranges::any_of(frame.chunks, [](const GpuChunk* chunk) { return chunk->water.has_value(); });
     fit_targets(frame);
     glEnable(GL_DEPTH_TEST);
     shadows_.render(frame.camera, frame.around, frame.chunks,
@@ -40,7 +41,14 @@ class GlRenderer final : public Renderer {
       geometry_.draw_into();
       constexpr std::array<GLuint, 4> nothing{};
       glClearBufferuiv(GL_COLOR, 0, nothing.data());
-      draw_scene(frame);
+      draw_scene(frame, &GlRenderer::draw_solids);
+      if (has_water_) {
+        fit_water();
+        water_.draw_into();
+        glClearBufferuiv(GL_COLOR, 0, nothing.data());
+        draw_scene(frame, &GlRenderer::draw_water);
+        water_.bind_textures();
+      }
       geometry_.bind_textures();
       if (frame.around.look.occlusion > 0) {
         draw_screen(Pass::occlusion, frame, raw_openness_);
@@ -51,7 +59,7 @@ class GlRenderer final : public Renderer {
       draw_screen(Pass::lighting, frame, picture_);
     } else {
       draw_screen(Pass::sky, frame, picture_);
-      draw_scene(frame);
+      draw_scene(frame, &GlRenderer::draw_solids_and_water);
     }
     picture_.copy_to(framebuffer, frame.width, frame.rows);
     return stats_;
@@ -91,11 +99,19 @@ class GlRenderer final : public Renderer {
     (is_deferred() ? geometry_ : picture_).add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
   }
 
+  void fit_water() {
+    if (water_.width == picture_.width && water_.rows == picture_.rows) return;
+    water_ = Target(picture_.width, picture_.rows);
+    water_.add_texture(gl::Unit::water, Target::Format::two_words);
+    water_.add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, 0);
+  }
+
   void use(Pass pass, const Frame& frame) const {
     glUseProgram(programs_[static_cast<std::size_t>(pass)].name());
     apply_environment(frame.camera, frame.around, picture_.rows, materials_.typical_albedo());
     materials_.apply(frame.camera, frame.around);
     shadows_.apply();
+    gl::set("u_has_water", has_water_ ? 1 : 0);
   }
 
   void draw_screen(Pass pass, const Frame& frame, const Target& target) {
@@ -116,10 +132,46 @@ class GlRenderer final : public Renderer {
     use(as_shadows ? Pass::object_depth : Pass::object, frame);
     gl::set("u_projection", projection);
     for (const GpuChunk* chunk : chunks) models_.draw(*chunk, frame, as_shadows, stats_);
+    if (!as_shadows) draw_roads(frame, chunks);
   }
 
+  /// With the program for objects, pulled toward the eye so that the ground never shows through them from afar.
+  void draw_roads(const Frame& frame, std::span<const GpuChunk* const> chunks) {
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(-1, -4);
+    glEnable(GL_CULL_FACE);
+    for (const GpuChunk* chunk : chunks) {
+      if (chunk->roads) chunk->roads->draw_as_object(chunk->origin - frame.camera.eye, stats_);
+    }
+    glDisable(GL_POLYGON_OFFSET_FILL);
+  }
+
+  void draw_solids(const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+    draw_chunks(false, frame, projection, chunks);
+  }
+
+  void draw_water(const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+    glEnable(GL_CULL_FACE);
+    use(Pass::water, frame);
+    gl::set("u_projection", projection);
+    for (const GpuChunk* chunk : chunks) {
+      if (chunk->water) chunk->water->draw(chunk->origin - frame.camera.eye, stats_);
+    }
+  }
+
+  void draw_solids_and_water(const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+    draw_solids(frame, projection, chunks);
+    if (!has_water_) return;
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    draw_water(frame, projection, chunks);
+    glDisable(GL_BLEND);
+  }
+
+  using DrawRange = void (GlRenderer::*)(const Frame&, const glm::mat4&, std::span<const GpuChunk* const>);
+
   /// No one depth buffer resolves both a pebble and the horizon, so the view is drawn in ranges, the furthest first.
-  void draw_scene(const Frame& frame) {
+  void draw_scene(const Frame& frame, DrawRange draw_range) {
     constexpr double range_ratio = 1000;
     const Camera& camera = frame.camera;
     const auto depth_of = [&](const GpuChunk* chunk) { return dot(chunk->bounds.centre - camera.eye, camera.forward); };
@@ -143,10 +195,10 @@ class GlRenderer final : public Renderer {
       });
       const double top = near * camera.half_height;
       glClear(GL_DEPTH_BUFFER_BIT);
-      draw_chunks(false, frame,
-                  glm::frustum(-top * camera.aspect, top * camera.aspect, -top, top, near, far) *
-                      glm::lookAt(DVec3(0), camera.forward, camera.up),
-                  within);
+      (this->*draw_range)(frame,
+                          glm::frustum(-top * camera.aspect, top * camera.aspect, -top, top, near, far) *
+                              glm::lookAt(DVec3(0), camera.forward, camera.up),
+                          within);
     }
   }
 
@@ -159,8 +211,10 @@ class GlRenderer final : public Renderer {
   std::array<int, 3> fitted_to_{};
   Target picture_;
   Target geometry_;
+  Target water_;  ///< The distance and normal of rivers and lakes, even where the ground hides them.
   Target raw_openness_;
   Target openness_;
+  bool has_water_ = false;
   FrameStats stats_;
 };
 

@@ -46,6 +46,9 @@ ShaderSource shader_source(Pass pass, const ShaderVariant& variant) {
     case Pass::object:
       return {joined(start, {"object_vertex"}),
               joined(variant.quality == Quality::high ? packing : shading, {"object_fragment"})};
+    case Pass::water:
+      return {joined(start, {"water_vertex"}),
+              joined(variant.quality == Quality::high ? packing : shading, {"water_fragment"})};
     case Pass::sky:
       return {screen, joined(shading, {"sky_fragment"})};
     case Pass::occlusion:
@@ -55,7 +58,7 @@ ShaderSource shader_source(Pass pass, const ShaderVariant& variant) {
     case Pass::lighting:
       break;
   }
-  return {screen, joined(shading, {"ground", "lighting_fragment"})};
+  return {screen, joined(shading, {"ground", "lighting_fragment", "reflection"})};
 }
 
 }  // namespace knoll

@@ -13,8 +13,8 @@ namespace knoll {
 /// The files in shaders/.
 std::span<const EmbeddedFile> shader_files();
 
-enum class Pass : std::uint8_t { ground_depth, object_depth, ground, object, sky, occlusion, blur, lighting };
-constexpr std::size_t pass_count = 8;
+enum class Pass : std::uint8_t { ground_depth, object_depth, ground, object, water, sky, occlusion, blur, lighting };
+constexpr std::size_t pass_count = 9;
 
 constexpr bool uses_pass(Quality quality, Pass pass) {
   return pass < Pass::sky || (pass == Pass::sky) == (quality == Quality::mobile);

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
+#include "scene/waters.hpp"
+#include "world/bounds.hpp"
+#include "world/queries.hpp"
 
 namespace knoll {
 namespace {
@@ -15,26 +18,21 @@ class Scout {
         heights_(world.height_range()),
         relief_(std::max(heights_.width(), 30 * domain_.spacing(0))),
         radius_(domain_.curvature() > 0 ? 1 / domain_.curvature() : 1e300),
-        ideal_(std::min(relief_ * (is_afoot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_)),
+        corner_(far_corner(domain_)),
+        waters_(world.waters()),
+        ideal_(std::min({relief_ * (is_afoot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_,
+                         corner_ ? 0.2 * length(*corner_) : 1e300})),
         is_afoot_(is_afoot),
         faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
         pitch_(is_afoot_ ? 7 - 32 * std::min(ideal_ / radius_, 0.3) - std::max(dip_at(eye_height()) - 6, 0.0) : -8.5) {}
 
   Shot search(double aspect) {
-    constexpr int places = 400;
-    const Compass home = domain_.compass(domain_.home());
     Shot best;
     double best_score = -1e300;
-    for (int i = 0; i < places; ++i) {
-      // A spiral, which on a small planet reaches most of the way round.
-      const double along = std::min(relief_, radius_ / 8) * std::sqrt(i);
-      const double arc = along / radius_ * 180 / pi;
-      const DVec3 away = direction(home, 137.508 * i, 0);
-      const DVec3 eye = eye_above(domain_.curvature() > 0 ? home.up * cos_degrees(arc) + away * sin_degrees(arc)
-                                                          : domain_.home() + away * along);
+    for (const DVec3& place : corner_ ? places_on_map() : places_round_home()) {
+      const DVec3 eye = eye_above(place);
       const double footing = is_afoot_ ? footing_at(eye) : 0;
-      for (const double from_sun :
-           faces_sun_ ? std::array{-24.0, -14.0, 14.0, 24.0} : std::array{-115.0, -90.0, 90.0, 115.0}) {
+      for (const double from_sun : turns_from_sun()) {
         const double heading = world_.settings().look.sun_azimuth + from_sun;
         DVec3 subject = eye;
         double score = footing + score_of(eye, heading, subject);
@@ -51,6 +49,55 @@ class Scout {
 
  private:
   static constexpr double field_of_view = 40;
+
+  static constexpr int places = 400;
+
+  /// A spiral, which on a small planet reaches most of the way round.
+  [[nodiscard]] std::vector<DVec3> places_round_home() const {
+    const Compass home = domain_.compass(domain_.home());
+    std::vector<DVec3> found;
+    found.reserve(places);
+    for (int i = 0; i < places; ++i) {
+      const double along = std::min(relief_, radius_ / 8) * std::sqrt(i);
+      const double arc = along / radius_ * 180 / pi;
+      const DVec3 away = direction(home, 137.508 * i, 0);
+      found.push_back(domain_.curvature() > 0 ? home.up * cos_degrees(arc) + away * sin_degrees(arc)
+                                              : domain_.home() + away * along);
+    }
+    return found;
+  }
+
+  /// All over a bounded map, and along the shores of its lakes.
+  [[nodiscard]] std::vector<DVec3> places_on_map() const {
+    std::vector<DVec3> found;
+    found.reserve(std::size_t{2} * places);
+    for (int i = 0; i < places; ++i) {
+      const double golden = 0.618034 * i;
+      found.emplace_back(corner_->x * mix(0.1, 0.9, (i + 0.5) / places), 0,
+                         corner_->y * mix(0.1, 0.9, golden - std::floor(golden)));
+    }
+    for (std::size_t i = 0; i < places / 2 && !waters_.lakes.empty(); ++i) {
+      const std::vector<DVec2>& shore = waters_.lakes[i % waters_.lakes.size()].outline;
+      const std::size_t at = i * shore.size() / (places / 2);
+      const DVec2 along = unit(shore[(at + 4) % shore.size()] - shore[at]);
+      const DVec2 place = shore[at] + DVec2(along.y, -along.x) * (3 * domain_.spacing(0));
+      found.emplace_back(place.x, 0, place.y);
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::vector<double> turns_from_sun() const {
+    if (faces_sun_) return {-24, -14, 14, 24};
+    if (corner_) return {-140, -115, -90, -65, 65, 90, 115, 140};
+    return {-115, -90, 90, 115};
+  }
+
+  /// Of rivers and lakes, in the recipe's metres. It is negative on dry ground, and 0 in a world without any.
+  std::vector<float> water_depths(std::span<const DVec3> points) {
+    std::vector<float> depths(points.size());
+    if (!waters_.rivers.empty()) sample_field(world_, *world_.field("water_depth"), points, depths, scratch_);
+    return depths;
+  }
 
   [[nodiscard]] double eye_height() const { return 1.8 * world_.settings().world_scale + 0.1 * domain_.spacing(0); }
   /// How many degrees below the level the horizon lies.
@@ -76,6 +123,9 @@ class Scout {
       for (std::size_t step = 0; step < steps; ++step, distance *= growth) points.push_back(eye + along * distance);
     }
     points = world_.drop(points, scratch_);
+    const std::vector<float> depths = water_depths(points);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      points[i].y += std::max(depths[i], 0.0F) * world_.settings().world_scale;
 
     double score = 0;
     double skyline = 0;
@@ -92,6 +142,7 @@ class Scout {
       score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
                (1 + off_ideal * off_ideal);
       if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
+      if (depths[i] > 0) score += 0.35 * std::min(angle - skyline, 1.0) + 0.1;
       const double striking = height * (1.2 - off_centre) / (1 + 0.5 * off_ideal * off_ideal);
       if (striking > most_striking) subject = points[i];
       most_striking = std::max(most_striking, striking);
@@ -139,7 +190,7 @@ class Scout {
     const bool is_shaded = std::any_of(points.begin() + 3, points.end(), [&](const DVec3& point) {
       return dot(unit(point - points[0]), compass.up) > sin_degrees(0.8 * look.sun_elevation);
     });
-    const bool is_wet = altitude < world_.sea_level().value_or(altitude);
+    const bool is_wet = altitude < world_.sea_level().value_or(altitude) || water_depths(std::array{eye})[0] > 0;
     const double dislike_of_height = faces_sun_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
     return -dislike_of_height * (altitude - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) -
            (is_shaded ? 20 : 0) - (is_wet ? 100 : 0);
@@ -150,6 +201,8 @@ class Scout {
   Range heights_;
   double relief_;
   double radius_;
+  std::optional<DVec2> corner_;
+  Waters waters_;
   double ideal_;  ///< The best distance for high ground.
   bool is_afoot_;
   bool faces_sun_;  ///< A sun that is about to set on a planet is itself the sight to see, best over water.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
+#include "view/map_shots.hpp"
 #include "view/scout.hpp"
 
 namespace knoll {
@@ -60,7 +61,9 @@ Shot choose_shot(const World& world, View view, double aspect) {
   const bool is_round = world.domain().curvature() > 0;
   Shot shot{.camera = {}, .sun = {}, .subject = {}};
   double elevation = look.sun_elevation;
-  if (view == View::ground || (view == View::overview && !is_round)) {
+  if (view != View::ground && world.domain().space().size) {
+    shot.camera = view == View::top ? map_from_above(world, aspect) : map_from_the_air(world, aspect);
+  } else if (view == View::ground || (view == View::overview && !is_round)) {
     shot = scout(world, view == View::ground, aspect);
   } else {
     shot.camera = view == View::top ? from_above(world, aspect) : from_orbit(world, aspect);
@@ -96,6 +99,9 @@ double view_distance(const World& world, const Camera& camera) {
     const auto to_horizon = [&](double above) { return std::sqrt(above * (2 / curvature + above)); };
     return to_horizon(height) + to_horizon(1.3 * world.height_range().width());
   }
+  if (world.domain().space().size && !look.view_distance)
+    return length(camera.eye - world.domain().home()) + length(world.domain().home()) +
+           2 * world.height_range().width() + height;
   return look.view_distance.value_or(std::min(3 * look.haze_distance, 1e5 * world.domain().spacing(0)) + 3 * height);
 }
 

@@ -7,6 +7,7 @@
 #include "base/float_mode.hpp"
 #include "base/limits.hpp"
 #include "world/compiled.hpp"
+#include "world/region.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
@@ -23,18 +24,27 @@ void check_shape(const Settings& settings, Diagnostics& faults) {
                     .path = height_path});
 }
 
-std::shared_ptr<const Domain> domain_for(const Settings& settings, Diagnostics& faults) {
-  if (settings.kind == Kind::planet)
-    return make_sphere(settings.radius.value_or(600), settings.spacing, settings.world_scale);
+std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recipe, const Loader& loader,
+                                         Diagnostics& faults) {
   const Path kind_path{{"kind"}};
   const bool kind_is_unread =
       std::ranges::any_of(faults, [&](const Diagnostic& fault) { return fault.path == kind_path; });
+  if (settings.kind != Kind::region && !kind_is_unread) refuse_whole_map_steps(recipe, faults);
+  if (settings.size && (settings.kind == Kind::endless || settings.kind == Kind::planet) && !kind_is_unread) {
+    faults.push_back({.message = "this kind of world has no size",
+                      .hint = "remove it, or write kind = \"region\"",
+                      .path = {{"size"}},
+                      .about_key = true});
+  }
+  if (settings.kind == Kind::planet)
+    return make_sphere(settings.radius.value_or(600), settings.spacing, settings.world_scale);
   if (settings.radius && !kind_is_unread) {
     faults.push_back({.message = "only a planet has a radius",
                       .hint = "remove it, or write kind = \"planet\"",
                       .path = {{"radius"}},
                       .about_key = true});
   }
+  if (settings.kind == Kind::region) return region_domain(settings, recipe, loader, faults);
   return make_plane(settings.spacing, settings.world_scale);
 }
 
@@ -67,6 +77,8 @@ NaturalGround natural_ground_of(const Compiled& world) {
     std::ranges::transform(world.natural.altitudes(feet, scratch), soundings.begin(), [&](float altitude) {
       return Sounding{altitude, altitude > world.settings.sea_level.value_or(-limits::coordinate)};
     });
+    for (std::size_t i = 0; world.region && i < feet.size(); ++i)
+      soundings[i] = world.region->sound(feet[i], soundings[i]);
     return soundings;
   };
   const auto seat = [&world](std::span<const Spot> spots, Scratch& scratch) {
@@ -104,11 +116,13 @@ void check_rules(const Settings& settings, Diagnostics& faults) {
 
 }  // namespace
 
-Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldCompiler& compiler)
+Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shared_ptr<const Region> map,
+                   FieldCompiler& compiler)
     : settings(std::move(read)),
       domain(std::move(shape)),
-      height(compiler.stack(settings.height, height_path, Stage::shape)),
-      heights(ground_range(height, compiler)),
+      region(std::move(map)),
+      height(region ? region->height() : compiler.stack(settings.height, height_path, Stage::shape)),
+      heights(region ? region->heights() : ground_range(height, compiler)),
       natural(domain, height),
       painter(settings.materials, heights, compiler),
       palette(settings.materials, settings.world_scale, compiler.loader, compiler.diagnostics),
@@ -123,19 +137,32 @@ Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldComp
   fields = compiler.finish();
 }
 
-Result<World> World::compile(const Recipe& recipe, const Loader& loader, const CompileOptions& /*options*/) {
+Result<World> World::compile(const Recipe& recipe, const Loader& loader, const CompileOptions& options) {
   const ExactFloatMode mode;
   Diagnostics faults;
   Settings settings = recipe.read(faults);
   check_shape(settings, faults);
   check_rules(settings, faults);
 
-  const std::shared_ptr<const Domain> domain = domain_for(settings, faults);
-  if (settings.materials.empty()) settings.materials = usual_materials(settings.sea_level, domain->space().radius);
-  FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, loader, faults);
+  const Loader files = remembering(loader);
+  const std::shared_ptr<const Domain> domain = domain_for(settings, recipe, files, faults);
+  FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, files, faults);
+  WholeMap whole = whole_map_of(settings, options);
+  if (domain->space().size) fields.whole_map = &whole;
   define_zones(settings.zones, fields);
   define_climate(settings.climate, fields);
-  const auto compiled = std::make_shared<Compiled>(settings, domain, fields);
+  const auto region =
+      fields.whole_map != nullptr ? std::make_shared<Region>(settings, fields, options.is_draft) : nullptr;
+  if (settings.materials.empty()) {
+    settings.materials = region ? usual_region_materials(settings, region->heights())
+                                : usual_materials(settings.sea_level, domain->space().radius);
+  }
+  const auto compiled = whole.status ? std::make_shared<Compiled>(settings, domain, region, fields) : nullptr;
+  if (region) region->prepare_masks(fields);
+  if (!whole.status) {
+    if (whole.status.error().front().path.steps.empty()) return failure(whole.status);
+    faults.push_back(whole.status.error().front());
+  }
   recipe.locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));
   compiled->warnings = std::move(faults);

@@ -12,15 +12,18 @@
 
 namespace knoll {
 
+class Region;
 class Volume;
 
 /// All that a recipe compiles to, in the order in which it is made. A world and its edited copies share one.
 struct Compiled {
-  Compiled(Settings read, std::shared_ptr<const Domain> shape, FieldCompiler& compiler);
+  Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shared_ptr<const Region> map,
+           FieldCompiler& compiler);
 
   Settings settings;
   Diagnostics warnings;
   std::shared_ptr<const Domain> domain;
+  std::shared_ptr<const Region> region;  ///< Null unless the world is a bounded map.
   Field height;
   Range heights;
   Ground natural;

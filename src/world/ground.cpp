@@ -5,6 +5,7 @@
 #include "base/exact.hpp"
 #include "field/blend.hpp"
 #include "mesh/grid_mesh.hpp"
+#include "world/bounds.hpp"
 
 namespace knoll {
 namespace {
@@ -32,6 +33,15 @@ Buffer<DVec3> feet_at(const Positions& positions, Scratch& scratch) {
   for (std::size_t i = 0; i < feet.size(); ++i)
     feet[i] = positions.dimensions == 2 ? DVec3(first[i], 0, second[i]) : DVec3(first[i], second[i], third[i]);
   return feet;
+}
+
+/// Levelling moves the ground and not the water, and floods nothing that was dry.
+void keep_water_level(std::span<const float> natural, std::span<const float> levelled, std::span<float> depths) {
+  for (std::size_t i = 0; i < depths.size(); ++i) {
+    if (depths[i] == 0) continue;
+    const float depth = depths[i] - (levelled[i] - natural[i]);
+    depths[i] = depths[i] > 0 ? depth : std::min(depth, std::max(depths[i], -0.01F));
+  }
 }
 
 }  // namespace
@@ -73,9 +83,16 @@ Ground::Samples Ground::sample(const Positions& positions, double stride, Scratc
   }
   if (earthworks_ != nullptr) {
     batch.marks.of(Trait::altitude) = heights;
+    const Buffer<> natural = scratch.take(heights.size());
+    std::ranges::copy(heights, natural.begin());
     earthworks_->level(feet_at(positions, scratch), stride, commissions_, batch.marks, scratch);
+    keep_water_level(natural, heights, batch.marks.of(Trait::water_depth));
   }
   domain_->lift(positions, heights, samples.points, samples.ups);
+  if (const std::optional<DVec2> corner = far_corner(*domain_)) {
+    for (DVec3& point : samples.points)
+      point = {std::clamp(point.x, 0.0, corner->x), point.y, std::clamp(point.z, 0.0, corner->y)};
+  }
   return samples;
 }
 

@@ -26,7 +26,7 @@ Sheet grid_sheet(std::size_t width, std::size_t rows, double spacing, Coordinate
           }};
 }
 
-class Plane final : public Domain {
+class Plane : public Domain {
  public:
   Plane(double spacing, double world_scale) : spacing_(spacing), scale_(world_scale) {}
 
@@ -99,16 +99,7 @@ class Plane final : public Domain {
     }
     const auto samples = fit_samples(area.across.width(), area.down.width(), spacing(0), resolution);
     if (!samples) return failure(samples);
-    const std::array starts{area.across.low, area.down.low};
-    const std::array steps{area.across.width() / static_cast<double>((*samples)[0] - 1),
-                           area.down.width() / static_cast<double>((*samples)[1] - 1)};
-    const Sheet map = grid_sheet((*samples)[0], (*samples)[1], steps[0],
-                                 [starts, steps, scale = scale_](std::size_t axis, std::int64_t index) {
-                                   return (starts[axis] + static_cast<double>(index) * steps[axis]) / scale;
-                                 });
-    const auto cells = [&](const Range& metres) { return Range{metres.low / spacing(0), metres.high / spacing(0)}; };
-    return Atlas{area,  {area.across.low, 0, area.down.low},         map,
-                 {map}, {{0, cells(area.across), cells(area.down)}}, {}};
+    return atlas_of(area, *samples);
   }
 
   [[nodiscard]] OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const override {
@@ -130,12 +121,92 @@ class Plane final : public Domain {
     std::ranges::fill(ups, Vec3(0, 1, 0));
   }
 
+ protected:
+  [[nodiscard]] Atlas atlas_of(const Area& area, const std::array<std::size_t, 2>& samples) const {
+    const std::array starts{area.across.low, area.down.low};
+    const std::array steps{area.across.width() / static_cast<double>(samples[0] - 1),
+                           area.down.width() / static_cast<double>(samples[1] - 1)};
+    const Sheet map = grid_sheet(samples[0], samples[1], steps[0],
+                                 [starts, steps, scale = scale_](std::size_t axis, std::int64_t index) {
+                                   return (starts[axis] + static_cast<double>(index) * steps[axis]) / scale;
+                                 });
+    const auto cells = [&](const Range& metres) { return Range{metres.low / spacing(0), metres.high / spacing(0)}; };
+    return Atlas{area,  {area.across.low, 0, area.down.low},         map,
+                 {map}, {{0, cells(area.across), cells(area.down)}}, {}};
+  }
+
  private:
   double spacing_;
   double scale_;
 };
 
+class BoundedPlane final : public Plane {
+ public:
+  BoundedPlane(double spacing, double world_scale, std::array<std::int64_t, 2> cells, std::optional<std::size_t> rows)
+      : Plane(spacing, world_scale), cells_(cells), rows_(rows) {
+    while (chunks_along(0, top_level_) > 1 || chunks_along(1, top_level_) > 1) ++top_level_;
+  }
+
+  [[nodiscard]] Space space() const override {
+    return {.dimensions = 2, .size = DVec2(cells_[0], cells_[1]) * layout().cell};
+  }
+  [[nodiscard]] DVec3 home() const override { return DVec3(cells_[0], 0, cells_[1]) * (spacing(0) / 2); }
+
+  [[nodiscard]] bool has(const ChunkKey& key) const override {
+    return key.level >= 0 && key.level <= top_level_ && key.y == 0 && key.x >= 0 && key.z >= 0 &&
+           key.x < chunks_along(0, key.level) && key.z < chunks_along(1, key.level);
+  }
+
+  [[nodiscard]] int root_level(double distance) const override {
+    return std::min(Plane::root_level(distance), top_level_);
+  }
+
+  [[nodiscard]] std::vector<ChunkKey> cover(const DVec3& point, double distance, int level) const override {
+    const ChunkKey first = key_at(point - distance, level);
+    const ChunkKey last = key_at(point + distance, level);
+    std::vector<ChunkKey> keys;
+    for (std::int64_t z = std::max<std::int64_t>(first.z, 0); z <= last.z && z < chunks_along(1, level); ++z) {
+      for (std::int64_t x = std::max<std::int64_t>(first.x, 0); x <= last.x && x < chunks_along(0, level); ++x)
+        keys.push_back({x, 0, z, level});
+    }
+    return keys;
+  }
+
+  [[nodiscard]] std::vector<ChunkKey> witnesses() const override {
+    std::vector<ChunkKey> keys = cover(home(), length(home()), std::max(top_level_ - 1, 0));
+    for (const DVec2& share : {DVec2(0), DVec2(0.3, 0.35), DVec2(0.7, 0.2), DVec2(0.4, 0.8), DVec2(0.9999), DVec2(0.5)})
+      keys.push_back(key_at(2.0 * home() * DVec3(share.x, 0, share.y), 0));
+    return keys;
+  }
+
+  [[nodiscard]] Result<Atlas> atlas(std::optional<Area> wanted, std::optional<std::size_t> resolution) const override {
+    const DVec3 end = 2.0 * home();
+    const Area area = wanted.value_or(Area{{0, end.x}, {0, end.z}});
+    if (!wanted && !resolution && rows_) return atlas_of(area, {static_cast<std::size_t>(cells_[0]) + 1, *rows_});
+    // The hint rounds the map's size, and what it offers must pass.
+    constexpr double slack = 1 + 1e-11;
+    if (area.across.low < 0 || area.down.low < 0 || area.across.high > slack * end.x || area.down.high > slack * end.z)
+      return failure("the area reaches beyond the edge of the map",
+                     fmt::format("the whole map is 0,0,{:.12g},{:.12g}", end.x, end.z));
+    return Plane::atlas(area, resolution);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t chunks_along(std::size_t axis, int level) const {
+    return ((cells_[axis] - 1) / chunk_cells >> level) + 1;
+  }
+
+  std::array<std::int64_t, 2> cells_;
+  std::optional<std::size_t> rows_;
+  int top_level_ = 0;  ///< One chunk of it holds the whole map.
+};
+
 }  // namespace
+
+std::unique_ptr<Domain> make_bounded_plane(double spacing, double world_scale, std::array<std::int64_t, 2> cells,
+                                           std::optional<std::size_t> rows) {
+  return std::make_unique<BoundedPlane>(spacing, world_scale, cells, rows);
+}
 
 std::unique_ptr<Domain> make_plane(double spacing, double world_scale) {
   return std::make_unique<Plane>(spacing, world_scale);

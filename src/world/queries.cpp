@@ -7,6 +7,7 @@
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
+#include "world/bounds.hpp"
 
 namespace knoll {
 namespace {
@@ -17,9 +18,15 @@ constexpr std::size_t points_at_once = 256;
 Spot spot_at(const World& world, const DVec3& point) {
   const Domain& domain = world.domain();
   const double radius = domain.space().radius;
-  const DVec3 foot =
+  DVec3 foot =
       radius > 0 ? domain.compass(point).up * radius : DVec3(point.x, 0, point.z) / world.settings().world_scale;
+  const std::optional<DVec2> size = domain.space().size;
+  if (size) foot = {std::clamp(foot.x, 0.0, size->x), 0, std::clamp(foot.z, 0.0, size->y)};
   ChartPoint place = domain.place_of(foot);
+  if (size) {
+    const DVec2 last = *size / domain.layout().cell - 1e-3;
+    place = {0, std::min(place.u, last.x), std::min(place.v, last.y)};
+  }
   // The far edges of a face belong to its last cells.
   if (const double cells = domain.layout().face_cells; cells > 0)
     place = {place.face, std::min(place.u, cells - 1e-3), std::min(place.v, cells - 1e-3)};
@@ -54,7 +61,10 @@ GroundPoint ground_in(const World& world, const Patch& patch, std::size_t index,
   const Contact contact =
       contact_with(cell, spot.foot * world.settings().world_scale, world.domain().compass(spot.foot).up);
   GroundPoint point{.position = contact.position, .normal = contact.normal, .altitude = contact.altitude};
-  point.water_depth = std::max(world.sea_level().value_or(point.altitude) - point.altitude, 0.0);
+  const double fresh =
+      contact.blend([&](std::size_t corner) { return patch.surface.traits.of(Trait::water_depth)[samples[corner]]; });
+  point.water_depth = std::max(
+      {0.0, world.sea_level().value_or(point.altitude) - point.altitude, fresh * world.settings().world_scale});
   for (std::uint32_t material = 0; material < world.palette().size(); ++material) {
     point.weights[material] = static_cast<float>(contact.blend([&](std::size_t corner) {
       return patch.paint.weights[samples[corner] * patch.paint.stride + material] / 255.0;
@@ -120,7 +130,11 @@ Result<Tract> unscaled(const World& world, const Tract& tract) {
     return failure(fmt::format("an area of {:g} by {:g} m cannot be used", tract.size.x, tract.size.y),
                    fmt::format("each side must be over 0, and at most {:g} m", widest));
   }
-  return Tract{spot_at(world, tract.centre).foot, tract.size / world.settings().world_scale};
+  const double scale = world.settings().world_scale;
+  // A tract stays where it is, even if its middle is off the map.
+  return Tract{
+      far_corner(world.domain()) ? DVec3(tract.centre.x, 0, tract.centre.z) / scale : spot_at(world, tract.centre).foot,
+      tract.size / scale};
 }
 
 Result<std::vector<Object>> objects_in(const World& world, const Tract& tract, std::optional<std::size_t> rule,

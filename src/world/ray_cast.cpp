@@ -6,6 +6,7 @@
 
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
+#include "world/bounds.hpp"
 #include "world/queries.hpp"
 
 namespace knoll {
@@ -84,6 +85,7 @@ class RayWalk {
     for (auto v = index(std::min(from.v, to.v) - margin); v <= index(std::max(from.v, to.v) + margin); ++v) {
       for (auto u = index(std::min(from.u, to.u) - margin); u <= index(std::max(from.u, to.u) + margin); ++u) {
         const ChartPoint cell{from.face, static_cast<double>(u), static_cast<double>(v)};
+        if (!on_map(domain_, {cell.face, {cell.u, cell.u + 1}, {cell.v, cell.v + 1}})) continue;
         const auto recent = std::span(cells).last(std::min<std::size_t>(cells.size(), 4));
         const auto is_same = [&](const ChartPoint& other) {
           return other.face == cell.face && other.u == cell.u && other.v == cell.v;
@@ -112,7 +114,11 @@ Result<std::optional<RayHit>> cast_ray(const World& world, const DVec3& origin, 
   if (!(length(way) > 0.5)) return failure("a ray's direction must be finite, and not zero");
   if (!(max_distance > 0)) return failure(fmt::format("a ray's length must be over 0, not {}", max_distance));
 
-  const double end = std::min(max_distance, limits::coordinate);
+  double end = std::min(max_distance, limits::coordinate);
+  if (const std::optional<DVec2> corner = far_corner(world.domain()); corner && (way.x != 0 || way.z != 0)) {
+    const double furthest = length(DVec2(origin.x, origin.z)) + length(*corner) + world.domain().spacing(0);
+    end = std::min(end, furthest / std::max(length(DVec2(way.x, way.z)), 1e-12));
+  }
   RayWalk walk(world, origin, way);
   std::optional<double> nearest;
   for (std::size_t count = 32; walk.distance() < nearest.value_or(end);

@@ -38,7 +38,13 @@ For completion in a text editor, save `knoll schema` as `recipe.schema.json` and
   for (const TraitInfo& trait : trait_infos) text += fmt::format("| `{}` | {} |\n", trait.name, trait.summary);
   return text +
          "| `temperature` | In °C; see `[climate]` |\n| `moisture` | From 0 to 1. This one may also shape the ground "
-         "|\n";
+         "|\n"
+         "| `flow` | In a region: 0 on ridges, rising to 1 along the streams that gather the most rain |\n"
+         "| `wetness` | In a region: 1 where much water lingers on gentle ground, and beside rivers and lakes |\n"
+         "| `sediment` | In a region: 0 on bare rock, 1 where erosion has left deep loose ground |\n"
+         "| `curvature` | In a region: 1 on sharp crests, 0 on even ground, -1 in narrow hollows |\n"
+         "| `beach` | In a region: 1 under the sea and on its beaches; see `[shore]` |\n"
+         "| `banks` | In a region: 1 in rivers and lakes, fading as their banks climb |\n";
 }
 
 std::string recipe_schema() {

@@ -5,6 +5,7 @@
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "mesh/simplify.hpp"
+#include "world/bounds.hpp"
 
 namespace knoll {
 namespace {
@@ -45,6 +46,25 @@ Buffer<Hold> holds_of(const Relief& relief, const SheetPiece& piece, Scratch& sc
   return holds;
 }
 
+/// Ground that is within the error of a river's or a lake's level stays put, so that it neither floods nor dries.
+void hold_shores(const World& world, const Patch& patch, double max_error, std::span<Hold> holds) {
+  const std::vector<float>& depths = patch.surface.traits.of(Trait::water_depth);
+  const double reach = max_error / world.settings().world_scale;
+  for (std::size_t i = 0; i < holds.size(); ++i) {
+    if (holds[i] == Hold::none && depths[i] != 0 && std::fabs(depths[i]) <= reach) holds[i] = Hold::vertex;
+  }
+}
+
+/// No triangle may reach across the edge of a bounded map, where a chunk is cut off.
+void hold_edges(const World& world, const Patch& patch, std::span<Hold> holds) {
+  const std::optional<DVec2> corner = far_corner(world.domain());
+  for (std::size_t i = 0; corner && i < holds.size(); ++i) {
+    const DVec3& point = patch.surface.positions[i];
+    if (holds[i] == Hold::none && std::min(corner->x - point.x, corner->y - point.z) < world.domain().spacing(0) / 2)
+      holds[i] = Hold::vertex;
+  }
+}
+
 /// How many cells lie between a chunk's vertex and its border.
 std::size_t depth_of(std::size_t vertex) {
   constexpr auto cells = static_cast<std::size_t>(chunk_cells);
@@ -66,6 +86,8 @@ std::vector<std::uint32_t> simplified_triangles(const World& world, const Chunk&
   const Relief relief = relief_of(world, patch, chunk.origin);
   const std::vector<Foothold> footholds = footholds_on(world.domain(), sheet, chunk.objects, scratch);
   const Buffer<Hold> holds = holds_of(relief, {patch, sheet.whole(), footholds}, scratch);
+  hold_shores(world, patch, max_error, holds);
+  hold_edges(world, patch, holds);
   // With all their corners held, the outermost cells come out whole, and can be left to the seams.
   for (std::size_t i = 0; i < holds.size(); ++i) holds[i] = depth_of(i) <= 1 ? Hold::vertex : holds[i];
   const std::vector<std::uint32_t> all = simplify(relief, max_error, holds, scratch);
@@ -89,7 +111,9 @@ std::vector<std::uint32_t> simplified_triangles(const World& world, const Atlas&
     relief.first_column = round_to_int(atlas.cover.front().u.low);
     relief.first_row = round_to_int(atlas.cover.front().v.low);
   }
-  return simplify(relief, max_error, holds_of(relief, piece, scratch), scratch);
+  const Buffer<Hold> holds = holds_of(relief, piece, scratch);
+  hold_shores(world, piece.patch, max_error, holds);
+  return simplify(relief, max_error, holds, scratch);
 }
 
 }  // namespace knoll

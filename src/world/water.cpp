@@ -29,6 +29,45 @@ Mesh water_over(const Patch& patch, double level, const DVec3& origin) {
   return mesh;
 }
 
+Mesh fresh_water_over(const World& world, const Patch& patch, const DVec3& origin) {
+  const std::vector<float>& depths = patch.surface.traits.of(Trait::water_depth);
+  if (std::ranges::none_of(depths, [](float depth) { return depth > 0; })) return {};
+  const Grid<float>& heights = patch.heights;
+  const auto surface_at = [&, scale = world.settings().world_scale](std::size_t i) {
+    return patch.surface.positions[i] + DVec3(0, depths[i] * scale, 0);
+  };
+  const double sea = world.sea_level().value_or(-1e300) + 1e-3 * world.settings().world_scale;
+  const auto is_wet = [&](std::uint32_t i) { return depths[i] > 0 && surface_at(i).y > sea; };
+
+  Mesh mesh;
+  const std::vector<std::uint32_t> all = grid_triangles(heights);
+  std::vector<std::uint32_t> numbers(depths.size());
+  for (std::size_t first = 0; first < all.size(); first += 3) {
+    const auto corners = std::span(all).subspan(first, 3);
+    if (std::ranges::none_of(corners, is_wet)) continue;
+    mesh.indices.insert(mesh.indices.end(), corners.begin(), corners.end());
+    for (const std::uint32_t corner : corners) numbers[corner] = 1;
+  }
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (numbers[i] == 0) continue;
+    numbers[i] = static_cast<std::uint32_t>(mesh.positions.size());
+    const std::size_t column = i % heights.width;
+    const std::size_t row = i / heights.width;
+    // Only the water's own slope counts, and not that of the dry ground around.
+    const auto toward = [&](bool is_there, std::size_t other) {
+      if (!is_there) return surface_at(i);
+      return depths[other] > 0 && depths[i] > 0 ? surface_at(other)
+                                                : DVec3(surface_at(other).x, surface_at(i).y, surface_at(other).z);
+    };
+    const DVec3 south = toward(row + 1 < heights.rows, i + heights.width) - toward(row > 0, i - heights.width);
+    const DVec3 east = toward(column + 1 < heights.width, i + 1) - toward(column > 0, i - 1);
+    mesh.positions.emplace_back(surface_at(i) - origin);
+    mesh.normals.emplace_back(unit(cross(south, east), DVec3(0, 1, 0)));
+  }
+  for (std::uint32_t& index : mesh.indices) index = numbers[index];
+  return mesh;
+}
+
 void add_sea(Chunk& chunk, const Patch& patch, double level) {
   chunk.sea = water_over(patch, level, chunk.origin);
   if (chunk.sea.positions.empty()) return;

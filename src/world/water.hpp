@@ -8,7 +8,11 @@ namespace knoll {
 /// of the ground is under it.
 Mesh water_over(const Patch& patch, double level, const DVec3& origin);
 
-/// Gives a chunk the same surface, with seams like its ground's, since a planet's sea is curved.
+/// The surface of the rivers and lakes in a patch, relative to `origin`. Its triangles lie over the ground's, in the
+/// order of the grid, and its rim is under the banks, so the shore is where the two meshes cross.
+Mesh fresh_water_over(const World& world, const Patch& patch, const DVec3& origin);
+
+/// Gives a chunk the sea's surface, with seams like its ground's, since a planet's sea is curved.
 void add_sea(Chunk& chunk, const Patch& patch, double level);
 
 }  // namespace knoll

@@ -6,8 +6,10 @@
 
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
+#include "world/bounds.hpp"
 #include "world/compiled.hpp"
 #include "world/edits.hpp"
+#include "world/region.hpp"
 #include "world/simplify.hpp"
 #include "world/water.hpp"
 
@@ -42,6 +44,19 @@ Look World::look() const {
 
 std::optional<double> World::sea_level() const {
   return settings().sea_level ? std::optional(*settings().sea_level * settings().world_scale) : std::nullopt;
+}
+
+Waters World::waters() const {
+  Waters waters = compiled_->region ? compiled_->region->waters() : Waters();
+  const double scale = settings().world_scale;
+  for (River& river : waters.rivers) {
+    for (RiverPoint& point : river.points) point = {point.place * scale, point.level * scale, point.width * scale};
+  }
+  for (Lake& lake : waters.lakes) {
+    lake.level *= scale;
+    for (DVec2& point : lake.outline) point *= scale;
+  }
+  return waters;
 }
 
 Range World::height_range() const {
@@ -83,6 +98,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
               .paint = std::move(made.paint),
               .heights = made.heights};
   if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);
+  chunk.water = fresh_water_over(*this, made, chunk.origin);
   std::ranges::transform(points, chunk.ground.positions.begin(),
                          [&](const DVec3& point) { return Vec3(point - chunk.origin); });
 
@@ -96,6 +112,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   }
   chunk.bounds.radius = std::max(chunk.bounds.radius, reach);
   if (max_error) chunk.ground.indices = simplified_triangles(*this, chunk, made, *max_error, scratch);
+  trim_at_edges(domain(), chunk);
   return chunk;
 }
 
@@ -108,7 +125,8 @@ std::vector<Object> World::objects(std::size_t rule, const ChartRect& rect, Scra
     objects = posed(site_rule, earthworks().sites(site_rule, rect, ground_.commissions(), scratch), scratch);
   } else {
     const auto seat = [this](std::span<const Spot> spots, Scratch& memory) { return ground_.seat(spots, memory); };
-    objects = scatter[rule].place(rect, {seat, compiled_->painter}, scratch);
+    if (const auto part = on_map(domain(), rect))
+      objects = scatter[rule].place(*part, {seat, compiled_->painter}, scratch);
   }
   std::erase_if(objects, [&](const Object& object) { return edits_->removed.find(object.id) != nullptr; });
   return objects;
@@ -151,6 +169,7 @@ Result<std::uint64_t> World::hash(const Jobs& jobs) const {
     digest.add(chunk.heights.values);
     digest.add(chunk.paint.weights);
     digest.add(chunk.paint.tones);
+    if (!chunk.water.positions.empty()) digest.add(chunk.water.positions);
     // Which objects a coarse chunk holds depends on the size of their models, which is appearance.
     if (chunk.key.level == 0) digest.add(chunk.objects);
     hashes[index] = digest.value();

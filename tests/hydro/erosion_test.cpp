@@ -105,14 +105,15 @@ TEST(Landscape, IsTheSameOnAnyNumberOfThreads) {
   const WaterSettings settings{.erosion = {.strength = 1}, .rivers = {.count = 6}, .lakes = {.count = 1}};
   const Landscape one = shape_landscape(dome(401), settings, {}, {.threads = 1}).value();
   const Landscape five = shape_landscape(dome(401), settings, {}, {.threads = 5}).value();
-  EXPECT_EQ(one.heights.values, five.heights.values);
+  EXPECT_EQ(one.terrain.heights.values, five.terrain.heights.values);
   EXPECT_EQ(one.depths.values, five.depths.values);
-  EXPECT_EQ(one.flow.values, five.flow.values);
+  EXPECT_EQ(flow_masks(one.terrain, one.distances, {.threads = 1}).flow.values,
+            flow_masks(five.terrain, five.distances, {.threads = 5}).flow.values);
 }
 
 TEST(Landscape, ReportsEachStageInOrderAndStopsInAnyWhenCancelled) {
   const WaterSettings settings{.erosion = {.strength = 1}, .rivers = {.count = 3}};
-  for (const std::string_view last : {"Eroding", "Tracing rivers", "Finding masks"}) {
+  for (const std::string_view last : {"Eroding", "Tracing rivers"}) {
     bool is_cancelled = false;
     const Jobs jobs{.progress = [&](std::string_view stage, double) {
       EXPECT_FALSE(is_cancelled);
@@ -133,7 +134,7 @@ TEST(Landscape, TinyAndFlatMapsStayFinite) {
       for (const float sea : {no_sea, 0.0F}) {
         const Grid<float> map = noise_map(Noise({.scale = 9}, 2, {}, amplitude), width, rows, 1);
         const Landscape land = shape_landscape({map, 1, std::max(width, rows) - 1.0, sea}, settings).value();
-        for (const float height : land.heights.values) ASSERT_TRUE(std::isfinite(height));
+        for (const float height : land.terrain.heights.values) ASSERT_TRUE(std::isfinite(height));
         for (const float depth : land.depths.values) ASSERT_TRUE(std::isfinite(depth));
       }
     }
@@ -147,12 +148,13 @@ TEST(Masks, AValleyIsWetterMoreConcaveAndCarriesMoreThanTheRidgeBesideIt) {
       terrain.heights.at(x, y) = static_cast<float>(std::fabs(std::remainder(static_cast<double>(x) - 25, 100)) -
                                                     0.2 * static_cast<double>(y));
   }
-  const Landscape land = shape_landscape(terrain, {}).value();
-  EXPECT_GT(land.flow.at(25, 80), land.flow.at(75, 80) + 120);
-  EXPECT_GT(land.wetness.at(25, 80), land.wetness.at(75, 80) + 120);
-  EXPECT_LT(land.curvature.at(25, 80), 64);
-  EXPECT_GT(land.curvature.at(75, 80), 192);
-  EXPECT_NEAR(land.curvature.at(50, 50), 127.5, 1);
+  const auto [flow, wetness] = flow_masks(terrain, {}, {});
+  const Mask8 curvature = curvature_mask(terrain);
+  EXPECT_GT(flow.at(25, 80), flow.at(75, 80) + 120);
+  EXPECT_GT(wetness.at(25, 80), wetness.at(75, 80) + 120);
+  EXPECT_LT(curvature.at(25, 80), 64);
+  EXPECT_GT(curvature.at(75, 80), 192);
+  EXPECT_NEAR(curvature.at(50, 50), 127.5, 1);
 }
 
 TEST(Masks, BeachesReachHigherOnFlatterGroundAndVaryAlongTheCoast) {

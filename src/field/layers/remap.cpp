@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "field/compiler.hpp"
+#include "field/whole_map.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/layers/remap.cpp"
@@ -61,8 +64,16 @@ Params describe(Normalize& normalize) {
   return {param("to", normalize.to).help("What the world's lowest and highest values become")};
 }
 
+Range range_below(LayerContext& context) {
+  if (context.whole_map() == nullptr) return context.below().measure_range();
+  const Grid<float> map = map_below(context, 0);
+  if (map.empty()) return {};
+  const auto [low, high] = std::ranges::minmax(map.values);
+  return {low, high};
+}
+
 Step compile(const Normalize& normalize, LayerContext& context) {
-  const Range measured = context.below().measure_range();
+  const Range measured = range_below(context);
   if (measured.width() == 0) return compile(Remap{.to = {normalize.to.low, normalize.to.low}}, context);
   return compile(Remap{.from = measured, .to = normalize.to, .clamp = false}, context);
 }
@@ -74,9 +85,10 @@ LayerType remap_layer() {
 }
 
 LayerType normalize_layer() {
-  return layer_type<Normalize>("normalize", LayerRole::filter,
-                               "Stretches the whole world's range of values, never a chunk's, onto another. The range "
-                               "is measured at 8,192 fixed places, so rare peaks go a little beyond it");
+  return layer_type<Normalize>(
+      "normalize", LayerRole::filter,
+      "Stretches the whole world's range of values, never a chunk's, onto another. A region's "
+      "is exact. Elsewhere it is measured at 8,192 fixed places, so rare peaks go a little beyond it");
 }
 
 }  // namespace knoll

@@ -2,6 +2,8 @@
 
 uniform highp usampler2D u_geometry;
 uniform highp usampler2D u_more_weights;
+uniform highp usampler2D u_water;
+uniform int u_has_water;
 uniform sampler2D u_openness;
 uniform float u_occlusion;
 in vec2 v_screen;
@@ -23,5 +25,6 @@ void main() {
   Surface surface = Surface(ray * -distance, normal, normal, weights[0].rgb * weights[0].rgb, 1.0);
   if (distance > 0.0) surface = ground(ray * distance, normal, weights, unpack_bytes(geometry.y).w);
   if (u_occlusion > 0.0) surface.openness *= pow(textureLod(u_openness, v_screen * 0.5 + 0.5, 0.0).x + 1e-3, 1.5 * u_occlusion);
-  o_color = picture_of(surface);
+  uvec2 water = u_has_water > 0 ? texelFetch(u_water, pixel, 0).xy : uvec2(0);
+  o_color = picture_of(surface, water.x == 0u ? NO_WATER : fresh_water(ray, uintBitsToFloat(water.x), unpack_normal(water.y)));
 }

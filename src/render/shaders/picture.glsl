@@ -21,21 +21,27 @@ vec4 seen_through_air(vec3 light, vec3 ray, float distance) {
   return develop(with_clouds(light * veil.clarity + veil.light, ray, distance));
 }
 
-vec4 picture_of(Surface surface) {
+// `fresh` is the surface of any river or lake along the ray.
+vec4 picture_of(Surface surface, Water fresh) {
   float distance = length(surface.position);
   vec3 ray = surface.position / distance;
   vec3 light = lit(surface, ray);
-  float shore = sea_distance(ray);
-  if (shore < distance) {
-    light = sea(ray, shore, light, max(u_sea.y - rise_at(surface.position), 0.3 * (distance - shore)));
-    distance = shore;
+  Water water = sea_along(ray);
+  if (fresh.distance < water.distance) water = fresh;
+  if (water.distance < distance) {
+    float depth = rise_at(ray * water.distance) - rise_at(surface.position);
+    if (water.distance != fresh.distance) depth = u_sea.y - rise_at(surface.position);
+    light = water_color(water, ray, light, max(depth, 0.3 * (distance - water.distance)));
+    distance = water.distance;
   }
   return seen_through_air(light, ray, distance);
 }
 
+vec4 picture_of(Surface surface) { return picture_of(surface, NO_WATER); }
+
 vec4 picture_of_nothing(vec3 ray) {
   if (u_background.a > 0.0) return u_background;
-  float shore = sea_distance(ray);
-  if (shore < FAR) return seen_through_air(sea(ray, shore, vec3(0.0), 100.0 * u_sea.z), ray, shore);
+  Water sea = sea_along(ray);
+  if (sea.distance < FAR) return seen_through_air(water_color(sea, ray, vec3(0.0), 100.0 * u_sea.z), ray, sea.distance);
   return develop(sky(ray));
 }

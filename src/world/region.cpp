@@ -1,0 +1,216 @@
+#include "world/region.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "hydro/landscape.hpp"
+#include "hydro/levels.hpp"
+#include "hydro/rows.hpp"
+
+namespace knoll {
+namespace {
+
+/// The marks that layers leave, which have to be kept once the layers are no longer sampled.
+constexpr std::array<Trait, 2> kept_marks{Trait::ridges, Trait::gullies};
+
+/// Peak memory for each sample, as measured.
+constexpr double heights_bytes = 6;
+constexpr double shore_bytes = 22;
+constexpr double flow_bytes = 30;
+constexpr double water_bytes = 62;
+
+Field field_from(const Space& space, Step step) {
+  const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = std::move(step), .is_self_contained = true});
+  return Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}}));
+}
+
+/// A field that keeps, beyond the map, the values of its edges.
+Field held_at_edges(const Field& field, const Space& space) {
+  return field_from(space, [field, size = *space.size](const LayerWork& work) {
+    OwnedPositions inside{work.batch.positions};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const std::span<const double> places = work.batch.positions.axes[axis];
+      std::ranges::transform(places, inside.allocate(axis, places.size(), work.batch.scratch).begin(),
+                             [end = axis == 0 ? size.x : size.y](double place) { return std::clamp(place, 0.0, end); });
+    }
+    Batch batch(inside, work.batch.scratch);
+    batch.marks = work.batch.marks;
+    field.sample(batch, work.out);
+  });
+}
+
+/// An empty map is 0 everywhere.
+template <class T>
+void sample_linear(const Grid<T>& map, double cell, const Positions& positions, float factor, std::span<float> out) {
+  if (out.empty()) return;
+  if (map.empty()) {
+    std::ranges::fill(out, 0.0F);
+    return;
+  }
+  for_each_place(positions, cell,
+                 [&](std::size_t i, double column, double row) { out[i] = bilinear(map, column, row) * factor; });
+}
+
+}  // namespace
+
+struct Region::Maps {
+  Landscape land;
+  std::array<Mask8, kept_marks.size()> marks;
+
+  const FlowMasks& flow(const Jobs& jobs = {.threads = 1}) {
+    std::call_once(has_flow_, [&] {
+      flow_ = land.terrain.heights.empty() ? FlowMasks() : flow_masks(land.terrain, land.distances, jobs);
+    });
+    return flow_;
+  }
+
+  const Mask8& curvature() {
+    std::call_once(has_curvature_,
+                   [&] { curvature_ = land.terrain.heights.empty() ? Mask8() : curvature_mask(land.terrain); });
+    return curvature_;
+  }
+
+  static void define_masks(const std::shared_ptr<Maps>& maps, FieldCompiler& fields) {
+    const auto define = [&](const std::string& name, const Mask8& (*mask_of)(Maps&), float low = 0) {
+      fields.define(
+          name,
+          [maps, mask_of, low](const LayerWork& work) {
+            sample_linear(mask_of(*maps), maps->land.terrain.cell, work.batch.positions, (1 - low) / 255, work.out);
+            for (float& value : work.out) value += low;
+          },
+          true);
+    };
+    define("flow", [](Maps& all) -> const Mask8& { return all.flow().flow; });
+    define("wetness", [](Maps& all) -> const Mask8& { return all.flow().wetness; });
+    define("curvature", [](Maps& all) -> const Mask8& { return all.curvature(); }, -1);
+    define("sediment", [](Maps& all) -> const Mask8& { return all.land.sediment; });
+    define("beach", [](Maps& all) -> const Mask8& { return all.land.beach; });
+    define("banks", [](Maps& all) -> const Mask8& { return all.land.banks; });
+  }
+
+  Grid<float> sample_with_marks(const Field& field, WholeMap& whole, std::size_t stride) {
+    marks.fill(Mask8(thinned_side(whole.width, stride), thinned_side(whole.rows, stride)));
+    Grid<float> heights = whole.sample(field, stride, [&](std::size_t first, const Batch& batch) {
+      for (std::size_t i = 0; i < marks.size(); ++i)
+        std::ranges::transform(batch.marks.of(kept_marks[i]), &marks[i].values[first], to_byte);
+    });
+    for (Mask8& mark : marks) {
+      if (std::ranges::max(mark.values) == 0) mark = {};
+    }
+    return heights;
+  }
+
+  void sample_ground(const LayerWork& work) const {
+    const Batch& batch = work.batch;
+    const double cell = land.terrain.cell;
+    sample_cubic(land.terrain.heights, cell, batch.positions, work.out);
+    for (std::size_t i = 0; i < marks.size(); ++i)
+      sample_linear(marks[i], cell, batch.positions, 1.0F / 255, batch.marks.of(kept_marks[i]));
+    const std::span<float> depths = batch.marks.of(Trait::water_depth);
+    if (depths.empty() || land.depths.empty()) return;
+    // Between samples it is the surface that runs straight, so that a lake is level at any resolution.
+    for_each_place(batch.positions, cell, [&](std::size_t i, double column, double row) {
+      const float depth = bilinear(land.depths, column, row);
+      const float true_depth = depth + (bilinear(land.terrain.heights, column, row) - work.out[i]);
+      depths[i] = depth > 0 ? true_depth : std::min(true_depth, std::max(depth, -least_freeboard));
+    });
+  }
+
+ private:
+  std::once_flag has_flow_;
+  std::once_flag has_curvature_;
+  FlowMasks flow_;
+  Mask8 curvature_;
+};
+
+Region::Region(const Settings& settings, FieldCompiler& fields, bool is_draft)
+    : maps_(std::make_shared<Maps>()), size_(*fields.space.size) {
+  WholeMap& whole = *fields.whole_map;
+  const WaterSettings& water = settings.water;
+  const std::size_t stride = is_draft ? draft_stride(whole.width, whole.rows) : 1;
+  const double bytes = water.changes_ground() ? water_bytes : (settings.sea_level ? shore_bytes : heights_bytes);
+  whole.reserve(bytes / static_cast<double>(stride * stride));
+  Maps::define_masks(maps_, fields);
+  const Field shape = fields.stack(settings.height, Path{{"height"}}, Stage::shape);
+  const Path erosion{{"erosion"}};
+  const Source hardness = fields.input(water.erosion.hardness, erosion / "hardness", Stage::shape);
+  const Source mask = fields.input(water.erosion.mask, erosion / "mask", Stage::shape);
+  height_ = held_at_edges(shape, fields.space);
+  for (Diagnostic& fault : check_points(size_, water.rivers.through)) fields.diagnostics.push_back(std::move(fault));
+  // What follows takes long, and only the range of heights is needed to find the recipe's other faults.
+  if (has_errors(fields.diagnostics) || !whole.status) {
+    heights_ = height_.measure_range();
+    return;
+  }
+
+  const auto map_of = [&](const Source& source) {
+    return source.is_constant() || water.erosion.strength == 0 ? Grid<float>() : whole.sample(source.field, stride);
+  };
+  Terrain terrain{
+      .heights = water.changes_ground() ? maps_->sample_with_marks(shape, whole, stride) : whole.sample(shape, stride),
+      .cell = whole.cell * static_cast<double>(stride),
+      .side = std::max(size_.x, size_.y),
+      .sea_level = settings.sea_level ? static_cast<float>(*settings.sea_level) : no_sea,
+      .seed = fields.seed.with("water")};
+  ErosionMaps given{map_of(hardness), map_of(mask)};
+  if (!whole.status) return;
+  Result<Landscape> land = shape_landscape(std::move(terrain), water, std::move(given), whole.jobs);
+  if (!land) {
+    whole.status = failure(land);
+    return;
+  }
+  maps_->land = std::move(*land);
+  fields.diagnostics.insert(fields.diagnostics.end(), maps_->land.warnings.begin(), maps_->land.warnings.end());
+  const auto [low, high] = std::ranges::minmax(maps_->land.terrain.heights.values);
+  heights_ = {low + 0.0, high + 0.0};
+  if (water.changes_ground())
+    height_ = field_from(fields.space, [maps = maps_](const LayerWork& work) { maps->sample_ground(work); });
+}
+
+void Region::prepare_masks(const FieldCompiler& fields) const {
+  WholeMap& whole = *fields.whole_map;
+  const auto wants = [&](const std::string& name) { return whole.status && fields.used.contains(name); };
+  if (wants("flow") || wants("wetness")) {
+    const double share =
+        static_cast<double>(maps_->land.terrain.heights.values.size()) / static_cast<double>(whole.width * whole.rows);
+    // The steps before have given their working memory back.
+    if (whole.reserve(std::max(0.0, (heights_bytes + flow_bytes) * share - whole.bytes_a_sample)))
+      whole.status = report(whole.jobs, "Finding flow", 0).and_then([&] {
+        maps_->flow(whole.jobs);
+        return report(whole.jobs, "Finding flow", 1);
+      });
+  }
+  if (wants("curvature")) maps_->curvature();
+}
+
+const Waters& Region::waters() const { return maps_->land.waters; }
+
+Sounding Region::sound(const DVec3& foot, Sounding sounding) const {
+  const Landscape& land = maps_->land;
+  sounding.room = static_cast<float>(std::min({foot.x, foot.z, size_.x - foot.x, size_.y - foot.z}));
+  if (!land.distances.empty()) {
+    const double cell = land.terrain.cell;
+    // The distances run along the grid and its diagonals, which overstates them by up to a twelfth.
+    const float away = 0.92F * bilinear(land.distances, foot.x / cell, foot.z / cell) - static_cast<float>(cell);
+    sounding.room = std::min(sounding.room, away);
+  }
+  sounding.is_dry = sounding.is_dry && sounding.room >= 0;
+  return sounding;
+}
+
+std::vector<MaterialSettings> usual_region_materials(const Settings& settings, const Range& heights) {
+  const double floor = std::clamp(settings.sea_level.value_or(heights.low), heights.low, heights.high);
+  // Low hills stay green.
+  const double relief = std::max(heights.high - floor, 120.0);
+  std::vector<MaterialSettings> materials{
+      {.name = "grass"},
+      {.name = "scree",
+       .where = {.start = Level{floor + 0.75 * relief}, .blend = 0.5 * relief, .height_noise = 0.1 * relief}},
+      {.name = "rock", .texture_scale = 8, .where = {.slope = {38, 180}, .slope_blend = 10, .slope_noise = 5}}};
+  if (settings.sea_level) materials.push_back({.name = "sand", .where = {.mask = {.field = "beach"}}});
+  if (settings.water.has_waters())
+    materials.push_back({.name = "banks", .texture = BuiltInTexture::sand, .where = {.mask = {.field = "banks"}}});
+  return materials;
+}
+
+}  // namespace knoll

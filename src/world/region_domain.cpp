@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+#include "field/layers/image.hpp"
+#include "world/region.hpp"
+
+namespace knoll {
+
+std::unique_ptr<Domain> region_domain(Settings& settings, const Recipe& recipe, const Loader& loader,
+                                      Diagnostics& faults) {
+  DVec2 size(1024 * settings.spacing);
+  std::optional<std::size_t> rows;
+  if (settings.size) {
+    size = {settings.size->x, settings.size->z};
+  } else if (const std::optional<ImageSize> image = first_image(settings.height, loader)) {
+    const DVec2 pixel =
+        recipe.has({{"spacing"}}) ? DVec2(settings.spacing) : image->cell.value_or(DVec2(settings.spacing));
+    settings.spacing = pixel.x;
+    size = DVec2(std::max<std::size_t>(image->width, 2) - 1, std::max<std::size_t>(image->rows, 2) - 1) * pixel;
+    // Cells are square, and pixels in degrees are not. Unless water works on the cells, a bake gives the pixels back.
+    if (!settings.water.changes_ground()) rows = std::max<std::size_t>(image->rows, 2);
+  }
+  const auto cells_along = [&](double metres) { return std::max(std::floor(metres / settings.spacing + 0.5), 1.0); };
+  const double longer = std::max(size.x, size.y);
+  if (cells_along(longer) + 1 > limits::samples_a_side) {
+    faults.push_back(
+        {.message = fmt::format("{:g} m at a spacing of {:g} m is {:.0f} samples a side, over the limit of {}", longer,
+                                settings.spacing, cells_along(longer) + 1, limits::samples_a_side),
+         .hint = fmt::format("make 'size' smaller, or 'spacing' at least {:.3g}",
+                             1.005 * longer / (limits::samples_a_side - 1)),
+         .path = {{settings.size ? "size" : "height"}}});
+    size = DVec2(settings.spacing);
+  } else if (std::min(size.x, size.y) < settings.spacing / 2) {
+    faults.push_back({.message = fmt::format("a map of {:g} by {:g} m is less than one cell of {:g} m across", size.x,
+                                             size.y, settings.spacing),
+                      .hint = "make 'size' larger, or 'spacing' finer",
+                      .path = {{settings.size ? "size" : "height"}}});
+    size = DVec2(settings.spacing);
+  } else if (settings.size) {
+    settings.spacing = longer / cells_along(longer);
+  }
+  const DVec2 cells(cells_along(size.x), cells_along(size.y));
+  settings.size = Axes{cells.x * settings.spacing, 0, cells.y * settings.spacing};
+  return make_bounded_plane(settings.spacing, settings.world_scale, {round_to_int(cells.x), round_to_int(cells.y)},
+                            rows);
+}
+
+WholeMap whole_map_of(const Settings& settings, const CompileOptions& options) {
+  const Axes size = settings.size.value_or(Axes{});
+  const auto samples = [&](double metres) {
+    return static_cast<std::size_t>(round_to_int(metres / settings.spacing)) + 1;
+  };
+  return {samples(size.x), samples(size.z), settings.spacing, settings.sea_level, options.jobs, options.max_memory};
+}
+
+void refuse_whole_map_steps(const Recipe& recipe, Diagnostics& faults) {
+  WaterSettings steps;
+  for (const Param& step : describe(steps)) {
+    const Path path = Path{} / step.key;
+    if (!recipe.has(path)) continue;
+    faults.push_back({.message = fmt::format("'{}' works on a whole map, and this kind of world has none", step.key),
+                      .hint = step.key == "erosion"
+                                  ? R"(write kind = "region"; a 'gullies' layer erodes a world of any kind)"
+                                  : R"(write kind = "region", or remove the table)",
+                      .path = path,
+                      .about_key = true});
+  }
+}
+
+}  // namespace knoll
