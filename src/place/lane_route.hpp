@@ -57,6 +57,6 @@ struct Stretch {
 };
 
 Stretch find_stretch(const Corridor& corridor, const std::array<Gate, 2>& gates, const LaneShape& shape,
-                     const NaturalGround& ground, Scratch& scratch);
+                     const NaturalGround& ground, Random seed, Scratch& scratch);
 
 }  // namespace knoll

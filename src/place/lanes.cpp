@@ -124,7 +124,8 @@ Gate Lanes::gate(const PlanCell& cell, std::size_t end, Scratch& scratch) const 
 
 std::shared_ptr<const Stretch> Lanes::stretch(const PlanCell& cell, Scratch& scratch) const {
   return stretches_.get(cell, [&] {
-    return find_stretch(corridor(cell), {gate(cell, 0, scratch), gate(cell, 1, scratch)}, shape_, *ground_, scratch);
+    return find_stretch(corridor(cell), {gate(cell, 0, scratch), gate(cell, 1, scratch)}, shape_, *ground_,
+                        seed_.with(cell.face).with(cell.row).with(cell.column), scratch);
   });
 }
 

@@ -188,7 +188,7 @@ class SiteFinder {
     const std::vector<Sounding> soundings = ground_.sound(feet, scratch_);
     sift(candidates, [&](Candidate& candidate, std::size_t index) -> std::optional<Refusal> {
       const auto own = std::span(soundings).subspan(index * offsets.size(), offsets.size());
-      if (!std::ranges::all_of(own, &Sounding::is_dry)) return Refusal::wet;
+      if (!std::ranges::all_of(own, &Sounding::is_dry) || own[0].room < rule_.radius()) return Refusal::wet;
       double sum = own[0].altitude;
       double steepest = 0;
       for (std::size_t i = 1; i < own.size(); ++i) {
