@@ -37,8 +37,6 @@ enum class Hold : std::uint8_t {
   vertex,
   /// The ground between such samples stays as it is, to float rounding, though a flat stretch loses its inner vertices.
   ground,
-  /// It is on the border and is no vertex, whatever the error there.
-  skip,
 };
 
 /// Fewer triangles for a grid, as indices of its samples, by greedy Delaunay insertion (Garland and Heckbert).

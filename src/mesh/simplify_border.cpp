@@ -58,7 +58,6 @@ void settle_border(const Relief& relief, const Stretch& border, double max_error
     std::size_t first = 0;
     std::size_t last = 0;
     for (std::size_t step = 1; step < chord.cells; ++step) {
-      if (holds[chord.at(step)] == Hold::skip) continue;
       const double error = relief.is_bent() ? bent_error(relief, chord, step) : flat_error(relief, chord, step);
       if (error > worst) first = step;
       if (error >= worst) last = step;
