@@ -8,6 +8,7 @@
 #include "io/file_loader.hpp"
 #include "io/files.hpp"
 #include "recipe/literal.hpp"
+#include "world/pack.hpp"
 #include "world/presets.hpp"
 
 namespace knoll::cli {
@@ -15,12 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t largest_pack = std::size_t{4} << 30U;
+
 Result<std::string> text_of(const std::string& name, bool presets_only) {
   std::error_code error;
   const std::optional<std::string_view> preset = preset_text(name);
   if (preset && (presets_only || !fs::is_regular_file(name, error))) return std::string(*preset);
   if (!presets_only && (fs::exists(name, error) || name.find_first_of("./") != std::string::npos)) {
-    return read_file(name, limits::recipe_bytes);
+    return read_file(name, name.ends_with(".knoll") ? largest_pack : limits::recipe_bytes);
   }
   std::vector<std::string> names;
   for (const EmbeddedFile& known : presets()) names.emplace_back(known.name);
@@ -31,18 +34,20 @@ Result<std::string> text_of(const std::string& name, bool presets_only) {
 }  // namespace
 
 Result<Source> open_recipe(const std::string& name, const Options& options, bool presets_only) {
-  Result<Recipe> recipe =
-      text_of(name, presets_only).and_then([&](const std::string& text) { return Recipe::parse(text, name); });
-  if (!recipe) return failure(recipe);
+  const Result<std::string> bytes = text_of(name, presets_only);
+  if (!bytes) return failure(bytes);
+  Result<Unpacked> opened = unpack(*bytes, name);
+  if (!opened) return failure(opened);
+  Source source{std::move(opened->recipe),
+                is_pack(*bytes) ? opened->loader : file_loader(fs::path(name).parent_path())};
   Diagnostics faults;
   const auto change = [&](const std::string& origin, std::string_view path, std::string_view value) {
-    if (const Status status = recipe->set_from(origin, parse_path(path), value); !status)
+    if (const Status status = source.recipe.set_from(origin, parse_path(path), value); !status)
       faults.push_back(status.error().front());
   };
   for (const std::string& pair : options.changes)
     change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
   if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
-  Source source{std::move(*recipe), file_loader(fs::path(name).parent_path())};
   if (faults.empty()) return source;
   CompileOptions draft = compile_options(options);
   draft.is_draft = true;

@@ -200,6 +200,10 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.command("hash", print_hash, "Print a fingerprint of the world, which is the same on every machine");
   grammar.world("WORLD");
 
+  grammar.command("pack", write_pack, "Write one file with the recipe and its images and models, for a game to load");
+  grammar.world("WORLD");
+  grammar.output("PACK", "The file to write");
+
   CLI::App& seeds = grammar.command("seeds", render_seeds, "Draw a labelled contact sheet of consecutive seeds");
   grammar.world("WORLD");
   grammar.picture("Of each seed's picture; by default 480x270");

@@ -6,6 +6,7 @@
 #include "io/files.hpp"
 #include "open_world.hpp"
 #include "recipe/literal.hpp"
+#include "world/pack.hpp"
 #include "world/presets.hpp"
 
 namespace knoll::cli {
@@ -56,6 +57,24 @@ Status check_recipes(const Options& options) {
   print_faults(options, all);
   print_result(options, "", to_json(all));
   return {};
+}
+
+Status write_pack(const Options& options) {
+  std::error_code error;
+  if (std::filesystem::equivalent(options.worlds[0], options.output, error))
+    return failure(fmt::format("'{}' is the recipe itself", options.output), "give the pack another name");
+  const Result<Pack> pack = open_recipe(options.worlds[0], options).and_then([&](const Source& source) {
+    return pack_world(source.recipe, source.loader, jobs_for(options));
+  });
+  if (!pack) return failure(pack);
+  print_faults(options, pack->warnings);
+  return save_file(options.output, pack->bytes).map([&] {
+    print_remark(options,
+                 fmt::format("Wrote {}: the recipe and {} file{}, in {} bytes", options.output, pack->files,
+                             pack->files == 1 ? "" : "s", pack->bytes.size()),
+                 fmt::format(R"({{"file": {}, "files": {}, "bytes": {}}})", in_quotes(options.output), pack->files,
+                             pack->bytes.size()));
+  });
 }
 
 Status print_reference(const Options& options) {
