@@ -13,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   find_program(KNOLL_CCACHE ccache)
   if(KNOLL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Relative paths let separate checkouts share the cache.

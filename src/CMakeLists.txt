@@ -18,6 +18,8 @@ knoll_part(place USES base scene field paint)
 knoll_part(world USES base scene field recipe mesh hydro voxel paint place)
 knoll_embed(knoll_world presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
 knoll_part(stream USES base scene world)
+knoll_part(capi USES base scene recipe voxel world stream)
+include(capi/library.cmake)
 
 if(KNOLL_TOOLS)
   knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF)

@@ -2,6 +2,14 @@
 add_executable(knoll-hashes hashes.cpp)
 target_link_libraries(knoll-hashes PRIVATE knoll_world)
 if(NOT KNOLL_TOOLS)
+  # The tests in which threads share something, for ThreadSanitizer.
+  if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+    find_package(GTest REQUIRED)
+    add_executable(knoll-thread-tests
+      stream/streamer_test.cpp capi/threads_test.cpp support/worlds.cpp support/meshes.cpp)
+    target_include_directories(knoll-thread-tests PRIVATE .)
+    target_link_libraries(knoll-thread-tests PRIVATE knoll_capi GTest::gtest_main)
+  endif()
   return()
 endif()
 
@@ -13,7 +21,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(knoll-tests ${sources})
 target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE
-  knoll_bake knoll_view GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json)
+  knoll knoll_bake knoll_view GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json)
 if(NOT MSVC)
   target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()

@@ -43,6 +43,16 @@ Status check_viewers(const World& world, std::span<const Viewer> viewers) {
     if (!(viewer.radius > 0 && viewer.radius <= limits::coordinate))
       return failure(fmt::format("a viewer's radius must be over 0 and at most {:g} m, not {}", limits::coordinate,
                                  viewer.radius));
+    if (!viewer.frustum) continue;
+    const auto& [forward, up, spread, window] = *viewer.frustum;
+    const auto is_size = [](const DVec2& half) {
+      return is_within(half.x, 0, limits::coordinate) && is_within(half.y, 0, limits::coordinate);
+    };
+    if (!is_size(spread) || !is_size(window) || spread.x + window.x == 0 || spread.y + window.y == 0) {
+      return failure(
+          "a viewer's 'spread' and 'window' must be finite and not negative, and give it a width and a height",
+          "for a field of view of 60 degrees the spread is tan(30 degrees), or 0.577");
+    }
   }
   return {};
 }
@@ -133,18 +143,17 @@ std::vector<ChunkKey> Streamer::roots_at(int level) const {
 
 std::vector<ChunkKey> Streamer::ready_roots() {
   const Domain& domain = world_->domain();
+  const auto urgency_of = [&](const ChunkKey& root) {
+    double nearest = 1e300;
+    for (const Viewer& viewer : viewers_)
+      nearest = std::min(nearest, length(domain.middle(root) - viewer.position - way_of(viewer)));
+    // Nothing covers for a missing root, so they come before all else.
+    return -1 / (1 + nearest);
+  };
+  const auto is_missing = [&](const ChunkKey& root) { return !need(root, [&] { return urgency_of(root); }); };
   const auto ready_at = [&](int level, bool& is_whole) {
     std::vector<ChunkKey> roots = roots_at(level);
-    is_whole = 0 == std::erase_if(roots, [&](const ChunkKey& root) {
-                 return !need(root, [&] {
-                   // Nothing covers for a missing root, so they come before all else.
-                   const DVec3 middle = domain.middle(root);
-                   double nearest = 1e300;
-                   for (const Viewer& viewer : viewers_)
-                     nearest = std::min(nearest, length(middle - viewer.position - way_of(viewer)));
-                   return -1 / (1 + nearest);
-                 });
-               });
+    is_whole = std::erase_if(roots, is_missing) == 0;
     return roots;
   };
   double radius = 0;

@@ -15,10 +15,11 @@ double Box::distance_to(const DVec3& point) const {
 
 Box box_of(const Chunk& chunk, const Compass& compass, double margin) {
   Box box{chunk.origin, {compass.east, compass.up, compass.north}};
+  if (chunk.ground.positions.empty()) return {chunk.bounds.centre, box.axes, DVec3(chunk.bounds.radius + margin)};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Vec3 direction = box.axes[axis];
     Range span{1e300, -1e300};
-    for (const Mesh* mesh : {&chunk.ground, &chunk.sea}) {
+    for (const Mesh* mesh : {&chunk.ground, &chunk.sea, &chunk.water, &chunk.roads.mesh}) {
       for (const Vec3& position : mesh->positions) {
         const double along = dot(position, direction);
         span = {std::min(span.low, along), std::max(span.high, along)};

@@ -17,7 +17,7 @@ struct Box {
   [[nodiscard]] double distance_to(const DVec3& point) const;
 };
 
-/// Around a chunk's ground and sea, and `margin` beyond.
+/// Around a chunk's meshes, or its bounds if it has none, and `margin` beyond.
 Box box_of(const Chunk& chunk, const Compass& compass, double margin);
 
 /// What a camera sees: a pyramid, or for parallel rays a prism.

@@ -7,12 +7,14 @@
 #include <exception>
 #include <mutex>
 
+#include "base/float_mode.hpp"
 #include "stream/quadtree.hpp"
 
 namespace knoll {
 namespace {
 
 MadeChunk make_chunk(const World& world, const ChunkKey& key, std::optional<double> max_error, Scratch& scratch) {
+  const ExactFloatMode mode;
   if (max_error) max_error = std::ldexp(*max_error, key.level);
   Chunk chunk = world.generate(key, scratch, max_error);
   // Finer chunks stray from this one by about a cell, and objects stand out of it.

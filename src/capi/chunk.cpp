@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include "capi/handles.hpp"
+#include "world/queries.hpp"
+
+using namespace knoll;
+using namespace knoll::capi;
+
+namespace {
+
+/// `indices` is where those with the seams are kept. It has been used before, so it seldom needs more memory.
+knoll_mesh stitched_mesh(const Mesh& mesh, const Seams& seams, CoarseSides coarse,
+                         std::vector<std::uint32_t>& indices) {
+  const std::vector<std::uint32_t> edges = stitched({}, seams, coarse);
+  indices.assign(mesh.indices.begin(), mesh.indices.end());
+  indices.insert(indices.end(), edges.begin(), edges.end());
+  knoll_mesh out = mesh_of(mesh);
+  out.indices = indices.empty() ? nullptr : indices.data();
+  out.index_count = static_cast<std::uint32_t>(indices.size());
+  return out;
+}
+
+knoll_mesh ground_mesh(const Chunk& chunk, CoarseSides coarse, std::vector<std::uint32_t>& indices) {
+  knoll_mesh out = stitched_mesh(chunk.ground, chunk.seams, coarse, indices);
+  if (out.vertex_count == 0) return out;
+  if (chunk.heights.values.size() == out.vertex_count) out.altitudes = chunk.heights.values.data();
+  out.weights = chunk.paint.weights.data();
+  out.tones = chunk.paint.tones.data();
+  out.weight_stride = static_cast<std::uint32_t>(chunk.paint.stride);
+  return out;
+}
+
+}  // namespace
+
+knoll_status knoll_chunk_create(const knoll_world* world, const double* point, uint32_t level, double max_error,
+                                knoll_chunk** chunk) {
+  return guarded([&] {
+    knoll_chunk*& slot = slot_for(chunk, "chunk");
+    const auto now = opened(world).live->now();
+    const DVec3 place = vector_of(point, "point");
+    accepted(check_points(*now, std::array{place}));
+    const Domain& domain = now->domain();
+    const int top = domain.root_level(limits::coordinate * std::min(now->settings().world_scale, 1.0));
+    check_index(level, static_cast<std::size_t>(top) + 1, "level");
+    if (!(max_error <= 1e9)) refuse(fmt::format("max_error must be negative, or from 0 to 1e9 m, not {}", max_error));
+    const ChunkKey key = domain.key_at(place, static_cast<int>(level));
+    if (!domain.has(key)) return KNOLL_NONE;
+    slot = new knoll_chunk(std::make_shared<Chunk>(
+        now->generate(key, scratch(), max_error >= 0 ? std::optional(max_error) : std::nullopt)));
+    return KNOLL_OK;
+  });
+}
+
+knoll_status knoll_chunk_share(const knoll_chunk* chunk, knoll_chunk** shared) {
+  return guarded([&] {
+    knoll_chunk*& slot = slot_for(shared, "shared");
+    slot = new knoll_chunk(opened(chunk).chunk);
+  });
+}
+
+knoll_status knoll_chunk_destroy(knoll_chunk* chunk) {
+  return guarded([&] {
+    if (chunk == nullptr) return;
+    if (opened(chunk).is_lent) refuse("an event's chunk is the streamer's to destroy");
+    delete chunk;
+  });
+}
+
+knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* info, size_t size) {
+  return guarded([&] {
+    const Chunk& own = *opened(chunk).chunk;
+    if (chunk->objects.empty()) chunk->objects = objects_of(own.objects);
+    Output(info, size, "info")
+        .put({.key = {own.key.x, own.key.y, own.key.z},
+              .origin = {own.origin.x, own.origin.y, own.origin.z},
+              .centre = {own.bounds.centre.x, own.bounds.centre.y, own.bounds.centre.z},
+              .radius = own.bounds.radius,
+              .objects = chunk->objects.empty() ? nullptr : chunk->objects.data(),
+              .object_count = static_cast<std::uint32_t>(chunk->objects.size()),
+              .level = static_cast<std::uint32_t>(own.key.level)});
+  });
+}
+
+knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t seams, knoll_mesh* mesh, size_t size) {
+  return guarded([&] {
+    const Chunk& own = *opened(chunk).chunk;
+    const Output out(mesh, size, "mesh");
+    check_index(which, KNOLL_MESH_ROADS + 1, "mesh");
+    if (seams >> own.seams.size() != 0)
+      refuse(fmt::format("'seams' is {}, and has only {} bits", seams, own.seams.size()), "pass an event's, or 0");
+    auto& [ground, sea] = chunk->stitched_indices;
+    if (which == KNOLL_MESH_GROUND) out.put(ground_mesh(own, seams, ground));
+    if (which == KNOLL_MESH_SEA) out.put(stitched_mesh(own.sea, own.sea_seams, seams, sea));
+    if (which == KNOLL_MESH_WATER) out.put(mesh_of(own.water));
+    if (which == KNOLL_MESH_ROADS) out.put(mesh_of(own.roads));
+  });
+}

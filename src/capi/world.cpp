@@ -1,0 +1,191 @@
+// Making a world, and all that an engine needs to know before it draws one.
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <condition_variable>
+
+#include "capi/handles.hpp"
+#include "capi/setting.hpp"
+
+using namespace knoll;
+using namespace knoll::capi;
+
+namespace {
+
+constexpr knoll_world_options default_options{sizeof(knoll_world_options), 0, nullptr, nullptr, nullptr, 0, 0, 0};
+
+/// Has the host's jobs help the calling thread. It waits only for those that have begun, so it cannot deadlock a job
+/// system that is busy, or that it is itself a job of.
+void run_with_helpers(const knoll_world_options& options, int count, const std::function<void()>& worker) {
+  struct Crew {
+    std::mutex mutex;
+    std::condition_variable idle;
+    int at_work = 0;
+    bool is_over = false;
+  };
+  const auto crew = std::make_shared<Crew>();
+  const auto help = [crew, &worker] {
+    std::unique_lock lock(crew->mutex);
+    if (crew->is_over) return;
+    ++crew->at_work;
+    lock.unlock();
+    worker();
+    lock.lock();
+    --crew->at_work;
+    crew->idle.notify_all();
+  };
+  try {
+    for (int i = 1; i < count; ++i) submitter(options.submit, options.user)(help);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): those that were submitted share all the work.
+  }
+  worker();
+  std::unique_lock lock(crew->mutex);
+  crew->is_over = true;
+  crew->idle.wait(lock, [&] { return crew->at_work == 0; });
+}
+
+Jobs jobs_of(const knoll_world_options& options, std::atomic<bool>& is_cancelled) {
+  if (options.threads < 0 || options.threads > 1024)
+    refuse(fmt::format("threads must be from 0 to 1024, not {}", options.threads));
+  Jobs jobs{.threads = options.threads};
+  if (options.submit != nullptr)
+    jobs.run_workers = [&](int count, const std::function<void()>& worker) {
+      run_with_helpers(options, count, worker);
+    };
+  if (options.progress != nullptr) {
+    jobs.progress = [&](std::string_view stage, double share) {
+      if (options.progress(options.user, std::string(stage).c_str(), share) == 0) is_cancelled = true;
+      return !is_cancelled;
+    };
+  }
+  return jobs;
+}
+
+const World& unedited(const knoll_world* world) { return opened(world).live->unedited(); }
+
+const ObjectRule& rule_of(const knoll_world* world, std::uint32_t index) {
+  check_index(index, unedited(world).rules().size(), "rule");
+  return unedited(world).rules()[index];
+}
+
+}  // namespace
+
+knoll_status knoll_world_options_init(knoll_world_options* options, size_t size) {
+  return initialise(options, size, default_options, "options");
+}
+
+knoll_status knoll_world_create(const knoll_recipe* recipe, const knoll_world_options* options, knoll_world** world) {
+  return guarded([&] {
+    knoll_world*& slot = slot_for(world, "world");
+    const Unpacked& source = opened(recipe).source;
+    const knoll_world_options own = input_of(options, default_options, "options");
+    std::atomic<bool> is_cancelled = false;
+    CompileOptions chosen{.jobs = jobs_of(own, is_cancelled), .is_draft = own.is_draft != 0};
+    if (own.max_memory > 0) chosen.max_memory = static_cast<double>(own.max_memory);
+    Result<World> compiled = World::compile(source.recipe, source.loader, chosen);
+    if (is_cancelled) fail(KNOLL_ERROR_CANCELLED, {{.message = "cancelled"}});
+    World made = accepted(std::move(compiled), KNOLL_ERROR_DATA);
+    report(made.warnings());
+    slot = new knoll_world(std::move(made));
+  });
+}
+
+knoll_status knoll_world_destroy(knoll_world* world) { return destroy(world); }
+
+knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* info, size_t size) {
+  return guarded([&] {
+    const World& own = unedited(world);
+    knoll_world_info out{.kind = world->kind.c_str(),
+                         .spacing = own.domain().spacing(0),
+                         .radius = own.domain().space().radius * own.settings().world_scale,
+                         .home = {},
+                         .heights = {own.height_range().low, own.height_range().high},
+                         .sea_level = own.sea_level().value_or(0),
+                         .has_sea = own.sea_level() ? 1U : 0U,
+                         .material_count = static_cast<std::uint32_t>(own.palette().size()),
+                         .rule_count = static_cast<std::uint32_t>(own.rules().size())};
+    put_vector(out.home, own.domain().home());
+    Output(info, size, "info").put(out);
+  });
+}
+
+knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash) {
+  return guarded([&] {
+    check_not_null(hash, "hash");
+    *hash = unedited(world).identity();
+  });
+}
+
+knoll_status knoll_world_setting(const knoll_world* world, const char* path, double* numbers, size_t count) {
+  return guarded([&] {
+    const std::vector<double> found = accepted(numbers_at(unedited(world), text_of(path, "path")));
+    check_not_null(numbers, "numbers");
+    if (found.empty()) return KNOLL_NONE;
+    if (found.size() != count) refuse(fmt::format("the count for '{}' must be {}, not {}", path, found.size(), count));
+    std::ranges::copy(found, numbers);
+    return KNOLL_OK;
+  });
+}
+
+knoll_status knoll_world_material_name(const knoll_world* world, uint32_t index, const char** name) {
+  return guarded([&] {
+    check_index(index, unedited(world).palette().size(), "material");
+    given(name, "name") = unedited(world).palette().name(index).c_str();
+  });
+}
+
+knoll_status knoll_world_material(const knoll_world* world, uint32_t index, knoll_material* material, size_t size) {
+  return guarded([&] {
+    const Output out(material, size, "material");
+    check_index(index, unedited(world).palette().size(), "material");
+    const Material& own = world->live->materials()[index];
+    out.put({.name = own.name.c_str(),
+             .color = image_of(own.textures->color),
+             .normal = image_of(own.textures->normal),
+             .occlusion = image_of(own.textures->occlusion),
+             .near_scale = own.near_scale,
+             .far_scale = own.far_scale,
+             .tint = {own.tint.x, own.tint.y, own.tint.z},
+             .relief = own.relief,
+             .is_layered = own.is_layered ? 1U : 0U});
+  });
+}
+
+knoll_status knoll_world_rule(const knoll_world* world, uint32_t index, knoll_rule* rule, size_t size) {
+  return guarded([&] {
+    const ObjectRule& own = rule_of(world, index);
+    const DVec2 footprint = own.footprint.value_or(DVec2(0));
+    Output(rule, size, "rule")
+        .put({.name = own.name.c_str(),
+              .model = own.model.name.c_str(),
+              .footprint = {footprint.x, footprint.y},
+              .reach = own.reach,
+              .part_count = static_cast<std::uint32_t>(own.model.parts.size()),
+              .distant_part_count = static_cast<std::uint32_t>(own.model.distant.size())});
+  });
+}
+
+knoll_status knoll_world_find_rule(const knoll_world* world, const char* name, uint32_t* index) {
+  return guarded([&] {
+    const std::vector<ObjectRule>& rules = unedited(world).rules();
+    std::vector<std::string> names(rules.size());
+    std::ranges::transform(rules, names.begin(), &ObjectRule::name);
+    const auto found = std::ranges::find(names, text_of(name, "name"));
+    if (found == names.end()) {
+      refuse(fmt::format("there is no rule named '{}'", name),
+             names.empty() ? "the recipe places no objects" : suggest(name, names));
+    }
+    given(index, "index") = static_cast<std::uint32_t>(found - names.begin());
+  });
+}
+
+knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uint32_t part, knoll_mesh* mesh,
+                                    size_t size) {
+  return guarded([&] {
+    const Model& model = rule_of(world, rule).model;
+    const std::size_t near = model.parts.size();
+    check_index(part, near + model.distant.size(), "part");
+    Output(mesh, size, "mesh").put(mesh_of(part < near ? model.parts[part] : model.distant[part - near]));
+  });
+}
