@@ -24,6 +24,7 @@ struct TownLand {
   double diagonal = 2;  ///< No triangle of the finest mesh is longer, seen from above.
   double world_scale = 1;
   std::uint32_t first_rule = 0;  ///< The position of the towns' first rule among the world's.
+  bool has_heights = false;      ///< Towns then cannot lie one over another.
 };
 
 /// `frame`, and others within `distance` of it.
@@ -54,11 +55,14 @@ class Towns {
   /// For a place in space: the effect fades out above and below the deepest cut and the highest bank, so that the far
   /// side of a body is left alone. A density that is positive inside becomes `mix(density, rise, weight)`.
   [[nodiscard]] TownGrade grade(const DVec3& place) const;
-  /// For a height field. `feet` are at altitude 0. Raises the marks.
+  /// For a height field. `feet` are at altitude 0. Raises the marks, unless they are empty.
   void level(std::span<const DVec3> feet, std::span<float> altitudes, std::span<float> pads,
              std::span<float> roads) const;
-  /// Whether no ground within `margin` of a place on the ground is changed.
-  [[nodiscard]] bool is_clear(const DVec3& place, double margin) const;
+  /// No ground that towns change is nearer to a place than this. With `is_plumb` its height does not count.
+  [[nodiscard]] double clearance(const DVec3& place, bool is_plumb = false) const;
+  [[nodiscard]] bool is_clear(const DVec3& place, double margin) const { return clearance(place) > margin; }
+  /// Of all their objects and roads, which a world's sample of chunks may miss.
+  [[nodiscard]] std::uint64_t hash() const;
 
   /// Picks out places. Choices that share no place share no object and no piece of road.
   using Choice = std::function<bool(const DVec3& place)>;

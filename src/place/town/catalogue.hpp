@@ -1,0 +1,34 @@
+#pragma once
+
+#include "place/rule.hpp"
+#include "place/town_settings.hpp"
+
+namespace knoll::town {
+
+/// One kind of building in one district.
+struct Design {
+  DVec2 footprint{0};
+  double weight = 1;
+  int most = 0;
+  double yard = 0;                        ///< Open ground that it likes to have beside it.
+  std::vector<std::uint32_t> rules = {};  ///< Its variants, from the lowest to the tallest.
+};
+
+struct District {
+  std::string name;
+  double share = 1;
+  std::vector<Design> designs = {};
+};
+
+/// What a town can be built of. Its rules' lengths are the recipe's metres.
+struct Catalogue {
+  std::vector<District> districts;
+  std::vector<ObjectRule> rules;
+  std::optional<std::uint32_t> lamp;  ///< Among the rules.
+};
+
+/// Makes or loads the models, and reports faults under `path`, which is the town's.
+Catalogue catalogue_of(const TownSettings& settings, const std::string& name, Random seed, FieldCompiler& fields,
+                       const Path& path);
+
+}  // namespace knoll::town

@@ -1,0 +1,129 @@
+#include "place/town/geometry.hpp"
+
+#include <numeric>
+
+namespace knoll::town {
+
+double length_of(const Line& line) {
+  double total = 0;
+  for (std::size_t i = 1; i < line.size(); ++i) total += length(line[i] - line[i - 1]);
+  return total;
+}
+
+std::pair<DVec2, std::size_t> point_along(const Line& line, double distance) {
+  for (std::size_t i = 0;; ++i) {
+    const double own = length(line[i + 1] - line[i]);
+    if (distance <= own || i + 2 == line.size())
+      return {mix(line[i], line[i + 1], saturate(distance / std::max(own, 1e-9))), i};
+    distance -= own;
+  }
+}
+
+Line resampled(const Line& line, double pitch) {
+  const double total = length_of(line);
+  const auto pieces = static_cast<std::size_t>(std::max<std::int64_t>(round_to_int(total / pitch), 1));
+  Line even(pieces + 1, line.back());
+  for (std::size_t i = 0; i < pieces; ++i)
+    even[i] = point_along(line, total * static_cast<double>(i) / static_cast<double>(pieces)).first;
+  return even;
+}
+
+double Rectangle::distance_to(const DVec2& from, const DVec2& to) const {
+  double least = std::min(distance_to(from), distance_to(to));
+  for (const DVec2& corner : corners()) least = std::min(least, distance_between(corner, from, to));
+  return least;
+}
+
+bool Rectangle::overlaps(const Rectangle& other) const {
+  return std::ranges::none_of(std::array{front, right(), other.front, other.right()}, [&](const DVec2& axis) {
+    const auto shadow = [&](const Rectangle& box) {
+      return std::fabs(dot(box.right(), axis)) * box.half.x + std::fabs(dot(box.front, axis)) * box.half.y;
+    };
+    return std::fabs(dot(other.centre - centre, axis)) >= shadow(*this) + shadow(other);
+  });
+}
+
+Line Rectangle::samples(double pitch) const {
+  const DVec2 pieces(std::ceil(2 * half.x / pitch), std::ceil(2 * half.y / pitch));
+  Line points;
+  for (int row = 0; row <= static_cast<int>(pieces.y); ++row) {
+    for (int column = 0; column <= static_cast<int>(pieces.x); ++column)
+      points.push_back(at(DVec2(column, row) * 2.0 / pieces - 1.0));
+  }
+  return points;
+}
+
+double Lattice::sample(std::span<const float> values, const DVec2& point) const {
+  const DVec2 at(coordinate_of(point.x), coordinate_of(point.y));
+  const std::size_t column = std::min(static_cast<std::size_t>(at.x), side() - 2);
+  const std::size_t row = std::min(static_cast<std::size_t>(at.y), side() - 2);
+  const auto along = [&](std::size_t node) {
+    return mix<double>(values[node], values[node + 1], at.x - static_cast<double>(column));
+  };
+  return mix(along(row * side() + column), along((row + 1) * side() + column), at.y - static_cast<double>(row));
+}
+
+std::vector<std::uint32_t> Lattice::nearest_marked(const std::vector<bool>& marks) const {
+  struct Found {
+    std::int32_t column;
+    std::int32_t row;
+  };
+  const auto first = static_cast<std::size_t>(std::find(marks.begin(), marks.end(), true) - marks.begin());
+  if (first == marks.size()) return {};
+  const auto own = [&](std::size_t node) {
+    return Found{static_cast<std::int32_t>(node % side()), static_cast<std::int32_t>(node / side())};
+  };
+  std::vector<Found> found(size());
+  for (std::size_t node = 0; node < size(); ++node) found[node] = own(marks[node] ? node : first);
+  // Each node takes over its neighbours' answers where they are better (Danielsson), sweeping from each corner.
+  const auto count = static_cast<std::int32_t>(side());
+  for (const auto& [right, down] : {std::pair(1, 1), std::pair(-1, -1), std::pair(-1, 1), std::pair(1, -1)}) {
+    for (std::int32_t j = 0; j < count; ++j) {
+      for (std::int32_t i = 0; i < count; ++i) {
+        const Found here{right > 0 ? i : count - 1 - i, down > 0 ? j : count - 1 - j};
+        const auto squared = [&](const Found& mark) {
+          return (mark.column - here.column) * (mark.column - here.column) +
+                 (mark.row - here.row) * (mark.row - here.row);
+        };
+        Found* const best = &found[static_cast<std::size_t>(here.row) * side() + static_cast<std::size_t>(here.column)];
+        const std::ptrdiff_t above = -static_cast<std::ptrdiff_t>(down) * count;
+        if (i > 0 && squared(best[-right]) < squared(*best)) *best = best[-right];
+        if (j > 0 && squared(best[above]) < squared(*best)) *best = best[above];
+      }
+    }
+  }
+  std::vector<std::uint32_t> nearest(size());
+  std::ranges::transform(found, nearest.begin(),
+                         [&](const Found& mark) { return static_cast<std::uint32_t>(mark.row * count + mark.column); });
+  return nearest;
+}
+
+std::vector<float> Lattice::distances_to(const std::vector<bool>& marks) const {
+  const std::vector<std::uint32_t> nearest = nearest_marked(marks);
+  std::vector<float> distances(size(), 1e6F);
+  for (std::size_t node = 0; node < nearest.size(); ++node)
+    distances[node] = static_cast<float>(length(point(node) - point(nearest[node])));
+  return distances;
+}
+
+void Lattice::blur(std::vector<float>& values, const std::vector<bool>& changed, const std::vector<bool>& read,
+                   int passes) const {
+  for (int pass = 0; pass < passes; ++pass) {
+    const std::vector<float> before = values;
+    for (std::size_t node = 0; node < size(); ++node) {
+      if (!changed[node]) continue;
+      float pull = 0;
+      beside(node, [&](std::size_t other) { pull += read[other] ? before[other] - before[node] : 0; });
+      values[node] += pull / 5;
+    }
+  }
+}
+
+std::vector<std::uint32_t> order_of(std::span<const double> keys) {
+  std::vector<std::uint32_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return keys[i]; });
+  return order;
+}
+
+}  // namespace knoll::town

@@ -1,0 +1,214 @@
+#include "place/town/lots.hpp"
+
+#include "place/town/catalogue.hpp"
+
+namespace knoll::town {
+namespace {
+
+constexpr double alley = 2.5;      ///< The least gap between buildings.
+constexpr double forecourt = 1.5;  ///< The least between a building and a road or its pavement.
+constexpr double doorstep = 0.9;   ///< The most that a lot is above or below its street.
+constexpr double freeboard = 0.3;
+
+void narrow(Range& range, double low, double high) { range = {std::max(range.low, low), std::min(range.high, high)}; }
+
+class LotFinder {
+ public:
+  LotFinder(const LotSearch& search, Refusals& refusals)
+      : search_(search),
+        gauge_(search.gauge),
+        network_(search.network),
+        refusals_(refusals),
+        links_(gauge_.radius, 4 * gauge_.pitch()),
+        taken_(gauge_.radius, 4 * gauge_.pitch()) {
+    for (std::size_t i = 0; i < network_.links.size(); ++i)
+      links_.add(i, network_.middle(network_.links[i]), gauge_.pitch());
+    for (const District& district : search.districts) counts_.emplace_back(district.designs.size());
+    reaches_.resize(counts_.size(), {1e30, 0});
+    for (const Link& link : network_.links) {
+      Range& reach = reaches_[link.district];
+      reach = {std::min(reach.low, from_heart(network_.middle(link))),
+               std::max(reach.high, from_heart(network_.middle(link)))};
+    }
+  }
+
+  std::vector<Lot> find() {
+    const std::vector<Street> streets = network_.streets();
+    std::vector<double> keys(streets.size());
+    // Long sides go first, so that they get the corners and short ones what is left.
+    std::ranges::transform(streets, keys.begin(), [&](const Street& street) {
+      return std::min(from_heart(street.line.front()), from_heart(street.line.back())) -
+             4 * std::min(length_of(street.line), std::max(gauge_.block.x, gauge_.block.y));
+    });
+    for (const std::uint32_t index : order_of(keys)) {
+      for (const double side : {1, -1}) line_side(streets[index], side);
+    }
+    return std::move(lots_);
+  }
+
+ private:
+  [[nodiscard]] double from_heart(const DVec2& point) const { return length(point - network_.nodes[0].point); }
+
+  /// The designs that a district is most short of come first.
+  [[nodiscard]] std::vector<std::uint32_t> preference(std::uint32_t district, Random random) const {
+    const std::vector<Design>& designs = search_.districts[district].designs;
+    std::vector<double> keys(designs.size());
+    double weights = 0;
+    double built = 1;
+    for (std::size_t i = 0; i < designs.size(); ++i) {
+      weights += designs[i].weight;
+      built += counts_[district][i];
+    }
+    for (std::size_t i = 0; i < designs.size(); ++i) {
+      const int count = counts_[district][i];
+      keys[i] = (count + random.with(i).between(0.1, count == 0 ? 1 : 2.5)) / designs[i].weight * weights / built;
+      const double area = designs[i].footprint.x * designs[i].footprint.y;
+      // Even a thrifty town has one of everything.
+      if (count > 0) keys[i] = mix(keys[i], 1.0, search_.thrift * search_.thrift) * mix(1.0, area, search_.thrift);
+      if (count == 0 && designs[i].most == 1) keys[i] = -area;
+    }
+    std::vector<std::uint32_t> order = order_of(keys);
+    std::erase_if(order, [&](std::uint32_t i) { return counts_[district][i] >= designs[i].most; });
+    return order;
+  }
+
+  void line_side(const Street& street, double side) {
+    const double total = length_of(street.line);
+    const bool starts_open = network_.nodes[street.nodes.front()].links.size() == 1;
+    for (double along = starts_open ? 0 : gauge_.verge(false); along < total;) {
+      const Random random = search_.seed.with(street.links[0]).with(side > 0 ? 1 : 0).with(round_to_int(8 * along));
+      const std::uint32_t district = network_.links[street.links[point_along(street.line, along).second]].district;
+      double advance = 1;
+      for (const std::uint32_t index : preference(district, random)) {
+        const Design& design = search_.districts[district].designs[index];
+        if (along + design.footprint.x / 2 > total) continue;
+        std::optional<Lot> lot = try_lot(street, along, side, design, random);
+        if (!lot) continue;
+        lot->district = district;
+        take(*lot, design, random);
+        ++counts_[district][index];
+        advance = 2 * lot->plot.half.x + alley + 0.01 +
+                  design.yard * (1 - search_.thrift) * random.with("yard").between(0.3, 1.7);
+        break;
+      }
+      along += advance;
+    }
+  }
+
+  void take(Lot& lot, const Design& design, Random random) {
+    // The tallest stand toward the heart.
+    const Range& reach = reaches_[lot.district];
+    const double inward = 1 - (from_heart(lot.gate) - reach.low) / std::max(reach.width(), 1.0);
+    const double share = saturate(mix(inward, random.with("height").between(-0.2, 1.2), gauge_.is_paved ? 0.45 : 0.9));
+    lot.rule = design.rules[static_cast<std::size_t>(share * 0.999 * static_cast<double>(design.rules.size()))];
+    lot.is_landmark = design.most == 1;
+    taken_.add(lots_.size(), lot.plot.centre, length(lot.plot.half));
+    lots_.push_back(lot);
+  }
+
+  std::optional<Lot> try_lot(const Street& street, double along, double side, const Design& design, Random random) {
+    const auto [middle, segment] = point_along(street.line, along + design.footprint.x / 2);
+    const DVec2 chord =
+        point_along(street.line, along + design.footprint.x).first - point_along(street.line, along).first;
+    const DVec2 out = left_of(unit(chord, DVec2(1, 0))) * side;
+    const bool is_main = network_.links[street.links[segment]].is_main;
+    Lot lot{.gate = middle + out * gauge_.verge(is_main), .link = street.links[segment]};
+    const double street_height = search_.bed.height(lot.gate);
+    const TownFrame& frame = search_.frame;
+    // A planet's map shrinks things a little more on the far side of a lot than at its gate.
+    const DVec2 furthest(length(lot.gate) + length(design.footprint) + 2 * gauge_.apron, 0);
+    const DVec2 half = design.footprint / (2 * frame.stretch(furthest, street_height - doorstep));
+
+    const double roomy = std::max(2 * gauge_.apron, forecourt) + 0.02;
+    const double tight = std::max(gauge_.apron - gauge_.pavement, forecourt) + 0.02;
+    const double garden = gauge_.is_paved ? 0 : random.with("garden").between(0, 1.5) * (1 - search_.thrift);
+    for (const double setback : {gauge_.pavement > 0 ? tight : roomy + garden, roomy, roomy + 1.5}) {
+      lot.plot = {lot.gate + out * (setback + half.y), -out, half};
+      Range heights{street_height - doorstep, street_height + doorstep};
+      if (!fits_among_lots(lot, heights) || !fits_among_roads(lot, heights) || heights.low > heights.high) {
+        ++refusals_.crowded;
+      } else if (fits_ground(lot, heights)) {
+        lot.height = std::clamp(street_height, heights.low, heights.high);
+        return lot;
+      }
+    }
+    return {};
+  }
+
+  /// Neighbours whose level ground would overlap must have the same height.
+  bool fits_among_lots(const Lot& lot, Range& heights) const {
+    bool fits = true;
+    taken_.around(lot.plot.centre, length(lot.plot.half) + 3 * std::max(gauge_.apron, alley), [&](std::uint32_t index) {
+      const Lot& other = lots_[index];
+      if (!fits || !lot.plot.grown(std::max(gauge_.apron, alley / 2))
+                        .overlaps(other.plot.grown(std::max(gauge_.apron, alley / 2))))
+        return;
+      fits = search_.frame.radius == 0 && !lot.plot.grown(alley / 2).overlaps(other.plot.grown(alley / 2));
+      narrow(heights, other.height, other.height);
+    });
+    return fits;
+  }
+
+  /// Level ground may reach under a pavement that is not lower than it, nor much higher.
+  bool fits_among_roads(const Lot& lot, Range& heights) const {
+    bool fits = true;
+    const double apron = gauge_.apron;
+    links_.around(
+        lot.plot.centre, length(lot.plot.half) + gauge_.core() + std::max(apron, forecourt), [&](std::uint32_t index) {
+          if (!fits) return;
+          const Link& link = network_.links[index];
+          const DVec2& from = network_.nodes[link.from].point;
+          const DVec2& to = network_.nodes[link.to].point;
+          const double gap = lot.plot.distance_to(from, to) - gauge_.verge(link.is_main);
+          if (gap >= std::max(2 * apron, forecourt)) return;
+          fits = gauge_.pavement > 0 && gap >= std::max(apron - gauge_.pavement, forecourt);
+          for (const DVec2& point : {from, to}) {
+            const DVec2 back =
+                point + left_of(unit(to - from)) *
+                            std::copysign(gauge_.verge(link.is_main), dot(lot.plot.centre - point, left_of(to - from)));
+            const double road = search_.bed.height(back);
+            narrow(heights, road - doorstep, road + 0.05);
+          }
+        });
+    return fits;
+  }
+
+  bool fits_ground(const Lot& lot, Range& heights) {
+    const Survey& survey = search_.survey;
+    const Rectangle core = lot.plot.grown(gauge_.apron);
+    if (std::ranges::any_of(core.corners(), [&](const DVec2& corner) { return length(corner) > gauge_.radius; })) {
+      ++refusals_.crowded;
+      return false;
+    }
+    bool is_dry = true;
+    for (const DVec2& point : core.samples(survey.lattice.step())) {
+      is_dry = is_dry && survey.room(point) >= survey.shore();
+      narrow(heights, survey.height(point) - gauge_.max_cut, survey.height(point) + gauge_.max_cut);
+      narrow(heights, survey.water(point) + freeboard, 1e30);
+    }
+    const bool is_gentle = heights.low <= heights.high;
+    // A brook may slip between the nodes of a survey that is much coarser than the ground.
+    if (is_dry && is_gentle && survey.lattice.step() > 2 * gauge_.cell) {
+      const Line points = core.samples(std::max(gauge_.cell, length(core.half) / 16));
+      is_dry = std::ranges::all_of(search_.sound(search_.frame, points), &TownSounding::is_sound);
+    }
+    if (!is_dry || !is_gentle) ++(is_dry ? refusals_.steep : refusals_.wet);
+    return is_dry && is_gentle;
+  }
+
+  const LotSearch& search_;
+  const Gauge& gauge_;
+  const Network& network_;
+  Refusals& refusals_;
+  Bins links_;
+  Bins taken_;
+  std::vector<Lot> lots_;
+  std::vector<std::vector<int>> counts_;  ///< By district and design.
+  std::vector<Range> reaches_;            ///< How far each district's streets are from the heart.
+};
+
+}  // namespace
+
+std::vector<Lot> find_lots(const LotSearch& search, Refusals& refusals) { return LotFinder(search, refusals).find(); }
+
+}  // namespace knoll::town

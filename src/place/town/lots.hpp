@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/hash.hpp"
+#include "place/town/grading.hpp"
+
+namespace knoll::town {
+
+struct District;
+
+/// Why places along the streets were passed over.
+struct Refusals {
+  std::size_t wet = 0;
+  std::size_t steep = 0;
+  std::size_t crowded = 0;
+};
+
+struct LotSearch {
+  const Gauge& gauge;
+  const Survey& survey;
+  const TownFrame& frame;
+  const TownSounder& sound;
+  const Network& network;
+  const RoadBed& bed;
+  const std::vector<District>& districts;
+  double thrift;  ///< From 0, for buildings by their weights, to 1, for the smallest with no yards.
+  Random seed;
+};
+
+/// Lines both sides of every street with as many lots as fit, from the heart outward.
+std::vector<Lot> find_lots(const LotSearch& search, Refusals& refusals);
+
+}  // namespace knoll::town

@@ -1,0 +1,225 @@
+#include "place/town/network.hpp"
+
+namespace knoll::town {
+namespace {
+
+constexpr double freeboard = 0.5;  ///< Of a road over the level of water near by.
+constexpr double headroom = 1.4;   ///< Of a bridge over water.
+/// A street is at least this far from the others for each metre from its junction, so it leaves at 44° or more.
+constexpr double spread = 0.7;
+
+double firm_room(const Gauge& gauge, const Survey& survey) { return survey.shore() + gauge.core(); }
+
+}  // namespace
+
+void Network::join(Link link) {
+  nodes[link.from].links.push_back(static_cast<std::uint32_t>(links.size()));
+  nodes[link.to].links.push_back(static_cast<std::uint32_t>(links.size()));
+  links.push_back(link);
+}
+
+std::vector<Street> Network::streets() const {
+  std::vector<Street> found;
+  std::vector<bool> is_taken(links.size());
+  const auto follow = [&](std::uint32_t node, std::uint32_t link) {
+    Street street{{node}, {}, {nodes[node].point}};
+    while (!is_taken[link]) {
+      is_taken[link] = true;
+      node = links[link].other(node);
+      street.links.push_back(link);
+      street.nodes.push_back(node);
+      street.line.push_back(nodes[node].point);
+      if (nodes[node].links.size() == 2) link = nodes[node].links[nodes[node].links[0] == link ? 1 : 0];
+    }
+    if (!street.links.empty()) found.push_back(std::move(street));
+  };
+  // The second round is for a ring that has no junction.
+  for (const bool only_ends : {true, false}) {
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+      if (only_ends && nodes[node].links.size() == 2) continue;
+      for (const std::uint32_t link : nodes[node].links) follow(node, link);
+    }
+  }
+  return found;
+}
+
+Network Network::pruned(const std::vector<bool>& is_needed, std::vector<std::uint32_t>& renumbered) const {
+  std::vector<bool> is_gone(links.size());
+  const auto is_left = [&](std::uint32_t link) { return !is_gone[link]; };
+  for (std::uint32_t start = 0; start < nodes.size(); ++start) {
+    for (std::uint32_t node = start; std::ranges::count_if(nodes[node].links, is_left) == 1;) {
+      const std::uint32_t link = *std::ranges::find_if(nodes[node].links, is_left);
+      node = links[link].other(node);
+      // A street goes on for one link past its last gate.
+      const auto is_wanted = [&](std::uint32_t next) { return is_needed[next]; };
+      if (is_needed[link] || (nodes[node].links.size() == 2 && std::ranges::any_of(nodes[node].links, is_wanted)))
+        break;
+      is_gone[link] = true;
+    }
+  }
+  Network kept;
+  std::vector<std::uint32_t> positions(nodes.size());
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    positions[node] = static_cast<std::uint32_t>(kept.nodes.size());
+    if (std::ranges::any_of(nodes[node].links, is_left)) kept.nodes.push_back({nodes[node].point, nodes[node].height});
+  }
+  renumbered.resize(links.size());
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    renumbered[i] = static_cast<std::uint32_t>(kept.links.size());
+    if (!is_gone[i]) kept.join({positions[links[i].from], positions[links[i].to], links[i].is_main, links[i].district});
+  }
+  return kept;
+}
+
+NetworkBuilder::NetworkBuilder(const Gauge& gauge, const Survey& survey, const DVec2& heart, bool is_flattened)
+    : gauge_(&gauge), survey_(&survey), bins_(gauge.radius, 4 * gauge.pitch()) {
+  if (is_flattened) {
+    std::vector<float> heights;
+    survey.lattice.around(heart, gauge.radius / 2, [&](std::size_t node) {
+      if (survey.rooms[node] > 0) heights.push_back(survey.trend[node] + 0.0F);
+    });
+    std::ranges::sort(heights);
+    if (!heights.empty()) plateau_ = heights[heights.size() / 2];
+  }
+  network_.nodes.push_back({heart, std::max(wanted_height(heart), survey.water(heart) + freeboard)});
+}
+
+double NetworkBuilder::wanted_height(const DVec2& point) const {
+  const double trend = survey_->lattice.sample(survey_->trend, point);
+  return std::clamp(plateau_.value_or(trend), trend - 0.45 * gauge_->max_cut, trend + 0.45 * gauge_->max_cut);
+}
+
+double NetworkBuilder::clearance(const DVec2& point, double most) const {
+  bins_.around(point, most, [&](std::uint32_t index) {
+    const Link& link = network_.links[index];
+    most = std::min(most, distance_between(point, network_.nodes[link.from].point, network_.nodes[link.to].point));
+  });
+  return most;
+}
+
+std::vector<std::uint32_t> NetworkBuilder::nodes_near(const DVec2& point, double distance) const {
+  std::vector<std::uint32_t> near;
+  bins_.around(point, distance, [&](std::uint32_t index) {
+    for (const std::uint32_t node : {network_.links[index].from, network_.links[index].to}) {
+      if (length(network_.nodes[node].point - point) <= distance) near.push_back(node);
+    }
+  });
+  std::ranges::sort(near);
+  near.erase(std::unique(near.begin(), near.end()), near.end());
+  return near;
+}
+
+bool NetworkBuilder::is_passable(const DVec2& point) const {
+  return length(point) + gauge_->core() <= gauge_->radius && survey_->brink(point) >= firm_room(*gauge_, *survey_);
+}
+
+bool NetworkBuilder::is_firm(const DVec2& point) const {
+  return is_passable(point) && survey_->room(point) >= firm_room(*gauge_, *survey_);
+}
+
+std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
+  const Line& line = proposal.line;
+  const double pitch = length_of(line) / static_cast<double>(line.size() - 1);
+  const double least = 2 * gauge_->verge(true) + 2;
+  double soft = 0;
+  double wet = 0;
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const std::size_t from_junction = proposal.to ? std::min(i, line.size() - 1 - i) : i;
+    const double apart = std::min(std::max(proposal.apart, least), spread * pitch * static_cast<double>(from_junction));
+    if (!is_passable(line[i]) || clearance(line[i], apart) < apart) return i;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (length(line[i] - line[j]) < std::min(least, 0.3 * pitch * static_cast<double>(i - j))) return i;
+    }
+    // A road nears water only to cross it, and then squarely.
+    if (is_firm(line[i])) {
+      if (soft > 0 && wet == 0) return i;
+      soft = wet = 0;
+      continue;
+    }
+    soft += pitch;
+    if (survey_->room(line[i]) < 0.5 * std::max(pitch, survey_->lattice.step())) wet += pitch;
+    const double widest = gauge_->max_bridge > 0 ? gauge_->max_bridge + pitch : 0;
+    if (wet > widest || soft > wet + 3.2 * firm_room(*gauge_, *survey_)) return i;
+  }
+  return line.size();
+}
+
+Range NetworkBuilder::heights_at(const Line& line, std::size_t index) const {
+  const DVec2 across = left_of(unit(line[std::min(index + 1, line.size() - 1)] - line[index - (index > 0 ? 1 : 0)]));
+  Range allowed{-1e30, 1e30};
+  for (const double side : {-1, 0, 1}) {
+    const DVec2 point = line[index] + across * (side * gauge_->verge(true));
+    const double natural = survey_->height(point);
+    const double room = survey_->room(point);
+    const double over_water = survey_->water(point) + (room < survey_->lattice.step() ? headroom : freeboard);
+    // A shore is not cut away, so the road must pass over it.
+    const bool is_levelled = room >= survey_->shore();
+    allowed.low = std::max({allowed.low, over_water, is_levelled ? natural - gauge_->max_cut : natural + 0.2});
+    if (is_levelled) allowed.high = std::min(allowed.high, natural + gauge_->max_cut);
+  }
+  return allowed;
+}
+
+std::optional<std::uint32_t> NetworkBuilder::add(Proposal proposal) {
+  Line& line = proposal.line;
+  line = resampled(line, gauge_->pitch());
+  const auto rise_to = [&](std::size_t i) { return gauge_->climb() * length(line[i] - line[i - 1]); };
+
+  // The heights that can be reached from the start, as far as there are any.
+  const double start = network_.nodes[proposal.from].height;
+  std::vector<Range> reach{{start, start}};
+  for (std::size_t i = 1, clear = clear_points(proposal); i < clear; ++i) {
+    const bool is_joined = proposal.to && i + 1 == line.size();
+    const double end = is_joined ? network_.nodes[*proposal.to].height : 0;
+    const Range own = is_joined ? Range{end, end} : heights_at(line, i);
+    const Range next{std::max(own.low, reach.back().low - rise_to(i)),
+                     std::min(own.high, reach.back().high + rise_to(i))};
+    if (next.low > next.high) break;
+    reach.push_back(next);
+  }
+  while (!reach.empty() && !is_firm(line[reach.size() - 1])) reach.pop_back();
+  if (reach.size() < line.size()) {
+    if (!proposal.may_stop_short || static_cast<double>(reach.size()) * gauge_->pitch() < 3 * gauge_->core()) return {};
+    line.resize(reach.size());
+    proposal.to.reset();
+  }
+  if (line.size() < 3) return {};
+
+  std::vector<double> heights(line.size());
+  for (std::size_t i = line.size(); i-- > 0;) {
+    double height = wanted_height(line[i]);
+    if (i + 1 < line.size()) {
+      if (survey_->room(line[i]) < survey_->shore()) height = heights[i + 1];
+      height = std::clamp(height, heights[i + 1] - rise_to(i + 1), heights[i + 1] + rise_to(i + 1));
+    }
+    heights[i] = std::clamp(height, reach[i].low, reach[i].high);
+  }
+  std::uint32_t last = proposal.from;
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const bool is_joined = proposal.to && i + 1 == line.size();
+    const std::uint32_t node = is_joined ? *proposal.to : static_cast<std::uint32_t>(network_.nodes.size());
+    if (!is_joined) network_.nodes.push_back({line[i], heights[i]});
+    bins_.add(network_.links.size(), (line[i] + line[i - 1]) / 2.0, length(line[i] - line[i - 1]) / 2);
+    network_.join({last, node, proposal.is_main});
+    last = node;
+  }
+  return last;
+}
+
+std::optional<DVec2> find_heart(const Gauge& gauge, const Survey& survey) {
+  std::optional<DVec2> best;
+  double least = 1e30;
+  for (std::size_t node = 0; node < survey.lattice.size(); ++node) {
+    const DVec2 point = survey.lattice.point(node);
+    if (survey.rooms[node] < firm_room(gauge, survey) || length(point) + gauge.core() > gauge.radius) continue;
+    const double steepness = std::max(length(survey.slope(point, 2 * gauge.core())) / gauge.climb() - 0.7, 0.0);
+    const double cramp = 1 - std::min(survey.rooms[node] / std::min(gauge.block.y, gauge.radius / 2), 1.0);
+    const double cost = 3 * length(point) / gauge.radius + steepness + 3 * cramp;
+    if (cost >= least) continue;
+    least = cost;
+    best = point;
+  }
+  return best;
+}
+
+}  // namespace knoll::town

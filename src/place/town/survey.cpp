@@ -1,0 +1,102 @@
+#include "place/town/survey.hpp"
+
+namespace knoll::town {
+namespace {
+
+std::vector<TownSounding> sound_all(const Lattice& lattice, double reach, const TownFrame& frame,
+                                    const TownSounder& sound) {
+  constexpr std::size_t at_once = 4096;
+  std::vector<TownSounding> soundings(lattice.size());
+  std::vector<std::size_t> nodes;
+  Line points;
+  for (std::size_t node = 0; node < lattice.size(); ++node) {
+    if (length(lattice.point(node)) <= reach) {
+      nodes.push_back(node);
+      points.push_back(lattice.point(node));
+    }
+    if (points.empty() || (points.size() < at_once && node + 1 < lattice.size())) continue;
+    const std::vector<TownSounding> found = sound(frame, points);
+    for (std::size_t i = 0; i < nodes.size(); ++i) soundings[nodes[i]] = found[i];
+    nodes.clear();
+    points.clear();
+  }
+  return soundings;
+}
+
+}  // namespace
+
+Paving paving_of(const TownSettings& settings) {
+  return settings.paving.value_or(settings.layout == TownLayout::grid ? Paving::asphalt : Paving::dirt);
+}
+
+Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest, double diagonal)
+    : radius(settings.radius),
+      block(settings.block.x, settings.block.z),
+      is_paved(paving_of(settings) == Paving::asphalt),
+      road_width(settings.road_width.value_or(is_paved ? 7.5 : 4)),
+      pavement(settings.pavement.value_or(is_paved ? 2 : 0)),
+      cell(finest),
+      edge(settings.edge),
+      max_cut(settings.max_cut),
+      max_bridge(settings.max_bridge) {
+  const double least = frame.stretch({radius, 0}, 0);
+  apron = 1.001 * diagonal / least;
+  // A limit along both axes allows root 2 times as much between them.
+  rise = least * sin_degrees(settings.max_grade) / cos_degrees(settings.max_grade) / 1.4143;
+}
+
+Survey::Survey(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
+  const double step = std::max(std::min(2 * gauge.cell, gauge.pitch()), gauge.radius / 200);
+  const double reach = gauge.reach() + 4 * step;
+  lattice = Lattice(reach, step);
+  const std::vector<TownSounding> soundings = sound_all(lattice, reach, frame, sound);
+  std::vector<bool> is_unsound(lattice.size());
+  std::vector<bool> is_void(lattice.size());
+  heights.resize(lattice.size());
+  waters.resize(lattice.size());
+  for (std::size_t node = 0; node < lattice.size(); ++node) {
+    const TownSounding& own = soundings[node];
+    is_unsound[node] = !own.is_sound;
+    is_void[node] = !own.is_sound && own.height > own.water;
+    heights[node] = static_cast<float>(own.height);
+    waters[node] = static_cast<float>(own.water);
+  }
+  rooms = lattice.distances_to(is_unsound);
+  brinks = lattice.distances_to(is_void);
+
+  is_void.flip();
+  const std::vector<std::uint32_t> nearest = lattice.nearest_marked(is_void);
+  for (std::size_t node = 0; node < nearest.size(); ++node) heights[node] = heights[nearest[node]];
+  is_unsound.flip();
+  trend = heights;
+  const double nodes = gauge.core() / step;
+  lattice.blur(trend, is_unsound, is_unsound, static_cast<int>(std::clamp(2.5 * nodes * nodes, 1.0, 24.0)));
+}
+
+DVec2 Survey::slope(const DVec2& point, double span) const {
+  const auto along = [&](const DVec2& way) { return (height(point + way) - height(point - way)) / (2 * span); };
+  return {along({span, 0}), along({0, span})};
+}
+
+double suitability(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
+  const Lattice lattice(gauge.radius, gauge.radius / 6);
+  const std::vector<TownSounding> soundings = sound_all(lattice, gauge.radius, frame, sound);
+  double good = 0;
+  double all = 0;
+  for (std::size_t node = 0; node < lattice.size(); ++node) {
+    // The middle counts most, since all else is reached from there.
+    const double weight = std::max(1.25 - length(lattice.point(node)) / gauge.radius, 0.0);
+    all += weight;
+    if (!soundings[node].is_sound) continue;
+    double steepest = 0;
+    lattice.beside(node, [&](std::size_t other) {
+      if (!soundings[other].is_sound) return;
+      steepest = std::max(steepest, std::fabs(soundings[other].height - soundings[node].height));
+    });
+    const double strain = steepest / (lattice.step() * gauge.climb());
+    good += weight / (1 + strain * strain);
+  }
+  return good / all;
+}
+
+}  // namespace knoll::town

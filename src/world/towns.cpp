@@ -1,0 +1,209 @@
+#include "world/towns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "place/town/catalogue.hpp"
+#include "place/town/town.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr double widest_in_roads = 200;  ///< A town's radius, which the memory for its roads grows with.
+
+bool is_plannable(const TownSettings& settings, const TownLand& land, const Path& path, Diagnostics& faults) {
+  const town::Gauge gauge(settings, {}, land.cell, land.diagonal);
+  const std::size_t before = faults.size();
+  if (gauge.radius > widest_in_roads * gauge.road_width) {
+    faults.push_back(
+        {.message = fmt::format("a town's radius is at most {} times its 'road_width'", widest_in_roads),
+         .hint = fmt::format("make it at most {:g}, or the roads wider", widest_in_roads * gauge.road_width),
+         .path = path / "radius"});
+  }
+  if (const double least = 2 * gauge.verge(true) + 12; std::min(gauge.block.x, gauge.block.y) < least) {
+    faults.push_back({.message = "these blocks have no room for buildings between their streets",
+                      .hint = fmt::format("make both numbers at least {:.0f}, or the roads narrower", std::ceil(least)),
+                      .path = path / "block"});
+  }
+  return faults.size() == before;
+}
+
+/// The most suitable, with its origin on the ground. Of two that are much alike it is the earlier.
+TownFrame choose(std::vector<TownFrame> frames, const TownSettings& settings, const TownLand& land,
+                 const TownSounder& sound) {
+  std::size_t best = 0;
+  double most = 0;
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const TownSounding middle = sound(frames[i], std::array{DVec2(0)})[0];
+    if (middle.is_sound) frames[i] = frames[i].moved_to(DVec2(0), middle.height);
+    if (frames.size() == 1 || (i > 0 && !middle.is_sound)) continue;
+    const double merit = suitability(town::Gauge(settings, frames[i], land.cell, land.diagonal), frames[i], sound);
+    if (merit <= 1.02 * most) continue;
+    most = merit;
+    best = i;
+  }
+  return frames[best];
+}
+
+void add_moved(ModelPart& whole, const ModelPart& piece, const DVec3& offset, double scale) {
+  const auto base = static_cast<std::uint32_t>(whole.mesh.positions.size());
+  for (const DVec3 position : piece.mesh.positions) whole.mesh.positions.emplace_back(offset + position * scale);
+  for (const std::uint32_t index : piece.mesh.indices) whole.mesh.indices.push_back(base + index);
+  whole.mesh.normals.insert(whole.mesh.normals.end(), piece.mesh.normals.begin(), piece.mesh.normals.end());
+  whole.colors.insert(whole.colors.end(), piece.colors.begin(), piece.colors.end());
+}
+
+}  // namespace
+
+std::vector<TownFrame> frames_near(const TownFrame& frame, double distance, Random seed) {
+  constexpr int count = 96;
+  std::vector<TownFrame> frames{frame};
+  // A sunflower's spiral, from the middle outward.
+  for (int i = 1; i <= count && distance > 0; ++i) {
+    const DVec2 way = town::heading(seed.between(0, 360) + 137.50776405 * i);
+    frames.push_back(frame.moved_to(way * (distance * std::sqrt(static_cast<double>(i) / count)), 0));
+  }
+  return frames;
+}
+
+Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, FieldCompiler& fields)
+    : cell_(land.cell), world_scale_(land.world_scale), first_rule_(land.first_rule) {
+  const TownSounder sound = [&](const TownFrame& frame, std::span<const DVec2> points) {
+    std::vector<TownSounding> soundings = land.sound(frame, points);
+    for (std::size_t i = 0; i < points.size() && !towns_.empty(); ++i) {
+      const DVec3 place = frame.place(points[i], soundings[i].height);
+      if (clearance(place, land.has_heights) < (land.has_heights ? 1 : 6) * land.diagonal)
+        soundings[i] = {soundings[i].height};
+    }
+    return soundings;
+  };
+  for (std::size_t index = 0; index < settings.size(); ++index) {
+    const TownSettings& own = settings[index];
+    const Path path = Path{{"towns"}} / index;
+    const std::string name = own.name.empty() ? fmt::format("towns {}", index) : own.name;
+    const Random seed = fields.seed.with("towns").with(salt_of(own.salt, own.name, path));
+    town::Catalogue catalogue = town::catalogue_of(own, name, seed, fields, path);
+    std::vector<TownFrame> frames = land.candidates(own, seed.with("place"), path, fields.diagnostics);
+    // Planning takes long, and is wasted on a recipe that will be refused.
+    if (!is_plannable(own, land, path, fields.diagnostics) || frames.empty() || has_errors(fields.diagnostics))
+      continue;
+    const TownFrame frame = choose(std::move(frames), own, land, sound);
+    const auto planned = std::make_shared<Town>(town::plan(
+        {own, name, path, catalogue, frame, sound, town::Gauge(own, frame, land.cell, land.diagonal), seed}));
+    fields.diagnostics.insert(fields.diagnostics.end(), planned->shortfalls.begin(), planned->shortfalls.end());
+
+    const std::size_t first = rules_.size();
+    for (ObjectRule& rule : catalogue.rules) {
+      // A coarse chunk leaves out what is under half of one of its cells.
+      while (std::ldexp(cell_, rule.levels) <= (rule.footprint ? 2 : 0.5) * rule.reach) ++rule.levels;
+      rule.reach *= world_scale_;
+      if (rule.footprint) *rule.footprint *= world_scale_;
+      rules_.push_back(std::move(rule));
+    }
+    objects_.resize(rules_.size());
+    for (const Object& object : planned->objects) objects_[first + object.rule].push_back(object);
+    towns_.push_back(planned);
+  }
+}
+
+bool Towns::touches(const Ball& ball) const {
+  return std::ranges::any_of(towns_, [&](const auto& town) {
+    const double height = town->frame.height_of(ball.centre);
+    const double margin = ball.radius + 8 * cell_;
+    return length(ball.centre - town->bounds.centre) <= town->bounds.radius + margin &&
+           height >= town->heights.low - margin && height <= town->heights.high + margin;
+  });
+}
+
+TownGrade Towns::grade(const DVec3& place) const {
+  TownGrade found;
+  for (const auto& town : towns_) {
+    const double height = town->frame.height_of(place);
+    if (height < town->heights.low - 8 * cell_ || height > town->heights.high + 8 * cell_) continue;
+    const DVec2 point = town->frame.point_of(place);
+    const town::Grade grade = town->grading.at(point);
+    if (grade.weight == 0) continue;
+    const double natural = town->grading.natural(point);
+    const double beyond = std::max(std::min(natural, grade.height) - height, height - std::max(natural, grade.height));
+    const double share = smoothstep(8 * cell_, 4 * cell_, beyond);
+    if (grade.weight * share <= found.weight) continue;
+    found = {grade.height - height, grade.weight * share, static_cast<float>(grade.pads * share),
+             static_cast<float>(grade.roads * share)};
+  }
+  return found;
+}
+
+void Towns::level(std::span<const DVec3> feet, std::span<float> altitudes, std::span<float> pads,
+                  std::span<float> roads) const {
+  for (const auto& town : towns_) {
+    const TownFrame& frame = town->frame;
+    for (std::size_t i = 0; i < feet.size(); ++i) {
+      const town::Grade grade = town->grading.at(frame.point_of(feet[i]));
+      if (grade.weight > 0) {
+        const double wanted = grade.height - frame.height_of(feet[i]);
+        altitudes[i] = static_cast<float>(grade.weight == 1 ? wanted : mix<double>(altitudes[i], wanted, grade.weight));
+      }
+      if (!pads.empty()) pads[i] = std::max(pads[i], grade.pads);
+      if (!roads.empty()) roads[i] = std::max(roads[i], grade.roads);
+    }
+  }
+}
+
+double Towns::clearance(const DVec3& place, bool is_plumb) const {
+  double least = 1e30;
+  for (const auto& town : towns_) {
+    const TownFrame& frame = town->frame;
+    const DVec2 point = frame.point_of(place);
+    double distance = town->grading.clearance(point);
+    if (frame.radius > 0) {
+      // A planet's map overstates distances, the more the further out, so there the chord takes over.
+      const double reach = town->gauge.reach();
+      const double chord = length(frame.place(point, 0) - frame.origin);
+      distance = std::max(std::min(distance, reach) * frame.stretch({2 * reach, 0}, 0), chord - reach);
+    }
+    const double height = frame.height_of(place);
+    if (!is_plumb) distance = std::max({distance, town->heights.low - height, height - town->heights.high});
+    least = std::min(least, distance);
+  }
+  return least;
+}
+
+std::vector<Object> Towns::objects(std::size_t rule, const Choice& is_chosen) const {
+  std::vector<Object> chosen;
+  for (const Object& object : objects_[rule - first_rule_]) {
+    if (!is_chosen(object.position)) continue;
+    chosen.push_back({object.id, object.position * world_scale_, object.rotation, static_cast<float>(world_scale_),
+                      static_cast<std::uint32_t>(rule)});
+  }
+  return chosen;
+}
+
+ModelPart Towns::roads(const Choice& is_chosen, const DVec3& origin, double cell) const {
+  ModelPart whole;
+  for (const auto& town : towns_) {
+    if (cell > std::max(2.5 * town->gauge.road_width, cell_)) continue;
+    const double lift = 0.25 * town->gauge.rise * std::max(cell - cell_, 0.0);
+    for (const town::RoadPiece& piece : town->roads) {
+      if (!is_chosen(piece.anchor)) continue;
+      const DVec3 up = town->frame.radius > 0 ? unit(piece.anchor) : town->frame.up;
+      add_moved(whole, piece.part, (piece.anchor + up * lift) * world_scale_ - origin, world_scale_);
+    }
+  }
+  return whole;
+}
+
+std::uint64_t Towns::hash() const {
+  Digest digest;
+  for (const auto& town : towns_) {
+    digest.add(town->objects);
+    digest.add(std::array{town->bounds.radius});
+    for (const town::RoadPiece& piece : town->roads) {
+      digest.add(std::array{piece.anchor});
+      digest.add(piece.part.mesh.positions);
+    }
+  }
+  return digest.value();
+}
+
+}  // namespace knoll
