@@ -86,6 +86,16 @@ std::vector<double> room_to_swing(const Course& course, const Terrain& terrain, 
   return smoothed(room, [&](std::size_t i) { return 5 * course[i].width / terrain.cell; });
 }
 
+/// The first point that has the sea for a bank, or one past the last.
+std::size_t start_of_estuary(const Course& course, const Terrain& terrain) {
+  for (std::size_t i = 0; i < course.size(); ++i) {
+    const DVec2 aside = across(course, i) * (0.7 * course[i].width + 1.5 * terrain.cell);
+    const DVec2& place = course[i].place;
+    if (std::min(ground_at(terrain, place + aside), ground_at(terrain, place - aside)) <= terrain.sea_level) return i;
+  }
+  return course.size();
+}
+
 }  // namespace
 
 Course shape_course(Course course, const Terrain& terrain, double meander, std::span<const DVec2> pins, Random seed) {
@@ -126,6 +136,8 @@ Course shape_course(Course course, const Terrain& terrain, double meander, std::
 void grade_course(Course& course, const Terrain& terrain, std::optional<double> source, std::optional<double> mouth) {
   double level = source.value_or(std::numeric_limits<double>::max());
   const double lowest = mouth.value_or(terrain.sea_level);
+  // Smoothing reaches three points upstream, and must not lift the water there.
+  const std::size_t estuary = lowest == terrain.sea_level ? start_of_estuary(course, terrain) : course.size();
   for (std::size_t i = 0; i < course.size(); ++i) {
     const auto [place, unset, width] = course[i];
     const DVec2 aside = across(course, i) * (width / 2);
@@ -134,7 +146,7 @@ void grade_course(Course& course, const Terrain& terrain, std::optional<double> 
     // Beside a lake the ground is its bed, which says nothing of the river's level.
     const double leaving = source ? ease((static_cast<double>(i) - 2) * terrain.cell / (2 * width)) : 1;
     level = std::min(level, mix(source.value_or(ground), ground - 0.06 * width, leaving));
-    course[i].level = std::max(level, lowest);
+    course[i].level = estuary < course.size() && i + 3 >= estuary ? lowest : std::max(level, lowest);
   }
   smooth(course, &RiverPoint::level, [](std::size_t) { return 4.0; });
   const double excess = course.back().level - mouth.value_or(course.back().level);

@@ -27,9 +27,9 @@ struct Eroder {
             .cutting = static_cast<float>(0.15 * time),
             .uplift = static_cast<float>((depth < 2 ? 0.06 : 0.035) * time),
             .talus = static_cast<float>(sin_degrees(settings.talus) / cos_degrees(settings.talus)),
-            .sliding = 0.35F * presence,
+            .sliding = 0.48F * presence,
             // Valleys are cut first and filled later.
-            .fan_slope = static_cast<float>(settings.deposition * (depth < 2 ? 0.1 : 0.8)),
+            .fan_slope = static_cast<float>(settings.deposition * (depth < 2 ? 0.1 : 0.55)),
             .settling = 0.5F * presence,
             .creep = 0.04F * presence,
             .spreading = 0.6F * presence,

@@ -39,9 +39,10 @@ struct Basin {
 };
 
 /// Places for a basin, the best first: much water, little to dig, and room for it above the sea.
-std::vector<Basin> rank_basins(const Terrain& terrain, const Grid<float>& draft, double radius, double depth,
-                               const Jobs& jobs) {
-  const double cell = terrain.cell * static_cast<double>(draft_stride(terrain.heights.width, terrain.heights.rows));
+std::vector<Basin> rank_basins(const Terrain& terrain, double radius, const LakeSettings& settings, const Jobs& jobs) {
+  const Grid<float>& draft = terrain.heights;
+  const double cell = terrain.cell;
+  const double depth = settings.depth;
   Drainage drainage;
   drainage.route(draft, {.sea_level = terrain.sea_level}, jobs);
   std::vector<float> catchments(draft.values.size(), 1);
@@ -64,7 +65,7 @@ std::vector<Basin> rank_basins(const Terrain& terrain, const Grid<float>& draft,
       inside += bilinear(draft, at.x + 0.4 * offset.x, at.y + 0.4 * offset.y) / double{ring.size()};
     }
     const double headroom = saturate((rim - terrain.sea_level) / (1.5 * depth));
-    if (headroom < 0.25) continue;
+    if (headroom < 0.4) continue;
     const double rise = std::max(0.0, inside - rim);
     basins.push_back(
         {at * cell, headroom * headroom * std::sqrt(std::sqrt(catchments[sample])) / (rise + depth), rise});
@@ -95,6 +96,25 @@ void sink(Terrain& terrain, const DVec2& centre, double radius, double depth, Ra
       if (room > 0) height -= static_cast<float>(drop / std::sqrt(std::sqrt(1 + exact_pow(drop / room, 4))));
     }
   }
+}
+
+/// Square metres of water that would stand near a place; 0 if none of it is `least_depth` deep.
+double area_held(const Terrain& terrain, const DVec2& centre, double radius, double least_depth) {
+  Drainage drainage;
+  drainage.route(terrain.heights, {.sea_level = terrain.sea_level}, {.threads = 1});
+  Grid<float> filled = terrain.heights;
+  drainage.fill(filled);
+  double cells = 0;
+  double deepest = 0;
+  for (std::size_t y = 0; y < filled.rows; ++y) {
+    for (std::size_t x = 0; x < filled.width; ++x) {
+      const double depth = filled.at(x, y) - terrain.heights.at(x, y);
+      if (depth <= 0 || length(DVec2(x, y) * terrain.cell - centre) > radius) continue;
+      ++cells;
+      deepest = std::max(deepest, depth);
+    }
+  }
+  return deepest >= least_depth ? cells * terrain.cell * terrain.cell : 0;
 }
 
 /// Follows the cracks between a lake's samples and others, with the lake on the right.
@@ -156,17 +176,34 @@ Params describe(LakeSettings& settings) {
 int sink_basins(Terrain& terrain, const Grid<float>& draft, const LakeSettings& settings, const Jobs& jobs) {
   if (settings.count == 0) return 0;
   const double radius = 0.75 * settings.size.value_or(terrain.side / 12);
-  std::vector<DVec2> taken;
-  for (const Basin& basin : rank_basins(terrain, draft, radius, settings.depth, jobs)) {
-    if (std::ranges::any_of(taken, [&](const DVec2& other) { return length(other - basin.centre) < 3 * radius; }))
-      continue;
-    const Random seed = terrain.seed.with("basin").with(taken.size());
-    sink(terrain, basin.centre, radius * (taken.empty() ? 1 : seed.between(0.6, 0.9)), basin.rise + settings.depth,
-         seed);
-    taken.push_back(basin.centre);
-    if (std::ssize(taken) == settings.count) break;
+  Terrain trial{draft, terrain.cell * static_cast<double>(draft_stride(terrain.heights.width, terrain.heights.rows)),
+                terrain.side, terrain.sea_level};
+  std::vector<Basin> basins = rank_basins(trial, radius, settings, jobs);
+  const auto forget_near = [](std::vector<Basin>& list, DVec2 place, double distance) {
+    std::erase_if(list, [&](const Basin& other) { return length(other.centre - place) < distance; });
+  };
+  int sunk = 0;
+  for (; sunk < settings.count; ++sunk) {
+    const Random seed = terrain.seed.with("basin").with(sunk);
+    const double own_radius = radius * (sunk == 0 ? 1 : seed.between(0.6, 0.9));
+    // In a narrow or a steep valley a basin holds little, so a few places are tried.
+    std::optional<Basin> best;
+    double most = 0;
+    std::vector<Basin> untried = basins;
+    for (int tries = 0; tries < 8 && !untried.empty() && most < 0.8 * own_radius * own_radius; ++tries) {
+      const Basin basin = untried.front();
+      forget_near(untried, basin.centre, 0.7 * radius);
+      Terrain dug = trial;
+      sink(dug, basin.centre, own_radius, basin.rise + settings.depth, seed);
+      const double area = area_held(dug, basin.centre, own_radius, settings.min_depth);
+      if (area > most) best = basin;
+      most = std::max(most, area);
+    }
+    if (!best) break;
+    sink(terrain, best->centre, own_radius, best->rise + settings.depth, seed);
+    forget_near(basins, best->centre, 3 * radius);
   }
-  return static_cast<int>(taken.size());
+  return sunk;
 }
 
 void fill_stray_sea(Terrain& terrain) {

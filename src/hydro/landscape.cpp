@@ -86,23 +86,25 @@ Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings
   if (Diagnostics faults = check_points(size, settings.rivers.through); !faults.empty())
     return tl::unexpected(std::move(faults));
   Landscape land;
+  int sunk = 0;
   {
     const Result<Eroded> eroded = erode(terrain, settings.erosion, maps, jobs);
     if (!eroded) return failure(eroded);
     maps = {};
     land.sediment = to_mask(eroded->sediment);
     land.beach = make_beaches(terrain, settings.shore);
-    if (const int sunk = sink_basins(terrain, eroded->draft, settings.lakes, jobs); sunk < settings.lakes.count) {
-      land.warnings.push_back({.message = fmt::format("only {} of {} lakes found room", sunk, settings.lakes.count),
-                               .hint = "make them smaller or shallower, or ask for fewer",
-                               .path = {{"lakes", "count"}},
-                               .severity = Severity::warning});
-    }
+    sunk = sink_basins(terrain, eroded->draft, settings.lakes, jobs);
   }
   warn_of_points_at_sea(terrain, settings.rivers.through, land.warnings);
   Result<Nearness> water;
   if (settings.has_waters()) water = add_waters(terrain, settings, jobs, land.waters);
   if (!water) return failure(water);
+  if (const auto made = std::min<std::ptrdiff_t>(sunk, std::ssize(land.waters.lakes)); made < settings.lakes.count) {
+    land.warnings.push_back({.message = fmt::format("only {} of {} lakes found room", made, settings.lakes.count),
+                             .hint = "make them smaller, lower 'min_depth' or 'min_size', or ask for fewer",
+                             .path = {{"lakes", "count"}},
+                             .severity = Severity::warning});
+  }
 
   if (!water->levels.empty()) land.banks = bank_mask(terrain, *water, settings.shore);
   land.depths = depths_of(terrain, *water);

@@ -6,8 +6,8 @@
 namespace knoll {
 namespace {
 
-/// The exponent of the catchment in the stream power law, which becomes the concavity of the valleys.
-constexpr float concavity = 0.45F;
+/// The exponent of the catchment in the stream power law. Valleys come out less concave, since their floors fill.
+constexpr float concavity = 0.55F;
 
 float positive(float value) { return value > 0 ? value : 0; }
 
@@ -87,7 +87,7 @@ void Weathering::step(const Grid<float>& first, const Routing& routing, const Ra
     const float power = rates.cutting * rough_pow(catchment, concavity) * (1 - 0.8F * hard) * rates.unit / run;
     // A stream from steep ground carries much, and needs a steep bed to carry it on. That builds fans.
     const float load = 0.03F + std::min(0.6F, loads[cell].y / loads[cell].x);
-    const float graded_rise = run * rates.fan_slope * load * rough_pow(std::max(1.0F, catchment), -0.22F);
+    const float graded_rise = run * rates.fan_slope * load * rough_pow(std::max(1.0F, catchment), -0.4F);
     const float lifted = old[cell] + rates.uplift * (first.values[cell] - rates.base);
 
     const float below = std::max(fresh[receiver], lowest);
@@ -121,8 +121,7 @@ void Weathering::floor_valleys(const Rates& rates, float amount, int passes, con
   blur(shares, 0.5 + 0.5 * rates.unit / rates.cell);
   for (std::size_t i = 0; i < loads.size(); ++i) {
     const float is_gentle = saturate(2 - 3 * slopes.values[i] / rates.cell);
-    shares.values[i] =
-        heights.values[i] > rates.base ? saturate(0.09F * amount * shares.values[i] - 0.3F) * is_gentle : 0;
+    shares.values[i] = heights.values[i] > rates.base ? saturate(0.09F * amount * shares.values[i] - 1) * is_gentle : 0;
   }
   const auto width = static_cast<std::ptrdiff_t>(heights.width);
   spare.values = heights.values;

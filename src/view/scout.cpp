@@ -88,7 +88,7 @@ class Scout {
 
   [[nodiscard]] std::vector<double> turns_from_sun() const {
     if (faces_sun_) return {-24, -14, 14, 24};
-    if (corner_) return {-140, -115, -90, -65, 65, 90, 115, 140};
+    if (corner_) return {-115, -95, -75, 75, 95, 115};
     return {-115, -90, 90, 115};
   }
 

@@ -74,8 +74,10 @@ struct Island {
     const float to_edge = saturate(1 - x * x) * saturate(1 - z * z);
     const float plain = share(layer.extent) - out;
     // Strong noise may cut channels right through the middle, and is kept from raising land at the edge.
-    const float inland = plain / (1 + squared(share(layer.ragged)) * std::max(plain, 0.0F) * 2) +
-                         share(layer.ragged) * noise - 0.5F * squared(1 - ease(to_edge / 0.45F));
+    const float wildness = std::max(1.0F, 1.3F * share(layer.ragged));
+    const float border = 0.5F * wildness * squared(1 - ease(to_edge / (0.45F * std::sqrt(wildness))));
+    const float inland =
+        plain / (1 + squared(share(layer.ragged)) * std::max(plain, 0.0F) * 2) + share(layer.ragged) * noise - border;
     const float rise = saturate(inland / share(layer.extent * layer.slope));
     const float land = (below - sea + lift) * mix(ease(rise), rise * (2 - rise), 0.18F);
     const float offshore = std::max(-inland, 0.0F);
