@@ -140,14 +140,14 @@ void Architect::windows(const std::array<Vec3, 4>& wall, const Facade& style, Ra
             is_lit(bay) ? Finish(light * (0.72F * shade), true) : Finish(style.glass * shade));
     }
   }
-  if (style.pier == 0) return;
-  const Vec3 out = unit(cross(wall[1] - wall[0], Vec3(0, 1, 0))) * 0.22F;
-  const float half = style.pier / 2 / length(wall[1] - wall[0]);
+  if (style.pier == 0 && !is_near) return;
+  const Vec3 out = unit(cross(wall[1] - wall[0], Vec3(0, 1, 0))) * (style.pier > 0 ? 0.22F : 0.08F);
+  const float half = std::max(style.pier, 0.16F) / 2 / length(wall[1] - wall[0]);
   for (int bay = 0; bay <= bays; ++bay) {
     const float left = saturate(share_of(bay, bays) - half);
     const float right = saturate(share_of(bay, bays) + half);
     face({at(left, 0) + out, at(right, 0) + out, at(right, 1) + out, at(left, 1) + out}, style.wall);
-    if (!is_near) continue;
+    if (!is_near || style.pier == 0) continue;
     face({at(left, 0), at(left, 0) + out, at(left, 1) + out, at(left, 1)}, style.wall);
     face({at(right, 0) + out, at(right, 0), at(right, 1), at(right, 1) + out}, style.wall);
   }

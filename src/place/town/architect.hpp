@@ -30,7 +30,7 @@ struct Facade {
   float storey = 3.6F;
   float bay = 3;
   float sill = 0.4F;  ///< The share of a storey that is wall.
-  float pier = 0;     ///< The width of the ribs between bays.
+  float pier = 0;     ///< The width of the ribs between bays; 0 for mere glazing bars.
   float lit = 0.25F;  ///< The share of windows that are.
 };
 

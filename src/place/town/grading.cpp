@@ -5,8 +5,10 @@
 namespace knoll::town {
 namespace {
 
-constexpr double pad_fringe = 3;
 constexpr double road_fringe = 1.5;
+
+/// Over which distances beyond a pad its mark fades. In a paved town it also covers the ground between buildings.
+Range pad_fringe(const Gauge& gauge) { return gauge.is_paved ? Range{0.55 * gauge.edge, gauge.edge} : Range{0, 3}; }
 
 /// Sets the gaps, and gives the height of the nearest link at each node that has one.
 std::vector<float> stamp(RoadBed& bed, const Gauge& gauge, const Network& network) {
@@ -96,7 +98,7 @@ Grading::Grading(const Gauge& gauge, const TownFrame& frame, const Survey& surve
       naturals_(survey.heights),
       rooms_(survey.rooms),
       shore_(survey.shore()) {
-  const double margin = gauge.apron + std::max(gauge.edge, pad_fringe);
+  const double margin = gauge.apron + std::max(gauge.edge, pad_fringe(gauge).high);
   for (std::size_t i = 0; i < lots_.size(); ++i)
     bins_.add(i, lots_[i].plot.centre, length(lots_[i].plot.half) + margin);
   std::vector<bool> is_changed(coarse_.size());
@@ -110,7 +112,7 @@ Grading::Grading(const Gauge& gauge, const TownFrame& frame, const Survey& surve
 Grade Grading::at(const DVec2& point) const {
   if (lots_.empty() || dot(point, point) >= gauge_.reach() * gauge_.reach()) return {};
   const double gap = bed_.lattice.sample(bed_.gaps, point);
-  Grade grade{.roads = static_cast<float>(ease(1 - gap / (gauge_.apron + road_fringe)))};
+  Grade grade{.roads = static_cast<float>(smoothstep(gauge_.apron + road_fringe, 0.4 * gauge_.apron, gap))};
   // The nearer to level ground, the stronger its pull, without bound: so no other's bank counts there.
   double pulls = 0;
   double moments = 0;
@@ -120,10 +122,11 @@ Grade Grading::at(const DVec2& point) const {
     pulls += strength;
     moments += strength * height;
   };
+  const Range fringe = pad_fringe(gauge_);
   for (const std::uint32_t index : bins_.at(point)) {
     const Lot& lot = lots_[index];
     const double beyond = lot.plot.distance_to(point) - gauge_.apron;
-    grade.pads = std::max(grade.pads, static_cast<float>(ease(1 - beyond / pad_fringe)));
+    grade.pads = std::max(grade.pads, static_cast<float>(smoothstep(fringe.high, fringe.low, beyond)));
     if (beyond >= gauge_.edge) continue;
     const double height = frame_.plane_height(lot.plot.centre, lot.height, point);
     if (beyond <= 0) return {height, 1, 1, grade.roads};
@@ -135,6 +138,7 @@ Grade Grading::at(const DVec2& point) const {
   const bool is_road = gap <= gauge_.apron;
   grade.height = is_road ? bed_.height(point) : moments / pulls;
   grade.weight = dryness * (is_road ? 1 : pulls / (1 + pulls));
+  grade.pads *= static_cast<float>(dryness);
   // Under a bridge there is nothing to paint, but nothing should grow either.
   grade.roads *= static_cast<float>(std::max(dryness, 0.01));
   return grade;

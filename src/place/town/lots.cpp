@@ -122,7 +122,7 @@ class LotFinder {
     const double roomy = std::max(2 * gauge_.apron, forecourt) + 0.02;
     const double tight = std::max(gauge_.apron - gauge_.pavement, forecourt) + 0.02;
     const double garden = gauge_.is_paved ? 0 : random.with("garden").between(0, 1.5) * (1 - search_.thrift);
-    for (const double setback : {gauge_.pavement > 0 ? tight : roomy + garden, roomy, roomy + 1.5}) {
+    for (const double setback : {tight + garden, roomy, roomy + 1.5}) {
       lot.plot = {lot.gate + out * (setback + half.y), -out, half};
       Range heights{street_height - doorstep, street_height + doorstep};
       if (!fits_among_lots(lot, heights) || !fits_among_roads(lot, heights) || heights.low > heights.high) {
@@ -149,7 +149,7 @@ class LotFinder {
     return fits;
   }
 
-  /// Level ground may reach under a pavement that is not lower than it, nor much higher.
+  /// Level ground may reach a road's edge, and under its pavement, if that is not lower than it nor much higher.
   bool fits_among_roads(const Lot& lot, Range& heights) const {
     bool fits = true;
     const double apron = gauge_.apron;
@@ -161,13 +161,13 @@ class LotFinder {
           const DVec2& to = network_.nodes[link.to].point;
           const double gap = lot.plot.distance_to(from, to) - gauge_.verge(link.is_main);
           if (gap >= std::max(2 * apron, forecourt)) return;
-          fits = gauge_.pavement > 0 && gap >= std::max(apron - gauge_.pavement, forecourt);
+          fits = gap >= std::max(apron - gauge_.pavement, forecourt);
           for (const DVec2& point : {from, to}) {
             const DVec2 back =
                 point + left_of(unit(to - from)) *
                             std::copysign(gauge_.verge(link.is_main), dot(lot.plot.centre - point, left_of(to - from)));
             const double road = search_.bed.height(back);
-            narrow(heights, road - doorstep, road + 0.05);
+            narrow(heights, road - (gauge_.pavement > 0 ? doorstep : doorstep / 2), road + 0.05);
           }
         });
     return fits;

@@ -10,6 +10,49 @@ constexpr double spread = 0.7;
 
 double firm_room(const Gauge& gauge, const Survey& survey) { return survey.shore() + gauge.core(); }
 
+/// Whether the ends of a link that is gone are still joined.
+bool has_detour(const Network& network, const Link& link, const std::vector<bool>& is_gone) {
+  std::vector<bool> is_seen(network.nodes.size());
+  std::vector<std::uint32_t> open{link.from};
+  for (std::size_t next = 0; next < open.size(); ++next) {
+    for (const std::uint32_t index : network.nodes[open[next]].links) {
+      const std::uint32_t node = network.links[index].other(open[next]);
+      if (is_gone[index] || is_seen[node]) continue;
+      if (node == link.to) return true;
+      is_seen[node] = true;
+      open.push_back(node);
+    }
+  }
+  return false;
+}
+
+/// One link in the middle of each long, idle stretch of side road that can be spared, the longest first.
+std::vector<bool> idle_cuts(const Network& network, const std::vector<bool>& is_needed, double idle) {
+  std::vector<std::uint32_t> middles;
+  std::vector<double> keys;
+  for (const Street& street : network.streets()) {
+    double run = 0;
+    for (std::size_t first = 0, end = 0; end <= street.links.size(); ++end) {
+      if (end < street.links.size() && !is_needed[street.links[end]] && !network.links[street.links[end]].is_main) {
+        run += length(street.line[end + 1] - street.line[end]);
+        continue;
+      }
+      if (run > idle) {
+        middles.push_back(street.links[(first + end) / 2]);
+        keys.push_back(-run);
+      }
+      run = 0;
+      first = end + 1;
+    }
+  }
+  std::vector<bool> is_gone(network.links.size());
+  for (const std::uint32_t i : order_of(keys)) {
+    is_gone[middles[i]] = true;
+    is_gone[middles[i]] = has_detour(network, network.links[middles[i]], is_gone);
+  }
+  return is_gone;
+}
+
 }  // namespace
 
 void Network::join(Link link) {
@@ -43,8 +86,8 @@ std::vector<Street> Network::streets() const {
   return found;
 }
 
-Network Network::pruned(const std::vector<bool>& is_needed, std::vector<std::uint32_t>& renumbered) const {
-  std::vector<bool> is_gone(links.size());
+Network Network::pruned(const std::vector<bool>& is_needed, double idle, std::vector<std::uint32_t>& renumbered) const {
+  std::vector<bool> is_gone = idle_cuts(*this, is_needed, idle);
   const auto is_left = [&](std::uint32_t link) { return !is_gone[link]; };
   for (std::uint32_t start = 0; start < nodes.size(); ++start) {
     for (std::uint32_t node = start; std::ranges::count_if(nodes[node].links, is_left) == 1;) {

@@ -29,7 +29,7 @@ struct Street {
   Line line;
 };
 
-/// A connected, planar graph of roads. Its first node is the heart of the town.
+/// A connected, planar graph of roads. Until it is pruned, its first node is the heart of the town.
 struct Network {
   std::vector<Node> nodes;
   std::vector<Link> links;
@@ -37,8 +37,10 @@ struct Network {
   void join(Link link);
   [[nodiscard]] DVec2 middle(const Link& link) const { return (nodes[link.from].point + nodes[link.to].point) / 2.0; }
   [[nodiscard]] std::vector<Street> streets() const;
-  /// Without the dead ends that hold none of the needed links. Sets `renumbered` to each link's new position.
-  [[nodiscard]] Network pruned(const std::vector<bool>& is_needed, std::vector<std::uint32_t>& renumbered) const;
+  /// Without the dead ends that hold none of the needed links, nor the side roads that go further than `idle` without
+  /// one and that nothing depends on. Sets `renumbered` to each link's new position.
+  [[nodiscard]] Network pruned(const std::vector<bool>& is_needed, double idle,
+                               std::vector<std::uint32_t>& renumbered) const;
 };
 
 /// Grows a network a street at a time, taking only those that suit the ground and keep clear of the others.

@@ -37,9 +37,9 @@ class Growth {
   }
 
   void extend(std::uint32_t node, const DVec2& way, const DVec2& goal, bool is_main) {
-    Line line = router_.route(network().nodes[node].point, way, goal, false, 0.6 * block_);
+    Line line = router_.route(network().nodes[node].point, way, goal, false, 0.72 * block_);
     if (line.empty() || length_of(line) < 0.5 * block_) return;
-    builder_.add({std::move(line), node, {}, true, is_main, 0.6 * block_});
+    builder_.add({std::move(line), node, {}, true, is_main, 0.72 * block_});
   }
 
   bool join(std::uint32_t node, const DVec2& way) {
@@ -50,15 +50,18 @@ class Growth {
       const Node& end = network().nodes[other];
       const DVec2 offset = end.point - start;
       const double cost = length(offset) + 2 * std::fabs(dot(offset, left_of(way)));
-      if (cost >= least || end.links.size() > 3 || dot(unit(offset), way) < 0.7) continue;
+      if (cost >= least || end.links.size() > 3 || dot(unit(offset), way) < 0.7 || length(offset) < 0.7 * block_)
+        continue;
       if (std::fabs(end.height - network().nodes[node].height) > 1.3 * gauge_.climb() * length(offset)) continue;
       if (!may_branch(other, 3 * gauge_.core())) continue;
       least = cost;
       best = other;
     }
     if (!best) return false;
-    Line line = router_.route(start, way, network().nodes[*best].point, true, 0.45 * block_);
-    return !line.empty() && builder_.add({std::move(line), node, best, false, false, 0.45 * block_});
+    Line line = router_.route(start, way, network().nodes[*best].point, true, 0.62 * block_);
+    // A way that curls round makes a ring and not a link.
+    if (line.empty() || length_of(line) > 1.5 * length(line.back() - start)) return false;
+    return builder_.add({std::move(line), node, best, false, false, 0.62 * block_}).has_value();
   }
 
   void sprout(std::uint32_t node) {
@@ -75,7 +78,7 @@ class Growth {
       const Random chance = random.with(++index);
       if (!join(node, way)) {
         const DVec2 aim = way * chance.between(0.9, 1.4) + left_of(way) * chance.with(0).between(-0.3, 0.3);
-        if (builder_.clearance(own.point + way * (0.8 * block_), 0.55 * block_) >= 0.55 * block_)
+        if (builder_.clearance(own.point + way * (0.8 * block_), 0.68 * block_) >= 0.68 * block_)
           extend(node, way, own.point + aim * block_, false);
       }
       // Most streets meet in a T, and a dead end only goes on.

@@ -84,11 +84,18 @@ void thin(Draft& draft, const TownBrief& brief) {
   for (std::size_t i = 0; i < kept.size(); ++i) draft.lots[i] = draft.lots[kept[i]];
   draft.lots.resize(kept.size());
 
-  std::vector<bool> is_needed(draft.network.links.size());
-  for (const Lot& lot : draft.lots) is_needed[lot.link] = true;
-  std::vector<std::uint32_t> renumbered;
-  draft.network = draft.lots.empty() ? Network() : draft.network.pruned(is_needed, renumbered);
-  for (Lot& lot : draft.lots) lot.link = renumbered[lot.link];
+  if (draft.lots.empty()) return;
+  // A grid keeps the sides of its blocks. Dropping one road joins others end to end, hence the second round.
+  const DVec2& block = brief.gauge.block;
+  const double idle =
+      brief.settings.layout == TownLayout::grid ? 1.3 * std::max(block.x, block.y) : 0.8 * std::min(block.x, block.y);
+  for (int round = 0; round < 2; ++round) {
+    std::vector<bool> is_needed(draft.network.links.size());
+    for (const Lot& lot : draft.lots) is_needed[lot.link] = true;
+    std::vector<std::uint32_t> renumbered;
+    draft.network = draft.network.pruned(is_needed, idle, renumbered);
+    for (Lot& lot : draft.lots) lot.link = renumbered[lot.link];
+  }
 }
 
 std::string why_short(const Draft& draft, const Gauge& gauge, const Survey& survey) {
