@@ -277,6 +277,53 @@ KNOLL_API knoll_status knoll_world_sample_grid(const knoll_world* world, const c
  * succeeds and warns with the reason. */
 KNOLL_API knoll_status knoll_world_request_sites(knoll_world* world, const char* rule, const knoll_area* area,
                                                  uint32_t count, knoll_array** sites);
+
+/* Takes an object out of any kind of world for good. Only its id and position are read. */
+KNOLL_API knoll_status knoll_world_remove_object(knoll_world* world, const knoll_object* object);
+
+enum { KNOLL_DIG = 0, KNOLL_FILL = 1, KNOLL_PAINT = 2 };
+enum { KNOLL_SPHERE = 0, KNOLL_BOX = 1, KNOLL_CAPSULE = 2 };
+
+typedef struct knoll_brush {
+  uint32_t size;
+  uint32_t action;
+  uint32_t shape;
+  uint32_t material;      /* To fill or paint with. */
+  double position[3];     /* The middle of a sphere or box; the start of a capsule. */
+  double end[3];          /* Of a capsule. */
+  double radius;          /* Of a sphere or capsule; by default 1. */
+  double box_size[3];     /* Along the box's own axes. */
+  float rotation[4];      /* Of a box: x, y, z, w. */
+  uint32_t removes_loose; /* If not 0, pieces that a dig cuts off vanish. Otherwise they stay where they are. */
+  uint32_t reserved;
+} knoll_brush;
+
+/* Rock that a dig has cut off. The largest of the pieces that a body falls into does not count. */
+typedef struct knoll_piece {
+  double volume;
+  double centre[3]; /* Of its mass. */
+  double low[3];    /* The corners of a box around it. */
+  double high[3];
+} knoll_piece;
+
+typedef struct knoll_report knoll_report;
+
+typedef struct knoll_report_info {
+  const double* removed; /* Cubic metres of each material that the brush took. */
+  double added;
+  const knoll_object* undermined; /* They lost their footing or were buried, and are gone. */
+  const knoll_piece* loose;
+  uint32_t material_count;
+  uint32_t undermined_count;
+  uint32_t loose_count;
+} knoll_report_info;
+
+KNOLL_API knoll_status knoll_brush_init(knoll_brush* brush, size_t size);
+/* Digs, fills or paints a volume. `report` may be NULL. */
+KNOLL_API knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, knoll_report** report);
+KNOLL_API knoll_status knoll_report_get_info(const knoll_report* report, knoll_report_info* info, size_t size);
+KNOLL_API knoll_status knoll_report_destroy(knoll_report* report);
+
 /* An array of bytes that holds all edits so far, to save or to send to other players. */
 KNOLL_API knoll_status knoll_world_save_edits(const knoll_world* world, knoll_array** bytes);
 /* Puts those edits in place of the world's own. It fails if they are damaged, or from another world. */

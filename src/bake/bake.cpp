@@ -10,6 +10,7 @@
 #include "bake/objects.hpp"
 #include "bake/output_folder.hpp"
 #include "bake/scene_export.hpp"
+#include "bake/volume_export.hpp"
 #include "bake/waters_json.hpp"
 #include "io/files.hpp"
 #include "io/gltf_writer.hpp"
@@ -43,17 +44,21 @@ class Bake {
         atlas_(std::move(atlas)),
         options_(options),
         jobs_(jobs),
-        sheets_{atlas_.map},
+        sheets_(world.has_heights() ? 1 : 0, atlas_.map),
         folder_(options.folder) {
     if (options.cube_faces) sheets_.insert(sheets_.end(), atlas_.meshes.begin(), atlas_.meshes.end());
     maps_.resize(sheets_.size());
     if (wants("mesh"))
-      scene_.push_back(
-          encoded("world.glb", [this] { return make_glb(world_, atlas_, objects_, simplifying_, jobs_); }));
+      scene_.push_back(encoded("world.glb", [this] {
+        return world_.has_heights() ? make_glb(world_, atlas_, objects_, simplifying_, jobs_)
+                                    : make_volume_glb(world_, atlas_, objects_, jobs_);
+      }));
     if (wants("objects"))
       scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, atlas_, objects_, shortfalls_); }));
     if (wants("water") && world.domain().space().size)
       scene_.push_back(encoded("water.json", [this] { return waters_json(world_, atlas_); }));
+    if (wants("vox") && !world.has_heights())
+      scene_.push_back(encoded("world.vox", [this] { return make_vox(world_, atlas_, jobs_); }));
     for (std::size_t i = 0; i < sheets_.size(); ++i)
       list_images(maps_[i], i == 0 ? "" : fmt::format("face_{}_", sheets_[i].face));
   }
@@ -101,6 +106,7 @@ class Bake {
   }
 
   [[nodiscard]] Status check_size() const {
+    if (!world_.has_heights()) return check_volume_size();
     const Result<double> objects = wants("objects") ? estimate_objects(world_, atlas_, jobs_) : 0;
     if (!objects) return failure(objects);
     // What fits in full fits simplified, and needs no trial.
@@ -131,11 +137,23 @@ class Bake {
                         options_.max_memory);
   }
 
+  [[nodiscard]] Status check_volume_size() const {
+    return estimate_volume(world_, atlas_, wants("vox")).and_then([&](const VolumeSize& size) -> Status {
+      const double glb = wants("mesh") ? size.glb_bytes : 0;
+      if (glb > GltfWriter::largest_file)
+        return failure("the glTF would be over the limit of 4 GiB", "ask for a lower --resolution");
+      constexpr double overhead = 80 * 0x1p20;
+      return check_memory(
+          overhead + std::max(3.5 * glb, 3 * size.vox_bytes) + (wants("objects") ? 1500 * size.objects : 0),
+          options_.max_memory);
+    });
+  }
+
   Status write_scene() {
     Status status;
     if (wants("objects"))
-      status =
-          gather_objects(world_, atlas_, jobs_).map([&](std::vector<Object> found) { objects_ = std::move(found); });
+      status = (world_.has_heights() ? gather_objects(world_, atlas_, jobs_) : gather_volume_objects(world_, jobs_))
+                   .map([&](std::vector<Object> found) { objects_ = std::move(found); });
     Scratch scratch;
     if (status && wants("objects")) shortfalls_ = shortfalls_under(world_, atlas_.cover, scratch);
     if (options_.max_error && wants("mesh")) {
@@ -185,7 +203,9 @@ class Bake {
 
 }  // namespace
 
-std::vector<std::string> bake_parts() { return {"mesh", "objects", "water", "height", "color", "normal", "splat"}; }
+std::vector<std::string> bake_parts() {
+  return {"mesh", "objects", "water", "vox", "height", "color", "normal", "splat"};
+}
 
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
   if (options.max_error && (*options.max_error < 0 || !std::isfinite(*options.max_error))) {
@@ -194,7 +214,10 @@ Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& j
   }
   Result<Atlas> atlas = world.domain().atlas(options.area, options.resolution);
   if (!atlas) return failure(atlas);
-  if (options.cube_faces && atlas->meshes.front().face.empty()) {
+  if (options.max_error && !world.has_heights())
+    return failure("only a height field can be simplified",
+                   "leave out --max-error; a lower --resolution makes a volume coarser");
+  if (options.cube_faces && (atlas->meshes.empty() || atlas->meshes.front().face.empty())) {
     return failure("only a whole planet has cube faces", "leave out --cube-faces, or --area");
   }
   return Bake(world, std::move(*atlas), options, jobs).run();

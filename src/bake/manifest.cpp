@@ -12,6 +12,7 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
   const Settings& settings = world.settings();
   const std::optional<double> sea = world.sea_level();
   const double curvature = world.domain().curvature();
+  const std::optional<DVec3> box = world.domain().space().box;
   Json materials = Json::array();
   for (std::size_t i = 0; i < world.palette().size(); ++i) materials.push_back(world.palette().name(i));
   const Json manifest{
@@ -20,13 +21,17 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
       {"seed", Json::parse(literal(settings.seed))},
       {"spacing", atlas.map.spacing},
       {"row_spacing",
-       curvature > 0 ? atlas.map.spacing : atlas.area.down.width() / static_cast<double>(atlas.map.rows - 1)},
+       curvature > 0 || box ? atlas.map.spacing : atlas.area.down.width() / static_cast<double>(atlas.map.rows - 1)},
       {"max_error", max_error ? Json(*max_error + 0.0) : Json()},
       {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
       {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
       {"radius", curvature > 0 ? Json(world.domain().space().radius * settings.world_scale) : Json()},
       {"sea_level", sea ? Json(*sea) : Json()},
-      {"height", {{"min", heights.low}, {"max", heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}}},
+      {"size", box ? Json{box->x * settings.world_scale, box->y * settings.world_scale, box->z * settings.world_scale}
+                   : Json()},
+      {"height",
+       box ? Json()
+           : Json{{"min", heights.low}, {"max", heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}}},
       {"materials", materials},
       {"files", files}};
   return manifest.dump(2) + "\n";

@@ -60,13 +60,21 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
   return piece;
 }
 
+/// glTF does not multiply emitted light by the vertices' colours, so it gets their mean.
+Vec3 glow_of(const ModelPart& part) {
+  Vec3 mean(part.colors.empty() ? 1 : 0);
+  for (const Vec3& color : part.colors) mean += color / static_cast<float>(part.colors.size());
+  const Vec3 light = mean * part.color * part.glow;
+  return light / std::max({light.x, light.y, light.z, 1.0F});
+}
+
 Result<int> add_model(GltfWriter& writer, const Model& model) {
   std::vector<GltfWriter::Primitive> primitives;
   // Parts that look alike share a material, and so one copy of their texture.
-  std::map<std::tuple<const Image*, float, float, float, float, bool>, int> materials;
+  std::map<std::tuple<const Image*, float, float, float, float, float, bool>, int> materials;
   for (const ModelPart& part : model.parts) {
     const auto [known, is_new] = materials.try_emplace(
-        {part.texture.get(), part.color.x, part.color.y, part.color.z, part.cutoff, part.is_double_sided});
+        {part.texture.get(), part.color.x, part.color.y, part.color.z, part.cutoff, part.glow, part.is_double_sided});
     if (is_new) {
       const Result<std::string> png = part.texture ? encode_png(*part.texture) : std::string();
       if (!png) return failure(png);
@@ -75,14 +83,16 @@ Result<int> add_model(GltfWriter& writer, const Model& model) {
                                            .png = *png,
                                            .cutoff = part.cutoff,
                                            .is_tiled = true,
-                                           .is_double_sided = part.is_double_sided});
+                                           .is_double_sided = part.is_double_sided,
+                                           .glow = glow_of(part)});
     }
     primitives.push_back({part.mesh, part.uvs, part.colors, known->second});
   }
   return writer.add_mesh(model.name, primitives);
 }
 
-/// As plain nodes that share meshes, which every importer understands.
+}  // namespace
+
 Status add_objects(GltfWriter& writer, const World& world, std::span<const Object> objects, const DVec3& origin) {
   std::map<std::uint32_t, int> meshes;
   for (const Object& object : objects) {
@@ -98,8 +108,6 @@ Status add_objects(GltfWriter& writer, const World& world, std::span<const Objec
   }
   return {};
 }
-
-}  // namespace
 
 double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
   constexpr double bytes_a_vertex = 44;

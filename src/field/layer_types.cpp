@@ -15,6 +15,11 @@ LayerType craters_layer();
 LayerType continents_layer();
 LayerType latitude_layer();
 LayerType image_layer();
+LayerType ellipsoid_layer();
+LayerType box_layer();
+LayerType capsule_layer();
+LayerType plane_layer();
+LayerType caves_layer();
 LayerType field_layer();
 LayerType sculpt_layer();
 LayerType gullies_layer();
@@ -30,10 +35,11 @@ LayerType sharpen_layer();
 
 std::span<const LayerType> layer_types() {
   static const std::array types{
-      noise_layer(),      constant_layer(), gradient_layer(), dunes_layer(), mesas_layer(),  craters_layer(),
-      continents_layer(), latitude_layer(), image_layer(),    field_layer(), sculpt_layer(), gullies_layer(),
-      multiply_layer(),   curve_layer(),    terrace_layer(),  clamp_layer(), remap_layer(),  normalize_layer(),
-      falloff_layer(),    blur_layer(),     sharpen_layer()};
+      noise_layer(),      constant_layer(), gradient_layer(), dunes_layer(),     mesas_layer(),     craters_layer(),
+      continents_layer(), latitude_layer(), image_layer(),    ellipsoid_layer(), box_layer(),       capsule_layer(),
+      plane_layer(),      caves_layer(),    field_layer(),    sculpt_layer(),    gullies_layer(),   multiply_layer(),
+      curve_layer(),      terrace_layer(),  clamp_layer(),    remap_layer(),     normalize_layer(), falloff_layer(),
+      blur_layer(),       sharpen_layer()};
   return types;
 }
 

@@ -58,6 +58,7 @@ int GltfWriter::add_material(const Finish& finish) {
     material.alphaCutoff = finish.cutoff;
   }
   material.doubleSided = finish.is_double_sided;
+  if (finish.glow != Vec3(0)) material.emissiveFactor = {finish.glow.x, finish.glow.y, finish.glow.z};
   tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
   surface.baseColorFactor = {finish.color.x, finish.color.y, finish.color.z, finish.opacity};
   surface.metallicFactor = 0;

@@ -31,6 +31,7 @@ class GltfWriter {
     float cutoff = 0;           ///< The image has holes where its alpha is below this.
     bool is_tiled = false;
     bool is_double_sided = false;
+    Vec3 glow{0};  ///< The light that it gives off, from 0 to 1.
   };
 
   struct Primitive {

@@ -16,8 +16,12 @@ struct Vertex {
   std::uint16_t tone;
 };
 
-std::vector<std::uint16_t> narrowed(const std::vector<std::uint32_t>& indices) {
-  return {indices.begin(), indices.end()};
+/// Into the bound buffer, as indices of `size` bytes each.
+void write_indices(std::size_t first, const std::vector<std::uint32_t>& indices, std::size_t size) {
+  const std::vector<std::uint16_t> narrow(indices.begin(), size == 2 ? indices.end() : indices.begin());
+  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLintptr>(first * size),
+                  static_cast<GLsizeiptr>(indices.size() * size),
+                  size == 2 ? static_cast<const void*>(narrow.data()) : indices.data());
 }
 
 }  // namespace
@@ -27,16 +31,17 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
     vertices[i] = {chunk.ground.positions[i],
-                   chunk.heights.values[i],
+                   chunk.heights.values.empty() ? 0 : chunk.heights.values[i],
                    {normal.x, normal.y, normal.z},
                    static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
   }
-  // The seams for equal neighbours are the longest, so any others fit in their place.
-  const std::vector<std::uint16_t> indices = narrowed(chunk.triangles());
-  index_count_ = indices.size();
+  index_size_ = vertices.size() < 0xFFFF ? 2 : 4;
+  std::size_t most = chunk.ground.indices.size();
+  for (const Seam& seam : chunk.seams) most += std::max(seam.level.size(), seam.coarse.size());
 
   glBindVertexArray(layout_.name());
-  indices_ = gl::buffer<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, indices);
+  indices_ = gl::buffer<std::uint8_t>(GL_ELEMENT_ARRAY_BUFFER, std::vector<std::uint8_t>(most * index_size_));
+  write_indices(0, chunk.ground.indices, index_size_);
   vertices_ = gl::buffer<Vertex>(GL_ARRAY_BUFFER, vertices);
   gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
   gl::attribute(1, 3, GL_SHORT, sizeof(Vertex), offsetof(Vertex, normal));
@@ -55,11 +60,10 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
 
 void GpuChunk::stitch(const Chunk& chunk, CoarseSides coarse) {
   if (std::exchange(coarse_, coarse) == coarse) return;
-  const std::vector<std::uint16_t> seams = narrowed(stitched({}, chunk.seams, coarse));
+  const std::vector<std::uint32_t> seams = stitched({}, chunk.seams, coarse);
   index_count_ = chunk.ground.indices.size() + seams.size();
   glBindVertexArray(layout_.name());
-  glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLintptr>(chunk.ground.indices.size() * sizeof seams[0]),
-                  static_cast<GLsizeiptr>(seams.size() * sizeof seams[0]), seams.data());
+  write_indices(chunk.ground.indices.size(), seams, index_size_);
   glBindVertexArray(0);
 }
 
@@ -81,9 +85,11 @@ void GpuChunk::upload_objects(std::vector<Object> objects) {
 }
 
 void GpuChunk::draw(const DVec3& eye, FrameStats& stats) const {
+  if (index_count_ == 0) return;
   gl::set("u_origin", Vec3(origin - eye));
   glBindVertexArray(layout_.name());
-  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(index_count_), GL_UNSIGNED_SHORT, nullptr);
+  glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(index_count_),
+                 index_size_ == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, nullptr);
   stats.triangles += index_count_ / 3;
   ++stats.draw_calls;
 }

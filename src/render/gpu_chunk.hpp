@@ -43,7 +43,8 @@ class GpuChunk {
   gl::Object weights_;
   gl::Object indices_;
   std::size_t index_count_ = 0;
-  CoarseSides coarse_ = 0;
+  std::size_t index_size_ = 2;
+  std::optional<CoarseSides> coarse_;
 };
 
 }  // namespace knoll

@@ -38,6 +38,7 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
     glBindVertexArray(0);
     part.index_count = source.mesh.indices.size();
     part.cutoff = source.cutoff;
+    part.glow = source.glow;
     part.is_double_sided = source.is_double_sided;
     if (!source.texture) continue;
     part.texture = gl::texture(gl::Unit::skin, GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
@@ -75,7 +76,7 @@ void GpuModels::draw(const GpuChunk& chunk, const Frame& frame, bool as_shadows,
       gl::attribute(5, 4, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, rotation));
       gl::attribute(6, 3, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, shade));
       gl::bind(gl::Unit::skin, GL_TEXTURE_2D, part.texture);
-      gl::set("u_skin_use", Vec3(part.texture.name() != 0 ? 1 : 0, part.cutoff, 0));
+      gl::set("u_skin_use", Vec3(part.texture.name() != 0 ? 1 : 0, part.cutoff, part.glow));
       (as_shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
       glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.index_count), GL_UNSIGNED_INT, nullptr,
                               static_cast<GLsizei>(count));

@@ -23,6 +23,7 @@ class GpuModels {
     gl::Object texture;
     std::size_t index_count = 0;
     float cutoff = 0;
+    float glow = 0;
     bool is_double_sided = false;
   };
   struct Entry {

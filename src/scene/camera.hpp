@@ -36,6 +36,7 @@ struct Surroundings {
   double eye_altitude = 0;
   double curvature = 0;  ///< One over the eye's distance from the centre.
   Range heights;
+  bool is_in_space = false;  ///< With no horizon: the sun is never down, and clouds are nebulae.
   std::optional<double> sea_level;
   double metre = 1;       ///< The `world_scale`, for things whose size the recipe does not give.
   double cell_angle = 0;  ///< About how wide the ground's cells are, over their distance.

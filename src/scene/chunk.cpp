@@ -12,6 +12,7 @@ std::size_t Chunk::bytes() const {
     total += size_of(mesh->positions, mesh->normals, mesh->indices);
   for (std::size_t side = 0; side < seams.size(); ++side)
     total += size_of(seams[side].level, seams[side].coarse, sea_seams[side].level, sea_seams[side].coarse);
+  for (const NamedGrid& grid : grids) total += size_of(grid.cells.values);
   return total;
 }
 

@@ -43,6 +43,14 @@ struct Seam {
 
 using Seams = std::array<Seam, cube_sides.size()>;
 
+/// A byte for each cell of a tile map that lies in a chunk. The first is in `column` and `row` of the whole map.
+struct NamedGrid {
+  std::string name;
+  std::int64_t column = 0;
+  std::int64_t row = 0;
+  Grid<std::uint8_t> cells = {};
+};
+
 /// A piece of a world. It depends on the recipe and its key, and on nothing that happened before.
 struct Chunk {
   ChunkKey key;
@@ -62,6 +70,7 @@ struct Chunk {
   Mesh water = {};
   /// The roads of towns, which lie just over the ground.
   ModelPart roads = {};
+  std::vector<NamedGrid> grids = {};
 
   /// All the ground's triangles, for the given neighbours.
   [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;

@@ -5,6 +5,7 @@
 #include "base/exact.hpp"
 #include "view/map_shots.hpp"
 #include "view/scout.hpp"
+#include "view/space_shots.hpp"
 
 namespace knoll {
 namespace {
@@ -58,6 +59,7 @@ Camera from_orbit(const World& world, double aspect) {
 
 Shot choose_shot(const World& world, View view, double aspect) {
   const Look& look = world.settings().look;
+  if (!world.has_heights()) return shot_in_space(world, view, aspect);
   const bool is_round = world.domain().curvature() > 0;
   Shot shot{.camera = {}, .sun = {}, .subject = {}};
   double elevation = look.sun_elevation;
@@ -84,6 +86,7 @@ Surroundings surroundings_of(const World& world, const Shot& shot) {
           .eye_altitude = altitude,
           .curvature = domain.curvature() / (1 + domain.curvature() * altitude),
           .heights = world.height_range(),
+          .is_in_space = !world.has_heights() && world.look().air == 0,
           .sea_level = world.sea_level(),
           .metre = world.settings().world_scale,
           .cell_angle = 0,
@@ -94,6 +97,8 @@ double view_distance(const World& world, const Camera& camera) {
   const Look look = world.look();
   const double height = std::fabs(world.domain().altitude(camera.eye) - world.height_range().low);
   const double curvature = world.domain().curvature();
+  if (const std::optional<DVec3> box = world.domain().space().box; box && !look.view_distance)
+    return length(camera.eye) + length(*box) * world.settings().world_scale;
   if (curvature > 0 && !look.view_distance) {
     // To the horizon, and on to the highest peak that can show above it.
     const auto to_horizon = [&](double above) { return std::sqrt(above * (2 / curvature + above)); };

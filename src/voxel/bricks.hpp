@@ -18,6 +18,7 @@ struct Brick {
 
   std::array<float, size> density;
   std::array<std::uint8_t, size> coat;  ///< The material that it was filled or painted with.
+  bool has_coats;
 };
 
 /// All that edits have done to a volume. A copy is cheap.

@@ -18,6 +18,7 @@ struct VoxelBox {
   Voxel high;
 
   [[nodiscard]] bool is_empty() const { return low[0] > high[0] || low[1] > high[1] || low[2] > high[2]; }
+  [[nodiscard]] bool contains(const Voxel& voxel) const { return !within({voxel, voxel}).is_empty(); }
   [[nodiscard]] VoxelBox grown(int by) const {
     return {{low[0] - by, low[1] - by, low[2] - by}, {high[0] + by, high[1] + by, high[2] + by}};
   }
@@ -52,6 +53,9 @@ struct VoxelGrid {
     return static_cast<std::size_t>(box.high[axis] - box.low[axis]) + 1;
   }
   [[nodiscard]] std::size_t size() const { return along(0) * along(1) * along(2); }
+  [[nodiscard]] std::array<std::ptrdiff_t, 3> strides() const {
+    return {1, static_cast<std::ptrdiff_t>(along(0)), static_cast<std::ptrdiff_t>(along(0) * along(1))};
+  }
   [[nodiscard]] std::size_t index_of(const Voxel& at) const {
     const auto from = [&](std::size_t axis) { return static_cast<std::size_t>(at[axis] - box.low[axis]); };
     return (from(2) * along(1) + from(1)) * along(0) + from(0);

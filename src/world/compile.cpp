@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "world/compiled.hpp"
 #include "world/region.hpp"
+#include "world/volume.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
@@ -18,7 +19,7 @@ const Path height_path{{"height"}};
 void check_shape(const Settings& settings, Diagnostics& faults) {
   const bool already_said =
       std::ranges::any_of(faults, [](const Diagnostic& fault) { return fault.path == height_path; });
-  if (!settings.height.empty() || already_said) return;
+  if (!settings.height.empty() || already_said || settings.kind == Kind::volume) return;
   faults.push_back({.message = "the recipe gives the ground no shape",
                     .hint = "add a layer: the line [[height]], then type = \"noise\" and amplitude = 60",
                     .path = height_path});
@@ -30,6 +31,7 @@ std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recip
   const bool kind_is_unread =
       std::ranges::any_of(faults, [&](const Diagnostic& fault) { return fault.path == kind_path; });
   if (settings.kind != Kind::region && !kind_is_unread) refuse_whole_map_steps(recipe, faults);
+  if (!kind_is_unread) check_volume(settings, faults);
   if (settings.size && (settings.kind == Kind::endless || settings.kind == Kind::planet) && !kind_is_unread) {
     faults.push_back({.message = "this kind of world has no size",
                       .hint = "remove it, or write kind = \"region\"",
@@ -44,6 +46,7 @@ std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recip
                       .path = {{"radius"}},
                       .about_key = true});
   }
+  if (settings.kind == Kind::volume) return make_box(settings);
   if (settings.kind == Kind::region) return region_domain(settings, recipe, loader, faults);
   return make_plane(settings.spacing, settings.world_scale);
 }
@@ -121,8 +124,9 @@ Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shar
     : settings(std::move(read)),
       domain(std::move(shape)),
       region(std::move(map)),
+      density(settings.kind == Kind::volume ? std::make_shared<Density>(settings, compiler) : nullptr),
       height(region ? region->height() : compiler.stack(settings.height, height_path, Stage::shape)),
-      heights(region ? region->heights() : ground_range(height, compiler)),
+      heights(region ? region->heights() : (density ? density->altitudes : ground_range(height, compiler))),
       natural(domain, height),
       painter(settings.materials, heights, compiler),
       palette(settings.materials, settings.world_scale, compiler.loader, compiler.diagnostics),
@@ -153,6 +157,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   define_climate(settings.climate, fields);
   const auto region =
       fields.whole_map != nullptr ? std::make_shared<Region>(settings, fields, options.is_draft) : nullptr;
+  if (settings.materials.empty() && domain->space().box) settings.materials = {{.name = "rock", .texture_scale = 8}};
   if (settings.materials.empty()) {
     settings.materials = region ? usual_region_materials(settings, region->heights())
                                 : usual_materials(settings.sea_level, domain->space().radius);
@@ -162,6 +167,10 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   if (!whole.status) {
     if (whole.status.error().front().path.steps.empty()) return failure(whole.status);
     faults.push_back(whole.status.error().front());
+  }
+  if (compiled && compiled->density) {
+    compiled->volume = std::make_shared<Volume>(compiled->density, compiled->towns, settings, compiled->land.materials,
+                                                options.jobs, faults);
   }
   recipe.locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/bytes.hpp"
+#include "world/digging.hpp"
 #include "world/edits.hpp"
 
 namespace knoll {
@@ -10,7 +11,7 @@ namespace {
 
 constexpr Envelope envelope{"KNOLLLOG", 1, "edit log"};
 
-enum class EditType : std::uint8_t { site_request = 1, brush = 2, removal = 3 };
+enum class EditType : std::uint8_t { site_request = 1, brush = 2, removal = 3, clearing = 4 };
 
 void write(ByteWriter& writer, const SiteRequest& request) {
   writer.put(EditType::site_request);
@@ -24,6 +25,12 @@ void write(ByteWriter& writer, const Removal& removal) {
   writer.put(EditType::removal);
   writer.put(removal.id);
   writer.put(removal.position);
+}
+
+void write(ByteWriter& writer, const Clearing& clearing) {
+  writer.put(EditType::clearing);
+  writer.put(clearing.column);
+  writer.put(clearing.row);
 }
 
 /// Only what its shape uses is written.
@@ -65,6 +72,7 @@ Edit read_edit(ByteReader& reader) {
   const auto type = reader.get<EditType>();
   if (type == EditType::brush) return read_brush(reader);
   if (type == EditType::removal) return Removal{reader.get<std::uint64_t>(), reader.get<DVec3>()};
+  if (type == EditType::clearing) return Clearing{reader.get<std::int64_t>(), reader.get<std::int64_t>()};
   reader.require(type == EditType::site_request);
   return SiteRequest{
       reader.get_list<std::string>(), {reader.get<DVec3>(), reader.get<DVec2>()}, reader.get<std::uint32_t>()};
@@ -72,7 +80,9 @@ Edit read_edit(ByteReader& reader) {
 
 Result<World> replay(const World& world, const Edit& edit, Scratch& scratch) {
   if (const auto* removal = std::get_if<Removal>(&edit)) return without_object(world, *removal, scratch);
-  if (std::holds_alternative<Brush>(edit)) return failure("this world has no voxels");
+  if (const auto* brush = std::get_if<Brush>(&edit))
+    return with_brush(world, *brush, scratch).map([](const Dug& dug) { return dug.world; });
+  if (std::holds_alternative<Clearing>(edit)) return failure("this world has no cells");
   return world.with_sites(std::get<SiteRequest>(edit), scratch).map([](const Granted& granted) {
     return granted.world;
   });
@@ -90,7 +100,7 @@ std::string edit_log_of(const World& world) {
 }
 
 Result<World> with_edit_log(const World& world, std::string_view log) {
-  constexpr std::size_t shortest_entry = 33;
+  constexpr std::size_t shortest_entry = 17;
   const Result<std::string_view> content = envelope.open(log);
   if (!content) return failure(content);
   ByteReader reader(*content);

@@ -19,7 +19,15 @@ struct Removal {
   bool operator==(const Removal&) const = default;
 };
 
-using Edit = std::variant<SiteRequest, Brush, Removal>;
+/// A breakable cell of a tile map, made open.
+struct Clearing {
+  std::int64_t column = 0;
+  std::int64_t row = 0;
+
+  bool operator==(const Clearing&) const = default;
+};
+
+using Edit = std::variant<SiteRequest, Brush, Removal, Clearing>;
 
 /// Edits in order. Copies share their beginnings, so one more costs the same however many there are.
 class History {
@@ -43,6 +51,7 @@ struct Edits {
   Commissions commissions;
   Bricks bricks;
   Trie<bool> removed;  ///< By id.
+  Trie<bool> cleared;
 };
 
 /// The world without one of its objects. It fails if there is no object with that id at that position.

@@ -8,6 +8,7 @@
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "world/bounds.hpp"
+#include "world/volume_queries.hpp"
 
 namespace knoll {
 namespace {
@@ -99,6 +100,8 @@ std::vector<GroundPoint> ground_at(const World& world, std::span<const DVec3> po
   const ExactFloatMode mode;
   std::vector<GroundPoint> found;
   found.reserve(points.size());
+  for (std::size_t i = 0; i < points.size() && !world.has_heights(); ++i)
+    found.push_back(voxel_ground_at(world, points[i], scratch));
   while (found.size() < points.size()) {
     std::vector<Spot> spots(std::min(points_at_once, points.size() - found.size()));
     for (std::size_t i = 0; i < spots.size(); ++i) spots[i] = spot_at(world, points[found.size() + i]);
@@ -115,9 +118,12 @@ void sample_field(const World& world, const Field& field, std::span<const DVec3>
   for (std::size_t first = 0; first < points.size(); first += 16 * points_at_once) {
     const std::span<const DVec3> piece = points.subspan(first, std::min(16 * points_at_once, points.size() - first));
     const OwnedPositions positions = world.domain().project(piece, scratch);
-    std::vector<Spot> spots(field.program()->reads_traits ? piece.size() : 0);
+    const bool reads_traits = field.program()->reads_traits;
+    std::vector<Spot> spots(reads_traits && world.has_heights() ? piece.size() : 0);
     for (std::size_t i = 0; i < spots.size(); ++i) spots[i] = spot_at(world, piece[i]);
-    const Surface surface = spots.empty() ? Surface() : world.ground().seat(spots, scratch);
+    Surface surface;
+    if (reads_traits)
+      surface = spots.empty() ? voxel_surface_at(world, positions, scratch) : world.ground().seat(spots, scratch);
     Batch batch(positions, surface, scratch);
     field.sample(batch, out.subspan(first, piece.size()));
   }
@@ -150,6 +156,10 @@ Result<std::vector<Object>> objects_in(const World& world, const Tract& tract, s
     if (wanted->size.x * wanted->size.y > limits::objects * distance * distance)
       return failure(fmt::format("the area may hold over 20 million objects of '{}'", world.rules()[index].name),
                      "ask about a smaller one");
+    if (!world.has_heights()) {
+      std::ranges::copy(voxel_objects_in(world, *wanted, index, scratch), std::back_inserter(objects));
+      continue;
+    }
     const PlanGrid tiles(domain, 96 * distance / domain.layout().cell);
     for (const ChartRect& rect : wanted->cover(domain, radius)) {
       for (const PlanCell& cell : tiles.cells_under(rect)) {

@@ -24,7 +24,8 @@ struct GroundPoint {
 /// Fails for a point that is not finite, or is beyond the limit of coordinates.
 Status check_points(const World& world, std::span<const DVec3> points);
 
-/// The ground above or below each point. The points pass `check_points`.
+/// The ground above or below each point, which passes `check_points`. In a volume there may be none: then the normal is
+/// 0.
 std::vector<GroundPoint> ground_at(const World& world, std::span<const DVec3> points, Scratch& scratch);
 
 /// A field at each point, which passes `check_points`. One that reads built-in masks gets them from the finest mesh.

@@ -7,31 +7,13 @@
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "world/bounds.hpp"
-#include "world/queries.hpp"
+#include "world/volume_queries.hpp"
 
 namespace knoll {
 namespace {
 
 constexpr std::size_t trusting_steps = 8192;  ///< Each of half a cell.
 constexpr double longest_ray = 1 << 22;       ///< In cells that are tested.
-
-/// How far along the ray it meets the triangle (Möller and Trumbore). Edges are a hair wide, so that none leaks.
-std::optional<double> meeting(const DVec3& origin, const DVec3& direction, const MeshCell& cell,
-                              const MeshCell::Triangle& triangle) {
-  const DVec3& corner = cell.corners[triangle[0]];
-  const DVec3 first = cell.corners[triangle[1]] - corner;
-  const DVec3 second = cell.corners[triangle[2]] - corner;
-  const DVec3 across = cross(direction, second);
-  const double determinant = dot(first, across);
-  if (determinant == 0) return {};
-  const DVec3 offset = origin - corner;
-  const DVec3 other = cross(offset, first);
-  const double a = dot(offset, across) / determinant;
-  const double b = dot(direction, other) / determinant;
-  constexpr double hair = 1e-7;
-  if (a < -hair || b < -hair || a + b > 1 + hair) return {};
-  return dot(second, other) / determinant;
-}
 
 class RayWalk {
  public:
@@ -106,6 +88,23 @@ class RayWalk {
 
 }  // namespace
 
+// Möller and Trumbore. Edges are a hair wide, so that none leaks.
+std::optional<double> meeting(const DVec3& origin, const DVec3& direction, const std::array<DVec3, 3>& corners) {
+  const DVec3& corner = corners[0];
+  const DVec3 first = corners[1] - corner;
+  const DVec3 second = corners[2] - corner;
+  const DVec3 across = cross(direction, second);
+  const double determinant = dot(first, across);
+  if (determinant == 0) return {};
+  const DVec3 offset = origin - corner;
+  const DVec3 other = cross(offset, first);
+  const double a = dot(offset, across) / determinant;
+  const double b = dot(direction, other) / determinant;
+  constexpr double hair = 1e-7;
+  if (a < -hair || b < -hair || a + b > 1 + hair) return {};
+  return dot(second, other) / determinant;
+}
+
 Result<std::optional<RayHit>> cast_ray(const World& world, const DVec3& origin, const DVec3& direction,
                                        double max_distance, Scratch& scratch) {
   const ExactFloatMode mode;
@@ -115,6 +114,7 @@ Result<std::optional<RayHit>> cast_ray(const World& world, const DVec3& origin, 
   if (!(max_distance > 0)) return failure(fmt::format("a ray's length must be over 0, not {}", max_distance));
 
   double end = std::min(max_distance, limits::coordinate);
+  if (!world.has_heights()) return cast_through_voxels(world, origin, way, end, scratch);
   if (const std::optional<DVec2> corner = far_corner(world.domain()); corner && (way.x != 0 || way.z != 0)) {
     const double furthest = length(DVec2(origin.x, origin.z)) + length(*corner) + world.domain().spacing(0);
     end = std::min(end, furthest / std::max(length(DVec2(way.x, way.z)), 1e-12));
@@ -127,7 +127,8 @@ Result<std::optional<RayHit>> cast_ray(const World& world, const DVec3& origin, 
       return failure("the ray skims over four million cells without meeting the ground", "give it a shorter length");
     for (const MeshCell& cell : world.ground().cells(walk.advance(count, end), scratch)) {
       for (const MeshCell::Triangle& triangle : cell.triangles()) {
-        const std::optional<double> distance = meeting(origin, way, cell, triangle);
+        const std::optional<double> distance =
+            meeting(origin, way, {cell.corners[triangle[0]], cell.corners[triangle[1]], cell.corners[triangle[2]]});
         if (distance && *distance >= 0 && *distance <= nearest.value_or(end)) nearest = distance;
       }
     }

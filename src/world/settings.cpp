@@ -1,11 +1,12 @@
 #include "world/settings.hpp"
 
 #include "base/limits.hpp"
+#include "cells/settings.hpp"
 
 namespace knoll {
 namespace {
 
-std::vector<std::string> kind_names() { return {"endless", "planet", "region", "volume"}; }
+std::vector<std::string> kind_names() { return {"endless", "planet", "region", "volume", "tiles"}; }
 
 }  // namespace
 
@@ -49,6 +50,7 @@ Params describe(Settings& settings) {
              stack_param("density", settings.density)
                  .help("The layers that shape a volume, first to last. Their values are metres under the surface"),
              table("volume", settings.volume).help("What else a volume has"),
+             table("tiles", *settings.tiles).help("The cells of a tile map"),
              named("fields", settings.fields, stack_param)
                  .limits(0, limits::fields)
                  .help("Named stacks of the same layers as `[[height]]`, for masks and for keys that take a field's "

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/boxed.hpp"
 #include "field/layer.hpp"
 #include "field/zones.hpp"
 #include "hydro/settings.hpp"
@@ -15,7 +16,9 @@
 
 namespace knoll {
 
-enum class Kind : std::uint8_t { endless, planet, region, volume };
+enum class Kind : std::uint8_t { endless, planet, region, volume, tiles };
+
+struct TileSettings;
 
 /// A recipe, read and typed.
 struct Settings {
@@ -31,6 +34,7 @@ struct Settings {
   WaterSettings water = {};
   Stack density = {};
   VolumeSettings volume = {};
+  Boxed<TileSettings> tiles = {};
   NamedStacks fields = {};
   Zones zones = {};
   Climate climate = {};

@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
+#include "base/limits.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "world/bounds.hpp"
 #include "world/compiled.hpp"
 #include "world/edits.hpp"
 #include "world/region.hpp"
 #include "world/simplify.hpp"
+#include "world/volume.hpp"
 #include "world/water.hpp"
 
 namespace knoll {
@@ -18,7 +20,7 @@ namespace knoll {
 World::World(std::shared_ptr<const Compiled> compiled)
     : compiled_(std::move(compiled)),
       ground_(compiled_->natural.levelled(compiled_->earthworks, {})),
-      edits_(std::make_shared<Edits>()) {}
+      edits_(std::make_shared<Edits>(Edits{{}, {}, volume() != nullptr ? volume()->strokes() : Bricks(), {}, {}})) {}
 
 const Settings& World::settings() const { return compiled_->settings; }
 const Diagnostics& World::warnings() const { return compiled_->warnings; }
@@ -30,6 +32,7 @@ const std::vector<ObjectRule>& World::rules() const { return compiled_->rules; }
 
 Look World::look() const {
   Look look = settings().look;
+  if (!has_heights() && !settings().volume.up) look.air = 0;
   const double radius = domain().space().radius;
   if (!look.air_height)
     look.air_height = radius > 0 ? std::min(radius / 20, 20'000.0) : std::max(look.haze_height, 20'000.0);
@@ -65,8 +68,8 @@ Range World::height_range() const {
 
 Result<Field> World::field(const std::string& name) const {
   if (const auto found = compiled_->fields.find(name); found != compiled_->fields.end()) return found->second;
-  if (name == "height") return compiled_->height;
-  std::vector<std::string> names{"height"};
+  std::vector<std::string> names{has_heights() ? "height" : "density"};
+  if (name == names[0]) return has_heights() ? compiled_->height : compiled_->density->field;
   for (const auto& entry : compiled_->fields) names.push_back(entry.first);
   return failure(fmt::format("there is no field named '{}'", name), suggest(name, names));
 }
@@ -84,6 +87,7 @@ Patch World::patch(const Sheet& sheet, const Window& window, Scratch& scratch) c
 
 Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error) const {
   const ExactFloatMode mode;
+  if (!has_heights()) return generate_cube(*this, key, scratch);
   const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
   const std::vector<DVec3>& points = made.surface.positions;
@@ -147,6 +151,9 @@ std::vector<Object> World::posed(std::size_t site_rule, std::span<const Site> si
 
 Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
   const ExactFloatMode mode;
+  if (!has_heights())
+    return {domain().middle(key),
+            is_void(*this, key, scratch) ? -limits::coordinate : 0.87 * cube_cells * domain().spacing(key.level)};
   const Sheet sheet = domain().sheet(key, 8);
   return ball_around(compiled_->natural.points(sheet.positions(sheet.whole(), scratch), scratch));
 }
@@ -154,36 +161,6 @@ Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
 std::vector<DVec3> World::drop(std::span<const DVec3> points, Scratch& scratch) const {
   const ExactFloatMode mode;
   return compiled_->natural.points(domain().project(points, scratch), scratch);
-}
-
-Result<std::uint64_t> World::hash(const Jobs& jobs) const {
-  const ExactFloatMode mode;
-  const std::vector<ChunkKey> keys = domain().witnesses();
-  std::vector<std::uint64_t> hashes(keys.size());
-  const Status status = jobs.for_each("Hashing", keys.size(), [&](std::size_t index, Scratch& scratch) {
-    const Chunk chunk = generate(keys[index], scratch);
-    Digest digest;
-    digest.add(std::array{chunk.origin});
-    digest.add(chunk.ground.positions);
-    digest.add(chunk.ground.normals);
-    digest.add(chunk.heights.values);
-    digest.add(chunk.paint.weights);
-    digest.add(chunk.paint.tones);
-    if (!chunk.water.positions.empty()) digest.add(chunk.water.positions);
-    // Which objects a coarse chunk holds depends on the size of their models, which is appearance.
-    if (chunk.key.level == 0) digest.add(chunk.objects);
-    hashes[index] = digest.value();
-  });
-  if (!status) return failure(status);
-  Digest digest;
-  digest.add(hashes);
-  if (const std::optional<double> sea = sea_level()) digest.add(std::array{*sea});
-  return digest.value();
-}
-
-std::uint64_t World::identity() const {
-  std::call_once(compiled_->identified, [this] { compiled_->identity = *unedited().hash({.threads = 1}); });
-  return compiled_->identity;
 }
 
 }  // namespace knoll

@@ -71,7 +71,7 @@ class World {
   [[nodiscard]] Waters waters() const;
   /// The altitudes that nearly all the ground lies between; see Field::measure_range.
   [[nodiscard]] Range height_range() const;
-  /// `height` or a named field. Fields work in the recipe's metres, and know nothing of lanes and pads.
+  /// `height`, `density` or a named field. Fields work in the recipe's metres, and know nothing of lanes and pads.
   [[nodiscard]] Result<Field> field(const std::string& name) const;
 
   /// With a `max_error` it has fewer triangles, from which no vertex is further than that along its up. Pads, lanes,
@@ -80,7 +80,7 @@ class World {
   [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   /// One rule's objects in a rectangle. They are the same however the world is cut up.
   [[nodiscard]] std::vector<Object> objects(std::size_t rule, const ChartRect& rect, Scratch& scratch) const;
-  /// Roughly where a chunk is, for a fiftieth of the work of making it.
+  /// Roughly where a chunk is, for a fiftieth of the work of making it. A void one has a hugely negative radius.
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const;
   /// The height field's natural ground above or below each point.
   [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
@@ -96,7 +96,7 @@ class World {
 
   /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
-  /// What an edit log knows its world by: the hash without edits, worked out once.
+  /// What an edit log knows its world by: its shape and placement without edits, worked out once.
   [[nodiscard]] std::uint64_t identity() const;
 
  private:

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "field/layers/amplitude.hpp"
+#include "field/solid.hpp"
 #include "field/warp.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -77,6 +78,25 @@ void craters_in(const CratersPlan& plan, const Positions& points, std::span<floa
   }
 }
 
+/// In a volume the points have been dropped onto its solids. Each size counts only near the surface that the larger
+/// ones left, which saves most of the work.
+void craters_on_solids(const CratersPlan& plan, const Positions& feet, const Bearings& bearings, const LayerWork& work,
+                       std::span<const float> depths) {
+  for (std::size_t i = 0; i < work.out.size(); i += lanes) {
+    const auto at = load_points<3>(feet, i);
+    const Tangents<3> tangents{{load(bearings.ups[0], i), load(bearings.ups[1], i), load(bearings.ups[2], i)}, {}};
+    const Floats below = load(work.below, i);
+    const Floats depth = load(depths, i);
+    Floats sum = splat(0);
+    for (const CratersPlan::Size& size : plan.sizes) {
+      const Floats nearness = ease(1.5F - 1.5F * hn::Abs(below + sum) / at_least(depth * size.reach, 1e-9F));
+      if (!hn::AllTrue(float_tag, nearness == splat(0)))
+        sum = sum + craters_of_size(plan, size, at, tangents) * depth * nearness;
+    }
+    store(sum + 0.0F, work.out, i);
+  }
+}
+
 void craters_kernel(const CratersPlan& plan, const Positions& points, std::span<float> out) {
   (points.dimensions == 2 ? craters_in<2> : craters_in<3>)(plan, points, out);
 }
@@ -90,6 +110,7 @@ namespace knoll {
 namespace {
 
 HWY_EXPORT(craters_kernel);
+HWY_EXPORT(craters_on_solids);
 
 struct Craters {
   std::optional<double> scale = {};
@@ -103,9 +124,9 @@ struct Craters {
 };
 
 Params describe(Craters& craters) {
-  return {scale_param(
-              craters.scale,
-              "Width of the largest craters, 300 by default. On a planet at most its radius, and by default half that"),
+  return {scale_param(craters.scale,
+                      "Width of the largest craters, 300 by default. On a planet at most its radius, and by default "
+                      "half that. In a volume they lie on its solids"),
           param("smallest", craters.smallest)
               .unit("m")
               .limits(1e-3, 1e9)
@@ -120,11 +141,24 @@ Params describe(Craters& craters) {
           param("roughness", craters.roughness).limits(0, 1).help("How far their outlines stray from circles")};
 }
 
+Step volume_step(const CratersPlan& plan, const Warp& warp, const Source& depth, const Field& solids) {
+  return [=](const LayerWork& work) {
+    Scratch& scratch = work.batch.scratch;
+    const OwnedPositions feet = to_points(warp.apply(work.batch.positions, scratch), scratch);
+    const Bearings bearings = bearings_at(solids, feet, scratch);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      for (std::size_t i = 0; i < work.out.size(); ++i)
+        feet.storage[axis][i] += bearings.depths[i] * bearings.ups[axis][i];
+    }
+    HWY_DYNAMIC_DISPATCH(craters_on_solids)(plan, feet, bearings, work, work.batch.values_of(depth));
+  };
+}
+
 Step compile(const Craters& craters, LayerContext& context) {
   constexpr double widest_in_cells = 0.41;
   const double radius = context.space.radius;
-  const double largest =
-      radius > 0 ? std::min(craters.scale.value_or(radius / 2), radius) : craters.scale.value_or(300);
+  const double largest = radius > 0 ? std::min(craters.scale.value_or(radius / 2), radius)
+                                    : craters.scale.value_or(context.space.box ? length(*context.space.box) / 8 : 300);
   CratersPlan plan{context.space,
                    {},
                    static_cast<float>(craters.density),
@@ -138,12 +172,15 @@ Step compile(const Craters& craters, LayerContext& context) {
     // Large craters slump, so they are shallower for their width.
     plan.sizes.push_back({Lattice::seeded(context.seed.with(plan.sizes.size()), {1 / cell, 1 / cell, 1 / cell}),
                           static_cast<float>(radius > 0 ? cell / radius : 0),
-                          static_cast<float>(2 * cell / (1 + 0.6 * floor)), static_cast<float>(floor)});
+                          static_cast<float>(2 * cell / (1 + 0.6 * floor)), static_cast<float>(floor),
+                          static_cast<float>(3.5 * width / (1 + 0.6 * floor))});
     floor *= 0.78;
   }
   const Warp warp({.distance = 0.07 * largest * craters.roughness, .octaves = 5}, 0.25 * largest,
                   context.space.dimensions, context.seed);
-  return [plan, warp, depth = context.input(craters.depth, "depth")](const LayerWork& work) {
+  const Source depth = context.input(craters.depth, "depth");
+  if (context.space.box) return volume_step(plan, warp, depth, solids_of(context.program()));
+  return [plan, warp, depth](const LayerWork& work) {
     const OwnedPositions warped = warp.apply(work.batch.positions, work.batch.scratch);
     HWY_DYNAMIC_DISPATCH(craters_kernel)(plan, warp.moves() ? warped : work.batch.points(), work.out);
     amplify(work, depth);

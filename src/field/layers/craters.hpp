@@ -14,6 +14,7 @@ struct CratersPlan {
     float curvature;  ///< Of the sphere, in cells.
     float depth;      ///< Metres, for a crater whose radius is one cell.
     float floor;
+    float reach;  ///< In a volume, how far from the surface it has any effect.
   };
 
   Space space;

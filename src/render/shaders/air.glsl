@@ -11,6 +11,7 @@ uniform float u_twilight;     // How far below the horizon the sun still lights 
 uniform int u_air_steps;
 uniform vec4 u_clouds;        // Cover; their level above the eye; 1 / their size; the stars' brightness.
 uniform vec3 u_cloud_offset;
+uniform vec4 u_nebula;        // One of its colours, the haze's being the other; its cover, or -1 unless in space.
 
 // What is left of sunlight that comes in at a sine of `elevation`, under a share `overhead` of the air.
 vec3 sun_tint(float elevation, float overhead) {
@@ -116,10 +117,30 @@ vec3 with_clouds(vec3 behind, vec3 ray, float distance) {
   return mix(behind, lit * daylight(elevation) * veil.clarity + veil.light, 0.9 * cover);
 }
 
+// Glowing gas in a broad band round the sky, with lanes of dust before it.
+vec3 nebula(vec3 ray) {
+  vec3 p = ray * 2.6 + 7.0;
+  p += 0.3 * noise_at(p * 1.3).yzw;
+  vec3 sum = vec3(0.0);
+  float weight = 0.5;
+  for (float frequency = 1.0; frequency < 2.0 * CLOUD_DETAIL; frequency *= 2.1) {
+    vec4 n = noise_at(p * frequency + weight * 17.0);
+    sum += weight * vec3(n.x, n.y, abs(n.z) - 0.3);
+    p += n.yzw * (0.16 / frequency);
+    weight *= 0.6;
+  }
+  float band = dot(ray, vec3(0.42, 0.86, -0.29)) + 0.25 * sum.y;
+  float gas = saturate(0.7 * sum.x + exp(-7.0 * band * band) * 0.55 + 1.1 * u_nebula.a - 0.55);
+  float clear = smoothstep(-0.3, 0.12, sum.z);
+  vec3 tint = mix(u_nebula.rgb, u_haze_color, smoothstep(-0.25, 0.35, sum.y));
+  return (0.007 * u_nebula.rgb + (0.13 * tint + 0.05 * gas * gas) * gas * gas * mix(0.3, 1.0, clear)) * min(5.0 * u_nebula.a, 1.0);
+}
+
 vec3 sky(vec3 ray) {
   Veil veil = veil_to(ray, FAR);
   float from_sun = length(ray - u_sun);
   vec3 beyond = u_sun_light * (14.0 * (1.0 - smoothstep(0.008, 0.011, from_sun)) + 0.5 * exp(-60.0 * from_sun));
+  if (u_nebula.a > 0.0) beyond += nebula(ray);
   if (u_clouds.w > 0.0) beyond += stars(ray) * u_clouds.w * exp(-45.0 * luminance(veil.light));
   return with_clouds(beyond * veil.clarity + veil.light, ray, FAR);
 }

@@ -45,4 +45,5 @@ struct Surface {
   vec3 normal;  // With the textures' bumps.
   vec3 albedo;
   float openness;
+  float glow;
 };

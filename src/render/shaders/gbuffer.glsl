@@ -1,5 +1,5 @@
 // What the high quality keeps for each pixel: the distance along the ray; the normal and tone; eight weights.
-// Distance 0 is the sky. An object has a negative distance, and its colour in place of weights.
+// Distance 0 is the sky. An object has a negative distance, and its colour and glow in place of weights.
 // OpenGL ES 3.0 can draw into integer images but not into floating-point ones.
 
 uint pack_bytes(vec4 shares) {

@@ -105,5 +105,5 @@ Surface ground(vec3 p, vec3 form, vec4 weights[MATERIALS / 4], float tone) {
   }
   vec3 tilt = sum.tilt / total;
   vec3 albedo = sum.color.rgb / total * (1.0 + vec3(1.0, 0.9, 0.75) * (2.0 * tone - 1.0));
-  return Surface(p, form, normalize(form + tilt - form * dot(tilt, form)), albedo, min(sum.color.a / total, 1.05));
+  return Surface(p, form, normalize(form + tilt - form * dot(tilt, form)), albedo, min(sum.color.a / total, 1.05), 0.0);
 }

@@ -38,7 +38,8 @@ vec3 skylight_at(vec3 up) {
 
 vec3 lit(Surface surface, vec3 ray) {
   vec3 up = up_at(surface.position);
-  vec3 sun = sunlight_at(up);
+  bool is_in_space = u_nebula.a >= 0.0;
+  vec3 sun = is_in_space ? u_sun_light : sunlight_at(up);
   float facing = saturate(dot(surface.normal, u_sun)) * saturate(8.0 * dot(surface.form, u_sun) + 0.3);
   float shadow = facing > 0.0 ? sun_reaching(surface.position, surface.form) : 0.0;
   // Rough ground turns more light back toward the sun than a matt sheet does.
@@ -48,5 +49,10 @@ vec3 lit(Surface surface, vec3 ray) {
   float sunward = dot(surface.normal - up * dot(surface.normal, up), u_sun);
   vec3 ambient = skylight_at(up) * skyward * (1.0 + 0.45 * sunward) +
                  u_bounce_light * sun * (0.12 + saturate(dot(up, u_sun))) * (1.05 - skyward);
-  return surface.albedo * (sun * direct + ambient * surface.openness);
+  if (is_in_space) {
+    // The sky lights the side that the sun does not, and lit rock throws some back into its own hollows.
+    float away = 0.5 - 0.5 * dot(surface.normal, normalize(u_sun + 0.6 * cross(u_sun, up)));
+    ambient = u_sky_light * (0.22 + 1.1 * away * away) + u_bounce_light * sun * (0.3 - 0.26 * away);
+  }
+  return surface.albedo * (surface.glow * 2.6 + sun * direct + ambient * surface.openness);
 }

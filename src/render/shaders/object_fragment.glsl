@@ -1,5 +1,5 @@
 uniform sampler2D u_skin;
-uniform vec3 u_skin_use;  // 1 if there is a texture; the alpha below which it has holes; unused.
+uniform vec3 u_skin_use;  // 1 if there is a texture; the alpha below which it has holes; its glow.
 in vec2 v_uv;
 
 vec3 skin() {
@@ -24,9 +24,9 @@ void main() {
   vec3 albedo = v_color * skin();
   vec3 normal = normalize(gl_FrontFacing ? v_normal : -v_normal);
 #ifdef DEFERRED
-  o_geometry = uvec4(floatBitsToUint(-length(v_position)), pack_normal(normal, 0.0), pack_bytes(vec4(sqrt(albedo), 0.0)), 0u);
+  o_geometry = uvec4(floatBitsToUint(-length(v_position)), pack_normal(normal, 0.0), pack_bytes(sqrt(vec4(albedo, 0.25 * u_skin_use.z))), 0u);
 #else
-  o_color = picture_of(Surface(v_position, normal, normal, albedo, 1.0));
+  o_color = picture_of(Surface(v_position, normal, normal, albedo, 1.0, u_skin_use.z));
 #endif
 }
 #endif

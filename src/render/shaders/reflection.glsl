@@ -47,7 +47,7 @@ vec4 mirrored(vec3 origin, vec3 ray) {
     albedo = sum.rgb / sum.a;
   }
   vec3 normal = unpack_normal(geometry.y);
-  vec3 light = lit(Surface(normalize(origin + ray * far) * abs(distance), normal, normal, albedo, 0.75), ray);
+  vec3 light = lit(Surface(normalize(origin + ray * far) * abs(distance), normal, normal, albedo, 0.75, 0.0), ray);
   float haze = 1.0 - exp(-far * u_air.w);
   return vec4(light, (1.0 - haze) * saturate(8.0 * (1.0 - abs(screen.y))) * saturate(5.0 * (0.6 - dot(ray, u_up))));
 }

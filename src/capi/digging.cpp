@@ -1,0 +1,104 @@
+// Brushes, and the removal of objects.
+
+#include "world/digging.hpp"
+
+#include <fmt/format.h>
+
+#include "capi/handles.hpp"
+#include "world/edits.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): knoll.h names it.
+struct knoll_report : knoll::capi::Tagged<knoll_report> {
+  static constexpr std::string_view noun = "report";
+  explicit knoll_report(const knoll::Dug& dug)
+      : removed(dug.removed),
+        added(dug.added),
+        undermined(knoll::capi::objects_of(dug.undermined)),
+        loose(dug.loose.size()) {
+    for (std::size_t i = 0; i < loose.size(); ++i) {
+      loose[i].volume = dug.loose[i].volume;
+      knoll::capi::put_vector(loose[i].centre, dug.loose[i].centre);
+      knoll::capi::put_vector(loose[i].low, dug.loose[i].low);
+      knoll::capi::put_vector(loose[i].high, dug.loose[i].high);
+    }
+  }
+
+  std::vector<double> removed;
+  double added;
+  std::vector<knoll_object> undermined;
+  std::vector<knoll_piece> loose;
+};
+
+using namespace knoll;
+using namespace knoll::capi;
+
+namespace {
+
+knoll_brush usual_brush() {
+  knoll_brush brush{};
+  brush.radius = 1;
+  brush.rotation[3] = 1;
+  return brush;
+}
+
+Brush brush_of(const knoll_brush* input) {
+  check_not_null(input, "brush");
+  const knoll_brush brush = input_of(input, usual_brush(), "brush");
+  if (brush.action > KNOLL_PAINT)
+    refuse(fmt::format("a brush has no action {}", brush.action), "use KNOLL_DIG, KNOLL_FILL or KNOLL_PAINT");
+  if (brush.shape > KNOLL_CAPSULE)
+    refuse(fmt::format("a brush has no shape {}", brush.shape), "use KNOLL_SPHERE, KNOLL_BOX or KNOLL_CAPSULE");
+  return {.action = static_cast<Brush::Action>(brush.action),
+          .shape = static_cast<Brush::Shape>(brush.shape),
+          .position = vector_of(brush.position, "position"),
+          .end = vector_of(brush.end, "end"),
+          .radius = brush.radius,
+          .size = vector_of(brush.box_size, "box_size"),
+          .rotation = std::to_array(brush.rotation),
+          .material = brush.material,
+          .removes_loose = brush.removes_loose != 0};
+}
+
+}  // namespace
+
+knoll_status knoll_brush_init(knoll_brush* brush, size_t size) {
+  return initialise(brush, size, usual_brush(), "brush");
+}
+
+knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, knoll_report** report) {
+  return guarded([&] {
+    if (report != nullptr) *report = nullptr;
+    std::unique_ptr<knoll_report> made;
+    opened(world).live->edit([&](const World& now) {
+      Dug dug = accepted(with_brush(now, brush_of(brush), scratch()));
+      made = std::make_unique<knoll_report>(dug);
+      return std::move(dug.world);
+    });
+    if (report != nullptr) *report = made.release();
+  });
+}
+
+knoll_status knoll_report_get_info(const knoll_report* report, knoll_report_info* info, size_t size) {
+  return guarded([&] {
+    const knoll_report& own = opened(report);
+    Output(info, size, "info")
+        .put({.removed = own.removed.data(),
+              .added = own.added,
+              .undermined = own.undermined.data(),
+              .loose = own.loose.data(),
+              .material_count = static_cast<std::uint32_t>(own.removed.size()),
+              .undermined_count = static_cast<std::uint32_t>(own.undermined.size()),
+              .loose_count = static_cast<std::uint32_t>(own.loose.size())});
+  });
+}
+
+knoll_status knoll_report_destroy(knoll_report* report) { return destroy(report); }
+
+knoll_status knoll_world_remove_object(knoll_world* world, const knoll_object* object) {
+  return guarded([&] {
+    opened(world).live->edit([&](const World& now) {
+      const knoll_object& gone = given(object, "object");
+      return accepted(without_object(now, {gone.id, vector_of(gone.position, "position")}, scratch()));
+    });
+  });
+}

@@ -1,0 +1,133 @@
+#include "field/solid.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+
+namespace knoll {
+namespace {
+
+using Local = std::array<Buffer<>, 3>;
+
+/// Points in a solid's own frame.
+Local local_points(const Solid& solid, const Positions& points, Scratch& scratch) {
+  const std::size_t count = points.size();
+  const double* const xs = points.axes[0].data();
+  const double* const ys = points.axes[1].data();
+  const double* const zs = points.axes[points.dimensions - 1].data();
+  const double has_y = points.dimensions == 3 ? 1 : 0;
+  const DVec3 centre = solid.centre;
+  Local local;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    local[axis] = scratch.take(count);
+    float* const out = local[axis].data();
+    const DVec3 way = solid.axes[axis];
+    for (std::size_t i = 0; i < count; ++i)
+      out[i] = static_cast<float>(dot(DVec3(xs[i], ys[i] * has_y, zs[i]) - centre, way));
+  }
+  return local;
+}
+
+float larger(float a, float b) { return a > b ? a : b; }
+
+void sample_box(const Solid& solid, const Local& local, std::span<float> out) {
+  const Vec3 half(solid.half);
+  const auto rounding = static_cast<float>(solid.rounding);
+  const float *const xs = local[0].data(), *const ys = local[1].data(), *const zs = local[2].data();
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    const Vec3 beyond = Vec3(std::fabs(xs[i]), std::fabs(ys[i]), std::fabs(zs[i])) - half;
+    const float inside = larger(0 - larger(larger(beyond.x, beyond.y), beyond.z), 0);
+    out[i] = rounding + inside - length(Vec3(larger(beyond.x, 0), larger(beyond.y, 0), larger(beyond.z, 0)));
+  }
+}
+
+/// Its equation over the length of that equation's gradient.
+void sample_ellipsoid(const Solid& solid, const Local& local, std::span<float> out) {
+  const Vec3 inverse(1.0 / solid.half);
+  const float thinnest = larger(larger(inverse.x, inverse.y), inverse.z);
+  const Vec3 bend = inverse / thinnest;
+  const float *const xs = local[0].data(), *const ys = local[1].data(), *const zs = local[2].data();
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    const Vec3 round = Vec3(xs[i], ys[i], zs[i]) * inverse;
+    const float reach = length(round);
+    out[i] = (1 - reach) * ((reach + 1e-9F) / ((length(round * bend) + 1e-9F) * thinnest));
+  }
+}
+
+}  // namespace
+
+Solid Solid::capsule(const DVec3& from, const DVec3& to, double radius) {
+  const Compass compass = compass_for(unit(to - from, DVec3(0, 1, 0)));
+  return {
+      Shape::box, (from + to) * 0.5, {compass.east, compass.up, -compass.north}, {0, length(to - from) / 2, 0}, radius};
+}
+
+std::array<DVec3, 3> Solid::turned(const Axes& degrees) {
+  std::array axes = Solid().axes;
+  for (int about = 0; about < 3; ++about) {
+    const double cosine = cos_degrees(vector_of(degrees)[about]);
+    const double sine = sin_degrees(vector_of(degrees)[about]);
+    for (DVec3& axis : axes) {
+      const DVec2 was(axis[(about + 1) % 3], axis[(about + 2) % 3]);
+      axis[(about + 1) % 3] = was.x * cosine - was.y * sine;
+      axis[(about + 2) % 3] = was.x * sine + was.y * cosine;
+    }
+  }
+  return axes;
+}
+
+void Solid::sample(const Positions& points, std::span<float> out, Scratch& scratch) const {
+  const Local local = local_points(*this, points, scratch);
+  if (shape == Shape::box) sample_box(*this, local, out);
+  if (shape == Shape::ellipsoid) sample_ellipsoid(*this, local, out);
+  if (shape == Shape::plane) std::ranges::transform(local[1], out.begin(), [](float above) { return 0 - above; });
+  for (float& value : out) value = larger(value, -limits::field_value);
+}
+
+DVec3 Solid::reach() const {
+  DVec3 reach(rounding);
+  for (int own = 0; own < 3; ++own) {
+    for (int axis = 0; axis < 3; ++axis)
+      reach[axis] += std::fabs(axes[static_cast<std::size_t>(own)][axis]) * half[own];
+  }
+  return reach;
+}
+
+Field solids_of(const Program& program) {
+  Program solids{.space = program.space};
+  std::ranges::copy_if(program.layers, std::back_inserter(solids.layers),
+                       [](const auto& layer) { return layer->is_solid; });
+  return Field(std::make_shared<Program>(std::move(solids)));
+}
+
+Bearings bearings_at(const Field& solids, const Positions& points, Scratch& scratch) {
+  const std::size_t count = points.size();
+  const Space& space = solids.program()->space;
+  Bearings bearings{scratch.take(count), {scratch.take(count), scratch.take(count), scratch.take(count)}};
+  if (solids.program()->layers.empty()) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      std::ranges::fill(bearings.ups[axis], space.up[static_cast<int>(axis)]);
+    for (std::size_t i = 0; i < count; ++i)
+      bearings.depths[i] =
+          static_cast<float>(0 - dot(DVec3(points.axes[0][i], points.axes[1][i], points.axes[2][i]), DVec3(space.up)));
+    return bearings;
+  }
+  // Long enough for a float to hold the difference well.
+  const double step = length(*space.box) / 4096;
+  solids.sample(points, bearings.depths, scratch);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    solids.sample(shifted(points, axis, step, scratch), bearings.ups[axis], scratch);
+  const float* const depths = bearings.depths.data();
+  float *const xs = bearings.ups[0].data(), *const ys = bearings.ups[1].data(), *const zs = bearings.ups[2].data();
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3 fall(depths[i] - xs[i], depths[i] - ys[i] + 1e-12F, depths[i] - zs[i]);
+    const Vec3 up = fall * (1 / (length(fall) + 1e-30F));
+    xs[i] = up.x;
+    ys[i] = up.y;
+    zs[i] = up.z;
+  }
+  return bearings;
+}
+
+}  // namespace knoll

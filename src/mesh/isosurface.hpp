@@ -1,0 +1,51 @@
+#pragma once
+
+// Marching cubes. A sample is solid if it is above 0.
+
+#include <span>
+
+#include "base/scratch.hpp"
+#include "scene/chunk.hpp"
+
+namespace knoll {
+
+/// The samples at the corners of `cube_cells` cells a side, with one more all round for the normals.
+struct CubeSamples {
+  const float* first;                     ///< At the low corner of the first cell.
+  std::array<std::ptrdiff_t, 3> strides;  ///< The first is 1.
+
+  /// Minus the direction in which the samples rise, at any length.
+  [[nodiscard]] Vec3 outward(std::ptrdiff_t sample) const {
+    const float* const at = first + sample;
+    return {at[-1] - at[1], at[-strides[1]] - at[strides[1]], at[-strides[2]] - at[strides[2]]};
+  }
+};
+
+/// Where a vertex lies: between two samples, which are given as offsets from the first.
+struct Crossing {
+  std::int32_t from;
+  std::int32_t to;
+  float share;
+};
+
+struct Isosurface {
+  Mesh mesh;  ///< From the low corner.
+  /// A `coarse` seam lies in its side, and fills the gap between this surface's border and that of a cube with cells
+  /// twice as wide. The others are empty.
+  Seams seams;
+  std::vector<Crossing> crossings;  ///< One for each vertex.
+};
+
+/// Cubes that share a face of samples have the same vertices there. Together they are closed and manifold, wind
+/// anticlockwise from outside, and have no face without area.
+Isosurface isosurface(const CubeSamples& samples, float cell, Scratch& scratch);
+
+struct CellVertex {
+  DVec3 position;  ///< In cells.
+  Crossing crossing;
+};
+
+/// The triangles that `isosurface` gives the first cell, three corners each. It reads only that cell's samples.
+std::vector<CellVertex> cell_triangles(const CubeSamples& samples);
+
+}  // namespace knoll

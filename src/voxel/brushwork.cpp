@@ -1,0 +1,94 @@
+#include "voxel/brushwork.hpp"
+
+#include <fmt/format.h>
+
+#include "base/limits.hpp"
+
+namespace knoll {
+namespace {
+
+/// Voxels this far from a brush take its distance too, so that normals on its surface are right.
+constexpr int margin = 2;
+
+bool is_finite(const DVec3& point) { return length(point) <= 2 * limits::coordinate; }
+
+std::array<DVec3, 3> axes_of(const std::array<float, 4>& rotation) {
+  const DVec3 axis(rotation[0], rotation[1], rotation[2]);
+  const double w = rotation[3];
+  const double factor = 2 / (dot(axis, axis) + w * w);
+  std::array axes = Solid().axes;
+  for (DVec3& v : axes) v += cross(axis, cross(axis, v) + v * w) * factor;
+  return axes;
+}
+
+Result<Solid> solid_of(const Brush& brush, double scale) {
+  if (!is_finite(brush.position))
+    return failure("a brush's position is not finite, or is beyond the limit of coordinates");
+  if (brush.shape == Brush::Shape::box) {
+    if (!is_finite(brush.size) || !(std::min({brush.size.x, brush.size.y, brush.size.z}) > 0))
+      return failure(fmt::format("a box's size must be over 0 along each axis, not ({:g}, {:g}, {:g})", brush.size.x,
+                                 brush.size.y, brush.size.z));
+    const std::array axes = axes_of(brush.rotation);
+    if (!std::ranges::all_of(axes, is_finite))
+      return failure("a box's rotation must be finite, and not zero", "(0, 0, 0, 1) leaves it unturned");
+    return Solid{Solid::Shape::box, brush.position / scale, axes, brush.size / (2 * scale)};
+  }
+  if (!(brush.radius > 0 && brush.radius <= limits::coordinate))
+    return failure(fmt::format("a brush's radius must be over 0, not {:g}", brush.radius));
+  const DVec3& end = brush.shape == Brush::Shape::capsule ? brush.end : brush.position;
+  if (!is_finite(end)) return failure("a capsule's end is not finite, or is beyond the limit of coordinates");
+  return Solid::capsule(brush.position / scale, end / scale, brush.radius / scale);
+}
+
+}  // namespace
+
+Result<Mark> mark_of(const Brush& brush, const VoxelSpace& space, double scale, std::size_t materials) {
+  if (brush.material >= materials)
+    return failure(fmt::format("there is no material {}", brush.material),
+                   fmt::format("the world has {}, counted from 0", materials));
+  const Result<Solid> solid = solid_of(brush, scale);
+  if (!solid) return failure(solid);
+  const VoxelBox touched{space.cell_at(solid->centre - solid->reach()), space.cell_at(solid->centre + solid->reach())};
+  const VoxelBox box = VoxelBox{touched.grown(margin - 1).low, touched.grown(margin).high}.within(space.whole());
+  const double most = limits::brush_voxels * limits::brush_voxels * limits::brush_voxels;
+  if (!box.is_empty() && static_cast<double>(VoxelGrid{box}.size()) > most) {
+    return failure(
+        fmt::format("the box around this brush holds {} voxels, over the limit of {:.0f}", VoxelGrid{box}.size(), most),
+        "use several smaller ones");
+  }
+  return Mark{brush.action, static_cast<std::uint8_t>(brush.material), *solid, box};
+}
+
+std::optional<VoxelBox> apply(const Mark& mark, const VoxelSpace& space, Slab& slab, Scratch& scratch) {
+  const auto near = static_cast<float>(space.spacing);
+  std::optional<VoxelBox> changed;
+  for (int z = mark.box.low[2]; z <= mark.box.high[2]; ++z) {
+    const VoxelGrid layer{{{mark.box.low[0], mark.box.low[1], z}, {mark.box.high[0], mark.box.high[1], z}}};
+    const Buffer<DVec3> points = scratch.take<DVec3>(layer.size());
+    const Buffer<> depths = scratch.take(layer.size());
+    layer.box.for_each([&](const Voxel& at) { points[layer.index_of(at)] = space.point_at(at); });
+    mark.solid.sample(positions_at(points, 3, scratch), depths, scratch);
+    layer.box.for_each([&](const Voxel& at) {
+      const float depth = depths[layer.index_of(at)];
+      float& density = slab.density[slab.grid.index_of(at)];
+      std::uint8_t& coat = slab.coats[slab.grid.index_of(at)];
+      const std::pair before(density, coat);
+      if (depth < -margin * near) return;
+      if (mark.action == Brush::Action::dig) {
+        // Air that is well clear of the surface stays as it is, so that a dig in the open changes nothing.
+        if (density > -margin * near) density = std::min(density, 0 - depth);
+      } else if (mark.action == Brush::Action::fill) {
+        int room = limits::voxels_a_side;
+        for (std::size_t axis = 0; axis < 3; ++axis) room = std::min({room, at[axis], space.cells[axis] - at[axis]});
+        if (density <= 0 && depth > -near) coat = mark.material;
+        if (density < margin * near) density = std::max(density, std::min(depth, static_cast<float>(room) * near));
+      } else if (depth > 0 && density > -margin * near) {
+        coat = mark.material;
+      }
+      if (before != std::pair(density, coat)) changed = changed.value_or(VoxelBox{at, at}).joined({at, at});
+    });
+  }
+  return changed;
+}
+
+}  // namespace knoll

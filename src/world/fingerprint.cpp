@@ -1,0 +1,112 @@
+// Numbers that stand for a whole world.
+
+#include <algorithm>
+
+#include "base/float_mode.hpp"
+#include "world/compiled.hpp"
+#include "world/volume.hpp"
+
+namespace knoll {
+namespace {
+
+/// A domain does not know where in a volume the surface is, so those at some of its landmarks are added.
+std::vector<ChunkKey> witnesses_of(const World& world) {
+  std::vector<ChunkKey> keys = world.domain().witnesses();
+  if (world.has_heights()) return keys;
+  const int top = keys[0].level;
+  const std::vector<DVec3>& landmarks = world.volume()->density().landmarks;
+  for (std::size_t i = 0; i < std::min<std::size_t>(landmarks.size(), 10); ++i)
+    keys.push_back(world.domain().key_at(landmarks[i] * world.settings().world_scale,
+                                         std::clamp(static_cast<int>(i) - 7, 0, top)));
+  return keys;
+}
+
+/// Strokes and towns may lie anywhere, so a chunk under each town is added, and the strokes are read from the recipe.
+void add_towns(const World& world, std::vector<ChunkKey>& keys) {
+  const Towns& towns = world.compiled().towns;
+  for (std::size_t rule = world.rules().size() - towns.rules().size(); rule < world.rules().size(); ++rule) {
+    const std::vector<Object> objects = towns.objects(rule, [](const DVec3&) { return true; });
+    const bool is_first_of_town = !objects.empty() && std::ranges::none_of(keys, [&](const ChunkKey& key) {
+      return key.level == 0 &&
+             length(world.domain().middle(key) - objects[0].position) < 256 * world.domain().spacing(0);
+    });
+    if (is_first_of_town) keys.push_back(world.domain().key_at(objects[0].position, 0));
+  }
+}
+
+void add_value(const Value& value, Digest& digest) {
+  digest.add(std::array{static_cast<std::uint64_t>(value.index())});
+  if (const auto* number = std::get_if<double>(&value)) digest.add(std::array{*number});
+  if (const auto* text = std::get_if<std::string>(&value)) digest.add(*text);
+  if (const auto* axes = std::get_if<Axes>(&value)) digest.add(std::array{*axes});
+  if (const auto* places = std::get_if<Places>(&value)) {
+    for (const std::vector<double>& place : *places) digest.add(place);
+  }
+}
+
+void add_strokes(const Params& params, bool is_stroke, Digest& digest) {
+  for (const Param& param : params) {
+    if (param.is_appearance) continue;
+    if (param.type == ParamType::table) {
+      add_strokes(param.members(), is_stroke, digest);
+    } else if (param.type == ParamType::named) {
+      for (const std::string& name : param.names()) add_strokes({param.by_name(name)}, is_stroke, digest);
+    } else if (param.type == ParamType::list) {
+      for (std::size_t i = 0; i < param.items.size(); ++i) {
+        const Params item = param.items.item(i);
+        const Param* const mute = find_param(item, "mute");
+        if (mute == nullptr || !std::get<bool>(mute->get()))
+          add_strokes(item, param.items.noun.ends_with("stroke"), digest);
+      }
+    } else if (is_stroke) {
+      add_value(param.get(), digest);
+    }
+  }
+}
+
+Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs) {
+  const ExactFloatMode mode;
+  std::vector<ChunkKey> keys = witnesses_of(world);
+  add_towns(world, keys);
+  std::vector<std::uint64_t> hashes(keys.size());
+  const Status status = jobs.for_each("Hashing", keys.size(), [&](std::size_t index, Scratch& scratch) {
+    const Chunk chunk = world.generate(keys[index], scratch);
+    Digest digest;
+    digest.add(std::array{chunk.origin});
+    digest.add(chunk.ground.positions);
+    digest.add(chunk.ground.normals);
+    digest.add(chunk.heights.values);
+    if (counts_paint) {
+      digest.add(chunk.paint.weights);
+      digest.add(chunk.paint.tones);
+    }
+    for (const Mesh* mesh : {&chunk.water, &chunk.roads.mesh}) {
+      if (!mesh->positions.empty()) digest.add(mesh->positions);
+    }
+    for (const NamedGrid& grid : chunk.grids) digest.add(grid.cells.values);
+    // Which objects a coarse chunk holds depends on the size of their models, which is appearance.
+    if (chunk.key.level == 0) digest.add(chunk.objects);
+    hashes[index] = digest.value();
+  });
+  if (!status) return failure(status);
+  Digest digest;
+  digest.add(hashes);
+  if (const std::optional<double> sea = world.sea_level()) digest.add(std::array{*sea});
+  return digest;
+}
+
+}  // namespace
+
+Result<std::uint64_t> World::hash(const Jobs& jobs) const { return digest_of(*this, true, jobs).map(&Digest::value); }
+
+std::uint64_t World::identity() const {
+  std::call_once(compiled_->identified, [this] {
+    Digest digest = *digest_of(unedited(), false, {.threads = 1});
+    Settings read = settings();
+    add_strokes(describe(read), false, digest);
+    compiled_->identity = digest.value();
+  });
+  return compiled_->identity;
+}
+
+}  // namespace knoll
