@@ -106,6 +106,12 @@ class Chunk : public Handle<knoll_chunk, knoll_chunk_destroy> {
   }
 };
 
+class Report : public Handle<knoll_report, knoll_report_destroy> {
+ public:
+  using Handle::Handle;
+  [[nodiscard]] knoll_report_info info() const { return filled_by<knoll_report_info>(knoll_report_get_info, *this); }
+};
+
 class World : public Handle<knoll_world, knoll_world_destroy> {
  public:
   explicit World(const Recipe& recipe, const knoll_world_options& options = world_options())
@@ -148,6 +154,10 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
 
   std::vector<knoll_object> request_sites(const char* rule_name, const knoll_area& area, std::uint32_t count) {
     return items_of<knoll_object>(result_of<knoll_array*>(knoll_world_request_sites, *this, rule_name, &area, count));
+  }
+  void remove_object(const knoll_object& object) { check(knoll_world_remove_object(*this, &object)); }
+  Report brush(const knoll_brush& stroke) {
+    return Report(result_of<knoll_report*>(knoll_world_brush, *this, &stroke));
   }
   [[nodiscard]] std::string save_edits() const {
     const std::vector<char> bytes = items_of<char>(result_of<knoll_array*>(knoll_world_save_edits, *this));

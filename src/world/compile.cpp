@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "world/compiled.hpp"
 #include "world/region.hpp"
+#include "world/town_ground.hpp"
 #include "world/volume.hpp"
 #include "world/world.hpp"
 
@@ -82,6 +83,7 @@ NaturalGround natural_ground_of(const Compiled& world) {
     });
     for (std::size_t i = 0; world.region && i < feet.size(); ++i)
       soundings[i] = world.region->sound(feet[i], soundings[i]);
+    keep_clear_of_towns(world, feet, soundings);
     return soundings;
   };
   const auto seat = [&world](std::span<const Spot> spots, Scratch& scratch) {
@@ -108,6 +110,7 @@ void check_identities(const Rules& rules, const Path& list, Diagnostics& faults)
 void check_rules(const Settings& settings, Diagnostics& faults) {
   check_identities(settings.scatter, Path{{"scatter"}}, faults);
   check_identities(settings.sites, Path{{"sites"}}, faults);
+  check_identities(settings.towns, Path{{"towns"}}, faults);
   for (std::size_t i = 0; i < settings.sites.size(); ++i) {
     const std::string& name = settings.sites[i].name;
     if (name.empty() || std::ranges::count(settings.scatter, name, &ScatterSettings::name) == 0) continue;
@@ -127,7 +130,9 @@ Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shar
       density(settings.kind == Kind::volume ? std::make_shared<Density>(settings, compiler) : nullptr),
       height(region ? region->height() : compiler.stack(settings.height, height_path, Stage::shape)),
       heights(region ? region->heights() : (density ? density->altitudes : ground_range(height, compiler))),
-      natural(domain, height),
+      towns(density ? Towns(settings.towns, density->land_for_towns(settings), compiler)
+                    : plan_towns_on_heights(*this, compiler)),
+      natural(domain, with_towns(height, towns)),
       painter(settings.materials, heights, compiler),
       palette(settings.materials, settings.world_scale, compiler.loader, compiler.diagnostics),
       land(land_of(*this)),
@@ -138,6 +143,7 @@ Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shar
     rules.push_back(
         scatter.emplace_back(rule, static_cast<std::uint32_t>(scatter.size()), land, compiler).about(compiler));
   for (const SiteRule& rule : earthworks.rules()) rules.push_back(rule.about(compiler));
+  rules.insert(rules.end(), towns.rules().begin(), towns.rules().end());
   fields = compiler.finish();
 }
 

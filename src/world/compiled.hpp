@@ -30,11 +30,11 @@ struct Compiled {
   std::shared_ptr<const Density> density;  ///< Null unless it is a volume.
   Field height;
   Range heights;
-  Ground natural;
+  Towns towns;
+  Ground natural;  ///< Levelled for the towns, which all else keeps clear of.
   Painter painter;
   Palette palette;
   Land land;
-  Towns towns;
   Earthworks earthworks;
   std::vector<ScatterRule> scatter;
   std::vector<ObjectRule> rules;         ///< Of scatter, then of sites, and last of towns.

@@ -21,19 +21,6 @@ std::vector<ChunkKey> witnesses_of(const World& world) {
   return keys;
 }
 
-/// Strokes and towns may lie anywhere, so a chunk under each town is added, and the strokes are read from the recipe.
-void add_towns(const World& world, std::vector<ChunkKey>& keys) {
-  const Towns& towns = world.compiled().towns;
-  for (std::size_t rule = world.rules().size() - towns.rules().size(); rule < world.rules().size(); ++rule) {
-    const std::vector<Object> objects = towns.objects(rule, [](const DVec3&) { return true; });
-    const bool is_first_of_town = !objects.empty() && std::ranges::none_of(keys, [&](const ChunkKey& key) {
-      return key.level == 0 &&
-             length(world.domain().middle(key) - objects[0].position) < 256 * world.domain().spacing(0);
-    });
-    if (is_first_of_town) keys.push_back(world.domain().key_at(objects[0].position, 0));
-  }
-}
-
 void add_value(const Value& value, Digest& digest) {
   digest.add(std::array{static_cast<std::uint64_t>(value.index())});
   if (const auto* number = std::get_if<double>(&value)) digest.add(std::array{*number});
@@ -44,6 +31,7 @@ void add_value(const Value& value, Digest& digest) {
   }
 }
 
+/// Strokes may lie anywhere, so they are read from the recipe.
 void add_strokes(const Params& params, bool is_stroke, Digest& digest) {
   for (const Param& param : params) {
     if (param.is_appearance) continue;
@@ -66,8 +54,8 @@ void add_strokes(const Params& params, bool is_stroke, Digest& digest) {
 
 Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs) {
   const ExactFloatMode mode;
-  std::vector<ChunkKey> keys = witnesses_of(world);
-  add_towns(world, keys);
+  const std::vector<ChunkKey> keys = witnesses_of(world);
+
   std::vector<std::uint64_t> hashes(keys.size());
   const Status status = jobs.for_each("Hashing", keys.size(), [&](std::size_t index, Scratch& scratch) {
     const Chunk chunk = world.generate(keys[index], scratch);
@@ -91,6 +79,7 @@ Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs
   if (!status) return failure(status);
   Digest digest;
   digest.add(hashes);
+  if (!world.compiled().towns.is_empty()) digest.add(std::array{world.compiled().towns.hash()});
   if (const std::optional<double> sea = world.sea_level()) digest.add(std::array{*sea});
   return digest;
 }

@@ -12,6 +12,7 @@
 #include "world/edits.hpp"
 #include "world/region.hpp"
 #include "world/simplify.hpp"
+#include "world/town_ground.hpp"
 #include "world/volume.hpp"
 #include "world/water.hpp"
 
@@ -115,6 +116,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
     }
   }
   chunk.bounds.radius = std::max(chunk.bounds.radius, reach);
+  add_roads(*this, chunk);
   if (max_error) chunk.ground.indices = simplified_triangles(*this, chunk, made, *max_error, scratch);
   trim_at_edges(domain(), chunk);
   return chunk;
@@ -124,7 +126,9 @@ std::vector<Object> World::objects(std::size_t rule, const ChartRect& rect, Scra
   const ExactFloatMode mode;
   const std::vector<ScatterRule>& scatter = compiled_->scatter;
   std::vector<Object> objects;
-  if (rule >= scatter.size()) {
+  if (rule >= scatter.size() + earthworks().rules().size()) {
+    objects = town_objects_in(*this, rule, rect);
+  } else if (rule >= scatter.size()) {
     const std::size_t site_rule = rule - scatter.size();
     objects = posed(site_rule, earthworks().sites(site_rule, rect, ground_.commissions(), scratch), scratch);
   } else {
