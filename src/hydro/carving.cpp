@@ -110,9 +110,13 @@ Nearness carve(Terrain& terrain, std::span<const River> rivers, const LakeMap& l
     const double half = std::max(0.9 * terrain.cell, width / 2 * (1 + 1.2 * settings.bank_noise * noise.values[cell]));
     const double out = straight + width / 2 - half;
     double height = heights.values[cell];
+    // A river drops its load as it meets the sea, so its bed shoals, and then fans out under the water.
+    const double depth = settings.depth * width * mix(0.65, 1.0, ease((level - terrain.sea_level) / (0.05 * width)));
+    const double sunk = terrain.sea_level - height;
+    if (sunk > 0) height -= std::max(depth - sunk, 0.0) * ease(8 * sunk / depth) * (1 - ease(straight / width));
     if (out < 0) {
       const double from_middle = 1 + out / half;
-      height = std::min(height, level - settings.depth * width * (1 - from_middle * from_middle));
+      height = std::min(height, level - depth * (1 - from_middle * from_middle));
     } else if (lakes.numbers.values[cell] == 0 && height > terrain.sea_level) {
       const double cut = smooth_min(height, level + banks.rise(out, width), 0.5 * banks.slope * out);
       const double fade = smoothstep(0.35, 1.0, straight / sections.reaches.values[cell]);

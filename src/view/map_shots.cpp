@@ -42,8 +42,8 @@ Camera framing(Camera camera, std::span<const DVec3> points, double side, const 
   return camera;
 }
 
-/// Points on the rivers and lakes, each of which stands for about as much water to look at.
-std::vector<DVec3> sights_of(const Waters& waters) {
+/// Points on the rivers and lakes, each of which stands for about as much water to look at, and on the coast.
+std::vector<DVec3> sights_of(const Waters& waters, std::span<const DVec3> ground, double sea) {
   std::vector<DVec3> all;
   for (const River& river : waters.rivers) {
     for (const RiverPoint& point : river.points) all.emplace_back(point.place.x, point.level, point.place.y);
@@ -53,10 +53,13 @@ std::vector<DVec3> sights_of(const Waters& waters) {
   }
   std::vector<DVec3> some(std::min<std::size_t>(all.size(), 200));
   for (std::size_t i = 0; i < some.size(); ++i) some[i] = all[i * all.size() / some.size()];
+  for (std::size_t i = 1; i < ground.size(); ++i) {
+    if ((ground[i].y < sea) != (ground[i - 1].y < sea)) some.push_back(ground[i].y < sea ? ground[i - 1] : ground[i]);
+  }
   return some;
 }
 
-/// How large the sights are in the picture, leaving out those that the ground hides.
+/// How squarely the sights face the eye, leaving out those that the ground hides.
 double showing(const World& world, const DVec3& eye, std::span<const DVec3> sights, Scratch& scratch) {
   double sum = 0;
   std::array<DVec3, 12> line{};
@@ -65,7 +68,7 @@ double showing(const World& world, const DVec3& eye, std::span<const DVec3> sigh
     const std::vector<DVec3> ground = world.drop(line, scratch);
     const bool is_seen =
         std::ranges::equal(ground, line, [](const DVec3& under, const DVec3& at) { return under.y < at.y; });
-    if (is_seen) sum += (eye.y - sight.y) / dot(eye - sight, eye - sight);
+    if (is_seen) sum += (eye.y - sight.y) / length(eye - sight);
   }
   return sum;
 }
@@ -83,12 +86,12 @@ Camera map_from_the_air(const World& world, double aspect) {
   Scratch scratch;
   std::vector<DVec3> points = survey(world, scratch);
   const double sea = world.sea_level().value_or(-1e300);
+  const std::vector<DVec3> sights = sights_of(world.waters(), points, sea);
   const auto is_sunk = [&](const DVec3& point) { return point.y < sea; };
   const auto sunk = static_cast<std::size_t>(std::ranges::count_if(points, is_sunk));
   if (sunk + 16 < points.size()) std::erase_if(points, is_sunk);
   for (DVec3& point : points) point.y = std::max(point.y, sea);
 
-  const std::vector<DVec3> sights = sights_of(world.waters());
   const Compass compass = world.domain().compass(world.domain().home());
   Camera best;
   double most = -1;

@@ -142,7 +142,7 @@ class Scout {
       score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
                (1 + off_ideal * off_ideal);
       if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
-      if (depths[i] > 0) score += 0.35 * std::min(angle - skyline, 1.0) + 0.1;
+      if (depths[i] > 0 || (corner_ && height == 0)) score += 0.35 * std::min(angle - skyline, 1.0) + 0.1;
       const double striking = height * (1.2 - off_centre) / (1 + 0.5 * off_ideal * off_ideal);
       if (striking > most_striking) subject = points[i];
       most_striking = std::max(most_striking, striking);
@@ -191,7 +191,7 @@ class Scout {
       return dot(unit(point - points[0]), compass.up) > sin_degrees(0.8 * look.sun_elevation);
     });
     const bool is_wet = altitude < world_.sea_level().value_or(altitude) || water_depths(std::array{eye})[0] > 0;
-    const double dislike_of_height = faces_sun_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
+    const double dislike_of_height = faces_sun_ || corner_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
     return -dislike_of_height * (altitude - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) -
            (is_shaded ? 20 : 0) - (is_wet ? 100 : 0);
   }

@@ -23,7 +23,7 @@ Water sea_along(vec3 ray) {
 
 Water fresh_water(vec3 ray, float distance, vec3 normal) {
   float inland = u_sea.x > 0.0 ? smoothstep(0.0, 0.6 * u_river.w, rise_at(ray * distance) - u_sea.y) : 1.0;
-  return Water(distance, inland, smoothstep(0.05, 0.6, length(cross(normal, u_up))));
+  return Water(distance, inland, smoothstep(0.12, 0.8, length(cross(normal, u_up))));
 }
 
 float clarity_of(Water water) { return 1.0 / mix(1.0 / u_sea.z, 1.0 / u_river.w, water.inland); }
@@ -41,7 +41,7 @@ vec3 water_color(Water water, vec3 ray, vec3 bed, float depth) {
   vec3 up = up_at(p);
   float steepness = max(-dot(ray, up), 0.0);
   float footprint = water.distance * u_pixel_angle * u_waves.w * inversesqrt(steepness + 0.01);
-  float swell = mix(0.05, 0.012 + 0.1 * water.rapids, water.inland);
+  float swell = mix(0.05, 0.018 + 0.1 * water.rapids, water.inland);
   vec3 tilt = vec3(0.0);
   float roughness = 0.012;
   float froth = 0.0;
@@ -74,6 +74,6 @@ vec3 water_color(Water water, vec3 ray, vec3 bed, float depth) {
   color += sun * min(fresnel * roughness / (4.0 * lobe * lobe * (steepness + 0.15)), 3.0) * saturate(30.0 * murk);
 
   float surf = saturate(1.0 - depth / (0.035 * u_sea.z * max(1.2 + 0.7 * froth, 0.1))) * saturate(1.5 - footprint);
-  float foam = mix(surf, saturate(water.rapids * (1.1 + 0.9 * froth)), water.inland);
+  float foam = mix(surf, saturate(1.6 * water.rapids - 0.3 + 1.2 * sqrt(water.rapids) * froth), water.inland);
   return mix(color, 0.7 * light, 0.55 * foam * saturate(200.0 * murk));
 }
