@@ -1,4 +1,4 @@
-// Flies north over endless desert at 60 m/s, until 300 chunks have arrived. The methods are those of a MonoBehaviour.
+// Flies north over endless desert at 60 m/s, until 120 chunks have arrived. The methods are those of a MonoBehaviour.
 using System;
 using System.Runtime.InteropServices;
 using System.Threading;
@@ -47,7 +47,7 @@ public sealed class Flight
     public static void Main()
     {
         Flight flight = new Flight();
-        for (flight.Start(); flight.chunks < 300; Thread.Sleep(16)) flight.Update();
+        for (flight.Start(); flight.chunks < 120; Thread.Sleep(16)) flight.Update();
         flight.OnDestroy();
     }
 }

@@ -1,4 +1,4 @@
-/* Flies north over endless desert at 60 m/s, until 300 chunks have arrived. */
+/* Flies north over endless desert at 60 m/s, until 120 chunks have arrived. */
 #include <knoll/knoll.h>
 #include <stdio.h>
 #include <threads.h>
@@ -15,7 +15,7 @@ int main(void) {
   knoll_viewer viewer;
   knoll_viewer_init(&viewer, sizeof viewer);
   viewer.velocity[2] = -60;
-  for (int chunks = 0; chunks < 300; viewer.position[2] -= 1) {
+  for (int chunks = 0; chunks < 120; viewer.position[2] -= 1) {
     if (knoll_streamer_update(streamer, &viewer, 1, 0.001) < 0) return 1;
     for (knoll_event event; knoll_streamer_next(streamer, &event, sizeof event) == KNOLL_OK;) {
       if (event.type != KNOLL_EVENT_READY) continue; /* The others say what to show, hide and free. */

@@ -133,6 +133,7 @@ typedef struct knoll_world_info {
   double radius;     /* Of a planet at altitude 0; otherwise 0. */
   double home[3];    /* A place at altitude 0 to start from. */
   double heights[2]; /* The altitudes that nearly all the ground lies between. */
+  double size[2];    /* A bounded map runs from 0 to this X and Z; otherwise zeros. */
   double sea_level;
   uint32_t has_sea;
   uint32_t material_count;
@@ -243,6 +244,13 @@ typedef struct knoll_lane_point {
   uint64_t stretch; /* The points of a stretch are in order. It ends where the next along its lane begins. */
 } knoll_lane_point;
 
+typedef struct knoll_water_point {
+  double position[3]; /* On the water's surface. */
+  double width;       /* Of a river; 0 on a lake's shore. */
+  uint32_t body;      /* The points of one are in order: from a river's source to its mouth, or round a lake. */
+  uint32_t is_lake;
+} knoll_water_point;
+
 /* Points along the axes of the world. X varies fastest, then Y, then Z. A map has a count of 1 along Y. */
 typedef struct knoll_grid {
   double origin[3];
@@ -261,6 +269,8 @@ KNOLL_API knoll_status knoll_world_objects(const knoll_world* world, const knoll
                                            knoll_array** objects);
 /* An array of knoll_lane_point: the middle lines of the stretches of lane in and near an area. */
 KNOLL_API knoll_status knoll_world_lanes(const knoll_world* world, const knoll_area* area, knoll_array** points);
+/* An array of knoll_water_point: the lines of all rivers and lakes, for boats, sounds and maps. */
+KNOLL_API knoll_status knoll_world_waters(const knoll_world* world, knoll_array** points);
 /* Warns of each stretch of lane and each count of sites that did not fit in and near an area, with the reason. */
 KNOLL_API knoll_status knoll_world_shortfalls(const knoll_world* world, const knoll_area* area, size_t* count);
 

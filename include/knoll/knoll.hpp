@@ -148,6 +148,9 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
   [[nodiscard]] std::vector<knoll_lane_point> lanes(const knoll_area& area) const {
     return items_of<knoll_lane_point>(result_of<knoll_array*>(knoll_world_lanes, *this, &area));
   }
+  [[nodiscard]] std::vector<knoll_water_point> waters() const {
+    return items_of<knoll_water_point>(result_of<knoll_array*>(knoll_world_waters, *this));
+  }
   [[nodiscard]] float sample(const char* field, const Point& point) const {
     return result_of<float>(knoll_world_sample, *this, field, point.data(), std::size_t{1});
   }

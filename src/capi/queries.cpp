@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "capi/handles.hpp"
+#include "scene/waters.hpp"
 #include "world/edit_log.hpp"
 #include "world/field_grid.hpp"
 
@@ -97,6 +98,25 @@ knoll_status knoll_world_lanes(const knoll_world* world, const knoll_area* area,
     for (const std::vector<DVec3>& line : lanes_under(*now, cover_of(*now, area), scratch())) {
       for (const DVec3& point : line) list.push_back({{point.x, point.y, point.z}, stretch});
       ++stretch;
+    }
+    slot = new knoll_array(std::move(list));
+  });
+}
+
+knoll_status knoll_world_waters(const knoll_world* world, knoll_array** points) {
+  return guarded([&] {
+    knoll_array*& slot = slot_for(points, "points");
+    const Waters waters = opened(world).live->unedited().waters();
+    std::vector<knoll_water_point> list;
+    std::uint32_t body = 0;
+    for (const River& river : waters.rivers) {
+      for (const auto& [place, level, width] : river.points)
+        list.push_back({{place.x, level, place.y}, width, body, 0});
+      ++body;
+    }
+    for (const Lake& lake : waters.lakes) {
+      for (const DVec2& place : lake.outline) list.push_back({{place.x, lake.level, place.y}, 0, body, 1});
+      ++body;
     }
     slot = new knoll_array(std::move(list));
   });

@@ -101,10 +101,12 @@ knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* in
                          .radius = own.domain().space().radius * own.settings().world_scale,
                          .home = {},
                          .heights = {own.height_range().low, own.height_range().high},
+                         .size = {},
                          .sea_level = own.sea_level().value_or(0),
                          .has_sea = own.sea_level() ? 1U : 0U,
                          .material_count = static_cast<std::uint32_t>(own.palette().size()),
                          .rule_count = static_cast<std::uint32_t>(own.rules().size())};
+    put_vector(out.size, own.domain().space().size.value_or(DVec2(0)) * own.settings().world_scale);
     put_vector(out.home, own.domain().home());
     Output(info, size, "info").put(out);
   });

@@ -88,7 +88,7 @@ void Earthworks::level(std::span<const DVec3> feet, double stride, const Commiss
   const auto is_seen = [&](const SiteRule& rule) {
     return !rule.settings().on_lane && stride < std::ldexp(1.0, rule.levels());
   };
-  if (feet.empty() || (!lanes_ && std::ranges::none_of(rules_, is_seen))) return;
+  if (feet.empty() || (!lanes_ && commissions.empty() && std::ranges::none_of(rules_, is_seen))) return;
   const Buffer<ChartPoint> places = scratch.take<ChartPoint>(feet.size());
   std::ranges::transform(feet, places.begin(), [&](const DVec3& foot) { return ground_.chart.place_of(foot); });
   const Buffer<double> sums = scratch.take<double>(2 * feet.size());
@@ -103,9 +103,9 @@ void Earthworks::level(std::span<const DVec3> feet, double stride, const Commiss
       rules_[index].level(*plan(index, cell, scratch), work, first, end, traits.of(Trait::pads));
     });
   }
+  // These need no planning, so chunks of every level have them, and they may lie on any border.
   for (const Commission* commission : commissions_near(commissions.empty() ? Ball{} : ball_around(feet), commissions)) {
     const SiteRule& rule = rules_[commission->rule];
-    if (!is_seen(rule)) continue;
     rule.grid().for_each_run(places, [&](const PlanCell&, std::size_t first, std::size_t end) {
       rule.level(commission->plan, work, first, end, traits.of(Trait::pads));
     });
@@ -150,6 +150,10 @@ Commission Earthworks::commission(std::size_t rule, const Tract& tract, std::siz
   const DVec3 middle = chart.foot(chart.place_of(tract.centre));
   const double inset = length(DVec3(own.settings().footprint.x, 0, own.settings().footprint.z)) / 2;
   const Tract wider{tract.centre, tract.size + 2 * std::max(own.reach(), own.distance_from(own))};
+  const auto is_on_one_face = [face = chart.layout().face_cells,
+                               margin = own.cells_in(own.reach())](const ChartPoint& place) {
+    return face == 0 || (std::min(place.u, place.v) >= margin && std::max(place.u, place.v) <= face - margin);
+  };
   const SiteSearch search{.draw =
                               [&](Random random) {
                                 const auto offset = [&](int axis) {
@@ -158,7 +162,10 @@ Commission Earthworks::commission(std::size_t rule, const Tract& tract, std::siz
                                 };
                                 return chart.place_of(middle + compass.east * offset(0) + compass.north * offset(1));
                               },
-                          .allows = [&](const Spot& spot) { return tract.contains(spot.foot, chart, radius, inset); },
+                          .allows =
+                              [&](const Spot& spot) {
+                                return tract.contains(spot.foot, chart, radius, inset) && is_on_one_face(spot.place);
+                              },
                           .area = tract.size.x * tract.size.y,
                           .count = count,
                           .claims = claims(rule, wider.cover(chart, radius), rules_.size(), earlier, scratch),

@@ -85,11 +85,11 @@ Survey survey_of(const Corridor& corridor, const std::array<Gate, 2>& gates, con
 Line meander(const Survey& survey, const std::array<Gate, 2>& gates, Random seed) {
   const auto straight = static_cast<double>(2 * survey.straight);
   const double free_steps = Stretch::steps - 2 * straight;
-  const double amplitude = seed.with(0).between(0.05, 0.1) * survey.span.width() * free_steps / Stretch::steps;
+  const double amplitude = seed.with(0).between(0.08, 0.14) * survey.span.width() * free_steps / Stretch::steps;
   Line line;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double share = saturate((static_cast<double>(i) - straight) / free_steps);
-    const double wave = sin_degrees(360 * (seed.with(1).between(0.9, 1.7) * share + seed.with(2).share()));
+    const double wave = sin_degrees(360 * (seed.with(1).between(0.6, 1.2) * share + seed.with(2).share()));
     const double across =
         mix(gates[0].across, gates[1].across, ease(share)) + amplitude * squared(sin_degrees(180 * share)) * wave;
     line[i] = std::clamp(across, survey.span.low, survey.span.high);

@@ -9,7 +9,6 @@
 
 #include "base/exact.hpp"
 #include "place/sites.hpp"
-#include "scene/chunk.hpp"
 
 namespace knoll {
 namespace {
@@ -150,7 +149,6 @@ class SiteFinder {
     }
     const Spot spot{place, chart.foot(place), random};
     if (!search_.allows(spot)) return lane ? Refusal::no_lane : Refusal::border;
-    if (!lane && (is_near_blind_border(place.u) || is_near_blind_border(place.v))) return Refusal::border;
     if (others_.cover(spot.foot) || (!search_.count && own_.cover(spot.foot))) return Refusal::crowded;
     if (candidate.slope > settings_.max_slope) return Refusal::steep;
 
@@ -160,13 +158,6 @@ class SiteFinder {
     const DVec3 right = east * cos_degrees(turn) + cross(compass.up, east) * sin_degrees(turn);
     candidate.site = {spot, right, cross(right, compass.up)};
     return {};
-  }
-
-  /// See `blind_level`. The edges of a planet's faces count too.
-  [[nodiscard]] bool is_near_blind_border(double coordinate) const {
-    const double face = ground_.chart.layout().face_cells;
-    const double chunk = std::min(std::ldexp(chunk_cells, rule_.levels()), face > 0 ? face : 1e300);
-    return std::fabs(coordinate - chunk * std::floor(coordinate / chunk + 0.5)) < rule_.cells_in(rule_.reach());
   }
 
   [[nodiscard]] DVec3 foot_beside(const Site& site, double right, double front) const {

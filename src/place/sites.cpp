@@ -6,6 +6,7 @@
 
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "scene/chunk.hpp"
 
 namespace knoll {
 namespace {
@@ -159,12 +160,21 @@ SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
   const ChartRect inner{
       cell.face, {whole.u.low + inset, whole.u.high - inset}, {whole.v.low + inset, whole.v.high - inset}};
   const double side = grid_.side() * ground_->chart.layout().cell;
+  // See `blind_level`.
+  const auto is_near_blind_border = [chunk = std::ldexp(chunk_cells, levels_),
+                                     margin = settings_.on_lane ? 0 : cells_in(reach())](double at) {
+    return std::fabs(at - chunk * std::floor(at / chunk + 0.5)) < margin;
+  };
   SiteSearch search{.draw =
                         [inner](Random random) {
                           return ChartPoint{inner.face, inner.u.at(random.with(0).share()),
                                             inner.v.at(random.with(1).share())};
                         },
-                    .allows = [inner](const Spot& spot) { return inner.contains(spot.place); },
+                    .allows =
+                        [inner, is_near_blind_border](const Spot& spot) {
+                          return inner.contains(spot.place) && !is_near_blind_border(spot.place.u) &&
+                                 !is_near_blind_border(spot.place.v);
+                        },
                     .area = side * side,
                     .count = {},
                     .seed = seed_.with(cell.face).with(cell.row).with(cell.column)};
