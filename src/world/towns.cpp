@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "place/town/catalogue.hpp"
 #include "place/town/town.hpp"
 
@@ -85,6 +86,11 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
     const Random seed = fields.seed.with("towns").with(salt_of(own.salt, own.name, path));
     town::Catalogue catalogue = town::catalogue_of(own, name, seed, fields, path);
     std::vector<TownFrame> frames = land.candidates(own, seed.with("place"), path, fields.diagnostics);
+    if (frames.empty() && !has_errors(fields.diagnostics)) {
+      fields.diagnostics.push_back({.message = fmt::format("there is no ground for the town '{}'", name),
+                                    .path = path,
+                                    .severity = Severity::warning});
+    }
     // Planning takes long, and is wasted on a recipe that will be refused.
     if (!is_plannable(own, land, path, fields.diagnostics) || frames.empty() || has_errors(fields.diagnostics))
       continue;
@@ -97,6 +103,8 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
     for (ObjectRule& rule : catalogue.rules) {
       // A coarse chunk leaves out what is under half of one of its cells.
       while (std::ldexp(cell_, rule.levels) <= (rule.footprint ? 2 : 0.5) * rule.reach) ++rule.levels;
+      // Queries cut an area into tiles by this, to bound their work. A list that is already made needs no such bound.
+      rule.min_distance = limits::coordinate;
       rule.reach *= world_scale_;
       if (rule.footprint) *rule.footprint *= world_scale_;
       rules_.push_back(std::move(rule));

@@ -51,7 +51,7 @@ Livery livery_of(const Order& order) {
 void plinth(Architect& make, const Outline& outline) { make.prism(outline, -1, 0.25F, concrete); }
 
 void antenna(Architect& make, const Vec2& place, float bottom, float top) {
-  const float thick = 0.15F + 0.018F * (top - bottom);
+  const float thick = std::min(0.15F + 0.018F * (top - bottom), 0.7F);
   make.loft(circle(thick, 4, place), bottom, circle(0.12F, 4, place), top - 0.5F, steel);
   make.prism(circle(0.42F, 4, place), top - 0.6F, top, {{1, 0.06F, 0.04F}, true});
   for (const float share : {0.4F, 0.6F}) {

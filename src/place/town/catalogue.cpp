@@ -101,7 +101,7 @@ class Stocker {
     catalogue_.rules.push_back({.name = std::move(name),
                                 .model = std::move(model),
                                 .reach = reach,
-                                .min_distance = std::min(design.footprint.x, design.footprint.y),
+
                                 .footprint = design.footprint});
   }
 
@@ -206,8 +206,7 @@ Catalogue catalogue_of(const TownSettings& settings, const std::string& name, Ra
   }
   if (paving_of(settings) == Paving::asphalt) {
     catalogue.lamp = static_cast<std::uint32_t>(catalogue.rules.size());
-    ObjectRule& lamp =
-        catalogue.rules.emplace_back(ObjectRule{.name = name + "/lamp", .model = make_lamp(), .min_distance = 4});
+    ObjectRule& lamp = catalogue.rules.emplace_back(ObjectRule{.name = name + "/lamp", .model = make_lamp()});
     lamp.reach = lamp.model.reach();
   }
   return catalogue;

@@ -166,7 +166,8 @@ class LotFinder {
             const DVec2 back =
                 point + left_of(unit(to - from)) *
                             std::copysign(gauge_.verge(link.is_main), dot(lot.plot.centre - point, left_of(to - from)));
-            const double road = search_.bed.height(back);
+            // On a planet a pad's plane rises toward its edges.
+            const double road = search_.bed.height(back) - search_.frame.plane_height(lot.plot.centre, 0, back);
             narrow(heights, road - (gauge_.pavement > 0 ? doorstep : doorstep / 2), road + 0.05);
           }
         });

@@ -256,8 +256,7 @@ class RoadMesher {
     }
   }
 
-  void add_solid(const Polygon& lid, double depth) {
-    add(lid, false);
+  void add_walls(const Polygon& lid, double depth) {
     for (std::size_t i = 0; i < lid.size(); ++i) add_wall(lid[i], lid[(i + 1) % lid.size()], -depth, lid[i].color);
   }
 
@@ -270,8 +269,11 @@ class RoadMesher {
       if (std::min(survey_.room(street.line[i]), survey_.room(street.line[i + 1])) >= survey_.shore()) continue;
       const double verge = gauge_.verge(town_.network.links[street.links[i]].is_main);
       const Vec3 color = gauge_.is_paved ? kerbstone : masonry;
-      for (const Range& across : {Range{-verge - 0.45, -verge + 0.2}, Range{verge - 0.2, verge + 0.45}})
-        add_solid(strip(street, span, across, top() + 0.9, color), top() + 0.9 + skirt);
+      for (const Range& across : {Range{-verge - 0.45, -verge + 0.2}, Range{verge - 0.2, verge + 0.45}}) {
+        const Polygon coping = strip(street, span, across, top() + 0.9, color);
+        add(coping, false);
+        add_walls(coping, top() + 0.9 + skirt);
+      }
       Polygon under = strip(street, span, {-verge - 0.45, verge + 0.45}, -skirt, color);
       std::ranges::reverse(under);
       add(under, false);
@@ -279,7 +281,7 @@ class RoadMesher {
       const Polygon pier = strip(street, {span.low, span.low + 1.2}, {-verge - 0.7, verge + 0.7}, -0.4, color * 0.85F);
       double depth = 0;
       for (const Corner& corner : pier) depth = std::max(depth, corner.height - survey_.height(corner.point));
-      add_solid(pier, depth + 2);
+      add_walls(pier, depth + 2);
     }
   }
 

@@ -46,7 +46,7 @@ Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest
 }
 
 Survey::Survey(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
-  const double step = std::max(std::min(2 * gauge.cell, gauge.pitch()), gauge.radius / 200);
+  const double step = std::max(std::min(2 * gauge.cell, gauge.pitch()), gauge.reach() / 200);
   const double reach = gauge.reach() + 4 * step;
   lattice = Lattice(reach, step);
   const std::vector<TownSounding> soundings = sound_all(lattice, reach, frame, sound);

@@ -330,7 +330,7 @@ constexpr std::array<Blueprint, 10> blueprints{{
     {"gabled_house", "village", gabled_house, {8.5, 8.5}, {6.8, 7.6}, {6, 10}, 3, 1, any, 2},
     {"timber_house", "village", timber_house, {9, 7.5}, {8.5, 9.5}, {7.5, 12}, 3, 1, any, 2},
     {"longhouse", "village", longhouse, {12, 7}, {6.8, 7.4}, {6, 10}, 2, 0.6, any, 2},
-    {"inn", "village", inn, {13, 11.5}, {9.5, 10}, {8, 13}, 1, 1, 1, 2},
+    {"inn", "village", inn, {13, 12}, {9.5, 10}, {8, 13}, 1, 1, 1, 2},
     {"church", "village", church, {9.5, 19}, {23, 25}, {16, 40}, 1, 1, 1, 4},
     {"barn", "farms", barn, {9, 12}, {7.5, 8.5}, {6.8, 12}, 2, 0.8, any, 8},
     {"farmhouse", "farms", farmhouse, {12, 13}, {6.8, 7.4}, {6, 10}, 2, 1, any, 8},

@@ -101,6 +101,7 @@ void shuttle(Architect& make, float deck, const Livery& livery) {
   make.prism(oblong({0.45F, 0.9F}, {0, 1.6F}, 0.3F), deck + 2.1F, deck + 2.4F, livery.glass);
   make.prism({{0, 2}, {4.2F, -2.2F}, {4.2F, -3.2F}, {-4.2F, -3.2F}, {-4.2F, -2.2F}}, deck + 0.9F, deck + 1.1F,
              livery.trim * 0.7F);
+  if (!make.is_near) return;
   for (const float x : {-1.7F, 1.7F}) {
     make.beam({x, deck + 1.3F, -3.9F}, {x, deck + 1.3F, -1}, 0.45F, steel);
     make.beam({x, deck, -2}, {x, deck + 1, -2}, 0.12F, gunmetal);
@@ -116,8 +117,10 @@ void landing_pad(Architect& make, const Order& order) {
   make.prism(circle(10, 8), deck - 0.5F, deck, steel);
   make.prism(circle(9.3F, 8), deck, deck + 0.1F, roofing * 0.6F);
   make.loft(circle(7.2F, 16), deck + 0.2F, circle(6.5F, 16), deck + 0.2F, hazard);
-  for (const Vec2& corner : circle(9.5F, 8))
-    make.prism(oblong(Vec2(0.35F), corner), deck, deck + 0.45F, {livery.trim, true});
+  for (const Vec2& corner : circle(9.5F, 8)) {
+    make.lid(oblong(Vec2(0.35F), corner), deck + 0.45F, {livery.trim, true});
+    if (make.is_near) make.loft(oblong(Vec2(0.35F), corner), deck, oblong(Vec2(0.35F), corner), deck + 0.45F, steel);
+  }
   if (order.variant % 2 == 0) {
     shuttle(make, deck + 0.1F, livery);
   } else {
@@ -126,8 +129,8 @@ void landing_pad(Architect& make, const Order& order) {
   }
   const Vec2 booth(-7.6F, -7.6F);
   make.prism(oblong(Vec2(0.9F), booth), 0, order.height - 2, enamel);
-  make.prism(circle(1.5F, 8, booth), order.height - 2, order.height - 0.7F, {work_light, true});
-  make.prism(circle(1.8F, 8, booth), order.height - 0.7F, order.height, steel);
+  make.prism(circle(1.5F, make.is_near ? 8 : 4, booth), order.height - 2, order.height - 0.7F, {work_light, true});
+  make.prism(circle(1.8F, make.is_near ? 8 : 4, booth), order.height - 0.7F, order.height, steel);
 }
 
 /// A hall under a sawtooth roof, with chimneys.
