@@ -3,59 +3,8 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
-#include "base/limits.hpp"
 
 namespace knoll {
-namespace {
-
-using Local = std::array<Buffer<>, 3>;
-
-/// Points in a solid's own frame.
-Local local_points(const Solid& solid, const Positions& points, Scratch& scratch) {
-  const std::size_t count = points.size();
-  const double* const xs = points.axes[0].data();
-  const double* const ys = points.axes[1].data();
-  const double* const zs = points.axes[points.dimensions - 1].data();
-  const double has_y = points.dimensions == 3 ? 1 : 0;
-  const DVec3 centre = solid.centre;
-  Local local;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    local[axis] = scratch.take(count);
-    float* const out = local[axis].data();
-    const DVec3 way = solid.axes[axis];
-    for (std::size_t i = 0; i < count; ++i)
-      out[i] = static_cast<float>(dot(DVec3(xs[i], ys[i] * has_y, zs[i]) - centre, way));
-  }
-  return local;
-}
-
-float larger(float a, float b) { return a > b ? a : b; }
-
-void sample_box(const Solid& solid, const Local& local, std::span<float> out) {
-  const Vec3 half(solid.half);
-  const auto rounding = static_cast<float>(solid.rounding);
-  const float *const xs = local[0].data(), *const ys = local[1].data(), *const zs = local[2].data();
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    const Vec3 beyond = Vec3(std::fabs(xs[i]), std::fabs(ys[i]), std::fabs(zs[i])) - half;
-    const float inside = larger(0 - larger(larger(beyond.x, beyond.y), beyond.z), 0);
-    out[i] = rounding + inside - length(Vec3(larger(beyond.x, 0), larger(beyond.y, 0), larger(beyond.z, 0)));
-  }
-}
-
-/// Its equation over the length of that equation's gradient.
-void sample_ellipsoid(const Solid& solid, const Local& local, std::span<float> out) {
-  const Vec3 inverse(1.0 / solid.half);
-  const float thinnest = larger(larger(inverse.x, inverse.y), inverse.z);
-  const Vec3 bend = inverse / thinnest;
-  const float *const xs = local[0].data(), *const ys = local[1].data(), *const zs = local[2].data();
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    const Vec3 round = Vec3(xs[i], ys[i], zs[i]) * inverse;
-    const float reach = length(round);
-    out[i] = (1 - reach) * ((reach + 1e-9F) / ((length(round * bend) + 1e-9F) * thinnest));
-  }
-}
-
-}  // namespace
 
 Solid Solid::capsule(const DVec3& from, const DVec3& to, double radius) {
   const Compass compass = compass_for(unit(to - from, DVec3(0, 1, 0)));
@@ -75,14 +24,6 @@ std::array<DVec3, 3> Solid::turned(const Axes& degrees) {
     }
   }
   return axes;
-}
-
-void Solid::sample(const Positions& points, std::span<float> out, Scratch& scratch) const {
-  const Local local = local_points(*this, points, scratch);
-  if (shape == Shape::box) sample_box(*this, local, out);
-  if (shape == Shape::ellipsoid) sample_ellipsoid(*this, local, out);
-  if (shape == Shape::plane) std::ranges::transform(local[1], out.begin(), [](float above) { return 0 - above; });
-  for (float& value : out) value = larger(value, -limits::field_value);
 }
 
 DVec3 Solid::reach() const {

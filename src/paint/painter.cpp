@@ -61,8 +61,9 @@ std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, d
 }
 
 Painter::Painter(const std::vector<MaterialSettings>& materials, const Range& heights, FieldCompiler& fields)
-    : tone_({.scale = fields.space.radius > 0 ? fields.space.radius / 3 : 700,
-             .octaves = 7,
+    : tone_({.scale = fields.space.radius > 0 ? fields.space.radius / 3
+                                              : (fields.space.box ? length(*fields.space.box) / 6 : 700),
+             .octaves = fields.space.box ? 5 : 7,
              .persistence = 0.72,
              .lacunarity = 2.2},
             fields.space.dimensions, fields.seed.with("tone"), 3.5) {

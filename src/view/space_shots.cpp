@@ -11,8 +11,9 @@ namespace knoll {
 namespace {
 
 /// From as near as shows all of the points.
-Camera framing(std::span<const DVec3> points, const DVec3& way, const DVec3& above, double aspect) {
-  Camera camera = Camera::looking(DVec3(0), way, above, 36, aspect);
+Camera framing(std::span<const DVec3> points, const DVec3& way, const DVec3& above, double field_of_view,
+               double aspect) {
+  Camera camera = Camera::looking(DVec3(0), way, above, field_of_view, aspect);
   const std::array across{camera.right(), camera.up};
   double depth = 1e300;
   for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -55,8 +56,8 @@ Camera by_town(const World& world, std::vector<Object> buildings, double aspect)
   double back = 0;
   for (const Object& building : buildings)
     back = std::max(back, dot(middle - building.position, way) + world.rules()[building.rule].reach);
-  return Camera::looking(middle - way * (1.1 * back) + compass.up * (0.16 * back), way + compass.up * 0.24, compass.up,
-                         62, aspect);
+  return Camera::looking(middle - way * (1.25 * back) + compass.up * (0.3 * back), way + compass.up * 0.27, compass.up,
+                         68, aspect);
 }
 
 /// On open, gentle ground where the sun is low, looking across its light to the most that rises over the level.
@@ -103,15 +104,17 @@ Shot shot_in_space(const World& world, View view, double aspect) {
   const VoxelSpace& space = world.volume()->space();
   std::vector<DVec3> points = world.volume()->density().landmarks;
   if (points.empty()) points = {space.point_at(space.whole().low), space.point_at(space.cells)};
-  for (DVec3& point : points) point *= world.settings().world_scale;
-  for (const Object& building : buildings)
-    points.push_back(building.position + up_of(building) * world.rules()[building.rule].reach);
-  // A town that hangs upside down is best seen from the level.
+  // Towns that face each other are the subject, and are best seen from the level between them.
   const bool has_hanging =
       std::ranges::any_of(buildings, [](const Object& building) { return up_of(building).y < -0.5; });
-  shot.camera = view == View::top ? framing(points, -compass.up, compass.north, aspect)
-                                  : framing(points, direction(compass, look.sun_azimuth + 122, has_hanging ? -2 : -16),
-                                            compass.up, aspect);
+  const DVec3 share(1, has_hanging && view == View::overview ? 0.62 : 1, 1);
+  for (DVec3& point : points) point *= share * world.settings().world_scale;
+  for (const Object& building : buildings)
+    points.push_back(building.position + up_of(building) * world.rules()[building.rule].reach);
+
+  shot.camera = view == View::top ? framing(points, -compass.up, compass.north, 36, aspect)
+                                  : framing(points, direction(compass, look.sun_azimuth + 110, has_hanging ? -2 : -16),
+                                            compass.up, has_hanging ? 55 : 36, aspect);
   return shot;
 }
 

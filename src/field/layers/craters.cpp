@@ -176,8 +176,8 @@ Step compile(const Craters& craters, LayerContext& context) {
                           static_cast<float>(3.5 * width / (1 + 0.6 * floor))});
     floor *= 0.78;
   }
-  const Warp warp({.distance = 0.07 * largest * craters.roughness, .octaves = 5}, 0.25 * largest,
-                  context.space.dimensions, context.seed);
+  const Warp warp({.distance = 0.07 * largest * craters.roughness, .octaves = context.space.box ? 3 : 5},
+                  0.25 * largest, context.space.dimensions, context.seed);
   const Source depth = context.input(craters.depth, "depth");
   if (context.space.box) return volume_step(plan, warp, depth, solids_of(context.program()));
   return [plan, warp, depth](const LayerWork& work) {

@@ -130,7 +130,7 @@ vec3 nebula(vec3 ray) {
     weight *= 0.6;
   }
   float band = dot(ray, vec3(0.42, 0.86, -0.29)) + 0.25 * sum.y;
-  float gas = saturate(0.7 * sum.x + exp(-7.0 * band * band) * 0.55 + 1.1 * u_nebula.a - 0.55);
+  float gas = saturate(0.7 * sum.x + exp(-4.0 * band * band) * 0.55 + 1.1 * u_nebula.a - 0.55);
   float clear = smoothstep(-0.3, 0.12, sum.z);
   vec3 tint = mix(u_nebula.rgb, u_haze_color, smoothstep(-0.25, 0.35, sum.y));
   return (0.007 * u_nebula.rgb + (0.13 * tint + 0.05 * gas * gas) * gas * gas * mix(0.3, 1.0, clear)) * min(5.0 * u_nebula.a, 1.0);

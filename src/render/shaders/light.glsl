@@ -54,5 +54,5 @@ vec3 lit(Surface surface, vec3 ray) {
     float away = 0.5 - 0.5 * dot(surface.normal, normalize(u_sun + 0.6 * cross(u_sun, up)));
     ambient = u_sky_light * (0.22 + 1.1 * away * away) + u_bounce_light * sun * (0.3 - 0.26 * away);
   }
-  return surface.albedo * (surface.glow * 2.6 + sun * direct + ambient * surface.openness);
+  return surface.albedo * (surface.glow * 0.8 + sun * direct + ambient * surface.openness);
 }
