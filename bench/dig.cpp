@@ -70,6 +70,7 @@ void dig(benchmark::State& state, int earlier_digs) {
 /// Compiles the preset in a box of 512³ voxels that it fills, and keeps all of its finest chunks.
 void large_asteroid(benchmark::State& state) {
   while (state.KeepRunning()) {
+    forget_peak_memory();
     std::string recipe(preset_text("asteroid").value_or(""));
     const std::size_t start = recipe.find("spacing =");
     recipe.replace(start, recipe.find("\n\n", start) - start, "spacing = 0.875\nsize = [448, 448, 448]");
@@ -82,7 +83,7 @@ void large_asteroid(benchmark::State& state) {
           static_cast<double>(chunks.emplace_back(world.generate(key_of(cube), scratch)).ground.indices.size()) / 3;
     });
     state.counters["triangles"] = triangles;
-    state.counters["peak_mb"] = peak_megabytes();
+    state.counters["peak_mb"] = megabytes("VmHWM:");
   }
 }
 
