@@ -30,21 +30,28 @@ bool is_plannable(const TownSettings& settings, const TownLand& land, const Path
   return faults.size() == before;
 }
 
-/// The most suitable, with its origin on the ground. Of two that are much alike it is the earlier.
-TownFrame choose(std::vector<TownFrame> frames, const TownSettings& settings, const TownLand& land,
-                 const TownSounder& sound) {
-  std::size_t best = 0;
-  double most = 0;
+/// The few most suitable that are well apart, the best first, with their origins on the ground.
+std::vector<TownFrame> shortlist(std::vector<TownFrame> frames, const TownSettings& settings, const TownLand& land,
+                                 const TownSounder& sound) {
+  constexpr std::size_t most = 4;
+  std::vector<double> keys(frames.size());
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const TownSounding middle = sound(frames[i], std::array{DVec2(0)})[0];
     if (middle.is_sound) frames[i] = frames[i].moved_to(DVec2(0), middle.height);
     if (frames.size() == 1 || (i > 0 && !middle.is_sound)) continue;
-    const double merit = suitability(town::Gauge(settings, frames[i], land.cell, land.diagonal), frames[i], sound);
-    if (merit <= 1.02 * most) continue;
-    most = merit;
-    best = i;
+    // Of two that are much alike, the earlier wins.
+    const double favour = 1 - 0.03 * static_cast<double>(i) / static_cast<double>(frames.size());
+    keys[i] = -favour * suitability(town::Gauge(settings, frames[i], land.cell, land.diagonal), frames[i], sound);
   }
-  return frames[best];
+  std::vector<TownFrame> best;
+  for (const std::uint32_t i : town::order_of(keys)) {
+    if (best.size() == most || (!best.empty() && keys[i] == 0)) break;
+    const auto is_near = [&](const TownFrame& frame) {
+      return length(frame.origin - frames[i].origin) < settings.radius;
+    };
+    if (std::ranges::none_of(best, is_near)) best.push_back(frames[i]);
+  }
+  return best;
 }
 
 void add_moved(ModelPart& whole, const ModelPart& piece, const DVec3& offset, double scale) {
@@ -94,9 +101,14 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
     // Planning takes long, and is wasted on a recipe that will be refused.
     if (!is_plannable(own, land, path, fields.diagnostics) || frames.empty() || has_errors(fields.diagnostics))
       continue;
-    const TownFrame frame = choose(std::move(frames), own, land, sound);
-    const auto planned = std::make_shared<Town>(town::plan(
-        {own, name, path, catalogue, frame, sound, town::Gauge(own, frame, land.cell, land.diagonal), seed}));
+    std::shared_ptr<const Town> planned;
+    for (const TownFrame& frame : shortlist(std::move(frames), own, land, sound)) {
+      Town plan = town::plan(
+          {own, name, path, catalogue, frame, sound, town::Gauge(own, frame, land.cell, land.diagonal), seed});
+      if (!planned || plan.shortfalls.empty() || plan.grading.lots().size() > planned->grading.lots().size())
+        planned = std::make_shared<Town>(std::move(plan));
+      if (planned->shortfalls.empty()) break;
+    }
     fields.diagnostics.insert(fields.diagnostics.end(), planned->shortfalls.begin(), planned->shortfalls.end());
 
     const std::size_t first = rules_.size();

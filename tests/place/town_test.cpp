@@ -259,6 +259,16 @@ TEST(Town, SearchesForGentleGround) {
   for (const Building& building : town.buildings) EXPECT_LT(length(building.position - DVec3(300, 0, -200)), 150);
 }
 
+TEST(Town, MovesOnFromGroundThatOnlyLooksBest) {
+  // Ditches too close for lots, and too narrow for a first look, cross the flat ground.
+  const Terrain ditched = [](const DVec2& p) {
+    if (p.x > 120) return TownSounding{0.07 * p.y, true};
+    return TownSounding{0, std::fabs(std::remainder(p.x - 7.5, 15)) > 1.5};
+  };
+  EXPECT_TRUE(Planned({{.radius = 90}}, ditched).buildings.empty());
+  EXPECT_GE(Planned({{.search = 220, .radius = 90, .min_buildings = 20}}, ditched).buildings.size(), 20U);
+}
+
 TEST(Town, KeepsClearOfAnEarlierOneAndNeverMovesIt) {
   const TownSettings first{.name = "a", .radius = 100};
   const Planned alone({first}, rolling);

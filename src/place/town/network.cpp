@@ -164,6 +164,9 @@ std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
   const Line& line = proposal.line;
   const double pitch = length_of(line) / static_cast<double>(line.size() - 1);
   const double least = 2 * gauge_->verge(true) + 2;
+  const auto is_wet = [&](const DVec2& point) {
+    return survey_->room(point) < 0.5 * std::max(pitch, survey_->lattice.step());
+  };
   double soft = 0;
   double wet = 0;
   for (std::size_t i = 1; i < line.size(); ++i) {
@@ -173,14 +176,19 @@ std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
     for (std::size_t j = 0; j < i; ++j) {
       if (length(line[i] - line[j]) < std::min(least, 0.3 * pitch * static_cast<double>(i - j))) return i;
     }
-    // A road nears water only to cross it, and then squarely.
+    // A road nears water only to cross it, squarely and well away from other bridges.
     if (is_firm(line[i])) {
       if (soft > 0 && wet == 0) return i;
       soft = wet = 0;
       continue;
     }
     soft += pitch;
-    if (survey_->room(line[i]) < 0.5 * std::max(pitch, survey_->lattice.step())) wet += pitch;
+    if (is_wet(line[i])) {
+      wet += pitch;
+      const auto is_bridge = [&](std::uint32_t node) { return is_wet(network_.nodes[node].point); };
+      if (std::ranges::any_of(nodes_near(line[i], 0.9 * std::min(gauge_->block.x, gauge_->block.y)), is_bridge))
+        return i;
+    }
     const double widest = gauge_->max_bridge > 0 ? gauge_->max_bridge + pitch : 0;
     if (wet > widest || soft > wet + 3.2 * firm_room(*gauge_, *survey_)) return i;
   }

@@ -114,7 +114,7 @@ std::string why_short(const Draft& draft, const Gauge& gauge, const Survey& surv
   }
   if (unsound > 0.25 * all && unsound >= steep) {
     return fmt::format(
-        "{:.0f}% of its ground is water, beyond an edge or another town's; move it, or give it a 'search'",
+        "{:.0f}% of its ground is water, beyond an edge or another town's; move it, or widen its 'search'",
         100 * unsound / all);
   }
   if (steep > 0.25 * all || draft.refusals.steep > draft.refusals.crowded / 4) {
