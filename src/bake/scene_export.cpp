@@ -13,6 +13,7 @@
 #include "mesh/grid_mesh.hpp"
 #include "scene/color.hpp"
 #include "world/simplify.hpp"
+#include "world/town_ground.hpp"
 #include "world/water.hpp"
 
 namespace knoll {
@@ -66,6 +67,27 @@ Vec3 glow_of(const ModelPart& part) {
   for (const Vec3& color : part.colors) mean += color / static_cast<float>(part.colors.size());
   const Vec3 light = mean * part.color * part.glow;
   return light / std::max({light.x, light.y, light.z, 1.0F});
+}
+
+/// One node for each rectangle of the atlas's cover.
+void add_roads(GltfWriter& writer, const World& world, const Atlas& atlas) {
+  // Roads lie higher on coarse ground, as they do in a coarse chunk.
+  int level = 0;
+  while (1.25 * world.domain().spacing(level) < atlas.meshes.front().spacing) ++level;
+  std::optional<int> material;
+  for (std::size_t number = 0; number < atlas.cover.size(); ++number) {
+    ModelPart roads = roads_in(world, atlas.cover[number], atlas.origin, level);
+    const std::vector<std::uint32_t> all = std::exchange(roads.mesh.indices, {});
+    for (std::size_t i = 0; i < all.size(); i += 3) {
+      if (!atlas.contains || atlas.contains(atlas.origin + DVec3(roads.mesh.positions[all[i]])))
+        roads.mesh.indices.insert(roads.mesh.indices.end(), {all[i], all[i + 1], all[i + 2]});
+    }
+    if (roads.mesh.indices.empty()) continue;
+    if (!material) material = writer.add_material({.name = "roads", .color = roads.color});
+    const std::string name = fmt::format("roads_{}", number);
+    const GltfWriter::Primitive primitive{roads.mesh, {}, roads.colors, *material};
+    writer.add_node({.name = name, .mesh = writer.add_mesh(name, std::span(&primitive, 1))});
+  }
 }
 
 Result<int> add_model(GltfWriter& writer, const Model& model) {
@@ -166,6 +188,7 @@ Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<c
       ++count;
     }
   }
+  add_roads(writer, world, atlas);
   return add_objects(writer, world, objects, atlas.origin).and_then([&] { return writer.glb(); });
 }
 

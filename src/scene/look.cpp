@@ -28,7 +28,7 @@ Params describe(Look& look) {
           .unit("m")
           .limits(0.1, 1e10)
           .slider(500, 50'000)
-          .help("How far one sees through haze at its thickest"),
+          .help("How far one sees through haze at its thickest. In a region, by default at least four times its width"),
       param("haze_height", look.haze_height)
           .unit("m")
           .limits(0.1, 1e7)

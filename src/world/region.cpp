@@ -13,7 +13,7 @@ namespace {
 /// The marks that layers leave, which have to be kept once the layers are no longer sampled.
 constexpr std::array<Trait, 2> kept_marks{Trait::ridges, Trait::gullies};
 
-/// Peak memory for each sample, as measured.
+/// Peak memory for each sample, with some to spare.
 constexpr double heights_bytes = 6;
 constexpr double shore_bytes = 22;
 constexpr double flow_bytes = 30;

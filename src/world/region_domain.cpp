@@ -42,6 +42,10 @@ std::unique_ptr<Domain> region_domain(Settings& settings, const Recipe& recipe, 
   } else if (settings.size) {
     settings.spacing = longer / cells_along(longer);
   }
+  // The air that suits a view from the ground would hide a wide map that is seen whole.
+  Look& look = settings.look;
+  if (!recipe.has({{"look", "haze_distance"}})) look.haze_distance = std::max(look.haze_distance, 4 * longer);
+  if (!look.air_height && longer > 5000) look.air_height = 4 * longer;
   const DVec2 cells(cells_along(size.x), cells_along(size.y));
   settings.size = Axes{cells.x * settings.spacing, 0, cells.y * settings.spacing};
   return make_bounded_plane(settings.spacing, settings.world_scale, {round_to_int(cells.x), round_to_int(cells.y)},

@@ -25,6 +25,21 @@ Grid<float> baked_heights(const Folder& folder) {
   return std::get<Grid<float>>(must(read_raster(folder / "out/height.tif")).samples);
 }
 
+/// Of the glTF's nodes whose names start so.
+std::vector<Vec3> vertices_of(const Folder& folder, std::string_view prefix) {
+  tinygltf::Model model;
+  std::string faults;
+  EXPECT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, folder / "out/world.glb")) << faults;
+  std::vector<Vec3> vertices;
+  for (const tinygltf::Node& node : model.nodes) {
+    if (!node.name.starts_with(prefix)) continue;
+    const tinygltf::Accessor& positions = model.accessors[model.meshes[node.mesh].primitives[0].attributes["POSITION"]];
+    const auto* const first = reinterpret_cast<const Vec3*>(&model.buffers[0].data[model.bufferViews[positions.bufferView].byteOffset]);
+    vertices.insert(vertices.end(), first, first + positions.count);
+  }
+  return vertices;
+}
+
 class Exported {
  public:
   explicit Exported(const std::string& recipe) {
@@ -190,23 +205,27 @@ TEST(RegionBake, TheGltfHasALevelLakeAndPassesTheValidator) {
   const World world = world_of(turned("[[0, 20], [0.2, 28], [0.4, 70], [1, -20]]", 1, "world_scale = 0.5"));
   must(bake(world, {.folder = folder / "out", .only = {"mesh"}, .max_error = 0.2}));
   EXPECT_EQ(folder.node("check-gltf.js", "out/world.glb").code, 0);
-  tinygltf::Model model;
-  std::string faults;
-  ASSERT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, folder / "out/world.glb")) << faults;
   const double level = std::ranges::max(world.waters().lakes, {}, &Lake::level).level;
   int count = 0;
-  for (const tinygltf::Node& node : model.nodes) {
-    if (!node.name.starts_with("water_inland")) continue;
-    const tinygltf::Accessor& positions = model.accessors[model.meshes[node.mesh].primitives[0].attributes["POSITION"]];
-    const auto* const first =
-        reinterpret_cast<const Vec3*>(&model.buffers[0].data[model.bufferViews[positions.bufferView].byteOffset]);
-    for (const Vec3& point : std::span(first, positions.count)) {
-      if (length(DVec2(point.x, point.z) - 160.0) > 40) continue;
-      ASSERT_NEAR(point.y, level, 1e-4);
-      ++count;
-    }
+  for (const Vec3& point : vertices_of(folder, "water_inland")) {
+    if (length(DVec2(point.x, point.z) - 160.0) > 40) continue;
+    ASSERT_NEAR(point.y, level, 1e-4);
+    ++count;
   }
   EXPECT_NEAR(count, pi * 20 * 20, 20);
+}
+
+TEST(RegionBake, TheGltfHasTheRoadsOfATownJustOverTheGround) {
+  const Folder folder;
+  must(bake(world_of(region + "size = [300, 300]\nspacing = 2\nheight = [{type = 'constant', value = 9}]\ntowns = [{position = [150, 150], radius = 90}]"),
+            {.folder = folder / "out", .only = {"mesh"}, .area = Area{{20, 300}, {40, 300}}}));
+  const std::vector<Vec3> roads = vertices_of(folder, "roads");
+  EXPECT_GT(roads.size(), 100);
+  for (const Vec3& point : roads) {
+    ASSERT_LT(length(DVec2(point.x, point.z) - DVec2(130, 110)), 91);
+    ASSERT_NEAR(point.y, 9, 0.3);
+  }
+  EXPECT_GT(std::ranges::max(roads, {}, [](const Vec3& point) { return point.y; }).y, 9);
 }
 
 TEST(RegionBake, PixelsThatAreNotSquareComeBackOneForOne) {

@@ -169,6 +169,16 @@ TEST(Region, AFalloffMakesARoundOrSquareIslandWithAShelfInOpenSea) {
   }
 }
 
+TEST(Region, WithoutMaterialsItIsSandyByTheSeaThenGreenThenGrey) {
+  const World world = world_of(region + "size = [2000, 40]\nspacing = 4\nsea_level = 0\nheight = [{type = 'gradient', to = [2000, 0]}, "
+                               "{type = 'curve', points = [[0, -5], [0.1, 0], [0.3, 12], [0.5, 40], [0.55, 150], [0.6, 170], [1, 300]]}]");
+  Scratch scratch;
+  Names found;
+  for (const double x : {205.0, 600.0, 1050.0, 1990.0})
+    found.push_back(world.palette().name(ground_at(world, std::array{DVec3(x, 0, 20)}, scratch)[0].material));
+  EXPECT_THAT(found, testing::ElementsAre("sand", "grass", "rock", "scree"));
+}
+
 TEST(Region, ErosionDoesNotAccumulateAsASliderMovesAndComesBack) {
   Recipe recipe = must(Recipe::parse(shaped_island(), "r.toml"));
   const std::uint64_t fresh = hash_of(shaped_island());
