@@ -141,7 +141,7 @@ typedef struct knoll_world_info {
 } knoll_world_info;
 
 KNOLL_API knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* info, size_t size);
-/* What `knoll hash` prints, if the world has no edits. Players can compare it. */
+/* What `knoll hash` prints; edits do not enter it. Players can compare it. It makes a few chunks, on this thread. */
 KNOLL_API knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash);
 /* The numbers of a setting, be it written or a default: one for "look.sun_elevation", three of sRGB from 0 to 1 for a
  * colour, two for a range, 0 or 1 for a flag, its position for a choice. Lengths under "look" have world_scale applied.
@@ -274,7 +274,8 @@ KNOLL_API knoll_status knoll_world_waters(const knoll_world* world, knoll_array*
 /* Warns of each stretch of lane and each count of sites that did not fit in and near an area, with the reason. */
 KNOLL_API knoll_status knoll_world_shortfalls(const knoll_world* world, const knoll_area* area, size_t* count);
 
-/* "height" or any field that the recipe names. Values are as in the recipe: without world_scale, pads or lanes. */
+/* "height", a volume's "density", or any named field. Values are as in the recipe: without world_scale, pads or edits.
+ */
 KNOLL_API knoll_status knoll_world_sample(const knoll_world* world, const char* field, const double* points,
                                           size_t count, float* values);
 /* The same values, several times as fast on a flat world. `count` is that of all the grid's points. */

@@ -115,7 +115,7 @@ knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* in
 knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash) {
   return guarded([&] {
     check_not_null(hash, "hash");
-    *hash = unedited(world).identity();
+    *hash = accepted(unedited(world).hash({.threads = 1}), KNOLL_ERROR_SYSTEM);
   });
 }
 

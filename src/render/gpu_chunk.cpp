@@ -69,19 +69,19 @@ void GpuChunk::stitch(const Chunk& chunk, CoarseSides coarse) {
 
 void GpuChunk::upload_objects(std::vector<Object> objects) {
   std::ranges::sort(objects, {}, [](const Object& object) { return std::pair(object.rule, object.id); });
-  std::vector<Instance> list;
+  placed.reserve(objects.size());
   for (const Object& object : objects) {
-    if (groups.empty() || groups.back().model != object.rule) groups.push_back({object.rule, list.size(), 0, 0});
+    if (groups.empty() || groups.back().model != object.rule) groups.push_back({object.rule, placed.size(), 0, 0});
     ++groups.back().count;
     groups.back().largest_scale = std::max(groups.back().largest_scale, object.scale);
     // Each is a little lighter or darker, and warmer or cooler, than the next.
     const auto between = [&](int which, double reach) {
       return Random{object.id}.with(which).between(1 - reach, 1 + reach);
     };
-    list.push_back({glm::vec4(object.position - origin, object.scale), object.rotation,
-                    DVec3(between(10, 0.12), 1, 1) * between(11, 0.18)});
+    placed.push_back({glm::vec4(object.position - origin, object.scale), object.rotation,
+                      DVec3(between(10, 0.12), 1, 1) * between(11, 0.18)});
   }
-  instances = gl::buffer<Instance>(GL_ARRAY_BUFFER, list);
+  instances = gl::buffer<Instance>(GL_ARRAY_BUFFER, placed);
 }
 
 void GpuChunk::draw(const DVec3& eye, FrameStats& stats) const {

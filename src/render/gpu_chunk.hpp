@@ -33,6 +33,7 @@ class GpuChunk {
   std::optional<GpuOverlay> water;
   std::optional<GpuOverlay> roads;
   gl::Object instances;
+  std::vector<Instance> placed;  ///< The same, for drawing them together with those of other chunks.
   std::vector<Group> groups;
 
  private:

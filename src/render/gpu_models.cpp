@@ -54,36 +54,62 @@ GpuModels::GpuModels(std::span<const Model> models) {
   for (const Model& model : models) entries_.push_back({upload(model.parts), upload(model.distant), model.reach()});
 }
 
-void GpuModels::draw(const GpuChunk& chunk, const Frame& frame, bool as_shadows, FrameStats& stats) const {
-  using Instance = GpuChunk::Instance;
+void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame, bool as_shadows,
+                     FrameStats& stats) const {
+  // A group this large is worth a draw call of its own, from the buffer that it is in already.
+  constexpr std::size_t large_group = 512;
   const DVec3& eye = frame.camera.eye;
-  const double cell =
-      std::max(length(chunk.bounds.centre - eye) - 0.7 * chunk.bounds.radius, 1e-9) * frame.around.cell_angle;
-  for (const GpuChunk::Group& group : chunk.groups) {
-    const Entry& entry = entries_[group.model];
-    // A chunk drops a model that is under half of one of its cells, so the last go before that.
-    const double size_in_cells = entry.reach * group.largest_scale / cell;
-    const auto count =
-        static_cast<std::size_t>(static_cast<double>(group.count) * saturate(1.4 * (size_in_cells - 0.5)));
-    const bool is_distant = !entry.distant.empty() && size_in_cells < (as_shadows ? 20 : 10);
-    if (count == 0) continue;
-    gl::set("u_origin", Vec3(chunk.origin - eye));
-    for (const Part& part : is_distant ? entry.distant : entry.near) {
-      glBindVertexArray(part.layout.name());
-      glBindBuffer(GL_ARRAY_BUFFER, chunk.instances.name());
-      const std::size_t first = group.first * sizeof(Instance);
-      gl::attribute(4, 4, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, place));
-      gl::attribute(5, 4, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, rotation));
-      gl::attribute(6, 3, GL_FLOAT, sizeof(Instance), first + offsetof(Instance, shade));
-      gl::bind(gl::Unit::skin, GL_TEXTURE_2D, part.texture);
-      gl::set("u_skin_use", Vec3(part.texture.name() != 0 ? 1 : 0, part.cutoff, part.glow));
-      (as_shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
-      glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.index_count), GL_UNSIGNED_INT, nullptr,
-                              static_cast<GLsizei>(count));
-      stats.triangles += count * part.index_count / 3;
-      ++stats.draw_calls;
+  std::vector<std::array<std::vector<GpuChunk::Instance>, 2>> pools(entries_.size());
+  for (const GpuChunk* chunk : chunks) {
+    const double cell =
+        std::max(length(chunk->bounds.centre - eye) - 0.7 * chunk->bounds.radius, 1e-9) * frame.around.cell_angle;
+    for (const GpuChunk::Group& group : chunk->groups) {
+      const Entry& entry = entries_[group.model];
+      // A chunk drops a model that is under half of one of its cells, so the last go before that.
+      const double size_in_cells = entry.reach * group.largest_scale / cell;
+      const auto count =
+          static_cast<std::size_t>(static_cast<double>(group.count) * saturate(1.4 * (size_in_cells - 0.5)));
+      const bool is_distant = !entry.distant.empty() && size_in_cells < (as_shadows ? 20 : 10);
+      const Vec3 origin(chunk->origin - eye);
+      if (count >= large_group) {
+        gl::set("u_origin", origin);
+        draw_instances(is_distant ? entry.distant : entry.near, chunk->instances, group.first, count, as_shadows,
+                       stats);
+        continue;
+      }
+      for (const GpuChunk::Instance& instance : std::span(chunk->placed).subspan(group.first, count))
+        pools[group.model][is_distant ? 1 : 0].emplace_back(instance).place += glm::vec4(origin, 0);
     }
   }
+  gl::set("u_origin", Vec3(0));
+  for (std::size_t i = 0; i < 2 * pools.size(); ++i) {
+    const std::vector<GpuChunk::Instance>& pool = pools[i / 2][i % 2];
+    if (pool.empty()) continue;
+    draw_instances(i % 2 == 0 ? entries_[i / 2].near : entries_[i / 2].distant,
+                   gl::buffer<GpuChunk::Instance>(GL_ARRAY_BUFFER, pool), 0, pool.size(), as_shadows, stats);
+  }
+}
+
+void GpuModels::draw_instances(const std::vector<Part>& parts, const gl::Object& instances, std::size_t first,
+                               std::size_t count, bool as_shadows, FrameStats& stats) {
+  using Instance = GpuChunk::Instance;
+  const std::size_t start = first * sizeof(Instance);
+  for (const Part& part : parts) {
+    glBindVertexArray(part.layout.name());
+    glBindBuffer(GL_ARRAY_BUFFER, instances.name());
+    gl::attribute(4, 4, GL_FLOAT, sizeof(Instance), start + offsetof(Instance, place));
+    gl::attribute(5, 4, GL_FLOAT, sizeof(Instance), start + offsetof(Instance, rotation));
+    gl::attribute(6, 3, GL_FLOAT, sizeof(Instance), start + offsetof(Instance, shade));
+    gl::bind(gl::Unit::skin, GL_TEXTURE_2D, part.texture);
+    gl::set("u_skin_use", Vec3(part.texture.name() != 0 ? 1 : 0, part.cutoff, part.glow));
+    (as_shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.index_count), GL_UNSIGNED_INT, nullptr,
+                            static_cast<GLsizei>(count));
+    stats.triangles += count * part.index_count / 3;
+    ++stats.draw_calls;
+  }
+  // The buffer may be deleted next, which would unhook it from a layout that is still bound.
+  glBindVertexArray(0);
 }
 
 }  // namespace knoll

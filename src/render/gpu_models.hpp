@@ -11,9 +11,9 @@ class GpuModels {
  public:
   explicit GpuModels(std::span<const Model> models);
 
-  /// Draws a chunk's objects as instances, with the program in use. As they get small in the picture it takes their
-  /// distant likenesses, and then fewer and fewer of them.
-  void draw(const GpuChunk& chunk, const Frame& frame, bool as_shadows, FrameStats& stats) const;
+  /// Draws the chunks' objects as instances, with the program in use. As they get small in the picture it takes their
+  /// distant likenesses, and then fewer and fewer of them. Small groups from all chunks share their draw calls.
+  void draw(std::span<const GpuChunk* const> chunks, const Frame& frame, bool as_shadows, FrameStats& stats) const;
 
  private:
   struct Part {
@@ -32,6 +32,9 @@ class GpuModels {
     float reach;
   };
   static std::vector<Part> upload(const std::vector<ModelPart>& parts);
+
+  static void draw_instances(const std::vector<Part>& parts, const gl::Object& instances, std::size_t first,
+                             std::size_t count, bool as_shadows, FrameStats& stats);
 
   std::vector<Entry> entries_;
 };

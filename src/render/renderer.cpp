@@ -131,7 +131,7 @@ class GlRenderer final : public Renderer {
     for (const GpuChunk* chunk : chunks) chunk->draw(frame.camera.eye, stats_);
     use(as_shadows ? Pass::object_depth : Pass::object, frame);
     gl::set("u_projection", projection);
-    for (const GpuChunk* chunk : chunks) models_.draw(*chunk, frame, as_shadows, stats_);
+    models_.draw(chunks, frame, as_shadows, stats_);
     if (!as_shadows) draw_roads(frame, chunks);
   }
 

@@ -1,0 +1,240 @@
+// The streamer, as a game uses it. Memory is that of the whole process, as Linux counts it, so run each case alone.
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <fstream>
+#include <map>
+
+#include "cases.hpp"
+#include "render/context.hpp"
+#include "render/target.hpp"
+#include "view/live.hpp"
+#include "view/still.hpp"
+#include "world/presets.hpp"
+#include "world/queries.hpp"
+
+namespace knoll::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int frames_a_second = 60;
+constexpr double budget_seconds = 0.001;
+
+double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+double cpu_seconds(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+double other_threads_seconds() { return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_seconds(CLOCK_THREAD_CPUTIME_ID); }
+
+/// `VmRSS:` for now, or `VmHWM:` for the peak.
+double megabytes(std::string_view key) {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != key) continue;
+  double kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024 / 1e6;
+}
+
+void forget_peak_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+  std::ofstream("/proc/self/clear_refs") << "5";
+}
+
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[std::min(static_cast<std::size_t>(share * static_cast<double>(values.size())), values.size() - 1)];
+}
+
+void wait_for_frame(Clock::time_point start, int frame) {
+  std::this_thread::sleep_until(start + std::chrono::nanoseconds(std::chrono::seconds(frame)) / frames_a_second);
+}
+
+DVec3 above_ground(const World& world, const DVec3& place, double height, Scratch& scratch) {
+  return ground_at(world, std::array{place}, scratch)[0].position + DVec3(0, height, 0);
+}
+
+/// Keeps track of what is shown, and copies each new mesh as an upload would.
+class Host {
+ public:
+  void frame(Streamer& streamer, const Viewer& viewer) {
+    streamer.update({&viewer, 1}, budget_seconds);
+    while (const std::optional<StreamEvent> event = streamer.next()) {
+      const Chunk& chunk = *event->chunk;
+      if (event->kind == StreamEvent::Kind::ready) {
+        staging_ = chunk.ground;
+        weights_ = chunk.paint.weights;
+      }
+      if (event->kind == StreamEvent::Kind::shown) shown_[chunk.key] = event->chunk;
+      if (event->kind == StreamEvent::Kind::hidden) shown_.erase(chunk.key);
+    }
+  }
+
+  /// Judged from the shown meshes alone: some ground within the radius is missing, or a vertex is nearer than its
+  /// level should come. Level 1 should keep 100 m off, level 2 twice that, and so on.
+  [[nodiscard]] bool is_late(const Domain& domain, const Viewer& viewer) const {
+    for (const auto& [key, chunk] : shown_) {
+      const double limit = std::ldexp(100, key.level - 1);
+      if (key.level == 0 || length(chunk->bounds.centre - viewer.position) - chunk->bounds.radius >= limit) continue;
+      const Vec3 eye(viewer.position - chunk->origin);
+      const auto is_near = [&](const Vec3& vertex) { return dot(vertex - eye, vertex - eye) < limit * limit; };
+      if (std::ranges::any_of(chunk->ground.positions, is_near)) return true;
+    }
+    for (int x = -15; x <= 15; ++x) {
+      for (int z = -15; z <= 15; ++z) {
+        // The ground may lie 200 m below.
+        const DVec3 offset = DVec3(x, 0, z) * 64.0;
+        bool is_covered = length(offset - DVec3(0, 200, 0)) > viewer.radius;
+        for (int level = 5; level >= 0 && !is_covered; --level)
+          is_covered = shown_.contains(domain.key_at(viewer.position + offset, level));
+        if (!is_covered) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  std::map<ChunkKey, std::shared_ptr<const Chunk>> shown_;
+  Mesh staging_;
+  std::vector<std::uint8_t> weights_;
+};
+
+/// A minute in real time at 60 m/s, steering for 20 m over the desert, and seeing 1 km all round.
+void flight(benchmark::State& state) {
+  constexpr int frames = 60 * frames_a_second;
+  while (state.KeepRunning()) {
+    forget_peak_memory();
+    const World world = world_of(*preset_text("desert"));
+    Streamer streamer(world, {});
+    Host host;
+    Scratch scratch;
+    Viewer viewer{.position = above_ground(world, {}, 20, scratch), .velocity = {0, 0, -60}, .radius = 1000};
+    const Clock::time_point start = Clock::now();
+    int frame = 0;
+    for (; frame == 0 || !streamer.is_settled(); wait_for_frame(start, ++frame)) host.frame(streamer, viewer);
+    state.counters["first_load_s"] = milliseconds_since(start) / 1000;
+
+    const double worked = other_threads_seconds();
+    std::vector<double> updates(frames);
+    std::vector<double> updates_cpu(frames);
+    int late = 0;
+    for (std::size_t i = 0; i < frames; ++i, wait_for_frame(start, ++frame)) {
+      viewer.velocity.y =
+          std::clamp(above_ground(world, viewer.position, 20, scratch).y - viewer.position.y, -30.0, 30.0);
+      viewer.position += viewer.velocity / double{frames_a_second};
+      const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+      const Clock::time_point begun = Clock::now();
+      host.frame(streamer, viewer);
+      updates[i] = milliseconds_since(begun);
+      updates_cpu[i] = 1000 * (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - used);
+      late += host.is_late(world.domain(), viewer) ? 1 : 0;
+    }
+    state.counters["update_p999_ms"] = quantile(updates, 0.999);
+    state.counters["update_cpu_p999_ms"] = quantile(updates_cpu, 0.999);
+    state.counters["update_median_ms"] = quantile(updates, 0.5);
+    state.counters["late_frames"] = late;
+    state.counters["worker_load"] = (other_threads_seconds() - worked) * frames_a_second / frames;
+    state.counters["peak_mb"] = megabytes("VmHWM:");
+    state.counters["chunks"] = static_cast<double>(streamer.stats().made);
+  }
+  state.SetItemsProcessed(state.iterations() * frames);
+}
+BENCHMARK(flight)->Name("stream_flight/knoll")->Unit(benchmark::kSecond);
+
+/// The same flight as fast as the chunks come, with the memory in use at every 2,000th.
+void long_flight(benchmark::State& state) {
+  constexpr std::uint64_t chunks = 10'000;
+  while (state.KeepRunning()) {
+    forget_peak_memory();
+    const World world = world_of(*preset_text("desert"));
+    Streamer streamer(world, {});
+    Host host;
+    Viewer viewer{.position = {0, 30, 0}, .velocity = {0, 0, -60}, .radius = 1000};
+    for (std::uint64_t mark = 2000; mark <= chunks; mark += 2000) {
+      for (; streamer.stats().made < mark; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+        if (streamer.is_settled()) viewer.position += viewer.velocity;
+        host.frame(streamer, viewer);
+      }
+      state.counters["mb_at_" + std::to_string(mark)] = megabytes("VmRSS:");
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(chunks));
+}
+BENCHMARK(long_flight)->Name("stream_memory/knoll")->UseRealTime()->Unit(benchmark::kSecond);
+
+/// Draws a frame and reads it back.
+FrameStats draw_on(const Target& screen, Renderer& renderer, const LiveView& view, const Shot& shot) {
+  const FrameStats stats = renderer.draw(view.frame(shot, screen.width, screen.rows), screen.framebuffer());
+  benchmark::DoNotOptimize(screen.read());
+  return stats;
+}
+
+/// A phone held upright, 110 m over the desert and looking steeply down, flies 3.6 km at 60 m/s. Every frame streams
+/// and uploads. Triangles and draw calls do not depend on the picture's size, so a tiny one counts them every 30 m.
+void shooter(benchmark::State& state) {
+  constexpr int frames = 60 * frames_a_second;
+  const auto context = HeadlessContext::create(HeadlessContext::Api::embedded);
+  Recipe recipe = *Recipe::parse(*preset_text("desert"), "desert");
+  const World world = world_of(recipe.set({{"look", "quality"}}, "mobile") ? recipe.text() : "");
+  const auto renderer = context ? renderer_for(world) : failure(context);
+  if (!renderer) {
+    state.SkipWithError(renderer.error().front().message.c_str());
+    return;
+  }
+  std::array screens{Target(18, 32), Target(720, 1280)};
+  for (Target& screen : screens) screen.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
+  Shot shot = choose_shot(world, View::top, 1);
+  Scratch scratch;
+  while (state.KeepRunning()) {
+    LiveView view(world, {.detail_distance = 200, .max_error = 0.05});
+    std::map<std::string, std::vector<double>> figures;
+    for (int i = 0; i < frames; ++i) {
+      const DVec3 eye = above_ground(world, {0, 0, -i}, 110, scratch);
+      shot.camera = Camera::looking(eye, {0, -1, -0.35}, {0, 0, -1}, 45, 9.0 / 16);
+      const Viewer viewer{eye, {0, 0, -60}, 400, Frustum::of(shot.camera)};
+      // Drawing without a GPU is far from real time, so each frame waits until what it ordered has been made.
+      for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+        const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+        const Clock::time_point begun = Clock::now();
+        view.update({&viewer, 1}, budget_seconds);
+        figures["update"].push_back(milliseconds_since(begun));
+        figures["update_cpu"].push_back(1000 * (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - used));
+        if (view.streamer().is_settled()) break;
+      }
+      if (i % 30 != 0) continue;
+      const FrameStats stats = draw_on(screens[0], **renderer, view, shot);
+      figures["triangles"].push_back(static_cast<double>(stats.triangles));
+      figures["draw_calls"].push_back(static_cast<double>(stats.draw_calls));
+      figures["shown"].push_back(static_cast<double>(view.streamer().stats().shown));
+    }
+    for (int i = 0; i < 3; ++i) {
+      const Clock::time_point begun = Clock::now();
+      draw_on(screens[1], **renderer, view, shot);
+      figures["frame"].push_back(milliseconds_since(begun));
+    }
+    for (const std::string name : {"triangles", "draw_calls", "shown"}) {
+      state.counters[name + "_median"] = quantile(figures[name], 0.5);
+      state.counters[name + "_most"] = quantile(figures[name], 1);
+    }
+    state.counters["frame_ms"] = quantile(figures["frame"], 0.5);
+    state.counters["update_p999_ms"] = quantile(figures["update"], 0.999);
+    state.counters["update_cpu_p999_ms"] = quantile(figures["update_cpu"], 0.999);
+  }
+  state.SetItemsProcessed(state.iterations() * frames);
+}
+BENCHMARK(shooter)->Name("shooter_view/knoll")->UseRealTime()->Unit(benchmark::kSecond);
+
+}  // namespace
+}  // namespace knoll::bench

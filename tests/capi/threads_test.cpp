@@ -1,0 +1,100 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <knoll/knoll.hpp>
+#include <map>
+#include <set>
+#include <thread>
+
+namespace {
+
+constexpr const char* recipe =
+    "format = 1\nkind = 'endless'\nheight = [{type = 'noise', scale = 300, octaves = 2, amplitude = 9}]\n"
+    "lanes.width = 6\nsites = [{name = 'post', count = 1}]\nmaterials = [{name = 'sand'}]";
+
+/// A job system with a thread for each job.
+class Threads {
+ public:
+  static void submit(void* user, knoll_job* job) {
+    static_cast<Threads*>(user)->threads_.emplace_back([job] { EXPECT_EQ(knoll_job_run(job), KNOLL_OK); });
+  }
+  [[nodiscard]] std::size_t count() const { return threads_.size(); }
+
+ private:
+  std::vector<std::jthread> threads_;
+};
+
+/// Streams until all is shown, and returns the ids of the objects that are.
+std::multiset<std::uint64_t> objects_shown(knoll::Streamer& streamer, std::map<std::uint64_t, knoll::Chunk>& shown) {
+  knoll_viewer viewer = knoll::viewer();
+  viewer.radius = 100;
+  do {
+    streamer.update(&viewer, 1, 0.001);
+    while (const std::optional<knoll_event> event = streamer.next()) {
+      if (event->type == KNOLL_EVENT_SHOWN) shown.try_emplace(event->id, knoll::Chunk::share(event->chunk));
+      if (event->type == KNOLL_EVENT_HIDDEN) shown.erase(event->id);
+    }
+    std::this_thread::yield();
+  } while (streamer.stats().is_settled == 0);
+  std::multiset<std::uint64_t> ids;
+  for (const auto& [id, chunk] : shown) {
+    const knoll_chunk_info info = chunk.info();
+    for (std::uint32_t i = 0; i < info.object_count; ++i) ids.insert(info.objects[i].id);
+  }
+  return ids;
+}
+
+TEST(CApiThreads, EditsQueriesAndStreamersShareAWorld) {
+  Threads jobs;
+  knoll::World world(knoll::Recipe::load(recipe));
+  knoll_streamer_options options = knoll::streamer_options();
+  options.submit = Threads::submit;
+  options.user = &jobs;
+  std::array streamers{knoll::Streamer(world), knoll::Streamer(world, options)};
+  std::array<std::map<std::uint64_t, knoll::Chunk>, 2> shown;
+  std::array<std::vector<knoll_object>, 2> granted;
+  {
+    std::vector<std::jthread> threads;
+    for (std::size_t i = 0; i < 2; ++i) {
+      threads.emplace_back([&, i] { objects_shown(streamers[i], shown[i]); });
+      threads.emplace_back([&, i] { granted[i] = world.request_sites("post", {{0, 0, 0}, {120, 120}}, 2); });
+      threads.emplace_back([&, i] {
+        EXPECT_TRUE(world.cast_ray({5, 50, 5}, {1, -1, 0}, 500));
+        EXPECT_FALSE(world.lanes({{0, 0, 0}, {100, 100}}).empty());
+        EXPECT_FALSE(world.save_edits().empty());
+        EXPECT_GT(world.material(0).color.width, 0U);
+        const char* const name = i == 0 ? "first" : "second";
+        EXPECT_THROW((void)world.sample(name, {}), knoll::Error);
+        EXPECT_NE(std::string(knoll_message()).find(name), std::string::npos) << "each thread has its own message";
+      });
+    }
+  }
+  for (std::size_t i = 0; i < 2; ++i) {
+    const std::multiset<std::uint64_t> ids = objects_shown(streamers[i], shown[i]);
+    for (const std::vector<knoll_object>& sites : granted) {
+      ASSERT_EQ(sites.size(), 2U);
+      for (const knoll_object& site : sites) EXPECT_EQ(ids.count(site.id), 1U) << "neither edit is lost";
+    }
+  }
+  EXPECT_GT(jobs.count(), 0U);
+}
+
+TEST(CApiThreads, HandlesAndJobsOutliveWhatMadeThem) {
+  Threads jobs;
+  knoll_streamer_options options = knoll::streamer_options();
+  options.submit = Threads::submit;
+  options.user = &jobs;
+  std::map<std::uint64_t, knoll::Chunk> shown;
+  {
+    knoll::Streamer streamer(knoll::World(knoll::Recipe::load(recipe)), options);
+    objects_shown(streamer, shown);
+    knoll_viewer far = knoll::viewer();
+    far.position[0] = 1e6;
+    streamer.update(&far, 1, 0);
+    EXPECT_TRUE(streamer.next());
+  }
+  ASSERT_FALSE(shown.empty());
+  EXPECT_EQ(shown.begin()->second.mesh().index_count, 6U * 64 * 64);
+}
+
+}  // namespace

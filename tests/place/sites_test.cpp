@@ -1,0 +1,367 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/exact.hpp"
+#include "stream/detail.hpp"
+#include "support/meshes.hpp"
+#include "support/plumb.hpp"
+#include "support/worlds.hpp"
+#include "world/presets.hpp"
+#include "world/queries.hpp"
+
+namespace knoll::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string hills = "height = [{type = 'noise', scale = 180, octaves = 4, amplitude = 22}]\n";
+const std::string globe = planet + "radius = 500\nspacing = 2\n";
+const Tract square{{0, 0, 0}, {1024, 1024}};
+
+std::vector<Object> objects_of(const World& world, std::size_t rule, const Tract& tract = square) {
+  Scratch scratch;
+  return must(objects_in(world, tract, rule, scratch));
+}
+
+std::vector<GroundPoint> ground_under(const World& world, const std::vector<DVec3>& points) {
+  Scratch scratch;
+  return ground_at(world, points, scratch);
+}
+
+std::vector<std::vector<DVec3>> lanes_of(const World& world, const Tract& tract = square) {
+  Scratch scratch;
+  return lanes_under(world, tract.cover(world.domain(), world.domain().space().radius), scratch);
+}
+
+Diagnostics shortfalls_of(const World& world, const ChartRect& rect) {
+  Scratch scratch;
+  return shortfalls_under(world, std::array{rect}, scratch);
+}
+
+DVec3 turned(const Object& object, const DVec3& v) {
+  const DVec3 axis(object.rotation[0], object.rotation[1], object.rotation[2]);
+  return v + 2.0 * cross(axis, cross(axis, v) + v * double{object.rotation[3]});
+}
+
+/// Seven by seven points, out to the corners.
+std::vector<DVec3> footprint_of(const Object& site, const DVec2& size) {
+  std::vector<DVec3> points;
+  for (int x = -3; x <= 3; ++x) {
+    for (int z = -3; z <= 3; ++z)
+      points.push_back(site.position + turned(site, DVec3(x * size.x, 0, z * size.y) / 6.0));
+  }
+  return points;
+}
+
+double slope_of(const World& world, const GroundPoint& point) {
+  const DVec3 up = world.domain().compass(point.position).up;
+  return atan2_degrees(length(cross(DVec3(point.normal), up)), dot(DVec3(point.normal), up));
+}
+
+double least_distance(const std::vector<Object>& objects) {
+  double least = 1e300;
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j)
+      least = std::min(least, length((objects[i].position - objects[j].position) * DVec3(1, 0, 1)));
+  }
+  return least;
+}
+
+/// The triangles of the finest chunks under some points.
+Plumb mesh_under(const World& world, const std::vector<DVec3>& points) {
+  std::set<ChunkKey> keys;
+  for (const DVec3& point : points) keys.insert(world.domain().key_at(point, 0));
+  std::vector<DVec3> corners;
+  for (const ChunkKey& key : keys) {
+    const Chunk chunk = chunk_of(world, key);
+    for (const std::uint32_t index : chunk.triangles())
+      corners.push_back(chunk.origin + DVec3(chunk.ground.positions[index]));
+  }
+  return {std::move(corners), world.domain().curvature() > 0};
+}
+
+TEST(Sites, EachSquareGetsItsCountOnAnyGround) {
+  for (const char* amplitude : {"0", "22", "300"}) {
+    const World world = world_of(endless + "height = [{type = 'noise', scale = 180, amplitude = " + amplitude +
+                                 "}]\nsites = [{count = 12, min_distance = 32}]");
+    const std::vector<Object> sites = objects_of(world, 0);
+    std::map<std::pair<std::int64_t, std::int64_t>, int> counts;
+    for (const Object& site : sites)
+      ++counts[{floor_to_int(site.position.x / 256), floor_to_int(site.position.z / 256)}];
+    EXPECT_EQ(counts.size(), 16U);
+    EXPECT_THAT(counts, testing::Each(testing::Pair(testing::_, 12))) << amplitude;
+    EXPECT_GE(least_distance(sites), 32);
+  }
+}
+
+TEST(Sites, PadsAreLevelInTheFinestMeshOnPlanesAndPlanets) {
+  const std::string rest = hills + "lanes.width = 5\nsites = [{count = 9, footprint = [9, 5], turn = [0, 360]}]";
+  for (const std::string& start : {endless, endless + "spacing = 2.5\nworld_scale = 3\n", globe}) {
+    const World world = world_of(start + rest);
+    const double scale = world.settings().world_scale;
+    const std::vector<Object> sites = objects_of(world, 0, {{400, 380, 390}, DVec2(330 * scale)});
+    ASSERT_GE(sites.size(), 6U);
+    std::vector<DVec3> points;
+    for (const Object& site : sites) {
+      EXPECT_NEAR(dot(turned(site, {0, 1, 0}), world.domain().compass(site.position).up), 1, 1e-6);
+      std::ranges::copy(footprint_of(site, DVec2(9, 5) * scale), std::back_inserter(points));
+    }
+    EXPECT_LT(mesh_under(world, points).widest_gap(points), 1e-3) << start;
+  }
+}
+
+TEST(Sites, PadsBlendInAndLeaveTheRestAlone) {
+  const World natural = world_of(endless + hills);
+  const World world = world_of(endless + hills + "sites = [{count = 20, edge = 8, max_slope = 60}]");
+  const std::vector<Object> sites = objects_of(world, 0);
+  const Chunk before = chunk_of(natural, world.domain().key_at(sites[0].position, 0));
+  const Chunk after = chunk_of(world, before.key);
+  float deepest = 0;
+  float sharpest = 0;
+  const auto change = [&](std::size_t i) { return after.heights.values[i] - before.heights.values[i]; };
+  for (std::size_t i = 0; i < before.heights.values.size(); ++i) {
+    const DVec3 point = before.origin + DVec3(before.ground.positions[i]);
+    const auto is_near = [&](const Object& site) { return length((site.position - point) * DVec3(1, 0, 1)) < 13; };
+    ASSERT_TRUE(change(i) == 0 || std::ranges::any_of(sites, is_near));
+    deepest = std::max(deepest, std::fabs(change(i)));
+    if (i % 65 > 0) sharpest = std::max(sharpest, std::fabs(change(i) - change(i - 1)));
+  }
+  EXPECT_GT(deepest, 0.1);
+  EXPECT_LT(sharpest, deepest / 2) << "no step at the rim";
+}
+
+TEST(Sites, WithoutACountTheyTakeGroundThatIsGentleDryAndOfTheRightMaterial) {
+  const std::string land =
+      endless + hills + "sea_level = -6\nmaterials = [{name = 'grass'}, {name = 'rock', start = 4}]\n";
+  const World world =
+      world_of(land + "sites = [{footprint = [6, 3], turn = [0, 90], max_slope = 7, materials = ['grass']}]");
+  const std::vector<Object> sites = objects_of(world, 0);
+  ASSERT_GT(sites.size(), 20U);
+  EXPECT_GE(least_distance(sites), 20);
+  const World natural = world_of(land);
+  for (const Object& site : sites) {
+    const std::vector<GroundPoint> ground = ground_under(natural, footprint_of(site, {6, 3}));
+    EXPECT_NEAR(ground[24].altitude, site.position.y, 1e-4);
+    EXPECT_EQ(ground[24].material, 0U);
+    for (const GroundPoint& point : ground) {
+      ASSERT_LE(slope_of(world, point), 7.001);
+      ASSERT_GT(point.altitude, -6);
+    }
+  }
+}
+
+TEST(Sites, TheCountFollowsAFieldAndACurve) {
+  const World world = world_of(endless + hills +
+                               "fields.two = [{type = 'constant', value = 2}]\n"
+                               "sites = [{count = 'two', count_curve = [[-384, 0], [384, 6]]}]");
+  // The squares' middles are 384 and 128 m south and north of the origin, and north is -Z.
+  for (const auto& [z, count] : {std::pair(384, 0U), {128, 4U}, {-128, 8U}, {-384, 12U}, {-9856, 12U}})
+    EXPECT_EQ(objects_of(world, 0, {{128, 0, z}, {256, 256}}).size(), count) << z;
+}
+
+TEST(Sites, EightBasesOnAMapThatIsNineTenthsSeaAreDryOrAccountedFor) {
+  const std::string land =
+      endless + "spacing = 4\nheight = [{type = 'noise', scale = 400, octaves = 3, amplitude = 40}]\n";
+  std::set<bool> outcomes;
+  for (int seed = 0; seed < 6; ++seed) {
+    const std::string seeded = land + "seed = " + std::to_string(seed) + "\n";
+    std::vector<float> heights =
+        sample_grid(must(world_of(seeded).field("height")), {steps(0, 16, 64), steps(0, 16, 64)});
+    std::ranges::sort(heights);
+    const double sea = heights[heights.size() * 9 / 10];
+    const World world =
+        world_of(seeded + "sea_level = " + std::to_string(sea) +
+                 "\nsites = [{name = 'base', count = 8, area = 1024, footprint = [16, 16], min_distance = " +
+                 (seed % 2 == 0 ? "50" : "330") + "}]");
+    const std::vector<Object> bases = objects_of(world, 0, {{512, 0, 512}, {1024, 1024}});
+    for (const Object& base : bases) {
+      for (const GroundPoint& point : ground_under(world, footprint_of(base, {16, 16}))) ASSERT_GT(point.altitude, sea);
+    }
+    const std::string report = all_text(shortfalls_of(world, {0, {0, 256}, {0, 256}}));
+    outcomes.insert(bases.size() == 8);
+    if (bases.size() == 8) {
+      EXPECT_EQ(report, "");
+    } else {
+      EXPECT_THAT(report, HasSubstr("only " + std::to_string(bases.size()) + " of 8 sites of 'base' fit"));
+      EXPECT_THAT(report, HasSubstr("were under water"));
+    }
+  }
+  EXPECT_EQ(outcomes.size(), 2U);
+}
+
+TEST(Sites, RequestsGetLevelPadsInTheirAreaAndMoveNoOthers) {
+  const World world = world_of(endless + hills + "lanes.width = 6\nsites = [{name = 'turret', count = 6}]");
+  const Tract tract{{250, 0, -10}, {180, 120}};
+  Scratch scratch;
+  const Granted first = must(world.with_sites({"turret", tract, 5}, scratch));
+  const Granted second = must(first.world.with_sites({"turret", tract, 200}, scratch));
+  EXPECT_EQ(first.sites.size(), 5U);
+  EXPECT_EQ(all_text(first.shortfall), "");
+  EXPECT_THAT(all_text(second.shortfall), HasSubstr("too near another site"));
+  const std::vector<Object> all = objects_of(second.world, 0);
+  EXPECT_EQ(all.size(), objects_of(world, 0).size() + 5 + second.sites.size());
+  EXPECT_GE(least_distance(all), 20);
+  for (const Object& site : objects_of(first.world, 0)) {
+    const auto same = std::ranges::find(all, site.id, &Object::id);
+    ASSERT_NE(same, all.end());
+    EXPECT_EQ(same->position, site.position);
+  }
+  for (const Object& site : second.sites) {
+    for (const GroundPoint& point : ground_under(second.world, footprint_of(site, {4, 4}))) {
+      ASSERT_NEAR(point.altitude, site.position.y, 1e-4);
+      ASSERT_TRUE(std::fabs(point.position.x - 250) <= 90 && std::fabs(point.position.z + 10) <= 60);
+    }
+  }
+  EXPECT_EQ(must(world.with_sites({"turret", {{0, 0, 0}, {6, 6}}, 1}, scratch)).sites.size(), 1U)
+      << "where chunks of all levels meet";
+  EXPECT_THAT(all_text(world.with_sites({"turet", tract, 1}, scratch).error()), HasSubstr("did you mean 'turret'"));
+}
+
+/// Points from one side of the lanes to the other, all along them.
+std::vector<DVec3> across_lanes(const World& world, const std::vector<std::vector<DVec3>>& lines, double width) {
+  std::vector<DVec3> points;
+  for (const std::vector<DVec3>& line : lines) {
+    for (std::size_t i = 0; i + 1 < line.size(); ++i) {
+      const DVec3 side = unit(cross(line[i + 1] - line[i], world.domain().compass(line[i]).up));
+      for (int step = -2; step <= 2; ++step)
+        points.push_back(mix(line[i], line[i + 1], (step + 2) / 5.0) + side * (width * step / 4));
+    }
+  }
+  return points;
+}
+
+TEST(Lanes, KeepTheirGradeOverTheirWidthAndJoinUp) {
+  for (const std::string& recipe :
+       {endless + hills + "lanes = {width = 8, max_grade = 6, max_cut = 99}",
+        endless + hills + "spacing = 3\nlanes = {width = 8, max_grade = 6, max_cut = 99, heading = 'east_west'}",
+        globe + hills + "lanes = {width = 8, max_grade = 6, max_cut = 99}"}) {
+    const World world = world_of(recipe + "\nsites = [{count = 20}]");
+    const bool is_planet = world.domain().curvature() > 0;
+    std::vector<ChartRect> rects{{0, {-512, 512}, {-512, 512}}};
+    if (is_planet)
+      rects.resize(6, rects[0] = {0, {0, world.domain().layout().face_cells}, {0, world.domain().layout().face_cells}});
+    for (std::size_t face = 0; face < rects.size(); ++face) rects[face].face = static_cast<std::int64_t>(face);
+    Scratch scratch;
+    const auto lines = lanes_under(world, rects, scratch);
+    ASSERT_GE(lines.size(), 14U);
+    double steepest = 0;
+    for (const GroundPoint& point : ground_under(world, across_lanes(world, lines, 8)))
+      steepest = std::max(steepest, slope_of(world, point));
+    EXPECT_THAT(steepest, testing::AllOf(testing::Le(6), testing::Gt(3))) << recipe;
+
+    std::size_t loose_ends = 0;
+    for (const auto& line : lines) {
+      for (const DVec3& end : {line.front(), line.back()}) {
+        const auto meets = [&](const auto& other) {
+          return std::min(length(other.front() - end), length(other.back() - end)) < 0.05;
+        };
+        loose_ends += std::ranges::count_if(lines, meets) == 2 ? 0U : 1U;
+      }
+    }
+    const std::size_t ends_at_borders =
+        is_planet ? 0 : 2 * static_cast<std::size_t>(1024 / std::sqrt(world.earthworks().lanes()->cell_area()));
+    EXPECT_LE(loose_ends, ends_at_borders + 2 * shortfalls_under(world, rects, scratch).size()) << recipe;
+  }
+}
+
+TEST(Lanes, WindGentlyOverAPlain) {
+  const auto lines =
+      lanes_of(world_of(endless + "height = [{type = 'constant'}]\nlanes.width = 8"), {{}, {1000, 1000}});
+  ASSERT_EQ(lines.size(), 16U);
+  for (const std::vector<DVec3>& line : lines) {
+    std::size_t straight = 0;
+    for (std::size_t i = 1; i + 1 < line.size(); ++i) {
+      const double turn = acos_degrees(dot(unit(line[i] - line[i - 1]), unit(line[i + 1] - line[i])));
+      EXPECT_LT(turn, 9) << "a radius of 25 m";
+      straight += turn < 0.05 ? 1U : 0U;
+    }
+    EXPECT_LT(straight, line.size() / 3);
+  }
+}
+
+TEST(Lanes, StayDryAndSayWhyAStretchIsMissing) {
+  const World world = world_of(endless + hills + "sea_level = -5\nlanes = {width = 6, max_cut = 2}");
+  const auto lines = lanes_of(world, {{}, {2000, 2000}});
+  const Diagnostics missing = shortfalls_of(world, {0, {-1024, 1024}, {-1024, 1024}});
+  EXPECT_EQ(lines.size() + missing.size(), 64U);
+  EXPECT_THAT(all_text(missing), testing::AllOf(HasSubstr("no lane fits"), HasSubstr("water"), HasSubstr("'max_cut'")));
+  ASSERT_FALSE(lines.empty());
+  for (const GroundPoint& point : ground_under(world, across_lanes(world, lines, 6))) ASSERT_GT(point.altitude, -5);
+}
+
+TEST(Earthworks, ScatterKeepsClearOfPadsAndLanes) {
+  const World world = world_of(
+      endless + hills + "lanes = {width = 8, max_cut = 99}\nsites = [{count = 12}]\nscatter = [{min_distance = 2}]");
+  const Tract tract{{128, 0, 128}, {255, 255}};
+  std::vector<DVec3> taken = lanes_of(world, tract).at(0);
+  for (const Object& site : objects_of(world, 1, tract)) taken.push_back(site.position);
+  double nearest = 1e300;
+  for (const Object& object : objects_of(world, 0, tract)) {
+    for (const DVec3& point : taken) nearest = std::min(nearest, length((object.position - point) * DVec3(1, 0, 1)));
+  }
+  EXPECT_THAT(nearest, testing::AllOf(testing::Gt(4), testing::Lt(10)));
+}
+
+TEST(Earthworks, ChunksMeetAtEveryLevel) {
+  const std::string rest = hills + "lanes = {width = 6, max_cut = 99}\nsites = [{count = 25, max_slope = 60}]";
+  Scratch scratch;
+  const World flat = must(world_of(endless + rest).with_sites({"sites 0", {{0, 0, 0}, {60, 900}}, 30}, scratch)).world;
+  for (int level = 0; level < 7; ++level) {
+    const Chunk fine = chunk_of(flat, {0, 0, 0, level});
+    const Chunk west = chunk_of(flat, {-1, 0, 0, level + 1});
+    const Chunk north = chunk_of(flat, {0, 0, -1, level + 1});
+    for (std::size_t i = 0; i <= 32; ++i) {
+      ASSERT_EQ(fine.heights.at(0, 2 * i), west.heights.at(64, i)) << level;
+      ASSERT_EQ(fine.heights.at(2 * i, 0), north.heights.at(i, 64)) << level;
+    }
+  }
+  const World round = world_of(planet + "radius = 1300\nspacing = 2\n" + rest);
+  std::vector<DVec3> corners;
+  std::set<int> levels;
+  for (const ChosenChunk& chosen : choose_chunks(round, {unit(DVec3(0.3, 1, 1)) * 1300.0, 1e9, 0.1})) {
+    const Chunk chunk = chunk_of(round, chosen.key);
+    for (const std::uint32_t index : chunk.triangles(chosen.coarse_sides))
+      corners.push_back(chunk.origin + DVec3(chunk.ground.positions[index]));
+    levels.insert(chosen.key.level);
+  }
+  EXPECT_GE(levels.size(), 4U);
+  EXPECT_EQ(unmatched_edges(corners, 0.002), 0U);
+}
+
+TEST(Earthworks, TheDesertHasTurretsEverywhereAndTanksThatFaceAlongItsLanes) {
+  const World world = world_of(*preset_text("desert"));
+  const auto rule = [&](const char* name) {
+    return static_cast<std::size_t>(std::ranges::find(world.rules(), name, &ObjectRule::name) - world.rules().begin());
+  };
+  EXPECT_EQ(objects_of(world, rule("turret")).size(), 16U * 12);
+  const std::vector<Object> tanks = objects_of(world, rule("tank"));
+  EXPECT_GE(tanks.size(), 36U);
+  const auto lines = lanes_of(world);
+  for (const Object& tank : tanks) {
+    std::pair<double, double> nearest{1e300, 0};
+    for (const std::vector<DVec3>& line : lines) {
+      for (std::size_t i = 0; i + 1 < line.size(); ++i) {
+        nearest = std::min(nearest, {length(mix(line[i], line[i + 1], 0.5) - tank.position),
+                                     dot(unit(line[i + 1] - line[i]), turned(tank, {0, 0, 1}))});
+      }
+    }
+    EXPECT_LT(nearest.first, 4.5);
+    EXPECT_GT(nearest.second, 0.98);
+    for (const GroundPoint& point : ground_under(world, footprint_of(tank, {4, 6})))
+      ASSERT_LE(slope_of(world, point), 2);
+  }
+}
+
+TEST(Earthworks, RulesThatCannotWorkAreRefused) {
+  const auto faults = [](const std::string& rest) { return all_text(faults_of(endless + hills + rest)); };
+  EXPECT_THAT(faults("sites = [{on_lane = true}]"), HasSubstr("this world has no lanes"));
+  EXPECT_THAT(faults("lanes.width = 4\nsites = [{on_lane = true}]"), HasSubstr("does not fit on a lane"));
+  EXPECT_THAT(faults("sites = [{area = 10}]"), HasSubstr("no room for even one site"));
+  EXPECT_THAT(faults("sites = [{name = 'a'}]\nscatter = [{name = 'a'}]"), HasSubstr("also named 'a'"));
+}
+
+}  // namespace
+}  // namespace knoll::test
