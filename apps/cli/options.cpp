@@ -189,9 +189,10 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.command("check", check_recipes, "Report every fault in recipes and their files");
   grammar.world("WORLD", -1);
 
-  grammar.command("render", render_picture, "Draw a picture; needs no display or GPU");
+  CLI::App& render = grammar.command("render", render_picture, "Draw a picture; needs no display or GPU");
   grammar.world("WORLD");
   grammar.picture("By default 1600x900");
+  render.add_flag("--stages", options.stages, "Draw a tile map's six stages in a row; --size is then that of each")->excludes("--view");
 
   grammar.command("bake", bake_files, "Write a glTF, the objects, and height, colour, normal and splat maps");
   grammar.world("WORLD");

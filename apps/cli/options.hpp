@@ -27,6 +27,7 @@ struct Options {
   std::string output;
 
   View view = View::overview;
+  bool stages = false;
   int width = 0;
   int rows = 0;
   int count = 9;

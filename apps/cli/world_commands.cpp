@@ -12,10 +12,23 @@
 #include "recipe/literal.hpp"
 #include "render/context.hpp"
 #include "view/contact_sheet.hpp"
+#include "view/stages.hpp"
 #include "view/still.hpp"
 
 namespace knoll::cli {
 namespace {
+
+Status save(const Result<Image>& image, const Options& options, const std::string& area) {
+  return image.and_then(encode_png<std::uint8_t>)
+      .and_then([&](const std::string& png) { return save_file(options.output, png); })
+      .map([&] {
+        print_remark(
+            options,
+            "Wrote " + options.output + (area.empty() ? "" : "\nTo bake the ground in view, use --area " + area),
+            fmt::format(R"({{"file": {}, "width": {}, "rows": {}, "area": {}}})", in_quotes(options.output),
+                        image->width, image->rows, area.empty() ? "null" : in_quotes(area)));
+      });
+}
 
 /// Gives `draw` a renderer for a world's materials, and saves what it returns.
 Status draw_and_save(const World& world, const Options& options, const std::string& area,
@@ -26,16 +39,7 @@ Status draw_and_save(const World& world, const Options& options, const std::stri
   if (!context) return failure(context);
   const auto renderer = renderer_for(world);
   if (!renderer) return failure(renderer);
-  const Result<Image> image = draw(**renderer);
-  return image.and_then(encode_png<std::uint8_t>)
-      .and_then([&](const std::string& png) { return save_file(options.output, png); })
-      .map([&] {
-        print_remark(
-            options,
-            "Wrote " + options.output + (area.empty() ? "" : "\nTo bake the ground in view, use --area " + area),
-            fmt::format(R"({{"file": {}, "width": {}, "rows": {}, "area": {}}})", in_quotes(options.output),
-                        image->width, image->rows, area.empty() ? "null" : in_quotes(area)));
-      });
+  return save(draw(**renderer), options, area);
 }
 
 StillRequest request_for(const World& world, const Options& options, int usual_width) {
@@ -99,6 +103,10 @@ Status bake_files(const Options& options) {
 Status render_picture(const Options& options) {
   const Result<World> world = open_world(options);
   if (!world) return failure(world);
+  if (options.stages) {
+    const int side = options.width > 0 ? std::min(options.width, options.rows) : 288;
+    return save(stages_strip(*world, static_cast<std::size_t>(side)), options, "");
+  }
   const StillRequest request = request_for(*world, options, 1600);
   return draw_and_save(*world, options, area_in_view(*world, request.shot),
                        [&](Renderer& renderer) { return render_still(*world, renderer, request, jobs_for(options)); });

@@ -372,6 +372,44 @@ KNOLL_API knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chun
 KNOLL_API knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t seams, knoll_mesh* mesh,
                                         size_t size);
 
+/* ---- The cells of tile maps. Columns count east and rows south, from a corner at the origin ---- */
+
+enum { KNOLL_CELL_OPEN = 0, KNOLL_CELL_BREAKABLE = 1, KNOLL_CELL_UNBREAKABLE = 2 };
+
+typedef struct knoll_cells_info {
+  double cell_size;
+  uint32_t width; /* In cells, like the next three. It and `rows` are 0 if the map is endless. */
+  uint32_t rows;
+  uint32_t tile_size;
+  uint32_t unit_width;
+  uint32_t resource_count;
+  uint32_t padding;
+} knoll_cells_info;
+
+/* KNOLL_NONE if the world has no cells. */
+KNOLL_API knoll_status knoll_world_get_cells_info(const knoll_world* world, knoll_cells_info* info, size_t size);
+/* Resources are numbered from 1. */
+KNOLL_API knoll_status knoll_world_resource_name(const knoll_world* world, uint32_t number, const char** name);
+/* Fills `width` times `rows` bytes, row by row, and needs no chunk. Cells beyond a bounded map are unbreakable.
+ * `resources` may be NULL, or gets as many bytes: 0, or the number of the resource in the cell. */
+KNOLL_API knoll_status knoll_world_read_cells(const knoll_world* world, int64_t column, int64_t row, uint32_t width,
+                                              uint32_t rows, uint8_t* values, uint8_t* resources);
+/* An edit: opens a breakable cell, and takes away its object. `resource` may be NULL, or gets what the cell held.
+ * KNOLL_NONE if it is open already. It fails for an unbreakable one. */
+KNOLL_API knoll_status knoll_world_clear_cell(knoll_world* world, int64_t column, int64_t row, uint32_t* resource);
+
+typedef struct knoll_cells {
+  int64_t column; /* Of the first. */
+  int64_t row;
+  const uint8_t* values;
+  const uint8_t* resources;
+  uint32_t width;
+  uint32_t rows;
+} knoll_cells;
+
+/* The cells whose middles lie in a chunk of level 0. KNOLL_NONE for other chunks, and if there are none. */
+KNOLL_API knoll_status knoll_chunk_cells(const knoll_chunk* chunk, knoll_cells* cells, size_t size);
+
 /* ---- Streaming ---- */
 
 typedef struct knoll_streamer_options {

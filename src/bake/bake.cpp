@@ -10,6 +10,7 @@
 #include "bake/objects.hpp"
 #include "bake/output_folder.hpp"
 #include "bake/scene_export.hpp"
+#include "bake/tile_export.hpp"
 #include "bake/volume_export.hpp"
 #include "bake/waters_json.hpp"
 #include "io/files.hpp"
@@ -57,6 +58,8 @@ class Bake {
       scene_.push_back(encoded("objects.json", [this] { return objects_json(world_, atlas_, objects_, shortfalls_); }));
     if (wants("water") && world.domain().space().size)
       scene_.push_back(encoded("water.json", [this] { return waters_json(world_, atlas_); }));
+    for (const CellFile& file : wants("cells") ? cell_files(world, atlas_, jobs) : std::vector<CellFile>())
+      scene_.push_back(encoded(file.name, file.encode));
     if (wants("vox") && !world.has_heights())
       scene_.push_back(encoded("world.vox", [this] { return make_vox(world_, atlas_, jobs_); }));
     for (std::size_t i = 0; i < sheets_.size(); ++i)
@@ -133,7 +136,9 @@ class Bake {
     const std::optional<DVec2> size = world_.domain().space().size;
     const double cell = world_.settings().spacing;
     const double map = size ? 20 * size->x * size->y / (cell * cell) : 0;
-    return check_memory(overhead + map + std::max(3.5 * glb + objects * (wants("mesh") ? 1500 : 700), images),
+    const Result<double> cells = wants("cells") ? estimate_cell_files(world_, atlas_) : 0;
+    if (!cells) return failure(cells);
+    return check_memory(overhead + map + std::max(3.5 * glb + objects * (wants("mesh") ? 1500 : 700) + *cells, images),
                         options_.max_memory);
   }
 
@@ -204,7 +209,7 @@ class Bake {
 }  // namespace
 
 std::vector<std::string> bake_parts() {
-  return {"mesh", "objects", "water", "vox", "height", "color", "normal", "splat"};
+  return {"mesh", "objects", "water", "vox", "cells", "height", "color", "normal", "splat"};
 }
 
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {

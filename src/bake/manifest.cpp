@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/tile_export.hpp"
 #include "recipe/literal.hpp"
 
 namespace knoll {
@@ -32,6 +33,7 @@ std::string manifest_of(const World& world, const Atlas& atlas, const Range& hei
       {"height",
        box ? Json()
            : Json{{"min", heights.low}, {"max", heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}}},
+      {"cells", Json::parse(cells_json(world, atlas))},
       {"materials", materials},
       {"files", files}};
   return manifest.dump(2) + "\n";

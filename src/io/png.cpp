@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/exact.hpp"
 #include "io/raster_size.hpp"
 
 namespace knoll {
@@ -105,8 +106,10 @@ Result<Grid<Sample>> decode_png(std::string_view bytes) {
   return image;
 }
 
+namespace {
+
 template <class Sample>
-Result<std::string> encode_png(const Grid<Sample>& image) {
+Result<std::string> encode(const Grid<Sample>& image, const std::vector<png_color>& palette) {
   constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                    PNG_COLOR_TYPE_RGBA};
   std::string bytes;
@@ -115,8 +118,9 @@ Result<std::string> encode_png(const Grid<Sample>& image) {
   const bool written = guarded(png, [&] {
     png_set_write_fn(png, &bytes, write_bytes, [](png_structp) {});
     png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.width), static_cast<png_uint_32>(image.rows),
-                 8 * sizeof(Sample), color_types[image.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 8 * sizeof(Sample), palette.empty() ? color_types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
+    if (!palette.empty()) png_set_PLTE(png, session.info, palette.data(), static_cast<int>(palette.size()));
     png_set_compression_level(png, 3);
     png_write_info(png, session.info);
     png_set_swap(png);
@@ -126,6 +130,21 @@ Result<std::string> encode_png(const Grid<Sample>& image) {
   });
   if (!written) return failure("cannot encode a PNG: " + session.fault);
   return bytes;
+}
+
+}  // namespace
+
+template <class Sample>
+Result<std::string> encode_png(const Grid<Sample>& image) {
+  return encode(image, {});
+}
+
+Result<std::string> encode_indexed_png(const Grid<std::uint8_t>& indices, std::span<const Color> palette) {
+  const auto byte = [](double share) { return to_byte(static_cast<float>(share)); };
+  std::vector<png_color> colors;
+  colors.reserve(palette.size());
+  for (const Color& color : palette) colors.push_back({byte(color.red), byte(color.green), byte(color.blue)});
+  return encode(indices, colors);
 }
 
 template Result<Grid<std::uint8_t>> decode_png(std::string_view);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/diagnostic.hpp"
+#include "base/values.hpp"
 #include "scene/image.hpp"
 
 namespace knoll {
@@ -16,5 +17,8 @@ Result<Grid<Sample>> decode_png(std::string_view bytes);
 
 template <class Sample>
 Result<std::string> encode_png(const Grid<Sample>& image);
+
+/// Each byte is a position in the palette.
+Result<std::string> encode_indexed_png(const Grid<std::uint8_t>& indices, std::span<const Color> palette);
 
 }  // namespace knoll

@@ -6,6 +6,7 @@
 #include "view/map_shots.hpp"
 #include "view/scout.hpp"
 #include "view/space_shots.hpp"
+#include "view/tile_shots.hpp"
 
 namespace knoll {
 namespace {
@@ -60,6 +61,7 @@ Camera from_orbit(const World& world, double aspect) {
 Shot choose_shot(const World& world, View view, double aspect) {
   const Look& look = world.settings().look;
   if (!world.has_heights()) return shot_in_space(world, view, aspect);
+  if (const std::optional<Shot> own = shot_of_cells(world, view, aspect)) return *own;
   const bool is_round = world.domain().curvature() > 0;
   Shot shot{.camera = {}, .sun = {}, .subject = {}};
   double elevation = look.sun_elevation;

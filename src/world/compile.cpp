@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "world/compiled.hpp"
 #include "world/region.hpp"
+#include "world/tile_map.hpp"
 #include "world/town_ground.hpp"
 #include "world/volume.hpp"
 #include "world/world.hpp"
@@ -20,7 +21,7 @@ const Path height_path{{"height"}};
 void check_shape(const Settings& settings, Diagnostics& faults) {
   const bool already_said =
       std::ranges::any_of(faults, [](const Diagnostic& fault) { return fault.path == height_path; });
-  if (!settings.height.empty() || already_said || settings.kind == Kind::volume) return;
+  if (!settings.height.empty() || already_said || settings.kind == Kind::volume || settings.kind == Kind::tiles) return;
   faults.push_back({.message = "the recipe gives the ground no shape",
                     .hint = "add a layer: the line [[height]], then type = \"noise\" and amplitude = 60",
                     .path = height_path});
@@ -33,6 +34,7 @@ std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recip
       std::ranges::any_of(faults, [&](const Diagnostic& fault) { return fault.path == kind_path; });
   if (settings.kind != Kind::region && !kind_is_unread) refuse_whole_map_steps(recipe, faults);
   if (!kind_is_unread) check_volume(settings, faults);
+  if (!kind_is_unread) check_tiles(settings, recipe, faults);
   if (settings.size && (settings.kind == Kind::endless || settings.kind == Kind::planet) && !kind_is_unread) {
     faults.push_back({.message = "this kind of world has no size",
                       .hint = "remove it, or write kind = \"region\"",
@@ -48,6 +50,7 @@ std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recip
                       .about_key = true});
   }
   if (settings.kind == Kind::volume) return make_box(settings);
+  if (settings.kind == Kind::tiles) return tiles_domain(settings, recipe, faults);
   if (settings.kind == Kind::region) return region_domain(settings, recipe, loader, faults);
   return make_plane(settings.spacing, settings.world_scale);
 }
@@ -158,9 +161,11 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   const std::shared_ptr<const Domain> domain = domain_for(settings, recipe, files, faults);
   FieldCompiler fields(domain->space(), Random{}.with(settings.seed.text), settings.fields, files, faults);
   WholeMap whole = whole_map_of(settings, options);
-  if (domain->space().size) fields.whole_map = &whole;
+  if (settings.kind == Kind::region) fields.whole_map = &whole;
   define_zones(settings.zones, fields);
   define_climate(settings.climate, fields);
+  const auto tiles = settings.kind == Kind::tiles ? std::make_shared<TileMap>(settings, fields) : nullptr;
+  if (settings.materials.empty() && tiles) settings.materials = usual_tile_materials();
   const auto region =
       fields.whole_map != nullptr ? std::make_shared<Region>(settings, fields, options.is_draft) : nullptr;
   if (settings.materials.empty() && domain->space().box) settings.materials = {{.name = "rock", .texture_scale = 8}};
@@ -170,6 +175,8 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   }
   const auto compiled = whole.status ? std::make_shared<Compiled>(settings, domain, region, fields) : nullptr;
   if (region) region->prepare_masks(fields);
+  if (tiles) tiles->add_rules(compiled->land, fields, compiled->rules);
+  if (tiles) compiled->tiles = tiles;
   if (!whole.status) {
     if (whole.status.error().front().path.steps.empty()) return failure(whole.status);
     faults.push_back(whole.status.error().front());

@@ -5,6 +5,7 @@
 #include "base/bytes.hpp"
 #include "world/digging.hpp"
 #include "world/edits.hpp"
+#include "world/tiles.hpp"
 
 namespace knoll {
 namespace {
@@ -82,7 +83,7 @@ Result<World> replay(const World& world, const Edit& edit, Scratch& scratch) {
   if (const auto* removal = std::get_if<Removal>(&edit)) return without_object(world, *removal, scratch);
   if (const auto* brush = std::get_if<Brush>(&edit))
     return with_brush(world, *brush, scratch).map([](const Dug& dug) { return dug.world; });
-  if (std::holds_alternative<Clearing>(edit)) return failure("this world has no cells");
+  if (const auto* clearing = std::get_if<Clearing>(&edit)) return with_clearing(world, *clearing);
   return world.with_sites(std::get<SiteRequest>(edit), scratch).map([](const Granted& granted) {
     return granted.world;
   });

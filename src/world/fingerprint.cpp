@@ -44,7 +44,7 @@ void add_strokes(const Params& params, bool is_stroke, Digest& digest) {
         const Params item = param.items.item(i);
         const Param* const mute = find_param(item, "mute");
         if (mute == nullptr || !std::get<bool>(mute->get()))
-          add_strokes(item, param.items.noun.ends_with("stroke"), digest);
+          add_strokes(item, param.items.noun.ends_with("stroke") || param.items.noun == "mark", digest);
       }
     } else if (is_stroke) {
       add_value(param.get(), digest);

@@ -25,7 +25,7 @@ Params describe(Settings& settings) {
                  .limits(0.01, 1e9)
                  .slider(64, 8192)
                  .help("A region's X and Z, from (0, 0), by default one sample for each pixel of its image, or else "
-                       "1,024 cells; or a volume's X, Y and Z, around the origin"),
+                       "1,024 cells; a bounded tile map's; or a volume's X, Y and Z, around the origin"),
              param("radius", settings.radius)
                  .unit("m")
                  .limits(10, 1e7)

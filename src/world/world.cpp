@@ -12,6 +12,7 @@
 #include "world/edits.hpp"
 #include "world/region.hpp"
 #include "world/simplify.hpp"
+#include "world/tile_map.hpp"
 #include "world/town_ground.hpp"
 #include "world/volume.hpp"
 #include "world/water.hpp"
@@ -117,6 +118,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   }
   chunk.bounds.radius = std::max(chunk.bounds.radius, reach);
   add_roads(*this, chunk);
+  chunk.grids = grids_of(*this, key);
   if (max_error) chunk.ground.indices = simplified_triangles(*this, chunk, made, *max_error, scratch);
   trim_at_edges(domain(), chunk);
   return chunk;
@@ -126,7 +128,9 @@ std::vector<Object> World::objects(std::size_t rule, const ChartRect& rect, Scra
   const ExactFloatMode mode;
   const std::vector<ScatterRule>& scatter = compiled_->scatter;
   std::vector<Object> objects;
-  if (rule >= scatter.size() + earthworks().rules().size()) {
+  if (compiled_->tiles && compiled_->tiles->has_rule(rule)) {
+    objects = compiled_->tiles->objects(*this, rule, rect, scratch);
+  } else if (rule >= scatter.size() + earthworks().rules().size()) {
     objects = town_objects_in(*this, rule, rect);
   } else if (rule >= scatter.size()) {
     const std::size_t site_rule = rule - scatter.size();

@@ -1,0 +1,27 @@
+#pragma once
+
+// The files that a world with cells adds to a bake.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "world/world.hpp"
+
+namespace knoll {
+
+struct CellFile {
+  std::string name;
+  std::function<Result<std::string>()> encode;
+};
+
+/// None if the world has no cells. All three arguments outlive them.
+std::vector<CellFile> cell_files(const World& world, const Atlas& atlas, const Jobs& jobs);
+
+/// The bytes of memory that those files take, or why the atlas cannot have them.
+Result<double> estimate_cell_files(const World& world, const Atlas& atlas);
+
+/// What world.json says of them, as JSON: null if the world has no cells.
+std::string cells_json(const World& world, const Atlas& atlas);
+
+}  // namespace knoll

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "cells/repair.hpp"
+
+namespace knoll::cells {
+
+/// The finished cells of a box. Beyond a bounded map they are unbreakable.
+struct Layers {
+  Bytes cells;
+  Bytes resources;
+  Bytes trails;
+};
+
+/// A map of cells, of which any part can be had alone. Each tile is made when it is asked for, from the design and
+/// its place, and the latest are remembered. Any number of threads may use it.
+class CellMap {
+ public:
+  /// `size` is a bounded map's, in metres. After an error the map is empty.
+  CellMap(const TileSettings& settings, std::optional<DVec2> size, Random seed, const Loader& loader,
+          Diagnostics& faults);
+  CellMap(const CellMap&) = delete;
+  CellMap& operator=(const CellMap&) = delete;
+
+  [[nodiscard]] const Design& design() const { return design_; }
+  /// The part of a box that is on the map.
+  [[nodiscard]] Box on_map(const Box& box) const;
+  /// Each player's cell.
+  [[nodiscard]] const std::vector<Coord>& starts() const { return starts_; }
+
+  /// A tile is on the map.
+  [[nodiscard]] std::shared_ptr<const Plan> plan(Coord tile) const;
+  [[nodiscard]] std::shared_ptr<const Layers> finished(Coord tile) const;
+  /// An open cell in its glade, if it has one.
+  [[nodiscard]] Coord hub(Coord tile) const { return tile * design_.side + linked(tile)->hub; }
+  [[nodiscard]] Layers read(const Box& box) const;
+  /// The cells after each of the six stages, and so before any repair.
+  [[nodiscard]] std::array<Bytes, 6> stages(const Box& box) const;
+
+ private:
+  /// Calls `visit` for each tile under a box, in an order in which the remembered ones serve.
+  void for_each_tile(const Box& box, const std::function<void(Coord)>& visit) const;
+  [[nodiscard]] std::shared_ptr<const Sketch> sketch(Coord tile) const;
+  [[nodiscard]] Bytes sketch_bits(const Box& box) const;
+  [[nodiscard]] std::shared_ptr<const Linked> linked(Coord tile) const;
+  void report_clashes(Diagnostics& faults) const;
+
+  std::size_t earlier_faults_;
+  Design design_;
+  Marks marks_;
+  std::optional<Maze> maze_;  ///< Empty after an error.
+  std::vector<Coord> starts_;
+  std::int64_t band_;  ///< Tiles along the squares in which a large box is made.
+  Memo<Coord, Plan> plans_;
+  Memo<Coord, Sketch> sketches_;
+  Memo<Coord, Linked> links_;
+  Memo<Coord, Layers> tiles_;
+};
+
+}  // namespace knoll::cells

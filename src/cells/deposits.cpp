@@ -1,0 +1,40 @@
+#include "cells/deposits.hpp"
+
+namespace knoll::cells {
+
+void lay_deposits(const Design& design, Coord tile, const Plan& plan, const Prospect& prospect, Bytes& resources) {
+  const Box whole = box_of(resources);
+  std::vector<std::pair<double, Coord>> free;
+  whole.for_each([&](Coord cell) {
+    const bool is_marked = !prospect.marks.empty() && at(prospect.marks, cell) > mark::filled;
+    if (at(prospect.cells, cell) == breakable && at(prospect.cut, cell) != 0 && !is_marked) free.emplace_back(0, cell);
+  });
+  const auto side = static_cast<double>(design.side);
+  std::vector<DVec2> earlier;
+  const auto lay = [&](std::uint8_t number, std::size_t size, Random random) {
+    for (auto& [score, cell] : free) {
+      const auto is_walked = [&, own = cell](Coord step) {
+        return whole.contains(own + step) && at(prospect.walked, own + step) != 0;
+      };
+      score = length(middle_of(cell) - plan.hub) + side * 0.5 * random.with(cell.x).with(cell.y).share() +
+              (std::ranges::any_of(steps, is_walked) ? 0 : 4 * side);
+      for (const DVec2& other : earlier) score += 3 * std::max(side / 4 - length(middle_of(cell) - other), 0.0);
+    }
+    earlier.push_back(middle_of(std::ranges::min(free).second));
+    for (auto& [score, cell] : free)
+      score = length(middle_of(cell) - earlier.back()) + 0.5 * random.with(cell.y).with(cell.x).share();
+    std::ranges::sort(free, std::greater());
+    for (std::size_t i = 0; i < size && !free.empty(); ++i, free.pop_back()) at(resources, free.back().second) = number;
+  };
+  for (std::size_t i = 0; i < design.settings.resources.size(); ++i) {
+    const TileResource& resource = design.settings.resources[i];
+    const Random random = design.seed.with("deposits").with(i).with(tile.x).with(tile.y);
+    const double mean = resource.deposits * plan.type->richness;
+    const std::int64_t count =
+        std::max<std::int64_t>(floor_to_int(mean + random.share()), design.is_start(tile) && mean > 0 ? 1 : 0);
+    for (std::int64_t deposit = 0; deposit < count && !free.empty(); ++deposit)
+      lay(static_cast<std::uint8_t>(i + 1), static_cast<std::size_t>(resource.size), random.with(deposit));
+  }
+}
+
+}  // namespace knoll::cells

@@ -1,0 +1,231 @@
+#include "cells/repair.hpp"
+
+#include <queue>
+#include <tuple>
+#include <utility>
+
+#include "cells/deposits.hpp"
+
+namespace knoll::cells {
+namespace {
+
+constexpr std::int64_t wall_price = 1'000'000;
+constexpr std::int64_t mark_price = 1'000'000'000'000;
+constexpr std::int64_t any_price = std::numeric_limits<std::int64_t>::max();
+
+/// A tile under repair.
+struct Work {
+  Bytes cells;
+  const Bytes& bits;
+  const Bytes& marks;
+  std::optional<Clash> clash = {};
+
+  [[nodiscard]] std::uint8_t mark_at(Coord cell) const { return marks.empty() ? mark::none : at(marks, cell); }
+
+  /// What it takes to make the cells of a box no harder than `limit`.
+  [[nodiscard]] std::int64_t price_of(const Box& box, std::uint8_t limit) const {
+    std::int64_t price = 0;
+    box.for_each([&](Coord cell) {
+      if (at(cells, cell) <= limit) return;
+      const std::uint8_t own = mark_at(cell);
+      if (own > mark::filled || (own == mark::filled && limit == open)) {
+        price += mark_price;
+      } else {
+        price += (at(bits, cell) & sketched::held_unbreakable) != 0 ? wall_price : 8 + 4 * at(cells, cell);
+      }
+    });
+    return price;
+  }
+
+  void ease(const Box& box, std::uint8_t limit, std::string_view goal) {
+    box.for_each([&](Coord cell) {
+      if (!clash && price_of(Box::square(cell, 1), limit) >= mark_price) clash = {cell, std::string(goal)};
+      at(cells, cell) = std::min(at(cells, cell), limit);
+    });
+  }
+};
+
+/// Where a square unit can get, by steps along rows and columns, through cells no harder than a limit.
+/// Its place is that of its north-western cell.
+class Reach {
+ public:
+  Reach(Work& work, std::int64_t width, std::uint8_t limit, Coord root)
+      : work_(work),
+        width_(width),
+        limit_(limit),
+        places_{{}, box_of(work.cells).end - Coord{width - 1, width - 1}},
+        reached_(grid_for<std::uint8_t>(places_)),
+        hopeless_(reached_) {
+    spread(root);
+  }
+
+  /// Opens the cheapest way to any of some places, unless it costs `most` or more.
+  void extend_to(const Box& goals, std::string_view goal, std::int64_t most = any_price) {
+    const Box ends = goals.within(places_);
+    bool is_settled = false;
+    ends.for_each([&](Coord place) { is_settled = is_settled || at(reached_, place) + at(hopeless_, place) > 0; });
+    if (is_settled) return;
+
+    using Entry = std::pair<std::int64_t, Coord>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+    Grid<std::int64_t> prices = grid_for(places_, most);
+    Grid<Coord> ways = grid_for<Coord>(places_);
+    const auto offer = [&](Coord place, Coord step, std::int64_t price) {
+      if (price >= at(prices, place)) return;
+      at(prices, place) = price;
+      at(ways, place) = step;
+      queue.emplace(price, place);
+    };
+    ends.for_each([&](Coord place) { offer(place, {}, work_.price_of(Box::square(place, width_), limit_)); });
+    while (!queue.empty() && at(reached_, queue.top().second) == 0) {
+      const Entry entry = queue.top();
+      queue.pop();
+      if (entry.first > at(prices, entry.second)) continue;
+      for (const Coord step : steps) {
+        const Coord next = entry.second + step;
+        if (places_.contains(next)) offer(next, step, entry.first + 1 + work_.price_of(front_of(next, step), limit_));
+      }
+    }
+    if (queue.empty()) {
+      places_.for_each([&](Coord place) { if (at(prices, place) < most) at(hopeless_, place) = 1; });
+      return;
+    }
+    for (Coord place = queue.top().second;; place = place - at(ways, place)) {
+      work_.ease(Box::square(place, width_), limit_, goal);
+      if (at(ways, place) == Coord{}) break;
+    }
+    std::ranges::fill(reached_.values, 0);
+    spread(queue.top().second);
+  }
+
+  /// 1 for each cell that the unit can cover.
+  [[nodiscard]] Bytes cover() const {
+    Bytes covered = grid_for<std::uint8_t>(box_of(work_.cells));
+    places_.for_each([&](Coord place) {
+      if (at(reached_, place) != 0) Box::square(place, width_).for_each([&](Coord cell) { at(covered, cell) = 1; });
+    });
+    return covered;
+  }
+
+ private:
+  /// The cells that a step to a place newly covers.
+  [[nodiscard]] Box front_of(Coord place, Coord step) const {
+    return Box::square(place, width_).within(Box::square(place + step * (width_ - 1), width_));
+  }
+
+  void spread(Coord root) {
+    at(reached_, root) = 1;
+    for (std::vector<Coord> front{root}; !front.empty();) {
+      const Coord place = front.back();
+      front.pop_back();
+      for (const Coord step : steps) {
+        const Coord next = place + step;
+        if (!places_.contains(next) || at(reached_, next) != 0 || work_.price_of(front_of(next, step), limit_) > 0)
+          continue;
+        at(reached_, next) = 1;
+        front.push_back(next);
+      }
+    }
+  }
+
+  Work& work_;
+  std::int64_t width_;
+  std::uint8_t limit_;
+  Box places_;
+  Bytes reached_;
+  Bytes hopeless_;
+};
+
+/// The square nearest to the hub that is clear of marks and walls, if any is.
+Box clearing_near(const Work& work, const DVec2& hub, std::int64_t side) {
+  const double half = static_cast<double>(side) / 2;
+  const Box wanted = Box::square(cell_at(hub - half + 0.5), side);
+  const Box corners{{}, box_of(work.cells).end - Coord{side - 1, side - 1}};
+  if (corners.contains(wanted.first) && work.price_of(wanted, open) < wall_price) return wanted;
+  std::tuple<std::int64_t, double, Coord> best{any_price, 0, {}};
+  corners.for_each([&](Coord corner) {
+    const std::int64_t price = work.price_of(Box::square(corner, side), open) / wall_price;
+    best = std::min(best, {price, length(to_vector(corner) + half - hub), corner});
+  });
+  return Box::square(std::get<Coord>(best), side);
+}
+
+}  // namespace
+
+Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits, const Bytes& marks) {
+  constexpr std::array exit_names{"the north exit", "the east exit", "the south exit", "the west exit"};
+  const std::vector<Turn> turns = design.symmetry.origin_of_tile(tile).turns;
+  Work work{std::move(grown), bits, marks};
+
+  std::vector<std::pair<Box, std::string_view>> goals;
+  for (std::size_t side = 0; side < steps.size(); ++side) {
+    if (plan.exits[side]) goals.emplace_back(cells_of_exit(design, side, *plan.exits[side]), exit_names[side]);
+  }
+  // A unit fits on a start whichever of its cells it puts there.
+  const bool is_start = design.is_start(tile);
+  const Box clearing = clearing_near(work, plan.hub, is_start ? 2 * design.unit - 1 : design.unit);
+  if (is_start || plan.type->glade > 0 || goals.empty())
+    goals.emplace_back(clearing, is_start ? "the start" : "the glade");
+  for (const auto& [box, goal] : goals) work.ease(box, open, goal);
+  const Coord root = goals.back().first.first;
+  Reach walking(work, design.unit, open, root);
+  for (const auto& [box, goal] : goals) walking.extend_to(Box::square(box.first, 1), goal);
+  fold(work.cells, turns, std::ranges::min);
+
+  Bytes resources = grid_for<std::uint8_t>(box_of(bits));
+  if (!marks.empty()) {
+    Reach cutting(work, design.unit, breakable, root);
+    box_of(marks).for_each([&](Coord cell) {
+      if (at(marks, cell) < mark::first_resource || at(work.cells, cell) != breakable) return;
+      at(resources, cell) = static_cast<std::uint8_t>(at(marks, cell) - mark::first_resource + 1);
+      cutting.extend_to(Box::square(cell + Coord{1, 1} * (1 - design.unit), design.unit), "a resource");
+    });
+    Reach creeping(work, 1, breakable, root);
+    box_of(marks).for_each([&](Coord cell) {
+      if (at(marks, cell) != mark::none && at(work.cells, cell) != unbreakable)
+        creeping.extend_to(Box::square(cell, 1), "a mark", wall_price);
+    });
+    fold(work.cells, turns, std::ranges::min);
+  }
+  if (plan.type->richness > 0) {
+    const Prospect prospect{work.cells, marks, Reach(work, design.unit, open, root).cover(),
+                            Reach(work, design.unit, breakable, root).cover()};
+    lay_deposits(design, tile, plan, prospect, resources);
+    fold(resources, turns, std::ranges::max);
+  }
+  Bytes reached = Reach(work, 1, breakable, root).cover();
+  return {std::move(work.cells), std::move(resources), std::move(reached),
+          (clearing.first + clearing.end - Coord{1, 1}) / 2, std::move(work.clash)};
+}
+
+Bytes without_pockets(const Bytes& cells, const Bytes& reached, const Bytes& marks) {
+  const Box all = box_of(cells);
+  const std::int64_t side = all.end.x / 3;
+  Bytes kept = reached;
+  const auto is_lost = [&](Coord cell) { return at(kept, cell) == 0 && at(cells, cell) != unbreakable; };
+  std::vector<Coord> front;
+  all.for_each([&](Coord cell) {
+    const auto leads_on = [&](Coord step) { return all.contains(cell + step) && at(reached, cell + step) != 0; };
+    if (!is_lost(cell) || std::ranges::none_of(steps, leads_on)) return;
+    at(kept, cell) = 1;
+    front.push_back(cell);
+  });
+  for (std::int64_t distance = 1; distance < side && !front.empty(); ++distance) {
+    for (const Coord cell : std::exchange(front, {})) {
+      for (const Coord step : steps) {
+        if (!all.contains(cell + step) || !is_lost(cell + step)) continue;
+        at(kept, cell + step) = 1;
+        front.push_back(cell + step);
+      }
+    }
+  }
+  Bytes middle = grid_for<std::uint8_t>(Box::square({}, side));
+  box_of(middle).for_each([&](Coord own) {
+    const Coord cell = own + Coord{side, side};
+    const bool is_marked = !marks.empty() && at(marks, own) != mark::none && at(marks, own) != mark::filled;
+    at(middle, own) = is_lost(cell) && !is_marked ? unbreakable : at(cells, cell);
+  });
+  return middle;
+}
+
+}  // namespace knoll::cells

@@ -1,0 +1,69 @@
+#include "world/tile_map.hpp"
+
+#include <fmt/format.h>
+
+#include "base/limits.hpp"
+#include "cells/cell_map.hpp"
+#include "world/region.hpp"
+
+namespace knoll {
+
+void check_tiles(const Settings& settings, const Recipe& recipe, Diagnostics& faults) {
+  const auto refuse = [&](const std::string& key, std::string message, std::string hint) {
+    if (!recipe.has({{key}})) return;
+    faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = {{key}}, .about_key = true});
+  };
+  if (settings.kind != Kind::tiles)
+    return refuse("tiles", "this kind of world has no tiles", R"(remove the table, or write kind = "tiles")");
+  for (const std::string key : {"lanes", "towns"}) {
+    refuse(key, fmt::format("'{}' would run through the cells of a tile map, which know nothing of them", key),
+           "remove them; [[tiles.marks]] can clear a road or a square");
+  }
+  if (settings.tiles->cell_size < settings.spacing / 8) {
+    faults.push_back({.message = "'cell_size' is under an eighth of the 'spacing', so a chunk would hold too many cells",
+                      .hint = fmt::format("make 'spacing' at most {:g}", 8 * settings.tiles->cell_size),
+                      .path = cells::tiles_path("cell_size")});
+  }
+}
+
+std::unique_ptr<Domain> tiles_domain(Settings& settings, const Recipe& recipe, Diagnostics& faults) {
+  if (!settings.size) return make_plane(settings.spacing, settings.world_scale);
+  constexpr std::int64_t most_tiles = 1024;
+  const DVec2 wanted(settings.size->x, settings.size->z);
+  const TileSettings& own = *settings.tiles;
+  const double tile = own.cell_size * own.tile_size;
+  const std::int64_t most = std::min<std::int64_t>(most_tiles, (limits::samples_a_side - 1) / own.tile_size);
+  cells::Coord tiles = cells::tiles_in(wanted, own);
+  if (std::max(tiles.x, tiles.y) > most) {
+    faults.push_back({.message = fmt::format("'size' is {} by {} tiles, over the limit of {} tiles or {} cells a side",
+                                             tiles.x, tiles.y, most_tiles, limits::samples_a_side - 1),
+                      .hint = "make it smaller, or leave it out for an endless map",
+                      .path = {{"size"}}});
+    tiles = {2, 2};
+  } else if (length(to_vector(tiles) * tile - wanted) > 1e-6 * tile) {
+    faults.push_back(
+        {.message = fmt::format("'size' is not whole tiles of {:g} m, and is taken as [{:g}, {:g}]", tile,
+                                static_cast<double>(tiles.x) * tile, static_cast<double>(tiles.y) * tile),
+         .hint = "a tile is 'tile_size' times 'cell_size'",
+         .path = {{"size"}},
+         .severity = Severity::warning});
+  }
+  // With whole samples to a tile, both sides of the ground end where the cells do.
+  settings.spacing = tile / std::max(std::floor(tile / settings.spacing + 0.5), 1.0);
+  settings.size = Axes{static_cast<double>(tiles.x) * tile, 0, static_cast<double>(tiles.y) * tile};
+  return region_domain(settings, recipe, {}, faults);
+}
+
+std::vector<MaterialSettings> usual_tile_materials() {
+  return {{.name = "forest floor", .tint = rgb(0x3D3A24)},
+          {.name = "grass", .where = {.mask = {.field = "open"}, .mask_noise = 0.4, .noise_scale = 12}},
+          {.name = "dirt", .where = {.mask = {.field = "trails"}, .mask_noise = 0.6, .noise_scale = 12}}};
+}
+
+TileMap::TileMap(const Settings& settings, FieldCompiler& fields)
+    : map_(std::make_shared<cells::CellMap>(*settings.tiles, fields.space.size, fields.seed, fields.loader,
+                                            fields.diagnostics)) {
+  define_cell_fields(map_, fields);
+}
+
+}  // namespace knoll
