@@ -1,14 +1,12 @@
 // The streamer, as a game uses it. Memory is that of the whole process, as Linux counts it, so run each case alone.
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <chrono>
 #include <ctime>
-#include <fstream>
 #include <map>
 
 #include "cases.hpp"
+#include "memory.hpp"
 #include "render/context.hpp"
 #include "render/target.hpp"
 #include "view/live.hpp"
@@ -35,23 +33,6 @@ double cpu_seconds(clockid_t clock) {
 }
 
 double other_threads_seconds() { return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_seconds(CLOCK_THREAD_CPUTIME_ID); }
-
-/// `VmRSS:` for now, or `VmHWM:` for the peak.
-double megabytes(std::string_view key) {
-  std::ifstream status("/proc/self/status");
-  std::string word;
-  while (status >> word && word != key) continue;
-  double kibibytes = 0;
-  status >> kibibytes;
-  return kibibytes * 1024 / 1e6;
-}
-
-void forget_peak_memory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-  std::ofstream("/proc/self/clear_refs") << "5";
-}
 
 double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);

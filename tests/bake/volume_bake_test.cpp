@@ -74,7 +74,7 @@ TEST(VolumeBake, TheGltfIsValidAndItsGroundIsClosed) {
   const Outcome baked = folder.knoll("bake " + recipe + " -o out");
   ASSERT_EQ(baked.code, 0) << baked.err;
   EXPECT_THAT(folder.names("out"), testing::ElementsAre("objects.json", "world.glb", "world.json", "world.vox"));
-  const Outcome checked = folder.node("validate-gltf.js", "out/world.glb");
+  const Outcome checked = folder.node("check-gltf.js", "out/world.glb");
   EXPECT_EQ(checked.code, 0) << checked.out << checked.err;
   EXPECT_THAT(contents(folder / "out/world.glb"), HasSubstr("roads_"));
   EXPECT_THAT(contents(folder / "out/objects.json"), HasSubstr("footprint"));
@@ -84,7 +84,7 @@ TEST(VolumeBake, TheGltfIsValidAndItsGroundIsClosed) {
   for (const std::string options : {"", " --resolution 50"}) {
     ASSERT_EQ(folder.knoll("bake r.toml -o rock --only mesh" + options).code, 0);
     std::vector<DVec3> corners;
-    for (const ModelPart& part : must(read_gltf(folder / "rock/world.glb")).parts)
+    for (const ModelPart& part : must(decode_gltf(contents(folder / "rock/world.glb"), ".")).parts)
       std::ranges::transform(part.mesh.indices, std::back_inserter(corners),
                              [&](std::uint32_t index) { return DVec3(part.mesh.positions[index]); });
     EXPECT_EQ(unmatched_edges(corners, 1.3e-3), 0U);
