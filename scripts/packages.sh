@@ -5,9 +5,10 @@
 build_packages=(g++ cmake ninja-build ccache pkg-config
   libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev
   libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libpugixml-dev libcli11-dev
-  libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0)
+  libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
+  qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins fonts-dejavu-core)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev glslang-tools gdal-bin
-  mono-mcs locales tiled)
+  mono-mcs locales tiled xvfb xauth xdotool)
 command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
 cross_packages=(clang-19 g++-aarch64-linux-gnu qemu-user)

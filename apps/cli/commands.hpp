@@ -18,4 +18,7 @@ Status bake_files(const Options& options);
 Status render_picture(const Options& options);
 Status render_seeds(const Options& options);
 
+// In edit_command.cpp. It returns only if the editor cannot be run.
+Status open_editor(const Options& options);
+
 }  // namespace knoll::cli

@@ -192,7 +192,8 @@ void add_commands(CLI::App& app, Options& options) {
   CLI::App& render = grammar.command("render", render_picture, "Draw a picture; needs no display or GPU");
   grammar.world("WORLD");
   grammar.picture("By default 1600x900");
-  render.add_flag("--stages", options.stages, "Draw a tile map's six stages in a row; --size is then that of each")->excludes("--view");
+  render.add_flag("--stages", options.stages, "Draw a tile map's six stages in a row; --size is then that of each")
+      ->excludes("--view");
 
   grammar.command("bake", bake_files, "Write a glTF, the objects, and height, colour, normal and splat maps");
   grammar.world("WORLD");
@@ -209,6 +210,13 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.world("WORLD");
   grammar.picture("Of each seed's picture; by default 480x270");
   seeds.add_option("--count", options.count, "How many seeds; by default 9")->check(CLI::Range(1, 256));
+
+  CLI::App& edit = grammar.command("edit", open_editor, "Open the editor");
+  grammar.world("WORLD");
+  edit.get_option("WORLD")->required(false);
+  edit.add_option("--screenshot", options.output, "Save a picture of the window once the world is drawn, and quit")
+      ->type_name("FILE");
+  for (const char* flag : {"--json", "--quiet"}) edit.remove_option(edit.get_option(flag));
 
   grammar.command("reference", print_reference, "Print every key of a recipe, as Markdown");
   grammar.command("schema", print_schema, "Print the JSON Schema of a recipe, for text editors");
@@ -247,6 +255,7 @@ ExitCode parse_arguments(int argc, char** argv, Options& options) {
   app.footer("Start with: knoll new desert && knoll render desert.toml -o desert.png");
   app.require_subcommand(1);
   add_commands(app, options);
+  options.words.assign(argv, argv + argc);
   if (argc < 2) {
     fmt::print(stderr, "{}", app.help());
     return bad_usage;

@@ -17,6 +17,7 @@ using Command = Status (*)(const Options&);
 /// The command line, read and checked.
 struct Options {
   Command command = nullptr;
+  std::vector<std::string> words;  ///< As they were typed, from the name of the program on.
   std::vector<std::string> worlds;
   std::optional<std::string> seed;
   std::vector<std::string> changes;  ///< Each is `path=value`.
