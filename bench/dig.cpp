@@ -1,5 +1,6 @@
 // Digging into the `asteroid` preset, and the memory that a large one takes.
 
+#include "cases.hpp"
 #include "memory.hpp"
 #include "world/digging.hpp"
 #include "world/presets.hpp"

@@ -4,7 +4,8 @@
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
-#include <vtkSMPTools.h>
+
+#include <cstdlib>
 
 #include "isosurface.hpp"
 #include "voxel/space.hpp"
@@ -13,7 +14,8 @@ namespace knoll::bench {
 namespace {
 
 void flying_edges(benchmark::State& state, int cells) {
-  vtkSMPTools::SetBackend("Sequential");
+  // The header of the function that does this is not valid C++20.
+  setenv("VTK_SMP_BACKEND_IN_USE", "Sequential", 1);
   const std::vector<float> samples = noisy_ellipsoid(cells);
   const VoxelGrid grid{{{-1, -1, -1}, {cells + 1, cells + 1, cells + 1}}};
   const vtkNew<vtkImageData> image;

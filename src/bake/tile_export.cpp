@@ -121,7 +121,8 @@ std::string cells_json(const World& world, const Atlas& atlas) {
   if (cell_map_of(world) == nullptr) return "null";
   const Box box = cells_under(world, atlas.cover.front());
   Names names(resources_of(world).size());
-  std::ranges::transform(resources_of(world), names.begin(), [](const TileResource& own) { return in_quotes(own.name); });
+  std::ranges::transform(resources_of(world), names.begin(),
+                         [](const TileResource& own) { return in_quotes(own.name); });
   return fmt::format(
       R"({{"size": {}, "column": {}, "row": {}, "width": {}, "rows": {}, "tile_size": {}, "unit_width": {}, )"
       R"("resources": [{}]}})",

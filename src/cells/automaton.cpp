@@ -141,7 +141,8 @@ void follow_strip(const Strip strip) {
     const std::size_t rows = (std::min(strip.rows - top, RowCounts::band) + lanes - 1) / lanes * lanes;
     for (std::size_t row = 0; row < rows + 4; row += lanes) {
       const std::uint64_t* const line = strip.before + top + row - 2;
-      const Count<2> three = add(from_west<1>(line, strip.pitch), hn::LoadU(tag, line), from_east<1>(line, strip.pitch));
+      const Count<2> three =
+          add(from_west<1>(line, strip.pitch), hn::LoadU(tag, line), from_east<1>(line, strip.pitch));
       put(three, counts.threes, row);
       if constexpr (Shape >= Neighbourhood::round) {
         const Count<2> ones = add(three[0], from_west<2>(line, strip.pitch), from_east<2>(line, strip.pitch));

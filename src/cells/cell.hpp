@@ -84,8 +84,7 @@ auto& at(AnyGrid& grid, Coord place) {
 
 /// Copies what two grids have in common. Each lies with its first value at the given place.
 inline void paste(const Bytes& from, Coord from_corner, Bytes& to, Coord to_corner) {
-  const Box common =
-      Box{from_corner, from_corner + box_of(from).end}.within({to_corner, to_corner + box_of(to).end});
+  const Box common = Box{from_corner, from_corner + box_of(from).end}.within({to_corner, to_corner + box_of(to).end});
   for (Coord row = common.first; row.y < common.end.y && !common.is_empty(); ++row.y)
     std::copy_n(&at(from, row - from_corner), common.size().x, &at(to, row - to_corner));
 }

@@ -46,10 +46,11 @@ void CellMap::report_clashes(Diagnostics& faults) const {
     const Path author = marks_.author_of(cell);
     if (!blamed.insert(author.text()).second) continue;
     const DVec2 metres = middle_of(cell) * design_.settings.cell_size;
-    faults.push_back({.message = fmt::format("'{}' keeps a unit with a 'unit_width' of {} from {} of tile [{}, {}]",
-                                             author.text(), design_.unit, clash->goal, tile.x, tile.y),
-                      .hint = fmt::format("leave a gap that wide, such as at x = {:.12g}, z = {:.12g}", metres.x, metres.y),
-                      .path = author});
+    faults.push_back(
+        {.message = fmt::format("'{}' keeps a unit with a 'unit_width' of {} from {} of tile [{}, {}]", author.text(),
+                                design_.unit, clash->goal, tile.x, tile.y),
+         .hint = fmt::format("leave a gap that wide, such as at x = {:.12g}, z = {:.12g}", metres.x, metres.y),
+         .path = author});
   }
 }
 
@@ -76,7 +77,8 @@ std::shared_ptr<const Sketch> CellMap::sketch(Coord tile) const {
     }
     Plans plans;
     std::size_t next = 0;
-    Box::square(tile, 1).grown(1).for_each([&](Coord near) { plans[next++] = design_.has(near) ? plan(near) : nullptr; });
+    Box::square(tile, 1).grown(1).for_each(
+        [&](Coord near) { plans[next++] = design_.has(near) ? plan(near) : nullptr; });
     Sketch made = sketch_of(design_, tile, plans, *marks_.of(tile));
     // One cell speaks for those that repeat it, but a wall's core is kept from any.
     fold(made.bits, origin.turns, [](std::uint8_t own, std::uint8_t other) {

@@ -146,8 +146,7 @@ std::optional<Coord> tile_at(const Design& design, const Axes& place, const Path
 }
 
 void pin(Design& design, Coord tile, std::size_t type, const Path& path, Diagnostics& faults) {
-  const std::size_t earlier =
-      design.pinned.try_emplace(design.symmetry.origin_of_tile(tile).place, type).first->second;
+  const std::size_t earlier = design.pinned.try_emplace(design.symmetry.origin_of_tile(tile).place, type).first->second;
   if (earlier == type) return;
   report(faults, path,
          fmt::format("tile [{}, {}] cannot be a '{}': 'layout' or 'pins' make it{} a '{}'", tile.x, tile.y,
@@ -225,7 +224,8 @@ void read_layout_letter(Design& design, Coord place, char letter, Diagnostics& f
   const std::size_t found = allowed.find(letter);
   if (found == std::string::npos) {
     std::erase(allowed, '\n');
-    report(faults, path, fmt::format("'layout' has {} in line {}, column {}", named_letter(letter), place.y + 1, place.x + 1),
+    report(faults, path,
+           fmt::format("'layout' has {} in line {}, column {}", named_letter(letter), place.y + 1, place.x + 1),
            fmt::format(R"(that place takes one of "{}")", allowed));
   } else if (is_tile && found > 0) {
     pin(design, place / 2, found - 1, path, faults);
@@ -327,7 +327,8 @@ Bytes Design::read_grid(std::string_view text, const Path& path, Diagnostics& fa
     if (value != std::string::npos) continue;
     std::erase(letters, '\n');
     report(faults, path,
-           fmt::format("the 'grid' has {} in line {}, column {}", named_letter(letter), i / grid.width + 1, i % grid.width + 1),
+           fmt::format("the 'grid' has {} in line {}, column {}", named_letter(letter), i / grid.width + 1,
+                       i % grid.width + 1),
            fmt::format(R"(its letters are "{}")", letters));
     return {};
   }

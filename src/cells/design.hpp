@@ -52,7 +52,7 @@ struct Design {
   Rule smooth;
   Rule harden;
   std::vector<Type> types;
-  std::vector<Coord> starts;           ///< Each player's tile.
+  std::vector<Coord> starts;            ///< Each player's tile.
   std::map<Coord, std::size_t> pinned;  ///< Types, by the origin of their tiles.
   std::map<Coord, bool> laid_out;       ///< Exits and walls, by the origin of their knots.
   std::int64_t gate = 0;                ///< Cells across an exit: as many as a unit, or one more to lie in the middle.

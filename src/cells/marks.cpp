@@ -42,7 +42,8 @@ Marks::Mark Marks::read(const TileMark& settings, const Path& path, const Loader
     faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path, .severity = severity});
     return Mark{};
   };
-  if (std::ranges::count(std::array{settings.points.empty(), settings.grid.empty(), settings.image.empty()}, false) != 1)
+  if (std::ranges::count(std::array{settings.points.empty(), settings.grid.empty(), settings.image.empty()}, false) !=
+      1)
     return refuse("a mark needs just one of 'points', 'grid' and 'image'", "make a mark of its own for each");
   const double cell = design_.settings.cell_size;
   Mark made{.box = {}, .value = static_cast<std::uint8_t>(mark::open + static_cast<int>(settings.cells))};

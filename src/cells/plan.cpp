@@ -106,7 +106,8 @@ class Draughtsman {
     plan_.glade.push_back({plan_.hub, plan_.hub, radius * (1 - 0.4 * variety)});
     for (int lobe = 0; lobe < 4 && variety > 0; ++lobe) {
       const Random own = random.with(lobe);
-      const DVec2 middle = plan_.hub + bearing(own.between(0, 360)) * (radius * variety * own.with(0).between(0.6, 1.5));
+      const DVec2 middle =
+          plan_.hub + bearing(own.between(0, 360)) * (radius * variety * own.with(0).between(0.6, 1.5));
       plan_.glade.push_back({plan_.hub, inside(middle), radius * own.with(1).between(0.35, 0.7)});
     }
   }

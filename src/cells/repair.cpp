@@ -87,7 +87,9 @@ class Reach {
       }
     }
     if (queue.empty()) {
-      places_.for_each([&](Coord place) { if (at(prices, place) < most) at(hopeless_, place) = 1; });
+      places_.for_each([&](Coord place) {
+        if (at(prices, place) < most) at(hopeless_, place) = 1;
+      });
       return;
     }
     for (Coord place = queue.top().second;; place = place - at(ways, place)) {

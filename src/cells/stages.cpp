@@ -76,7 +76,8 @@ Sketch sketch_of(const Design& design, Coord tile, const Plans& plans, const Byt
     const double path = at(paths, cell);
     const std::array chances{mix(fill, 1.0, crowding), path <= 0 ? 0 : mix(thinned(path), 1.0, crowding),
                              path <= 0 ? 0 : mix(thinned(std::min(path, at(glades, cell))), 1.0, crowding)};
-    auto bits = static_cast<std::uint8_t>(wall <= core ? held_unbreakable | held_filled : (wall <= 0 ? held_filled : 0));
+    auto bits =
+        static_cast<std::uint8_t>(wall <= core ? held_unbreakable | held_filled : (wall <= 0 ? held_filled : 0));
     for (std::size_t stage = 0; stage < chances.size(); ++stage) {
       if (draw < chances[stage] || (bits & held_filled) != 0) bits |= filled_after[stage];
     }

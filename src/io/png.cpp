@@ -118,8 +118,8 @@ Result<std::string> encode(const Grid<Sample>& image, const std::vector<png_colo
   const bool written = guarded(png, [&] {
     png_set_write_fn(png, &bytes, write_bytes, [](png_structp) {});
     png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.width), static_cast<png_uint_32>(image.rows),
-                 8 * sizeof(Sample), palette.empty() ? color_types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+                 8 * sizeof(Sample), palette.empty() ? color_types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (!palette.empty()) png_set_PLTE(png, session.info, palette.data(), static_cast<int>(palette.size()));
     png_set_compression_level(png, 3);
     png_write_info(png, session.info);

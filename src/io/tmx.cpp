@@ -83,7 +83,8 @@ std::string encode_tmx(const TiledMap& map) {
   for (std::size_t i = 0; i < map.objects.size(); ++i) {
     const TiledMap::Point& object = map.objects[i];
     const DVec2 place = object.place * static_cast<double>(pixels);
-    add(add(group, "object", {{"id", i + 1}, {"name", object.name}, {"type", object.type}, {"x", place.x}, {"y", place.y}}),
+    add(add(group, "object",
+            {{"id", i + 1}, {"name", object.name}, {"type", object.type}, {"x", place.x}, {"y", place.y}}),
         "point");
   }
   StringWriter writer;

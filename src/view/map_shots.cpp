@@ -99,7 +99,8 @@ Camera map_from_the_air(const World& world, double aspect) {
     const DVec3 ahead = direction(compass, world.settings().look.sun_azimuth + from_sun, sunk > 0 ? -13 : -38);
     const Camera camera = framing(Camera::looking({}, ahead, compass.up, 46, aspect), points, sunk > 0 ? 1.04 : 0.95,
                                   {-0.92, sunk > 0 ? 0.42 : 0.9});
-    const double shown = sunk > 0 ? showing(world, camera.eye, sights, scratch) : 1 / length(camera.eye - world.domain().home());
+    const double shown =
+        sunk > 0 ? showing(world, camera.eye, sights, scratch) : 1 / length(camera.eye - world.domain().home());
     if (shown > most) best = camera;
     most = std::max(most, shown);
   }

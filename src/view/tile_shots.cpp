@@ -61,7 +61,8 @@ class Walker {
       const Sight sight = look(place, heading + 8 * fan);
       score += std::min(sight.distance, std::abs(fan) < 3 ? 11.0 : 4.0) + (std::abs(fan) < 2 ? 2 * sight.trail : 0);
       if (std::abs(fan) < 3) deepest = std::max(deepest, sight.distance);
-      sees_resource = sees_resource || (sight.is_resource && sight.distance > 4 && sight.distance < 10 && std::abs(fan) < 4);
+      sees_resource =
+          sees_resource || (sight.is_resource && sight.distance > 4 && sight.distance < 10 && std::abs(fan) < 4);
     }
     return score + 0.6 * deepest + (sees_resource ? 10 : 0);
   }

@@ -20,9 +20,10 @@ void check_tiles(const Settings& settings, const Recipe& recipe, Diagnostics& fa
            "remove them; [[tiles.marks]] can clear a road or a square");
   }
   if (settings.tiles->cell_size < settings.spacing / 8) {
-    faults.push_back({.message = "'cell_size' is under an eighth of the 'spacing', so a chunk would hold too many cells",
-                      .hint = fmt::format("make 'spacing' at most {:g}", 8 * settings.tiles->cell_size),
-                      .path = cells::tiles_path("cell_size")});
+    faults.push_back(
+        {.message = "'cell_size' is under an eighth of the 'spacing', so a chunk would hold too many cells",
+         .hint = fmt::format("make 'spacing' at most {:g}", 8 * settings.tiles->cell_size),
+         .path = cells::tiles_path("cell_size")});
   }
 }
 
@@ -41,12 +42,11 @@ std::unique_ptr<Domain> tiles_domain(Settings& settings, const Recipe& recipe, D
                       .path = {{"size"}}});
     tiles = {2, 2};
   } else if (length(to_vector(tiles) * tile - wanted) > 1e-6 * tile) {
-    faults.push_back(
-        {.message = fmt::format("'size' is not whole tiles of {:g} m, and is taken as [{:g}, {:g}]", tile,
-                                static_cast<double>(tiles.x) * tile, static_cast<double>(tiles.y) * tile),
-         .hint = "a tile is 'tile_size' times 'cell_size'",
-         .path = {{"size"}},
-         .severity = Severity::warning});
+    faults.push_back({.message = fmt::format("'size' is not whole tiles of {:g} m, and is taken as [{:g}, {:g}]", tile,
+                                             static_cast<double>(tiles.x) * tile, static_cast<double>(tiles.y) * tile),
+                      .hint = "a tile is 'tile_size' times 'cell_size'",
+                      .path = {{"size"}},
+                      .severity = Severity::warning});
   }
   // With whole samples to a tile, both sides of the ground end where the cells do.
   settings.spacing = tile / std::max(std::floor(tile / settings.spacing + 0.5), 1.0);

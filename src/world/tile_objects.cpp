@@ -69,7 +69,8 @@ void TileMap::add_rules(const Land& land, FieldCompiler& fields, std::vector<Obj
     if (set == sets.size()) report("on", fmt::format("no cells are '{}'", object.on), suggest(object.on, sets));
     if (about.name == "start" || std::ranges::count(rules, about.name, &ObjectRule::name) > 0) {
       report("name", fmt::format("another rule is also named '{}'", about.name), "give one of them another name");
-    } else if (std::ranges::count(entries_, rule.seed().bits, [](const Entry& own) { return own.rule.seed().bits; }) > 0) {
+    } else if (std::ranges::count(entries_, rule.seed().bits, [](const Entry& own) { return own.rule.seed().bits; }) >
+               0) {
       report("salt", "an earlier rule has the same salt, so their objects would share ids", "give one another salt");
     }
     rules.push_back(std::move(about));

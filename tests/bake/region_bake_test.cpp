@@ -34,7 +34,8 @@ std::vector<Vec3> vertices_of(const Folder& folder, std::string_view prefix) {
   for (const tinygltf::Node& node : model.nodes) {
     if (!node.name.starts_with(prefix)) continue;
     const tinygltf::Accessor& positions = model.accessors[model.meshes[node.mesh].primitives[0].attributes["POSITION"]];
-    const auto* const first = reinterpret_cast<const Vec3*>(&model.buffers[0].data[model.bufferViews[positions.bufferView].byteOffset]);
+    const auto* const first =
+        reinterpret_cast<const Vec3*>(&model.buffers[0].data[model.bufferViews[positions.bufferView].byteOffset]);
     vertices.insert(vertices.end(), first, first + positions.count);
   }
   return vertices;
@@ -217,7 +218,8 @@ TEST(RegionBake, TheGltfHasALevelLakeAndPassesTheValidator) {
 
 TEST(RegionBake, TheGltfHasTheRoadsOfATownJustOverTheGround) {
   const Folder folder;
-  must(bake(world_of(region + "size = [300, 300]\nspacing = 2\nheight = [{type = 'constant', value = 9}]\ntowns = [{position = [150, 150], radius = 90}]"),
+  must(bake(world_of(region + "size = [300, 300]\nspacing = 2\nheight = [{type = 'constant', value = 9}]\ntowns = "
+                              "[{position = [150, 150], radius = 90}]"),
             {.folder = folder / "out", .only = {"mesh"}, .area = Area{{20, 300}, {40, 300}}}));
   const std::vector<Vec3> roads = vertices_of(folder, "roads");
   EXPECT_GT(roads.size(), 100);

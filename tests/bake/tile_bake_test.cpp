@@ -19,7 +19,8 @@ using testing::HasSubstr;
 Grid<std::uint8_t> indices_of(const Folder& folder, const std::string& file, std::size_t width) {
   Grid<std::uint8_t> grid(width, 0);
   std::istringstream points(folder.run("gdal_translate -q -of XYZ " + file + " /vsistdout/").out);
-  for (double x = 0, y = 0, value = 0; points >> x >> y >> value;) grid.values.push_back(static_cast<std::uint8_t>(value));
+  for (double x = 0, y = 0, value = 0; points >> x >> y >> value;)
+    grid.values.push_back(static_cast<std::uint8_t>(value));
   grid.rows = grid.values.size() / width;
   return grid;
 }
@@ -47,7 +48,8 @@ TEST(TileBake, TiledDrawsEachCellWithItsOwnTile) {
       const std::size_t resource = expected.resources.at(x / 16, y / 16);
       const bool is_gem = resource > 0 && tileset.at(16 * (resource + 2) + x % 16, y % 16, 3) > 0;
       const std::size_t tile = is_gem ? resource + 2 : expected.cells.at(x / 16, y / 16);
-      ASSERT_EQ(color_at(drawn, x, y, Encoding::linear), color_at(tileset, 16 * tile + x % 16, y % 16, Encoding::linear));
+      ASSERT_EQ(color_at(drawn, x, y, Encoding::linear),
+                color_at(tileset, 16 * tile + x % 16, y % 16, Encoding::linear));
     }
   }
 
@@ -99,7 +101,9 @@ TEST(TileBake, AnAreaWithTooFewOrTooManyCellsIsRefused) {
 
 TEST(TileStages, TheStripHasSixDifferentPicturesWithLabels) {
   const Folder folder;
-  ASSERT_EQ(folder.knoll("render glades --stages --size 96x96 -o s.png --set 'tiles.marks=[{grid=\"##\",at=[64,64]}]'").code, 0);
+  ASSERT_EQ(
+      folder.knoll("render glades --stages --size 96x96 -o s.png --set 'tiles.marks=[{grid=\"##\",at=[64,64]}]'").code,
+      0);
   const Image strip = image_of(folder / "s.png");
   ASSERT_EQ(strip.width, 6U * 104 + 8);
   std::set<std::vector<std::uint8_t>> parts;

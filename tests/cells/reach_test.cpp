@@ -146,7 +146,8 @@ TEST(Players, AllHaveTheSameWalksToResourcesAndToEachOther) {
 
 TEST(Players, GetAMapThatIsTurnedOrMirroredAsAsked) {
   const auto repeats = [](int players, TileSettings::Symmetry symmetry, const auto& image) {
-    const cells::Bytes map = map_of({.players = players, .symmetry = symmetry}, Coord{3, 3}, 1)->read({{}, {96, 96}}).cells;
+    const cells::Bytes map =
+        map_of({.players = players, .symmetry = symmetry}, Coord{3, 3}, 1)->read({{}, {96, 96}}).cells;
     bool is_same = true;
     cells::box_of(map).for_each([&](Coord cell) { is_same = is_same && at(map, cell) == at(map, image(cell)); });
     return is_same;
@@ -217,8 +218,9 @@ TEST(Tiles, ChangeNoMoreAcrossTheirJoinsThanBesideThem) {
 }
 
 TEST(Tiles, TypesComeByWeightUnlessPinned) {
-  const TileSettings settings{.types = {{.name = "glade", .weight = 1}, {.name = "thicket", .weight = 3}, {.name = "grove", .weight = 0}},
-                              .pins = {{{-4, 0, 7}, "grove"}}};
+  const TileSettings settings{
+      .types = {{.name = "glade", .weight = 1}, {.name = "thicket", .weight = 3}, {.name = "grove", .weight = 0}},
+      .pins = {{{-4, 0, 7}, "grove"}}};
   const auto map = map_of(settings, {}, 5);
   std::map<std::string, int> counts;
   Box::square({-20, -20}, 40).for_each([&](Coord tile) { ++counts[map->design().type_of(tile).name]; });

@@ -1,5 +1,7 @@
 #include "mesh/isosurface.hpp"
 
+#include <algorithm>
+
 #include "base/exact.hpp"
 #include "support/volumes.hpp"
 

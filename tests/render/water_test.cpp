@@ -7,7 +7,9 @@ namespace {
 /// White ground 512 m across, with a crater that is 30 m deep in the middle, and has a shelf 0.7 m under its rim.
 std::string crater(const std::string& quality) {
   return "format = 1\nkind = 'region'\nsize = [512, 512]\nspacing = 4\nrivers.catchment = 100\n"
-         "materials = [{name = 'snow', variation = 0}]\nlook = {clouds = 0, sun_elevation = 50, quality = '" + quality + "'}\n"
+         "materials = [{name = 'snow', variation = 0}]\nlook = {clouds = 0, sun_elevation = 50, quality = '" +
+         quality +
+         "'}\n"
          "height = [{type = 'gradient', shape = 'radial', from = [256, 256], to = [512, 256]}, {type = 'curve', "
          "points = [[0, 20], [0.15, 20], [0.25, 49.3], [0.5, 49.3], [0.55, 50], [0.6, 50], [1, 40]]}]";
 }
@@ -28,17 +30,20 @@ TEST(Renderer, ALakeLiesInsideItsShoreAndDarkensWithDepth) {
 TEST(Renderer, RoadsShowOverTheGroundFromNearAndFar) {
   const auto context = must(HeadlessContext::create());
   for (const std::string quality : {"high", "mobile"}) {
-    const World world = world_of((endless + "height = [{type = 'constant'}]\nlook = {air = 0, quality = '").append(quality).append("'}"));
+    const World world = world_of(
+        (endless + "height = [{type = 'constant'}]\nlook = {air = 0, quality = '").append(quality).append("'}"));
     Chunk chunk = chunk_of(world, {});
-    chunk.roads = {.mesh = {{{-20, 0.01, -20}, {0, 0.01, 30}, {20, 0.01, -20}}, std::vector(3, Vec3(0, 1, 0)), {0, 1, 2}},
-                   .colors = std::vector(3, Vec3(0.6, 0, 0))};
+    chunk.roads = {
+        .mesh = {{{-20, 0.01, -20}, {0, 0.01, 30}, {20, 0.01, -20}}, std::vector(3, Vec3(0, 1, 0)), {0, 1, 2}},
+        .colors = std::vector(3, Vec3(0.6, 0, 0))};
     const auto renderer = must(renderer_for(world));
     const auto uploaded = Renderer::upload(chunk, 0);
     const std::array<const GpuChunk*, 1> chunks{uploaded.get()};
     for (const double distance : {20.0, 3000.0}) {
       Shot shot{Camera::looking(chunk.origin + DVec3(0, distance, distance), {0, -1, -1}, {0, 1, 0}, 40, 1)};
       shot.camera.half_height = 10 / distance;
-      const Vec3 color = color_near(must(renderer->snapshot({shot.camera, surroundings_of(world, shot), chunks, 32, 32})), 16, 16);
+      const Vec3 color =
+          color_near(must(renderer->snapshot({shot.camera, surroundings_of(world, shot), chunks, 32, 32})), 16, 16);
       EXPECT_GT(color.x, color.y + 0.3) << quality << " from " << distance;
     }
   }

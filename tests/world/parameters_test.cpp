@@ -52,10 +52,10 @@ Value altered(const Param& param, const std::function<double(double)>& change) {
     return std::holds_alternative<T>(now) ? std::get<T>(now) : usual;
   };
   // These take only some of the values of their types.
-  const std::map<std::string_view, Value> particular{
-      {"rule", std::string("B4-8/S4-8")}, {"layout", std::string("?-t")}, {"grid", std::string(".")},
-      {"on", std::string("open")},        {"type", std::string("grove")}, {"players", 1},
-      {"start", Axes{0, 0, 1}},           {"tile", Axes{2, 0, 0}}};
+  const std::map<std::string_view, Value> particular{{"rule", std::string("B4-8/S4-8")}, {"layout", std::string("?-t")},
+                                                     {"grid", std::string(".")},         {"on", std::string("open")},
+                                                     {"type", std::string("grove")},     {"players", 1},
+                                                     {"start", Axes{0, 0, 1}},           {"tile", Axes{2, 0, 0}}};
   if (const auto found = particular.find(param.key); found != particular.end() && found->second.index() == now.index())
     return found->second;
   switch (param.type) {

@@ -170,8 +170,10 @@ TEST(Region, AFalloffMakesARoundOrSquareIslandWithAShelfInOpenSea) {
 }
 
 TEST(Region, WithoutMaterialsItIsSandyByTheSeaThenGreenThenGrey) {
-  const World world = world_of(region + "size = [2000, 40]\nspacing = 4\nsea_level = 0\nheight = [{type = 'gradient', to = [2000, 0]}, "
-                               "{type = 'curve', points = [[0, -5], [0.1, 0], [0.3, 12], [0.5, 40], [0.55, 150], [0.6, 170], [1, 300]]}]");
+  const World world = world_of(
+      region +
+      "size = [2000, 40]\nspacing = 4\nsea_level = 0\nheight = [{type = 'gradient', to = [2000, 0]}, "
+      "{type = 'curve', points = [[0, -5], [0.1, 0], [0.3, 12], [0.5, 40], [0.55, 150], [0.6, 170], [1, 300]]}]");
   Scratch scratch;
   Names found;
   for (const double x : {205.0, 600.0, 1050.0, 1990.0})

@@ -57,8 +57,9 @@ TEST(TileStages, EachDoesItsOwnWork) {
   EXPECT_EQ(count(4, 1), count(5, 1) + count(5, 2));
   Box::square({2, 2}, 124).for_each([&](Coord cell) {
     int filled = 0;
-    Box::square({-2, -2}, 5).for_each(
-        [&](Coord near) { filled += std::abs(near.x * near.y) < 4 ? at(stages[4], cell + near) : 0; });
+    Box::square({-2, -2}, 5).for_each([&](Coord near) {
+      filled += std::abs(near.x * near.y) < 4 ? at(stages[4], cell + near) : 0;
+    });
     ASSERT_EQ(at(stages[5], cell) == 2, filled == 21 || (Box{{16, 16}, {19, 17}}).contains(cell));
   });
 }
@@ -146,8 +147,9 @@ TEST(TileObjects, EachFilledCellHoldsOneOfItsSetOnTheGround) {
     const std::string& rule = world.rules()[object.rule].name;
     const Coord cell = cell_of(object) - box.first;
     const double off = length(DVec2(object.position.x, object.position.z) - 4.0 * middle_of(cell_of(object)));
-    if (++totals[rule] < 20)
+    if (++totals[rule] < 20) {
       EXPECT_NEAR(object.position.y, ground_at(world, std::array{object.position}, scratch)[0].position.y, 1e-6);
+    }
     ASSERT_EQ(at(layers.cells, cell), rule == "start" ? 0 : (rule == "hard" ? 2 : 1));
     ASSERT_EQ(at(layers.resources, cell) > 0, rule == "ore");
     ASSERT_TRUE(rule != "a" || off == 0);
