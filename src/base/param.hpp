@@ -55,11 +55,12 @@ struct Variant {
 };
 
 struct ListAccess {
-  std::string_view noun;          ///< What one item is called.
+  std::string_view noun;          ///< What one item is called. Other keys need another noun.
   std::vector<Variant> variants;  ///< Empty if all items are alike.
   std::function<std::size_t()> size;
   std::function<Params(std::size_t position)> item;
   std::function<Params(std::size_t variant)> append;
+  std::function<std::size_t(std::size_t position)> variant = {};  ///< If it has variants.
 };
 
 /// A row that is bound to a member of one particular struct, which must outlive it.

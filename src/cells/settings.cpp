@@ -155,7 +155,7 @@ Params describe(TileSettings& tiles) {
       list("resources", "resource", tiles.resources)
           .limits(0, 16)
           .help("What breakable cells can hold, numbered from 1. Without any there is `crystal`"),
-      list("objects", "rule", tiles.objects)
+      list("objects", "cell rule", tiles.objects)
           .limits(0, limits::scatter_rules)
           .help("What stands in the cells, at most one in each. Without any there are trees, rocks and crystals"),
   };

@@ -35,6 +35,9 @@ Param stack_param(std::string_view key, Stack& stack) {
   for (const LayerType& type : layer_types()) row.items.variants.push_back({std::string(type.name), type.summary});
   row.items.size = [&stack] { return stack.size(); };
   row.items.item = [&stack](std::size_t position) { return describe(stack[position]); };
+  row.items.variant = [&stack](std::size_t position) {
+    return static_cast<std::size_t>(stack[position].type - layer_types().data());
+  };
   row.items.append = [&stack](std::size_t variant) {
     const LayerType& type = layer_types()[variant];
     stack.push_back({.type = &type, .settings = type.make()});

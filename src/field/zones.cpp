@@ -10,7 +10,8 @@ namespace knoll {
 
 Params describe(ZoneStroke& stroke) {
   return describe(stroke.shape) +
-         Params{param("erase", stroke.erase).help("Takes away what the strokes before it painted")};
+         Params{param("erase", stroke.erase).help("Takes away what the strokes before it painted"),
+                param("mute", stroke.mute).help("Leaves the stroke out")};
 }
 
 Param zone_param(std::string_view key, std::vector<ZoneStroke>& strokes) {
@@ -22,8 +23,9 @@ void define_zones(const Zones& zones, FieldCompiler& fields) {
     const Path path{{"zones", name}};
     std::vector<Stroke> strokes;
     for (const ZoneStroke& stroke : settings) {
-      strokes.emplace_back(stroke.shape, fields.space, path / strokes.size(), fields.diagnostics).value =
-          stroke.erase ? 0 : 1;
+      StrokeSettings shape = stroke.shape;
+      if (stroke.mute) shape.strength = 0;
+      strokes.emplace_back(shape, fields.space, path / strokes.size(), fields.diagnostics).value = stroke.erase ? 0 : 1;
     }
     const Step paint = [strokes = std::move(strokes)](const LayerWork& work) {
       std::ranges::fill(work.out, 0.0F);

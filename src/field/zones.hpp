@@ -12,6 +12,7 @@ namespace knoll {
 struct ZoneStroke {
   StrokeSettings shape;
   bool erase = false;
+  bool mute = false;
 };
 
 /// Named masks, painted with a brush.

@@ -34,7 +34,8 @@ Params describe(MaterialSettings& material) {
   };
   return describe_identity(material.name, material.salt) + appearance +
          Params{param("variation", material.variation).limits(0, 1).help("Strength of broad light and dark patches")} +
-         describe(material.where);
+         describe(material.where) +
+         Params{param("mute", material.mute).help("Leaves it out, unless it is the first. It keeps its number")};
 }
 
 std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, double radius) {

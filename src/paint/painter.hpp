@@ -25,6 +25,7 @@ struct MaterialSettings {
   double relief = 1;
   double variation = 0.2;
   ConditionSettings where = {};
+  bool mute = false;
 };
 
 Params describe(MaterialSettings& material);

@@ -60,12 +60,16 @@ Palette::Palette(const std::vector<MaterialSettings>& materials, double world_sc
   }
 }
 
-std::vector<Material> Palette::materials() const {
+std::vector<Material> Palette::materials(BuiltIns& made) const {
   std::vector<Material> materials;
   for (const auto& [settings, own] : entries_) {
     const BuiltInTexture built_in = texture_of(settings);
+    std::shared_ptr<const TextureSet> textures;
+    std::shared_ptr<const TextureSet>& kept =
+        own.color.empty() && own.normal.empty() && own.occlusion.empty() ? made[built_in] : textures;
+    if (!kept) kept = std::make_shared<TextureSet>(completed(own, built_in));
     Material material{.name = settings.name,
-                      .textures = std::make_shared<TextureSet>(completed(own, built_in)),
+                      .textures = kept,
                       .near_scale = settings.texture_scale * world_scale_,
                       .far_scale = settings.far_scale.value_or(13 * settings.texture_scale) * world_scale_,
                       .relief = static_cast<float>(settings.relief),

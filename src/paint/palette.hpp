@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "paint/painter.hpp"
@@ -15,7 +16,10 @@ class Palette {
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const std::string& name(std::size_t material) const { return entries_[material].settings.name; }
-  [[nodiscard]] std::vector<Material> materials() const;
+  using BuiltIns = std::map<BuiltInTexture, std::shared_ptr<const TextureSet>>;
+  /// Built-in textures are kept in `made`, and taken from there if they are in it.
+  [[nodiscard]] std::vector<Material> materials(BuiltIns&& made = {}) const { return materials(made); }
+  [[nodiscard]] std::vector<Material> materials(BuiltIns& made) const;
 
  private:
   struct Entry {

@@ -53,7 +53,8 @@ Params describe(ScatterSettings& rule) {
       param("materials", rule.materials)
           .help("The materials that it stands on: one of them must be the strongest there. By default any"),
   };
-  return describe_identity(rule.name, rule.salt) + own + describe(rule.where);
+  return describe_identity(rule.name, rule.salt) + own + describe(rule.where) +
+         Params{param("mute", rule.mute).help("Places nothing")};
 }
 
 ScatterRule::ScatterRule(const ScatterSettings& settings, std::uint32_t index, const Land& land, FieldCompiler& fields)

@@ -25,6 +25,7 @@ struct ScatterSettings {
   Input zone = {1};
   Names materials = {};
   ConditionSettings where = {.blend = 0, .slope_blend = 0, .climate_blend = 0};
+  bool mute = false;
 };
 
 Params describe(ScatterSettings& rule);

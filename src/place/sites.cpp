@@ -77,6 +77,7 @@ Params describe(SiteSettings& rule) {
           .appearance()
           .help("A built-in model or a glTF file to stand on each. By default a site is a bare marker"),
       param("tint", rule.tint).appearance().help("As for scatter"),
+      param("mute", rule.mute).help("Finds no sites but those that a game asks for"),
   };
   return describe_identity(rule.name, rule.salt) + own;
 }

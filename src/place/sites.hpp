@@ -25,6 +25,7 @@ struct SiteSettings {
   Names materials = {};
   std::string model = {};
   std::optional<Color> tint = {};
+  bool mute = false;
 };
 
 Params describe(SiteSettings& rule);

@@ -121,6 +121,7 @@ Params describe(TownSettings& town) {
           .limits(0, most_districts)
           .help("The first is the middle of the town, and the others lie round it. Without any, asphalt gets towers, "
                 "blocks and works, and dirt a village and farms"),
+      param("mute", town.mute).help("Leaves the town out"),
   };
   return describe_identity(town.name, town.salt) + describe_place(town) + describe_streets(town) + buildings;
 }

@@ -48,6 +48,7 @@ struct TownSettings {
   double density = 1;
   int min_buildings = 1;
   std::vector<DistrictSettings> districts = {};
+  bool mute = false;
 };
 
 Params describe(BuildingSettings& building);

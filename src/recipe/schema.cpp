@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/limits.hpp"
@@ -43,7 +44,8 @@ class SchemaWriter {
 
  private:
   std::string item_of(const ListAccess& items) {
-    const std::string noun(items.noun);
+    std::string noun(items.noun);
+    std::ranges::replace(noun, ' ', '_');
     if (items.variants.empty()) {
       definitions[noun] = object(items.append(0));
     } else if (!definitions.contains(noun)) {

@@ -72,6 +72,20 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
   glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA16F, noise_side, noise_side, noise_side, 0, GL_RGBA, GL_FLOAT, noise.data());
 }
 
+bool GpuMaterials::retint(std::span<const Material> materials) {
+  const auto is_alike = [](const Material& one, const Material& other) {
+    const auto has_same = [&](const Image TextureSet::* map) {
+      const Image& own = (*one.textures).*map;
+      return own.width == ((*other.textures).*map).width && own.values == ((*other.textures).*map).values;
+    };
+    return one.textures == other.textures ||
+           (has_same(&TextureSet::color) && has_same(&TextureSet::normal) && has_same(&TextureSet::occlusion));
+  };
+  if (!std::ranges::equal(materials, materials_, is_alike)) return false;
+  materials_.assign(materials.begin(), materials.end());
+  return true;
+}
+
 void GpuMaterials::apply(const Camera& camera, const Surroundings& around) const {
   const auto place = [&](double size) {
     return glm::vec4(place_in_pattern(camera.eye, size, 1), place_in_pattern(DVec3(around.eye_altitude), size, 1).x);

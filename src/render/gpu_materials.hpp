@@ -13,6 +13,8 @@ class GpuMaterials {
  public:
   explicit GpuMaterials(std::span<const Material> materials);
 
+  /// Takes other tints and scales. It does nothing, and returns false, unless the textures are the same.
+  bool retint(std::span<const Material> materials);
   /// Sets what ground.glsl reads, in the program in use.
   void apply(const Camera& camera, const Surroundings& around) const;
   /// The colour of the first materials, which cover the most, for light that bounces off the ground.

@@ -14,6 +14,7 @@
 #include "render/gpu_models.hpp"
 #include "render/shadows.hpp"
 #include "render/target.hpp"
+#include "scene/color.hpp"
 
 namespace knoll {
 namespace {
@@ -29,6 +30,13 @@ class GlRenderer final : public Renderer {
         materials_(materials),
         models_(models),
         shadows_(variant.cascades(), is_deferred() ? 3072 : 1024) {}
+
+  bool redress(Quality quality, std::span<const Material> materials, std::span<const Model> models) override {
+    if (quality != variant_.quality || (materials.size() + 3) / 4 * 4 != variant_.materials) return false;
+    if (!materials_.retint(materials)) materials_ = GpuMaterials(materials);
+    models_ = GpuModels(models);
+    return true;
+  }
 
   FrameStats draw(const Frame& frame, unsigned framebuffer) override {
     stats_ = {};
@@ -73,6 +81,8 @@ class GlRenderer final : public Renderer {
     return gl::check().map([&] { return std::move(image); });
   }
 
+  [[nodiscard]] FrameStats stats() const override { return stats_; }
+
  private:
   [[nodiscard]] bool is_deferred() const { return variant_.quality == Quality::high; }
 
@@ -112,6 +122,11 @@ class GlRenderer final : public Renderer {
     materials_.apply(frame.camera, frame.around);
     shadows_.apply();
     gl::set("u_has_water", has_water_ ? 1 : 0);
+    std::array<Vec3, 5> ramp{};
+    if (frame.overlay.ramp)
+      std::ranges::transform(*frame.overlay.ramp, ramp.begin(), [](const Color& color) { return to_linear(color); });
+    gl::set("u_ramp", ramp);
+    gl::set("u_has_ramp", frame.overlay.ramp ? 1 : 0);
   }
 
   void draw_screen(Pass pass, const Frame& frame, const Target& target) {
@@ -129,10 +144,23 @@ class GlRenderer final : public Renderer {
     use(as_shadows ? Pass::ground_depth : Pass::ground, frame);
     gl::set("u_projection", projection);
     for (const GpuChunk* chunk : chunks) chunk->draw(frame.camera.eye, stats_);
+    if (!as_shadows && frame.overlay.is_wireframe && !variant_.is_embedded) draw_wires(frame, chunks);
     use(as_shadows ? Pass::object_depth : Pass::object, frame);
     gl::set("u_projection", projection);
     models_.draw(chunks, frame, as_shadows, stats_);
     if (!as_shadows) draw_roads(frame, chunks);
+  }
+
+  /// With the program for the ground.
+  void draw_wires(const Frame& frame, std::span<const GpuChunk* const> chunks) {
+    gl::set("u_is_wire", 1);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glEnable(GL_POLYGON_OFFSET_LINE);
+    glPolygonOffset(-1.5F, -4);
+    for (const GpuChunk* chunk : chunks) chunk->draw(frame.camera.eye, stats_);
+    glDisable(GL_POLYGON_OFFSET_LINE);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    gl::set("u_is_wire", 0);
   }
 
   /// With the program for objects, pulled toward the eye so that the ground never shows through them from afar.

@@ -16,12 +16,20 @@ struct FrameStats {
   std::size_t draw_calls = 0;
 };
 
+/// For looking into a world rather than at it.
+struct Overlay {
+  /// If given, the ground has no textures, and its tones pick from these colours.
+  std::optional<std::array<Color, 5>> ramp = {};
+  bool is_wireframe = false;  ///< Not in OpenGL ES.
+};
+
 struct Frame {
   Camera camera;
   Surroundings around;
   std::span<const GpuChunk* const> chunks;  ///< Those out of view still cast shadows.
   int width = 0;
   int rows = 0;
+  Overlay overlay = {};
 };
 
 /// Draws chunks with OpenGL ES 3.0 or OpenGL 3.3. The context that it was made in must be current whenever it or
@@ -37,9 +45,14 @@ class Renderer {
   static void stitch(GpuChunk& uploaded, const Chunk& chunk, CoarseSides coarse);
 
   virtual ~Renderer() = default;
+  /// Takes other materials and models, and uploads no texture again. It does nothing, and returns false, if they need
+  /// other shaders.
+  virtual bool redress(Quality quality, std::span<const Material> materials, std::span<const Model> models) = 0;
   /// Into an OpenGL framebuffer of the frame's size.
   virtual FrameStats draw(const Frame& frame, unsigned framebuffer) = 0;
   virtual Result<Image> snapshot(const Frame& frame) = 0;
+  /// Of the last frame that was drawn.
+  [[nodiscard]] virtual FrameStats stats() const = 0;
 };
 
 }  // namespace knoll

@@ -60,7 +60,7 @@ Status check_viewers(const World& world, std::span<const Viewer> viewers) {
 Streamer::Streamer(World world, StreamOptions options)
     : world_(std::make_shared<World>(std::move(world))),
       options_(std::move(options)),
-      workshop_(options_.workers, options_.max_error) {
+      workshop_(options_.workers, options_.max_error, options_.retouch) {
   if (!options_.detail_distance) options_.detail_distance = 100 * world_->domain().spacing(0);
   if (!options_.clock) options_.clock = steady_seconds;
 }
@@ -80,6 +80,15 @@ void Streamer::update(std::span<const Viewer> viewers, double budget_seconds) {
 void Streamer::set_world(World world) {
   edited_ = std::move(world);
   is_dirty_ = true;
+}
+
+void Streamer::set_world(World world, const Ball& change) {
+  changes_.push_back(change);
+  set_world(std::move(world));
+}
+
+void Streamer::set_detail_distance(double distance) {
+  if (std::exchange(options_.detail_distance, distance) != distance) is_dirty_ = true;
 }
 
 std::optional<StreamEvent> Streamer::next() {
@@ -196,7 +205,8 @@ bool Streamer::can_split(const ChunkKey& key) {
 void Streamer::adopt_edits() {
   if (!stock_.swap_if_whole() || !edited_) return;
   const auto edited = std::make_shared<const World>(*std::exchange(edited_, std::nullopt));
-  std::vector<Ball> changes = edited->changes_from(*std::exchange(world_, edited));
+  std::vector<Ball> changes = changes_.empty() ? edited->changes_from(*world_) : std::exchange(changes_, {});
+  world_ = edited;
   if (changes.empty()) return;
   stock_.outdate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
     return std::ranges::any_of(changes, [&](const Ball& ball) { return domain.is_touched(key, ball); });

@@ -19,6 +19,7 @@ struct StreamOptions {
   Workers workers = {};
   /// Seconds on any steady clock. Empty for the system's.
   std::function<double()> clock = {};
+  Retouch retouch = {};
 };
 
 Status check_options(const World& world, const StreamOptions& options);
@@ -54,6 +55,10 @@ class Streamer {
 
   /// An edited copy of the same compiled recipe. The chunks that differ are made again, and all swap in one frame.
   void set_world(World world);
+  /// The same for any world with the same domain and rules, of which only what `change` touches is made again.
+  void set_world(World world, const Ball& change);
+  /// It passes `check_options`.
+  void set_detail_distance(double distance);
 
   /// Whether all that the viewers want is shown.
   [[nodiscard]] bool is_settled() const { return !is_dirty_ && pending_ == 0 && !stock_.has_events(); }
@@ -78,6 +83,7 @@ class Streamer {
 
   std::shared_ptr<const World> world_;
   std::optional<World> edited_;  ///< Waits until the last edit has swapped in.
+  std::vector<Ball> changes_;    ///< Those of `edited_`, if it is from another recipe.
   StreamOptions options_;
   std::vector<Viewer> viewers_;
   std::optional<int> root_level_;

@@ -13,10 +13,12 @@
 namespace knoll {
 namespace {
 
-MadeChunk make_chunk(const World& world, const ChunkKey& key, std::optional<double> max_error, Scratch& scratch) {
+MadeChunk make_chunk(const World& world, const ChunkKey& key, std::optional<double> max_error, const Retouch& retouch,
+                     Scratch& scratch) {
   const ExactFloatMode mode;
   if (max_error) max_error = std::ldexp(*max_error, key.level);
   Chunk chunk = world.generate(key, scratch, max_error);
+  if (retouch) retouch(world, chunk, scratch);
   // Finer chunks stray from this one by about a cell, and objects stand out of it.
   double margin = key.level > 0 ? world.domain().spacing(key.level) : 0;
   for (const Object& object : chunk.objects) margin = std::max(margin, world.rules()[object.rule].reach);
@@ -47,7 +49,7 @@ class Workshop::Bench {
       }
       lock.unlock();
       const auto start = std::chrono::steady_clock::now();
-      MadeChunk made = make_chunk(*own, key, max_error, scratch);
+      MadeChunk made = make_chunk(*own, key, max_error, retouch, scratch);
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
       lock.lock();
       busy_seconds += took.count();
@@ -61,6 +63,7 @@ class Workshop::Bench {
   }
 
   std::optional<double> max_error;
+  Retouch retouch;
   std::mutex mutex;
   std::condition_variable_any wake;
   std::shared_ptr<const World> world;
@@ -82,9 +85,10 @@ class Workshop::Bench {
   }
 };
 
-Workshop::Workshop(Workers workers, std::optional<double> max_error)
+Workshop::Workshop(Workers workers, std::optional<double> max_error, Retouch retouch)
     : workers_(std::move(workers)), bench_(std::make_shared<Bench>()) {
   bench_->max_error = max_error;
+  bench_->retouch = std::move(retouch);
   for (int i = 0; i < workers_.threads && !workers_.submit; ++i) {
     threads_.emplace_back([&bench = *bench_](const std::stop_token& stop) {
       std::unique_lock lock(bench.mutex);

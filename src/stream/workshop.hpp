@@ -20,6 +20,9 @@ struct Workers {
   std::function<void(std::function<void()>)> submit = {};
 };
 
+/// Changes a chunk that has just been made, on the thread that made it.
+using Retouch = std::function<void(const World&, Chunk&, Scratch&)>;
+
 struct MadeChunk {
   std::shared_ptr<const Chunk> chunk = {};
   Box box = {};
@@ -30,7 +33,7 @@ struct MadeChunk {
 class Workshop {
  public:
   /// `max_error` is for the finest level, and doubles with each above. Without it chunks keep all their triangles.
-  Workshop(Workers workers, std::optional<double> max_error);
+  Workshop(Workers workers, std::optional<double> max_error, Retouch retouch = {});
   ~Workshop();
   Workshop(const Workshop&) = delete;
   Workshop& operator=(const Workshop&) = delete;

@@ -123,6 +123,19 @@ void check_rules(const Settings& settings, Diagnostics& faults) {
   }
 }
 
+/// What is muted keeps its place, and so its number for a game.
+void apply_mutes(Settings& settings) {
+  for (MaterialSettings& material : settings.materials) {
+    if (material.mute) material.where = {.mask = {0}};
+  }
+  for (ScatterSettings& rule : settings.scatter) {
+    if (rule.mute) rule.density = {0};
+  }
+  for (SiteSettings& rule : settings.sites) {
+    if (rule.mute) rule.count = Input{0};
+  }
+}
+
 }  // namespace
 
 Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shared_ptr<const Region> map,
@@ -156,6 +169,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   Settings settings = recipe.read(faults);
   check_shape(settings, faults);
   check_rules(settings, faults);
+  apply_mutes(settings);
 
   const Loader files = remembering(loader);
   const std::shared_ptr<const Domain> domain = domain_for(settings, recipe, files, faults);
@@ -166,8 +180,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   define_climate(settings.climate, fields);
   const auto tiles = settings.kind == Kind::tiles ? std::make_shared<TileMap>(settings, fields) : nullptr;
   if (settings.materials.empty() && tiles) settings.materials = usual_tile_materials();
-  const auto region =
-      fields.whole_map != nullptr ? std::make_shared<Region>(settings, fields, options.is_draft) : nullptr;
+  const auto region = fields.whole_map != nullptr ? std::make_shared<Region>(settings, fields, options) : nullptr;
   if (settings.materials.empty() && domain->space().box) settings.materials = {{.name = "rock", .texture_scale = 8}};
   if (settings.materials.empty()) {
     settings.materials = region ? usual_region_materials(settings, region->heights())

@@ -6,6 +6,8 @@
 #include "hydro/landscape.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
+#include "world/compiled.hpp"
+#include "world/signature.hpp"
 
 namespace knoll {
 namespace {
@@ -51,9 +53,33 @@ void sample_linear(const Grid<T>& map, double cell, const Positions& positions, 
                  [&](std::size_t i, double column, double row) { out[i] = bilinear(map, column, row) * factor; });
 }
 
+/// Of the samples whose column and row are multiples of `step`, and are within `end`.
+void add_samples(Digest& digest, const Grid<float>& map, std::size_t step, const std::array<std::size_t, 2>& end) {
+  std::vector<float> kept;
+  for (std::size_t row = 0; row < std::min(end[1], map.rows); row += step) {
+    kept.clear();
+    for (std::size_t column = 0; column < end[0]; column += step) kept.push_back(map.at(column, row));
+    digest.add(kept);
+  }
+}
+
+/// Of all that the whole-map steps start from. `stride` is that of the maps, and `step` that of the samples that count.
+std::uint64_t digest_of(const Terrain& terrain, const ErosionMaps& given, WaterSettings water, const WholeMap& whole,
+                        std::size_t stride, std::size_t step) {
+  Digest digest;
+  add_values(digest, describe(water));
+  digest.add(std::array{whole.cell, terrain.side, double{terrain.sea_level}});
+  digest.add(std::array<std::uint64_t, 3>{terrain.seed.bits, whole.width, whole.rows});
+  for (const Grid<float>* map : {&terrain.heights, &given.hardness, &given.mask})
+    add_samples(digest, *map, step / stride, {(whole.width - 1) / stride + 1, (whole.rows - 1) / stride + 1});
+  return digest.value();
+}
+
 }  // namespace
 
 struct Region::Maps {
+  std::uint64_t digest = 0;
+  std::uint64_t draft_digest = 0;  ///< Of as much as a draft sees.
   Landscape land;
   std::array<Mask8, kept_marks.size()> marks;
 
@@ -70,12 +96,12 @@ struct Region::Maps {
     return curvature_;
   }
 
-  static void define_masks(const std::shared_ptr<Maps>& maps, FieldCompiler& fields) {
+  static void define_masks(const std::shared_ptr<std::shared_ptr<Maps>>& maps, FieldCompiler& fields) {
     const auto define = [&](const std::string& name, const Mask8& (*mask_of)(Maps&), float low = 0) {
       fields.define(
           name,
           [maps, mask_of, low](const LayerWork& work) {
-            sample_linear(mask_of(*maps), maps->land.terrain.cell, work.batch.positions, (1 - low) / 255, work.out);
+            sample_linear(mask_of(**maps), (*maps)->land.terrain.cell, work.batch.positions, (1 - low) / 255, work.out);
             for (float& value : work.out) value += low;
           },
           true);
@@ -123,11 +149,13 @@ struct Region::Maps {
   Mask8 curvature_;
 };
 
-Region::Region(const Settings& settings, FieldCompiler& fields, bool is_draft)
-    : maps_(std::make_shared<Maps>()), size_(*fields.space.size) {
+Region::Region(const Settings& settings, FieldCompiler& fields, const CompileOptions& options)
+    : maps_(std::make_shared<std::shared_ptr<Maps>>(std::make_shared<Maps>())),
+      is_draft_(options.is_draft && draft_stride(fields.whole_map->width, fields.whole_map->rows) > 1),
+      size_(*fields.space.size) {
   WholeMap& whole = *fields.whole_map;
   const WaterSettings& water = settings.water;
-  const std::size_t stride = is_draft ? draft_stride(whole.width, whole.rows) : 1;
+  const std::size_t stride = is_draft_ ? draft_stride(whole.width, whole.rows) : 1;
   const double bytes = water.changes_ground() ? water_bytes : (settings.sea_level ? shore_bytes : heights_bytes);
   whole.reserve(bytes / static_cast<double>(stride * stride));
   Maps::define_masks(maps_, fields);
@@ -147,24 +175,35 @@ Region::Region(const Settings& settings, FieldCompiler& fields, bool is_draft)
     return source.is_constant() || water.erosion.strength == 0 ? Grid<float>() : whole.sample(source.field, stride);
   };
   Terrain terrain{
-      .heights = water.changes_ground() ? maps_->sample_with_marks(shape, whole, stride) : whole.sample(shape, stride),
+      .heights = water.changes_ground() ? maps().sample_with_marks(shape, whole, stride) : whole.sample(shape, stride),
       .cell = whole.cell * static_cast<double>(stride),
       .side = std::max(size_.x, size_.y),
       .sea_level = settings.sea_level ? static_cast<float>(*settings.sea_level) : no_sea,
       .seed = fields.seed.with("water")};
   ErosionMaps given{map_of(hardness), map_of(mask)};
   if (!whole.status) return;
-  Result<Landscape> land = shape_landscape(std::move(terrain), water, std::move(given), whole.jobs);
-  if (!land) {
-    whole.status = failure(land);
-    return;
+  Digest digest;
+  digest.add(std::array<std::uint64_t, 2>{stride, digest_of(terrain, given, water, whole, stride, stride)});
+  for (const Mask8& mark : maps().marks) digest.add(mark.values);
+  maps().digest = digest.value();
+  maps().draft_digest = digest_of(terrain, given, water, whole, stride, draft_stride(whole.width, whole.rows));
+  const Region* earlier = options.earlier != nullptr ? options.earlier->compiled().region.get() : nullptr;
+  if (earlier != nullptr &&
+      (is_draft_ ? earlier->maps().draft_digest == maps().draft_digest : earlier->digest() == maps().digest)) {
+    *maps_ = *earlier->maps_;
+  } else {
+    Result<Landscape> land = shape_landscape(std::move(terrain), water, std::move(given), whole.jobs);
+    if (!land) {
+      whole.status = failure(land);
+      return;
+    }
+    maps().land = std::move(*land);
   }
-  maps_->land = std::move(*land);
-  fields.diagnostics.insert(fields.diagnostics.end(), maps_->land.warnings.begin(), maps_->land.warnings.end());
-  const auto [low, high] = std::ranges::minmax(maps_->land.terrain.heights.values);
+  fields.diagnostics.insert(fields.diagnostics.end(), maps().land.warnings.begin(), maps().land.warnings.end());
+  const auto [low, high] = std::ranges::minmax(maps().land.terrain.heights.values);
   heights_ = {low + 0.0, high + 0.0};
   if (water.changes_ground())
-    height_ = field_from(fields.space, [maps = maps_](const LayerWork& work) { maps->sample_ground(work); });
+    height_ = field_from(fields.space, [maps = *maps_](const LayerWork& work) { maps->sample_ground(work); });
 }
 
 void Region::prepare_masks(const FieldCompiler& fields) const {
@@ -172,21 +211,23 @@ void Region::prepare_masks(const FieldCompiler& fields) const {
   const auto wants = [&](const std::string& name) { return whole.status && fields.used.contains(name); };
   if (wants("flow") || wants("wetness")) {
     const double share =
-        static_cast<double>(maps_->land.terrain.heights.values.size()) / static_cast<double>(whole.width * whole.rows);
+        static_cast<double>(maps().land.terrain.heights.values.size()) / static_cast<double>(whole.width * whole.rows);
     // The steps before have given their working memory back.
     if (whole.reserve(std::max(0.0, (heights_bytes + flow_bytes) * share - whole.bytes_a_sample)))
       whole.status = report(whole.jobs, "Finding flow", 0).and_then([&] {
-        maps_->flow(whole.jobs);
+        maps().flow(whole.jobs);
         return report(whole.jobs, "Finding flow", 1);
       });
   }
-  if (wants("curvature")) maps_->curvature();
+  if (wants("curvature")) maps().curvature();
 }
 
-const Waters& Region::waters() const { return maps_->land.waters; }
+std::uint64_t Region::digest() const { return maps().digest; }
+
+const Waters& Region::waters() const { return maps().land.waters; }
 
 Sounding Region::sound(const DVec3& foot, Sounding sounding) const {
-  const Landscape& land = maps_->land;
+  const Landscape& land = maps().land;
   sounding.room = static_cast<float>(std::min({foot.x, foot.z, size_.x - foot.x, size_.y - foot.z}));
   if (!land.distances.empty()) {
     const double cell = land.terrain.cell;

@@ -26,7 +26,7 @@ class Region {
  public:
   /// Compiles `[[height]]`, runs the whole-map steps, and defines their masks. `fields` has a whole map, whose status
   /// tells whether the work was done. A draft does those steps on at most 300 samples a side.
-  Region(const Settings& settings, FieldCompiler& fields, bool is_draft);
+  Region(const Settings& settings, FieldCompiler& fields, const CompileOptions& options);
 
   /// Works out the masks that the recipe has used. Any other waits until a game samples it.
   void prepare_masks(const FieldCompiler& fields) const;
@@ -36,13 +36,20 @@ class Region {
   /// Exact.
   [[nodiscard]] Range heights() const { return heights_; }
   [[nodiscard]] const Waters& waters() const;
+  [[nodiscard]] bool is_draft() const { return is_draft_; }
+  /// Equal for regions whose whole-map steps started from the same.
+  [[nodiscard]] std::uint64_t digest() const;
   /// Adds what the map knows to a sounding of the ground at `foot`.
   [[nodiscard]] Sounding sound(const DVec3& foot, Sounding sounding) const;
 
  private:
   struct Maps;
 
-  std::shared_ptr<Maps> maps_;
+  [[nodiscard]] Maps& maps() const { return **maps_; }
+
+  /// The masks are defined before it is known whether the maps are new, or those of an earlier world.
+  std::shared_ptr<std::shared_ptr<Maps>> maps_;
+  bool is_draft_;
   DVec2 size_;
   Field height_;
   Range heights_;

@@ -74,10 +74,10 @@ Params describe(Settings& settings) {
              towns_param(settings.towns),
              table("lanes", settings.lanes)
                  .help("Drivable strips that wind side by side across the world, levelled into the ground"),
-             list("sites", "rule", settings.sites)
+             list("sites", "site rule", settings.sites)
                  .limits(0, limits::site_rules)
                  .help("Level, dry ground for gameplay. Each rule keeps clear of the lanes and of the rules before it"),
-             list("scatter", "rule", settings.scatter)
+             list("scatter", "scatter rule", settings.scatter)
                  .limits(0, limits::scatter_rules)
                  .help("Objects strewn over the ground. They stand on the finest mesh, and never in the sea, on a lane "
                        "or on "

@@ -92,6 +92,7 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
     const std::string name = own.name.empty() ? fmt::format("towns {}", index) : own.name;
     const Random seed = fields.seed.with("towns").with(salt_of(own.salt, own.name, path));
     town::Catalogue catalogue = town::catalogue_of(own, name, seed, fields, path);
+    if (own.mute) continue;
     std::vector<TownFrame> frames = land.candidates(own, seed.with("place"), path, fields.diagnostics);
     if (frames.empty() && !has_errors(fields.diagnostics)) {
       fields.diagnostics.push_back({.message = fmt::format("there is no ground for the town '{}'", name),

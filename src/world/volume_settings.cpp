@@ -31,7 +31,7 @@ Params describe(VolumeSettings& volume) {
           .limits(0, 1e18)
           .slider(0, 10'000)
           .help("Loose pieces smaller than this are dropped"),
-      list("strokes", "stroke", volume.strokes)
+      list("strokes", "voxel stroke", volume.strokes)
           .limits(0, limits::strokes)
           .help("Digs, fills and paint, first to last, just as a game makes them"),
   };

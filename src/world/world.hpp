@@ -33,6 +33,7 @@ struct SiteRequest {
 };
 
 struct Granted;
+class World;
 
 struct CompileOptions {
   Jobs jobs = {};  ///< For the steps that see the whole map.
@@ -40,6 +41,8 @@ struct CompileOptions {
   bool is_draft = false;
   /// Bytes. Work that would take more is refused before it starts.
   std::optional<double> max_memory = {};
+  /// If those steps would start from the same ground and settings as in this world, its results are taken over.
+  const World* earlier = nullptr;
 };
 
 /// A compiled recipe and a game's edits. It never changes, any number of threads may use it, and a copy is cheap.

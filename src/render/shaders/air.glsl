@@ -102,7 +102,7 @@ vec3 with_clouds(vec3 behind, vec3 ray, float distance) {
   p += 0.55 * noise_at(p * 0.5).yzw;
   float density = 0.0;
   float weight = 0.5;
-  for (float frequency = 1.0; frequency < CLOUD_DETAIL; frequency *= 2.0) {
+  for (float frequency = 1.0; frequency < CLOUD_DETAIL + float(u_rolled); frequency *= 2.0) {
     vec4 n = noise_at(p * frequency + weight * 17.0);
     density += weight * n.x * saturate(2.0 - 2.5 * footprint * frequency);
     p += n.yzw * (0.22 / frequency);
@@ -123,7 +123,7 @@ vec3 nebula(vec3 ray) {
   p += 0.3 * noise_at(p * 1.3).yzw;
   vec3 sum = vec3(0.0);
   float weight = 0.5;
-  for (float frequency = 1.0; frequency < 2.0 * CLOUD_DETAIL; frequency *= 2.1) {
+  for (float frequency = 1.0; frequency < 2.0 * CLOUD_DETAIL + float(u_rolled); frequency *= 2.1) {
     vec4 n = noise_at(p * frequency + weight * 17.0);
     sum += weight * vec3(n.x, n.y, abs(n.z) - 0.3);
     p += n.yzw * (0.16 / frequency);
@@ -136,11 +136,11 @@ vec3 nebula(vec3 ray) {
   return (0.007 * u_nebula.rgb + (0.13 * tint + 0.05 * gas * gas) * gas * gas * mix(0.3, 1.0, clear)) * min(5.0 * u_nebula.a, 1.0);
 }
 
-vec3 sky(vec3 ray) {
-  Veil veil = veil_to(ray, FAR);
+// The sun, the stars and nebulae. Bright air drowns the stars.
+vec3 beyond_air(vec3 ray, Veil veil) {
   float from_sun = length(ray - u_sun);
   vec3 beyond = u_sun_light * (14.0 * (1.0 - smoothstep(0.008, 0.011, from_sun)) + 0.5 * exp(-60.0 * from_sun));
   if (u_nebula.a > 0.0) beyond += nebula(ray);
   if (u_clouds.w > 0.0) beyond += stars(ray) * u_clouds.w * exp(-45.0 * luminance(veil.light));
-  return with_clouds(beyond * veil.clarity + veil.light, ray, FAR);
+  return beyond;
 }

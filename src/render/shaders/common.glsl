@@ -7,6 +7,9 @@ uniform mat3 u_rays;        // From (x, y, 1) on the screen, each -1 to 1, to a 
 uniform float u_pixel_angle;
 uniform highp sampler3D u_noise;
 
+// Always 0. A loop whose bound has this added is not unrolled, which would take a software driver many seconds.
+uniform int u_rolled;
+
 const float FAR = 1e20;
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }

@@ -9,6 +9,8 @@ uniform vec4 u_scales[MATERIALS];  // 1 / near scale; 1 / far scale; relief; 1 i
 uniform vec4 u_means[MATERIALS];
 uniform vec3 u_tints[MATERIALS];
 uniform vec4 u_drift;  // The eye's place in the noise that bends the textures, and 1 / its size.
+uniform vec3 u_ramp[5];
+uniform int u_has_ramp;
 
 struct Texel {
   vec4 color;
@@ -34,7 +36,7 @@ Texel project(Projection at, int material, vec4 offset, float frequency, float l
   float total = 0.0;
   vec3 floors = at.floors;
   vec3 walls = at.walls;
-  for (int i = 0; i < PROJECTIONS; ++i) {
+  for (int i = 0; i < PROJECTIONS + u_rolled; ++i) {
     vec3 floor_axis = greatest(floors);
     vec3 wall_axis = greatest(walls);
     bool is_wall = dot(walls, wall_axis) > dot(floors, floor_axis);
@@ -71,6 +73,11 @@ Texel material_at(Projection at, int material) {
 }
 
 Surface ground(vec3 p, vec3 form, vec4 weights[MATERIALS / 4], float tone) {
+  if (u_has_ramp > 0) {
+    vec3 color = u_ramp[0];
+    for (int i = 1; i < 5; ++i) color = mix(color, u_ramp[i], saturate(4.0 * tone - float(i - 1)));
+    return Surface(p, form, form, 0.36 * color, 1.0, 1.0);
+  }
   Projection at;
   at.place = vec4(p, rise_at(p));
   at.up = up_at(p);
@@ -85,7 +92,7 @@ Surface ground(vec3 p, vec3 form, vec4 weights[MATERIALS / 4], float tone) {
 
   Texel sum = Texel(vec4(0.0), vec3(0.0));
   float total = 0.0;
-  for (int layer = 0; layer < LAYERS; ++layer) {
+  for (int layer = 0; layer < LAYERS + u_rolled; ++layer) {
     float weight = 0.0;
     int material = 0;
     for (int i = 0; i < MATERIALS; ++i) {

@@ -3,6 +3,7 @@ CENTROID in vec4 v_normal_tone;
 CENTROID in vec4 v_weights[MATERIALS / 4];
 
 uniform vec3 u_levels;  // The eye's altitude; the sea's; 1 if there is a sea.
+uniform int u_is_wire;
 
 // On a planet flat triangles sag below the round ground, and from orbit a float cannot tell a coast from the sea.
 // So the point slides along its ray to its true altitude, and far enough from the sea's to stay on its own side.
@@ -26,6 +27,7 @@ void main() {
   uint bits[4] = uint[4](0u, 0u, 0u, 0u);
   for (int i = 0; i < MATERIALS / 4; ++i) bits[i] = pack_bytes(v_weights[i]);
   o_geometry = uvec4(floatBitsToUint(length(position())), pack_normal(v_normal_tone.xyz, v_normal_tone.w), bits[0], bits[1]);
+  if (u_is_wire > 0) o_geometry.xz = uvec2(floatBitsToUint(-length(position())), pack_bytes(vec4(0.08, 0.08, 0.1, 0.0)));
 #if MATERIALS > 8
   o_more_weights = uvec2(bits[2], bits[3]);
 #endif
@@ -37,5 +39,6 @@ void main() {
   vec4 weights[MATERIALS / 4];
   for (int i = 0; i < MATERIALS / 4; ++i) weights[i] = v_weights[i];
   o_color = picture_of(ground(position(), normalize(v_normal_tone.xyz), weights, v_normal_tone.w));
+  if (u_is_wire > 0) o_color.rgb *= 0.25;
 }
 #endif

@@ -19,7 +19,7 @@ float sun_reaching(vec3 p, vec3 form) {
   float texel = 1.0 / float(textureSize(u_shadow, 0).x);
   float lit = 0.0;
   vec2 offset = vec2(0.85, 0.35) * texel * (SHADOW_TAPS > 1 ? 1.0 : 0.0);
-  for (int tap = 0; tap < SHADOW_TAPS; ++tap) {
+  for (int tap = 0; tap < SHADOW_TAPS + u_rolled; ++tap) {
     lit += texture(u_shadow, vec4(at.xy + offset, float(cascade), at.z));
     offset = vec2(-offset.y, offset.x);
   }

@@ -9,14 +9,7 @@ uniform float u_occlusion;
 in vec2 v_screen;
 out vec4 o_color;
 
-void main() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy);
-  uvec4 geometry = texelFetch(u_geometry, pixel, 0);
-  vec3 ray = normalize(u_rays * vec3(v_screen, 1.0));
-  if (geometry.x == 0u) {
-    o_color = picture_of_nothing(ray);
-    return;
-  }
+Surface surface_in(uvec4 geometry, ivec2 pixel, vec3 ray) {
   uvec4 bits = uvec4(geometry.zw, MATERIALS > 8 ? texelFetch(u_more_weights, pixel, 0).xy : uvec2(0));
   vec4 weights[MATERIALS / 4];
   for (int i = 0; i < MATERIALS / 4; ++i) weights[i] = unpack_bytes(bits[i]);
@@ -25,6 +18,21 @@ void main() {
   Surface surface = Surface(ray * -distance, normal, normal, weights[0].rgb * weights[0].rgb, 1.0, 4.0 * weights[0].a * weights[0].a);
   if (distance > 0.0) surface = ground(ray * distance, normal, weights, unpack_bytes(geometry.y).w);
   if (u_occlusion > 0.0) surface.openness *= pow(textureLod(u_openness, v_screen * 0.5 + 0.5, 0.0).x + 1e-3, 1.5 * u_occlusion);
-  uvec2 water = u_has_water > 0 ? texelFetch(u_water, pixel, 0).xy : uvec2(0);
-  o_color = picture_of(surface, water.x == 0u ? NO_WATER : fresh_water(ray, uintBitsToFloat(water.x), unpack_normal(water.y)));
+  return surface;
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  uvec4 geometry = texelFetch(u_geometry, pixel, 0);
+  vec3 ray = normalize(u_rays * vec3(v_screen, 1.0));
+  float distance = FAR;
+  vec3 light = vec3(0.0);
+  Water fresh = NO_WATER;
+  if (geometry.x != 0u) {
+    distance = abs(uintBitsToFloat(geometry.x));
+    light = lit(surface_in(geometry, pixel, ray), ray);
+    uvec2 water = u_has_water > 0 ? texelFetch(u_water, pixel, 0).xy : uvec2(0);
+    if (water.x != 0u) fresh = fresh_water(ray, uintBitsToFloat(water.x), unpack_normal(water.y));
+  }
+  o_color = picture_along(ray, distance, light, fresh);
 }

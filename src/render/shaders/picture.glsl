@@ -16,32 +16,28 @@ vec4 develop(vec3 light) {
   return vec4(encoded + dither / 255.0, 1.0);
 }
 
-vec4 seen_through_air(vec3 light, vec3 ray, float distance) {
-  Veil veil = veil_to(ray, distance);
-  return develop(with_clouds(light * veil.clarity + veil.light, ray, distance));
-}
-
-// `fresh` is the surface of any river or lake along the ray.
-vec4 picture_of(Surface surface, Water fresh) {
-  float distance = length(surface.position);
-  vec3 ray = surface.position / distance;
-  vec3 light = lit(surface, ray);
+// `light` comes from `distance` along the ray, which is FAR for the sky. `fresh` is any river or lake on the way.
+vec4 picture_along(vec3 ray, float distance, vec3 light, Water fresh) {
+  if (distance == FAR && u_background.a > 0.0) return u_background;
   Water water = sea_along(ray);
   if (fresh.distance < water.distance) water = fresh;
   if (water.distance < distance) {
-    float depth = rise_at(ray * water.distance) - rise_at(surface.position);
-    if (water.distance != fresh.distance) depth = u_sea.y - rise_at(surface.position);
-    light = water_color(water, ray, light, max(depth, 0.3 * (distance - water.distance)));
+    float depth = 100.0 * u_sea.z;
+    if (distance < FAR) {
+      float level = water.distance == fresh.distance ? rise_at(ray * water.distance) : u_sea.y;
+      depth = max(level - rise_at(ray * distance), 0.3 * (distance - water.distance));
+    }
+    light = water_color(water, ray, light, depth);
     distance = water.distance;
   }
-  return seen_through_air(light, ray, distance);
+  Veil veil = veil_to(ray, distance);
+  if (distance == FAR) light = beyond_air(ray, veil);
+  return develop(with_clouds(light * veil.clarity + veil.light, ray, distance));
 }
 
-vec4 picture_of(Surface surface) { return picture_of(surface, NO_WATER); }
-
-vec4 picture_of_nothing(vec3 ray) {
-  if (u_background.a > 0.0) return u_background;
-  Water sea = sea_along(ray);
-  if (sea.distance < FAR) return seen_through_air(water_color(sea, ray, vec3(0.0), 100.0 * u_sea.z), ray, sea.distance);
-  return develop(sky(ray));
+vec4 picture_of(Surface surface) {
+  vec3 ray = normalize(surface.position);
+  return picture_along(ray, length(surface.position), lit(surface, ray), NO_WATER);
 }
+
+vec4 picture_of_nothing(vec3 ray) { return picture_along(ray, FAR, vec3(0.0), NO_WATER); }

@@ -18,7 +18,7 @@ vec4 mirrored(vec3 origin, vec3 ray) {
   float near = 0.0;
   float far = 0.02 * length(origin) * (1.0 + 0.35 * fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))));
   bool is_met = false;
-  for (int i = 0; i < 28 && !is_met; ++i) {
+  for (int i = 0; i < 28 + u_rolled && !is_met; ++i) {
     float behind = hidden_by(origin + ray * far, geometry, screen);
     is_met = behind > 0.0 && behind < 2.0 * far;
     if (is_met) break;
@@ -26,7 +26,7 @@ vec4 mirrored(vec3 origin, vec3 ray) {
     far *= 1.35;
   }
   if (!is_met) return vec4(0.0);
-  for (int i = 0; i < 5; ++i) {
+  for (int i = 0; i < 5 + u_rolled; ++i) {
     uvec4 nearer;
     float middle = 0.5 * (near + far);
     if (hidden_by(origin + ray * middle, nearer, screen) > 0.0) {

@@ -45,7 +45,7 @@ vec3 water_color(Water water, vec3 ray, vec3 bed, float depth) {
   vec3 tilt = vec3(0.0);
   float roughness = 0.012;
   float froth = 0.0;
-  for (float frequency = 1.0; frequency < WAVE_DETAIL; frequency *= 2.0) {
+  for (float frequency = 1.0; frequency < WAVE_DETAIL + float(u_rolled); frequency *= 2.0) {
     float seen = saturate(1.5 - 2.0 * footprint * frequency);
     vec4 n = noise_at((p * u_waves.w + u_waves.xyz) * frequency) * seen;
     tilt += swell * n.xyz;

@@ -1,0 +1,23 @@
+#pragma once
+
+// What tells a front end how much of its work a change to a recipe has undone.
+
+#include <cstdint>
+
+#include "base/hash.hpp"
+#include "base/param.hpp"
+
+namespace knoll {
+
+class World;
+
+/// Adds every value that the rows hold, and all that they hold in turn, except for those of appearance.
+void add_values(Digest& digest, const Params& params);
+
+/// Two unedited worlds with the same files and the same signature have the same chunks, though they may look different.
+std::uint64_t chunk_signature(const World& world);
+
+/// Whether compiling it as a draft has made it differ from the true world.
+bool is_draft(const World& world);
+
+}  // namespace knoll
