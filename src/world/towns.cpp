@@ -27,32 +27,54 @@ bool is_plannable(const TownSettings& settings, const TownLand& land, const Path
                       .hint = fmt::format("make both numbers at least {:.0f}, or the roads narrower", std::ceil(least)),
                       .path = path / "block"});
   }
+  if (settings.up && length(DVec3(settings.up->x, settings.up->y, settings.up->z)) == 0)
+    faults.push_back({"'up' has no direction", "write [0, 1, 0], or leave it out", path / "up"});
   return faults.size() == before;
 }
 
-/// The few most suitable that are well apart, the best first, with their origins on the ground.
-std::vector<TownFrame> shortlist(std::vector<TownFrame> frames, const TownSettings& settings, const TownLand& land,
-                                 const TownSounder& sound) {
-  constexpr std::size_t most = 4;
-  std::vector<double> keys(frames.size());
-  for (std::size_t i = 0; i < frames.size(); ++i) {
-    const TownSounding middle = sound(frames[i], std::array{DVec2(0)})[0];
-    if (middle.is_sound) frames[i] = frames[i].moved_to(DVec2(0), middle.height);
-    if (frames.size() == 1 || (i > 0 && !middle.is_sound)) continue;
-    // Of two that are much alike, the earlier wins.
-    const double favour = 1 - 0.03 * static_cast<double>(i) / static_cast<double>(frames.size());
-    keys[i] = -favour * suitability(town::Gauge(settings, frames[i], land.cell, land.diagonal), frames[i], sound);
+/// The places that a town may choose from, with their origins on the ground.
+class Prospects {
+ public:
+  Prospects(std::vector<TownFrame> frames, const TownSettings& settings, const TownLand& land, const TownSounder& sound)
+      : frames_(std::move(frames)), merits_(frames_.size()), settings_(settings), land_(land), sound_(sound) {
+    for (std::size_t i = 0; i < frames_.size(); ++i) {
+      const TownSounding middle = sound(frames_[i], std::array{DVec2(0)})[0];
+      if (middle.is_sound) frames_[i] = frames_[i].moved_to(DVec2(0), middle.height);
+      if (frames_.size() == 1 || (i > 0 && !middle.is_sound)) continue;
+      // Of two that are much alike, the earlier wins.
+      const double favour = 1 - 0.03 * static_cast<double>(i) / static_cast<double>(frames_.size());
+      merits_[i] = favour * suitability(gauge_at(frames_[i]), frames_[i], sound);
+    }
   }
-  std::vector<TownFrame> best;
-  for (const std::uint32_t i : town::order_of(keys)) {
-    if (best.size() == most || (!best.empty() && keys[i] == 0)) break;
-    const auto is_near = [&](const TownFrame& frame) {
-      return length(frame.origin - frames[i].origin) < settings.radius;
-    };
-    if (std::ranges::none_of(best, is_near)) best.push_back(frames[i]);
+
+  [[nodiscard]] town::Gauge gauge_at(const TownFrame& frame) const {
+    return {settings_, frame, land_.cell, land_.diagonal};
   }
-  return best;
-}
+
+  /// The best of a few that are well apart. Once the first has been turned down, the rest get a closer look.
+  std::optional<TownFrame> next() {
+    constexpr std::size_t most = 4;
+    if (given_ == most) return std::nullopt;
+    for (std::size_t i = 0; i < frames_.size() && given_ == 1; ++i) {
+      if (merits_[i] > 0) merits_[i] *= 0.01 + roominess(gauge_at(frames_[i]), frames_[i], sound_);
+    }
+    const auto best = std::ranges::max_element(merits_);
+    if (given_++ > 0 && *best == 0) return std::nullopt;
+    const TownFrame& frame = frames_[static_cast<std::size_t>(best - merits_.begin())];
+    for (std::size_t i = 0; i < frames_.size(); ++i) {
+      if (length(frames_[i].origin - frame.origin) < settings_.radius) merits_[i] = 0;
+    }
+    return frame;
+  }
+
+ private:
+  std::vector<TownFrame> frames_;
+  std::vector<double> merits_;
+  const TownSettings& settings_;
+  const TownLand& land_;
+  const TownSounder& sound_;
+  std::size_t given_ = 0;
+};
 
 void add_moved(ModelPart& whole, const ModelPart& piece, const DVec3& offset, double scale) {
   const auto base = static_cast<std::uint32_t>(whole.mesh.positions.size());
@@ -103,9 +125,9 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
     if (!is_plannable(own, land, path, fields.diagnostics) || frames.empty() || has_errors(fields.diagnostics))
       continue;
     std::shared_ptr<const Town> planned;
-    for (const TownFrame& frame : shortlist(std::move(frames), own, land, sound)) {
-      Town plan = town::plan(
-          {own, name, path, catalogue, frame, sound, town::Gauge(own, frame, land.cell, land.diagonal), seed});
+    Prospects prospects(std::move(frames), own, land, sound);
+    while (const std::optional<TownFrame> frame = prospects.next()) {
+      Town plan = town::plan({own, name, path, catalogue, *frame, sound, prospects.gauge_at(*frame), seed});
       if (!planned || plan.shortfalls.empty() || plan.grading.lots().size() > planned->grading.lots().size())
         planned = std::make_shared<Town>(std::move(plan));
       if (planned->shortfalls.empty()) break;

@@ -185,6 +185,7 @@ TEST(Volume, WhatItCannotHaveIsRefusedByName) {
       {volume + egg + "[[volume.strokes]]\naction = \"paint\"\nmaterial = \"rokc\"", "no material named 'rokc'"},
       {volume + egg + "[[volume.strokes]]\nshape = \"capsule\"", "needs an 'end'"},
       {volume + egg + "[[volume.strokes]]\nposition = [900, 0, 0]", "outside the volume"},
+      {volume + egg + "[[towns]]\nup = [0, 0, 0]", "'up' has no direction"},
       {volume + "density = [{type = \"constant\", value = -1}]", "no surface was found"}};
   for (const auto& [recipe, words] : cases) EXPECT_THAT(all_text(faults_of(recipe)), HasSubstr(words));
 }

@@ -99,4 +99,28 @@ double suitability(const Gauge& gauge, const TownFrame& frame, const TownSounder
   return good / all;
 }
 
+double roominess(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
+  constexpr std::size_t spots = 24;
+  constexpr int arm = 5;
+  constexpr std::size_t each = std::size_t{2} * (2 * arm + 1);
+  const double step = (6 + gauge.core()) / arm;
+  Line points;
+  points.reserve(spots * each);
+  for (std::size_t spot = 0; spot < spots; ++spot) {
+    const auto count = static_cast<double>(spot);
+    const DVec2 way = heading(137.50776405 * count);
+    const DVec2 middle = way * (0.85 * gauge.radius * std::sqrt(count / spots));
+    for (int along = -arm; along <= arm; ++along)
+      points.insert(points.end(), {middle + way * (along * step), middle + left_of(way) * (along * step)});
+  }
+  const std::vector<TownSounding> soundings = sound(frame, points);
+  double good = 0;
+  for (std::size_t spot = 0; spot < spots; ++spot) {
+    const auto cross = std::span(soundings).subspan(spot * each, each);
+    const auto [low, high] = std::ranges::minmax(cross, {}, &TownSounding::height);
+    if (std::ranges::all_of(cross, &TownSounding::is_sound) && high.height - low.height <= 2 * gauge.max_cut) ++good;
+  }
+  return good / spots;
+}
+
 }  // namespace knoll::town

@@ -63,4 +63,8 @@ struct Survey {
 /// The share of a town's disc that is sound and gentle, roughly.
 double suitability(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound);
 
+/// The share of it that is sound and even for a lot's width all round. It sees the ditches and hummocks that
+/// `suitability` steps over, at many times the cost.
+double roominess(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound);
+
 }  // namespace knoll::town
