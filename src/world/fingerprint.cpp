@@ -3,13 +3,23 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
+#include "voxel/edited.hpp"
 #include "world/compiled.hpp"
 #include "world/volume.hpp"
 
 namespace knoll {
 namespace {
 
-/// A domain does not know where in a volume the surface is, so those at some of its landmarks are added.
+/// The finest chunks of a volume that its strokes, or the dropping of crumbs, have changed.
+std::vector<Voxel> reworked_cubes(const Volume& volume) {
+  std::vector<Voxel> cubes;
+  volume.space().whole().cubes(cube_shift).for_each([&](const Voxel& cube) {
+    if (is_edited(volume.strokes(), voxels_of(cube, cube_shift))) cubes.push_back(cube);
+  });
+  return cubes;
+}
+
+/// A domain does not know where in a volume the surface is, so some chunks at its landmarks and strokes are added.
 std::vector<ChunkKey> witnesses_of(const World& world) {
   std::vector<ChunkKey> keys = world.domain().witnesses();
   if (world.has_heights()) return keys;
@@ -18,6 +28,8 @@ std::vector<ChunkKey> witnesses_of(const World& world) {
   for (std::size_t i = 0; i < std::min<std::size_t>(landmarks.size(), 10); ++i)
     keys.push_back(world.domain().key_at(landmarks[i] * world.settings().world_scale,
                                          std::clamp(static_cast<int>(i) - 7, 0, top)));
+  const std::vector<Voxel> cubes = reworked_cubes(*world.volume());
+  for (std::size_t i = 0; i < cubes.size(); i += 1 + cubes.size() / 8) keys.push_back(key_of(cubes[i]));
   return keys;
 }
 
@@ -52,6 +64,23 @@ void add_strokes(const Params& params, bool is_stroke, Digest& digest) {
   }
 }
 
+/// So may a small solid, and the few objects of a rare rule.
+void add_rarities(const World& world, const Params& recipe, Digest& digest) {
+  const Param& density = *find_param(recipe, "density");
+  for (std::size_t i = 0; i < density.items.size(); ++i) {
+    const Params layer = density.items.item(i);
+    const Param* const mute = find_param(layer, "mute");
+    if (find_param(layer, "position") == nullptr || (mute != nullptr && std::get<bool>(mute->get()))) continue;
+    for (const char* key : {"position", "end", "size", "radius", "rotation", "rounding", "normal"}) {
+      if (const Param* const param = find_param(layer, key)) add_value(param->get(), digest);
+    }
+  }
+  for (const ScatterRule& rule : world.compiled().scatter) {
+    digest.add(std::array{rule.seed().bits});
+    digest.add(std::array{rule.settings().min_distance});
+  }
+}
+
 Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs) {
   const ExactFloatMode mode;
   const std::vector<ChunkKey> keys = witnesses_of(world);
@@ -80,6 +109,10 @@ Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs
   Digest digest;
   digest.add(hashes);
   if (!world.compiled().towns.is_empty()) digest.add(std::array{world.compiled().towns.hash()});
+  if (!world.has_heights()) {
+    digest.add(world.volume()->density().landmarks);
+    digest.add(reworked_cubes(*world.volume()));
+  }
   if (const std::optional<double> sea = world.sea_level()) digest.add(std::array{*sea});
   return digest;
 }
@@ -92,7 +125,9 @@ std::uint64_t World::identity() const {
   std::call_once(compiled_->identified, [this] {
     Digest digest = *digest_of(unedited(), false, {.threads = 1});
     Settings read = settings();
-    add_strokes(describe(read), false, digest);
+    const Params recipe = describe(read);
+    add_strokes(recipe, false, digest);
+    add_rarities(*this, recipe, digest);
     compiled_->identity = digest.value();
   });
   return compiled_->identity;

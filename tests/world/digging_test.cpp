@@ -203,6 +203,22 @@ TEST(Digging, ALogIsRefusedByAnotherShapeButNotByAnotherTint) {
   }
 }
 
+TEST(Digging, ALogIsRefusedForAChangeThatFewChunksShow) {
+  const std::string recipe = volume + R"(size = [256, 256, 256]
+    volume.crumbs = 1
+    density = [{type = "ellipsoid", size = [160, 120, 140]}, {type = "box", size = [3, 3, 3], position = [99, 99, 99]}]
+    scatter = [{name = "relics", min_distance = 30, density = 0.001}])";
+  const std::string log = edit_log_of(world_of(recipe));
+  const auto is_taken = [&](const std::string& from, const std::string& to) {
+    return with_edit_log(world_of(std::string(recipe).replace(recipe.find(from), from.size(), to)), log).has_value();
+  };
+  EXPECT_FALSE(is_taken("[99, 99, 99]", "[99, -99, 99]"));
+  EXPECT_FALSE(is_taken("crumbs = 1", "crumbs = 100"));
+  EXPECT_FALSE(is_taken("min_distance = 30", "min_distance = 31"));
+  EXPECT_TRUE(is_taken("crumbs = 1", "crumbs = 2")) << "the same crumbs stay";
+  EXPECT_TRUE(is_taken("type = \"box\"", "type = \"box\", name = \"buoy\""));
+}
+
 TEST(Digging, ObjectsAreRemovedFromHeightFieldsToo) {
   Scratch scratch;
   for (const std::string& kind : {endless, planet}) {
