@@ -1,7 +1,13 @@
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <csignal>
+#include <cstdio>
 #include <knoll/knoll.hpp>
 #include <numbers>
+
+#include "support/system.hpp"
 
 namespace knoll::test {
 namespace {
@@ -59,6 +65,54 @@ TEST(CDigging, AnotherPlayerGetsTheSameGroundAndObjectsFromTheLog) {
   other.load_edits(world.save_edits());
   EXPECT_EQ(positions_at(other, place), positions_at(world, place));
   EXPECT_EQ(other.objects(all).size(), stones.size() - 2);
+}
+
+// As in docs/embedding.md.
+bool save(const World& world, const std::string& path) {
+  const std::string bytes = world.save_edits();
+  const std::string draft = path + ".new";
+  std::FILE* const file = std::fopen(draft.c_str(), "wb");
+  if (file == nullptr) return false;
+  const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0 &&
+                          fsync(fileno(file)) == 0;
+  return std::fclose(file) == 0 && is_written && std::rename(draft.c_str(), path.c_str()) == 0;
+}
+
+/// The process is killed as soon as it has written that many bytes of a file.
+void save_and_die(const World& world, const std::string& path, std::size_t bytes) {
+  const rlimit limit{bytes, bytes};
+  if (std::signal(SIGXFSZ, [](int) { std::_Exit(std::raise(SIGKILL)); }) != SIG_ERR &&
+      setrlimit(RLIMIT_FSIZE, &limit) == 0)
+    save(world, path);
+}
+
+TEST(CDigging, AKilledSaveLeavesTheLastOneWhole) {
+  const Folder folder;
+  const std::string path = (folder / "edits").string();
+  const auto top_of = [](const World& world) {
+    return world.cast_ray({0, 60, 0}, {0, -1, 0}, 100).value_or(knoll_ground{}).position[1];
+  };
+  const auto loaded = [&] {
+    World world(Recipe::load(ball));
+    world.load_edits(contents(path));
+    return top_of(world);
+  };
+  World world(Recipe::load(ball));
+  world.brush(sphere(Point{0, 40, 0}.data(), 10));
+  ASSERT_TRUE(save(world, path));
+  world.brush(sphere(Point{0, 30, 0}.data(), 5));
+
+  const std::size_t size = world.save_edits().size();
+  for (const std::size_t written : {std::size_t{1}, contents(path).size(), size - 1}) {
+    EXPECT_EXIT(save_and_die(world, path, written), testing::KilledBySignal(SIGKILL), "");
+    EXPECT_NEAR(loaded(), 30, 0.1);
+    const std::string torn = contents(path + ".new");
+    EXPECT_EQ(torn.size(), written);
+    EXPECT_LT(knoll_world_load_edits(world, torn.data(), torn.size()), 0);
+    EXPECT_NEAR(top_of(world), 25, 0.1) << "a refused log changes nothing";
+  }
+  ASSERT_TRUE(save(world, path));
+  EXPECT_NEAR(loaded(), 25, 0.1);
 }
 
 TEST(CDigging, BadBrushesAreRefusedWithTheReason) {
