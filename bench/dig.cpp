@@ -3,6 +3,7 @@
 #include "cases.hpp"
 #include "memory.hpp"
 #include "world/digging.hpp"
+#include "world/edits.hpp"
 #include "world/presets.hpp"
 #include "world/queries.hpp"
 #include "world/volume.hpp"
@@ -23,21 +24,33 @@ std::vector<ChunkKey> touched(const World& after, const World& before) {
   return keys;
 }
 
+/// What 10,000 brushes have done to a chunk before the digs that are timed.
+enum class Past : std::uint8_t {
+  none,
+  worn,    ///< Each was a dig that took a sliver, so there is about as much surface as before.
+  sponge,  ///< Digs and fills all through it have left more surface, and of mixed materials.
+};
+
 /// Each dig is a ball of 4 voxels' radius, at a random place on the surface within a chunk's width.
-void dig(benchmark::State& state, int earlier_digs) {
+void dig(benchmark::State& state, Past past) {
   World world = world_of(preset_text("asteroid").value_or(""));
   Scratch scratch;
   const double voxel = world.domain().spacing(0);
   const auto surface_at = [&](double x, double z) {
-    return cast_ray(world, {x, 1000, z}, {0, -1, 0}, 2000, scratch)->value_or(RayHit{}).ground.position;
+    return cast_ray(world, {x, 160, z}, {0, -1, 0}, 320, scratch)->value_or(RayHit{}).ground.position;
   };
   const DVec3 middle = world.domain().middle(world.domain().key_at(surface_at(0, 0), 0));
   const auto anywhere = [&](int index) {
     const auto along = [&](int axis) { return Random{}.with(index).with(axis).between(-16, 16); };
     return middle + DVec3{along(0), along(1), along(2)} * voxel;
   };
-  // Some are fills, or the chunk would soon be gone.
-  for (int i = 0; i < earlier_digs; ++i) {
+  constexpr int earlier = 10'000;
+  for (int i = 0; past == Past::worn && world.edits().history.size() < earlier; ++i) {
+    const DVec3 place = anywhere(-1 - i);
+    const DVec3 above = surface_at(place.x, place.z) + DVec3(0, 3.95 * voxel, 0);
+    world = with_brush(world, {.position = above, .radius = 4 * voxel}, scratch)->world;
+  }
+  for (int i = 0; past == Past::sponge && i < earlier; ++i) {
     const DVec3 place = anywhere(-1 - i);
     const bool is_fill = i % 2 == 1;
     const Brush brush{.action = is_fill ? Brush::Action::fill : Brush::Action::dig,
@@ -88,8 +101,9 @@ void large_asteroid(benchmark::State& state) {
   }
 }
 
-BENCHMARK_CAPTURE(dig, , 0)->Name("dig/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
-BENCHMARK_CAPTURE(dig, , 10'000)->Name("dig_after_10000/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
+BENCHMARK_CAPTURE(dig, , Past::none)->Name("dig/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
+BENCHMARK_CAPTURE(dig, , Past::worn)->Name("dig_after_10000/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
+BENCHMARK_CAPTURE(dig, , Past::sponge)->Name("dig_in_sponge/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
 BENCHMARK(large_asteroid)->Name("asteroid_512/knoll")->Unit(benchmark::kSecond)->Iterations(1);
 
 }  // namespace

@@ -10,4 +10,6 @@ if(KNOLL_VTK_INCLUDE AND KNOLL_VTK_FiltersCore)
   set_source_files_properties(peers/vtk.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${KNOLL_VTK_INCLUDE}")
   target_link_libraries(knoll-bench PRIVATE ${KNOLL_VTK_FiltersCore} ${KNOLL_VTK_CommonExecutionModel}
     ${KNOLL_VTK_CommonDataModel} ${KNOLL_VTK_CommonMisc} ${KNOLL_VTK_CommonCore} ${KNOLL_VTK_sys})
+  # So that the libraries which those need are looked for beside them too.
+  target_link_options(knoll-bench PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
 endif()

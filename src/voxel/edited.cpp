@@ -1,5 +1,7 @@
 #include "voxel/edited.hpp"
 
+#include <cstring>
+
 #include "base/limits.hpp"
 
 namespace knoll {
@@ -33,6 +35,30 @@ void find_bricks(const Bricks& bricks, const VoxelGrid& grid, const VoxelBox& wi
   });
 }
 
+/// From a brick, whose voxels are `own`, to some steps of a grid.
+template <class T>
+void copy_steps(const T* brick, const VoxelGrid& own, const VoxelBox& steps, const VoxelGrid& grid, T* values) {
+  const int stride = 1 << grid.level;
+  const VoxelGrid part{steps};
+  const auto width = static_cast<std::ptrdiff_t>(part.along(0));
+  const auto rows = static_cast<std::ptrdiff_t>(part.along(1));
+  const auto layers = static_cast<std::ptrdiff_t>(part.along(2));
+  const std::array strides = grid.strides();
+  const T* const source = brick + own.index_of({steps.low[0] * stride, steps.low[1] * stride, steps.low[2] * stride});
+  T* const target = values + grid.index_of(steps.low);
+  for (std::ptrdiff_t z = 0; z < layers; ++z) {
+    for (std::ptrdiff_t y = 0; y < rows; ++y) {
+      const T* const from = source + (z * brick_side + y) * brick_side * stride;
+      T* const to = target + z * strides[2] + y * strides[1];
+      if (width == brick_side) {
+        std::memcpy(to, from, sizeof(T) * brick_side);
+      } else {
+        for (std::ptrdiff_t x = 0; x < width; ++x) to[x] = from[x * stride];
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool is_edited(const Bricks& bricks, const VoxelBox& box) {
@@ -51,20 +77,13 @@ Buffer<std::uint8_t> overlay(const Bricks& bricks, const VoxelGrid& grid, std::s
   Buffer<std::uint8_t> coats;
   const VoxelBox within = grid.voxels().within(everywhere);
   if (bricks.by_place.is_empty() || within.is_empty()) return coats;
-  const int stride = 1 << grid.level;
   find_bricks(bricks, grid, within, 0, [&](const Brick& brick, const VoxelGrid& own, const VoxelBox& steps) {
     if (coats.empty() && brick.has_coats) {
       coats = scratch.take<std::uint8_t>(grid.size());
       std::ranges::fill(coats, Brick::bare);
     }
-    VoxelBox{steps.low, {steps.low[0], steps.high[1], steps.high[2]}}.for_each([&](const Voxel& start) {
-      std::size_t from = own.index_of({start[0] * stride, start[1] * stride, start[2] * stride});
-      std::size_t to = grid.index_of(start);
-      for (int x = start[0]; x <= steps.high[0]; ++x, ++to, from += static_cast<std::size_t>(stride)) {
-        densities[to] = brick.density[from];
-        if (brick.has_coats) coats[to] = brick.coat[from];
-      }
-    });
+    copy_steps(brick.density.data(), own, steps, grid, densities.data());
+    if (brick.has_coats) copy_steps(brick.coat.data(), own, steps, grid, coats.data());
   });
   return coats;
 }

@@ -12,29 +12,31 @@ namespace {
 
 /// Lays the coats of the two voxels of a crossing, and of those beside them, over a vertex's weights.
 void add_coats(const VoxelVertices& vertices, const Crossing& crossing, std::span<std::uint8_t> weights) {
-  std::array<float, limits::materials> coated{};
-  float total = 0;
-  const auto count = [&](std::ptrdiff_t sample, float weight) {
-    const std::uint8_t coat = vertices.coats[sample];
-    if (coat == Brick::bare) return;
-    coated[coat] += weight;
-    total += weight;
+  const auto [x, y, z] = vertices.natural.strides;
+  const std::ptrdiff_t along = crossing.to - crossing.from;
+  const std::ptrdiff_t one = along < y ? y : x;
+  const std::ptrdiff_t other = along < z ? z : y;
+  const auto around = [&](std::ptrdiff_t sample) {
+    const std::uint8_t* const coat = vertices.coats + sample;
+    return std::array{coat[0], coat[-one], coat[one], coat[-other], coat[other]};
   };
-  for (const auto& [sample, share] :
-       {std::pair(crossing.from, 1 - crossing.share), std::pair(crossing.to, crossing.share)}) {
-    count(sample, share / 2);
-    for (const std::ptrdiff_t stride : vertices.natural.strides) {
-      if (crossing.to - crossing.from == stride || crossing.to - crossing.from == 2 * stride) continue;
-      count(sample - stride, share / 8);
-      count(sample + stride, share / 8);
-    }
+  const std::array ends{around(crossing.from), around(crossing.to)};
+  unsigned in_all = Brick::bare;
+  for (std::size_t i = 0; i < 5; ++i) in_all &= ends[0][i] & ends[1][i];
+  if (in_all == Brick::bare) return;
+  // The last is the share that is bare.
+  std::array<float, limits::materials + 1> coated{};
+  for (std::size_t end = 0; end < 2; ++end) {
+    const float share = end == 0 ? 1 - crossing.share : crossing.share;
+    for (std::size_t i = 0; i < 5; ++i)
+      coated[std::min<std::size_t>(ends[end][i], limits::materials)] += share * (i == 0 ? 0.5F : 0.125F);
   }
-  if (total == 0) return;
+  const float bare = coated.back() / 255;
   // Rounding what has been given out so far keeps the sum at 255.
   float sum = 0;
   int given = 0;
   for (std::size_t material = 0; material < weights.size(); ++material) {
-    sum += coated[material] + (1 - total) * static_cast<float>(weights[material]) / 255;
+    sum += coated[material] + bare * static_cast<float>(weights[material]);
     weights[material] = static_cast<std::uint8_t>(to_byte(sum) - std::exchange(given, to_byte(sum)));
   }
 }
