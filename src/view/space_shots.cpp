@@ -4,6 +4,7 @@
 
 #include "base/exact.hpp"
 #include "view/scout.hpp"
+#include "world/avenues.hpp"
 #include "world/queries.hpp"
 #include "world/volume.hpp"
 
@@ -46,46 +47,97 @@ std::vector<Object> buildings_of(const World& world, Scratch& scratch) {
   return buildings;
 }
 
-/// Over the edge of the first building's town, looking in.
-Camera by_town(const World& world, std::vector<Object> buildings, double aspect) {
-  const Compass compass = compass_for(up_of(buildings[0]));
-  std::erase_if(buildings, [&](const Object& building) { return dot(up_of(building), compass.up) < 0.999; });
-  DVec3 middle(0);
-  for (const Object& building : buildings) middle += building.position / static_cast<double>(buildings.size());
-  const DVec3 way = direction(compass, world.settings().look.sun_azimuth + 120, 0);
-  double back = 0;
-  for (const Object& building : buildings)
-    back = std::max(back, dot(middle - building.position, way) + world.rules()[building.rule].reach);
-  return Camera::looking(middle - way * (1.25 * back) + compass.up * (0.3 * back), way + compass.up * 0.27, compass.up,
-                         68, aspect);
+/// On a main road, looking in with the sun behind one shoulder, and up if another town hangs overhead.
+Camera in_street(const World& world, std::span<const AvenuePoint> points, std::span<const Object> buildings,
+                 const DVec3& sun, double aspect, Scratch& scratch) {
+  double radius = 0;
+  for (const AvenuePoint& point : points) radius = std::max(radius, length(point.inward));
+  const AvenuePoint& best = *std::ranges::max_element(points, {}, [&](const AvenuePoint& point) {
+    return 3 * dot(point.along, unit(point.inward)) - 4 * std::fabs(length(point.inward) / radius - 0.72) -
+           std::fabs(dot(point.along, sun) + 0.7);
+  });
+  const bool has_hanging =
+      std::ranges::any_of(buildings, [&](const Object& building) { return dot(up_of(building), best.up) < -0.5; });
+  const DVec3 lift = best.up * (3 * world.settings().world_scale);
+  const auto below = cast_ray(world, best.position + lift * 2.0, -best.up, 4 * length(lift), scratch);
+  const DVec3 eye = (below && *below ? (*below)->ground.position : best.position) + lift;
+  return Camera::looking(eye, best.along + best.up * (has_hanging ? 0.4 : 0.1), best.up, has_hanging ? 80 : 55, aspect);
 }
 
-/// On open, gentle ground where the sun is low, looking across its light to the most that rises over the level.
+struct Ray {
+  DVec3 origin;
+  DVec3 way;
+  double distance = 0;
+  bool has_hit = false;
+
+  [[nodiscard]] DVec3 end() const { return origin + way * distance; }
+};
+
+/// Roughly, in the recipe's metres and on the natural shape, which makes no chunk.
+void march(const Voxels& shape, std::span<Ray> rays, Scratch& scratch) {
+  const double cell = shape.space().spacing;
+  const double longest = length(shape.space().point_at(shape.space().cells));
+  std::vector<Ray*> open(rays.size());
+  std::ranges::transform(rays, open.begin(), [](Ray& ray) { return &ray; });
+  while (!open.empty()) {
+    std::vector<DVec3> ends(open.size());
+    std::ranges::transform(open, ends.begin(), &Ray::end);
+    std::vector<float> depths(open.size());
+    shape.sample(positions_at(ends, 3, scratch), depths, scratch);
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      open[i]->has_hit = depths[i] > 0;
+      if (!open[i]->has_hit) open[i]->distance += std::max<double>(cell + 0.04 * open[i]->distance, -depths[i]);
+    }
+    std::erase_if(open, [&](const Ray* ray) { return ray->has_hit || ray->distance > longest; });
+  }
+}
+
+/// A good view is sunlit ground that goes back a long way, under a third or so of sky.
+double merit_of(const Voxels& shape, const Camera& camera, const DVec3& sun, Scratch& scratch) {
+  const double cell = shape.space().spacing;
+  std::vector<Ray> sights;
+  VoxelBox{{-3, -2, 0}, {3, 2, 0}}.for_each(
+      [&](const Voxel& at) { sights.push_back({camera.eye, unit(camera.ray(0.29 * at[0], 0.4 * at[1]))}); });
+  const auto count = static_cast<double>(sights.size());
+  march(shape, sights, scratch);
+  std::erase_if(sights, [](const Ray& ray) { return !ray.has_hit; });
+  std::vector<Ray> lights(sights.size());
+  std::ranges::transform(sights, lights.begin(), [&](const Ray& ray) {
+    return Ray{ray.end() - ray.way * (cell + 0.04 * ray.distance), sun, cell};
+  });
+  march(shape, lights, scratch);
+  double merit = -2 * std::fabs(static_cast<double>(sights.size()) - 0.62 * count);
+  for (std::size_t i = 0; i < sights.size(); ++i)
+    merit += (lights[i].has_hit ? 0.3 : 1) * std::sqrt(sights[i].distance / cell) / 2;
+  return merit;
+}
+
+/// On gentle ground in the sun, looking across its light.
 Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scratch) {
   const Density& density = world.volume()->density();
-  const double scale = world.settings().world_scale;
-  Camera best = Camera::looking(DVec3(0), DVec3(0, 0, -1), DVec3(0, 1, 0), 55, aspect);
-  double best_score = -1e300;
-  int tried = 0;
+  const Voxels& shape = world.volume()->voxels();
+  const double cell = shape.space().spacing;
+  std::vector<std::pair<double, Camera>> views;
   for (const DVec3& landmark : density.landmarks) {
+    if (views.size() >= 240) break;
     const DVec3 up = density.up_at(landmark, scratch);
-    const bool is_well_lit = world.settings().volume.up || std::fabs(dot(up, sun) - 0.45) < 0.15;
-    if (!is_well_lit || ++tried > 24) continue;
-    const GroundPoint ground = ground_at(world, std::array{landmark * scale}, scratch)[0];
-    const DVec3 eye = ground.position + up * (2 * scale + 1.5 * world.domain().spacing(0));
-    const auto clearance = [&](const DVec3& way) {
-      const auto hit = cast_ray(world, eye, way, 150 * world.domain().spacing(0), scratch);
-      return hit && *hit ? (*hit)->distance / world.domain().spacing(0) : 0;
-    };
-    if (clearance(sun) > 0 || clearance(up) > 0) continue;
+    if (!world.settings().volume.up && std::fabs(dot(up, sun) - 0.6) > 0.2) continue;
+    const DVec3 eye = landmark + up * (2 + 3 * cell);
+    std::array overhead{Ray{eye, up}, Ray{eye, sun}};
+    march(shape, overhead, scratch);
+    if (overhead[0].has_hit || overhead[1].has_hit) continue;
+    const DVec3 across = unit(cross(up, sun), compass_for(up).east);
     for (const double side : {-1.0, 1.0}) {
-      const DVec3 way = unit(cross(up, sun), compass_for(up).east) * side;
-      double score = 40 * dot(DVec3(ground.normal), up);
-      for (const double dip : {0.0, 0.1, 0.2}) score += std::min(clearance(way - up * dip), 60.0);
-      if (score > best_score) best = Camera::looking(eye, way - up * 0.1, up, 55, aspect);
-      best_score = std::max(best_score, score);
+      for (const double away : {0.0, 0.7}) {
+        const DVec3 way = unit(across * side + cross(up, across) * away);
+        const Camera camera = Camera::looking(eye, way - up * 0.2, up, 55, aspect);
+        views.emplace_back(merit_of(shape, camera, sun, scratch), camera);
+      }
     }
   }
+  if (views.empty()) return Camera::looking(DVec3(0), DVec3(0, 0, -1), DVec3(0, 1, 0), 55, aspect);
+  Camera best = std::ranges::max_element(views, {}, &std::pair<double, Camera>::first)->second;
+  best.eye *= world.settings().world_scale;
   return best;
 }
 
@@ -98,7 +150,9 @@ Shot shot_in_space(const World& world, View view, double aspect) {
   Scratch scratch;
   const std::vector<Object> buildings = buildings_of(world, scratch);
   if (view == View::ground) {
-    shot.camera = buildings.empty() ? afoot(world, shot.sun, aspect, scratch) : by_town(world, buildings, aspect);
+    const std::vector<AvenuePoint> avenues = avenue_points(world);
+    shot.camera = avenues.empty() ? afoot(world, shot.sun, aspect, scratch)
+                                  : in_street(world, avenues, buildings, shot.sun, aspect, scratch);
     return shot;
   }
   const VoxelSpace& space = world.volume()->space();
