@@ -53,6 +53,13 @@ struct Eroder {
     return map;
   }
 
+  /// With its creases rounded off as far as the finer levels will be too weak to wear them away.
+  [[nodiscard]] Grid<float> rounded_change(const Grid<float>& before, Grid<float> after) const {
+    for (std::size_t i = 0; i < after.values.size(); ++i) after.values[i] -= before.values[i];
+    blur(after, 0.6 * (1 - presence));
+    return after;
+  }
+
   /// The next finer level: the eroded ground, bent by noise so that its valleys leave the coarse grid, with the detail
   /// that the coarse level could not hold.
   [[nodiscard]] Weathering refined(const Weathering& coarse, const Grid<float>& coarse_first, const Grid<float>& first,
@@ -60,19 +67,23 @@ struct Eroder {
     Weathering fine{.heights = noise(first, cell, {.scale = 7 * cell, .octaves = 2}, seed.with("across")),
                     .sediment = noise(first, cell, {.scale = 7 * cell, .octaves = 2}, seed.with("down")),
                     .hardness = {}};
-    const double bend = 1.3 * presence;
+    // Light erosion may not move the ground, but what it has changed must leave the grid all the same.
+    const Grid<float> change = presence < 1 ? rounded_change(coarse_first, coarse.heights) : Grid<float>();
     const auto per_metre = static_cast<float>(32 / unit);
     for_rows(jobs, 0, first.rows, first.width, [&](std::size_t y) {
       for (std::size_t x = 0; x < first.width; ++x) {
         const DVec2 at(0.5 * static_cast<double>(x), 0.5 * static_cast<double>(y));
-        const DVec2 bent = at + bend * DVec2(fine.heights.at(x, y), fine.sediment.at(x, y));
+        const DVec2 bent = at + 1.3 * DVec2(fine.heights.at(x, y), fine.sediment.at(x, y));
         float height = first.at(x, y);
         float loose = 0;
         if (height > base) {
           loose = bilinear(coarse.sediment, bent.x, bent.y);
           const float kept = mix(1.0F, 0.6F * saturate(1 - loose * per_metre), presence);
-          height = std::max(mix(base, height, 0.01F), bilinear(coarse.heights, bent.x, bent.y) +
-                                                          kept * (height - bilinear(coarse_first, at.x, at.y)));
+          const DVec2 moved = mix(at, bent, double{presence});
+          const float broad = change.empty()
+                                  ? bilinear(coarse.heights, bent.x, bent.y)
+                                  : bilinear(coarse_first, moved.x, moved.y) + bilinear(change, bent.x, bent.y);
+          height = std::max(mix(base, height, 0.01F), broad + kept * (height - bilinear(coarse_first, at.x, at.y)));
         }
         fine.heights.at(x, y) = height;
         fine.sediment.at(x, y) = loose;
@@ -123,7 +134,8 @@ Params describe(ErosionSettings& settings) {
           .unit("m")
           .limits(0.1, 1e7)
           .slider(20, 4000)
-          .help("The width of the largest valleys that it makes. By default an eighth of the map"),
+          .help("The width of the valleys that it starts from. Smaller ones wear the land down further. By default an "
+                "eighth of the map"),
       param("talus", settings.talus)
           .unit("°")
           .limits(5, 85)

@@ -64,6 +64,19 @@ TEST(Erosion, LeavesSlopesThatFavourNoAxisOrDiagonalOfTheGrid) {
   EXPECT_NEAR(aligned / all / (10.0 / 45), 1, 0.12);
 }
 
+TEST(Erosion, LeavesNoCreasesAlongItsCoarseGridsEvenWhenItIsLight) {
+  for (const double strength : {0.03, 0.1, 0.3, 1.0}) {
+    const Grid<float> heights = eroded(dome(257, 0), {.strength = strength, .scale = 256});
+    // The coarsest level has every eighth column.
+    std::array<double, 8> bends{};
+    for (std::size_t y = 64; y < 192; ++y) {
+      for (std::size_t x = 64; x < 192; ++x)
+        bends[x % 8] += std::fabs(heights.at(x - 1, y) - 2 * heights.at(x, y) + heights.at(x + 1, y));
+    }
+    EXPECT_LT(std::ranges::max(bends), 1.25 * std::ranges::min(bends)) << strength;
+  }
+}
+
 TEST(Erosion, ALowerTalusAngleLeavesFewerSteepSlopes) {
   const auto steep = [](double talus) {
     int count = 0;
