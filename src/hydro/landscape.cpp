@@ -23,6 +23,16 @@ void warn_of_points_at_sea(const Terrain& terrain, const Places& places, Diagnos
   }
 }
 
+Diagnostic no_rivers(const Terrain& terrain, const RiverSettings& settings) {
+  const auto dry =
+      std::ranges::count_if(terrain.heights.values, [&](float height) { return height > terrain.sea_level; });
+  const double land = static_cast<double>(dry) * terrain.cell * terrain.cell / 1e6;
+  return {.message = fmt::format("no stream on the map's {:.3g} km² of land is large enough for a river", land),
+          .hint = settings.catchment && dry > 0 ? "lower 'catchment'" : "raise the land, or make the map larger",
+          .path = {{"rivers", settings.catchment ? "catchment" : "count"}},
+          .severity = Severity::warning};
+}
+
 Result<Nearness> add_waters(Terrain& terrain, const WaterSettings& settings, const Jobs& jobs, Waters& waters) {
   fill_stray_sea(terrain);
   LakeMap lakes;
@@ -99,6 +109,8 @@ Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings
   Result<Nearness> water;
   if (settings.has_waters()) water = add_waters(terrain, settings, jobs, land.waters);
   if (!water) return failure(water);
+  if (land.waters.rivers.empty() && (settings.rivers.count > 0 || settings.rivers.catchment))
+    land.warnings.push_back(no_rivers(terrain, settings.rivers));
   if (const auto made = std::min<std::ptrdiff_t>(sunk, std::ssize(land.waters.lakes)); made < settings.lakes.count) {
     land.warnings.push_back({.message = fmt::format("only {} of {} lakes found room", made, settings.lakes.count),
                              .hint = "make them smaller, lower 'min_depth' or 'min_size', or ask for fewer",

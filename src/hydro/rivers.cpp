@@ -85,9 +85,10 @@ class Tracer {
       ++taken;
     }
     for (const DVec2& pin : pins_) {
-      const std::uint32_t cell = cell_at(pin);
-      if (drainage.is_outlet(cell) || lakes_.numbers.values[cell] > 0) continue;
-      springs.push_back({network_.spring_of(cell, std::min(usual, 0.02 * network_.catchments[cell])).cell, ~0U, true});
+      const std::uint32_t cell = stream_at(pin);
+      if (drainage.is_outlet(cell)) continue;
+      const std::uint32_t spring = network_.spring_of(cell, std::min(usual, 0.02 * network_.catchments[cell])).cell;
+      if (lakes_.numbers.values[spring] == 0) springs.push_back({spring, ~0U, true});
     }
     std::ranges::sort(springs, by_rank);
     return springs;
@@ -137,6 +138,18 @@ class Tracer {
     };
     const Grid<float>& heights = terrain_.heights;
     return static_cast<std::uint32_t>(nearest(place.y, heights.rows) * heights.width + nearest(place.x, heights.width));
+  }
+
+  /// The sample whose stream runs through a place. The map's edges have no streams, and a lake has one: its outlet.
+  [[nodiscard]] std::uint32_t stream_at(const DVec2& place) const {
+    const auto inside = [&](double metres, std::size_t count) {
+      return std::min(std::max(metres, terrain_.cell), static_cast<double>(count - 2) * terrain_.cell);
+    };
+    std::uint32_t cell = cell_at({inside(place.x, terrain_.heights.width), inside(place.y, terrain_.heights.rows)});
+    const std::uint32_t lake = lakes_.numbers.values[cell];
+    while (lake > 0 && lakes_.numbers.values[network_.drainage.receiver(cell)] == lake)
+      cell = network_.drainage.receiver(cell);
+    return cell;
   }
 
   [[nodiscard]] RiverPoint point_at(std::uint32_t cell) const {

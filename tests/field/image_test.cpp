@@ -207,6 +207,44 @@ TEST(ImageLayer, WarnsOfHeightsThatAreLikelyWrong) {
   EXPECT_THAT(said_of({grid_of<std::uint16_t>(50, 50, swapped), 16}, ", range = [0, 9]"), HasSubstr("byte_order"));
 }
 
+TEST(ImageLayer, WarnsOfAFileThatIsLikelyMisread) {
+  const auto tile = [](std::array<std::uint8_t, 3> color) {
+    Image image(4, 4, 3);
+    for (std::size_t i = 0; i < image.values.size(); ++i) image.values[i] = color[i % 3];
+    return Raster{image};
+  };
+  // The level of the sea in each encoding.
+  EXPECT_EQ(said_of(tile({128, 0, 0}), ", encoding = 'terrarium'"), "");
+  EXPECT_EQ(said_of(tile({1, 134, 160}), ", encoding = 'terrain-rgb'"), "");
+  EXPECT_THAT(said_of(tile({128, 0, 0}), ", encoding = 'terrain-rgb'"), HasSubstr(R"(try encoding = "terrarium")"));
+  EXPECT_THAT(said_of(tile({1, 134, 160}), ", encoding = 'terrarium'"), HasSubstr(R"(try encoding = "terrain-rgb")"));
+
+  Grid<float> heights = grid_of(50, 50, [](double x, double z) { return 300 + 0.37 * x + 0.11 * z; });
+  EXPECT_EQ(said_of(metres(heights)), "");
+  Grid<float> swapped = heights;
+  for (float& value : swapped.values) std::ranges::reverse(std::as_writable_bytes(std::span(&value, 1)));
+  EXPECT_THAT(said_of(metres(swapped)), HasSubstr("byte_order"));
+  heights.at(7, 7) = -9999;
+  EXPECT_THAT(said_of(metres(heights)), HasSubstr("add nodata = -9999 "));
+  EXPECT_EQ(said_of(metres(heights), ", nodata = -9999"), "");
+}
+
+TEST(ImageLayer, WarnsWhereTheSizeOfItsPixelsIsAPoorGuess) {
+  const std::string region = "format = 1\nkind = 'region'\n";
+  Raster canyon = metres(grid_of(51, 51, [](double x, double) { return 20 * x; }));
+  EXPECT_THAT(said_of(canyon), HasSubstr("50 m wide and 1000 m high"));
+  EXPECT_THAT(said_of(canyon, "", region), HasSubstr("set the region's 'spacing'"));
+  EXPECT_EQ(said_of(canyon, ", size = [1500, 0]"), "");
+  EXPECT_EQ(said_of(canyon, "", region + "spacing = 30\n"), "");
+  canyon.cell = DVec2(1);
+  EXPECT_EQ(said_of(canyon), "");
+  const auto named = [&](const std::string& file) {
+    return all_text(faults_of(endless + "height = [{type = 'image', file = '" + file + "'}]", serving(canyon)));
+  };
+  EXPECT_THAT(named("snow.hgt"), HasSubstr("gives no latitude"));
+  EXPECT_EQ(named("tiles/S09W078.hgt"), "");
+}
+
 TEST(ImageLayer, RefusesWhatCannotBeMeant) {
   const Raster grey{Image(4, 4)};
   EXPECT_THAT(said_of(grey, ", encoding = 'terrarium'"), HasSubstr("needs 8-bit red, green and blue"));

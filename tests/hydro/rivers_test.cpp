@@ -80,6 +80,18 @@ TEST(Rivers, OneIsTracedUpAndDownFromAGivenPoint) {
   }
 }
 
+TEST(Rivers, APointInALakeOrOnTheEdgeHasItsRiverToo) {
+  EXPECT_LT(length(main_river(valley(0.01), {.through = {{150, 1200}}}).points.back().place - DVec2(150, 1200)), 4);
+
+  Terrain dammed = valley(0.05);
+  for (std::size_t x = 40; x < 110; ++x) dammed.heights.at(x, 400) += 9;
+  const Waters waters = shape_landscape(dammed, {.rivers = {.through = {{160, 780}}}}).value().waters;
+  ASSERT_EQ(waters.rivers.size(), 2);
+  EXPECT_LT(waters.rivers[0].points.front().place.y, 100);
+  EXPECT_EQ(waters.rivers[0].ends_in, Mouth::lake);
+  EXPECT_EQ(waters.rivers[1].ends_in, Mouth::edge);
+}
+
 TEST(Rivers, APointOffTheMapIsAnErrorAndOneInTheSeaAWarning) {
   const Result<Landscape> off = shape_landscape(hills(), {.rivers = {.through = {{-1, 5}}}});
   ASSERT_FALSE(off);

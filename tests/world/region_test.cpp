@@ -118,6 +118,29 @@ TEST(Region, OneThatIsTooLargeIsRefusedBeforeAnyWork) {
   EXPECT_THAT(all_text(world.error()), HasSubstr("over the limit of 1024 MB"));
 }
 
+TEST(Region, AnImageCountsAgainstTheLimitOfMemory) {
+  const Recipe recipe =
+      must(Recipe::parse(region + "size = [9, 9]\nheight = [{type = 'image', file = 'a.tif'}]", "r.toml"));
+  const Loader loader = serving({Grid<float>(1024, 1024), 32, true});
+  EXPECT_TRUE(World::compile(recipe, loader, {.max_memory = 9 * 0x1p20}));
+  const Result<World> world = World::compile(recipe, loader, {.max_memory = 7 * 0x1p20});
+  ASSERT_FALSE(world);
+  EXPECT_THAT(all_text(world.error()), HasSubstr("about 8 MB of memory, over the limit of 7 MB"));
+}
+
+TEST(Region, SaysSoWhenWaterWouldDoNothing) {
+  const auto said = [](const std::string& settings) {
+    return all_text(faults_of(region + "size = [99, 99]\nheight = [{type = 'gradient'}]\n" + settings));
+  };
+  EXPECT_THAT(said("erosion.talus = 30"), HasSubstr("warning: 'erosion' does nothing without 'strength'"));
+  EXPECT_THAT(said("rivers.width = 30"), HasSubstr("'rivers' does nothing without 'count'"));
+  EXPECT_THAT(said("lakes.depth = 3"), HasSubstr("'lakes' does nothing without 'count'"));
+  EXPECT_THAT(said("rivers.catchment = 4"), HasSubstr("no stream on the map's 0.01 km² of land is large enough"));
+  EXPECT_THAT(said("rivers.count = 4\nsea_level = 1000"), HasSubstr("raise the land"));
+  EXPECT_EQ(said("erosion.strength = 0\nrivers.count = 0"), "");
+  EXPECT_EQ(said("rivers.count = 1\nlakes.min_depth = 3"), "");
+}
+
 TEST(Region, StopsInAnyStageWhenCancelled) {
   for (const std::string_view last : {"Shaping", "Eroding", "Tracing rivers", "Finding flow"}) {
     bool is_cancelled = false;

@@ -8,6 +8,7 @@
 #include "field/image/advice.hpp"
 #include "field/image/placement.hpp"
 #include "field/layers/amplitude.hpp"
+#include "field/whole_map.hpp"
 
 namespace knoll {
 namespace {
@@ -72,6 +73,8 @@ Result<SharedRaster> load(const ImageLayer& layer, const Loader& loader) {
                                     .is_big_endian = layer.byte_order == ImageLayer::ByteOrder::big});
 }
 
+void stand_in(const LayerWork& work) { std::ranges::fill(work.out, 0.0F); }
+
 /// Reports why the image cannot be used, and gives a stand-in.
 Step refuse(const ImageLayer& layer, const Diagnostic& fault, LayerContext& context) {
   const bool already_said =
@@ -82,7 +85,7 @@ Step refuse(const ImageLayer& layer, const Diagnostic& fault, LayerContext& cont
     context.report(fault.path.steps.empty() ? "file" : fault.path.steps.back(),
                    fmt::format("cannot use the image '{}': {}", layer.file, fault.message), fault.hint);
   }
-  return [](const LayerWork& work) { std::ranges::fill(work.out, 0.0F); };
+  return stand_in;
 }
 
 /// From a relief's numbers to the layer's values.
@@ -121,12 +124,52 @@ Scale scale_of(const ImageLayer& layer, const Raster& raster, const Relief& reli
   return scale;
 }
 
-void advise(const ImageLayer& layer, const Raster& raster, const Relief& relief, const Scale& scale,
-            LayerContext& context) {
+/// Warns of numbers that are not the ones that the file's maker meant, and returns whether it did.
+bool warn_of_misreading(const ImageLayer& layer, const Raster& raster, const Range& numbers, LayerContext& context) {
+  const std::optional<HeightEncoding> encoding = layer.reading.encoding;
+  const bool is_terrarium = encoding == HeightEncoding::terrarium;
   if (may_be_raw(layer.file) && has_swapped_bytes(raster)) {
     context.warn("file", fmt::format("'{}' is noise as it is read, and smooth with its bytes swapped", layer.file),
                  layer.byte_order == ImageLayer::ByteOrder::big ? "remove 'byte_order'" : R"(add byte_order = "big")");
+  } else if (encoding && (is_terrarium ? numbers.high < -30'000 : numbers.low > 100'000)) {
+    context.warn(
+        "encoding",
+        fmt::format("this puts the ground of '{}' at {:.0f} to {:.0f} m", layer.file, numbers.low, numbers.high),
+        fmt::format(R"(try encoding = "{}")", is_terrarium ? "terrain-rgb" : "terrarium"));
+  } else if (raster.is_metres && is_usual_for_voids(numbers.low) && layer.reading.fill != numbers.low) {
+    context.warn("file", fmt::format("'{}' goes down to exactly {}, which often marks voids", layer.file, numbers.low),
+                 fmt::format("add nodata = {} to fill them", numbers.low));
+  } else {
+    return false;
   }
+  return true;
+}
+
+/// Warns where the size of the pixels was guessed, and is likely wrong.
+void warn_of_guessed_size(const ImageLayer& layer, const Raster& raster, const Range& numbers, double width,
+                          LayerContext& context) {
+  if (layer.placement.size || context.space.radius > 0) return;
+  if (is_renamed_tile(layer.file)) {
+    context.warn("file",
+                 fmt::format("the name '{}' gives no latitude, so it is taken to lie on the equator", layer.file),
+                 "give the tile its own name back, such as N46E007.hgt");
+  }
+  const bool is_metres = (raster.is_metres || layer.reading.encoding) && !layer.range && !layer.amplitude;
+  const bool has_metre_pixels = !raster.cell && width == static_cast<double>(raster.width() - 1);
+  if (is_metres && has_metre_pixels && context.adds_height() &&
+      numbers.width() > 2 * static_cast<double>(std::max(raster.width(), raster.rows()))) {
+    context.warn(
+        "file",
+        fmt::format("'{}' does not say how wide its pixels are, and at 1 m each it is {:.0f} m wide and {:.0f} m high",
+                    layer.file, width, numbers.width()),
+        context.space.size && layer.placement.is_left_out()
+            ? "set the region's 'spacing' to the metres between pixels, or give its 'size'"
+            : "add size = [width, 0], in metres");
+  }
+}
+
+void warn_of_poor_heights(const ImageLayer& layer, const Raster& raster, const Relief& relief, const Scale& scale,
+                          LayerContext& context) {
   if (!context.adds_height() || layer.reading.encoding || relief.extremes.width() == 0) return;
   const bool is_unit_range = relief.extremes.low >= 0 && relief.extremes.high <= 1;
   if (raster.is_metres && is_unit_range && !layer.range && !layer.amplitude) {
@@ -143,6 +186,15 @@ void advise(const ImageLayer& layer, const Raster& raster, const Relief& relief,
   }
 }
 
+/// Speaks for the memory of a raster and its relief, where there is a limit. Returns whether the work may go on.
+bool find_room(const Raster& raster, WholeMap* whole) {
+  if (whole == nullptr) return true;
+  const std::size_t stored =
+      std::visit([](const auto& grid) { return std::span(grid.values).size_bytes(); }, raster.samples);
+  return whole->reserve(static_cast<double>(stored + sizeof(float) * raster.width() * raster.rows()) /
+                        static_cast<double>(whole->width * whole->rows));
+}
+
 Step compile(const ImageLayer& layer, LayerContext& context) {
   const Source amplitude = context.input(layer.amplitude.value_or(Input{1}), "amplitude");
   const Result<SharedRaster> loaded = load(layer, context.loader());
@@ -156,13 +208,17 @@ Step compile(const ImageLayer& layer, LayerContext& context) {
   if (is_mask && !reading.fill) reading.fill = 0;
   auto known = context.reliefs().find({*loaded, reading});
   if (known == context.reliefs().end()) {
+    if (!find_room(raster, context.whole_map())) return stand_in;
     known = context.reliefs().emplace(std::pair(*loaded, reading), make_relief(raster, reading)).first;
   }
   if (!known->second) return refuse(layer, known->second.error().front(), context);
   const std::shared_ptr<const Relief> relief = *known->second;
 
   const Scale scale = scale_of(layer, raster, *relief, placement.width(), context);
-  advise(layer, raster, *relief, scale, context);
+  if (!warn_of_misreading(layer, raster, relief->extremes, context)) {
+    warn_of_guessed_size(layer, raster, relief->extremes, placement.width(), context);
+    warn_of_poor_heights(layer, raster, *relief, scale, context);
+  }
   if (placement.is_stamp()) {
     context.limit_to([placement](Batch& batch, std::span<float> cover) { placement.cover(batch, cover); });
   }
