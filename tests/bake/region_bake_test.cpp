@@ -4,6 +4,7 @@
 #include <tiny_gltf.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "bake/bake.hpp"
 #include "field/raster.hpp"
@@ -13,6 +14,7 @@
 #include "support/rasters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
+#include "world/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -201,6 +203,13 @@ TEST(ExportedRivers, AreSoundOnManyIslands) {
   }
 }
 
+TEST(ExportedRivers, AreSoundOnThePresetIslandWithItsVillage) {
+  const Exported island(std::string(*preset_text("island")));
+  island.expect_sound();
+  EXPECT_EQ(island.lakes.size(), 1);
+  EXPECT_THAT(island.mouths, testing::IsSupersetOf({"sea", "lake", "river"}));
+}
+
 TEST(RegionBake, TheGltfHasALevelLakeAndPassesTheValidator) {
   const Folder folder;
   const World world = world_of(turned("[[0, 20], [0.2, 28], [0.4, 70], [1, -20]]", 1, "world_scale = 0.5"));
@@ -223,11 +232,17 @@ TEST(RegionBake, TheGltfHasTheRoadsOfATownJustOverTheGround) {
             {.folder = folder / "out", .only = {"mesh"}, .area = Area{{20, 300}, {40, 300}}}));
   const std::vector<Vec3> roads = vertices_of(folder, "roads");
   EXPECT_GT(roads.size(), 100);
+  std::set<std::pair<float, float>> paved;
   for (const Vec3& point : roads) {
     ASSERT_LT(length(DVec2(point.x, point.z) - DVec2(130, 110)), 91);
-    ASSERT_NEAR(point.y, 9, 0.3);
+    if (std::fabs(point.y - 9) <= 0.3) paved.emplace(point.x, point.z);
   }
-  EXPECT_GT(std::ranges::max(roads, {}, [](const Vec3& point) { return point.y; }).y, 9);
+  // Any other vertex is buried straight under an edge, as the foot of a skirt that hides gaps on slopes.
+  for (const Vec3& point : roads) {
+    ASSERT_TRUE(paved.contains({point.x, point.z})) << point.x << ", " << point.y << ", " << point.z;
+    ASSERT_THAT(point.y, testing::AllOf(testing::Gt(7.5), testing::Le(9.3)));
+  }
+  EXPECT_GT(std::ranges::count_if(roads, [](const Vec3& point) { return point.y > 9; }), roads.size() / 3);
 }
 
 TEST(RegionBake, PixelsThatAreNotSquareComeBackOneForOne) {
