@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <numbers>
 #include <vector>
 
 #include "base/hash.hpp"
@@ -36,7 +37,9 @@ class Drainage {
   /// The neighbour that a sample drains to. An outlet is its own receiver.
   [[nodiscard]] std::uint32_t receiver(std::uint32_t cell) const { return cell + steps_[ways_[cell]]; }
   /// The distance to the receiver, in cells.
-  [[nodiscard]] float run(std::uint32_t cell) const { return (ways_[cell] & 1U) != 0 ? 1.41421356F : 1.0F; }
+  [[nodiscard]] float run(std::uint32_t cell) const {
+    return (ways_[cell] & 1U) != 0 ? std::numbers::sqrt2_v<float> : 1.0F;
+  }
   /// All samples but the outlets, each before its receiver.
   [[nodiscard]] std::span<const std::uint32_t> downstream() const { return {order_.data(), ordered_}; }
 

@@ -34,7 +34,7 @@ struct Weathering {
   Grid<float> hardness;  ///< From -1 to 1.
 
   /// One implicit step of stream power (Braun and Willett 2013), with talus and deposition, then creep.
-  void step(const Grid<float>& first, const Routing& routing, const Rates& rates, const Jobs& jobs);
+  void step(const Grid<float>& first, const Routing& routing, const Rates& given, const Jobs& jobs);
   /// Fills the bottoms of the valleys that carried much water in the last step, and are not steep.
   void floor_valleys(const Rates& rates, float amount, int passes, const Jobs& jobs);
   /// Sets `slopes` to the drop per cell straight downhill, whichever way that is.

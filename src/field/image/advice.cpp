@@ -31,7 +31,7 @@ bool is_swapped(const Grid<Sample>& grid) {
 bool is_swapped(const Grid<float>& grid) {
   const auto is_absurd = [](std::uint32_t bits) {
     const float size = std::fabs(std::bit_cast<float>(bits));
-    return bits != 0 && !(size > 1e-12F && size < 1e9F);
+    return bits != 0 && (std::isnan(size) || size < 1e-12F || size > 1e9F);
   };
   std::size_t absurd = 0;
   std::size_t swapped_absurd = 0;
