@@ -53,8 +53,14 @@ Camera in_street(const World& world, std::span<const AvenuePoint> points, std::s
   double radius = 0;
   for (const AvenuePoint& point : points) radius = std::max(radius, length(point.inward));
   const AvenuePoint& best = *std::ranges::max_element(points, {}, [&](const AvenuePoint& point) {
-    return 3 * dot(point.along, unit(point.inward)) - 4 * std::fabs(length(point.inward) / radius - 0.72) -
-           std::fabs(dot(point.along, sun) + 0.7);
+    double crowding = 0;
+    for (const Object& building : buildings) {
+      const DVec3 to = building.position - point.position;
+      if (dot(to, point.along) > -0.3 * length(to))
+        crowding = std::max(crowding, (world.rules()[building.rule].reach + radius / 6) / (length(to) + radius / 50));
+    }
+    return 3 * dot(point.along, unit(point.inward)) - 2 * std::fabs(length(point.inward) / radius - 0.8) -
+           0.7 * std::fabs(dot(point.along, sun) + 0.5) - 0.6 * crowding;
   });
   const bool has_hanging =
       std::ranges::any_of(buildings, [&](const Object& building) { return dot(up_of(building), best.up) < -0.5; });
@@ -92,7 +98,7 @@ void march(const Voxels& shape, std::span<Ray> rays, Scratch& scratch) {
   }
 }
 
-/// A good view is sunlit ground that goes back a long way, under a third or so of sky.
+/// A good view is of ground that goes back a long way, a fifth of it in shadow, under a third or so of sky.
 double merit_of(const Voxels& shape, const Camera& camera, const DVec3& sun, Scratch& scratch) {
   const double cell = shape.space().spacing;
   std::vector<Ray> sights;
@@ -100,16 +106,24 @@ double merit_of(const Voxels& shape, const Camera& camera, const DVec3& sun, Scr
       [&](const Voxel& at) { sights.push_back({camera.eye, unit(camera.ray(0.29 * at[0], 0.4 * at[1]))}); });
   const auto count = static_cast<double>(sights.size());
   march(shape, sights, scratch);
+  // The lowest two rows should be the ground that one stands on, and the highest mostly sky.
+  const auto underfoot = std::ranges::count_if(std::span(sights).first(14),
+                                               [&](const Ray& ray) { return ray.has_hit && ray.distance < 30 * cell; });
+  const auto overhead = std::ranges::count_if(std::span(sights).last(7), &Ray::has_hit);
   std::erase_if(sights, [](const Ray& ray) { return !ray.has_hit; });
   std::vector<Ray> lights(sights.size());
   std::ranges::transform(sights, lights.begin(), [&](const Ray& ray) {
     return Ray{ray.end() - ray.way * (cell + 0.04 * ray.distance), sun, cell};
   });
   march(shape, lights, scratch);
-  double merit = -2 * std::fabs(static_cast<double>(sights.size()) - 0.62 * count);
-  for (std::size_t i = 0; i < sights.size(); ++i)
-    merit += (lights[i].has_hit ? 0.3 : 1) * std::sqrt(sights[i].distance / cell) / 2;
-  return merit;
+  double merit = 5 * static_cast<double>(underfoot - std::max<std::ptrdiff_t>(overhead, 1)) -
+                 2 * std::fabs(static_cast<double>(sights.size()) - 0.62 * count);
+  for (const Ray& sight : sights) {
+    const double middling = 4 * dot(sight.way, camera.forward) - 3.2;
+    merit += std::sqrt(sight.distance / cell) / 3 + middling * sight.distance / cell / 20;
+  }
+  const auto shaded = static_cast<double>(std::ranges::count_if(lights, &Ray::has_hit));
+  return merit - 3 * std::fabs(shaded - 0.2 * static_cast<double>(sights.size()));
 }
 
 /// On gentle ground in the sun, looking across its light.
@@ -119,9 +133,9 @@ Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scrat
   const double cell = shape.space().spacing;
   std::vector<std::pair<double, Camera>> views;
   for (const DVec3& landmark : density.landmarks) {
-    if (views.size() >= 240) break;
+    if (views.size() >= 400) break;
     const DVec3 up = density.up_at(landmark, scratch);
-    if (!world.settings().volume.up && std::fabs(dot(up, sun) - 0.6) > 0.2) continue;
+    if (!world.settings().volume.up && std::fabs(dot(up, sun) - 0.5) > 0.2) continue;
     const DVec3 eye = landmark + up * (2 + 3 * cell);
     std::array overhead{Ray{eye, up}, Ray{eye, sun}};
     march(shape, overhead, scratch);
@@ -136,7 +150,16 @@ Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scrat
     }
   }
   if (views.empty()) return Camera::looking(DVec3(0), DVec3(0, 0, -1), DVec3(0, 1, 0), 55, aspect);
-  Camera best = std::ranges::max_element(views, {}, &std::pair<double, Camera>::first)->second;
+  const auto best_so_far = [&] {
+    return std::ranges::max_element(views, {}, &std::pair<double, Camera>::first)->second;
+  };
+  Camera best = best_so_far();
+  const DVec3 up = density.up_at(best.eye, scratch);
+  for (const double turn : {-0.6, -0.3, 0.3, 0.6}) {
+    const Camera camera = Camera::looking(best.eye, best.forward + best.right() * turn, up, 55, aspect);
+    views.emplace_back(merit_of(shape, camera, sun, scratch), camera);
+  }
+  best = best_so_far();
   best.eye *= world.settings().world_scale;
   return best;
 }

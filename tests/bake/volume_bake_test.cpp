@@ -10,6 +10,7 @@
 #include "support/meshes.hpp"
 #include "support/system.hpp"
 #include "support/volumes.hpp"
+#include "view/shot.hpp"
 #include "world/presets.hpp"
 #include "world/queries.hpp"
 
@@ -107,6 +108,25 @@ void expect_supported(const World& world, const Object& building, const DVec3& u
   }
 }
 
+/// It stands over open ground between the lower city's buildings, and shows the upper one.
+void expect_street_view(const World& world, Scratch& scratch) {
+  const Camera camera = choose_shot(world, View::ground, 16.0 / 9).camera;
+  EXPECT_NEAR(must(cast_ray(world, camera.eye, {0, -1, 0}, 9, scratch)).value_or(RayHit{}).distance, 3, 0.1);
+  std::size_t near = 0;
+  std::size_t overhead = 0;
+  for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
+    const std::optional<DVec2>& footprint = world.rules()[rule].footprint;
+    if (!footprint) continue;
+    for (const Object& object : must(objects_in(world, {DVec3(0), DVec2(2000)}, rule, scratch))) {
+      EXPECT_GT(length(object.position - camera.eye), length(*footprint) / 2);
+      near += length(object.position - camera.eye) < 60 ? 1U : 0U;
+      overhead += object.position.y > 0 && camera.sees({object.position, 1}) ? 1U : 0U;
+    }
+  }
+  EXPECT_GE(near, 4U);
+  EXPECT_GE(overhead, 50U);
+}
+
 TEST(Arena, EachSeedHasTwoFullCitiesThatStandFirmAndLeaveRoomToFly) {
   Scratch scratch;
   std::set<std::size_t> counts;
@@ -134,6 +154,7 @@ TEST(Arena, EachSeedHasTwoFullCitiesThatStandFirmAndLeaveRoomToFly) {
       EXPECT_GE(models.size(), 8U);
       counts.insert(count);
     }
+    expect_street_view(world, scratch);
     for (const double y : {-60, 0, 60}) EXPECT_FALSE(must(cast_ray(world, {-600, y, 0}, {1, 0, 0}, 1200, scratch)));
   }
   EXPECT_GE(counts.size(), 4U);

@@ -6,6 +6,7 @@
 #include "stream/detail.hpp"
 #include "support/meshes.hpp"
 #include "support/volumes.hpp"
+#include "view/shot.hpp"
 #include "world/queries.hpp"
 
 namespace knoll::test {
@@ -171,6 +172,15 @@ TEST(Volume, ScatterStandsOnTheMeshKeepsItsDistanceAndCoversEverySide) {
               1);
   }
   EXPECT_EQ(must(objects_in(world, {DVec3(0), DVec2(100)}, {}, scratch)).size(), objects.size());
+}
+
+TEST(Volume, TheGroundViewStandsInTheSunOnABodyAndNotOnItsMoon) {
+  const World world = world_of(volume + R"(size = [400, 256, 256]
+    density = [{type = "ellipsoid"}, {type = "ellipsoid", position = [60, 110, 0], size = [24, 24, 24]}])");
+  const Shot shot = choose_shot(world, View::ground, 16.0 / 9);
+  EXPECT_NEAR(length(shot.camera.eye), 104, 2.5);
+  EXPECT_GT(dot(unit(shot.camera.eye), shot.sun), 0.25);
+  EXPECT_GT(dot(unit(shot.camera.eye), shot.camera.up), 0.95);
 }
 
 TEST(Volume, WhatItCannotHaveIsRefusedByName) {

@@ -136,8 +136,24 @@ void Architect::windows(const std::array<Vec3, 4>& wall, const Facade& style, Ra
       while (!is_near && end < bays && is_lit(end) == is_lit(bay)) ++end;
       const auto shade = static_cast<float>(floor.with(bay).between(0.7, 1.25));
       const Vec3 light = floor.with("light").share() < 0.75 ? warm_light : cool_light;
-      patch(share_of(bay, bays), share_of(end, bays), sill, share_of(storey + 1, storeys),
-            is_lit(bay) ? Finish(light * (0.72F * shade), true) : Finish(style.glass * shade));
+      const float left = share_of(bay, bays);
+      const float right = share_of(end, bays);
+      const float head = share_of(storey + 1, storeys);
+      const Finish pane = is_lit(bay) ? Finish(light * (0.72F * shade), true) : Finish(style.glass * shade);
+      // From close by, a room is brightest under its ceiling or its blind, and dark glass mirrors the sky.
+      const auto graded = [&](float low, float high, float at_foot, float at_head) {
+        std::vector<Vec3>& colors = (pane.is_lit ? lit_ : plain_).colors;
+        const std::size_t first = colors.size();
+        patch(left, right, low, high, pane);
+        for (std::size_t i = first; i < colors.size() && is_near; ++i) {
+          for (int channel = 0; channel < 3; ++channel)
+            colors[i][channel] = saturate(colors[i][channel] * (i < first + 2 ? at_foot : at_head));
+        }
+      };
+      const bool has_blind = is_near && pane.is_lit;
+      const float hem = has_blind ? mix(sill, head, static_cast<float>(floor.with(-1 - bay).between(0.5, 0.85))) : head;
+      graded(sill, hem, pane.is_lit ? 0.16F : 0.45F, pane.is_lit ? 0.75F : 1.55F);
+      if (has_blind) graded(hem, head, 1.1F, 0.9F);
     }
   }
   if (style.pier == 0 && !is_near) return;
