@@ -125,6 +125,18 @@ class Sphere final : public Domain {
     return (1 + a * a) * (1 + b * b) / (squared * std::sqrt(squared));
   }
 
+  /// The part of a rectangle on another face that is within so many cells of the edge that it shares with `face`.
+  [[nodiscard]] ChartRect beside(const Face& face, const ChartRect& rect, double cells) const {
+    const auto cut = [&](const Range& range, const DVec3& axis) {
+      const double toward = dot(axis, face.out);
+      return Range{toward > 0 ? std::max(range.low, face_cells() - cells) : range.low,
+                   toward < 0 ? std::min(range.high, cells) : range.high};
+    };
+    const Face& other = face_of(rect.face);
+    if (dot(other.out, face.out) < 0) return {rect.face, {0, 0}, {0, 0}};
+    return {rect.face, cut(rect.u, other.right), cut(rect.v, other.down)};
+  }
+
   [[nodiscard]] std::vector<ChartRect> around(const ChartRect& rect, double distance) const override {
     // A chord is shorter than its arc by at most pi / 2, and by next to nothing when it is short.
     const double arc = distance * std::min(1.001 + distance / radius_, pi / 2);
@@ -135,6 +147,10 @@ class Sphere final : public Domain {
     const double reach = (0.51 * (rect.u.width() + rect.v.width()) * layout().cell + arc) / radius_;
     std::vector<ChartRect> rects = under_cap(unit(foot(rect.middle())), reach * 180 / pi);
     std::erase_if(rects, [&](const ChartRect& other) { return other.face == rect.face; });
+    if (margin < face_cells() / 4) {
+      for (ChartRect& other : rects) other = beside(face_of(rect.face), other, 1.1 * margin);
+      std::erase_if(rects, [](const ChartRect& other) { return other.u.width() <= 0 || other.v.width() <= 0; });
+    }
     rects.push_back(own);
     return rects;
   }

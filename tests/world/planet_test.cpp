@@ -4,6 +4,7 @@
 #include <map>
 #include <numbers>
 
+#include "base/exact.hpp"
 #include "base/simd.hpp"
 #include "support/worlds.hpp"
 
@@ -152,6 +153,30 @@ TEST(Planet, AZoneHasTheSameAreaAndTreesOnAPoleACubeCornerAndTheDateLine) {
     const auto [area, trees] = zone_at(place, 400);
     EXPECT_NEAR(area / cap, 1, 0.03) << place;
     EXPECT_NEAR(trees / usual_trees, 1, 0.05) << place;
+  }
+}
+
+TEST(Planet, TheSurroundingsOfAFaceHoldAllThatIsNearAndLittleElse) {
+  const World world = world_of(rough);
+  const Domain& domain = world.domain();
+  const double cells = domain.layout().face_cells;
+  for (const double distance : {2.0, 14.0}) {
+    for (std::int64_t face = 0; face < 6; ++face) {
+      const std::vector<ChartRect> rects = domain.around({face, {0, cells}, {0, cells}}, distance);
+      double area = 0;
+      for (const ChartRect& rect : rects) area += rect.face == face ? 0 : rect.u.width() * rect.v.width();
+      EXPECT_LT(area, 2 * 4 * cells * distance / domain.layout().cell) << "twice a strip along each edge";
+      for (int i = 0; i < 4 * 17 * 24; ++i) {
+        const double along = cells * (i / 4 % 17) / 16;
+        const double edge = cells * (i % 2);
+        const DVec3 foot = domain.foot(i % 4 < 2 ? ChartPoint{face, along, edge} : ChartPoint{face, edge, along});
+        const double angle = static_cast<double>(floor_div(i, 4 * 17)) * std::numbers::pi / 12 + 0.01;
+        const Compass compass = domain.compass(foot);
+        const ChartPoint place =
+            domain.place_of(foot + (compass.east * std::cos(angle) + compass.north * std::sin(angle)) * distance);
+        ASSERT_TRUE(std::ranges::any_of(rects, [&](const ChartRect& rect) { return rect.contains(place); })) << i;
+      }
+    }
   }
 }
 
