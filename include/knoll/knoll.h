@@ -352,7 +352,7 @@ enum {
 typedef struct knoll_chunk_info {
   int64_t key[3];   /* With the level, it names a place for good. */
   double origin[3]; /* Subtract the camera's position in double precision, and nothing jitters however far out. */
-  double centre[3]; /* Of a ball around its ground and objects. */
+  double centre[3]; /* Of a ball around its meshes and objects. */
   double radius;
   const knoll_object* objects; /* A coarse chunk leaves out the rules whose objects are too small for it. */
   uint32_t object_count;

@@ -30,6 +30,16 @@ knoll_mesh ground_mesh(const Chunk& chunk, CoarseSides coarse, std::vector<std::
   return out;
 }
 
+/// The chunk's own ball leaves out its water, which may lie far above the ground.
+double radius_with_water(const Chunk& chunk) {
+  const DVec3 offset = chunk.origin - chunk.bounds.centre;
+  double squared = 0;
+  for (const Mesh* mesh : {&chunk.sea, &chunk.water}) {
+    for (const DVec3 position : mesh->positions) squared = std::max(squared, dot(offset + position, offset + position));
+  }
+  return std::max(chunk.bounds.radius, std::sqrt(squared));
+}
+
 }  // namespace
 
 knoll_status knoll_chunk_create(const knoll_world* world, const double* point, uint32_t level, double max_error,
@@ -74,7 +84,7 @@ knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* in
         .put({.key = {own.key.x, own.key.y, own.key.z},
               .origin = {own.origin.x, own.origin.y, own.origin.z},
               .centre = {own.bounds.centre.x, own.bounds.centre.y, own.bounds.centre.z},
-              .radius = own.bounds.radius,
+              .radius = radius_with_water(own),
               .objects = chunk->objects.empty() ? nullptr : chunk->objects.data(),
               .object_count = static_cast<std::uint32_t>(chunk->objects.size()),
               .level = static_cast<std::uint32_t>(own.key.level)});

@@ -337,6 +337,12 @@ TEST(CApi, GivesAllThatAnEngineDraws) {
   EXPECT_LT(world.chunk({-1, 0, 130}, 0, 0.5)->mesh().index_count, plain.index_count / 2);
 }
 
+TEST(CApi, AChunksBallHoldsItsSeaFarAboveTheGround) {
+  const Chunk chunk = *world_from(start + "sea_level = 300\nheight = [{type = 'constant'}]").chunk({5, 0, 5});
+  const knoll_chunk_info info = chunk.info();
+  EXPECT_NEAR(info.radius, std::hypot(32, 32, 300 - info.centre[1]), 1e-3);
+}
+
 TEST(CApi, AGameAsksForSitesAndSavesThem) {
   World world = world_from(coast);
   const knoll_area area{{500, 0, -900}, {90, 90}};
@@ -353,8 +359,10 @@ TEST(CApi, AGameAsksForSitesAndSavesThem) {
 }
 
 TEST(CApi, ARegionIsMadeOnTheHostsJobsAndHasRivers) {
-  Recipe recipe = Recipe::preset("island");
-  recipe.set("spacing", 5);
+  const Recipe recipe = Recipe::load(
+      "format = 1\nkind = 'region'\nsize = [1024, 1024]\nspacing = 4\nsea_level = 0\nerosion.strength = 1\n"
+      "rivers = {count = 3, width = 24}\n"
+      "height = [{type = 'noise', scale = 500, amplitude = 30}, {type = 'constant', value = 50}, {type = 'falloff'}]");
   struct Host {
     std::vector<knoll_job*> late;
     std::vector<std::jthread> threads;
