@@ -172,8 +172,15 @@ TEST(Streamer, APlanetAndAVolumeAreClosedAtEveryStageOfLoading) {
       if (game.arrived.size() < 6 || !counts.insert(game.shown.size()).second) continue;
       std::vector<DVec3> corners;
       for (const auto& [key, event] : game.shown) {
-        for (const std::uint32_t index : event.chunk->triangles(event.coarse_sides))
-          corners.push_back(event.chunk->origin + DVec3(event.chunk->ground.positions[index]));
+        const std::vector<std::uint32_t> indices = event.chunk->triangles(event.coarse_sides);
+        const auto corner = [&](std::size_t i) {
+          return event.chunk->origin + DVec3(event.chunk->ground.positions[indices[i]]);
+        };
+        for (std::size_t i = 0; i < indices.size(); i += 3) {
+          // Where two voxel levels agree exactly, the joint between them has no width, and covers nothing.
+          if (corner(i) == corner(i + 1) || corner(i + 1) == corner(i + 2) || corner(i + 2) == corner(i)) continue;
+          corners.insert(corners.end(), {corner(i), corner(i + 1), corner(i + 2)});
+        }
       }
       EXPECT_GT(corners.size(), 1000U);
       // Where voxel levels meet there are slivers, which a wider weld would collapse.
