@@ -162,8 +162,9 @@ FrameStats draw_on(const Target& screen, Renderer& renderer, const LiveView& vie
   return stats;
 }
 
-/// A phone held upright, 110 m over the desert and looking steeply down, flies 3.6 km at 60 m/s. Every frame streams
-/// and uploads. Triangles and draw calls do not depend on the picture's size, so a tiny one counts them every 30 m.
+/// A phone held upright, 110 m over the desert and looking steeply down, flies 3.6 km at 60 m/s, over a lane and its
+/// pads, which keep all their triangles. Every frame streams and uploads. Triangles and draw calls do not depend on the
+/// picture's size, so a tiny one counts them every 30 m.
 void shooter(benchmark::State& state) {
   constexpr int frames = 60 * frames_a_second;
   const auto context = HeadlessContext::create(HeadlessContext::Api::embedded);
@@ -182,7 +183,7 @@ void shooter(benchmark::State& state) {
     LiveView view(world, {.detail_distance = 200, .max_error = 0.05});
     std::map<std::string, std::vector<double>> figures;
     for (int i = 0; i < frames; ++i) {
-      const DVec3 eye = above_ground(world, {0, 0, -i}, 110, scratch);
+      const DVec3 eye = above_ground(world, {128, 0, -i}, 110, scratch);
       shot.camera = Camera::looking(eye, {0, -1, -0.35}, {0, 0, -1}, 45, 9.0 / 16);
       const Viewer viewer{eye, {0, 0, -60}, 400, Frustum::of(shot.camera)};
       // Drawing without a GPU is far from real time, so each frame waits until what it ordered has been made.

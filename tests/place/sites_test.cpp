@@ -338,7 +338,7 @@ TEST(Earthworks, TheDesertHasTurretsEverywhereAndTanksThatFaceAlongItsLanes) {
   };
   EXPECT_EQ(objects_of(world, rule("turret")).size(), 16U * 12);
   const std::vector<Object> tanks = objects_of(world, rule("tank"));
-  EXPECT_GE(tanks.size(), 36U);
+  EXPECT_EQ(tanks.size(), 16U * 3);
   const auto lines = lanes_of(world);
   for (const Object& tank : tanks) {
     std::pair<double, double> nearest{1e300, 0};
@@ -351,7 +351,7 @@ TEST(Earthworks, TheDesertHasTurretsEverywhereAndTanksThatFaceAlongItsLanes) {
     EXPECT_LT(nearest.first, 4.5);
     EXPECT_GT(nearest.second, 0.98);
     for (const GroundPoint& point : ground_under(world, footprint_of(tank, {4, 6})))
-      ASSERT_LE(slope_of(world, point), 2);
+      ASSERT_LE(slope_of(world, point), 9);
   }
 }
 

@@ -22,9 +22,9 @@ TEST(LiveView, AShooterSeesWholeGroundWithinAPhonesTrianglesAndDrawCalls) {
   LiveView view(world, {.detail_distance = 200, .max_error = 0.05, .workers = {.threads = 0}});
   Shot shot = choose_shot(world, View::top, 1);
   Scratch scratch;
-  // The way leads over a mesa, from whose top the most ground is in view.
+  // The way follows a lane and leads over a mesa, from whose top the most ground is in view.
   for (int z = -900; z > -1300; z -= 40) {
-    const DVec3 eye = ground_at(world, std::array{DVec3(0, 0, z)}, scratch)[0].position + DVec3(0, 110, 0);
+    const DVec3 eye = ground_at(world, std::array{DVec3(128, 0, z)}, scratch)[0].position + DVec3(0, 110, 0);
     shot.camera = Camera::looking(eye, {0, -1, -0.35}, {0, 0, -1}, 45, 90.0 / 160);
     const Viewer viewer{eye, {0, 0, -60}, 400, Frustum::of(shot.camera)};
     do {
