@@ -104,7 +104,7 @@ std::shared_ptr<const Linked> CellMap::linked(Coord tile) const {
                     turn(first->hub, Coord{1, 1} * (design_.side - 1)), std::nullopt};
     }
     const Box around = Box::square(tile * design_.side, design_.side).grown(apron_of(design_));
-    return link(design_, tile, *plan(tile), grow(design_, sketch_bits(around)), sketch(tile)->bits, *marks_.of(tile));
+    return link(design_, tile, *plan(tile), grow(design_, sketch_bits(around)), sketch(tile)->bits, marks_);
   });
 }
 

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "base/limits.hpp"
+
 namespace knoll::cells {
 namespace {
 
@@ -71,7 +73,8 @@ void check_room(Design& design, Diagnostics& faults) {
   const double wall = design.settings.fill.wall_width;
   design.gate = design.unit + (design.side - design.unit) % 2;
   const double spare = static_cast<double>(design.side - 2 * design.unit - 1) - wall;
-  design.sway = std::clamp(spare / 2 - 0.5, 0.0, 0.19 * static_cast<double>(design.side));
+  // With more than 0.227 of a side, the knots of a wall could pass each other.
+  design.sway = std::clamp(spare / 2 - 0.5, 0.0, 0.22 * static_cast<double>(design.side));
   if (spare >= 0) return;
   report(faults, tiles_path("unit_width"),
          fmt::format("'unit_width' of {} and 'fill.wall_width' of {:g} leave no room to turn in a 'tile_size' of {}",
@@ -139,6 +142,12 @@ std::optional<Coord> tile_at(const Design& design, const Axes& place, const Path
   } else if (!design.has(tile)) {
     report(faults, path, fmt::format("tile [{}, {}] is outside the map's 'size'", tile.x, tile.y),
            fmt::format("its tiles run from [0, 0] to [{}, {}]", design.tiles->x - 1, design.tiles->y - 1));
+  } else if (std::max(std::fabs(place.x), std::fabs(place.z)) + 1 >
+             limits::coordinate / (design.settings.cell_size * design.settings.tile_size)) {
+    report(
+        faults, path,
+        fmt::format("tile [{}, {}] is beyond the limit of {:g} m from the origin", tile.x, tile.y, limits::coordinate),
+        "its column and row count tiles, not metres");
   } else {
     return tile;
   }

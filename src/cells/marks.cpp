@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace knoll::cells {
 namespace {
 
@@ -25,6 +27,32 @@ Bytes marks_in(const Raster& raster) {
       },
       raster.samples);
   return grid;
+}
+
+Bytes largest_room(const Bytes& marks, std::int64_t unit) {
+  if (marks.empty()) return {};
+  const Box places{{}, box_of(marks).end - Coord{unit - 1, unit - 1}};
+  Bytes is_seen = grid_for<std::uint8_t>(places);
+  const auto enter = [&](Coord place, std::vector<Coord>& part) {
+    if (!places.contains(place) || std::exchange(at(is_seen, place), 1) != 0) return;
+    bool fits = true;
+    Box::square(place, unit).for_each([&](Coord cell) { fits = fits && at(marks, cell) <= mark::open; });
+    if (fits) part.push_back(place);
+  };
+  Bytes room = grid_for<std::uint8_t>(box_of(marks));
+  std::size_t largest = 0;
+  places.for_each([&](Coord first) {
+    std::vector<Coord> part;
+    enter(first, part);
+    for (std::size_t next = 0; next < part.size();) {
+      const Coord place = part[next++];
+      for (const Coord step : steps) enter(place + step, part);
+    }
+    if (part.size() < largest) return;
+    if (part.size() > std::exchange(largest, part.size())) std::ranges::fill(room.values, 0);
+    for (const Coord place : part) Box::square(place, unit).for_each([&](Coord cell) { at(room, cell) = 1; });
+  });
+  return room;
 }
 
 }  // namespace
@@ -121,6 +149,11 @@ Bytes Marks::draw(Coord tile) const {
 std::shared_ptr<const Bytes> Marks::of(Coord tile) const {
   if (is_empty()) return std::make_shared<Bytes>();
   return drawn_.get(tile, [&] { return draw(tile); });
+}
+
+std::shared_ptr<const Bytes> Marks::room_in(Coord tile) const {
+  if (is_empty()) return std::make_shared<Bytes>();
+  return rooms_.get(tile, [&] { return largest_room(*of(tile), design_.unit); });
 }
 
 std::set<Coord> Marks::tiles() const {

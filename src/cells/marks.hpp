@@ -18,6 +18,9 @@ class Marks {
   [[nodiscard]] bool is_empty() const { return marks_.empty() && !has_templates_; }
   /// Values of `mark`, with each player's copy of every mark. The grid is empty if the tile has none.
   [[nodiscard]] std::shared_ptr<const Bytes> of(Coord tile) const;
+  /// 1 where a unit can get in the largest part of a tile that marks leave it, or in each of several as large. Exits
+  /// and glades keep to it. The grid is empty if the tile has no marks.
+  [[nodiscard]] std::shared_ptr<const Bytes> room_in(Coord tile) const;
   /// The tiles that the recipe's list of marks may touch, or their origins.
   [[nodiscard]] std::set<Coord> tiles() const;
   /// The mark, or else the type of tile, that forced a cell.
@@ -41,6 +44,7 @@ class Marks {
   std::vector<Mark> marks_;
   bool has_templates_;
   Memo<Coord, Bytes> drawn_;
+  Memo<Coord, Bytes> rooms_;
 };
 
 }  // namespace knoll::cells

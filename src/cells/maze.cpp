@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "cells/wall_line.hpp"
+
 namespace knoll::cells {
 namespace {
 
@@ -39,19 +41,26 @@ Maze::Maze(const Design& design, const Marks& marks) : design_(design), marks_(m
 
 Maze::Gate Maze::gate_in(const Edge& edge) const {
   const std::int64_t middle = (design_.side - design_.gate) / 2;
-  const double clear_of_walls = static_cast<double>(middle) - design_.sway - design_.settings.fill.wall_width / 2 - 1;
   const DVec2 shift = design_.symmetry.shift_at(edge.knot(), design_.seed.with("exit"));
-  const double wanted = (edge.step.x > 0 ? shift.y : shift.x) * std::max(clear_of_walls, 0.4);
+  const double share = outward(edge.step.x > 0 ? shift.y : shift.x);
+  // It keeps clear of the walls that may meet at the end of the side that it moves toward.
+  const Coord toward = Coord{edge.step.y, edge.step.x} * (share < 0 ? -1 : 1);
+  const double wall = design_.settings.fill.wall_width / 2;
+  const double reach = static_cast<double>(design_.unit + 1) + wall;
+  const double taken =
+      std::max({WallLine(design_, edge.tile, toward).intrusion(static_cast<double>(design_.side), reach),
+                WallLine(design_, edge.tile + edge.step, toward).intrusion(0, reach), 0.0});
+  const double wanted = share * std::max(static_cast<double>(middle) - taken - wall - 2, 0.4);
   const std::int64_t nearest = round_to_int(std::fabs(wanted)) * (wanted < 0 ? -1 : 1);
   if (marks_.is_empty()) return {middle + nearest, false};
 
-  const std::array sides{marks_.of(edge.tile), marks_.of(edge.tile + edge.step)};
+  const std::array sides{marks_.room_in(edge.tile), marks_.room_in(edge.tile + edge.step)};
   const auto is_free = [&](std::int64_t offset) {
     bool found = true;
     Box{{0, middle + offset}, {design_.unit, middle + offset + design_.gate}}.for_each([&](Coord place) {
       for (std::size_t i = 0; i < sides.size(); ++i) {
         const Coord cell{i == 0 ? design_.side - 1 - place.x : place.x, place.y};
-        found = found && (sides[i]->empty() || at(*sides[i], Turn{.swaps = edge.step.y > 0}(cell, {})) <= mark::open);
+        found = found && (sides[i]->empty() || at(*sides[i], Turn{.swaps = edge.step.y > 0}(cell, {})) != 0);
       }
     });
     return found;

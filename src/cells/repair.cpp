@@ -138,25 +138,32 @@ class Reach {
   Bytes hopeless_;
 };
 
-/// The square nearest to the hub that is clear of marks and walls, if any is.
-Box clearing_near(const Work& work, const DVec2& hub, std::int64_t side) {
+/// The square nearest to the hub that is in the room that marks leave and clear of walls, if any is.
+Box clearing_near(const Work& work, const Bytes& room, const DVec2& hub, std::int64_t side) {
   const double half = static_cast<double>(side) / 2;
   const Box wanted = Box::square(cell_at(hub - half + 0.5), side);
   const Box corners{{}, box_of(work.cells).end - Coord{side - 1, side - 1}};
-  if (corners.contains(wanted.first) && work.price_of(wanted, open) < wall_price) return wanted;
+  const auto price_at = [&](Coord corner) {
+    const Box square = Box::square(corner, side);
+    std::int64_t price = work.price_of(square, open);
+    if (!room.empty()) square.for_each([&](Coord cell) { price += at(room, cell) == 0 ? mark_price : 0; });
+    return price / wall_price;
+  };
+  if (corners.contains(wanted.first) && price_at(wanted.first) == 0) return wanted;
   std::tuple<std::int64_t, double, Coord> best{any_price, 0, {}};
-  corners.for_each([&](Coord corner) {
-    const std::int64_t price = work.price_of(Box::square(corner, side), open) / wall_price;
-    best = std::min(best, {price, length(to_vector(corner) + half - hub), corner});
-  });
+  corners.for_each(
+      [&](Coord corner) { best = std::min(best, {price_at(corner), length(to_vector(corner) + half - hub), corner}); });
   return Box::square(std::get<Coord>(best), side);
 }
 
 }  // namespace
 
-Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits, const Bytes& marks) {
+Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits,
+            const Marks& all_marks) {
   constexpr std::array exit_names{"the north exit", "the east exit", "the south exit", "the west exit"};
   const std::vector<Turn> turns = design.symmetry.origin_of_tile(tile).turns;
+  const std::shared_ptr<const Bytes> own_marks = all_marks.of(tile);
+  const Bytes& marks = *own_marks;
   Work work{std::move(grown), bits, marks};
 
   std::vector<std::pair<Box, std::string_view>> goals;
@@ -165,7 +172,8 @@ Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, con
   }
   // A unit fits on a start whichever of its cells it puts there.
   const bool is_start = design.is_start(tile);
-  const Box clearing = clearing_near(work, plan.hub, is_start ? 2 * design.unit - 1 : design.unit);
+  const Box clearing =
+      clearing_near(work, *all_marks.room_in(tile), plan.hub, is_start ? 2 * design.unit - 1 : design.unit);
   if (is_start || plan.type->glade > 0 || goals.empty())
     goals.emplace_back(clearing, is_start ? "the start" : "the glade");
   for (const auto& [box, goal] : goals) work.ease(box, open, goal);

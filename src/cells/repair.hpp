@@ -21,8 +21,8 @@ struct Linked {
   std::optional<Clash> clash;
 };
 
-/// Repairs a tile that is its own origin, and lays its deposits. `bits` are its sketch's, and `marks` may be empty.
-Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits, const Bytes& marks);
+/// Repairs a tile that is its own origin, and lays its deposits. `bits` are its sketch's.
+Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits, const Marks& all_marks);
 
 /// Makes unbreakable whatever nobody can get to, but for marks. The first two grids have a tile in the middle and its
 /// eight neighbours around it. A cell stays if a way no longer than a tile leads to one that is `reached`. That holds

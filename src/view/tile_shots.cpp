@@ -98,8 +98,8 @@ std::optional<Shot> shot_of_cells(const World& world, View view, double aspect) 
   shot.subject = ground_at(middle_of(home));
   const double tile = size * static_cast<double>(std::max<std::int64_t>(map->design().side, 24));
   const bool is_top = view == View::top;
-  const DVec3 ahead = is_top ? -compass.up : direction(compass, look.sun_azimuth + 115, -42);
-  shot.camera = Camera::looking(*shot.subject - ahead * (tile * (is_top ? 10 : 3.6)), ahead,
+  const DVec3 ahead = is_top ? -compass.up : direction(compass, look.sun_azimuth + 115, -52);
+  shot.camera = Camera::looking(*shot.subject - ahead * (tile * (is_top ? 8 : 3.3)), ahead,
                                 is_top ? compass.north : compass.up, is_top ? 26 : 40, aspect);
   return shot;
 }

@@ -71,8 +71,8 @@ TEST(TileBake, TiledDrawsEachCellWithItsOwnTile) {
 TEST(TileBake, TheFilesOfSkirmishShowFourStartsThatReachEachOtherAlike) {
   const Folder folder;
   ASSERT_EQ(folder.knoll("bake skirmish -o out --only cells,objects --resolution 65").code, 0);
-  const Grid<std::uint8_t> map = indices_of(folder, "out/cells.png", 160);
-  ASSERT_EQ(map.rows, 160U);
+  const Grid<std::uint8_t> map = indices_of(folder, "out/cells.png", 200);
+  ASSERT_EQ(map.rows, 200U);
   std::vector<cells::Coord> starts;
   const auto file = nlohmann::json::parse(contents(folder / "out/objects.json"));
   for (const auto& object : file["objects"]) {

@@ -217,6 +217,17 @@ TEST(Tiles, ChangeNoMoreAcrossTheirJoinsThanBesideThem) {
   EXPECT_NEAR(changes[0] / (changes[1] + changes[31]), 0.5, 0.05);
 }
 
+TEST(Tiles, WaysDoNotKeepToTheirMiddles) {
+  const cells::Bytes map = map_of({}, {}, 4)->read(Box::square({}, 1024)).cells;
+  std::array<double, 32> open{};
+  cells::box_of(map).for_each([&](Coord cell) {
+    for (const std::int64_t place : {cell.x, cell.y})
+      open[static_cast<std::size_t>(place % 32)] += at(map, cell) == 0 ? 1 : 0;
+  });
+  // Rows and columns a quarter of a tile from its middle are nearly as open as those through it.
+  EXPECT_GT((open[8] + open[23]) / (open[15] + open[16]), 0.75);
+}
+
 TEST(Tiles, TypesComeByWeightUnlessPinned) {
   const TileSettings settings{
       .types = {{.name = "glade", .weight = 1}, {.name = "thicket", .weight = 3}, {.name = "grove", .weight = 0}},
@@ -232,6 +243,7 @@ TEST(Tiles, TypesComeByWeightUnlessPinned) {
 }
 
 TEST(Templates, KeepTheirCellsAndGetExitsAtTheirDoors) {
+  // The gap in its northern side leads only to breakable cells, so the maze must do without it.
   const std::string fort = "##.#####\n#c+....#\n#+......\n#..##..#\n#..##..#\n.......#\n#......#\n#####.##";
   for (int seed = 0; seed < 30; ++seed) {
     const TileSettings settings{.tile_size = 16,
@@ -245,6 +257,20 @@ TEST(Templates, KeepTheirCellsAndGetExitsAtTheirDoors) {
       ASSERT_EQ(at(layers.cells, cell), letter == '.' ? 0 : (letter == '#' ? 2 : 1));
       ASSERT_EQ(at(layers.resources, cell), letter == 'c' ? 1 : 0);
     });
+    ASSERT_FALSE(map->plan({1, 1})->exits[0]) << "seed " << seed;
+    ASSERT_EQ(broken_in(*map, {{}, {3, 3}}), "") << "seed " << seed;
+  }
+}
+
+TEST(Marks, ExitsAndGladesKeepToTheLargerSideOfAHedge) {
+  for (int seed = 0; seed < 30; ++seed) {
+    // It runs through the middle tile from north to south, in its column 12 of 32.
+    const TileSettings settings{
+        .marks = {{.points = {{178, 130}, {178, 254}}, .radius = 1, .cells = TileMark::Force::breakable}},
+        .types = {{.name = "glade"}}};
+    const auto map = map_of(settings, Coord{3, 3}, seed);
+    ASSERT_GT(map->hub({1, 1}).x, 44) << "seed " << seed;
+    ASSERT_FALSE(map->plan({1, 1})->exits[3]) << "seed " << seed;
     ASSERT_EQ(broken_in(*map, {{}, {3, 3}}), "") << "seed " << seed;
   }
 }

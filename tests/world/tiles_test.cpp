@@ -103,6 +103,7 @@ TEST(TileSettings, ThoseThatClashAreNamed) {
       {"size = [384, 256]\ntiles.players = 4", {"'symmetry'", "square 'size'"}},
       {bounded + "tiles = {players = 2, start = [1, 1]}", {"'symmetry'", "'start'"}},
       {bounded + "tiles.start = [3, 0]", {"outside the map's 'size'"}},
+      {"tiles.start = [0, -1e9]", {"beyond the limit"}},
       {bounded + "tiles.layout = 'g-g-g-g'", {"'layout' has 4 by 1", "'size'"}},
       {"tiles.layout = 'g-g g'", {"'layout'", "tile [2, 0]"}},
       {"tiles.layout = 'g-x'", {"'x' in line 1, column 3"}},
