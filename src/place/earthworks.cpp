@@ -1,5 +1,7 @@
 #include "place/earthworks.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace knoll {
@@ -18,6 +20,28 @@ std::vector<const Commission*> commissions_near(const Ball& ball, const Commissi
 
 Ball ball_over(const ChartRect& rect, const Chart& chart) {
   return {chart.foot(rect.middle()), (rect.u.width() + rect.v.width()) * chart.layout().cell};
+}
+
+/// A cell of the last rule is planned after all the cells under it of the lanes and of the rules before.
+void check_area(std::span<const SiteRule> rules, const Lanes* lanes, double cell, Diagnostics& faults) {
+  constexpr double most = 16;
+  const auto is_planned = [](const SiteRule& rule) {
+    const std::optional<Input>& count = rule.settings().count;
+    return !rule.settings().mute && (!count || count->number > 0 || !count->field.empty());
+  };
+  if (!is_planned(rules.back())) return;
+  double least = lanes != nullptr ? std::sqrt(lanes->cell_area()) : 1e300;
+  std::string other = "'lanes.interval'";
+  for (const SiteRule& rule : rules) {
+    if (rule.grid().side() >= least) continue;
+    least = rule.grid().side();
+    other = fmt::format("the 'area' of '{}'", rule.settings().name);
+  }
+  if (rules.back().grid().side() <= most * least) return;
+  faults.push_back(
+      {.message = fmt::format("'area' is over {} times {}, so one chunk would need too much planning", most, other),
+       .hint = fmt::format("make it at most {:.4g}; a 'count' under 1 gives rare sites", most * least * cell),
+       .path = Path{{"sites"}} / (rules.size() - 1) / "area"});
 }
 
 }  // namespace
@@ -49,7 +73,10 @@ Earthworks::Earthworks(const LaneSettings& lanes, const std::vector<SiteSettings
   if (lanes.width)
     lanes_ = std::make_unique<Lanes>(lanes, land, ground_, fields.seed.with("lanes"), fields.diagnostics);
   rules_.reserve(sites.size());
-  for (const SiteSettings& rule : sites) rules_.emplace_back(rule, rules_.size(), land, ground_, lanes_.get(), fields);
+  for (const SiteSettings& rule : sites) {
+    rules_.emplace_back(rule, rules_.size(), land, ground_, lanes_.get(), fields);
+    check_area(rules_, lanes_.get(), land.chart.layout().cell, fields.diagnostics);
+  }
 }
 
 std::shared_ptr<const SitePlan> Earthworks::plan(std::size_t rule, const PlanCell& cell, Scratch& scratch) const {

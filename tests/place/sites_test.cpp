@@ -360,6 +360,8 @@ TEST(Earthworks, RulesThatCannotWorkAreRefused) {
   EXPECT_THAT(faults("sites = [{on_lane = true}]"), HasSubstr("this world has no lanes"));
   EXPECT_THAT(faults("lanes.width = 4\nsites = [{on_lane = true}]"), HasSubstr("does not fit on a lane"));
   EXPECT_THAT(faults("sites = [{area = 10}]"), HasSubstr("no room for even one site"));
+  EXPECT_THAT(faults("sites = [{area = 1e8}]\nlanes.width = 8"), HasSubstr("16 times 'lanes.interval'"));
+  EXPECT_THAT(faults("sites = [{name = 'hut', area = 100}, {area = 1e8}]"), HasSubstr("16 times the 'area' of 'hut'"));
   EXPECT_THAT(faults("sites = [{name = 'a'}]\nscatter = [{name = 'a'}]"), HasSubstr("also named 'a'"));
 }
 
