@@ -29,98 +29,129 @@ void visit_values(const Params& params, const Path& path, const Visitor& visit) 
 /// Tells declarations apart, wherever they are used.
 std::string identity(const Param& param) { return std::string(param.key) + ": " + std::string(param.summary); }
 
-/// Calls `visit` for each parameter of each recipe.
+/// Calls `visit` for each parameter of each recipe. Of a table that a recipe leaves out it takes only the first, which
+/// shows what the table does in that kind of world.
 void for_each_use(const std::function<void(const Recipe&, const Param&, const Path&)>& visit) {
-  const std::set<fs::path> files{fs::directory_iterator(source_path("tests/recipes")), {}};
+  std::vector<fs::path> files{fs::directory_iterator(source_path("tests/recipes")), {}};
+  // The slowest come last, when others have shown most of their parameters.
+  std::ranges::sort(files, {}, [](const fs::path& file) {
+    return std::pair(file.stem() == "planet" || file.stem() == "volume", file);
+  });
   for (const fs::path& file : files) {
     if (file.extension() != ".toml") continue;
     const Recipe recipe = must(Recipe::parse(contents(file), file.string()));
     Diagnostics faults;
     Settings settings = recipe.read(faults);
-    visit_values(describe(settings), {}, [&](const Param& param, const Path& path) { visit(recipe, param, path); });
+    std::set<std::string> begun;
+    visit_values(describe(settings), {}, [&](const Param& param, const Path& path) {
+      if (begun.insert(path.steps[0]).second || recipe.has(path.first(1))) visit(recipe, param, path);
+    });
   }
 }
 
-Result<World> changed(Recipe recipe, const Path& path, const Value& value) {
-  return recipe.set(path, literal(value)).and_then([&] { return World::compile(recipe, made_up_files()); });
+Result<World> changed(Recipe recipe, const Path& path, const std::string& value) {
+  return recipe.set(path, value).and_then([&] { return World::compile(recipe, made_up_files()); });
 }
 
 /// The parameter's value with each number in it put through `change`; other types get an unusual value.
-Value altered(const Param& param, const std::function<double(double)>& change) {
+std::string altered(const Param& param, const std::function<double(double)>& unbounded) {
   const Value now = param.get();
+  const auto change = [&](double value) { return std::clamp(unbounded(value), param.hard.low, param.hard.high); };
   const auto or_else = [&]<class T>(const T& usual) {
     return std::holds_alternative<T>(now) ? std::get<T>(now) : usual;
   };
-  // These take only some of the values of their types.
-  const std::map<std::string_view, Value> particular{{"rule", std::string("B4-8/S4-8")}, {"layout", std::string("?-t")},
-                                                     {"grid", std::string(".")},         {"on", std::string("open")},
-                                                     {"type", std::string("grove")},     {"players", 1},
-                                                     {"start", Axes{0, 0, 1}},           {"tile", Axes{2, 0, 0}}};
-  if (const auto found = particular.find(param.key); found != particular.end() && found->second.index() == now.index())
-    return found->second;
   switch (param.type) {
     case ParamType::flag:
-      return !or_else(false);
+      return literal(!or_else(false));
     case ParamType::integer:
-      return static_cast<int>(std::ceil(change(or_else(1))));
+      return literal(static_cast<int>(std::ceil(change(or_else(1)))));
     case ParamType::number:
-      return change(or_else(77.0));
+      return literal(change(or_else(77.0)));
     case ParamType::choice:
-      return param.choices[or_else(std::string()) == param.choices.back() ? 0 : param.choices.size() - 1];
+      return literal(param.choices[or_else(std::string()) == param.choices.back() ? 0 : param.choices.size() - 1]);
     case ParamType::range:
-      return Range{std::min(or_else(Range{}).low, change(or_else(Range{}).high)),
-                   std::max(or_else(Range{}).low, change(or_else(Range{}).high))};
-    case ParamType::axes:
-      return Axes{change(or_else(Axes{}).x), or_else(Axes{}).y, change(or_else(Axes{}).z)};
+      return literal(Range{std::min(or_else(Range{}).low, change(or_else(Range{}).high)),
+                           std::max(or_else(Range{}).low, change(or_else(Range{}).high))});
+    case ParamType::axes: {
+      const Axes axes = or_else(Axes{});
+      if (axes.y != 0) return literal(Axes{change(axes.x), change(axes.y), change(axes.z)});
+      return "[" + literal(change(axes.x)) + ", " + literal(change(axes.z)) + "]";
+    }
     case ParamType::input:
-      return Input{change(or_else(Input{}).number)};
+      return literal(change(or_else(Input{}).number));
     case ParamType::level:
-      return Level{change(or_else(Level{}).amount)};
+      return literal(change(or_else(Level{}).amount));
     case ParamType::curve:
-      return CurvePoints{{-1, 0}, {1, change(1)}};
+      return literal(CurvePoints{{-1, 0}, {1, change(1)}});
     case ParamType::places:
-      return Places{{change(1), change(2)}};
+      return literal(Places{{change(1), change(2)}});
     case ParamType::names:
-      return Names{"rock"};
+      return "['rock']";
     default:
-      return std::string("other");
+      return "'other'";
   }
+}
+
+/// Other values for a parameter, the gentlest first.
+std::vector<std::string> trials_of(const Param& param) {
+  // These take only some of the values of their types.
+  const std::map<std::string_view, std::string> particular{
+      {"rule", "'B4-8/S4-8'"}, {"layout", "'?-t'"},  {"grid", "'.'"},      {"on", "'open'"},
+      {"type", "'grove'"},     {"form", "'base'"},   {"players", "1"},     {"start", "[0, 1]"},
+      {"tile", "[2, 0]"},      {"set", "['farms']"}, {"model", "'depot'"}, {"material", "'dirt'"}};
+  std::vector<std::string> trials{altered(param, [&](double value) {
+    const double more = value * 1.2 + 0.1;
+    return more <= param.hard.high ? more : 0.7 * value;
+  })};
+  const auto add = [&](const std::string& value) {
+    if (std::ranges::count(trials, value) == 0) trials.push_back(value);
+  };
+  if (const auto found = particular.find(param.key); found != particular.end()) add(found->second);
+  for (const double factor : {0.7, 0.0, 10.0}) add(altered(param, [&](double value) { return value * factor; }));
+  return trials;
 }
 
 TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHash) {
-  std::map<std::string, bool> matters;
-  std::map<std::string, std::uint64_t> usual;
-  for_each_use([&](const Recipe& recipe, const Param& param, const Path& path) {
-    if (matters[identity(param)]) return;
-    if (!usual.contains(recipe.text())) usual[recipe.text()] = must(world_of(recipe.text(), made_up_files()).hash());
-    const Result<World> world = changed(recipe, path, altered(param, [&](double value) {
-                                          const double more = value * 1.2 + 0.1;
-                                          return more <= param.hard.high ? more : 0.7 * value;
-                                        }));
-    matters[identity(param)] = world && must(world->hash()) != usual[recipe.text()];
-  });
   Settings blank;
   const Params top = describe(blank);
-  const ListAccess& layers = find_param(top, "height")->items;
-  for (std::size_t type = 0; type < layers.variants.size(); ++type) {
-    for (const Param& param : layers.append(type))
-      EXPECT_TRUE(!param.get || matters.contains(identity(param))) << "no recipe uses " << identity(param);
+  std::map<std::string, bool> matters;
+  for (const std::string_view fixed : {"format", "kind"}) matters[identity(*find_param(top, fixed))] = true;
+  std::map<std::string, std::uint64_t> usual;
+  // Most show at the first trial in some recipe, so all recipes get that before any gets the next.
+  constexpr std::size_t most_trials = 5;
+  for (std::size_t trial = 0; trial < most_trials; ++trial) {
+    for_each_use([&](const Recipe& recipe, const Param& param, const Path& path) {
+      if (matters[identity(param)] || trial >= trials_of(param).size()) return;
+      if (!usual.contains(recipe.text())) usual[recipe.text()] = must(world_of(recipe.text(), made_up_files()).hash());
+      const Result<World> world = changed(recipe, path, trials_of(param)[trial]);
+      matters[identity(param)] = world && must(world->hash()) != usual[recipe.text()];
+    });
   }
-  for (const std::string_view fixed : {"format", "kind"}) matters.erase(identity(*find_param(top, fixed)));
   for (const auto& [name, changes] : matters) EXPECT_TRUE(changes) << name;
+
+  const auto expect_use = [&](const Param& param, const Path& /*path*/) {
+    EXPECT_TRUE(matters.contains(identity(param))) << "no recipe uses " << identity(param);
+  };
+  visit_values(top, {}, expect_use);
+  const ListAccess& layers = find_param(top, "height")->items;
+  for (std::size_t type = 0; type < layers.variants.size(); ++type) visit_values(layers.append(type), {}, expect_use);
 }
 
 TEST(Parameters, AtTheirLimitsGiveFiniteGroundOrAnError) {
-  std::set<std::string> done;
+  std::set<std::pair<std::string, std::string>> done;
   for_each_use([&](const Recipe& recipe, const Param& param, const Path& path) {
-    if (!done.insert(identity(param) + std::to_string(recipe.text().size())).second) return;
-    for (const double limit : {param.hard.low, param.hard.high}) {
-      const Result<World> world = changed(recipe, path, altered(param, [&](double) { return limit; }));
+    const std::set<std::string> values{altered(param, [&](double) { return param.hard.low; }),
+                                       altered(param, [&](double) { return param.hard.high; })};
+    // Limits are tried in every recipe. A switch or a name has none, and is tried in one.
+    if (!done.emplace(identity(param), values.size() > 1 ? recipe.text() : "").second) return;
+    for (const std::string& value : values) {
+      SCOPED_TRACE(path.text() + " = " + value);
+      const Result<World> world = changed(recipe, path, value);
       if (!world) continue;
       const Chunk chunk = chunk_of(*world, world->domain().witnesses().back());
-      for (std::size_t i = 0; i < chunk.heights.values.size(); ++i) {
-        ASSERT_TRUE(std::isfinite(length(DVec3(chunk.ground.positions[i])))) << path.text() << " = " << limit;
-        ASSERT_NEAR(length(chunk.ground.normals[i]), 1, 1e-4) << path.text() << " = " << limit;
+      for (std::size_t i = 0; i < chunk.ground.positions.size(); ++i) {
+        ASSERT_TRUE(std::isfinite(length(DVec3(chunk.ground.positions[i]))));
+        ASSERT_NEAR(length(chunk.ground.normals[i]), 1, 1e-4);
       }
     }
   });
