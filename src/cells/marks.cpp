@@ -124,8 +124,10 @@ std::uint8_t Marks::with_copies(const Mark& own, Coord cell) const {
 Bytes Marks::draw(Coord tile) const {
   const std::int64_t side = design_.side;
   const Box whole = Box::square({}, side);
-  Bytes grid = grid_for<std::uint8_t>(whole);
-  if (const Bytes& drawn = design_.type_of(tile).marks; !drawn.empty()) {
+  Bytes grid;
+  if (has_templates_ && !design_.type_of(tile).marks.empty()) {
+    const Bytes& drawn = design_.type_of(tile).marks;
+    grid = grid_for<std::uint8_t>(whole);
     const Coord size = box_of(drawn).end;
     whole.for_each([&](Coord cell) {
       at(grid, cell) = at(drawn, Coord{(2 * cell.x + 1) * size.x, (2 * cell.y + 1) * size.y} / (2 * side));
@@ -139,11 +141,12 @@ Bytes Marks::draw(Coord tile) const {
       return own.box.coarsened(side).contains(design_.symmetry.image(turn, tile, 1));
     };
     if (std::ranges::none_of(design_.symmetry.turns(), touches)) continue;
+    if (grid.empty()) grid = grid_for<std::uint8_t>(whole);
     whole.for_each([&](Coord cell) {
       if (const std::uint8_t value = with_copies(own, tile * side + cell); value != mark::none) at(grid, cell) = value;
     });
   }
-  return std::ranges::max(grid.values) == mark::none ? Bytes() : grid;
+  return grid.empty() || std::ranges::max(grid.values) == mark::none ? Bytes() : grid;
 }
 
 std::shared_ptr<const Bytes> Marks::of(Coord tile) const {

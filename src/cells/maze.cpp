@@ -77,7 +77,8 @@ Maze::Gate Maze::gate_in(const Edge& edge) const {
 }
 
 std::uint64_t Maze::rank_of(const Edge& edge) const {
-  const bool is_blocked = !marks_.is_empty() && gate_in(edge).is_blocked;
+  const auto is_marked = [&](Coord tile) { return !marks_.is_empty() && !marks_.of(tile)->empty(); };
+  const bool is_blocked = (is_marked(edge.tile) || is_marked(edge.tile + edge.step)) && gate_in(edge).is_blocked;
   return design_.symmetry.random_at(edge.knot(), design_.seed.with("maze")).bits / 2 + (is_blocked ? blocked_rank : 0);
 }
 

@@ -23,7 +23,7 @@ class Walker {
       if (cells::at(layers_.cells, cell) != cells::open || (cell.x + cell.y) % 2 != 0) return;
       const DVec2 place = middle_of(cell);
       const double footing =
-          2.5 * std::min(look(place, sun).distance, 6.0) + cells::at(layers_.trails, cell) / 255.0 * 6;
+          2.5 * std::min(look(place, sun).distance, 3.5) + cells::at(layers_.trails, cell) / 255.0 * 6;
       for (const double from_sun : {-135.0, -115.0, -95.0, -75.0, 75.0, 95.0, 115.0, 135.0}) {
         const double score = footing + score_of(place, sun + from_sun);
         if (score > best_score) best = {place + to_vector(box_.first), sun + from_sun};
@@ -59,12 +59,14 @@ class Walker {
     bool sees_resource = false;
     for (int fan = -4; fan <= 4; ++fan) {
       const Sight sight = look(place, heading + 8 * fan);
-      score += std::min(sight.distance, std::abs(fan) < 3 ? 11.0 : 4.0) + (std::abs(fan) < 2 ? 2 * sight.trail : 0);
+      // Near trees frame the picture on both sides.
+      score += std::abs(fan) < 2 ? std::min(sight.distance, 12.0) + 3 * sight.trail
+                                 : -std::min(std::fabs(sight.distance - (std::abs(fan) == 2 ? 8 : 5)), 6.0) * 1.5;
       if (std::abs(fan) < 3) deepest = std::max(deepest, sight.distance);
       sees_resource =
           sees_resource || (sight.is_resource && sight.distance > 4 && sight.distance < 10 && std::abs(fan) < 4);
     }
-    return score + 0.6 * deepest + (sees_resource ? 10 : 0);
+    return score + 0.3 * deepest + (sees_resource ? 7 : 0);
   }
 
   const World& world_;

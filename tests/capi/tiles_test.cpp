@@ -37,13 +37,13 @@ TEST(CCells, AGameReadsAndClearsCellsAndAnotherLoadsItsLog) {
   const WorldHandle world = preset("skirmish");
   knoll_cells_info info{};
   ASSERT_EQ(knoll_world_get_cells_info(world.get(), &info, sizeof info), KNOLL_OK);
-  EXPECT_EQ(std::tuple(info.cell_size, info.width, info.rows, info.unit_width), std::tuple(4.0, 160U, 160U, 2U));
-  std::vector<std::uint8_t> values(std::size_t{160} * 160);
+  EXPECT_EQ(std::tuple(info.cell_size, info.width, info.rows, info.unit_width), std::tuple(4.0, 200U, 200U, 2U));
+  std::vector<std::uint8_t> values(std::size_t{200} * 200);
   std::vector<std::uint8_t> resources = values;
-  ASSERT_EQ(knoll_world_read_cells(world.get(), 0, 0, 160, 160, values.data(), resources.data()), KNOLL_OK);
+  ASSERT_EQ(knoll_world_read_cells(world.get(), 0, 0, 200, 200, values.data(), resources.data()), KNOLL_OK);
   const auto index = static_cast<int>(std::ranges::find(resources, 2) - resources.begin());
-  const int column = index % 160;
-  const int row = index / 160;
+  const int column = index % 200;
+  const int row = index / 200;
   const auto [value, objects] = in_chunk(world.get(), column, row);
   EXPECT_EQ(value, KNOLL_CELL_BREAKABLE);
 
@@ -65,7 +65,7 @@ TEST(CCells, AGameReadsAndClearsCellsAndAnotherLoadsItsLog) {
   EXPECT_EQ(in_chunk(other.get(), column, row), std::pair(int{KNOLL_CELL_OPEN}, objects - 1));
   values[static_cast<std::size_t>(index)] = KNOLL_CELL_OPEN;
   std::vector<std::uint8_t> after(values.size());
-  ASSERT_EQ(knoll_world_read_cells(other.get(), 0, 0, 160, 160, after.data(), nullptr), KNOLL_OK);
+  ASSERT_EQ(knoll_world_read_cells(other.get(), 0, 0, 200, 200, after.data(), nullptr), KNOLL_OK);
   EXPECT_EQ(after, values);
 }
 

@@ -2,8 +2,10 @@
 
 // Where a unit can get. It shares no code with the repair that it checks.
 
+#include <algorithm>
 #include <array>
 #include <deque>
+#include <utility>
 
 #include "scene/image.hpp"
 
@@ -15,25 +17,26 @@ inline Grid<int> walk(const Grid<std::uint8_t>& map, std::int64_t x, std::int64_
   const auto width = static_cast<std::int64_t>(map.width);
   const auto rows = static_cast<std::int64_t>(map.rows);
   Grid<int> steps(map.width, map.rows, 1, -1);
-  std::vector<bool> is_tried(map.values.size());
+  std::vector<std::uint8_t> is_tried(map.values.size());
+  std::vector<std::size_t> body;
   std::deque<std::array<std::int64_t, 3>> queue;
-  for (int i = 0; i < unit * unit; ++i) queue.push_back({x - i % unit, y - i / unit, 0});
+  const auto try_at = [&](std::int64_t left, std::int64_t top, std::int64_t count) {
+    if (left < 0 || top < 0 || left + unit > width || top + unit > rows) return;
+    const auto first = static_cast<std::size_t>(top * width + left);
+    if (std::exchange(is_tried[first], 1) != 0) return;
+    if (std::ranges::any_of(body, [&](std::size_t part) { return map.values[first + part] > hardest; })) return;
+    for (const std::size_t part : body) {
+      if (steps.values[first + part] < 0) steps.values[first + part] = static_cast<int>(count);
+    }
+    queue.push_back({left, top, count});
+  };
+  for (int i = 0; i < unit * unit; ++i) body.push_back(static_cast<std::size_t>(i / unit * width + i % unit));
+  for (int i = 0; i < unit * unit; ++i) try_at(x - i % unit, y - i / unit, 0);
   for (; !queue.empty(); queue.pop_front()) {
     const auto [left, top, count] = queue.front();
-    if (left < 0 || top < 0 || left + unit > width || top + unit > rows) continue;
-    const auto index = [&, first = top * width + left](int i) {
-      return static_cast<std::size_t>(first + i / unit * width + i % unit);
-    };
-    bool fits = !is_tried[index(0)];
-    is_tried[index(0)] = true;
-    for (int i = 0; fits && i < unit * unit; ++i) fits = map.values[index(i)] <= hardest;
-    if (!fits) continue;
-    for (int i = 0; i < unit * unit; ++i) {
-      if (steps.values[index(i)] < 0) steps.values[index(i)] = static_cast<int>(count);
-    }
     for (const int way : {-1, 1}) {
-      queue.push_back({left + way, top, count + 1});
-      queue.push_back({left, top + way, count + 1});
+      try_at(left + way, top, count + 1);
+      try_at(left, top + way, count + 1);
     }
   }
   return steps;
