@@ -17,7 +17,9 @@ void main() {
   Water water = fresh_water(ray, distance, normalize(v_normal_depth.xyz));
   float depth = max(v_normal_depth.w, 0.0);
   vec3 bed = u_bounce_light * (sunlight_at(u_up) * saturate(dot(u_up, u_sun)) + skylight_at(u_up));
-  vec4 color = seen_through_air(water_color(water, ray, bed, depth), ray, distance);
+  Veil veil = veil_to(ray, distance);
+  vec3 light = water_color(water, ray, bed, depth) * veil.clarity + veil.light;
+  vec4 color = develop(with_clouds(light, ray, distance));
   o_color = vec4(color.rgb, 1.0 - exp(-5.0 * depth / clarity_of(water)));
 }
 #endif
