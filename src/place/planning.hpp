@@ -62,7 +62,7 @@ class PlanGrid {
 int blind_level(double reach, double side);
 
 /// Level ground reaches this many finest cells beyond what it carries, so that every triangle under that is level.
-constexpr double cell_diagonal = 1.4143;
+constexpr double cell_diagonal = 1.4143;  // NOLINT(modernize-use-std-numbers): rounded up, for a margin.
 
 /// Samples of the natural ground, and what pulls them to other altitudes.
 struct Levelling {
