@@ -5,13 +5,17 @@
 build_packages=(g++ cmake ninja-build ccache pkg-config
   libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev
   libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libpugixml-dev libcli11-dev
+  libmeshoptimizer-dev
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
   qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins fonts-dejavu-core)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev glslang-tools gdal-bin
-  mono-mcs locales tiled xvfb xauth xdotool)
+  mono-mcs locales tiled xvfb xauth xdotool assimp-utils openmpi-bin groff-base zsh dpkg-dev file)
 command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
-cross_packages=(clang-19 g++-aarch64-linux-gnu qemu-user)
+clang_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
+arm64_packages=(g++-aarch64-linux-gnu qemu-user)
+windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
+importer_packages=(blender python3-numpy godot3 xvfb xauth mypy flake8)
 
 # need PRESET PACKAGE...: installs those that are missing. Without apt it names them, and lets CMake try.
 need() {

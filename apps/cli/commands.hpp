@@ -14,9 +14,15 @@ Status print_schema(const Options& options);
 
 // In world_commands.cpp.
 Status print_hash(const Options& options);
-Status bake_files(const Options& options);
 Status render_picture(const Options& options);
 Status render_seeds(const Options& options);
+
+// In bake_command.cpp.
+Status bake_files(const Options& options);
+
+// In manual.cpp.
+Status print_manual(const Options& options);
+Status print_completion(const Options& options);
 
 // In edit_command.cpp. It returns only if the editor cannot be run.
 Status open_editor(const Options& options);

@@ -1,7 +1,12 @@
 #include "console.hpp"
 
 #include <fmt/format.h>
+
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <atomic>
 #include <csignal>
@@ -39,12 +44,14 @@ void show_progress(std::string_view stage, double share) {
 void catch_interrupts() {
   static_cast<void>(std::signal(SIGINT, on_interrupt));
   static_cast<void>(std::signal(SIGTERM, on_interrupt));
+#ifdef SIGXFSZ
   // So that a write past the process's file size limit is an error, and not the end of the program.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
 }
 
 Jobs jobs_for(const Options& options) {
-  const bool shown = !options.quiet && isatty(STDERR_FILENO) == 1;
+  const bool shown = !options.quiet && isatty(fileno(stderr)) != 0;
   return {.threads = options.threads, .progress = [shown](std::string_view stage, double share) {
             if (shown) show_progress(stage, share);
             return !interrupted;

@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "base/simd.hpp"
 #include "commands.hpp"
+#include "launcher.hpp"
 #include "recipe/literal.hpp"
 #include "render/renderer.hpp"
 
@@ -95,7 +96,14 @@ class Grammar {
   void bake() {
     BakeOptions& bake = options_.bake;
     output("DIR", "The folder to write into");
-    text("--target", [](const std::string&) {}, "What the files are for")->check(one_of({"gltf"}));
+    text(
+        "--target",
+        [&bake](const std::string& name) {
+          const std::vector<std::string> names = target_names();
+          bake.target = static_cast<Target>(std::ranges::find(names, name) - names.begin());
+        },
+        "An engine adds a folder of files in its own formats and axes, with an IMPORT.md")
+        ->check(one_of(target_names()));
     last_->add_option("--only", bake.only, "Write just these parts, separated by commas")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -121,6 +129,40 @@ class Grammar {
         ->type_name("SIZE");
     last_->add_flag("--cube-faces", bake.cube_faces, "Also write the maps for each face of a planet");
     last_->add_flag("--force", bake.force, "Replace files that are not from an earlier bake");
+  }
+
+  void meshes() {
+    BakeOptions& bake = options_.bake;
+    last_
+        ->add_option_function<int>(
+            "--lods", [&bake](int count) { bake.lods = static_cast<std::size_t>(count); },
+            "Also write this many coarser glTFs, each with about a quarter of the triangles")
+        ->check(CLI::Range(0, static_cast<int>(BakeOptions::most_lods)));
+    last_->add_flag("--collision", bake.collision, "Also write collision meshes for the ground and the objects");
+    last_->add_flag("--instancing", bake.instancing,
+                    "Write the glTF's objects as GPU instances, which not every importer reads");
+    last_->add_flag("--obj", bake.obj, "Also write the scene as OBJ");
+    last_->add_flag("--stl", bake.stl, "Also write the ground as a solid STL");
+  }
+
+  void tiles() {
+    CLI::Option* const tile = last_
+                                  ->add_option_function<int>(
+                                      "--tile", [&o = options_](int cells) { o.bake.tile = cells; },
+                                      "Bake any area as tiles of this many cells a side. Run it again to resume")
+                                  ->check(CLI::Range(1, limits::samples_a_side - 1));
+    text(
+        "--shard",
+        [&o = options_, tile](const std::string& share) {
+          const std::size_t slash = std::min(share.find('/'), share.size());
+          o.shard = parse_shard(share.substr(0, slash), share.substr(std::min(slash + 1, share.size())));
+          if (!o.shard)
+            throw CLI::ValidationError("--shard", fmt::format("'{}' is not I/N with I from 0 to N - 1", share));
+          if (o.shard->count > 1 && tile->empty())
+            throw CLI::ValidationError("--shard", "only a bake with --tile can be shared");
+        },
+        "Bake only share I, from 0, of N. Under mpirun or srun each process finds its own")
+        ->type_name("I/N");
   }
 
  private:
@@ -198,6 +240,8 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.command("bake", bake_files, "Write a glTF, the objects, and height, colour, normal and splat maps");
   grammar.world("WORLD");
   grammar.bake();
+  grammar.meshes();
+  grammar.tiles();
 
   grammar.command("hash", print_hash, "Print a fingerprint of the world, which is the same on every machine");
   grammar.world("WORLD");
@@ -220,6 +264,22 @@ void add_commands(CLI::App& app, Options& options) {
 
   grammar.command("reference", print_reference, "Print every key of a recipe, as Markdown");
   grammar.command("schema", print_schema, "Print the JSON Schema of a recipe, for text editors");
+  grammar.command("manual", print_manual, "Print the man page");
+  grammar.command("completion", print_completion, "Print a script with which a shell completes these commands")
+      .add_option("SHELL", options.shell, "Which shell")
+      ->required()
+      ->check(one_of({"bash", "zsh"}));
+}
+
+OptionHelp help_of(const CLI::Option& option) {
+  // The parser's name for a type is followed by what its checks allow.
+  const std::string type = option.get_type_name();
+  const std::size_t colon = type.find(':');
+  const bool has_choices = colon != std::string::npos && type.find('|') != std::string::npos;
+  return {CLI::detail::split(option.get_name(true, true), ','),
+          option.get_positional() || option.get_items_expected_max() == 0 ? "" : type.substr(0, colon),
+          has_choices ? CLI::detail::split(type.substr(colon + 1), '|') : std::vector<std::string>(),
+          option.get_description(), option.get_required()};
 }
 
 /// The first word that is neither a command nor an option of the command, with the nearest that is.
@@ -248,6 +308,21 @@ std::string misspelling(CLI::App& app, const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+std::vector<CommandHelp> describe_commands() {
+  CLI::App app;
+  app.set_help_flag();
+  Options unused;
+  add_commands(app, unused);
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands([](const CLI::App*) { return true; })) {
+    const std::vector<const CLI::Option*> options = command->get_options();
+    commands.push_back({command->get_name(), command->get_description(), std::vector<OptionHelp>(options.size())});
+    std::ranges::transform(options, commands.back().options.begin(),
+                           [](const CLI::Option* option) { return help_of(*option); });
+  }
+  return commands;
+}
 
 ExitCode parse_arguments(int argc, char** argv, Options& options) {
   CLI::App app("Knoll turns a small recipe into a game world.", "knoll");

@@ -33,7 +33,27 @@ struct Options {
   int rows = 0;
   int count = 9;
   BakeOptions bake;
+  std::optional<Shard> shard;
+  std::string shell;
 };
+
+struct OptionHelp {
+  std::vector<std::string> names;  ///< With their dashes.
+  std::string value;               ///< What its value is called. Empty for a flag, and for a positional argument.
+  std::vector<std::string> choices;
+  std::string help;
+  bool is_required = false;
+
+  [[nodiscard]] bool is_positional() const { return !names[0].starts_with('-'); }
+};
+
+struct CommandHelp {
+  std::string name;
+  std::string help;
+  std::vector<OptionHelp> options;
+};
+
+std::vector<CommandHelp> describe_commands();
 
 /// Without a command in the result there is nothing more to do: help or a fault has been printed.
 ExitCode parse_arguments(int argc, char** argv, Options& options);

@@ -34,7 +34,9 @@ Status save(const Result<Image>& image, const Options& options, const std::strin
 Status draw_and_save(const World& world, const Options& options, const std::string& area,
                      const std::function<Result<Image>(Renderer&)>& draw) {
   // Mesa's software driver has threads of its own.
+#ifndef _WIN32
   if (options.threads > 0) setenv("LP_NUM_THREADS", std::to_string(options.threads).c_str(), 0);
+#endif
   const auto context = HeadlessContext::create();
   if (!context) return failure(context);
   const auto renderer = renderer_for(world);
@@ -58,16 +60,6 @@ std::string area_in_view(const World& world, const Shot& shot) {
                      edge(key.z + 8));
 }
 
-Diagnostics first_few(Diagnostics shortfalls) {
-  constexpr std::size_t most = 6;
-  if (shortfalls.size() <= most) return shortfalls;
-  shortfalls[most - 1] = {.message = fmt::format("{} more areas fall short", shortfalls.size() - (most - 1)),
-                          .hint = "objects.json lists them all",
-                          .severity = Severity::warning};
-  shortfalls.resize(most);
-  return shortfalls;
-}
-
 /// The world's own seed and the numbers after it; after a text, the numbers from 1.
 std::string seed_after(const std::string& seed, int steps) {
   std::int64_t first = 0;
@@ -84,19 +76,6 @@ Status print_hash(const Options& options) {
       .and_then([&](const World& world) { return world.hash(jobs_for(options)); })
       .map([&](std::uint64_t hash) {
         print_result(options, fmt::format("{:016x}", hash), fmt::format(R"({{"hash": "{:016x}"}})", hash));
-      });
-}
-
-Status bake_files(const Options& options) {
-  BakeOptions wanted = options.bake;
-  wanted.folder = options.output;
-  return open_world(options)
-      .and_then([&](const World& world) { return bake(world, wanted, jobs_for(options)); })
-      .map([&](const Baked& baked) {
-        print_faults(options, first_few(baked.shortfalls));
-        std::string names;
-        for (const std::string& file : baked.files) names += ", " + file;
-        print_remark(options, fmt::format("Wrote into {}: world.json{}", options.output, names), baked.manifest);
       });
 }
 

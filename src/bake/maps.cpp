@@ -17,17 +17,33 @@ std::vector<Window> windows_of(const Sheet& sheet, std::size_t cells, std::size_
   return windows;
 }
 
-Result<Maps> make_maps(const World& world, const Sheet& sheet, MapChoice wanted, const Jobs& jobs) {
+Patch bare_patch(const World& world, const Sheet& sheet, const Window& window, Scratch& scratch) {
+  Patch patch{world.ground().survey(sheet, window, scratch), {}, {window.width, window.rows}};
+  const double scale = world.settings().world_scale;
+  std::ranges::transform(patch.surface.traits.of(Trait::altitude), patch.heights.values.begin(),
+                         [scale](float height) { return static_cast<float>(height * scale); });
+  return patch;
+}
+
+Range widened(const Range& range, std::span<const float> heights) {
+  const auto [low, high] = std::ranges::minmax(heights);
+  // Adding zero drops the sign of a zero, which would depend on the order of the samples.
+  return {std::min(range.low, low + 0.0), std::max(range.high, high + 0.0)};
+}
+
+Result<Maps> make_maps(const World& world, const std::vector<Material>& materials, const Sheet& sheet, MapChoice wanted,
+                       const Jobs& jobs) {
   Maps maps{.heights = {sheet.width, sheet.rows}, .color = {}, .normals = {}, .splats = {}};
   if (wanted.color) maps.color = Image(sheet.width, sheet.rows, 3);
   if (wanted.normals) maps.normals = Image(sheet.width, sheet.rows, 3);
   if (wanted.splats) maps.splats.assign((world.palette().size() + 3) / 4, Image(sheet.width, sheet.rows, 4));
-  const GroundColor ground_color(wanted.color ? world.palette().materials() : std::vector<Material>(), sheet.spacing);
+  const GroundColor ground_color(wanted.color ? materials : std::vector<Material>(), sheet.spacing);
 
   const std::vector<Window> windows = windows_of(sheet, 126, 0);
   const Status status = jobs.for_each("Sampling", windows.size(), [&](std::size_t index, Scratch& scratch) {
     const Window& window = windows[index];
-    const Patch patch = world.patch(sheet, window, scratch);
+    const Patch patch =
+        wanted.color || wanted.splats ? world.patch(sheet, window, scratch) : bare_patch(world, sheet, window, scratch);
     for (std::size_t i = 0; i < patch.surface.size(); ++i) {
       const std::size_t column = static_cast<std::size_t>(window.column) + i % window.width;
       const std::size_t row = static_cast<std::size_t>(window.row) + i / window.width;

@@ -23,7 +23,16 @@ struct MapChoice {
 /// Windows of at most `cells` cells a side that cover a sheet. Neighbours share `overlap` samples.
 std::vector<Window> windows_of(const Sheet& sheet, std::size_t cells, std::size_t overlap);
 
-Result<Maps> make_maps(const World& world, const Sheet& sheet, MapChoice wanted, const Jobs& jobs);
+/// `materials` are the palette's. Only colour needs them.
+Result<Maps> make_maps(const World& world, const std::vector<Material>& materials, const Sheet& sheet, MapChoice wanted,
+                       const Jobs& jobs);
+
+/// Like World::patch, without the work of painting it.
+Patch bare_patch(const World& world, const Sheet& sheet, const Window& window, Scratch& scratch);
+
+/// The range of no samples, and a range that also holds some more.
+constexpr Range no_heights{1e300, -1e300};
+Range widened(const Range& range, std::span<const float> heights);
 
 /// The heights from `range.low` to `range.high` as 0 to 65535.
 Grid<std::uint16_t> to_sixteen_bits(const Grid<float>& heights, const Range& range);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/baking.hpp"
 #include "base/limits.hpp"
 #include "recipe/literal.hpp"
 #include "world/queries.hpp"
@@ -106,8 +107,16 @@ Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atla
 
 std::string id_text(const Object& object) { return fmt::format("{:016x}", object.id); }
 
-std::string objects_json(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                         const Diagnostics& shortfalls) {
+std::array<float, 4> Frame::rotation(const std::array<float, 4>& own) const {
+  // A mirror reverses the sense of a turn.
+  const double handedness = dot(cross(direction({1, 0, 0}), direction({0, 1, 0})), direction({0, 0, 1}));
+  const Vec3 axis = direction({own[0], own[1], own[2]}) * handedness + 0.0;
+  return {axis.x, axis.y, axis.z, own[3]};
+}
+
+std::string objects_json(const Baking& baking, const Frame& frame) {
+  const World& world = baking.world;
+  const double units = frame.units_a_metre;
   // Written line by line, since a tree of millions of JSON values would take ten times the memory.
   std::string text = "{";
   const auto add_list = [&](std::string_view key, const auto& items, const auto& members_of) {
@@ -116,23 +125,24 @@ std::string objects_json(const World& world, const Atlas& atlas, std::span<const
       text += fmt::format("{}\n{{{}}}", &item == items.data() ? "" : ",", members_of(item));
     text += "\n]";
   };
-  add_list("objects", objects, [&](const Object& object) {
+  add_list("objects", baking.objects, [&](const Object& object) {
     const ObjectRule& rule = world.rules()[object.rule];
-    const auto& [x, y, z, w] = object.rotation;
+    const auto [x, y, z, w] = frame.rotation(object.rotation);
     return fmt::format(
         R"("id": "{}", "rule": {}, "model": {}, "position": {}, "rotation": [{}, {}, {}, {}], "scale": {}{})",
-        id_text(object), in_quotes(rule.name), in_quotes(rule.model.name), json_of(object.position), x, y, z, w,
-        object.scale,
-        rule.footprint ? fmt::format(R"(, "footprint": [{}, {}])", rule.footprint->x, rule.footprint->y) : "");
+        id_text(object), in_quotes(rule.name), in_quotes(rule.model.name), json_of(frame.point(object.position)), x, y,
+        z, w, object.scale,
+        rule.footprint ? fmt::format(R"(, "footprint": [{}, {}])", rule.footprint->x * units, rule.footprint->y * units)
+                       : "");
   });
   Scratch scratch;
-  add_list("lanes", lanes_under(world, atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
+  add_list("lanes", lanes_under(world, baking.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
     std::string points;
-    for (const DVec3& point : line) points.append(points.empty() ? "" : ", ").append(json_of(point));
-    return fmt::format(R"("width": {}, "points": [{}])", *world.settings().lanes.width * world.settings().world_scale,
-                       points);
+    for (const DVec3& point : line) points.append(points.empty() ? "" : ", ").append(json_of(frame.point(point)));
+    return fmt::format(R"("width": {}, "points": [{}])",
+                       *world.settings().lanes.width * world.settings().world_scale * units, points);
   });
-  add_list("shortfalls", shortfalls, [](const Diagnostic& shortfall) {
+  add_list("shortfalls", baking.shortfalls, [](const Diagnostic& shortfall) {
     return fmt::format(R"("what": {}, "why": {})", in_quotes(shortfall.message), in_quotes(shortfall.hint));
   });
   return text += "}\n";

@@ -79,7 +79,8 @@ Result<double> estimate_kept_share(const World& world, const Atlas& atlas, doubl
   });
 }
 
-void drop_unused(Mesh& mesh, std::vector<Vec2>& uvs) {
+void drop_unused(SceneGraph::Geometry& geometry) {
+  Mesh& mesh = geometry.mesh;
   constexpr std::uint32_t unused = ~0U;
   std::vector<std::uint32_t> numbers(mesh.positions.size(), unused);
   std::vector<std::uint32_t> kept;
@@ -91,13 +92,14 @@ void drop_unused(Mesh& mesh, std::vector<Vec2>& uvs) {
     index = numbers[index];
   }
   const auto thin = [&]<class T>(std::vector<T>& values) {
-    std::vector<T> fewer(kept.size());
+    std::vector<T> fewer(values.empty() ? 0 : kept.size());
     for (std::size_t i = 0; i < fewer.size(); ++i) fewer[i] = values[kept[i]];
     values = std::move(fewer);
   };
   thin(mesh.positions);
   thin(mesh.normals);
-  thin(uvs);
+  thin(geometry.uvs);
+  thin(geometry.colors);
 }
 
 void simplify_water(Mesh& water, double max_error) {

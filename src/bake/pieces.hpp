@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "io/scene_graph.hpp"
 #include "world/footholds.hpp"
 #include "world/world.hpp"
 
@@ -33,7 +34,7 @@ Result<double> estimate_kept_share(const World& world, const Atlas& atlas, doubl
                                    const Jobs& jobs);
 
 /// Drops the vertices that no triangle uses, and puts the others in the order of their use.
-void drop_unused(Mesh& mesh, std::vector<Vec2>& uvs);
+void drop_unused(SceneGraph::Geometry& geometry);
 
 /// Leaves only the corners of water that is one level rectangle.
 void simplify_water(Mesh& water, double max_error);

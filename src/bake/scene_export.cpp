@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
-#include "bake/maps.hpp"
 #include "bake/objects.hpp"
+#include "bake/pieces.hpp"
 #include "base/exact.hpp"
-#include "io/gltf_writer.hpp"
 #include "io/png.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "scene/color.hpp"
@@ -20,29 +18,32 @@ namespace knoll {
 namespace {
 
 struct Piece {
-  Mesh ground;
-  std::vector<Vec2> uvs;
+  SceneGraph::Geometry ground;
   Mesh water;
   Mesh fresh_water;
 };
 
+Piece water_of(const World& world, const Patch& patch, const DVec3& origin) {
+  const std::optional<double> sea = world.sea_level();
+  return {{}, sea ? water_over(patch, *sea, origin) : Mesh(), fresh_water_over(world, patch, origin)};
+}
+
 /// Also paints the piece's part of the sheet's texture, less the last row and column where a neighbour has them.
 Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, const Window& window, const Patch& patch,
                  const GroundColor& colors, Image& texture) {
-  Piece piece{.ground = {.positions = {}, .normals = patch.surface.normals, .indices = {}},
-              .uvs = {},
-              .water = {},
-              .fresh_water = fresh_water_over(world, patch, atlas.origin)};
+  Piece piece = water_of(world, patch, atlas.origin);
+  piece.ground.mesh.normals = patch.surface.normals;
+  piece.ground.mesh.positions.reserve(patch.surface.size());
+  piece.ground.uvs.reserve(patch.surface.size());
   const std::optional<double> sea = world.sea_level();
-  if (sea) piece.water = water_over(patch, *sea, atlas.origin);
   const Look look = world.look();
   const Vec3 deep = to_linear(look.water_color);
   const Vec3 shallow = to_linear(look.shallows_color);
   for (std::size_t i = 0; i < patch.surface.size(); ++i) {
     const std::size_t column = static_cast<std::size_t>(window.column) + i % window.width;
     const std::size_t row = static_cast<std::size_t>(window.row) + i / window.width;
-    piece.ground.positions.emplace_back(patch.surface.positions[i] - atlas.origin);
-    piece.uvs.emplace_back((DVec2(column, row) + 0.5) / DVec2(sheet.width, sheet.rows));
+    piece.ground.mesh.positions.emplace_back(patch.surface.positions[i] - atlas.origin);
+    piece.ground.uvs.emplace_back((DVec2(column, row) + 0.5) / DVec2(sheet.width, sheet.rows));
     if ((i % window.width == piece_cells && column + 1 < sheet.width) ||
         (i / window.width == piece_cells && row + 1 < sheet.rows))
       continue;
@@ -61,20 +62,48 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
   return piece;
 }
 
-/// glTF does not multiply emitted light by the vertices' colours, so it gets their mean.
-Vec3 glow_of(const ModelPart& part) {
-  Vec3 mean(part.colors.empty() ? 1 : 0);
-  for (const Vec3& color : part.colors) mean += color / static_cast<float>(part.colors.size());
-  const Vec3 light = mean * part.color * part.glow;
-  return light / std::max({light.x, light.y, light.z, 1.0F});
+/// Adds pieces' water, and its finishes when they are first needed.
+class WaterNodes {
+ public:
+  WaterNodes(SceneGraph& scene, const World& world) : scene_(scene), look_(world.look()) {}
+
+  void add(Piece& piece, std::size_t number) {
+    if (!piece.water.indices.empty()) {
+      if (!sea_)
+        sea_ = scene_.add({.name = "water", .color = to_linear(look_.water_color), .opacity = 0.45, .roughness = 0.15});
+      scene_.add_node(fmt::format("water_{}", number), {{std::move(piece.water)}, *sea_});
+    }
+    if (!piece.fresh_water.indices.empty()) {
+      if (!inland_)
+        inland_ = scene_.add(
+            {.name = "inland water", .color = to_linear(look_.river_color), .opacity = 0.5, .roughness = 0.1});
+      scene_.add_node(fmt::format("water_inland_{}", number), {{std::move(piece.fresh_water)}, *inland_});
+    }
+  }
+
+ private:
+  SceneGraph& scene_;
+  Look look_;
+  std::optional<int> sea_;
+  std::optional<int> inland_;
+};
+
+Result<std::optional<Simplifying>> simplifying_for(const Baking& baking) {
+  if (!baking.options.max_error) return std::nullopt;
+  Result<std::vector<Object>> standing =
+      baking.wants("objects") ? objects_around(baking.world, baking.atlas, baking.jobs) : std::vector<Object>();
+  if (!standing) return failure(standing);
+  standing->insert(standing->end(), baking.objects.begin(), baking.objects.end());
+  return plan_simplifying(baking.world, baking.atlas, *standing, *baking.options.max_error);
 }
 
-/// One node for each rectangle of the atlas's cover.
-void add_roads(GltfWriter& writer, const World& world, const Atlas& atlas) {
+}  // namespace
+
+void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas) {
   // Roads lie higher on coarse ground, as they do in a coarse chunk.
   int level = 0;
   while (1.25 * world.domain().spacing(level) < atlas.meshes.front().spacing) ++level;
-  std::optional<int> material;
+  std::optional<int> finish;
   for (std::size_t number = 0; number < atlas.cover.size(); ++number) {
     ModelPart roads = roads_in(world, atlas.cover[number], atlas.origin, level);
     const std::vector<std::uint32_t> all = std::exchange(roads.mesh.indices, {});
@@ -83,52 +112,9 @@ void add_roads(GltfWriter& writer, const World& world, const Atlas& atlas) {
         roads.mesh.indices.insert(roads.mesh.indices.end(), {all[i], all[i + 1], all[i + 2]});
     }
     if (roads.mesh.indices.empty()) continue;
-    if (!material) material = writer.add_material({.name = "roads", .color = roads.color});
-    const std::string name = fmt::format("roads_{}", number);
-    const GltfWriter::Primitive primitive{roads.mesh, {}, roads.colors, *material};
-    writer.add_node({.name = name, .mesh = writer.add_mesh(name, std::span(&primitive, 1))});
+    if (!finish) finish = scene.add({.name = "roads", .color = roads.color});
+    scene.add_node(fmt::format("roads_{}", number), {{std::move(roads.mesh), {}, std::move(roads.colors)}, *finish});
   }
-}
-
-Result<int> add_model(GltfWriter& writer, const Model& model) {
-  std::vector<GltfWriter::Primitive> primitives;
-  // Parts that look alike share a material, and so one copy of their texture.
-  std::map<std::tuple<const Image*, float, float, float, float, float, bool>, int> materials;
-  for (const ModelPart& part : model.parts) {
-    const auto [known, is_new] = materials.try_emplace(
-        {part.texture.get(), part.color.x, part.color.y, part.color.z, part.cutoff, part.glow, part.is_double_sided});
-    if (is_new) {
-      const Result<std::string> png = part.texture ? encode_png(*part.texture) : std::string();
-      if (!png) return failure(png);
-      known->second = writer.add_material({.name = model.name,
-                                           .color = part.color,
-                                           .png = *png,
-                                           .cutoff = part.cutoff,
-                                           .is_tiled = true,
-                                           .is_double_sided = part.is_double_sided,
-                                           .glow = glow_of(part)});
-    }
-    primitives.push_back({part.mesh, part.uvs, part.colors, known->second});
-  }
-  return writer.add_mesh(model.name, primitives);
-}
-
-}  // namespace
-
-Status add_objects(GltfWriter& writer, const World& world, std::span<const Object> objects, const DVec3& origin) {
-  std::map<std::uint32_t, int> meshes;
-  for (const Object& object : objects) {
-    if (!meshes.contains(object.rule)) {
-      const Model& model = world.rules()[object.rule].model;
-      const Result<int> mesh = model.parts.empty() ? GltfWriter::no_mesh : add_model(writer, model);
-      if (!mesh) return failure(mesh);
-      meshes[object.rule] = *mesh;
-    }
-    const auto& [x, y, z, w] = object.rotation;
-    writer.add_node(
-        {"object_" + id_text(object), meshes[object.rule], object.position - origin, {x, y, z, w}, object.scale});
-  }
-  return {};
 }
 
 double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
@@ -138,58 +124,59 @@ double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
   return mesh_samples(atlas) * (kept_share * bytes_a_vertex + other_bytes_a_sample);
 }
 
-Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                             const std::optional<Simplifying>& simplifying, const Jobs& jobs) {
-  GltfWriter writer(static_cast<std::size_t>(estimate_glb_bytes(atlas, simplifying ? 0 : 1)));
-  const GroundColor colors(world.palette().materials(), atlas.meshes.front().spacing);
-  std::optional<int> water;
-  std::optional<int> fresh_water;
+Result<SceneGraph> ground_scene(const Baking& baking) {
+  const World& world = baking.world;
+  const Atlas& atlas = baking.atlas;
+  const Result<std::optional<Simplifying>> plan = simplifying_for(baking);
+  if (!plan) return failure(plan);
+  const std::optional<Simplifying>& simplifying = *plan;
+  const GroundColor colors(baking.materials, atlas.meshes.front().spacing);
+  SceneGraph scene;
+  WaterNodes water(scene, world);
   std::size_t count = 0;
   for (std::size_t number = 0; number < atlas.meshes.size(); ++number) {
     const Sheet& sheet = atlas.meshes[number];
     const std::vector<Window> windows = windows_of(sheet, piece_cells, 1);
     std::vector<Piece> pieces(windows.size());
     Image texture(sheet.width, sheet.rows, 3);
-    const Status status = jobs.for_each("Meshing", windows.size(), [&](std::size_t i, Scratch& scratch) {
+    const Status status = baking.jobs.for_each("Meshing", windows.size(), [&](std::size_t i, Scratch& scratch) {
       const Patch patch = world.patch(sheet, windows[i], scratch);
       Piece& piece = pieces[i] = make_piece(world, atlas, sheet, windows[i], patch, colors, texture);
       if (simplifying) {
-        piece.ground.indices = simplified_triangles(world, atlas, {patch, windows[i], simplifying->footholds[number]},
-                                                    simplifying->max_error, scratch);
-        drop_unused(piece.ground, piece.uvs);
+        piece.ground.mesh.indices = simplified_triangles(
+            world, atlas, {patch, windows[i], simplifying->footholds[number]}, simplifying->max_error, scratch);
+        drop_unused(piece.ground);
         if (world.domain().curvature() == 0) simplify_water(piece.water, simplifying->max_error);
       } else {
-        piece.ground.indices = grid_triangles(patch.heights);
+        piece.ground.mesh.indices = grid_triangles(patch.heights);
       }
     });
-    const Result<std::string> png = status.and_then([&] { return encode_png(texture); });
+    Result<std::string> png = status.and_then([&] { return encode_png(texture); });
     if (!png) return failure(png);
-
-    const int ground = writer.add_material({.name = "ground", .png = *png});
-    const auto add = [&](std::string_view kind, const GltfWriter::Primitive& primitive) {
-      const std::string name = fmt::format("{}_{}", kind, count);
-      writer.add_node({.name = name, .mesh = writer.add_mesh(name, std::span(&primitive, 1))});
-    };
+    const int ground = scene.add({.name = "ground", .png = std::make_shared<std::string>(std::move(*png))});
     for (Piece& piece : pieces) {
-      add("ground", {piece.ground, piece.uvs, {}, ground});
-      if (!piece.water.indices.empty()) {
-        if (!water)
-          water = writer.add_material(
-              {.name = "water", .color = to_linear(world.look().water_color), .opacity = 0.45, .roughness = 0.15});
-        add("water", {piece.water, {}, {}, *water});
-      }
-      if (!piece.fresh_water.indices.empty()) {
-        if (!fresh_water)
-          fresh_water = writer.add_material(
-              {.name = "inland water", .color = to_linear(world.look().river_color), .opacity = 0.5, .roughness = 0.1});
-        add("water_inland", {piece.fresh_water, {}, {}, *fresh_water});
-      }
-      piece = {};
-      ++count;
+      scene.add_node(fmt::format("ground_{}", count), {std::move(piece.ground), ground});
+      water.add(piece, count++);
     }
   }
-  add_roads(writer, world, atlas);
-  return add_objects(writer, world, objects, atlas.origin).and_then([&] { return writer.glb(); });
+  add_roads(scene, world, atlas);
+  return scene;
+}
+
+Result<SceneGraph> water_scene(const Baking& baking) {
+  const World& world = baking.world;
+  SceneGraph scene;
+  if (!world.sea_level() && !world.domain().space().size) return scene;
+  const Sheet& sheet = baking.atlas.map;
+  const std::vector<Window> windows = windows_of(sheet, piece_cells, 1);
+  std::vector<Piece> pieces(windows.size());
+  const Status status = baking.jobs.for_each("Water", windows.size(), [&](std::size_t i, Scratch& scratch) {
+    pieces[i] = water_of(world, bare_patch(world, sheet, windows[i], scratch), baking.atlas.origin);
+    simplify_water(pieces[i].water, sheet.spacing);
+  });
+  WaterNodes water(scene, world);
+  for (std::size_t i = 0; i < pieces.size(); ++i) water.add(pieces[i], i);
+  return status.map([&] { return std::move(scene); });
 }
 
 }  // namespace knoll

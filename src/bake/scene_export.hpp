@@ -1,23 +1,24 @@
 #pragma once
 
-#include <optional>
-#include <string>
+// A height field's meshes, relative to the origin of the atlas.
 
-#include "bake/pieces.hpp"
-#include "world/world.hpp"
+#include "bake/baking.hpp"
+#include "io/scene_graph.hpp"
 
 namespace knoll {
-
-class GltfWriter;
 
 /// About how large the glTF of an atlas is, without objects.
 double estimate_glb_bytes(const Atlas& atlas, double kept_share);
 
-/// The ground with its baked colour, the sea and the objects, relative to the atlas's origin.
-Result<std::string> make_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                             const std::optional<Simplifying>& simplifying, const Jobs& jobs);
+/// The ground with its baked colour, the water and the roads.
+Result<SceneGraph> ground_scene(const Baking& baking);
 
-/// As plain nodes that share meshes, which every importer understands.
-Status add_objects(GltfWriter& writer, const World& world, std::span<const Object> objects, const DVec3& origin);
+/// The water alone, of a flat world.
+Result<SceneGraph> water_scene(const Baking& baking);
+
+/// One node for each rectangle of the atlas's cover that has any.
+void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas);
+
+inline bool is_ground(const SceneGraph::Node& node) { return node.name.starts_with("ground_"); }
 
 }  // namespace knoll

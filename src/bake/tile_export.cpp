@@ -110,6 +110,10 @@ std::vector<CellFile> cell_files(const World& world, const Atlas& atlas, const J
           {"tiles.tmx", [&, layers] { return tmx_of(world, atlas, std::move(*layers)); }}};
 }
 
+bool holds_cells(const World& world, const Atlas& atlas) {
+  return cell_map_of(world) != nullptr && !cells_under(world, atlas.cover.front()).is_empty();
+}
+
 Result<double> estimate_cell_files(const World& world, const Atlas& atlas) {
   if (cell_map_of(world) == nullptr) return 0;
   const Box box = cells_under(world, atlas.cover.front());
@@ -118,7 +122,7 @@ Result<double> estimate_cell_files(const World& world, const Atlas& atlas) {
 }
 
 std::string cells_json(const World& world, const Atlas& atlas) {
-  if (cell_map_of(world) == nullptr) return "null";
+  if (!holds_cells(world, atlas)) return "null";
   const Box box = cells_under(world, atlas.cover.front());
   Names names(resources_of(world).size());
   std::ranges::transform(resources_of(world), names.begin(),

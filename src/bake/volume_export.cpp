@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/scene_export.hpp"
 #include "base/limits.hpp"
-#include "io/gltf_writer.hpp"
 #include "io/vox.hpp"
 #include "scene/color.hpp"
 #include "world/volume.hpp"
@@ -31,14 +29,11 @@ std::vector<ChunkKey> keys_at(const World& world, int level) {
   return keys;
 }
 
-struct Piece {
-  Mesh mesh;
-  std::vector<Vec3> colors;
-};
+using Piece = SceneGraph::Geometry;
 
 /// Without the vertices that only seams use.
 Piece piece_of(Chunk chunk, const GroundColor& colors) {
-  Piece piece{std::move(chunk.ground), {}};
+  Piece piece{std::move(chunk.ground)};
   const std::size_t count = piece.mesh.indices.empty() ? 0 : std::ranges::max(piece.mesh.indices) + 1;
   piece.mesh.positions.resize(count);
   piece.mesh.normals.resize(count);
@@ -116,35 +111,31 @@ Result<std::vector<Object>> gather_volume_objects(const World& world, const Jobs
   return objects;
 }
 
-Result<std::string> make_volume_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                                    const Jobs& jobs) {
-  const std::vector<ChunkKey> keys = keys_at(world, level_of(world, atlas));
-  const GroundColor colors(world.palette().materials(), atlas.map.spacing);
+Result<SceneGraph> volume_scene(const Baking& baking) {
+  const World& world = baking.world;
+  const std::vector<ChunkKey> keys = keys_at(world, level_of(world, baking.atlas));
+  const GroundColor colors(baking.materials, baking.atlas.map.spacing);
   std::vector<Piece> pieces(keys.size());
-  std::vector<ModelPart> roads(keys.size());
-  const Status status = jobs.for_each("Meshing", keys.size(), [&](std::size_t i, Scratch& scratch) {
+  std::vector<Piece> roads(keys.size());
+  const Status status = baking.jobs.for_each("Meshing", keys.size(), [&](std::size_t i, Scratch& scratch) {
     Chunk chunk = world.generate(keys[i], scratch);
-    roads[i] = std::exchange(chunk.roads, {});
+    roads[i] = {std::move(chunk.roads.mesh), {}, std::move(chunk.roads.colors)};
     for (Vec3& position : roads[i].mesh.positions) position = chunk.origin + DVec3(position);
     pieces[i] = piece_of(std::move(chunk), colors);
   });
   if (!status) return failure(status);
-  GltfWriter writer;
-  std::map<std::string_view, int> materials;
-  const auto add = [&](std::string_view kind, std::size_t number, const Mesh& mesh, std::span<const Vec3> tints) {
-    if (mesh.indices.empty()) return;
-    if (!materials.contains(kind)) materials[kind] = writer.add_material({.name = std::string(kind)});
-    const std::string name = fmt::format("{}_{}", kind, number);
-    writer.add_node(
-        {.name = name,
-         .mesh = writer.add_mesh(name, std::array{GltfWriter::Primitive{mesh, {}, tints, materials[kind]}})});
+  SceneGraph scene;
+  std::map<std::string, int> finishes;
+  const auto add = [&](const std::string& kind, std::size_t number, Piece piece) {
+    if (piece.mesh.indices.empty()) return;
+    if (!finishes.contains(kind)) finishes[kind] = scene.add(SceneGraph::Finish{.name = kind});
+    scene.add_node(fmt::format("{}_{}", kind, number), {std::move(piece), finishes[kind]});
   };
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    add("ground", i, pieces[i].mesh, pieces[i].colors);
-    add("roads", i, roads[i].mesh, roads[i].colors);
-    pieces[i] = {};
+    add("ground", i, std::move(pieces[i]));
+    add("roads", i, std::move(roads[i]));
   }
-  return add_objects(writer, world, objects, atlas.origin).and_then([&] { return writer.glb(); });
+  return scene;
 }
 
 Result<std::string> make_vox(const World& world, const Atlas& atlas, const Jobs& jobs) {

@@ -4,7 +4,8 @@
 
 #include <string>
 
-#include "world/world.hpp"
+#include "bake/baking.hpp"
+#include "io/scene_graph.hpp"
 
 namespace knoll {
 
@@ -19,9 +20,8 @@ Result<VolumeSize> estimate_volume(const World& world, const Atlas& atlas, bool 
 
 Result<std::vector<Object>> gather_volume_objects(const World& world, const Jobs& jobs);
 
-/// The ground with its colour at each vertex, the roads and the objects.
-Result<std::string> make_volume_glb(const World& world, const Atlas& atlas, std::span<const Object> objects,
-                                    const Jobs& jobs);
+/// The ground with its colour at each vertex, and the roads.
+Result<SceneGraph> volume_scene(const Baking& baking);
 
 /// Every solid voxel. Colour 1 + 15 m + s is shade s of material m.
 Result<std::string> make_vox(const World& world, const Atlas& atlas, const Jobs& jobs);

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <limits>
-#include <sstream>
+#include <ostream>
 
 namespace knoll {
 namespace {
+
+constexpr int floats = TINYGLTF_COMPONENT_TYPE_FLOAT;
+constexpr const char* instancing = "EXT_mesh_gpu_instancing";
 
 template <class T>
 int append(std::vector<T>& list, T item) {
@@ -15,127 +18,165 @@ int append(std::vector<T>& list, T item) {
   return static_cast<int>(list.size()) - 1;
 }
 
-}  // namespace
-
-GltfWriter::GltfWriter(std::size_t bytes) : model_(std::make_unique<tinygltf::Model>()) {
-  model_->asset.generator = "Knoll";
-  model_->buffers.emplace_back().data.reserve(bytes);
-  model_->scenes.emplace_back().name = "world";
-  model_->defaultScene = 0;
-}
-
-GltfWriter::~GltfWriter() = default;
-
-int GltfWriter::add_view(std::span<const std::byte> bytes, int target) {
-  std::vector<unsigned char>& data = model_->buffers[0].data;
-  tinygltf::BufferView view;
-  view.buffer = 0;
-  view.byteOffset = data.size();
-  view.byteLength = bytes.size();
-  view.target = target;
-  const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
-  data.insert(data.end(), first, first + bytes.size());
-  data.resize((data.size() + 3) / 4 * 4);
-  return append(model_->bufferViews, view);
-}
-
-template <class T>
-int GltfWriter::add_accessor(std::span<const T> items, int component, int type, int target) {
-  tinygltf::Accessor accessor;
-  accessor.bufferView = add_view(std::as_bytes(items), target);
-  accessor.componentType = component;
-  accessor.type = type;
-  accessor.count = items.size();
-  return append(model_->accessors, accessor);
-}
-
-int GltfWriter::add_material(const Finish& finish) {
-  tinygltf::Material material;
-  material.name = finish.name;
-  material.alphaMode = finish.opacity < 1 ? "BLEND" : "OPAQUE";
-  if (finish.cutoff > 0) {
-    material.alphaMode = "MASK";
-    material.alphaCutoff = finish.cutoff;
+/// A little more than the binary chunk needs, so that it is allocated once.
+std::size_t bytes_of(const SceneGraph& scene) {
+  std::size_t bytes = 0;
+  for (const SceneGraph::Finish& finish : scene.finishes) bytes += finish.png ? finish.png->size() + 4 : 0;
+  for (const SceneGraph::Node& node : scene.nodes) bytes += 40 * node.instances.size();
+  for (const SceneGraph::Shape& shape : scene.shapes) {
+    for (const SceneGraph::Part& part : shape.parts) {
+      const auto& [mesh, uvs, colors] = *part.geometry;
+      bytes += 12 * (mesh.positions.size() + mesh.normals.size() + colors.size()) + 8 * uvs.size() +
+               (mesh.positions.size() > 65535 ? 4 : 2) * mesh.indices.size() + 4;
+    }
   }
-  material.doubleSided = finish.is_double_sided;
-  if (finish.glow != Vec3(0)) material.emissiveFactor = {finish.glow.x, finish.glow.y, finish.glow.z};
-  tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
-  surface.baseColorFactor = {finish.color.x, finish.color.y, finish.color.z, finish.opacity};
-  surface.metallicFactor = 0;
-  surface.roughnessFactor = finish.roughness;
-  if (!finish.png.empty()) {
+  return bytes;
+}
+
+class Builder {
+ public:
+  explicit Builder(const SceneGraph& scene) {
+    model_.asset.generator = "Knoll";
+    model_.buffers.emplace_back().data.reserve(bytes_of(scene));
+    model_.scenes.emplace_back().name = "world";
+    model_.defaultScene = 0;
+    model_.nodes.reserve(scene.nodes.size());
+    for (const SceneGraph::Finish& finish : scene.finishes) add(finish);
+    for (const SceneGraph::Shape& shape : scene.shapes) add(shape);
+    for (const SceneGraph::Node& node : scene.nodes) add(node);
+    if (model_.buffers[0].data.empty()) model_.buffers.clear();
+  }
+
+  [[nodiscard]] const tinygltf::Model& model() const { return model_; }
+
+ private:
+  int add_view(std::span<const std::byte> bytes, int target) {
+    std::vector<unsigned char>& data = model_.buffers[0].data;
+    tinygltf::BufferView view;
+    view.buffer = 0;
+    view.byteOffset = data.size();
+    view.byteLength = bytes.size();
+    view.target = target;
+    const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
+    data.insert(data.end(), first, first + bytes.size());
+    data.resize((data.size() + 3) / 4 * 4);
+    return append(model_.bufferViews, view);
+  }
+
+  template <class T>
+  int add_accessor(const std::vector<T>& items, int component, int type, int target) {
+    tinygltf::Accessor accessor;
+    accessor.bufferView = add_view(std::as_bytes(std::span(items)), target);
+    accessor.componentType = component;
+    accessor.type = type;
+    accessor.count = items.size();
+    return append(model_.accessors, accessor);
+  }
+
+  void add(const SceneGraph::Finish& finish) {
+    tinygltf::Material& material = model_.materials.emplace_back();
+    material.name = finish.name;
+    material.alphaMode = finish.opacity < 1 ? "BLEND" : "OPAQUE";
+    if (finish.cutoff > 0) {
+      material.alphaMode = "MASK";
+      material.alphaCutoff = finish.cutoff;
+    }
+    material.doubleSided = finish.is_double_sided;
+    if (finish.glow != Vec3(0)) material.emissiveFactor = {finish.glow.x, finish.glow.y, finish.glow.z};
+    tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
+    surface.baseColorFactor = {finish.color.x, finish.color.y, finish.color.z, finish.opacity};
+    surface.metallicFactor = 0;
+    surface.roughnessFactor = finish.roughness;
+    if (!finish.png) return;
     tinygltf::Image image;
     image.mimeType = "image/png";
-    image.bufferView = add_view(std::as_bytes(std::span(finish.png)), 0);
+    image.bufferView = add_view(std::as_bytes(std::span(*finish.png)), 0);
     tinygltf::Sampler sampler;
     sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
     sampler.wrapS = sampler.wrapT =
         finish.is_tiled ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
     tinygltf::Texture texture;
-    texture.source = append(model_->images, image);
-    texture.sampler = append(model_->samplers, sampler);
-    surface.baseColorTexture.index = append(model_->textures, texture);
+    texture.source = append(model_.images, image);
+    texture.sampler = append(model_.samplers, sampler);
+    surface.baseColorTexture.index = append(model_.textures, texture);
   }
-  return append(model_->materials, material);
-}
 
-int GltfWriter::add_mesh(const std::string& name, std::span<const Primitive> primitives) {
-  constexpr int floats = TINYGLTF_COMPONENT_TYPE_FLOAT;
-  constexpr int vertices = TINYGLTF_TARGET_ARRAY_BUFFER;
-  constexpr int elements = TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER;
-  tinygltf::Mesh mesh;
-  mesh.name = name;
-  for (const Primitive& source : primitives) {
-    tinygltf::Primitive& primitive = mesh.primitives.emplace_back();
-    primitive.mode = TINYGLTF_MODE_TRIANGLES;
-    primitive.material = source.material;
-    const std::vector<Vec3>& positions = source.mesh.positions;
-    primitive.attributes["POSITION"] = add_accessor<Vec3>(positions, floats, TINYGLTF_TYPE_VEC3, vertices);
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto [low, high] = std::ranges::minmax(positions, {}, [axis](const Vec3& p) { return p[axis]; });
-      model_->accessors.back().minValues.push_back(low[axis]);
-      model_->accessors.back().maxValues.push_back(high[axis]);
-    }
-    primitive.attributes["NORMAL"] = add_accessor<Vec3>(source.mesh.normals, floats, TINYGLTF_TYPE_VEC3, vertices);
-    if (!source.uvs.empty())
-      primitive.attributes["TEXCOORD_0"] = add_accessor(source.uvs, floats, TINYGLTF_TYPE_VEC2, vertices);
-    if (!source.colors.empty())
-      primitive.attributes["COLOR_0"] = add_accessor(source.colors, floats, TINYGLTF_TYPE_VEC3, vertices);
-    const std::vector<std::uint32_t>& indices = source.mesh.indices;
-    if (positions.size() <= std::numeric_limits<std::uint16_t>::max()) {
-      const std::vector<std::uint16_t> narrow(indices.begin(), indices.end());
+  void add(const SceneGraph::Shape& shape) {
+    constexpr int vertices = TINYGLTF_TARGET_ARRAY_BUFFER;
+    constexpr int elements = TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER;
+    tinygltf::Mesh& written = model_.meshes.emplace_back();
+    written.name = shape.name;
+    for (const SceneGraph::Part& part : shape.parts) {
+      const auto& [mesh, uvs, colors] = *part.geometry;
+      tinygltf::Primitive& primitive = written.primitives.emplace_back();
+      primitive.mode = TINYGLTF_MODE_TRIANGLES;
+      primitive.material = part.finish;
+      primitive.attributes["POSITION"] = add_accessor(mesh.positions, floats, TINYGLTF_TYPE_VEC3, vertices);
+      for (int axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::ranges::minmax(mesh.positions, {}, [axis](const Vec3& p) { return p[axis]; });
+        model_.accessors.back().minValues.push_back(low[axis]);
+        model_.accessors.back().maxValues.push_back(high[axis]);
+      }
+      if (!mesh.normals.empty())
+        primitive.attributes["NORMAL"] = add_accessor(mesh.normals, floats, TINYGLTF_TYPE_VEC3, vertices);
+      if (!uvs.empty()) primitive.attributes["TEXCOORD_0"] = add_accessor(uvs, floats, TINYGLTF_TYPE_VEC2, vertices);
+      if (!colors.empty()) primitive.attributes["COLOR_0"] = add_accessor(colors, floats, TINYGLTF_TYPE_VEC3, vertices);
       primitive.indices =
-          add_accessor<std::uint16_t>(narrow, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_SCALAR, elements);
-    } else {
-      primitive.indices =
-          add_accessor<std::uint32_t>(indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, TINYGLTF_TYPE_SCALAR, elements);
+          mesh.positions.size() > std::numeric_limits<std::uint16_t>::max()
+              ? add_accessor(mesh.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, TINYGLTF_TYPE_SCALAR, elements)
+              : add_accessor(std::vector<std::uint16_t>(mesh.indices.begin(), mesh.indices.end()),
+                             TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_SCALAR, elements);
     }
   }
-  return append(model_->meshes, std::move(mesh));
-}
 
-void GltfWriter::add_node(const Node& node) {
-  tinygltf::Node written;
-  written.name = node.name;
-  written.mesh = node.mesh;
-  if (node.translation != DVec3(0)) written.translation = {node.translation.x, node.translation.y, node.translation.z};
-  if (node.rotation != Node{}.rotation) written.rotation.assign(node.rotation.begin(), node.rotation.end());
-  if (node.scale != 1) written.scale.assign(3, node.scale);
-  model_->scenes[0].nodes.push_back(append(model_->nodes, std::move(written)));
-}
+  tinygltf::Value attributes_of(const std::vector<SceneGraph::Pose>& poses) {
+    std::vector<Vec3> translations(poses.size());
+    std::vector<std::array<float, 4>> rotations(poses.size());
+    std::vector<Vec3> scales(poses.size());
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+      translations[i] = poses[i].translation;
+      rotations[i] = poses[i].rotation;
+      scales[i] = Vec3(poses[i].scale);
+    }
+    tinygltf::Value::Object attributes;
+    attributes["TRANSLATION"] = tinygltf::Value(add_accessor(translations, floats, TINYGLTF_TYPE_VEC3, 0));
+    attributes["ROTATION"] = tinygltf::Value(add_accessor(rotations, floats, TINYGLTF_TYPE_VEC4, 0));
+    attributes["SCALE"] = tinygltf::Value(add_accessor(scales, floats, TINYGLTF_TYPE_VEC3, 0));
+    return tinygltf::Value(attributes);
+  }
 
-Result<std::string> GltfWriter::glb() const {
+  void add(const SceneGraph::Node& node) {
+    tinygltf::Node written;
+    written.name = node.name;
+    written.mesh = node.shape;
+    const auto& [translation, rotation, scale] = node.pose;
+    if (translation != DVec3(0)) written.translation = {translation.x, translation.y, translation.z};
+    if (rotation != SceneGraph::Pose{}.rotation) written.rotation.assign(rotation.begin(), rotation.end());
+    if (scale != 1) written.scale.assign(3, scale);
+    if (!node.instances.empty()) {
+      written.extensions[instancing] =
+          tinygltf::Value(tinygltf::Value::Object{{"attributes", attributes_of(node.instances)}});
+      // A reader without it would show one of each object, with no warning.
+      model_.extensionsUsed = model_.extensionsRequired = {instancing};
+    }
+    model_.scenes[0].nodes.push_back(append(model_.nodes, std::move(written)));
+  }
+
+  tinygltf::Model model_;
+};
+
+}  // namespace
+
+Status write_glb(const SceneGraph& scene, std::ostream& stream) {
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);
-  std::ostringstream stream;
-  if (!writer.WriteGltfSceneToStream(model_.get(), stream, false, true) || !stream)
-    return failure("cannot encode the glTF: out of memory");
-  std::string bytes = std::move(stream).str();
-  if (static_cast<double>(bytes.size()) > largest_file) {
-    return failure("the glTF is over the limit of 4 GiB", "ask for a smaller area or a lower resolution");
-  }
-  return bytes;
+  const bool is_written = writer.WriteGltfSceneToStream(&Builder(scene).model(), stream, false, true);
+  if (!is_written && stream) return failure("cannot encode the glTF");
+  if (static_cast<double>(stream.tellp()) > largest_glb)
+    return failure("the glTF is over the limit of 4 GiB",
+                   "ask for a smaller area or a lower resolution, or use --tile");
+  return {};
 }
 
 }  // namespace knoll

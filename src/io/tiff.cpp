@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <memory>
 
+#include "io/file_stream.hpp"
 #include "io/files.hpp"
 
 namespace knoll {
@@ -31,7 +32,7 @@ Status write_tiff(const std::filesystem::path& path, const Grid<float>& grid) {
     if (TIFFWriteScanline(file.get(), line.data(), row, 0) < 0) return failed();
   }
   if (TIFFFlush(file.get()) == 0) return failed();
-  return {};
+  return sync_file(path);
 }
 
 }  // namespace knoll

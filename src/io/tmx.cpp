@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <pugixml.hpp>
 
 namespace knoll {
@@ -10,7 +11,13 @@ namespace {
 struct Attribute {
   /// fmt writes numbers alike in every locale, which pugixml does not.
   template <class Value>
-  Attribute(const char* key, const Value& value) : name(key), text(fmt::format("{}", value)) {}
+  Attribute(const char* key, const Value& value) : name(key), text(fmt::format("{}", value)) {
+    // XML has no way to write these.
+    const auto is_control = [](unsigned char letter) {
+      return letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r';
+    };
+    std::ranges::replace_if(text, is_control, ' ');
+  }
 
   const char* name;
   std::string text;

@@ -6,7 +6,7 @@
 
 #include "base/exact.hpp"
 #include "base/limits.hpp"
-#include "world/domain.hpp"
+#include "world/map_sheet.hpp"
 
 namespace knoll {
 namespace {
@@ -123,13 +123,7 @@ class Plane : public Domain {
 
  protected:
   [[nodiscard]] Atlas atlas_of(const Area& area, const std::array<std::size_t, 2>& samples) const {
-    const std::array starts{area.across.low, area.down.low};
-    const std::array steps{area.across.width() / static_cast<double>(samples[0] - 1),
-                           area.down.width() / static_cast<double>(samples[1] - 1)};
-    const Sheet map = grid_sheet(samples[0], samples[1], steps[0],
-                                 [starts, steps, scale = scale_](std::size_t axis, std::int64_t index) {
-                                   return (starts[axis] + static_cast<double>(index) * steps[axis]) / scale;
-                                 });
+    const Sheet map = flat_map_sheet(area, samples[0], samples[1], scale_);
     const auto cells = [&](const Range& metres) { return Range{metres.low / spacing(0), metres.high / spacing(0)}; };
     return Atlas{area,  {area.across.low, 0, area.down.low},         map,
                  {map}, {{0, cells(area.across), cells(area.down)}}, {}};
@@ -202,6 +196,16 @@ class BoundedPlane final : public Plane {
 };
 
 }  // namespace
+
+Sheet flat_map_sheet(const Area& area, std::size_t width, std::size_t rows, double world_scale) {
+  const std::array ranges{area.across, area.down};
+  const std::array cells{static_cast<double>(width - 1), static_cast<double>(rows - 1)};
+  const std::array steps{area.across.width() / cells[0], area.down.width() / cells[1]};
+  return grid_sheet(width, rows, steps[0], [=](std::size_t axis, std::int64_t index) {
+    const auto line = static_cast<double>(index);
+    return (line == cells[axis] ? ranges[axis].high : ranges[axis].low + line * steps[axis]) / world_scale;
+  });
+}
 
 std::unique_ptr<Domain> make_bounded_plane(double spacing, double world_scale, std::array<std::int64_t, 2> cells,
                                            std::optional<std::size_t> rows) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
-#include "world/domain.hpp"
+#include "world/map_sheet.hpp"
 
 namespace knoll {
 namespace {
@@ -238,17 +238,7 @@ class Sphere final : public Domain {
   }
 
   [[nodiscard]] Sheet map_sheet(const Area& area, std::size_t width, std::size_t rows) const {
-    const auto angles = [](Range range, std::size_t count) {
-      return [=](std::int64_t index) {
-        const double angle = range.at(static_cast<double>(index) / static_cast<double>(count - 1));
-        return DVec2(cos_degrees(angle), sin_degrees(angle));
-      };
-    };
-    return {width, rows, quarter() * scale_ * area.down.width() / 90 / static_cast<double>(rows - 1),
-            sphere_positions(radius_, angles(area.across, width), angles({area.down.high, area.down.low}, rows),
-                             [](const DVec2& longitude, const DVec2& latitude) {
-                               return DVec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x) + 0.0;
-                             })};
+    return round_map_sheet(area, width, rows, radius_, scale_);
   }
 
   [[nodiscard]] Result<Atlas> whole_atlas(std::optional<std::size_t> resolution) const {
@@ -316,6 +306,20 @@ class Sphere final : public Domain {
 };
 
 }  // namespace
+
+Sheet round_map_sheet(const Area& area, std::size_t width, std::size_t rows, double radius, double world_scale) {
+  const auto angles = [](Range range, std::size_t count) {
+    return [=](std::int64_t index) {
+      const double angle = range.at(static_cast<double>(index) / static_cast<double>(count - 1));
+      return DVec2(cos_degrees(angle), sin_degrees(angle));
+    };
+  };
+  return {width, rows, pi / 2 * radius * world_scale * area.down.width() / 90 / static_cast<double>(rows - 1),
+          sphere_positions(radius, angles(area.across, width), angles({area.down.high, area.down.low}, rows),
+                           [](const DVec2& longitude, const DVec2& latitude) {
+                             return DVec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x) + 0.0;
+                           })};
+}
 
 std::unique_ptr<Domain> make_sphere(double radius, double spacing, double world_scale) {
   return std::make_unique<Sphere>(radius, spacing, world_scale);

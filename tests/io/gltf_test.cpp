@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "io/gltf_reader.hpp"
 #include "io/gltf_writer.hpp"
 #include "io/png.hpp"
@@ -29,14 +31,14 @@ TEST(GltfReader, AppliesNodeTransformsAndKeepsMirroredFacesOutward) {
 }
 
 TEST(GltfReader, ReadsBackTexturesAndColoursAndRefusesEveryTruncation) {
-  GltfWriter writer;
-  const std::string png = must(encode_png(Image(2, 2, 4, 99)));
+  const auto png = std::make_shared<std::string>(must(encode_png(Image(2, 2, 4, 99))));
   const Mesh mesh{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, std::vector(3, Vec3(0, 0, 1)), {0, 1, 2}};
   const std::vector<Vec2> uvs(3, Vec2(0.25, 0.75));
-  const GltfWriter::Primitive primitive{
-      mesh, uvs, {}, writer.add_material({.name = "m", .color = {0.5, 1, 1}, .png = png, .cutoff = 0.25})};
-  writer.add_node({.name = "n", .mesh = writer.add_mesh("n", {&primitive, 1})});
-  const std::string bytes = must(writer.glb());
+  SceneGraph scene;
+  scene.add_node("n", {{mesh, uvs}, scene.add({.name = "m", .color = {0.5, 1, 1}, .png = png, .cutoff = 0.25})});
+  std::ostringstream stream;
+  must(write_glb(scene, stream));
+  const std::string bytes = stream.str();
 
   const ModelPart part = must(decode_gltf(bytes, ".")).parts[0];
   EXPECT_EQ(part.texture->values, std::vector<std::uint8_t>(16, 99));

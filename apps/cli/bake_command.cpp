@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "bake/provenance.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "launcher.hpp"
+#include "open_world.hpp"
+
+namespace knoll::cli {
+namespace {
+
+Diagnostics first_few(Diagnostics shortfalls) {
+  constexpr std::size_t most = 6;
+  if (shortfalls.size() <= most) return shortfalls;
+  shortfalls[most - 1] = {.message = fmt::format("{} more areas fall short", shortfalls.size() - (most - 1)),
+                          .hint = "objects.json lists them all",
+                          .severity = Severity::warning};
+  shortfalls.resize(most);
+  return shortfalls;
+}
+
+std::string summary_of(const Baked& baked, const Options& options) {
+  if (baked.tiles > 0) {
+    return fmt::format(
+        "Wrote {} of {} tiles into {}{}; {}", baked.tiles_written, baked.tiles, options.output,
+        baked.tiles_found > 0 ? fmt::format(", and found {} done", baked.tiles_found) : "",
+        baked.manifest.empty() ? "the shard that ends last writes world.json" : "world.json lists them all");
+  }
+  std::string names;
+  std::string guide;
+  for (const std::string& file : baked.files) {
+    if (file.find('/') == std::string::npos) names += ", " + file;
+    if (file.ends_with("/IMPORT.md")) guide = (std::filesystem::path(options.output) / file).string();
+  }
+  return fmt::format("Wrote into {}: world.json{}{}", options.output, names,
+                     guide.empty() ? "" : "\nTo import it, follow " + guide);
+}
+
+void report(const Baked& baked, const Options& options) {
+  print_faults(options, first_few(baked.shortfalls));
+  const std::string share = fmt::format(R"({{"finished": false, "tiles": {}, "written": {}, "found": {}}})",
+                                        baked.tiles, baked.tiles_written, baked.tiles_found);
+  print_remark(options, summary_of(baked, options), baked.manifest.empty() ? share : baked.manifest);
+}
+
+}  // namespace
+
+Status bake_files(const Options& options) {
+  BakeOptions wanted = options.bake;
+  wanted.folder = options.output;
+  const Shard shard = options.shard.value_or(launched_shard().value_or(Shard{}));
+  if (wanted.tile) {
+    wanted.shard = shard;
+  } else if (shard.index > 0) {
+    print_faults(options, {{.message = fmt::format("process {} of {} has nothing to do, since the bake has no tiles",
+                                                   shard.index, shard.count),
+                            .hint = "add --tile 1024 to share it, or --shard 0/1 if each process has a bake of its own",
+                            .severity = Severity::warning}});
+    return {};
+  }
+  const Result<Source> source = open_recipe(options.worlds[0], options);
+  if (!source) return failure(source);
+  const Provenance provenance(source->recipe.text());
+  const Result<World> world = World::compile(
+      source->recipe, wanted.tile ? provenance.watching(source->loader) : source->loader, compile_options(options));
+  if (!world) return failure(world);
+  print_faults(options, world->warnings());
+  wanted.provenance = provenance.value();
+  return bake(*world, wanted, jobs_for(options)).map([&](const Baked& baked) { report(baked, options); });
+}
+
+}  // namespace knoll::cli

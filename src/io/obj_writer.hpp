@@ -1,0 +1,21 @@
+#pragma once
+
+// Wavefront OBJ, which has no instances: each node is written out in full, and must have no `instances`.
+
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "io/scene_graph.hpp"
+
+namespace knoll {
+
+/// About how large the file will be.
+double estimate_obj_bytes(const SceneGraph& scene);
+
+/// `stem` names the files beside it: `stem.mtl`, and those that `obj_texture_name` gives. The names of nodes are words.
+void write_obj(const SceneGraph& scene, std::string_view stem, std::ostream& stream);
+std::string encode_mtl(const SceneGraph& scene, std::string_view stem);
+std::string obj_texture_name(std::string_view stem, std::size_t finish);
+
+}  // namespace knoll

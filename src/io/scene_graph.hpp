@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "scene/model.hpp"
+
+namespace knoll {
+
+/// What a glTF, OBJ or STL file is written from. Copies share their vertices and images.
+struct SceneGraph {
+  static constexpr int none = -1;
+
+  struct Finish {
+    std::string name;
+    Vec3 color{1};  ///< In linear light.
+    double opacity = 1;
+    double roughness = 1;
+    std::shared_ptr<const std::string> png = {};  ///< An sRGB image that multiplies the colour.
+    float cutoff = 0;                             ///< The image has holes where its alpha is below this.
+    bool is_tiled = false;
+    bool is_double_sided = false;
+    Vec3 glow{0};  ///< The light that it gives off, from 0 to 1.
+  };
+
+  /// All but the positions and indices may be empty.
+  struct Geometry {
+    Mesh mesh;
+    std::vector<Vec2> uvs = {};
+    std::vector<Vec3> colors = {};
+  };
+
+  struct Part {
+    Part(Geometry own, int look) : geometry(std::make_shared<const Geometry>(std::move(own))), finish(look) {}
+
+    std::shared_ptr<const Geometry> geometry;
+    int finish;
+  };
+
+  struct Shape {
+    std::string name;
+    std::vector<Part> parts;
+  };
+
+  struct Pose {
+    DVec3 translation{0};
+    std::array<float, 4> rotation{0, 0, 0, 1};
+    float scale = 1;
+  };
+
+  struct Node {
+    std::string name;
+    int shape = none;
+    Pose pose = {};
+    /// If there are any, the shape is drawn at each of them, by GPU instancing, in place of `pose`.
+    std::vector<Pose> instances = {};
+  };
+
+  std::vector<Finish> finishes;
+  std::vector<Shape> shapes;
+  std::vector<Node> nodes;
+
+  int add(Finish finish) {
+    finishes.push_back(std::move(finish));
+    return static_cast<int>(finishes.size()) - 1;
+  }
+  int add(Shape shape) {
+    shapes.push_back(std::move(shape));
+    return static_cast<int>(shapes.size()) - 1;
+  }
+  /// A node at the origin, with a shape of its own that has the same name.
+  void add_node(const std::string& name, Part part) { nodes.push_back({name, add(Shape{name, {std::move(part)}})}); }
+
+  [[nodiscard]] const Shape& shape_of(const Node& node) const { return shapes[static_cast<std::size_t>(node.shape)]; }
+};
+
+}  // namespace knoll
