@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(KnollExample LANGUAGES C)
 
-find_package(Knoll REQUIRED)
+find_package(knoll REQUIRED)
 add_executable(stream stream.c)
 target_compile_features(stream PRIVATE c_std_11)
-target_link_libraries(stream PRIVATE Knoll::knoll)
+target_link_libraries(stream PRIVATE knoll::knoll)

@@ -1,6 +1,9 @@
 # Needs only the runtime, so that it can be built for other compilers and processors.
-add_executable(knoll-hashes hashes.cpp)
-target_link_libraries(knoll-hashes PRIVATE knoll_world)
+add_executable(knoll-hashes hashes.cpp hash_of_file.cpp)
+target_link_libraries(knoll-hashes PRIVATE knoll knoll_world)
+if(MINGW)
+  target_link_options(knoll-hashes PRIVATE -static)
+endif()
 if(NOT KNOLL_TOOLS)
   # The tests in which threads share something, for ThreadSanitizer.
   if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
@@ -25,7 +28,7 @@ target_link_libraries(knoll-tests PRIVATE
 if(NOT MSVC)
   target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
-add_dependencies(knoll-tests knoll_cli knoll-hashes)
+add_dependencies(knoll-tests knoll_cli knoll-hashes knoll_static knoll_manual)
 gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
   ENVIRONMENT KNOLL_SOURCE_DIR=${PROJECT_SOURCE_DIR})
 

@@ -1,12 +1,11 @@
-# The shared library `knoll`, and what installs it. It holds the whole runtime, and exports only the C API.
-include(CMakePackageConfigHelpers)
+# The libraries that a game links: `knoll::knoll`, which is shared and exports only the C API, and `knoll::static`.
 include(GNUInstallDirs)
 
 target_include_directories(knoll_capi PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(knoll_capi PRIVATE KNOLL_BUILDING KNOLL_VERSION="${PROJECT_VERSION}")
 
 add_library(knoll SHARED $<TARGET_OBJECTS:knoll_capi>)
-add_library(Knoll::knoll ALIAS knoll)
+add_library(knoll::knoll ALIAS knoll)
 target_link_libraries(knoll PRIVATE knoll_capi)
 target_include_directories(knoll INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -18,10 +17,30 @@ elseif(NOT WIN32)
   target_link_options(knoll PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/knoll.map LINKER:--no-undefined)
   set_property(TARGET knoll PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/knoll.map)
 endif()
+if(MINGW)
+  # So that the DLL is all that a game has to ship.
+  target_link_options(knoll PRIVATE -static)
+endif()
 
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Knoll)
-write_basic_package_version_file(KnollConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(TARGETS knoll EXPORT Knoll)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/knoll TYPE INCLUDE)
-install(EXPORT Knoll NAMESPACE Knoll:: FILE KnollConfig.cmake DESTINATION ${package_folder})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/KnollConfigVersion.cmake DESTINATION ${package_folder})
+# The same objects in one archive.
+add_library(knoll_static STATIC)
+add_library(knoll::static ALIAS knoll_static)
+get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+foreach(part IN LISTS targets)
+  if(NOT part MATCHES "^knoll(_static)?$")
+    target_sources(knoll_static PRIVATE $<TARGET_OBJECTS:${part}>)
+  endif()
+endforeach()
+set_target_properties(knoll_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE CXX
+  OUTPUT_NAME $<IF:$<BOOL:${MSVC}>,knoll-static,knoll> ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  EXCLUDE_FROM_ALL $<NOT:$<BOOL:${KNOLL_INSTALL}>>)
+target_include_directories(knoll_static INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# A game in C is linked without the C++ library unless it is named.
+set(cxx_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM cxx_libraries none ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+target_link_libraries(knoll_static INTERFACE Threads::Threads ${cxx_libraries})
+if(NOT KNOLL_HEADERS_ONLY)
+  target_link_libraries(knoll_static INTERFACE
+    $<LINK_ONLY:hwy::hwy> $<LINK_ONLY:fmt::fmt> $<LINK_ONLY:tomlplusplus::tomlplusplus>)
+endif()
