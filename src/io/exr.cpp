@@ -64,7 +64,7 @@ Imf::FrameBuffer frame_of(const Grid<float>& grid, const ChannelNames& names, co
 
 Result<Raster> read_or_throw(const fs::path& path) {
   const Imf::Header header = header_of(path);
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   const auto side = [](std::int64_t low, std::int64_t high) {
     return static_cast<std::size_t>(std::max<std::int64_t>(high - low + 1, 0));
   };

@@ -46,7 +46,7 @@ Taps taps_at(double position, std::size_t padded_count, Interpolation how) {
   // Rounding to a float's precision within the cell puts a position that was meant to be on a sample exactly on it.
   constexpr int fraction_bits = 24;
   constexpr std::int64_t one = std::int64_t{1} << fraction_bits;
-  const double last = static_cast<double>(padded_count - taps);
+  const auto last = static_cast<double>(padded_count - taps);
   const double from_padding = position + 1;
   const double held = from_padding > 0 ? std::min(from_padding, last) : 0;
   const std::int64_t fixed = (static_cast<std::int64_t>(held * (2 * one)) + 1) / 2;
