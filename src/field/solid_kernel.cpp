@@ -49,7 +49,7 @@ void solid_kernel(const Solid& solid, const Positions& points, std::span<float> 
     });
   } else {
     // An ellipsoid's equation, over the length of that equation's gradient.
-    const double thinnest = std::min(std::min(solid.half.x, solid.half.y), solid.half.z);
+    const double thinnest = std::min({solid.half.x, solid.half.y, solid.half.z});
     const Vectors<3> bend = splat_each(thinnest / solid.half);
     sample_in(solid, {x / solid.half.x, y / solid.half.y, z / solid.half.z}, points, out,
               [&](const Vectors<3>& round) HWY_ATTR {

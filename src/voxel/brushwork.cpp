@@ -33,7 +33,7 @@ Result<Solid> solid_of(const Brush& brush, double scale) {
       return failure("a box's rotation must be finite, and not zero", "(0, 0, 0, 1) leaves it unturned");
     return Solid{Solid::Shape::box, brush.position / scale, axes, brush.size / (2 * scale)};
   }
-  if (!(brush.radius > 0 && brush.radius <= limits::coordinate))
+  if (const bool is_in_range = brush.radius > 0 && brush.radius <= limits::coordinate; !is_in_range)
     return failure(fmt::format("a brush's radius must be over 0, not {:g}", brush.radius));
   const DVec3& end = brush.shape == Brush::Shape::capsule ? brush.end : brush.position;
   if (!is_finite(end)) return failure("a capsule's end is not finite, or is beyond the limit of coordinates");

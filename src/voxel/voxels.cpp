@@ -45,15 +45,15 @@ void Voxels::sample(const Positions& positions, std::span<float> out, Scratch& s
     });
   }
   if (!positions.is_grid) {
-    for (std::size_t i = 0; i < out.size(); ++i)
-      out[i] = std::min(std::min(out[i], room[0][i]), std::min(room[1][i], room[2][i]));
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::min({out[i], room[0][i], room[1][i], room[2][i]});
     return;
   }
   float* row = out.data();
   for (const float deep : room[2]) {
     for (const float high : room[1]) {
       std::transform(room[0].begin(), room[0].end(), row, row, [most = std::min(high, deep)](float wide, float value) {
-        return std::min(std::min(value, wide), most);
+        const float within = std::min(value, wide);
+        return std::min(within, most);
       });
       row += room[0].size();
     }

@@ -68,7 +68,7 @@ Step compile(const Ellipsoid& solid, LayerContext& /*context*/) {
 
 Step compile(const Block& solid, LayerContext& /*context*/) {
   const DVec3 half = vector_of(solid.size) / 2.0;
-  const double rounding = std::min(std::min(solid.rounding, half.x), std::min(half.y, half.z));
+  const double rounding = std::min({solid.rounding, half.x, half.y, half.z});
   return step_of(
       {Solid::Shape::box, vector_of(solid.position), Solid::turned(solid.rotation), half - rounding, rounding});
 }

@@ -1,5 +1,7 @@
 #include "place/town/survey.hpp"
 
+#include <numbers>
+
 namespace knoll::town {
 namespace {
 
@@ -42,7 +44,7 @@ Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest
   const double least = frame.stretch({radius, 0}, 0);
   apron = 1.001 * diagonal / least;
   // A limit along both axes allows root 2 times as much between them.
-  rise = least * sin_degrees(settings.max_grade) / cos_degrees(settings.max_grade) / 1.4143;
+  rise = least * sin_degrees(settings.max_grade) / cos_degrees(settings.max_grade) / (1.00006 * std::numbers::sqrt2);
 }
 
 Survey::Survey(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {

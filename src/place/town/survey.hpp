@@ -11,8 +11,8 @@ Paving paving_of(const TownSettings& settings);
 /// A town's sizes, with the defaults filled in, in the metres of its map.
 struct Gauge {
   Gauge() = default;
-  /// See `TownLand` for `cell` and `diagonal`.
-  Gauge(const TownSettings& settings, const TownFrame& frame, double cell, double diagonal);
+  /// `finest` and `diagonal` are `TownLand`'s `cell` and `diagonal`.
+  Gauge(const TownSettings& settings, const TownFrame& frame, double finest, double diagonal);
 
   double radius = 0;
   DVec2 block{0};
