@@ -21,6 +21,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/editor/[^/]*$")
 add_executable(knoll-tests ${sources})
 target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE
@@ -31,5 +32,9 @@ endif()
 add_dependencies(knoll-tests knoll_cli knoll-hashes knoll_static knoll_manual)
 gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
   ENVIRONMENT KNOLL_SOURCE_DIR=${PROJECT_SOURCE_DIR})
+
+if(TARGET knoll_editor)
+  add_subdirectory(editor)
+endif()
 
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)

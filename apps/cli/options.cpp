@@ -260,7 +260,7 @@ void add_commands(CLI::App& app, Options& options) {
   edit.get_option("WORLD")->required(false);
   edit.add_option("--screenshot", options.output, "Save a picture of the window once the world is drawn, and quit")
       ->type_name("FILE");
-  for (const char* flag : {"--json", "--quiet"}) edit.remove_option(edit.get_option(flag));
+  for (const char* flag : {"--json", "--quiet", "--threads"}) edit.remove_option(edit.get_option(flag));
 
   grammar.command("reference", print_reference, "Print every key of a recipe, as Markdown");
   grammar.command("schema", print_schema, "Print the JSON Schema of a recipe, for text editors");

@@ -150,6 +150,20 @@ class Reader {
 
 }  // namespace
 
+void for_each_param(const Params& params, const Path& path, const ParamVisitor& visit) {
+  for (const Param& param : params) {
+    const Path own = path / param.key;
+    visit(param, own);
+    if (param.type == ParamType::table) for_each_param(param.members(), own, visit);
+    if (param.type == ParamType::list) {
+      for (std::size_t i = 0; i < param.items.size(); ++i) for_each_param(param.items.item(i), own / i, visit);
+    }
+    if (param.type == ParamType::named) {
+      for (const std::string& name : param.names()) for_each_param({param.by_name(name)}, own, visit);
+    }
+  }
+}
+
 Diagnostics read(const Document& document, const Params& params) {
   const Result<toml::table> root = parse_toml(document.text());
   if (!root) return root.error();

@@ -11,6 +11,11 @@ namespace knoll {
 /// A parameter with a fault keeps its default, so that the struct can still be checked further.
 Diagnostics read(const Document& document, const Params& params);
 
+using ParamVisitor = std::function<void(const Param&, const Path&)>;
+
+/// Visits each row, and then all that it holds. `path` is that of the table that the rows are in.
+void for_each_param(const Params& params, const Path& path, const ParamVisitor& visit);
+
 /// What a parameter takes, in words: "a whole number from 1 to 24".
 std::string expectation(const Param& param);
 

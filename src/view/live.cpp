@@ -6,10 +6,12 @@ namespace knoll {
 
 LiveView::LiveView(const World& world, const StreamOptions& options) : world_(world), streamer_(world, options) {}
 
-void LiveView::update(std::span<const Viewer> viewers, double budget_seconds) {
+bool LiveView::update(std::span<const Viewer> viewers, double budget_seconds) {
   streamer_.update(viewers, budget_seconds);
+  bool has_changed = false;
   while (const std::optional<StreamEvent> event = streamer_.next()) {
     std::shared_ptr<GpuChunk>& own = uploaded_[event->id];
+    has_changed = has_changed || event->kind == StreamEvent::Kind::shown || event->kind == StreamEvent::Kind::hidden;
     switch (event->kind) {
       case StreamEvent::Kind::ready:
         own = Renderer::upload(*event->chunk, 0);
@@ -26,11 +28,16 @@ void LiveView::update(std::span<const Viewer> viewers, double budget_seconds) {
         break;
     }
   }
+  return has_changed;
+}
+
+double LiveView::cell_angle() const {
+  return world_.domain().spacing(0) / std::max(streamer_.detail_distance(), world_.domain().spacing(0));
 }
 
 Frame LiveView::frame(const Shot& shot, int width, int rows) const {
   Surroundings around = surroundings_of(world_, shot);
-  around.cell_angle = world_.domain().spacing(0) / std::max(streamer_.detail_distance(), world_.domain().spacing(0));
+  around.cell_angle = cell_angle();
   return {shot.camera, around, shown_, width, rows};
 }
 

@@ -14,10 +14,12 @@ class LiveView {
  public:
   LiveView(const World& world, const StreamOptions& options);
 
-  /// Streams and uploads, within the budget.
-  void update(std::span<const Viewer> viewers, double budget_seconds);
+  /// Streams and uploads, within the budget. Returns whether other chunks are shown.
+  bool update(std::span<const Viewer> viewers, double budget_seconds);
   /// What is shown now, ready to draw. It holds until the next update.
   [[nodiscard]] Frame frame(const Shot& shot, int width, int rows) const;
+  /// See `Surroundings`.
+  [[nodiscard]] double cell_angle() const;
   [[nodiscard]] Streamer& streamer() { return streamer_; }
 
  private:

@@ -13,6 +13,9 @@ namespace {
 
 constexpr double field_of_view = 40;
 
+/// A sun that is low for someone on the ground would leave half of a planet's picture in the night.
+double sun_from_orbit(const Look& look) { return 30 + look.sun_elevation * 2 / 3; }
+
 /// North is up, and home is in the middle.
 Camera from_above(const World& world, double aspect) {
   const Domain& domain = world.domain();
@@ -71,11 +74,18 @@ Shot choose_shot(const World& world, View view, double aspect) {
     shot = scout(world, view == View::ground, aspect);
   } else {
     shot.camera = view == View::top ? from_above(world, aspect) : from_orbit(world, aspect);
-    // A sun that is low for someone on the ground would leave half of a planet's picture in the night.
-    if (is_round) elevation = 30 + elevation * 2 / 3;
+    if (is_round) elevation = sun_from_orbit(look);
   }
   shot.sun = direction(world.domain().compass(shot.camera.eye), look.sun_azimuth, elevation);
   return shot;
+}
+
+DVec3 sun_for(const World& world, const Camera& camera) {
+  const Look& look = world.settings().look;
+  const Domain& domain = world.domain();
+  const double from_orbit = smoothstep(0.1, 1.0, domain.altitude(camera.eye) * domain.curvature());
+  return direction(domain.compass(world.has_heights() ? camera.eye : DVec3(0)), look.sun_azimuth,
+                   mix(look.sun_elevation, sun_from_orbit(look), from_orbit));
 }
 
 Surroundings surroundings_of(const World& world, const Shot& shot) {

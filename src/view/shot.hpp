@@ -19,6 +19,9 @@ struct Shot {
 /// Looks for the best view of a world's relief; a planet's overview is from orbit. `aspect` is width over height.
 Shot choose_shot(const World& world, View view, double aspect);
 
+/// Toward the sun, for a camera anywhere. On a planet the sun comes along, so that it is never night.
+DVec3 sun_for(const World& world, const Camera& camera);
+
 /// What the renderer needs to know about a world as seen in a shot.
 Surroundings surroundings_of(const World& world, const Shot& shot);
 

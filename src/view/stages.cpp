@@ -37,14 +37,13 @@ Result<Image> stages_strip(const World& world, std::size_t pixels) {
   const std::array stages = map.stages(box);
   const cells::Layers finished = map.read(box);
 
-  constexpr std::array names{"1 fill", "2 paths", "3 glade", "4 marks", "5 smooth", "6 harden"};
   std::vector<Labelled> pictures;
-  pictures.reserve(names.size());
-  for (std::size_t stage = 0; stage < names.size(); ++stage) {
+  pictures.reserve(stage_names.size());
+  for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
     Image picture(pixels, pixels, 3);
     cells::box_of(picture).for_each([&](Coord pixel) {
       const Coord cell = pixel * box.size().x / static_cast<std::int64_t>(pixels);
-      const bool is_last = stage + 1 == names.size();
+      const bool is_last = stage + 1 == stage_names.size();
       const std::uint8_t resource = is_last ? cells::at(finished.resources, cell) : 0;
       const Color color = resource > 0 ? resource_color(resource)
                                        : cell_color(cells::at(is_last ? finished.cells : stages[stage], cell));
@@ -53,7 +52,7 @@ Result<Image> stages_strip(const World& world, std::size_t pixels) {
       set_color(picture, static_cast<std::size_t>(pixel.x), static_cast<std::size_t>(pixel.y),
                 Vec3(DVec3(color.red, color.green, color.blue) * light), Encoding::linear);
     });
-    pictures.push_back({std::move(picture), names[stage]});
+    pictures.push_back({std::move(picture), stage_names[stage]});
   }
   return contact_sheet(pictures, pictures.size());
 }

@@ -4,6 +4,8 @@
 
 namespace knoll {
 
+constexpr std::array<const char*, 6> stage_names{"1 fill", "2 paths", "3 glade", "4 marks", "5 smooth", "6 harden"};
+
 /// One tile after each of its six stages, in a labelled row of pictures so many pixels a side. Its neighbours show
 /// dimly around it. It fails for a world without cells.
 Result<Image> stages_strip(const World& world, std::size_t pixels);

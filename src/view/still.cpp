@@ -6,11 +6,15 @@
 
 namespace knoll {
 
-Result<std::unique_ptr<Renderer>> renderer_for(const World& world) {
+std::vector<Model> models_of(const World& world) {
   std::vector<Model> models;
   models.reserve(world.rules().size());
   for (const ObjectRule& rule : world.rules()) models.push_back(rule.model);
-  return Renderer::create(world.look().quality, world.palette().materials(), models);
+  return models;
+}
+
+Result<std::unique_ptr<Renderer>> renderer_for(const World& world) {
+  return Renderer::create(world.look().quality, world.palette().materials(), models_of(world));
 }
 
 Result<Image> render_still(const World& world, Renderer& renderer, const StillRequest& request, const Jobs& jobs) {

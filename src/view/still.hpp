@@ -12,6 +12,8 @@ struct StillRequest {
   std::optional<Color> background = {};
 };
 
+std::vector<Model> models_of(const World& world);
+
 /// A renderer with the world's quality, materials and models, in the OpenGL context that is current.
 Result<std::unique_ptr<Renderer>> renderer_for(const World& world);
 

@@ -194,7 +194,9 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
     if (whole.status.error().front().path.steps.empty()) return failure(whole.status);
     faults.push_back(whole.status.error().front());
   }
+  if (compiled) compiled->is_draft = region ? region->is_draft() : options.is_draft && settings.volume.crumbs > 0;
   if (compiled && compiled->density) {
+    if (options.is_draft) settings.volume.crumbs = 0;
     compiled->volume = std::make_shared<Volume>(compiled->density, compiled->towns, settings, compiled->land.materials,
                                                 options.jobs, faults);
   }

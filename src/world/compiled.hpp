@@ -41,6 +41,7 @@ struct Compiled {
   std::shared_ptr<const Volume> volume;  ///< Null if the ground is a height field.
   std::shared_ptr<const TileMap> tiles;  ///< Null if it has no cells.
   std::map<std::string, Field> fields;
+  bool is_draft = false;
   mutable std::once_flag identified;
   mutable std::uint64_t identity = 0;
 };

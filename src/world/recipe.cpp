@@ -10,27 +10,11 @@
 namespace knoll {
 namespace {
 
-using Visitor = std::function<void(const Param&, const Path&)>;
-
-void walk(const Params& params, const Path& path, const Visitor& visit) {
-  for (const Param& param : params) {
-    const Path own = path / param.key;
-    visit(param, own);
-    if (param.type == ParamType::table) walk(param.members(), own, visit);
-    if (param.type == ParamType::list) {
-      for (std::size_t i = 0; i < param.items.size(); ++i) walk(param.items.item(i), own / i, visit);
-    }
-    if (param.type == ParamType::named) {
-      for (const std::string& name : param.names()) walk({param.by_name(name)}, own, visit);
-    }
-  }
-}
-
-void walk(const Document& document, const Visitor& visit) {
+void walk(const Document& document, const ParamVisitor& visit) {
   Settings settings;
   const Params params = describe(settings);
   read(document, params);
-  walk(params, {}, visit);
+  for_each_param(params, {}, visit);
 }
 
 /// Writes out the salt of each item that `is_affected`, unless the salt comes from a name that stays.

@@ -27,10 +27,14 @@ std::uint64_t chunk_signature(const World& world) {
   add_values(digest, describe(settings));
   // The size of a model decides which chunks hold it.
   for (const ObjectRule& rule : world.rules()) digest.add(std::array{rule.reach, static_cast<double>(rule.levels)});
-  if (world.compiled().region) digest.add(std::array{world.compiled().region->digest()});
+
   return digest.value();
 }
 
-bool is_draft(const World& world) { return world.compiled().region && world.compiled().region->is_draft(); }
+std::uint64_t whole_map_signature(const World& world) {
+  return world.compiled().region ? world.compiled().region->digest() : 0;
+}
+
+bool is_draft(const World& world) { return world.compiled().is_draft; }
 
 }  // namespace knoll

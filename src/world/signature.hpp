@@ -14,8 +14,11 @@ class World;
 /// Adds every value that the rows hold, and all that they hold in turn, except for those of appearance.
 void add_values(Digest& digest, const Params& params);
 
-/// Two unedited worlds with the same files and the same signature have the same chunks, though they may look different.
+/// Two unedited worlds with the same files and signature have the same chunks, unless one is a draft.
 std::uint64_t chunk_signature(const World& world);
+
+/// Equal for worlds whose steps over the whole map gave the same, or that have none.
+std::uint64_t whole_map_signature(const World& world);
 
 /// Whether compiling it as a draft has made it differ from the true world.
 bool is_draft(const World& world);

@@ -1,3 +1,5 @@
+#include "field/layers/curve.hpp"
+
 #include <algorithm>
 
 #include "field/layers/amplitude.hpp"
@@ -13,9 +15,9 @@ namespace knoll::HWY_NAMESPACE {
 namespace {
 
 /// Each piece is {start, 1 / length, and the cubic's four coefficients}.
-void curve_kernel(const LayerWork& work, std::span<const std::array<float, 6>> pieces) {
-  for (std::size_t i = 0; i < work.out.size(); i += lanes) {
-    const Floats input = load(work.below, i);
+void curve_kernel(std::span<const float> inputs, std::span<float> out, std::span<const std::array<float, 6>> pieces) {
+  for (std::size_t i = 0; i < out.size(); i += lanes) {
+    const Floats input = load(inputs, i);
     std::array<Floats, 6> piece;
     for (std::size_t part = 0; part < 6; ++part) piece[part] = splat(pieces[0][part]);
     for (const auto& later : pieces.subspan(1)) {
@@ -23,7 +25,7 @@ void curve_kernel(const LayerWork& work, std::span<const std::array<float, 6>> p
       for (std::size_t part = 0; part < 6; ++part) piece[part] = select(reached, splat(later[part]), piece[part]);
     }
     const Floats t = saturate((input - piece[0]) * piece[1]);
-    store(piece[2] + t * (piece[3] + t * (piece[4] + t * piece[5])), work.out, i);
+    store(piece[2] + t * (piece[3] + t * (piece[4] + t * piece[5])), out, i);
   }
 }
 
@@ -50,8 +52,7 @@ Params describe(Curve& curve) {
 }
 
 /// Tangents are harmonic means of the neighbouring secants (Fritsch and Butland), so no piece overshoots its ends.
-Step compile(const Curve& curve, LayerContext& context) {
-  const CurvePoints& points = curve.points;
+std::vector<std::array<float, 6>> pieces_of(const CurvePoints& points) {
   const auto length = [&](std::size_t i) { return std::max(points[i + 1][0] - points[i][0], 1e-18); };
   const auto secant = [&](std::size_t i) { return (points[i + 1][1] - points[i][1]) / length(i); };
   const auto tangent = [&](std::size_t i) {
@@ -72,13 +73,24 @@ Step compile(const Curve& curve, LayerContext& context) {
                            leaving + arriving - 2 * rise};
     std::ranges::transform(piece, pieces.emplace_back().begin(), [](double part) { return static_cast<float>(part); });
   }
-  return [pieces, multiplier = context.input(curve.multiplier, "multiplier")](const LayerWork& work) {
-    HWY_DYNAMIC_DISPATCH(curve_kernel)(work, pieces);
+  return pieces;
+}
+
+Step compile(const Curve& curve, LayerContext& context) {
+  return [pieces = pieces_of(curve.points),
+          multiplier = context.input(curve.multiplier, "multiplier")](const LayerWork& work) {
+    HWY_DYNAMIC_DISPATCH(curve_kernel)(work.below, work.out, pieces);
     amplify(work, multiplier);
   };
 }
 
 }  // namespace
+
+std::vector<float> outputs_at(const CurvePoints& points, std::span<const float> inputs) {
+  std::vector<float> outputs(inputs.size());
+  HWY_DYNAMIC_DISPATCH(curve_kernel)(inputs, outputs, pieces_of(points));
+  return outputs;
+}
 
 LayerType curve_layer() {
   return layer_type<Curve>("curve", LayerRole::filter,

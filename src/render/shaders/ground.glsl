@@ -76,7 +76,7 @@ Surface ground(vec3 p, vec3 form, vec4 weights[MATERIALS / 4], float tone) {
   if (u_has_ramp > 0) {
     vec3 color = u_ramp[0];
     for (int i = 1; i < 5; ++i) color = mix(color, u_ramp[i], saturate(4.0 * tone - float(i - 1)));
-    return Surface(p, form, form, 0.36 * color, 1.0, 1.0);
+    return Surface(p, form, form, 0.45 * color, 0.6, 0.6);
   }
   Projection at;
   at.place = vec4(p, rise_at(p));

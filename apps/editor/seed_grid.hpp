@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QScrollArea>
+
+#include "photographer.hpp"
+#include "session.hpp"
+
+namespace knoll::editor {
+
+class Cards;
+
+/// Pictures of the recipe with other seeds, to pick one from. It works only while it is shown.
+class SeedGrid final : public QScrollArea {
+ public:
+  explicit SeedGrid(Session& session);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
+
+ private:
+  void deal(bool rolls_again);
+
+  Session& session_;
+  Cards* cards_;
+  Names seeds_;
+  std::string pictured_;  ///< The recipe's text with the first of those seeds.
+  QTimer rest_;
+  Photographer photographer_;
+};
+
+}  // namespace knoll::editor

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+
+#include "base/diagnostic.hpp"
+
+namespace knoll::editor {
+
+inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
+
+inline std::filesystem::path file_path(const QString& path) { return path.toStdU16String(); }
+
+/// "sea_level" becomes "Sea level".
+QString title_of(std::string_view key);
+
+/// A line of help or a message as rich text, with what stands in backquotes set off.
+QString rich(std::string_view text);
+
+/// A fault and its hint, as sentences.
+QString wording_of(const Diagnostic& fault);
+QString wording_of(const Diagnostics& faults);
+
+}  // namespace knoll::editor

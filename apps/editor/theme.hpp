@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+#include <functional>
+
+class QToolButton;
+
+namespace knoll::editor {
+
+namespace ink {
+constexpr QColor text(0xE4, 0xE7, 0xEB);
+constexpr QColor dim(0x93, 0x9B, 0xA6);
+constexpr QColor faint(0x5A, 0x61, 0x6B);
+constexpr QColor accent(0x6F, 0xCF, 0x8E);
+constexpr QColor warning(0xF2, 0xC0, 0x5C);
+constexpr QColor panel(0x22, 0x25, 0x2A);
+constexpr QColor well(0x17, 0x19, 0x1D);
+}  // namespace ink
+
+/// For the whole application.
+void apply_theme();
+
+/// One of those in icons.cpp. It is drawn from lines, and so is sharp at any size.
+QIcon icon(std::string_view name, QColor color = ink::text);
+
+QToolButton* icon_button(std::string_view name, const QString& tip, const std::function<void()>& on_click);
+
+/// Sets a property that the style sheet looks at.
+void set_state(QWidget* widget, const char* property, const QVariant& value);
+
+}  // namespace knoll::editor

@@ -1,0 +1,225 @@
+#include "workbench.hpp"
+
+#include <QActionGroup>
+#include <QDockWidget>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QSettings>
+#include <QVBoxLayout>
+
+#include "inspector.hpp"
+#include "outline.hpp"
+#include "seed_grid.hpp"
+#include "status_bar.hpp"
+#include "structure.hpp"
+#include "text.hpp"
+#include "theme.hpp"
+#include "tool_bars.hpp"
+
+namespace knoll::editor {
+namespace {
+
+struct CameraInfo {
+  Rig::Mode mode;
+  std::string_view name;
+  const char* hint;
+};
+
+constexpr std::array<CameraInfo, 4> cameras{{
+    {Rig::Mode::orbit, "orbit", "Drag to turn, right-drag to pan, and scroll to zoom."},
+    {Rig::Mode::fly, "fly", "Drag to look. W, A, S and D or the wheel fly, E and Q rise and sink, and Shift hurries."},
+    {Rig::Mode::walk, "walk", "Drag to look. W, A, S and D or the wheel walk, Space jumps, and Shift runs."},
+    {Rig::Mode::scroll, "scroll", "A and D or a drag steer, S stops, and the wheel changes the height."},
+}};
+
+}  // namespace
+
+Workbench::Workbench(std::unique_ptr<Session> session, const Menus& menus)
+    : session_(std::move(session)),
+      viewport_(new Viewport(*session_)),
+      brush_bar_(new BrushBar(*session_, *viewport_)),
+      banner_(new QLabel(viewport_)) {
+  setWindowFlags(Qt::Widget);
+  auto* middle = new QWidget;
+  auto* column = new QVBoxLayout(middle);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addWidget(brush_bar_);
+  column->addWidget(viewport_, 1);
+  setCentralWidget(middle);
+  setStatusBar(new StatusBar(*session_, *viewport_));
+  auto* over = new QVBoxLayout(viewport_);
+  over->setContentsMargins(62, 10, 10, 10);
+  over->addWidget(banner_, 0, Qt::AlignTop);
+  banner_->setObjectName("banner");
+  banner_->setWordWrap(true);
+  banner_->setAttribute(Qt::WA_NoMousePropagation);
+
+  auto* inspector = new Inspector(*session_);
+  outline_ = new Outline(*session_, [inspector](const Path& path) { inspector->inspect(path); });
+  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  const QList docks{dock("Outline", outline_, Qt::LeftDockWidgetArea),
+                    dock("Inspector", inspector, Qt::RightDockWidgetArea)};
+  resizeDocks(docks, {235, 365}, Qt::Horizontal);
+
+  QToolBar& bar = *addToolBar("Tools");
+  bar.setObjectName("main");
+  bar.setMovable(false);
+  bar.setIconSize({19, 19});
+  bar.toggleViewAction()->setVisible(false);
+  bar.addActions(menus.file_actions);
+  add_history(*menus.edit, bar);
+  add_cameras(*menus.view, bar);
+  add_studies(*menus.view, bar);
+  add_seed(*menus.view, bar);
+  for (QDockWidget* panel : docks) menus.view->addAction(panel->toggleViewAction());
+  auto* gap = new QWidget;
+  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar.addWidget(gap);
+  auto* exporter = new QPushButton(icon("export", Qt::white), " Export");
+  exporter->setObjectName("export");
+  exporter->setProperty("role", "main");
+  connect(exporter, &QPushButton::clicked, menus.export_action, &QAction::trigger);
+  bar.addWidget(exporter);
+  restoreState(QSettings().value("panels").toByteArray());
+
+  connect(session_.get(), &Session::faults_changed, this, &Workbench::refresh_banner);
+  connect(session_.get(), &Session::changed, this, [this] {
+    refusal_.clear();
+    refresh_banner();
+  });
+  connect(session_.get(), &Session::refused, this, [this](const QString& why) {
+    refusal_ = why;
+    refresh_banner();
+  });
+  connect(banner_, &QLabel::linkActivated, this, [this](const QString& link) {
+    const auto error = std::ranges::find(session_->faults(), Severity::error, &Diagnostic::severity);
+    if (link == "fault" && error != session_->faults().end())
+      outline_->select(node_around(session_->settings(), error->path));
+    if (link == "solo") session_->set_solo({});
+    refusal_.clear();
+    refresh_banner();
+  });
+  refresh_banner();
+}
+
+Workbench::~Workbench() {
+  // Seeds take long to picture, so that is not taken up again unasked.
+  findChild<QDockWidget*>("Seeds")->hide();
+  QSettings().setValue("panels", saveState());
+  // They all refer to the session.
+  qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+QDockWidget* Workbench::dock(const QString& title, QWidget* content, Qt::DockWidgetArea area) {
+  auto* panel = new QDockWidget(title);
+  auto* heading = new QLabel(title);
+  heading->setProperty("role", "dock");
+  panel->setObjectName(title);
+  panel->setTitleBarWidget(heading);
+  panel->setWidget(content);
+  addDockWidget(area, panel);
+  return panel;
+}
+
+QAction* Workbench::action(QMenu& menu, QToolBar& bar, std::string_view name, const QString& text,
+                           const QKeySequence& keys, const std::function<void(bool)>& run) {
+  auto* made = new QAction(icon(name), text, this);
+  made->setObjectName(qt(name));
+  made->setShortcut(keys);
+  made->setToolTip(QString("%1 (%2)").arg(text, keys.toString(QKeySequence::NativeText)));
+  connect(made, &QAction::triggered, this, run);
+  menu.addAction(made);
+  bar.addAction(made);
+  return made;
+}
+
+void Workbench::add_history(QMenu& menu, QToolBar& bar) {
+  bar.addSeparator();
+  QAction* undo = action(menu, bar, "undo", "Undo", QKeySequence::Undo, [this](bool) { session_->undo(); });
+  QAction* redo = action(menu, bar, "redo", "Redo", QKeySequence::Redo, [this](bool) { session_->redo(); });
+  redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+  const auto refresh = [=, this] {
+    const auto name = [](QAction* step, const QString& verb, const std::optional<std::string>& label) {
+      step->setEnabled(label.has_value());
+      step->setText(label ? verb + ": " + qt(*label) : verb);
+      step->setToolTip(step->text());
+    };
+    name(undo, "Undo", session_->history().undo_label());
+    name(redo, "Redo", session_->history().redo_label());
+  };
+  connect(session_.get(), &Session::changed, this, refresh);
+  refresh();
+}
+
+void Workbench::add_seed(QMenu& menu, QToolBar& bar) {
+  const auto row = [this] { return *find_param(describe(session_->settings()), "seed"); };
+  const ValueEditor seed = editor_for(row(), {session_.get(), Path{{"seed"}}});
+  seed.widget->setObjectName("seed box");
+  seed.widget->setFixedWidth(118);
+  seed.show(row().get());
+  connect(session_.get(), &Session::changed, seed.widget, [=] { seed.show(row().get()); });
+  bar.addSeparator();
+  bar.addWidget(new QLabel("Seed"));
+  bar.addWidget(seed.widget);
+  QDockWidget* panel = dock("Seeds", new SeedGrid(*session_), Qt::BottomDockWidgetArea);
+  panel->hide();
+  QAction* toggle = panel->toggleViewAction();
+  toggle->setObjectName("other seeds");
+  toggle->setIcon(icon("worlds"));
+  toggle->setToolTip("Pick from pictures of other seeds");
+  bar.addAction(toggle);
+  menu.addAction(toggle);
+}
+
+void Workbench::add_cameras(QMenu& menu, QToolBar& bar) {
+  bar.addSeparator();
+  auto* group = new QActionGroup(this);
+  int key = Qt::Key_1;
+  for (const CameraInfo& camera : cameras) {
+    QAction* made = action(menu, bar, camera.name, title_of(camera.name), Qt::CTRL | static_cast<Qt::Key>(key++),
+                           [this, camera](bool) {
+                             viewport_->set_mode(camera.mode);
+                             brush_bar_->show_hint(camera.hint);
+                           });
+    made->setCheckable(true);
+    group->addAction(made);
+  }
+  group->actions().front()->trigger();
+  action(menu, bar, "frame", "Back to the overview", Qt::Key_Home, [this, group](bool) {
+    viewport_->frame_all();
+    group->actions().front()->trigger();
+  });
+}
+
+void Workbench::add_studies(QMenu& menu, QToolBar& bar) {
+  bar.addSeparator();
+  auto* picker = new StudyPicker(*session_, [this](const Study& study) {
+    viewport_->set_study(study);
+    outline_->show_mask(study.mask);
+  });
+  outline_->on_mask = [picker](const std::string& name) { picker->pick_mask(name); };
+  bar.addWidget(picker);
+  action(menu, bar, "wireframe", "Wireframe", Qt::CTRL | Qt::Key_G, [this](bool is_on) {
+    viewport_->set_wireframe(is_on);
+  })->setCheckable(true);
+}
+
+void Workbench::refresh_banner() {
+  const Diagnostics& faults = session_->faults();
+  const auto error = std::ranges::find(faults, Severity::error, &Diagnostic::severity);
+  const auto show = [&](const QString& text, const QString& link, const QString& button, const char* fault) {
+    banner_->setText(QString("%1 &nbsp;<a href='%2'>%3</a>").arg(text.toHtmlEscaped(), link, button));
+    set_state(banner_, "fault", fault);
+    banner_->show();
+  };
+  if (!refusal_.isEmpty()) return show(refusal_, "close", "Close", "error");
+  if (error != faults.end()) return show(wording_of(*error), "fault", "Show me", "error");
+  if (!session_->soloed()) return banner_->hide();
+  show(QString("Showing “%1” alone.").arg(qt(node_at(session_->settings(), *session_->soloed())->label())), "solo",
+       "Show all", "warning");
+}
+
+}  // namespace knoll::editor

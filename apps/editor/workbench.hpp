@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "session.hpp"
+
+class QActionGroup;
+class QLabel;
+
+namespace knoll::editor {
+
+class BrushBar;
+class Outline;
+class Viewport;
+
+/// The viewport and panels of one open world.
+class Workbench final : public QMainWindow {
+ public:
+  /// The window's own, which it adds to and shows.
+  struct Menus {
+    QMenu* edit;
+    QMenu* view;
+    QList<QAction*> file_actions;
+    QAction* export_action;
+  };
+
+  Workbench(std::unique_ptr<Session> session, const Menus& menus);
+  ~Workbench() override;
+
+  [[nodiscard]] Session& session() const { return *session_; }
+  [[nodiscard]] Viewport& viewport() const { return *viewport_; }
+
+ private:
+  QDockWidget* dock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
+  QAction* action(QMenu& menu, QToolBar& bar, std::string_view name, const QString& text, const QKeySequence& keys,
+                  const std::function<void(bool)>& run);
+  void add_history(QMenu& menu, QToolBar& bar);
+  void add_seed(QMenu& menu, QToolBar& bar);
+  void add_cameras(QMenu& menu, QToolBar& bar);
+  void add_studies(QMenu& menu, QToolBar& bar);
+  void refresh_banner();
+
+  std::unique_ptr<Session> session_;
+  Viewport* viewport_;
+  BrushBar* brush_bar_;
+  QLabel* banner_;
+  QString refusal_;
+  Outline* outline_ = nullptr;
+};
+
+}  // namespace knoll::editor

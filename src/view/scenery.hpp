@@ -1,0 +1,54 @@
+#pragma once
+
+#include "view/live.hpp"
+#include "view/recompiler.hpp"
+#include "view/study.hpp"
+
+namespace knoll {
+
+/// What a viewport asks to see.
+struct Sight {
+  Camera camera;
+  DVec3 velocity{0};
+  int width = 0;
+  int rows = 0;
+  Study study = {};
+  bool is_wireframe = false;
+  std::uint64_t number = 0;  ///< For the caller to know its pictures by.
+};
+
+/// The chunks of a world that keeps being replaced. Those of the old one stay until the new one can be shown: at first
+/// coarsely, and then in full detail. An OpenGL context must be current throughout.
+class Scenery {
+ public:
+  /// The chunks of one version, as one study colours them.
+  struct Set {
+    Version version;
+    Study study;
+    std::optional<Legend> legend;
+    std::unique_ptr<LiveView> view;
+    bool is_rough;            ///< Whether it is to be shown as soon as it has a few chunks.
+    bool is_patched = false;  ///< Whether some of its chunks are from an earlier version.
+  };
+
+  void offer(Version version);
+  /// Streams and uploads within a budget. Returns whether the picture has changed.
+  bool update(const Sight& sight, double budget_seconds);
+
+  /// Null until there is something to show.
+  [[nodiscard]] const Set* shown() const { return shown_.get(); }
+  /// Whether it shows the last version that it was offered, in all the detail that it wants.
+  [[nodiscard]] bool is_settled() const;
+  /// Whether a version is waiting that would be the first answer to a change.
+  [[nodiscard]] bool owes_draft() const { return coming_ && coming_->is_rough; }
+
+ private:
+  bool take_offer(const Study& study);
+  void begin(Version version, const Study& study, bool is_rough);
+
+  std::optional<Version> offered_;
+  std::unique_ptr<Set> shown_;
+  std::unique_ptr<Set> coming_;
+};
+
+}  // namespace knoll

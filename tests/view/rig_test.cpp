@@ -1,0 +1,73 @@
+#include "view/rig.hpp"
+
+#include "base/exact.hpp"
+#include "support/volumes.hpp"
+#include "world/queries.hpp"
+
+namespace knoll::test {
+namespace {
+
+Rig rig_in(const World& world, Rig::Mode mode) {
+  Rig rig(world, choose_shot(world, View::overview, 1).camera);
+  rig.set_mode(mode);
+  return rig;
+}
+
+TEST(Rig, AWalkerGoesAllTheWayRoundAPlanetOrAnAsteroidUprightAndAtEyeHeight) {
+  for (const std::string& recipe :
+       {planet + "radius = 30\nheight = [{type = 'constant', value = 2}]",
+        volume + "size = [96, 96, 96]\ndensity = [{type = 'ellipsoid', size = [64, 64, 64]}]"}) {
+    Rig rig = rig_in(world_of(recipe), Rig::Mode::walk);
+    rig.advance({}, 0.05);
+    const DVec3 start = rig.camera(1).eye;
+    double turned = 0;
+    for (int step = 0; step < 2000 && turned < 360; ++step) {
+      const DVec3 before = rig.camera(1).eye;
+      ASSERT_TRUE(rig.advance({.way = {0, 0, 1}}, 0.05));
+      const Camera camera = rig.camera(1);
+      turned += length(unit(camera.eye) - unit(before)) * 180 / pi;
+      ASSERT_NEAR(length(camera.eye), 32 + Rig::eye_height, 0.1);
+      ASSERT_GT(dot(camera.up, unit(camera.eye)), 0.999);
+    }
+    EXPECT_GE(turned, 360);
+    EXPECT_LT(length(rig.camera(1).eye - start), 1);
+  }
+}
+
+TEST(Rig, AJumpComesDownAgainAndAFlyerStaysAboveTheGround) {
+  const World world = world_of(endless + "height = [{type = 'constant', value = 5}]");
+  Rig rig = rig_in(world, Rig::Mode::walk);
+  double highest = 0;
+  rig.advance({.way = {0, 1, 0}}, 0.01);
+  for (int step = 0; step < 200; ++step) {
+    rig.advance({}, 0.01);
+    highest = std::max(highest, rig.camera(1).eye.y);
+  }
+  EXPECT_GT(highest, 5 + Rig::eye_height + 1);
+  EXPECT_NEAR(rig.camera(1).eye.y, 5 + Rig::eye_height, 0.01);
+  EXPECT_FALSE(rig.advance({}, 0.01));
+  rig.set_mode(Rig::Mode::fly);
+  for (int step = 0; step < 50; ++step) rig.advance({.way = {0, -1, 1}}, 0.1);
+  EXPECT_NEAR(rig.camera(1).eye.y, 6, 1e-6);
+}
+
+TEST(Rig, AnOrbitKeepsItsFocusAndAScrollGoesNorthLookingDown) {
+  const World world = world_of(endless + "height = [{type = 'noise', amplitude = 9}]");
+  Rig rig = rig_in(world, Rig::Mode::orbit);
+  rig.turn({0, 0.2});
+  const Camera before = rig.camera(1);
+  const DVec3 focus = rig.focus();
+  rig.turn({0.9, 0});
+  const Camera after = rig.camera(1);
+  EXPECT_LT(length((before.eye + after.eye) / 2.0 - DVec3(focus.x, after.eye.y, focus.z)), 1e-6);
+  EXPECT_GT(dot(unit(focus - after.eye), after.forward), 1 - 1e-9);
+
+  rig.set_mode(Rig::Mode::scroll);
+  rig.advance({}, 0.1);
+  EXPECT_LT(rig.velocity().z, -30);
+  EXPECT_EQ(rig.velocity().x, 0);
+  EXPECT_LT(rig.camera(1).forward.y, -0.9);
+}
+
+}  // namespace
+}  // namespace knoll::test
