@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): this header is C++17.
 namespace knoll {
 /// Keeps these names apart from those inside the library, in a program that links it statically.
 inline namespace api {

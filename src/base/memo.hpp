@@ -24,13 +24,15 @@ class Memo {
       if (const auto found = state_->recent.find(key); found != state_->recent.end()) return found->second;
       if (const auto found = state_->older.find(key); found != state_->older.end()) return keep(key, found->second);
     }
-    std::shared_ptr<const Value> made = std::make_shared<Value>(make());
+    const std::shared_ptr<const Value> made = std::make_shared<Value>(make());
     const std::scoped_lock lock(state_->mutex);
-    return keep(key, std::move(made));
+    return keep(key, made);
   }
 
  private:
-  std::shared_ptr<const Value> keep(const Key& key, std::shared_ptr<const Value> value) const {
+  std::shared_ptr<const Value> keep(const Key& key, const std::shared_ptr<const Value>& found) const {
+    // It may be in the generation that goes.
+    std::shared_ptr<const Value> value = found;
     if (state_->recent.size() >= generation_) state_->older = std::exchange(state_->recent, {});
     return state_->recent.try_emplace(key, std::move(value)).first->second;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "world/edits.hpp"
 #include "world/signature.hpp"
 
 namespace knoll {
@@ -44,21 +45,25 @@ void Scenery::offer(Version version) {
   offered_ = std::move(version);
 }
 
-void Scenery::begin(Version version, const Study& study, bool is_rough) {
+void Scenery::begin(Version version, const Study& study, bool is_rough, bool is_urgent) {
   std::optional<Staining> staining = staining_for(version.ground, study);
   StreamOptions options;
   options.look_ahead = 0.5;
   options.workers.threads = std::max(2, static_cast<int>(std::thread::hardware_concurrency()) - 1);
   if (staining) options.retouch = std::move(staining->retouch);
   coming_.reset();
-  auto view = std::make_unique<LiveView>(version.ground, options);
-  coming_ = std::make_unique<Set>(Set{
-      std::move(version), study, staining ? std::optional(staining->legend) : std::nullopt, std::move(view), is_rough});
+  const bool is_bare = is_urgent && are_objects_slow_ && !staining;
+  auto view = std::make_unique<LiveView>(is_bare || staining ? bared(version.ground) : version.ground, options);
+  begun_ = std::chrono::steady_clock::now();
+  coming_ =
+      std::make_unique<Set>(Set{std::move(version), study, staining ? std::optional(staining->legend) : std::nullopt,
+                                std::move(view), is_rough, is_urgent, is_bare});
 }
 
 bool Scenery::take_offer(const Study& study) {
   const auto has_chunks = [&](const std::unique_ptr<Set>& set) {
-    return set && !set->is_patched && set->version.signature == offered_->signature && set->study == study;
+    return set && !set->is_patched && !set->is_bare && set->version.signature == offered_->signature &&
+           set->study == study;
   };
   if (has_chunks(shown_)) coming_.reset();
   if (has_chunks(shown_) || has_chunks(coming_)) {
@@ -69,15 +74,15 @@ bool Scenery::take_offer(const Study& study) {
   if (owes_draft()) return false;
   Version version = *std::exchange(offered_, std::nullopt);
   const bool is_like_shown = shown_ && shown_->study == study;
-  if (is_like_shown && version.change && can_mingle(version.ground, shown_->version.ground)) {
+  if (is_like_shown && !shown_->is_bare && version.change && can_mingle(version.ground, shown_->version.ground)) {
     coming_.reset();
-    shown_->view->streamer().set_world(version.ground, *version.change);
+    shown_->view->streamer().set_world(shown_->legend ? bared(version.ground) : version.ground, *version.change);
     shown_->version = std::move(version);
     shown_->is_patched = true;
     return false;
   }
   const bool refines = is_like_shown && shown_->version.revision == version.revision;
-  begin(std::move(version), study, !refines);
+  begin(std::move(version), study, !refines || shown_->is_bare, !refines);
   return false;
 }
 
@@ -85,7 +90,9 @@ bool Scenery::update(const Sight& sight, double budget_seconds) {
   if (const Set* newest = coming_ ? coming_.get() : shown_.get(); newest != nullptr && !offered_) {
     // A stroke can change a little everywhere, as when it raises the highest peak, so all is made again unseen.
     const bool needs_whole = newest->is_patched && newest->view->streamer().is_settled() && newest->version.is_final;
-    if (newest->study != sight.study || needs_whole) (offered_ = newest->version)->change = std::nullopt;
+    const bool needs_objects = newest == shown_.get() && newest->is_bare;
+    if (newest->study != sight.study || needs_whole || needs_objects)
+      (offered_ = newest->version)->change = std::nullopt;
   }
   bool has_changed = offered_ && take_offer(sight.study);
   if (shown_ && !owes_draft()) has_changed = stream(*shown_, sight, budget_seconds) || has_changed;
@@ -97,14 +104,17 @@ bool Scenery::update(const Sight& sight, double budget_seconds) {
                           streamer.stats().shown >= shown_->view->streamer().stats().shown;
   if (!streamer.is_settled() && !is_as_fine) return has_changed;
   shown_ = std::move(coming_);
-  shown_->is_rough = false;
+  if (shown_->is_rough && !shown_->is_bare && !shown_->legend)
+    are_objects_slow_ = std::chrono::steady_clock::now() - begun_ > std::chrono::milliseconds(200);
+  shown_->is_rough = shown_->is_bare;
   stream(*shown_, sight, 0);
   return true;
 }
 
 bool Scenery::is_settled() const {
   if (offered_ || coming_) return false;
-  return !shown_ || (shown_->view->streamer().is_settled() && !(shown_->is_patched && shown_->version.is_final));
+  return !shown_ || (shown_->view->streamer().is_settled() && !shown_->is_bare &&
+                     !(shown_->is_patched && shown_->version.is_final));
 }
 
 }  // namespace knoll

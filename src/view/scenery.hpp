@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "view/live.hpp"
 #include "view/recompiler.hpp"
 #include "view/study.hpp"
@@ -28,6 +30,8 @@ class Scenery {
     std::optional<Legend> legend;
     std::unique_ptr<LiveView> view;
     bool is_rough;            ///< Whether it is to be shown as soon as it has a few chunks.
+    bool is_urgent;           ///< Whether it is the first answer to a change.
+    bool is_bare;             ///< Whether it lacks its objects.
     bool is_patched = false;  ///< Whether some of its chunks are from an earlier version.
   };
 
@@ -40,15 +44,17 @@ class Scenery {
   /// Whether it shows the last version that it was offered, in all the detail that it wants.
   [[nodiscard]] bool is_settled() const;
   /// Whether a version is waiting that would be the first answer to a change.
-  [[nodiscard]] bool owes_draft() const { return coming_ && coming_->is_rough; }
+  [[nodiscard]] bool owes_draft() const { return coming_ && coming_->is_urgent; }
 
  private:
   bool take_offer(const Study& study);
-  void begin(Version version, const Study& study, bool is_rough);
+  void begin(Version version, const Study& study, bool is_rough, bool is_urgent);
 
   std::optional<Version> offered_;
   std::unique_ptr<Set> shown_;
   std::unique_ptr<Set> coming_;
+  std::chrono::steady_clock::time_point begun_;
+  bool are_objects_slow_ = false;  ///< If so, a change is first shown without them.
 };
 
 }  // namespace knoll

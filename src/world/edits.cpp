@@ -106,6 +106,16 @@ Result<Granted> World::with_sites(const SiteRequest& request, Scratch& scratch) 
   return granted;
 }
 
+World bared(const World& world) {
+  Edits edits = world.edits();
+  edits.is_bare = true;
+  return world.with(std::move(edits));
+}
+
+bool chunks_hold(const World& world, int level, const ObjectRule& rule) {
+  return level < rule.levels && (rule.footprint || !world.edits().is_bare);
+}
+
 Result<World> without_object(const World& world, const Removal& removal, Scratch& scratch) {
   if (Status status = check_points(world, std::span(&removal.position, 1)); !status) return failure(status);
   const double near = world.domain().spacing(0);

@@ -52,7 +52,13 @@ struct Edits {
   Bricks bricks;
   Trie<bool> removed;  ///< By id.
   Trie<bool> cleared;
+  bool is_bare = false;  ///< See `bared`. It is no part of the history.
 };
+
+/// The world whose chunks hold no objects but sites and buildings, and so are quicker to make.
+World bared(const World& world);
+/// Whether the chunks of a level hold a rule's objects.
+bool chunks_hold(const World& world, int level, const ObjectRule& rule);
 
 /// The world without one of its objects. It fails if there is no object with that id at that position.
 Result<World> without_object(const World& world, const Removal& removal, Scratch& scratch);

@@ -157,7 +157,7 @@ Chunk generate_cube(const World& world, const ChunkKey& key, Scratch& scratch) {
   add_ground(world, chunk, scratch);
 
   for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
-    if (key.level >= world.rules()[rule].levels) continue;
+    if (!chunks_hold(world, key.level, world.rules()[rule])) continue;
     for (const Object& object : objects_among(world, rule, cells, scratch)) {
       chunk.objects.push_back(object);
       chunk.bounds.radius =

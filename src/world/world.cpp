@@ -110,7 +110,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
 
   double reach = 0;
   for (std::size_t rule = 0; rule < rules().size(); ++rule) {
-    if (key.level >= rules()[rule].levels) continue;
+    if (!chunks_hold(*this, key.level, rules()[rule])) continue;
     for (const Object& object : objects(rule, rect_of(key), scratch)) {
       chunk.objects.push_back(object);
       reach = std::max(reach, length(object.position - chunk.bounds.centre) + rules()[rule].reach);
