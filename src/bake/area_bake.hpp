@@ -11,6 +11,6 @@ Result<double> memory_for(const Baking& baking);
 Result<Range> measure_heights(const Baking& baking);
 
 /// Writes a whole bake, or one tile of one, with its manifest.
-Result<Baked> bake_area(Baking& baking, const std::filesystem::path& folder);
+Result<Baked> bake_area(Baking& baking, const std::filesystem::path& path);
 
 }  // namespace knoll

@@ -65,12 +65,14 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
 /// Adds pieces' water, and its finishes when they are first needed.
 class WaterNodes {
  public:
-  WaterNodes(SceneGraph& scene, const World& world) : scene_(scene), look_(world.look()) {}
+  WaterNodes(SceneGraph& scene, const World& world, double sea_opacity)
+      : scene_(scene), look_(world.look()), sea_opacity_(sea_opacity) {}
 
   void add(Piece& piece, std::size_t number) {
     if (!piece.water.indices.empty()) {
       if (!sea_)
-        sea_ = scene_.add({.name = "water", .color = to_linear(look_.water_color), .opacity = 0.45, .roughness = 0.15});
+        sea_ = scene_.add(
+            {.name = "water", .color = to_linear(look_.water_color), .opacity = sea_opacity_, .roughness = 0.15});
       scene_.add_node(fmt::format("water_{}", number), {{std::move(piece.water)}, *sea_});
     }
     if (!piece.fresh_water.indices.empty()) {
@@ -84,6 +86,7 @@ class WaterNodes {
  private:
   SceneGraph& scene_;
   Look look_;
+  double sea_opacity_;
   std::optional<int> sea_;
   std::optional<int> inland_;
 };
@@ -132,7 +135,7 @@ Result<SceneGraph> ground_scene(const Baking& baking) {
   const std::optional<Simplifying>& simplifying = *plan;
   const GroundColor colors(baking.materials, atlas.meshes.front().spacing);
   SceneGraph scene;
-  WaterNodes water(scene, world);
+  WaterNodes water(scene, world, 0.2);  // The bed has the colour of the depth.
   std::size_t count = 0;
   for (std::size_t number = 0; number < atlas.meshes.size(); ++number) {
     const Sheet& sheet = atlas.meshes[number];
@@ -174,7 +177,7 @@ Result<SceneGraph> water_scene(const Baking& baking) {
     pieces[i] = water_of(world, bare_patch(world, sheet, windows[i], scratch), baking.atlas.origin);
     simplify_water(pieces[i].water, sheet.spacing);
   });
-  WaterNodes water(scene, world);
+  WaterNodes water(scene, world, 0.7);
   for (std::size_t i = 0; i < pieces.size(); ++i) water.add(pieces[i], i);
   return status.map([&] { return std::move(scene); });
 }
