@@ -8,15 +8,16 @@
 #include <thread>
 
 #include "base/float_mode.hpp"
+#include "base/threads.hpp"
 
 namespace knoll {
 namespace {
 
 void run_on_own_threads(int count, const std::function<void()>& worker) {
-  std::vector<std::jthread> others;
+  Threads others;
   for (int i = 1; i < count; ++i) {
     try {
-      others.emplace_back(worker);
+      others.start(worker);
     } catch (const std::system_error&) {
       break;  // The threads that did start share all the work.
     }

@@ -65,7 +65,8 @@ class Workshop::Bench {
   std::optional<double> max_error;
   Retouch retouch;
   std::mutex mutex;
-  std::condition_variable_any wake;
+  std::condition_variable wake;
+  bool is_closed = false;
   std::shared_ptr<const World> world;
   ByKey<Stage> ordered;  ///< Until the owner takes them.
   std::deque<ChunkKey> waiting;
@@ -89,19 +90,29 @@ Workshop::Workshop(Workers workers, std::optional<double> max_error, Retouch ret
     : workers_(std::move(workers)), bench_(std::make_shared<Bench>()) {
   bench_->max_error = max_error;
   bench_->retouch = std::move(retouch);
-  for (int i = 0; i < workers_.threads && !workers_.submit; ++i) {
-    threads_.emplace_back([&bench = *bench_](const std::stop_token& stop) {
-      std::unique_lock lock(bench.mutex);
-      while (bench.wake.wait(lock, stop, [&] { return !bench.waiting.empty(); }) && !stop.stop_requested())
-        bench.work(lock);
-    });
+  const auto serve = [&bench = *bench_] {
+    std::unique_lock lock(bench.mutex);
+    while (!bench.is_closed) {
+      bench.wake.wait(lock, [&] { return bench.is_closed || !bench.waiting.empty(); });
+      bench.work(lock);
+    }
+  };
+  try {
+    for (int i = 0; i < workers_.threads && !workers_.submit; ++i) threads_.start(serve);
+  } catch (...) {
+    close();
+    throw;
   }
 }
 
-Workshop::~Workshop() {
+Workshop::~Workshop() { close(); }
+
+void Workshop::close() {
   const std::scoped_lock lock(bench_->mutex);
+  bench_->is_closed = true;
   bench_->waiting.clear();
   bench_->ordered.clear();
+  bench_->wake.notify_all();
 }
 
 void Workshop::order(const std::shared_ptr<const World>& world, const std::vector<ChunkKey>& keys) {

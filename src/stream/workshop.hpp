@@ -3,9 +3,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <thread>
 #include <vector>
 
+#include "base/threads.hpp"
 #include "stream/viewer.hpp"
 #include "world/world.hpp"
 
@@ -51,10 +51,11 @@ class Workshop {
  private:
   class Bench;
   void dispatch();
+  void close();
 
   Workers workers_;
   std::shared_ptr<Bench> bench_;
-  std::vector<std::jthread> threads_;
+  Threads threads_;
 };
 
 }  // namespace knoll
