@@ -88,6 +88,11 @@ void Rig::set_mode(Mode mode) {
     pitch_ = -71;
     distance_ = world_.has_heights() ? 130 * metre() : std::max(distance_ / 2, 130 * metre());
     settle();
+    // Under a roof of rock, the eye comes down out of it.
+    const std::optional<RayHit> roof =
+        world_.has_heights() ? std::nullopt : hit_along(world_, camera(1).eye, forward(), distance_, scratch_);
+    if (roof && dot(DVec3(roof->ground.normal), forward()) > 0)
+      distance_ = std::max(0.4 * length(roof->ground.position - anchor_), 3 * metre());
   } else {
     pitch_ = std::min(pitch_, -15.0);
   }

@@ -34,6 +34,18 @@ TEST(Rig, AWalkerGoesAllTheWayRoundAPlanetOrAnAsteroidUprightAndAtEyeHeight) {
   }
 }
 
+TEST(Rig, AScrollUnderARoofOfRockStaysOutOfIt) {
+  // The air is between heights of -20 and 40.
+  const World world = world_of(volume + R"(size = [400, 400, 400]
+spacing = 4
+density = [{type = 'box', size = [380, 100, 380], position = [0, -70, 0]},
+           {type = 'box', size = [380, 150, 380], position = [0, 115, 0]}])");
+  Rig rig(world, {{0, 0, 300}, {0, 0, -1}, {0, 1, 0}, 0.4, 1});
+  rig.set_mode(Rig::Mode::scroll);
+  EXPECT_GT(rig.camera(1).eye.y, 0);
+  EXPECT_LT(rig.camera(1).eye.y, 40);
+}
+
 TEST(Rig, AJumpComesDownAgainAndAFlyerStaysAboveTheGround) {
   const World world = world_of(endless + "height = [{type = 'constant', value = 5}]");
   Rig rig = rig_in(world, Rig::Mode::walk);
