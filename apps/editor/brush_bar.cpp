@@ -83,13 +83,14 @@ void BrushBar::show_hint(const QString& hint) {
 void BrushBar::take(Tool tool) {
   BrushState& brush = viewport_.brush;
   const bool keeps_target = info_of(brush.tool).target == info_of(tool).target;
-  brush.tool = tool;
+  const bool was_empty = std::exchange(brush.tool, tool) == Tool::navigate;
   if (tool != Tool::navigate) {
     const World& world = session_.version()->ground;
     const Range radii = radii_for(tool, world);
-    // The first brush is of a size that shows from where the camera is.
-    if (!std::exchange(has_size_, true))
-      brush.radius = 0.11 * length(viewport_.camera().eye - viewport_.focus()) * viewport_.camera().half_height;
+    // A brush is picked up at a size that shows from where the camera is.
+    const double usual = 0.11 * length(viewport_.camera().eye - viewport_.focus()) * viewport_.camera().half_height;
+    const bool is_unfit = was_empty && usual > 0 && (brush.radius > 12 * usual || brush.radius < usual / 30);
+    if (!std::exchange(has_size_, true) || is_unfit) brush.radius = usual;
     brush.radius = QString::number(std::clamp(brush.radius, radii.low, radii.high), 'g', 3).toDouble();
     if (!keeps_target) brush.target = tool == Tool::paint ? "" : "?";
   }
@@ -118,7 +119,9 @@ void BrushBar::refresh() {
   target_part_->setVisible(!info.target.empty());
   hint_->setText(has_brush ? "  Right-drag turns the camera." : camera_hint_);
   if (!has_brush) return;
-  size_->set_range(radii_for(brush.tool, *world), "m");
+  const Range radii = radii_for(brush.tool, *world);
+  brush.radius = std::clamp(brush.radius, radii.low, radii.high);
+  size_->set_range(radii, "m");
   size_->show_number(QString::number(brush.radius, 'g', 3).toDouble());
   strength_->show_number(std::round(100 * brush.strength));
   const Names targets = targets_of(brush.tool, session_.settings(), *world);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "base/exact.hpp"
+#include "base/limits.hpp"
 #include "recipe/literal.hpp"
 #include "structure.hpp"
 #include "world/designing.hpp"
@@ -38,7 +40,9 @@ Document::Members shape_of(const World& world, const BrushState& brush, std::spa
 
 Status append(Recipe& recipe, const Path& list, const Document::Members& members) {
   std::size_t size = 0;
-  while (recipe.has(list / size)) ++size;
+  for (std::size_t step = std::bit_floor(std::size_t{limits::strokes}); step > 0; step /= 2) {
+    if (recipe.has(list / (size + step - 1))) size += step;
+  }
   // What is added to `[]` would all stand on one line.
   const Status cleared = size == 0 && recipe.has(list) ? recipe.remove(list) : Status();
   return cleared.and_then([&] { return recipe.insert(list, size, members); });
@@ -79,6 +83,20 @@ Status sculpt(Recipe& recipe, const World& world, const BrushState& brush, std::
       [&] { return append(recipe, height / (layers.size() - (has_layer ? 1 : 0)) / "strokes", stroke); });
 }
 
+/// A quick hand takes long steps along a surface. Where the path leaps to other rock, there is a gap on the way.
+bool is_joined(const World& world, const Pick& from, const Pick& to, double radius) {
+  const double apart = length(to.position - from.position);
+  if (apart < 6 * radius) return true;
+  // No one dig may be of any size.
+  if (apart + 2 * radius > 0.8 * limits::brush_voxels * world.domain().spacing(0)) return false;
+  Scratch scratch;
+  const DVec3 up = unit(from.normal + to.normal, to.normal);
+  return std::ranges::all_of(std::array{0.25, 0.5, 0.75}, [&](double share) {
+    const DVec3 above = mix(from.position, to.position, share) + up * (apart / 4);
+    return cast_ray(world, above, -up, apart / 2, scratch).value_or(std::nullopt).has_value();
+  });
+}
+
 Status drill(Recipe& recipe, const World& world, const BrushState& brush, std::span<const Pick> path) {
   // A weak brush only grazes the surface.
   const double offset = (brush.tool == Tool::dig ? 1 : -1) * (1 - brush.strength) * 0.9 * brush.radius;
@@ -88,8 +106,7 @@ Status drill(Recipe& recipe, const World& world, const BrushState& brush, std::s
   Status status;
   for (std::size_t i = path.size() > 1 ? 1 : 0; status && i < path.size(); ++i) {
     Document::Members stroke{{"action", in_quotes(info_of(brush.tool).name)}, {"position", middle(i)}};
-    // Where the path leaps to other rock, the drill does not follow through the gap.
-    if (i > 0 && length(path[i].position - path[i - 1].position) < 6 * brush.radius) {
+    if (i > 0 && is_joined(world, path[i - 1], path[i], brush.radius)) {
       stroke.emplace_back("shape", R"("capsule")");
       stroke.emplace_back("end", middle(i - 1));
     }

@@ -86,8 +86,8 @@ void ExportDialog::add_choices(QFormLayout& form) {
   const World& world = session_.version()->ground;
   const double cell = world.domain().spacing(0);
   form.addRow("Folder", side_by_side({folder_, icon_button("open", "Choose a folder", [this] {
-                                        const QString chosen =
-                                            QFileDialog::getExistingDirectory(this, "Export into", session_.folder());
+                                        const QString chosen = QFileDialog::getExistingDirectory(
+                                            this, "Export into", or_home(session_.folder()));
                                         if (!chosen.isEmpty()) folder_->setText(QDir::toNativeSeparators(chosen));
                                       })}));
   for (const std::string& name : target_names())

@@ -14,7 +14,7 @@ EnterGl gl_for_thread() {
   surface->setFormat(format);
   surface->create();
   return [surface, format]() -> Result<std::shared_ptr<void>> {
-    const auto context = std::make_shared<QOpenGLContext>();
+    auto context = std::make_shared<QOpenGLContext>();
     context->setFormat(format);
     if (surface->isValid() && context->create() && context->format().version() >= format.version() &&
         context->makeCurrent(surface.get()))

@@ -21,6 +21,7 @@ class History {
   Status apply(const std::string& label, const Change& change);
   void begin_gesture() { gesture_ = Gesture{now_, undone_, done_.size()}; }
   void end_gesture() { gesture_.reset(); }
+  [[nodiscard]] bool is_in_gesture() const { return gesture_.has_value(); }
   /// As if it had never begun.
   void cancel_gesture();
   /// Makes a change to every state, without a step.

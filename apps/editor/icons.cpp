@@ -81,7 +81,7 @@ QPainterPath path_of(std::string_view drawing) {
 
 class LineIcon final : public QIconEngine {
  public:
-  LineIcon(QPainterPath path, QColor color) : path_(std::move(path)), color_(color) {}
+  LineIcon(const QPainterPath& path, QColor color) : path_(path), color_(color) {}
 
   void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
     const double scale = std::min(rect.width(), rect.height()) / 24.0;
@@ -89,7 +89,8 @@ class LineIcon final : public QIconEngine {
     painter->setRenderHint(QPainter::Antialiasing);
     painter->translate(QRectF(rect).center() - QPointF(12, 12) * scale);
     painter->scale(scale, scale);
-    const QColor color = mode == QIcon::Disabled ? ink::faint : (state == QIcon::On ? ink::accent : color_);
+    const QColor color =
+        mode == QIcon::Disabled ? ink::faint : (state == QIcon::On && color_ == ink::text ? ink::accent : color_);
     painter->strokePath(path_, QPen(color, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter->restore();
   }

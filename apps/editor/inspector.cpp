@@ -133,16 +133,18 @@ void Inspector::rebuild(const Node& node) {
   if (QWidget* old = scroller_->takeWidget()) old->deleteLater();
   scroller_->setWidget(page);
   help_->setText(
-      rich(rows_.empty() ? "Use `+` under the outline to add to this" : "Point at a setting to see what it does"));
+      rich(rows_.empty() ? "Use `Add` under the outline to add to this" : "Point at a setting to see what it does"));
 }
 
 void Inspector::refresh() {
   std::optional<Node> node = node_at(session_.settings(), path_);
   if (!node) node = node_at(session_.settings(), path_ = {});
   const Variant* variant = node->variant();
-  const std::string layout = path_.text() + (variant != nullptr ? variant->name : "") +
-                             (session_.version() != nullptr ? "" : " without a world");
-  if (std::exchange(layout_, layout) != layout) rebuild(*node);
+  const std::string table = path_.text() + (variant != nullptr ? variant->name : "") + ':';
+  // Some sliders take their range from the world, but none is replaced while it is held.
+  const std::string layout = table + (session_.version() != nullptr ? "" : " without a world");
+  const bool waits = session_.history().is_in_gesture() && layout_.starts_with(table);
+  if (!waits && std::exchange(layout_, layout) != layout) rebuild(*node);
   heading_->setText(title_of(node->label()));
   summary_->setText(rich(summary_of(session_.settings(), path_, *node)));
 

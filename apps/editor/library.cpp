@@ -53,6 +53,8 @@ Result<Recipe> read_recipe(const QString& file) {
 
 QString worlds_folder() { return QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation) + "/Knoll"; }
 
+QString or_home(const QString& folder) { return QFileInfo(folder).isDir() ? folder : QDir::homePath(); }
+
 QStringList saved_worlds() {
   QStringList files = QSettings().value("worlds").toStringList();
   for (const QFileInfo& file : QDir(worlds_folder()).entryInfoList({"*.toml"}, QDir::Files))

@@ -16,6 +16,8 @@ Result<Recipe> read_recipe(const QString& file);
 
 /// Where worlds are saved unless the user picks another place.
 QString worlds_folder();
+/// Where a file dialog starts: the folder if it exists.
+QString or_home(const QString& folder);
 /// Those in that folder and all others that have been opened or saved, the latest first.
 QStringList saved_worlds();
 void remember_world(const QString& file);

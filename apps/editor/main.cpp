@@ -5,6 +5,7 @@
 #include <QBuffer>
 #include <QFileInfo>
 #include <QMessageBox>
+#include <QScreen>
 #include <future>
 
 #include "gl_context.hpp"
@@ -102,6 +103,8 @@ int run(int argc, char** argv) {
   Window window;
   if (const Status status = options.world.empty() ? Status() : open_world(window, options); !status)
     return fail(status.error());
+  // A screenshot need not fit the screen.
+  if (options.screenshot.empty()) window.resize(window.size().boundedTo(window.screen()->availableSize()));
   window.show();
   return options.screenshot.empty() ? QApplication::exec() : save_screenshot(window, options.screenshot);
 }

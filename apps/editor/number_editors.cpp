@@ -35,6 +35,17 @@ Range slider_range(const Param& param, std::initializer_list<double> values) {
   return range;
 }
 
+/// Widens a slider for a number that was typed, or that came with another item.
+auto widener(const Param& param) {
+  Param limits{.key = {}, .type = param.type};
+  limits.hard = param.hard;
+  limits.soft = param.soft;
+  return [limits, unit = qt(param.unit_name)](NumberRow& row, double number) {
+    const auto holds = [&](const Range& range) { return number >= range.low && number <= range.high; };
+    if (!holds(row.range()) && holds(limits.hard)) row.set_range(slider_range(limits, {number}), unit);
+  };
+}
+
 NumberRow* row_for(const Param& param, const Binding& binding, const Range& range, const QString& prefix = {}) {
   auto* row = new NumberRow(prefix, param.type == ParamType::integer);
   row->set_range(range, qt(param.unit_name));
@@ -58,8 +69,11 @@ std::optional<double> number_in(const Value& value) {
 ValueEditor single_editor(const Param& param, const Binding& binding) {
   const std::optional<double> number = number_in(param.get());
   NumberRow* row = row_for(param, binding, number ? slider_range(param, {*number}) : slider_range(param, {}));
-  return {row, [=](const Value& value) { row->show_number(number_in(value)); },
-          [=](const QString& text) { row->show_text(text); }};
+  const auto show = [=, widen = widener(param)](const Value& value) {
+    if (const std::optional<double> own = number_in(value)) widen(*row, *own);
+    row->show_number(number_in(value));
+  };
+  return {row, show, [=](const QString& text) { row->show_text(text); }};
 }
 
 std::vector<double> parts_of(const Value& value, std::size_t count) {
@@ -72,6 +86,8 @@ std::vector<double> parts_of(const Value& value, std::size_t count) {
 QStringList part_names(const Param& param, const Binding& binding) {
   if (param.type == ParamType::range) return {"from", "to"};
   const std::vector<double> parts = parts_of(param.get(), 3);
+  // A footprint has no height, even among voxels.
+  if (!parts.empty() && parts[1] == 0 && param.hard.low > 0) return {"X", "Z"};
   const std::string written = binding.session->written(binding.path);
   const Version* version = binding.session->version();
   const bool is_flat = written.empty()
@@ -107,8 +123,9 @@ ValueEditor parts_editor(const Param& param, const Binding& binding) {
       binding.set(("[" + parts.join(", ") + "]").toStdString());
     };
   }
-  const auto show = [=](const Value& value) {
+  const auto show = [=, widen = widener(param)](const Value& value) {
     const std::vector<double> parts = parts_of(value, rows.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) widen(*rows[i], parts[i]);
     for (std::size_t i = 0; i < rows.size(); ++i)
       rows[i]->show_number(parts.empty() ? std::nullopt : std::optional(parts[i]));
   };

@@ -6,6 +6,7 @@
 #include <QMouseEvent>
 #include <QSlider>
 #include <cmath>
+#include <utility>
 
 #include "base/exact.hpp"
 #include "theme.hpp"
@@ -14,6 +15,7 @@ namespace knoll::editor {
 namespace {
 
 constexpr int positions = 1000;
+constexpr int box_width = 54;
 
 /// A drag begins before the click that starts it has moved the handle, and the wheel is left to the panel.
 class Slider final : public QSlider {
@@ -22,17 +24,23 @@ class Slider final : public QSlider {
 
  protected:
   void mousePressEvent(QMouseEvent* event) override {
-    if (event->buttons() == Qt::LeftButton) on_drag_(true);
+    if (event->buttons() == Qt::LeftButton) hold(true);
     QSlider::mousePressEvent(event);
   }
   void mouseReleaseEvent(QMouseEvent* event) override {
     QSlider::mouseReleaseEvent(event);
-    if (event->buttons() == Qt::NoButton) on_drag_(false);
+    if (event->buttons() == Qt::NoButton) hold(false);
   }
+  void hideEvent(QHideEvent* /*event*/) override { hold(false); }
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
  private:
+  void hold(bool is_held) {
+    if (std::exchange(is_held_, is_held) != is_held) on_drag_(is_held);
+  }
+
   std::function<void(bool)> on_drag_;
+  bool is_held_ = false;
 };
 
 QString text_of(double number) { return QString::number(number + 0.0, 'g', 12); }
@@ -57,7 +65,7 @@ NumberRow::NumberRow(const QString& prefix, bool is_whole)
   }
   slider_->setMinimumWidth(30);
   slider_->setFocusPolicy(Qt::StrongFocus);
-  box_->setFixedWidth(54);
+  box_->setFixedWidth(box_width);
   box_->setAlignment(Qt::AlignRight);
 
   unit_->setProperty("role", "note");
@@ -114,6 +122,8 @@ void NumberRow::show_number(std::optional<double> number) {
 }
 
 void NumberRow::show_text(const QString& text) {
+  if (!slider_->isSliderDown())
+    box_->setFixedWidth(std::clamp(box_->fontMetrics().horizontalAdvance(text) + 15, box_width, 90));
   if (box_->isModified() || box_->text() == text) return;
   box_->setText(text);
   box_->setCursorPosition(0);

@@ -20,6 +20,7 @@ class NumberRow final : public QWidget {
 
   /// The slider covers `range`. If that is wide, it has finer steps among the small numbers.
   void set_range(Range range, const QString& unit);
+  [[nodiscard]] const Range& range() const { return range_; }
   /// What shows in place of no number.
   void set_placeholder(const QString& text);
   /// It takes no room for a unit that it lacks.

@@ -35,6 +35,8 @@ Names steps_from(Settings& settings, const Path& path, const Node& node) {
   return steps;
 }
 
+bool needs_a_region(std::string_view layer) { return layer == "falloff" || layer == "blur" || layer == "sharpen"; }
+
 bool can_rename(const Node& node) {
   return node.is_named || (node.position && find_param(node.rows, "name") != nullptr);
 }
@@ -44,7 +46,7 @@ bool can_rename(const Node& node) {
 Outline::Outline(Session& session, std::function<void(const Path&)> on_select)
     : session_(session), on_select_(std::move(on_select)), tree_(new QTreeWidget) {
   setObjectName("outline");
-  setMinimumWidth(215);
+  setMinimumSize(215, 200);
   tree_->setColumnCount(columns);
   tree_->setHeaderHidden(true);
   tree_->setIndentation(14);
@@ -70,7 +72,11 @@ Outline::Outline(Session& session, std::function<void(const Path&)> on_select)
   connect(tree_, &QTreeWidget::itemChanged, this,
           [this](QTreeWidgetItem* item) { rename(path_of(*item), item->text(name_column).trimmed()); });
   connect(&session, &Session::changed, this, &Outline::refresh);
-  connect(&session, &Session::faults_changed, this, &Outline::refresh);
+  // A refresh would wipe out a name that is being typed.
+  connect(&session, &Session::faults_changed, this, [this] {
+    if (!tree_->isPersistentEditorOpen(tree_->currentItem(), name_column)) refresh();
+  });
+  connect(tree_->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, &Outline::refresh, Qt::QueuedConnection);
   refresh();
   select({});
 }
@@ -195,6 +201,7 @@ void Outline::fill_add_menu(QMenu& menu) {
     QMenu* types = param.items.variants.empty() ? nullptr : menu.addMenu(QString("%1 in %2").arg(noun, qt(param.key)));
     if (types == nullptr) menu.addAction(noun, this, [=, this] { add(list, place, 0); });
     for (std::size_t i = 0; i < param.items.variants.size(); ++i) {
+      if (settings.kind != Kind::region && needs_a_region(param.items.variants[i].name)) continue;
       types->setToolTipsVisible(true);
       types->addAction(title_of(param.items.variants[i].name), this, [=, this] { add(list, place, i); })
           ->setToolTip(rich(param.items.variants[i].summary));

@@ -19,6 +19,8 @@ class Photographer final : public QObject {
   void order(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done);
   /// No `done` of an earlier order runs after this.
   void cancel();
+  /// Waits for the picture that is being taken.
+  void stop() { thread_ = {}; }
 
  private:
   struct Order {

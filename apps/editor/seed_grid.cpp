@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "cards.hpp"
+#include "retiring.hpp"
 #include "text.hpp"
 #include "theme.hpp"
 #include "value_editor.hpp"
@@ -31,6 +32,11 @@ SeedGrid::SeedGrid(Session& session) : session_(session), cards_(new Cards({168,
   connect(&session, &Session::changed, &rest_, qOverload<>(&QTimer::start));
 }
 
+SeedGrid::~SeedGrid() {
+  photographer_->cancel();
+  retire(photographer_);
+}
+
 void SeedGrid::deal(bool rolls_again) {
   if (!isVisible()) return;
   if (rolls_again || seeds_.empty()) {
@@ -40,13 +46,13 @@ void SeedGrid::deal(bool rolls_again) {
   }
   Recipe recipe = session_.recipe();
   if (!recipe.set(Path{{"seed"}}, seeds_[0]) || std::exchange(pictured_, recipe.text()) == recipe.text()) return;
-  photographer_.cancel();
+  photographer_->cancel();
   cards_->clear();
   for (const std::string& seed : seeds_) {
     QListWidgetItem* card = cards_->add("Seed " + qt(seed), {});
     (void)recipe.set(Path{{"seed"}}, seed);
-    photographer_.order(recipe, session_.folder(), cards_->iconSize() * devicePixelRatioF(),
-                        [card](const QImage& picture) { Cards::set_picture(*card, picture); });
+    photographer_->order(recipe, session_.folder(), cards_->iconSize() * devicePixelRatioF(),
+                         [card](const QImage& picture) { Cards::set_picture(*card, picture); });
   }
 }
 
@@ -55,7 +61,7 @@ void SeedGrid::showEvent(QShowEvent* /*event*/) {
 }
 
 void SeedGrid::hideEvent(QHideEvent* /*event*/) {
-  photographer_.cancel();
+  photographer_->cancel();
   pictured_.clear();
 }
 

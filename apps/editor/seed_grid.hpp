@@ -13,6 +13,7 @@ class Cards;
 class SeedGrid final : public QScrollArea {
  public:
   explicit SeedGrid(Session& session);
+  ~SeedGrid() override;
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -26,7 +27,7 @@ class SeedGrid final : public QScrollArea {
   Names seeds_;
   std::string pictured_;  ///< The recipe's text with the first of those seeds.
   QTimer rest_;
-  Photographer photographer_;
+  std::shared_ptr<Photographer> photographer_ = std::make_shared<Photographer>();
 };
 
 }  // namespace knoll::editor

@@ -1,10 +1,13 @@
 #include "session.hpp"
 
+#include <QCoreApplication>
 #include <QFileInfo>
+#include <QPointer>
 
 #include "bake/memory.hpp"
 #include "io/file_loader.hpp"
 #include "io/files.hpp"
+#include "retiring.hpp"
 #include "structure.hpp"
 #include "text.hpp"
 
@@ -15,15 +18,7 @@ Session::Session(Recipe recipe, QString name, QString file)
       name_(std::move(name)),
       file_(std::move(file)),
       saved_text_(history_.now().text()),
-      recompiler_({.compiled =
-                       [this](std::uint64_t revision, const Result<Version>& result) {
-                         QMetaObject::invokeMethod(this, [=, this] { take(revision, result); });
-                       },
-                   .progress =
-                       [this](std::string_view stage, double share) {
-                         QMetaObject::invokeMethod(this, [=, this, title = qt(stage)] { progressed(title, share); });
-                       }},
-                  available_memory()) {
+      recompiler_(std::make_shared<Recompiler>(listener(), available_memory())) {
   // Another program may write a file in several steps.
   disk_timer_.setInterval(150);
   lifeboat_timer_.setInterval(500);
@@ -35,6 +30,23 @@ Session::Session(Recipe recipe, QString name, QString file)
   watch();
   renew_loader();
   follow();
+}
+
+Session::~Session() { retire(recompiler_); }
+
+Recompiler::Listener Session::listener() {
+  const QPointer self(this);
+  const auto compiled = [self](std::uint64_t revision, const Result<Version>& result) {
+    QMetaObject::invokeMethod(qApp, [=] {
+      if (self) self->take(revision, result);
+    });
+  };
+  const auto progress = [self](std::string_view stage, double share) {
+    QMetaObject::invokeMethod(qApp, [=, title = qt(stage)] {
+      if (self) self->progressed(title, share);
+    });
+  };
+  return {compiled, progress};
 }
 
 std::string Session::written(const Path& path) const { return std::string(document_->find(path).value_or("")); }
@@ -49,7 +61,7 @@ void Session::follow(const Extent& where) {
   if (solo_ && !recipe().has(*solo_)) solo_.reset();
   Recipe shown = recipe();
   if (solo_) (void)solo(shown, *solo_);
-  recompiler_.submit({++revision_, std::move(shown), loader_, files_, where});
+  recompiler_->submit({++revision_, std::move(shown), loader_, files_, where});
   if (!lifeboat_timer_.isActive()) lifeboat_timer_.start();
   changed();
 }
@@ -92,7 +104,9 @@ void Session::redo() {
 }
 
 void Session::set_solo(std::optional<Path> item) {
-  if (std::exchange(solo_, item) != item) follow();
+  if (solo_ == item) return;
+  solo_ = std::move(item);
+  follow();
 }
 
 void Session::renew_loader() {

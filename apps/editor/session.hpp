@@ -17,6 +17,7 @@ class Session final : public QObject {
  public:
   /// `file` is empty for a world that has not been saved, and then `name` stands in for it.
   Session(Recipe recipe, QString name, QString file);
+  ~Session() override;
 
   [[nodiscard]] const Recipe& recipe() const { return history_.now(); }
   [[nodiscard]] const History& history() const { return history_; }
@@ -71,6 +72,7 @@ class Session final : public QObject {
   void changed_on_disk();
 
  private:
+  Recompiler::Listener listener();
   void follow(const Extent& where = {});
   void take(std::uint64_t revision, const Result<Version>& result);
   void replace(const std::string& label, const Recipe& recipe);
@@ -97,7 +99,7 @@ class Session final : public QObject {
   std::uint64_t compiled_ = 0;
   std::optional<Version> version_;
   Diagnostics faults_;
-  Recompiler recompiler_;
+  std::shared_ptr<Recompiler> recompiler_;
 };
 
 }  // namespace knoll::editor

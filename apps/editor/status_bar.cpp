@@ -37,7 +37,8 @@ StatusBar::StatusBar(Session& session, Viewport& viewport)
 
 void StatusBar::refresh() {
   if (progress_->isVisible()) return;
-  if (has_errors(session_.faults()) && session_.is_compiled()) return state_->setText("Showing the last good world");
+  if (has_errors(session_.faults()) && session_.is_compiled())
+    return state_->setText(session_.version() != nullptr ? "Showing the last good world" : "The recipe has faults");
   state_->setText(viewport_.is_settled() ? "Ready" : "Refining…");
 }
 

@@ -28,12 +28,18 @@ std::string text_in(const Params& rows, std::string_view key) {
 /// Without these a new item would cover everything, or be too small to see.
 Document::Members first_values(const Settings& settings, const Path& list, const Params& rows, double relief) {
   const std::string& top = list.steps.front();
-  if ((top == "height" || top == "density") && list.steps.size() == 1 && find_param(rows, "amplitude") != nullptr)
-    return {{"amplitude", literal(std::max(std::round(relief / 8), 2.0))}};
+
   if (list.text() == "materials") return {{"texture", R"("dirt")"}, {"slope", "[18, 30]"}};
   if (list.text() == "scatter") return {{"model", R"("broadleaf")"}, {"min_distance", "24"}};
   if (list.text() == "sites") return {{"footprint", "[12, 12]"}, {"count", "3"}};
+  if (list.text() == "tiles.marks") return {{"points", "[[0, 0]]"}};
+  if (list.text() == "towns" && settings.radius) {
+    const double widest = std::max(std::floor(*settings.radius / 2), 20.0);
+    if (widest < std::get<double>(find_param(rows, "radius")->get())) return {{"radius", literal(widest)}};
+  }
   Document::Members members;
+  if ((top == "height" || top == "density") && list.steps.size() == 1 && find_param(rows, "amplitude") != nullptr)
+    members.emplace_back("amplitude", literal(std::max(std::round(relief / 8), 2.0)));
   for (const Param& row : rows) {
     if (row.is_required && row.type == ParamType::places) members.emplace_back(row.key, "[[0, 0]]");
     if (row.is_required && row.type == ParamType::axes) members.emplace_back(row.key, "[0, 0]");
@@ -143,6 +149,20 @@ Status solo(Recipe& recipe, const Path& item) {
   for (std::size_t i = 0; status && recipe.has(item.parent() / i); ++i)
     status = set_muted(recipe, item.parent() / i, item.parent() / i != item);
   return status;
+}
+
+std::optional<Stray> stray_at(Settings& settings, const Recipe& recipe, const Path& fault) {
+  if (fault.steps.empty() || !recipe.has(fault)) return std::nullopt;
+  if (!takes_key(settings, fault.steps.front())) return Stray{fault.first(1), {}};
+  const std::optional<Node> table = node_at(settings, fault.parent());
+  const std::string& key = fault.steps.back();
+  if (!table || table->rows.empty() || find_param(table->rows, key) != nullptr) return std::nullopt;
+  if (key == "type" && table->variant() != nullptr) return std::nullopt;
+  Names unset;
+  for (const Param& row : table->rows) {
+    if (row.get && !recipe.has(fault.parent() / row.key)) unset.emplace_back(row.key);
+  }
+  return Stray{fault, nearest_spelling(key, unset)};
 }
 
 bool names_file(const Param& param) {

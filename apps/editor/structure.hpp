@@ -40,6 +40,13 @@ Status set_muted(Recipe& recipe, const Path& path, bool mute);
 /// Mutes the others in its list, and not itself.
 Status solo(Recipe& recipe, const Path& item);
 
+/// A key that no widget shows, as it is misspelt or does not belong in this kind of world.
+struct Stray {
+  Path path;
+  std::string meant;  ///< The key that its value was likely meant for, if there is one.
+};
+std::optional<Stray> stray_at(Settings& settings, const Recipe& recipe, const Path& fault);
+
 /// Rewrites the paths of files, for a recipe that moves from one folder to another.
 Status move_files(Recipe& recipe, const std::string& from, const std::string& to);
 bool names_file(const Param& param);

@@ -21,6 +21,7 @@ StudyPicker::StudyPicker(Session& session, std::function<void(const Study&)> on_
       subject_(new QComboBox),
       stage_(new QSlider(Qt::Horizontal)) {
   subject_->setObjectName("study");
+  subject_->setPlaceholderText("The world");
   subject_->setFixedWidth(140);
   subject_->setMaxVisibleItems(30);
   subject_->setToolTip("What the colours of the ground show");

@@ -25,7 +25,11 @@ QString rich(std::string_view text) {
   return "<qt>" + sentence(text).toHtmlEscaped().replace(code, "<b>\\1</b>") + "</qt>";
 }
 
-QString wording_of(const Diagnostic& fault) { return (sentence(fault.message) + ' ' + sentence(fault.hint)).trimmed(); }
+QString wording_of(const Diagnostic& fault) {
+  // After a likely spelling, the list of all the others is only in the way.
+  const std::size_t list = fault.hint.starts_with("did you mean") ? fault.hint.find(" Allowed:") : std::string::npos;
+  return (sentence(fault.message) + ' ' + sentence(std::string_view(fault.hint).substr(0, list))).trimmed();
+}
 
 QString wording_of(const Diagnostics& faults) {
   constexpr qsizetype most = 5;

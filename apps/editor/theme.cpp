@@ -76,6 +76,9 @@ void set_state(QWidget* widget, const char* property, const QVariant& value) {
   widget->setProperty(property, value);
   widget->style()->unpolish(widget);
   widget->style()->polish(widget);
+  // Only then does a label take its new padding.
+  QEvent change(QEvent::StyleChange);
+  QApplication::sendEvent(widget, &change);
 }
 
 }  // namespace knoll::editor

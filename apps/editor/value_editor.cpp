@@ -58,6 +58,12 @@ ValueEditor color_editor(const Binding& binding) {
     });
     QObject::connect(dialog, &QDialog::accepted, binding.session, &Session::end_gesture);
     QObject::connect(dialog, &QDialog::rejected, binding.session, &Session::cancel_gesture);
+    // Clear of the viewport, which shows each colour as it is tried.
+    dialog->adjustSize();
+    const QRect room = swatch->window()->geometry();
+    const int left = swatch->mapToGlobal(swatch->rect().center()).x() - dialog->width() / 2;
+    dialog->move(std::max(std::min(left, room.right() - dialog->width()), room.left()),
+                 std::max(room.bottom() - dialog->height() - 40, room.top()));
     dialog->open();
   });
   const auto show = [=](const Value& value) {
@@ -93,7 +99,7 @@ ValueEditor line_editor(const Param& param, const Binding& binding) {
 void choose_file(const Binding& binding, QWidget* parent, const QString& filter) {
   const QDir folder(binding.session->folder());
   const QString file = QFileDialog::getOpenFileName(parent->window(), title_of(binding.path.steps.back()),
-                                                    folder.path(), filter + ";;All files (*)");
+                                                    or_home(folder.path()), filter + ";;All files (*)");
   // Until a world is saved there is no folder for a path to start from.
   if (!file.isEmpty())
     binding.set(in_quotes((binding.session->file().isEmpty() ? file : folder.relativeFilePath(file)).toStdString()));

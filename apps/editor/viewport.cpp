@@ -1,18 +1,23 @@
 #include "viewport.hpp"
 
+#include <QCoreApplication>
 #include <QPainter>
+#include <QPointer>
 
 #include "gl_context.hpp"
+#include "retiring.hpp"
 #include "text.hpp"
 #include "theme.hpp"
 
 namespace knoll::editor {
 
-Viewport::Viewport(Session& session)
-    : session_(session), enter_gl_(gl_for_thread()), preview_(enter_gl_, [this](Result<Picture> picture) {
-        const QImage image = picture ? image_of(std::exchange(picture->image, {})) : QImage();
-        QMetaObject::invokeMethod(this, [this, picture, image] { show_picture(picture, image); });
-      }) {
+Viewport::Viewport(Session& session) : session_(session) {
+  preview_ = std::make_shared<Preview>(gl_for_thread(), [self = QPointer(this)](Result<Picture> picture) {
+    const QImage image = picture ? image_of(std::exchange(picture->image, {})) : QImage();
+    QMetaObject::invokeMethod(qApp, [=] {
+      if (self) self->show_picture(picture, image);
+    });
+  });
   setObjectName("viewport");
   setAccessibleName("Viewport");
   setMinimumSize(320, 240);
@@ -25,6 +30,8 @@ Viewport::Viewport(Session& session)
   connect(&session, &Session::faults_changed, this, qOverload<>(&QWidget::update));
 }
 
+Viewport::~Viewport() { retire(preview_); }
+
 void Viewport::show_version(const Version& version) {
   if (version.overview) {
     overview_ = version.overview->camera;
@@ -32,7 +39,7 @@ void Viewport::show_version(const Version& version) {
     rig_.emplace(version.ground, overview_).set_mode(mode);
   }
   rig_->set_world(version.ground);
-  preview_.show(version);
+  preview_->show(version);
   if (version.overview || rig_->camera(1).eye != sight_.camera.eye) look();
   if (rig_->mode() != Rig::Mode::orbit) tick();
 }
@@ -63,7 +70,7 @@ void Viewport::look() {
   sight_.width = pixels.width();
   sight_.rows = pixels.height();
   ++sight_.number;
-  preview_.look(sight_);
+  preview_->look(sight_);
 }
 
 void Viewport::set_mode(Rig::Mode mode) {
@@ -80,7 +87,9 @@ void Viewport::frame_all() {
 }
 
 void Viewport::set_study(Study study) {
-  if (std::exchange(sight_.study, study) != study) look();
+  if (sight_.study == study) return;
+  sight_.study = std::move(study);
+  look();
 }
 
 void Viewport::set_wireframe(bool is_on) {

@@ -14,6 +14,7 @@ namespace knoll::editor {
 class Viewport final : public QWidget {
  public:
   explicit Viewport(Session& session);
+  ~Viewport() override;
 
   void set_mode(Rig::Mode mode);
   /// Back to the first view, in orbit.
@@ -86,8 +87,7 @@ class Viewport final : public QWidget {
   std::vector<Pick> path_;
   std::string new_forest_;
 
-  EnterGl enter_gl_;
-  Preview preview_;
+  std::shared_ptr<Preview> preview_;
 };
 
 }  // namespace knoll::editor

@@ -37,9 +37,14 @@ void Viewport::point() {
   const double stride = brush.radius * (world.has_heights() ? 0.35 : 0.7);
   if (drag_ != Drag::stroke || (!path_.empty() && length(ground->position - path_.back().position) < stride)) return;
   path_.push_back(*ground);
-  session_.edit(
-      title_of(info_of(brush.tool).name).toStdString(),
-      [&](Recipe& recipe) { return add_stroke(recipe, world, brush, path_); }, reach_of(world, brush, path_));
+  const auto change = [&](Recipe& recipe) {
+    // Each step of a drill is an item of its own, so those before it can stay.
+    if ((brush.tool != Tool::dig && brush.tool != Tool::fill) || path_.size() <= 2)
+      return add_stroke(recipe, world, brush, path_);
+    recipe = session_.recipe();
+    return add_stroke(recipe, world, brush, std::span(path_).last(2));
+  };
+  session_.edit(title_of(info_of(brush.tool).name).toStdString(), change, reach_of(world, brush, path_));
 }
 
 void Viewport::end_stroke(bool keeps) {

@@ -9,6 +9,7 @@
 #include <QStackedWidget>
 
 #include "export_dialog.hpp"
+#include "retiring.hpp"
 #include "start_page.hpp"
 #include "text.hpp"
 #include "theme.hpp"
@@ -35,7 +36,10 @@ Window::Window() : pages_(new QStackedWidget), start_(new StartPage) {
   refresh();
 }
 
-Window::~Window() { delete std::exchange(workbench_, nullptr); }
+Window::~Window() {
+  delete std::exchange(workbench_, nullptr);
+  wait_for_the_retired();
+}
 
 void Window::make_menus() {
   QMenu* file = menuBar()->addMenu("&File");
@@ -168,7 +172,8 @@ bool Window::save(bool asks_where) {
 
 void Window::browse() {
   const QString file = QFileDialog::getOpenFileName(
-      this, "Open a recipe", workbench_ != nullptr ? workbench_->session().folder() : worlds_folder(), recipe_files);
+      this, "Open a recipe", or_home(workbench_ != nullptr ? workbench_->session().folder() : worlds_folder()),
+      recipe_files);
   if (!file.isEmpty()) report(open_file(file));
 }
 

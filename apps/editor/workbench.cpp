@@ -1,9 +1,14 @@
 #include "workbench.hpp"
 
 #include <QActionGroup>
+#include <QApplication>
+#include <QDialog>
 #include <QDockWidget>
+#include <QKeyEvent>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSettings>
 #include <QVBoxLayout>
@@ -94,15 +99,9 @@ Workbench::Workbench(std::unique_ptr<Session> session, const Menus& menus)
     refusal_ = why;
     refresh_banner();
   });
-  connect(banner_, &QLabel::linkActivated, this, [this](const QString& link) {
-    const auto error = std::ranges::find(session_->faults(), Severity::error, &Diagnostic::severity);
-    if (link == "fault" && error != session_->faults().end())
-      outline_->select(node_around(session_->settings(), error->path));
-    if (link == "solo") session_->set_solo({});
-    refusal_.clear();
-    refresh_banner();
-  });
+  connect(banner_, &QLabel::linkActivated, this, &Workbench::follow_link);
   refresh_banner();
+  qApp->installEventFilter(this);
 }
 
 Workbench::~Workbench() {
@@ -207,19 +206,65 @@ void Workbench::add_studies(QMenu& menu, QToolBar& bar) {
   })->setCheckable(true);
 }
 
+bool Workbench::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::MouseButtonPress && event->type() != QEvent::ShortcutOverride) return false;
+  QWidget* typing = QApplication::focusWidget();
+  const auto* line = qobject_cast<QLineEdit*>(typing);
+  if ((line == nullptr && qobject_cast<QPlainTextEdit*>(typing) == nullptr) || !watched->isWidgetType() ||
+      qobject_cast<QDialog*>(typing->window()) != nullptr || QApplication::activePopupWidget() != nullptr)
+    return false;
+  if (event->type() == QEvent::ShortcutOverride) {
+    // Once a value is entered, undo is the world's and no longer the box's.
+    const auto* keys = static_cast<QKeyEvent*>(event);
+    return line != nullptr && !line->isModified() &&
+           (keys->matches(QKeySequence::Undo) || keys->matches(QKeySequence::Redo));
+  }
+  // What was typed is entered before a click elsewhere can move or remove the item that it was meant for.
+  const QPoint place = typing->mapFromGlobal(static_cast<QMouseEvent*>(event)->globalPosition().toPoint());
+  if (!typing->rect().contains(place)) typing->clearFocus();
+  return false;
+}
+
+void Workbench::follow_link(const QString& link) {
+  refusal_.clear();
+  if (link == "solo") session_->set_solo({});
+  const auto error = std::ranges::find(session_->faults(), Severity::error, &Diagnostic::severity);
+  if (error != session_->faults().end()) {
+    const std::optional<Stray> stray = stray_at(session_->settings(), session_->recipe(), error->path);
+    if (link == "fault") outline_->select(node_around(session_->settings(), error->path));
+    if (stray && (link == "remove" || link == "respell")) {
+      const std::string value = session_->written(stray->path);
+      session_->edit((link == "remove" ? "Remove " : "Respell ") + stray->path.steps.back(), [&](Recipe& recipe) {
+        const Status status = link == "remove" ? Status() : recipe.set(stray->path.parent() / stray->meant, value);
+        return status.and_then([&] { return recipe.remove(stray->path); });
+      });
+    }
+  }
+  refresh_banner();
+}
+
 void Workbench::refresh_banner() {
-  const Diagnostics& faults = session_->faults();
-  const auto error = std::ranges::find(faults, Severity::error, &Diagnostic::severity);
-  const auto show = [&](const QString& text, const QString& link, const QString& button, const char* fault) {
-    banner_->setText(QString("%1 &nbsp;<a href='%2'>%3</a>").arg(text.toHtmlEscaped(), link, button));
+  const auto link = [](const QString& name, const QString& text) {
+    return QString(" &nbsp;<a href='%1'>%2</a>").arg(name, text.toHtmlEscaped().replace(' ', "&nbsp;"));
+  };
+  const auto show = [&](const QString& text, const QString& links, const char* fault) {
+    banner_->setText(text.toHtmlEscaped() + links);
     set_state(banner_, "fault", fault);
     banner_->show();
   };
-  if (!refusal_.isEmpty()) return show(refusal_, "close", "Close", "error");
-  if (error != faults.end()) return show(wording_of(*error), "fault", "Show me", "error");
-  if (!session_->soloed()) return banner_->hide();
-  show(QString("Showing “%1” alone.").arg(qt(node_at(session_->settings(), *session_->soloed())->label())), "solo",
-       "Show all", "warning");
+  if (!refusal_.isEmpty()) return show(refusal_, link("close", "Close"), "error");
+  const Diagnostics& faults = session_->faults();
+  if (const auto error = std::ranges::find(faults, Severity::error, &Diagnostic::severity); error != faults.end()) {
+    const std::optional<Stray> stray = stray_at(session_->settings(), session_->recipe(), error->path);
+    if (!stray) return show(wording_of(*error), link("fault", "Show me"), "error");
+    const bool can_respell = !stray->meant.empty() && !session_->written(stray->path).empty();
+    const QString respell = can_respell ? link("respell", QString("Make it “%1”").arg(qt(stray->meant))) : QString();
+    return show(wording_of(*error), respell + link("remove", "Remove it"), "error");
+  }
+  const std::optional<Node> alone =
+      session_->soloed() ? node_at(session_->settings(), *session_->soloed()) : std::nullopt;
+  if (!alone) return banner_->hide();
+  show(QString("Showing “%1” alone.").arg(qt(alone->label())), link("solo", "Show all"), "warning");
 }
 
 }  // namespace knoll::editor

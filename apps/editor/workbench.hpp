@@ -30,6 +30,9 @@ class Workbench final : public QMainWindow {
   [[nodiscard]] Session& session() const { return *session_; }
   [[nodiscard]] Viewport& viewport() const { return *viewport_; }
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
   QDockWidget* dock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
   QAction* action(QMenu& menu, QToolBar& bar, std::string_view name, const QString& text, const QKeySequence& keys,
@@ -39,6 +42,7 @@ class Workbench final : public QMainWindow {
   void add_cameras(QMenu& menu, QToolBar& bar);
   void add_studies(QMenu& menu, QToolBar& bar);
   void refresh_banner();
+  void follow_link(const QString& link);
 
   std::unique_ptr<Session> session_;
   Viewport* viewport_;

@@ -138,8 +138,9 @@ class Preview::Studio {
 };
 
 Preview::Preview(EnterGl enter_gl, std::function<void(Result<Picture>)> deliver)
-    : deliver_(std::move(deliver)),
-      thread_([this, enter_gl = std::move(enter_gl)](const std::stop_token& stop) { run(stop, enter_gl); }) {}
+    : enter_gl_(std::move(enter_gl)),
+      deliver_(std::move(deliver)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Preview::show(Version version) {
   const std::scoped_lock lock(mutex_);
@@ -153,8 +154,8 @@ void Preview::look(const Sight& sight) {
   wake_.notify_one();
 }
 
-void Preview::run(const std::stop_token& stop, const EnterGl& enter_gl) {
-  const Result<std::shared_ptr<void>> context = enter_gl();
+void Preview::run(const std::stop_token& stop) {
+  const Result<std::shared_ptr<void>> context = enter_gl_();
   if (!context) return deliver_(failure(context));
   auto studio = std::make_unique<Studio>();
   std::optional<Sight> sight;

@@ -26,11 +26,14 @@ class Preview {
 
   void show(Version version);
   void look(const Sight& sight);
+  /// Waits for the picture that is being drawn. None follows.
+  void stop() { thread_ = {}; }
 
  private:
   class Studio;
-  void run(const std::stop_token& stop, const EnterGl& enter_gl);
+  void run(const std::stop_token& stop);
 
+  EnterGl enter_gl_;
   std::function<void(Result<Picture>)> deliver_;
   std::mutex mutex_;
   std::condition_variable_any wake_;

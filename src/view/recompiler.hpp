@@ -48,6 +48,8 @@ class Recompiler {
   Recompiler(Listener listener, std::optional<double> max_memory);
 
   void submit(Revision revision);
+  /// Cancels what is under way, and waits for that.
+  void stop() { thread_ = {}; }
 
  private:
   void run(const std::stop_token& stop);
