@@ -40,7 +40,7 @@ Status check_viewers(const World& world, std::span<const Viewer> viewers) {
   for (const Viewer& viewer : viewers) {
     if (Status status = check_points(world, std::span(&viewer.position, 1)); !status) return status;
     if (!std::isfinite(length(viewer.velocity))) return failure("a viewer's velocity is not finite");
-    if (!(viewer.radius > 0 && viewer.radius <= limits::coordinate))
+    if (viewer.radius <= 0 || !is_within(viewer.radius, 0, limits::coordinate))
       return failure(fmt::format("a viewer's radius must be over 0 and at most {:g} m, not {}", limits::coordinate,
                                  viewer.radius));
     if (!viewer.frustum) continue;
@@ -101,7 +101,10 @@ std::optional<StreamEvent> Streamer::next() {
   }
   // Chunks go at least as fast as they come, whatever the budget.
   if (phase_ == Phase::dropping && !stock_.has_events()) {
-    if (!((dropped_++ <= received_ || has_time(dropped_, 0)) && stock_.drop_one())) phase_ = Phase::over;
+    const bool is_owed = dropped_ <= received_;
+ ++dropped_;
+ const bool may_drop = is_owed || has_time(dropped_, 0);
+ if (!may_drop || !stock_.drop_one()) phase_ = Phase::over;
   }
   return stock_.take_event();
 }

@@ -132,7 +132,8 @@ void sample_field(const World& world, const Field& field, std::span<const DVec3>
 Result<Tract> unscaled(const World& world, const Tract& tract) {
   if (const Status status = check_points(world, std::array{tract.centre}); !status) return failure(status);
   const double widest = limits::query_cells * world.domain().spacing(0);
-  if (!(tract.size.x > 0 && tract.size.y > 0 && tract.size.x <= widest && tract.size.y <= widest)) {
+  const auto is_side = [&](double side) { return side > 0 && side <= widest; };
+ if (!is_side(tract.size.x) || !is_side(tract.size.y)) {
     return failure(fmt::format("an area of {:g} by {:g} m cannot be used", tract.size.x, tract.size.y),
                    fmt::format("each side must be over 0, and at most {:g} m", widest));
   }

@@ -170,7 +170,7 @@ TEST(Planet, TheSurroundingsOfAFaceHoldAllThatIsNearAndLittleElse) {
         const double along = cells * (i / 4 % 17) / 16;
         const double edge = cells * (i % 2);
         const DVec3 foot = domain.foot(i % 4 < 2 ? ChartPoint{face, along, edge} : ChartPoint{face, edge, along});
-        const double angle = static_cast<double>(floor_div(i, 4 * 17)) * std::numbers::pi / 12 + 0.01;
+        const double angle = static_cast<double>(floor_div(i, std::int64_t{4} * 17)) * std::numbers::pi / 12 + 0.01;
         const Compass compass = domain.compass(foot);
         const ChartPoint place =
             domain.place_of(foot + (compass.east * std::cos(angle) + compass.north * std::sin(angle)) * distance);
