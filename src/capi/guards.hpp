@@ -61,7 +61,7 @@ void check_tag(const void* handle, std::uint64_t tag, std::string_view noun);
 
 template <class T>
 T& given(T* pointer, std::string_view name) {
-  check_not_null(pointer, name);
+  check_not_null(static_cast<const void*>(pointer), name);
   return *pointer;
 }
 

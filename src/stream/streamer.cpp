@@ -102,9 +102,9 @@ std::optional<StreamEvent> Streamer::next() {
   // Chunks go at least as fast as they come, whatever the budget.
   if (phase_ == Phase::dropping && !stock_.has_events()) {
     const bool is_owed = dropped_ <= received_;
- ++dropped_;
- const bool may_drop = is_owed || has_time(dropped_, 0);
- if (!may_drop || !stock_.drop_one()) phase_ = Phase::over;
+    ++dropped_;
+    const bool may_drop = is_owed || has_time(dropped_, 0);
+    if (!may_drop || !stock_.drop_one()) phase_ = Phase::over;
   }
   return stock_.take_event();
 }

@@ -133,7 +133,7 @@ Result<Tract> unscaled(const World& world, const Tract& tract) {
   if (const Status status = check_points(world, std::array{tract.centre}); !status) return failure(status);
   const double widest = limits::query_cells * world.domain().spacing(0);
   const auto is_side = [&](double side) { return side > 0 && side <= widest; };
- if (!is_side(tract.size.x) || !is_side(tract.size.y)) {
+  if (!is_side(tract.size.x) || !is_side(tract.size.y)) {
     return failure(fmt::format("an area of {:g} by {:g} m cannot be used", tract.size.x, tract.size.y),
                    fmt::format("each side must be over 0, and at most {:g} m", widest));
   }

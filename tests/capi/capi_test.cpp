@@ -1,5 +1,6 @@
 // Uses the shared library through its public headers alone.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <bit>
@@ -438,8 +439,9 @@ TEST(CApi, AGermanLocaleChangesNoByte) {
 
   for (const std::string name : {"C", "de_DE"})
     ASSERT_EQ(folder
-                  .run("LOCPATH=$PWD LC_ALL=" + name + " " + program("knoll") +
-                       " bake desert --area 0.5,0,64.5,64 --only height,objects -o out/" + name)
+                  .run(fmt::format(
+                      "LOCPATH=$PWD LC_ALL={0} {1} bake desert --area 0.5,0,64.5,64 --only height,objects -o out/{0}",
+                      name, program("knoll")))
                   .code,
               0);
   EXPECT_EQ(folder.run("diff -r out/C out/de_DE").code, 0);

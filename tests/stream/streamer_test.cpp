@@ -161,9 +161,10 @@ TEST(Streamer, LeavesNoHoleWhileAViewerOutrunsTheWork) {
 }
 
 TEST(Streamer, APlanetAndAVolumeAreClosedAtEveryStageOfLoading) {
-  for (const std::string& recipe : {planet + "radius = 300\nspacing = 2\n" + hills,
-                                    std::string("format = 1\nkind = 'volume'\nspacing = 5\nsize = [640, 640, 640]\n"
-                                                "density = [{type = 'ellipsoid', size = [600, 590, 610]}]")}) {
+  const std::string round = planet + "radius = 300\nspacing = 2\n" + hills;
+  for (const std::string& recipe :
+       {round, std::string("format = 1\nkind = 'volume'\nspacing = 5\nsize = [640, 640, 640]\n"
+                           "density = [{type = 'ellipsoid', size = [600, 590, 610]}]")}) {
     Game game(world_of(recipe), {.detail_distance = 30});
     const std::vector<Viewer> viewers{{.position = unit(DVec3(1, 1, 0.9)) * 305.0, .radius = 5000}};
     std::set<std::size_t> counts;
