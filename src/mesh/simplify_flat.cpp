@@ -29,8 +29,8 @@ std::int64_t columns_a_row(Corner from, Corner to) {
 
 std::array<Corner, 3> top_to_bottom(const GridTriangle& triangle) {
   const auto key = [&](std::size_t i) { return triangle[i].row << 16 | triangle[i].column; };
-  const int first = std::min(std::min(key(0), key(1)), key(2));
-  const int last = std::max(std::max(key(0), key(1)), key(2));
+  const int first = std::min({key(0), key(1), key(2)});
+  const int last = std::max({key(0), key(1), key(2)});
   const auto corner = [](int packed) { return Corner{packed & 0xFFFF, packed >> 16}; };
   return {corner(first), corner(key(0) ^ key(1) ^ key(2) ^ first ^ last), corner(last)};
 }

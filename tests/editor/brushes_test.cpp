@@ -9,8 +9,6 @@
 namespace knoll::test {
 namespace {
 
-using testing::HasSubstr;
-
 const QRectF middle(0.45, 0.46, 0.1, 0.08);
 const QRectF left_edge(0, 0, 0.15, 1);
 

@@ -133,10 +133,11 @@ TEST(Retiring, ItDoesNotWaitForAWorkerAndKeepsItUntilItHasStopped) {
 
 TEST(Structure, WhateverIsAddedMakesAWorld) {
   const std::string hills = "height = [{type = 'noise'}]\n";
-  for (const std::string& text :
-       {endless + hills, planet + "radius = 100\n" + hills, "format = 1\nkind = 'region'\nsize = [256, 256]\n" + hills,
-        volume + "size = [64, 64, 64]\ndensity = [{type = 'ellipsoid', size = [50, 50, 50]}]\n",
-        std::string("format = 1\nkind = 'tiles'\nsize = [256, 256]\n")}) {
+  const Names texts{endless + hills, planet + "radius = 100\n" + hills,
+                    "format = 1\nkind = 'region'\nsize = [256, 256]\n" + hills,
+                    volume + "size = [64, 64, 64]\ndensity = [{type = 'ellipsoid', size = [50, 50, 50]}]\n",
+                    std::string("format = 1\nkind = 'tiles'\nsize = [256, 256]\n")};
+  for (const std::string& text : texts) {
     const Recipe original = must(Recipe::parse(text, {}));
     Diagnostics faults;
     Settings settings = original.read(faults);
