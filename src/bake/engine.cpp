@@ -80,11 +80,11 @@ std::string guide_to(const Importer& importer, const Baking& baking) {
     text += fmt::format("\n## {}\n\n{}", title, steps);
   };
   const bool is_godot = baking.options.target == Target::godot;
-  if (baking.wants("mesh") && (is_godot || !is_flat(world))) {
+  if (baking.wants("mesh") && (is_godot || !is_flat(world) || !baking.wants("height"))) {
     add("The whole scene as meshes",
         is_godot ? "The ground and the buildings get colliders, and with `--collision` all other objects too.\n" +
                        importer.mesh_steps(baking, "`world.glb`")
-                 : "A terrain is flat, so this ground comes as a mesh, with its water and objects.\n" +
+                 : "This ground comes as a mesh, with its water and objects.\n" +
                        importer.mesh_steps(baking, "`../world.glb`"));
   }
   if (is_flat(world) && baking.wants("height")) add("Terrain", importer.height_steps(baking));

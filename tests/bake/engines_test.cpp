@@ -192,6 +192,24 @@ TEST_F(Engines, SizesAreOnesThatEachEngineTakes) {
   EXPECT_THAT(folder.names("out"), testing::ElementsAre("godot", "height.png", "height.tif", "world.json"));
 }
 
+TEST_F(Engines, EachGodotTileGetsAWholePositionInARegionOfItsOwn) {
+  folder.write("r.toml", lettered);
+  ASSERT_EQ(
+      folder.knoll("bake r.toml -o out --target godot --area 0,0,600,60 --resolution 200 --tile 64 --only height").code,
+      0);
+  for (int column = 0; column < 3; ++column) {
+    files = folder / ("out/tile_" + std::to_string(column) + "_0/godot");
+    const double position = typed("Import Position").x;
+    EXPECT_EQ(position, std::floor(position));
+    EXPECT_EQ(std::floor(position / typed("Vertex Spacing").x / typed("Region Size").x), column);
+  }
+}
+
+TEST_F(Engines, AFlatWorldWithoutHeightsGoesInAsAMesh) {
+  must(bake(world_of(lettered), {.folder = folder / "out", .only = {"mesh"}, .area = area, .target = Target::unity}));
+  EXPECT_THAT(contents(folder / "out/unity/IMPORT.md"), testing::HasSubstr("world.glb"));
+}
+
 TEST_F(Engines, APlanetGoesInAsAMesh) {
   must(bake(world_of(planet + "radius = 50\nheight = [{type = 'constant'}]"),
             {.folder = folder / "out", .resolution = 5, .target = Target::unity}));

@@ -42,7 +42,9 @@ TEST(Manual, EveryRecipeThatItShowsCompilesAndEveryPartOfOneIsRead) {
     for (const auto& [language, text] : blocks_in(page)) {
       if (language != "toml") continue;
       const bool is_whole = text.starts_with("format");
-      const std::string start = text.starts_with('[') ? endless : endless + "[[sites]]\n";
+      std::string start = endless;
+      if (text.starts_with("[[towns.")) start += "[[towns]]\n";
+      if (!text.starts_with('[')) start += "[[sites]]\n";
       const Recipe recipe = must(Recipe::parse(is_whole ? text : start + text, page.filename().string()));
       Diagnostics faults;
       (void)recipe.read(faults);

@@ -124,14 +124,18 @@ class Godot final : public Importer {
 | Import Position | X {:.9g}, Y {:.9g} |
 | Import Scale | 1 |
 | Height Offset | 0 |
-{}{})",
-        regions.side, regions.spacing, regions.width, regions.rows, regions.offset.x, regions.offset.y,
+{}{}{})",
+        regions.side, regions.spacing, regions.width, regions.rows, std::ceil(regions.offset.x),
+        std::ceil(regions.offset.y),
         regions.spacing < 0.25 || regions.spacing > 100
             ? "\nTerrain3D's slider for the spacing runs from 0.25 to 100. Bake at another --resolution to fit it.\n"
             : "",
         reach > 15.5 ? "\nTerrain3D reaches 16 regions from the origin, and this tile lies beyond. Move all tiles, "
                        "and the objects, west and north by whole regions.\n"
-                     : "");
+                     : "",
+        std::max(regions.offset.x, regions.offset.y) > 8192
+            ? "\nThe importer holds Import Position within 8192. Raise that limit in `importer.gd` first.\n"
+            : "");
   }
 
   [[nodiscard]] std::string layer_steps(const Baking& /*baking*/) const override {
