@@ -13,6 +13,7 @@ test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libs
 command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
 clang_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 arm64_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
 importer_packages=(blender python3-numpy godot3 xvfb xauth mypy flake8)

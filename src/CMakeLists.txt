@@ -23,6 +23,15 @@ knoll_part(stream USES base scene world)
 knoll_part(capi USES base scene recipe cells voxel world stream)
 include(capi/library.cmake)
 
+if(NOT MSVC)
+  # Code that runs once for each recipe is built for size.
+  file(GLOB cold recipe/*.cpp */*settings*.cpp place/town/*blueprints.cpp)
+  set_property(SOURCE ${cold} base/param.cpp base/diagnostic.cpp scene/look.cpp field/compiler.cpp field/layer.cpp
+    cells/design.cpp place/models.cpp place/town/architect.cpp place/town/catalogue.cpp world/compile.cpp
+    world/fingerprint.cpp world/pack.cpp world/recipe.cpp capi/recipe.cpp capi/setting.cpp capi/world.cpp
+    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+endif()
+
 if(KNOLL_TOOLS)
   knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
   knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)

@@ -42,7 +42,7 @@ std::uint64_t dug_asteroid() {
                             .box_size = {7, 11, 5},
                             .rotation = {0.6F, 0, 0, 0.8F},
                             .removes_loose = 1,
-                            .reserved = 0};
+                            .padding = 0};
     const api::Report report = world.brush(brush);
     const knoll_report_info info = report.info();
     digest.add(std::span(info.removed, info.material_count));

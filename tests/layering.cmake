@@ -29,6 +29,16 @@ foreach(declaration IN LISTS declarations)
   endforeach()
 endforeach()
 
+# Other code asks what a world can do, and never which kind it is.
+file(GLOB_RECURSE files ${SOURCE}/*.?pp ${SOURCE}/../apps/*.?pp)
+list(FILTER files EXCLUDE REGEX "/src/world/")
+foreach(file IN LISTS files)
+  file(STRINGS ${file} tests REGEX "Kind::(endless|planet|region|volume|tiles)")
+  if(tests)
+    message(SEND_ERROR "${file} is outside world/, and may not have: ${tests}")
+  endif()
+endforeach()
+
 file(GLOB folders LIST_DIRECTORIES true RELATIVE ${SOURCE} ${SOURCE}/*)
 list(REMOVE_ITEM folders CMakeLists.txt ${earlier})
 if(folders)

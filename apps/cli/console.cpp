@@ -45,7 +45,8 @@ void catch_interrupts() {
   static_cast<void>(std::signal(SIGINT, on_interrupt));
   static_cast<void>(std::signal(SIGTERM, on_interrupt));
 #ifdef SIGXFSZ
-  // So that a write past the process's file size limit is an error, and not the end of the program.
+  // So that a write to a closed pipe, or past the limit of a file's size, is an error and not the end of the program.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 #endif
 }

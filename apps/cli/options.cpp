@@ -56,7 +56,9 @@ class Grammar {
     text(
         "--seed", [&o = options_](const std::string& seed) { o.seed = seed; },
         "Use another seed: a whole number or any text");
-    last_->add_option("--set", options_.changes, "Change a value, as in height.0.octaves=4 or materials.sand.start=3")
+    last_
+        ->add_option("--set", options_.changes,
+                     "Change a value, as in height.0.octaves=4 or scatter.trees.min_distance=9")
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false)
         ->check([](const std::string& change) {
@@ -187,9 +189,10 @@ class Grammar {
   static Area read_area(const std::string& text) {
     const std::vector<double> n = numbers_in(text, ',');
     if (n.size() != 4 || n[0] >= n[2] || n[1] >= n[3]) {
-      throw CLI::ValidationError("--area", fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 "
-                                                       "below Z1; to cross longitude 180, count on past it",
-                                                       text));
+      throw CLI::ValidationError("--area",
+                                 fmt::format("'{}' is not four numbers X0,Z0,X1,Z1 with X0 below X1 and Z0 "
+                                             "below Z1 (on a planet, cross longitude 180 by counting on past it)",
+                                             text));
     }
     return {{n[0], n[2]}, {n[1], n[3]}};
   }

@@ -71,7 +71,7 @@ Status sculpt(Recipe& recipe, const World& world, const BrushState& brush, std::
   const bool has_layer = !layers.empty() && layers.back().type->name == "sculpt" && !layers.back().mute;
   const Path height{{"height"}};
   Document::Members stroke = shape_of(world, brush, path);
-  stroke.emplace(stroke.begin(), "brush", in_quotes(info_of(brush.tool).name));
+  stroke.emplace(stroke.begin(), "action", in_quotes(info_of(brush.tool).name));
   if (brush.tool == Tool::flatten) {
     stroke.emplace_back("strength", tidy(brush.strength));
     stroke.emplace_back("softness", "0.5");

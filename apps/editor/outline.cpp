@@ -35,8 +35,6 @@ Names steps_from(Settings& settings, const Path& path, const Node& node) {
   return steps;
 }
 
-bool needs_a_region(std::string_view layer) { return layer == "falloff" || layer == "blur" || layer == "sharpen"; }
-
 bool can_rename(const Node& node) {
   return node.is_named || (node.position && find_param(node.rows, "name") != nullptr);
 }
@@ -201,7 +199,7 @@ void Outline::fill_add_menu(QMenu& menu) {
     QMenu* types = param.items.variants.empty() ? nullptr : menu.addMenu(QString("%1 in %2").arg(noun, qt(param.key)));
     if (types == nullptr) menu.addAction(noun, this, [=, this] { add(list, place, 0); });
     for (std::size_t i = 0; i < param.items.variants.size(); ++i) {
-      if (settings.kind != Kind::region && needs_a_region(param.items.variants[i].name)) continue;
+      if (!takes_layer(settings, param.items.variants[i].name)) continue;
       types->setToolTipsVisible(true);
       types->addAction(title_of(param.items.variants[i].name), this, [=, this] { add(list, place, i); })
           ->setToolTip(rich(param.items.variants[i].summary));

@@ -144,8 +144,9 @@ KNOLL_API knoll_status knoll_world_get_info(const knoll_world* world, knoll_worl
 /* What `knoll hash` prints; edits do not enter it. Players can compare it. It makes a few chunks, on this thread. */
 KNOLL_API knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash);
 /* The numbers of a setting, be it written or a default: one for "look.sun_elevation", three of sRGB from 0 to 1 for a
- * colour, two for a range, 0 or 1 for a flag, its position for a choice. Lengths under "look" have world_scale applied.
- * KNOLL_NONE if it is left out and has no default. It fails unless `count` is the number that it has. */
+ * colour, two for a range or a footprint, 0 or 1 for a flag, its position for a choice. Lengths under "look" have
+ * world_scale applied. KNOLL_NONE if it is left out and has no default. It fails unless `count` is the number that it
+ * has. */
 KNOLL_API knoll_status knoll_world_setting(const knoll_world* world, const char* path, double* numbers, size_t count);
 
 /* ---- What to draw with ---- */
@@ -235,7 +236,7 @@ typedef struct knoll_ground {
 
 /* A rectangle of ground, as seen from above its centre. */
 typedef struct knoll_area {
-  double centre[3];
+  double center[3];
   double size[2]; /* From west to east, and from north to south. */
 } knoll_area;
 
@@ -306,13 +307,13 @@ typedef struct knoll_brush {
   double box_size[3];     /* Along the box's own axes. */
   float rotation[4];      /* Of a box: x, y, z, w. */
   uint32_t removes_loose; /* If not 0, pieces that a dig cuts off vanish. Otherwise they stay where they are. */
-  uint32_t reserved;
+  uint32_t padding;
 } knoll_brush;
 
 /* Rock that a dig has cut off. The largest of the pieces that a body falls into does not count. */
 typedef struct knoll_piece {
   double volume;
-  double centre[3]; /* Of its mass. */
+  double center[3]; /* Of its mass. */
   double low[3];    /* The corners of a box around it. */
   double high[3];
 } knoll_piece;
@@ -352,7 +353,7 @@ enum {
 typedef struct knoll_chunk_info {
   int64_t key[3];   /* With the level, it names a place for good. */
   double origin[3]; /* Subtract the camera's position in double precision, and nothing jitters however far out. */
-  double centre[3]; /* Of a ball around its meshes and objects. */
+  double center[3]; /* Of a ball around its meshes and objects. */
   double radius;
   const knoll_object* objects; /* A coarse chunk leaves out the rules whose objects are too small for it. */
   uint32_t object_count;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "bake/area_bake.hpp"
 #include "bake/tiled_bake.hpp"
 
@@ -18,6 +20,8 @@ Status check_options(const World& world, const BakeOptions& options) {
                    "leave out --max-error; a lower --resolution makes a volume coarser");
   if (options.lods > BakeOptions::most_lods)
     return failure(fmt::format("{} levels of detail are over the limit of {}", options.lods, BakeOptions::most_lods));
+  if (options.lods > 0 && !options.only.empty() && std::ranges::count(options.only, "mesh") == 0)
+    return failure("levels of detail go with the mesh, which --only leaves out", "add mesh to --only, or drop --lods");
   if (options.cube_faces && (world.domain().curvature() == 0 || options.area || options.tile))
     return failure("only a whole planet has cube faces", "leave out --cube-faces, or --area and --tile");
   if (options.shard.index >= options.shard.count)

@@ -83,7 +83,7 @@ knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* in
     Output(info, size, "info")
         .put({.key = {own.key.x, own.key.y, own.key.z},
               .origin = {own.origin.x, own.origin.y, own.origin.z},
-              .centre = {own.bounds.centre.x, own.bounds.centre.y, own.bounds.centre.z},
+              .center = {own.bounds.centre.x, own.bounds.centre.y, own.bounds.centre.z},
               .radius = radius_with_water(own),
               .objects = chunk->objects.empty() ? nullptr : chunk->objects.data(),
               .object_count = static_cast<std::uint32_t>(chunk->objects.size()),

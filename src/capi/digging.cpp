@@ -17,7 +17,7 @@ struct knoll_report : knoll::capi::Tagged<knoll_report> {
         loose(dug.loose.size()) {
     for (std::size_t i = 0; i < loose.size(); ++i) {
       loose[i].volume = dug.loose[i].volume;
-      knoll::capi::put_vector(loose[i].centre, dug.loose[i].centre);
+      knoll::capi::put_vector(loose[i].center, dug.loose[i].centre);
       knoll::capi::put_vector(loose[i].low, dug.loose[i].low);
       knoll::capi::put_vector(loose[i].high, dug.loose[i].high);
     }

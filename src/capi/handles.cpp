@@ -73,7 +73,7 @@ knoll_mesh mesh_of(const ModelPart& part) {
 
 Tract tract_of(const knoll_area* area) {
   const knoll_area& own = given(area, "area");
-  return {vector_of(own.centre, "centre"), {own.size[0], own.size[1]}};
+  return {vector_of(own.center, "center"), {own.size[0], own.size[1]}};
 }
 
 std::function<void(std::function<void()>)> submitter(knoll_submit_function submit, void* user) {

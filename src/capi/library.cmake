@@ -14,7 +14,11 @@ set_target_properties(knoll PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LI
 if(APPLE)
   target_link_options(knoll PRIVATE LINKER:-exported_symbol,_knoll_*)
 elseif(NOT WIN32)
-  target_link_options(knoll PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/knoll.map LINKER:--no-undefined)
+  target_link_options(knoll PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/knoll.map LINKER:--gc-sections)
+  # A sanitizer's functions come from the program.
+  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    target_link_options(knoll PRIVATE LINKER:--no-undefined)
+  endif()
   set_property(TARGET knoll PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/knoll.map)
 endif()
 if(MINGW)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/pair_param.hpp"
 #include "recipe/literal.hpp"
 
 namespace knoll::capi {
@@ -47,7 +48,8 @@ std::optional<Numbers> numbers_of(const Param& param, const Range& heights) {
   if (const auto* number = std::get_if<double>(&value)) return Numbers{*number};
   if (const auto* color = std::get_if<Color>(&value)) return Numbers{color->red, color->green, color->blue};
   if (const auto* range = std::get_if<Range>(&value)) return Numbers{range->low, range->high};
-  if (const auto* axes = std::get_if<Axes>(&value)) return Numbers{axes->x, axes->y, axes->z};
+  if (const auto* axes = std::get_if<Axes>(&value))
+    return is_pair(param) ? Numbers{axes->x, axes->z} : Numbers{axes->x, axes->y, axes->z};
   if (const auto* level = std::get_if<Level>(&value)) return Numbers{level->in(heights)};
   if (const auto* input = std::get_if<Input>(&value); input != nullptr && input->field.empty())
     return Numbers{input->number};

@@ -253,7 +253,7 @@ Result<Rule> parse_rule(std::string_view text, Neighbourhood neighbourhood) {
                    R"(write the counts of neighbours for birth and for survival, as in "B5-8/S4-8" or "B3/S2,3")");
   }
   if ((*birth | *survival) >> static_cast<unsigned>(most + 1) != 0) {
-    return failure(fmt::format("'rule' counts more than the {} cells that 'neighbourhood' has", most),
+    return failure(fmt::format("'rule' counts more than the {} cells that 'neighborhood' has", most),
                    "use lower counts, or a larger neighbourhood");
   }
   return Rule{neighbourhood, static_cast<std::uint32_t>(*birth), static_cast<std::uint32_t>(*survival)};

@@ -1,6 +1,7 @@
 #include "cells/settings.hpp"
 
 #include "base/limits.hpp"
+#include "base/pair_param.hpp"
 #include "field/layer.hpp"
 
 namespace knoll {
@@ -45,7 +46,7 @@ Params describe(TileAutomaton& automaton) {
   return {param("rule", automaton.rule)
               .help("The counts of live neighbours at which a cell is born and survives, as in \"B5-8/S4-8\". By "
                     "default `smooth` follows the majority, and `harden` keeps cells whose neighbours are all alive"),
-          choice("neighbourhood", automaton.neighbourhood, {"cross", "square", "round", "wide"})
+          choice("neighborhood", automaton.neighbourhood, {"cross", "square", "round", "wide"})
               .help("4 or 8 cells next to it, or 20 or 24 within two"),
           param("steps", automaton.steps).limits(0, 16).help("How often the rule is applied")};
 }
@@ -64,7 +65,7 @@ Params describe(TileMark& mark) {
           file_param("image", mark.image)
               .help("Or a pixel for each cell: light is open, mid-grey breakable, dark unbreakable, and transparent "
                     "left alone"),
-          param("at", mark.at)
+          pair_param("position", mark.at)
               .unit("m")
               .limits(-limits::coordinate, limits::coordinate)
               .help("A place in the north-western cell of the grid or image")};
@@ -94,7 +95,7 @@ Params describe(TileType& type) {
 }
 
 Params describe(TilePin& pin) {
-  return {param("tile", pin.tile).required().help("The tile's column and row"),
+  return {pair_param("tile", pin.tile, {"column", "row"}).required().help("Which tile"),
           param("type", pin.type).required().help("The name of its type")};
 }
 
@@ -138,7 +139,7 @@ Params describe(TileSettings& tiles) {
                 "between those that an exit joins"),
       param("players", tiles.players).limits(0, 4).help("How many starts: 0, 1, or on a bounded map 2 or 4"),
       choice("symmetry", tiles.symmetry, {"rotated", "mirrored"}).help("How each player's part repeats the first's"),
-      param("start", tiles.start).help("The column and row of the first player's tile, which is a base"),
+      pair_param("start", tiles.start, {"column", "row"}).help("The first player's tile, which is a base"),
       param("start_model", tiles.start_model).appearance().help("What stands on each start. By default nothing"),
       table("fill", tiles.fill).help("Stage 1: cells are filled at random"),
       table("paths", tiles.paths).help("Stage 2: paths are drawn to the tile's exits"),

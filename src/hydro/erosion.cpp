@@ -136,7 +136,7 @@ Params describe(ErosionSettings& settings) {
           .slider(20, 4000)
           .help("The width of the valleys that it starts from. Smaller ones wear the land down further. By default an "
                 "eighth of the map"),
-      param("talus", settings.talus)
+      param("talus_angle", settings.talus)
           .unit("°")
           .limits(5, 85)
           .help("Steeper slopes crumble, though hard rock holds more"),

@@ -22,9 +22,9 @@ std::optional<double> metres(const std::optional<Level>& level, const Range& hei
 
 Params describe(ConditionSettings& condition) {
   return {
-      param("start", condition.start).unit("m").slider(-500, 3000).help("The altitude above which it lies"),
-      param("end", condition.end).unit("m").slider(-500, 3000).help("The altitude below which it lies"),
-      param("blend", condition.blend)
+      param("min_altitude", condition.start).unit("m").slider(-500, 3000).help("The altitude above which it lies"),
+      param("max_altitude", condition.end).unit("m").slider(-500, 3000).help("The altitude below which it lies"),
+      param("altitude_blend", condition.blend)
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 200)
@@ -61,11 +61,11 @@ Params describe(ConditionSettings& condition) {
       param("climate_blend", condition.climate_blend)
           .limits(0, 1)
           .help("The moisture over which it fades at those limits; 40 °C count as 1"),
-      param("height_noise", condition.height_noise)
+      param("altitude_noise", condition.height_noise)
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 300)
-          .help("How far noise moves `start` and `end`"),
+          .help("How far noise moves `min_altitude` and `max_altitude`"),
       param("slope_noise", condition.slope_noise)
           .unit("°")
           .limits(0, 90)
@@ -105,9 +105,9 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
     burial_ = fields.input({.field = "depth"}, path / "depth", Stage::surface);
   }
   if (settings.start && settings.end && *altitude_.low > *altitude_.high) {
-    fields.diagnostics.push_back({.message = "'start' is above 'end', so this lies nowhere",
-                                  .hint = "'start' is the lower altitude; swap them",
-                                  .path = path / "start",
+    fields.diagnostics.push_back({.message = "'min_altitude' is above 'max_altitude', so this lies nowhere",
+                                  .hint = "swap them",
+                                  .path = path / "min_altitude",
                                   .severity = Severity::warning});
   }
 }

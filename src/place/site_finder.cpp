@@ -15,8 +15,8 @@ namespace {
 
 enum class Refusal : std::uint8_t { wet, steep, altitude, zone, material, no_lane, border, crowded };
 constexpr std::array<std::string_view, 8> refusal_texts{
-    "under water",         "too steep",         "outside 'altitude'", "outside 'zone'",
-    "on another material", "far from any lane", "too near a border",  "too near another site or a lane"};
+    "under water",         "too steep",         "too low or high",   "outside 'zone'",
+    "on another material", "far from any lane", "too near a border", "too near another site or a lane"};
 
 struct Candidate {
   Site site;

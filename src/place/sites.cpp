@@ -6,6 +6,7 @@
 
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "base/pair_param.hpp"
 #include "scene/chunk.hpp"
 
 namespace knoll {
@@ -13,7 +14,18 @@ namespace {
 
 Path path_of(std::size_t rule) { return Path{{"sites"}} / rule; }
 
-double length_of(const DVec2& v) { return std::sqrt(v.x * v.x + v.y * v.y); }
+/// One end of a range of altitudes, which is open until it is set.
+Param altitude_limit(std::string_view key, std::optional<Range>& altitudes, double Range::* end) {
+  static constexpr Range open{-1e300, 1e300};
+  const auto get = [&altitudes, end] {
+    const double limit = altitudes.value_or(open).*end;
+    return limit == open.*end ? Value() : Value(limit);
+  };
+  const auto set = [&altitudes, end](const Value& value) {
+    altitudes.emplace(altitudes.value_or(open)).*end = std::get<double>(value);
+  };
+  return Param{.key = key, .get = get, .set = set}.unit("m").limits(-1e7, 1e7).slider(-100, 1000);
+}
 
 /// Straight between the points, and level beyond them.
 double value_on(const CurvePoints& curve, double input) {
@@ -26,7 +38,7 @@ double value_on(const CurvePoints& curve, double input) {
 
 Params describe(SiteSettings& rule) {
   const Params own{
-      param("footprint", rule.footprint)
+      pair_param("footprint", rule.footprint)
           .unit("m")
           .limits(0.01, 1e5)
           .slider(1, 50)
@@ -64,11 +76,8 @@ Params describe(SiteSettings& rule) {
           .unit("°")
           .limits(-360, 360)
           .help("How far each site is turned about its up, anticlockwise. At 0 its +Z faces south, or along its lane"),
-      param("altitude", rule.altitude)
-          .unit("m")
-          .limits(-1e7, 1e7)
-          .slider(-100, 1000)
-          .help("The lowest and highest that a site may be"),
+      altitude_limit("min_altitude", rule.altitude, &Range::low).help("The lowest that a site may be"),
+      altitude_limit("max_altitude", rule.altitude, &Range::high).help("The highest that a site may be"),
       param("zone", rule.zone).limits(0, 1).help("Sites keep to where this is at least 0.5"),
       param("materials", rule.materials)
           .help("One of these must be the strongest at a site's middle, leaving aside what `pads` and `lanes` paint. "
@@ -92,7 +101,7 @@ SiteRule::SiteRule(const SiteSettings& settings, std::size_t position, const Lan
       seed_(fields.seed.with("sites").with(salt_of(settings.salt, settings.name, path_of(position)))),
       core_(DVec2(settings.footprint.x, settings.footprint.z) / 2.0 +
             (settings.on_lane ? 0 : cell_diagonal * land.chart.layout().cell / land.chart.layout().narrowest)),
-      radius_(length_of(core_)),
+      radius_(length(core_)),
       edge_(settings.on_lane ? 0 : std::max(settings.edge, land.chart.layout().cell)),
       grid_(land.chart, settings.area / land.chart.layout().cell),
       levels_(blind_level(reach() / land.chart.layout().cell, grid_.side())),
@@ -117,6 +126,8 @@ void SiteRule::check(const Path& path, Diagnostics& faults) const {
     report("footprint", "this footprint is too large to look for on ground that is left as it is",
            "give the rule a 'count', so that the ground is levelled for it");
   }
+  if (settings_.altitude && settings_.altitude->width() < 0)
+    report("min_altitude", "'min_altitude' is above 'max_altitude'", "swap them");
   if (!settings_.on_lane) return;
   if (lanes_ == nullptr) {
     report("on_lane", "this world has no lanes", "add the line [lanes], then width = 8");
@@ -185,7 +196,7 @@ SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
   const OwnedPositions positions = positions_at(std::array{middle}, ground_->space.dimensions, scratch);
   const double radius = ground_->space.radius;
   const double north =
-      radius > 0 ? atan2_degrees(middle.y, length_of({middle.x, middle.z})) * (pi / 180) * radius : -middle.z;
+      radius > 0 ? atan2_degrees(middle.y, length({middle.x, middle.z})) * (pi / 180) * radius : -middle.z;
   const double count = Batch(positions, scratch).values_of(count_)[0] * value_on(settings_.count_curve, north);
   // A fraction is the chance of one more.
   search.count = static_cast<std::size_t>(std::clamp<double>(count + search.seed.share(), 0, limits::sites));
@@ -211,8 +222,8 @@ void SiteRule::level(const SitePlan& plan, const Levelling& work, std::size_t fi
       if (std::max(std::fabs(place.u - site->spot.place.u), std::fabs(place.v - site->spot.place.v)) >= margin)
         continue;
       const DVec3 offset = work.feet[i] - site->spot.foot;
-      const double beyond = length_of({std::max(std::fabs(dot(offset, site->right)) - core_.x, 0.0),
-                                       std::max(std::fabs(dot(offset, site->front)) - core_.y, 0.0)});
+      const double beyond = length({std::max(std::fabs(dot(offset, site->right)) - core_.x, 0.0),
+                                    std::max(std::fabs(dot(offset, site->front)) - core_.y, 0.0)});
       if (beyond >= edge_) continue;
       double altitude = site->pad.value_or(work.natural[i]);
       // A pad is a plane, which leaves a planet's level behind toward its corners.

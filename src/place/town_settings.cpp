@@ -1,6 +1,7 @@
 #include "place/town_settings.hpp"
 
 #include "base/limits.hpp"
+#include "base/pair_param.hpp"
 #include "field/layer.hpp"
 
 namespace knoll {
@@ -33,7 +34,7 @@ Params describe_place(TownSettings& town) {
 Params describe_streets(TownSettings& town) {
   return {
       choice("layout", town.layout, {"organic", "grid"}).help("Streets that follow the ground, or straight ones"),
-      param("block", town.block)
+      pair_param("block", town.block)
           .unit("m")
           .limits(20, 1000)
           .slider(40, 200)
@@ -48,7 +49,7 @@ Params describe_streets(TownSettings& town) {
           .unit("m")
           .limits(2, 40)
           .help("Of a side street; main roads are a third wider. By default 7.5 for asphalt and 4 for dirt"),
-      param("pavement", town.pavement)
+      param("sidewalk_width", town.pavement)
           .unit("m")
           .limits(0, 10)
           .help("Width of the raised footway on each side. By default 2 for asphalt and none for dirt"),
@@ -75,13 +76,13 @@ Params describe(BuildingSettings& building) {
           .required()
           .help(
               "A built-in building, or the path of a glTF file in metres, standing on its origin, its door toward +Z"),
-      param("footprint", building.footprint)
+      pair_param("footprint", building.footprint)
           .unit("m")
           .limits(0.5, 500)
           .slider(4, 50)
           .help("The ground that it needs, along its own X and Z. By default all that the model covers"),
       param("weight", building.weight).limits(0.001, 1000).slider(0.1, 10).help("How common it is, against the others"),
-      param("most", building.most).limits(1, most_buildings).slider(1, 20).help("The district has no more of it"),
+      param("max_count", building.most).limits(1, most_buildings).slider(1, 20).help("The district has no more of it"),
   };
 }
 

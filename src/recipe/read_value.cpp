@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "base/pair_param.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
 
@@ -29,9 +30,8 @@ bool has_decimal_comma(const std::string& text) {
 }
 
 tl::unexpected<Diagnostics> wrong_type(const toml::node& node, const Param& param) {
-  std::string hint = param.get && !literal(param.get()).empty() && literal(param.get()) != "\"\""
-                         ? fmt::format("for example: {} = {}", param.key, literal(param.get()))
-                         : "";
+  const std::string usual = literal_of(param);
+  std::string hint = usual.empty() || usual == "\"\"" ? "" : fmt::format("for example: {} = {}", param.key, usual);
   const std::string text = node.value_or(std::string());
   const bool takes_number = param.type != ParamType::flag && param.type != ParamType::choice;
   if ((takes_number && parse_number(text)) || text == "true" || text == "false") {
@@ -128,7 +128,7 @@ Result<Value> read_range(const toml::node& node, const Param& param) {
 }
 
 Result<Value> read_axes(const toml::node& node, const Param& param) {
-  return read_numbers(node, param, {2, 3}).map([&](const std::vector<double>& n) {
+  return read_numbers(node, param, {2, is_pair(param) ? 2.0 : 3.0}).map([&](const std::vector<double>& n) {
     const Value usual = param.get();
     const double y = std::holds_alternative<Axes>(usual) ? std::get<Axes>(usual).y : 0;
     return Value(Axes{n.front(), n.size() == 3 ? n[1] : y, n.back()});
@@ -230,6 +230,12 @@ Result<Value> read_value(const toml::node& node, const Param& param) {
   return wrong_type(node, param);
 }
 
+std::string literal_of(const Param& param) {
+  const Value value = param.get ? param.get() : Value();
+  const auto* pair = is_pair(param) ? std::get_if<Axes>(&value) : nullptr;
+  return pair != nullptr ? literal(Range{pair->x, pair->z}) : literal(value);
+}
+
 std::string kind_of(const toml::node& node) {
   if (node.is_table()) return "a table";
   if (node.is_array()) return fmt::format("a list of {}", node.as_array()->size());
@@ -259,6 +265,7 @@ std::string expectation(const Param& param) {
     case ParamType::range:
       return "[low, high], each " + bounds_of(param);
     case ParamType::axes:
+      if (is_pair(param)) return fmt::format("[{}, {}], each {}", param.choices[0], param.choices[1], bounds_of(param));
       return "[x, z] or [x, y, z], each " + bounds_of(param);
     case ParamType::input:
       return fmt::format("a field's name, or a number {}", bounds_of(param));

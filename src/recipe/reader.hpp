@@ -16,6 +16,9 @@ using ParamVisitor = std::function<void(const Param&, const Path&)>;
 /// Visits each row, and then all that it holds. `path` is that of the table that the rows are in.
 void for_each_param(const Params& params, const Path& path, const ParamVisitor& visit);
 
+/// A parameter's value as a recipe would have it. Empty if it has none.
+std::string literal_of(const Param& param);
+
 /// What a parameter takes, in words: "a whole number from 1 to 24".
 std::string expectation(const Param& param);
 

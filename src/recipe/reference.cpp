@@ -16,7 +16,7 @@ std::string table_of(const Params& params) {
   std::string text = "| Key | Default | Takes | Meaning |\n|---|---|---|---|\n";
   for (const Param& param : params) {
     if (!param.get) continue;
-    const std::string usual = literal(param.get());
+    const std::string usual = literal_of(param);
     std::string shown = usual.empty() || usual == "\"\"" ? "none" : "`" + usual + "`";
     if (param.is_required) shown = "required";
     text += fmt::format("| `{}` | {} | {} | {} |\n", param.key, shown, expectation(param), param.summary);

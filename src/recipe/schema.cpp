@@ -4,7 +4,9 @@
 #include <map>
 
 #include "base/limits.hpp"
+#include "base/pair_param.hpp"
 #include "recipe/literal.hpp"
+#include "recipe/reader.hpp"
 #include "recipe/reference.hpp"
 
 namespace knoll {
@@ -33,7 +35,7 @@ class SchemaWriter {
     std::string required;
     for (const Param& param : params) {
       std::string rule = fmt::format(R"("description": {}, {})", in_quotes(param.summary), rule_for(param));
-      const std::string usual = param.get ? literal(param.get()) : "";
+      const std::string usual = literal_of(param);
       if (!usual.empty() && !param.is_required) add_item(rule, R"("default": )" + usual);
       add_item(properties, fmt::format("{}: {{{}}}", in_quotes(param.key), rule), ",\n");
       if (param.is_required) add_item(required, in_quotes(param.key));
@@ -89,7 +91,7 @@ class SchemaWriter {
       case ParamType::range:
         return array_of(number, 2, 2);
       case ParamType::axes:
-        return array_of(number, 2, 3);
+        return array_of(number, 2, is_pair(param) ? 2 : 3);
       case ParamType::input:
         return either(number, R"("type": "string")");
       case ParamType::level:

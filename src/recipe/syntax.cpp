@@ -54,9 +54,17 @@ std::string likely_cause(std::string_view line, std::string_view description) {
   return "check that quotes and brackets are closed, and that commas stand between the items";
 }
 
+/// toml++ allocates inside functions that may not throw, where running out of memory would end the program. This asks
+/// beforehand for more than it will need, and so throws in its place.
+void try_memory_for(std::string_view text) {
+  const auto values = std::ranges::count_if(text, [](char c) { return c == '=' || c == ',' || c == '[' || c == '.'; });
+  ::operator delete(::operator new(16'384 + 4 * text.size() + 256 * static_cast<std::size_t>(values)));
+}
+
 }  // namespace
 
 Result<toml::table> parse_toml(std::string_view text) {
+  try_memory_for(text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

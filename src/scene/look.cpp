@@ -37,7 +37,7 @@ Params describe(Look& look) {
       param("air", look.air)
           .limits(0, 10)
           .slider(0, 3)
-          .help("Thickness of the atmosphere. 0 is none: a black sky, with no haze or clouds"),
+          .help("Thickness of the atmosphere. 0 is none: a dark sky, with no haze"),
       param("air_height", look.air_height)
           .unit("m")
           .limits(0.01, 1e7)
@@ -45,14 +45,16 @@ Params describe(Look& look) {
           .help("Over what height the atmosphere thins out. By default 20 km, or a twentieth of a planet's radius if "
                 "that is less"),
       param("stars", look.stars).limits(0, 20).slider(0, 3).help("Brightness of the stars, where the sky is dark"),
-      param("clouds", look.clouds).limits(0, 1).help("How much of the sky has high clouds"),
-      param("water_color", look.water_color).help("The colour of deep water"),
+      param("clouds", look.clouds)
+          .limits(0, 1)
+          .help("How much of the sky has high clouds, or without air nebulae in `sky_color` and `haze_color`"),
+      param("sea_color", look.water_color).help("The colour of the deep sea"),
       param("shallows_color", look.shallows_color).help("What shallow water tints the ground"),
-      param("water_clarity", look.water_clarity)
+      param("sea_clarity", look.water_clarity)
           .unit("m")
           .limits(0.01, 1e6)
           .slider(0.5, 100)
-          .help("How deep one sees into water"),
+          .help("How deep one sees into the sea"),
       param("river_color", look.river_color).help("The colour of deep rivers and lakes"),
       param("river_clarity", look.river_clarity)
           .unit("m")

@@ -23,6 +23,10 @@ bool takes_key(const Settings& settings, std::string_view key) {
   return key != "towns" || kind != Kind::tiles;
 }
 
+bool takes_layer(const Settings& settings, std::string_view type) {
+  return settings.kind == Kind::region || (type != "falloff" && type != "blur" && type != "sharpen");
+}
+
 DVec3 up_at(const World& world, const DVec3& point, Scratch& scratch) {
   if (world.has_heights()) return world.domain().compass(point).up;
   return world.volume()->density().up_at(point / world.settings().world_scale, scratch);

@@ -12,6 +12,9 @@ namespace knoll {
 /// Whether a recipe of that kind may have a key at its top.
 bool takes_key(const Settings& settings, std::string_view key);
 
+/// And whether it may have a layer of a type.
+bool takes_layer(const Settings& settings, std::string_view type);
+
 /// The way up for someone who stands at a point.
 DVec3 up_at(const World& world, const DVec3& point, Scratch& scratch);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
+#include "recipe/literal.hpp"
 #include "voxel/edited.hpp"
 #include "world/compiled.hpp"
 #include "world/volume.hpp"
@@ -33,46 +34,52 @@ std::vector<ChunkKey> witnesses_of(const World& world) {
   return keys;
 }
 
-void add_value(const Value& value, Digest& digest) {
-  digest.add(std::array{static_cast<std::uint64_t>(value.index())});
-  if (const auto* number = std::get_if<double>(&value)) digest.add(std::array{*number});
-  if (const auto* text = std::get_if<std::string>(&value)) digest.add(*text);
-  if (const auto* axes = std::get_if<Axes>(&value)) digest.add(std::array{*axes});
-  if (const auto* places = std::get_if<Places>(&value)) {
-    for (const std::vector<double>& place : *places) digest.add(place);
-  }
+/// Keys at their defaults are left out, so that a key which a later version adds changes nothing.
+void add_value(const Param& param, const Params& defaults, Digest& digest) {
+  const std::string value = literal(param.get());
+  if (value == literal(find_param(defaults, param.key)->get())) return;
+  digest.add(param.key);
+  digest.add(value);
 }
 
-/// Strokes may lie anywhere, so they are read from the recipe.
-void add_strokes(const Params& params, bool is_stroke, Digest& digest) {
+bool is_muted(const Params& item) {
+  const Param* const mute = find_param(item, "mute");
+  return mute != nullptr && std::get<bool>(mute->get());
+}
+
+/// Strokes may lie anywhere, so they are read from the recipe. Its lists each gain an item, to show the defaults.
+void add_strokes(const Params& params, Digest& digest) {
   for (const Param& param : params) {
     if (param.is_appearance) continue;
-    if (param.type == ParamType::table) {
-      add_strokes(param.members(), is_stroke, digest);
-    } else if (param.type == ParamType::named) {
-      for (const std::string& name : param.names()) add_strokes({param.by_name(name)}, is_stroke, digest);
-    } else if (param.type == ParamType::list) {
-      for (std::size_t i = 0; i < param.items.size(); ++i) {
-        const Params item = param.items.item(i);
-        const Param* const mute = find_param(item, "mute");
-        if (mute == nullptr || !std::get<bool>(mute->get()))
-          add_strokes(item, param.items.noun.ends_with("stroke") || param.items.noun == "mark", digest);
+    if (param.type == ParamType::table) add_strokes(param.members(), digest);
+    for (const std::string& name : param.type == ParamType::named ? param.names() : Names())
+      add_strokes({param.by_name(name)}, digest);
+    if (param.type != ParamType::list) continue;
+    const std::size_t count = param.items.size();
+    const bool are_strokes = param.items.noun.ends_with("stroke") || param.items.noun == "mark";
+    const Params defaults = are_strokes ? param.items.append(0) : Params();
+    for (std::size_t i = 0; i < count; ++i) {
+      const Params item = param.items.item(i);
+      if (is_muted(item)) continue;
+      add_strokes(item, digest);
+      if (!are_strokes) continue;
+      digest.add(param.items.noun);
+      for (const Param& row : item) {
+        if (!row.is_appearance) add_value(row, defaults, digest);
       }
-    } else if (is_stroke) {
-      add_value(param.get(), digest);
     }
   }
 }
 
 /// So may a small solid, and the few objects of a rare rule.
 void add_rarities(const World& world, const Params& recipe, Digest& digest) {
-  const Param& density = *find_param(recipe, "density");
-  for (std::size_t i = 0; i < density.items.size(); ++i) {
-    const Params layer = density.items.item(i);
-    const Param* const mute = find_param(layer, "mute");
-    if (find_param(layer, "position") == nullptr || (mute != nullptr && std::get<bool>(mute->get()))) continue;
+  const ListAccess& density = find_param(recipe, "density")->items;
+  for (std::size_t i = 0, count = density.size(); i < count; ++i) {
+    const Params defaults = density.append(density.variant(i));
+    const Params layer = density.item(i);
+    if (find_param(layer, "position") == nullptr || is_muted(layer)) continue;
     for (const char* key : {"position", "end", "size", "radius", "rotation", "rounding", "normal"}) {
-      if (const Param* const param = find_param(layer, key)) add_value(param->get(), digest);
+      if (const Param* const param = find_param(layer, key)) add_value(*param, defaults, digest);
     }
   }
   for (const ScatterRule& rule : world.compiled().scatter) {
@@ -126,7 +133,7 @@ std::uint64_t World::identity() const {
     Digest digest = *digest_of(unedited(), false, {.threads = 1});
     Settings read = settings();
     const Params recipe = describe(read);
-    add_strokes(recipe, false, digest);
+    add_strokes(recipe, digest);
     add_rarities(*this, recipe, digest);
     compiled_->identity = digest.value();
   });

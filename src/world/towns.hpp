@@ -60,7 +60,6 @@ class Towns {
              std::span<float> roads) const;
   /// No ground that towns change is nearer to a place than this. With `is_plumb` its height does not count.
   [[nodiscard]] double clearance(const DVec3& place, bool is_plumb = false) const;
-  [[nodiscard]] bool is_clear(const DVec3& place, double margin) const { return clearance(place) > margin; }
   /// Of all their objects and roads, which a world's sample of chunks may miss.
   [[nodiscard]] std::uint64_t hash() const;
 

@@ -20,7 +20,7 @@ using testing::HasSubstr;
 /// Rises from -20 m in the north to 320.574 m in the south, over 500 m.
 const std::string ramp = "sea_level = 0\n" + endless + R"(
 height = [{type = "constant", value = -20}, {type = "gradient", from = [0, 0], to = [0, 500], amplitude = 340.574}]
-materials = [{}, {}, {}, {name = "sand", tint = "#0000ff"}, {name = "snow", tint = "#ff0000", start = 150}])";
+materials = [{}, {}, {}, {name = "sand", tint = "#0000ff"}, {name = "snow", tint = "#ff0000", min_altitude = 150}])";
 
 double ramp_height(double z) { return -20 + 340.574 * z / 500; }
 

@@ -28,8 +28,8 @@ height = [{type = "constant", value = -20},
           {type = "gradient", from = [0, -500], to = [0, -300], amplitude = 60},
           {type = "sculpt", strokes = [{points = [[1100, -340], [1100, -460], [1200, -460]], radius = 15, height = 25},
                                        {points = [[1100, -400], [1160, -400]], radius = 15, height = 25}]}]
-materials = [{name = "grass"}, {}, {}, {}, {name = "snow", start = 60}]
-scatter = [{name = "tree", model = "pine", min_distance = 12, start = 64, tilt = [10, 20]}])";
+materials = [{name = "grass"}, {}, {}, {}, {name = "snow", min_altitude = 60}]
+scatter = [{name = "tree", model = "pine", min_distance = 12, min_altitude = 64, tilt = [10, 20]}])";
 
 const Area area{{1000, 1300}, {-500, -300}};
 

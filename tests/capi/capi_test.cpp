@@ -28,7 +28,7 @@ using testing::HasSubstr;
 const std::string start = "format = 1\nkind = 'endless'\n";
 const std::string coast = start +
                           "sea_level = -2.5\nheight = [{type = 'noise', scale = 90.5, octaves = 3, amplitude = 12}]\n"
-                          "materials = [{name = 'sand', texture_scale = 2.5}, {name = 'rock', start = 3}]\n"
+                          "materials = [{name = 'sand', texture_scale = 2.5}, {name = 'rock', min_altitude = 3}]\n"
                           "scatter = [{name = 'trees', model = 'pine', min_distance = 9}]\n"
                           "sites = [{name = 'post', count = 0, footprint = [4, 6]}]\n";
 
@@ -341,7 +341,7 @@ TEST(CApi, GivesAllThatAnEngineDraws) {
 TEST(CApi, AChunksBallHoldsItsSeaFarAboveTheGround) {
   const Chunk chunk = *world_from(start + "sea_level = 300\nheight = [{type = 'constant'}]").chunk({5, 0, 5});
   const knoll_chunk_info info = chunk.info();
-  EXPECT_NEAR(info.radius, std::hypot(32, 32, 300 - info.centre[1]), 1e-3);
+  EXPECT_NEAR(info.radius, std::hypot(32, 32, 300 - info.center[1]), 1e-3);
 }
 
 TEST(CApi, AGameAsksForSitesAndSavesThem) {

@@ -251,7 +251,7 @@ TEST(ImageLayer, RefusesWhatCannotBeMeant) {
   EXPECT_THAT(said_of(grey, ", channel = 'alpha'"), HasSubstr("no alpha channel"));
   EXPECT_THAT(said_of({Image(4, 4, 3)}, ", encoding = 'terrarium', range = [0, 1]"), HasSubstr("takes no range"));
   EXPECT_THAT(said_of(grey, ", repeat = 'tile'", planet), HasSubstr("cannot repeat on a planet"));
-  EXPECT_THAT(said_of(grey, ", at = [0, 500]", planet), HasSubstr("[longitude, latitude]"));
+  EXPECT_THAT(said_of(grey, ", position = [0, 500]", planet), HasSubstr("[longitude, latitude]"));
   EXPECT_THAT(said_of({}), HasSubstr("impossible size"));
   EXPECT_THAT(all_text(faults_of(endless + "height = [" + layer("") + "]")), HasSubstr("no loader"));
   EXPECT_EQ(faults_of(endless + "height = [{type = 'image'}]").size(), 1U);
@@ -260,12 +260,13 @@ TEST(ImageLayer, RefusesWhatCannotBeMeant) {
 TEST(ImageLayer, AStampIsPlacedSizedAndTurnedAndChangesNothingOutside) {
   Raster raster = metres(grid_of(11, 5, [](double x, double z) { return x + 100 * z; }));
   const auto stamp = [&](const std::string& settings) {
-    return stack_of("{type = 'constant', value = -7}," + layer(", blend = 'replace', at = [1000, -500]" + settings), {},
-                    serving(raster));
+    return stack_of(
+        "{type = 'constant', value = -7}," + layer(", blend = 'replace', position = [1000, -500]" + settings), {},
+        serving(raster));
   };
   const Field plain = stamp(", size = [200, 0], softness = 0");
   EXPECT_THAT(sample_grid(plain, {{899, 900, 1100, 1101}, {-540, -460}}), ElementsAre(-7, 0, 10, -7, -7, 400, 410, -7));
-  const Field turned = stamp(", size = [200, 80], softness = 0, turn = 90");
+  const Field turned = stamp(", size = [200, 80], softness = 0, turn = -90");
   EXPECT_EQ(at(turned, 1040, -600), 0) << "the north-west corner is now in the north-east";
   EXPECT_EQ(at(turned, 1040, -400), 10);
   EXPECT_EQ(at(turned, 1090, -500), -7);
@@ -287,7 +288,7 @@ TEST(ImageLayer, RepeatsExactlyFarFromTheOrigin) {
     EXPECT_EQ(values(field, 9e10, -3e10), values(field, 0, 0)) << repeat;
     EXPECT_GT(deviation(values(field, 0, 0)), 10);
   }
-  EXPECT_EQ(values(image(raster, ", size = [50, 50], turn = 33, at = [9e10, -3e10]"), 9e10, -3e10),
+  EXPECT_EQ(values(image(raster, ", size = [50, 50], turn = 33, position = [9e10, -3e10]"), 9e10, -3e10),
             values(image(raster, ", size = [50, 50], turn = 33"), 0, 0));
   const Field mirrored = image(raster, ", size = [50, 50], repeat = 'mirror'");
   EXPECT_EQ(at(mirrored, 25 + 3, 1), at(mirrored, 25 - 3, 1));
@@ -337,7 +338,7 @@ TEST(ImageLayer, AFlatPictureLeavesNoSeamAndNoSpikesOnAPlanet) {
 
 TEST(ImageLayer, AStampOnAPlanetHasNorthUp) {
   const Raster raster = metres(grid_of(11, 11, [](double x, double z) { return 1 + x + 100 * z; }));
-  const Field field = image(raster, ", at = [180, 60], size = [100, 100]", globe);
+  const Field field = image(raster, ", position = [180, 60], size = [100, 100]", globe);
   const double ten_metres = 10 / globe.radius * 180 / pi;
   EXPECT_NEAR(on_globe(field, 180, 60), 506, 1e-3);
   EXPECT_NEAR(on_globe(field, 180, 60 + ten_metres), 406, 0.01);
@@ -351,7 +352,8 @@ TEST(ImageLayer, AFileIsAskedForOnceHoweverOftenItIsUsed) {
     ++loads;
     return made_up_files().raster(path, hints);
   }};
-  const std::string recipe = endless + "height = [{type = 'noise'}, {type = 'image', file = 'stamp', at = [1, 1]}, " +
+  const std::string recipe = endless +
+                             "height = [{type = 'noise'}, {type = 'image', file = 'stamp', position = [1, 1]}, " +
                              layer(", columns = 7") + ", " + layer(", columns = 7, flip = true") + "]";
   field_of(recipe, {}, counting);
   EXPECT_EQ(std::exchange(loads, 0), 2);

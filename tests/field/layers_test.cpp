@@ -60,7 +60,7 @@ TEST(Layers, ARadialGradientRisesWithDistance) {
 }
 
 TEST(Layers, ACurvePassesThroughItsPointsAndNeverOvershoots) {
-  const std::string curve = "{type = 'curve', points = [[-50, 0], [0, 0], [1, 9], [60, 10]], multiplier = 2}";
+  const std::string curve = "{type = 'curve', points = [[-50, 0], [0, 0], [1, 9], [60, 10]], amplitude = 2}";
   EXPECT_THAT(through(curve, {-90, -50, -20, 0, 1, 60, 90}), near({0, 0, 0, 0, 18, 20, 20}));
   const std::vector<float> values = through(curve, steps(-60, 0.05, 2600));
   for (std::size_t i = 1; i < values.size(); ++i) ASSERT_GE(values[i], values[i - 1] - 1e-5);
@@ -116,9 +116,9 @@ TEST(Layers, SculptStrokesRaiseLowerAndFlattenAlongTheirPaths) {
                    {-20, -5, 10, 29});
   };
   EXPECT_THAT(sculpted("height = 4, softness = 0"), near({-20, -1, 14, 33}));
-  EXPECT_THAT(sculpted("brush = 'lower', height = 1000, strength = 0.1"), near({-20, -55, -90, 26.2F}));
-  EXPECT_THAT(sculpted("brush = 'flatten', softness = 0"), near({-20, 0, 0, 0}));
-  EXPECT_THAT(sculpted("brush = 'flatten', height = 7, softness = 0"), near({-20, 7, 7, 7}));
+  EXPECT_THAT(sculpted("action = 'lower', height = 1000, strength = 0.1"), near({-20, -55, -90, 26.2F}));
+  EXPECT_THAT(sculpted("action = 'flatten', softness = 0"), near({-20, 0, 0, 0}));
+  EXPECT_THAT(sculpted("action = 'flatten', height = 7, softness = 0"), near({-20, 7, 7, 7}));
 }
 
 TEST(Layers, LatitudeRisesEvenlyWithAngle) {

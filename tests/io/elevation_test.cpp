@@ -258,8 +258,8 @@ TEST(Elevation, RealFilesComeBackFromABakeTheRightWayRound) {
     const Area area{{0, 8 * static_cast<double>(survey.width - 1)}, {0, 8 * static_cast<double>(survey.rows - 1)}};
     std::ostringstream recipe;
     recipe << endless << "spacing = 8\nheight = [{type = 'image', softness = 0, file = '" << survey.file
-           << "', size = [" << area.across.high << ", 0], at = [" << area.across.at(0.5) << ", " << area.down.at(0.5)
-           << "]" << survey.settings << "}]";
+           << "', size = [" << area.across.high << ", 0], position = [" << area.across.at(0.5) << ", "
+           << area.down.at(0.5) << "]" << survey.settings << "}]";
     const Folder folder;
     must(bake(world_of(recipe.str(), file_loader(data_path("dem"))),
               {.folder = folder / "out", .only = {"height"}, .area = area}));

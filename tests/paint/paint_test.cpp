@@ -16,7 +16,7 @@ int weight_at(const std::string& materials, std::size_t x, std::size_t material)
 
 TEST(Materials, FadeInOverTheirBlendWidthAroundTheirStart) {
   for (const std::string start : {"16", "'25%'"}) {
-    const std::string materials = "{}, {blend = 8, end = 50, start = " + start + "}";
+    const std::string materials = "{}, {altitude_blend = 8, max_altitude = 50, min_altitude = " + start + "}";
     EXPECT_EQ(weight_at(materials, 12, 1), 0);
     EXPECT_NEAR(weight_at(materials, 16, 1), 127.5, 1);
     EXPECT_EQ(weight_at(materials, 20, 1), 255);
@@ -33,13 +33,13 @@ TEST(Materials, KeepToTheirSlopesAndMasks) {
 
 TEST(Materials, LaterOnesLieOverEarlierOnesAndTheFirstFillsWhatIsLeft) {
   EXPECT_EQ(weight_at("{}, {}, {mask = 0.6}", 9, 1), 102);
-  EXPECT_EQ(weight_at("{start = 500}, {start = 600}", 9, 0), 255);
+  EXPECT_EQ(weight_at("{min_altitude = 500}, {min_altitude = 600}", 9, 0), 255);
 }
 
 TEST(Materials, NoiseRoughensAThresholdAndWeightsStillAddUp) {
   std::string materials = "materials = [{}";
   for (int i = 1; i < 16; ++i)
-    materials += ", {height_noise = 5, noise_scale = 20, start = " + std::to_string(4 * i) + "}";
+    materials += ", {altitude_noise = 5, noise_scale = 20, min_altitude = " + std::to_string(4 * i) + "}";
   const Paint paint = chunk_of(world_of(ramp + materials + "]"), {}).paint;
   std::vector<float> along_contour;
   for (std::size_t i = 0; i < paint.tones.size(); ++i) {

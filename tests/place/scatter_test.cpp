@@ -91,8 +91,8 @@ TEST(Scatter, KeepsItsDistanceOverTheEdgesAndCornersOfAPlanetOfAnySize) {
 TEST(Scatter, OneBlockOfMaterialsAndRulesServesAPlaneAndSpheresOfAnyRadius) {
   const std::string block = R"(sea_level = -3
 height = [{type = "noise", scale = 50, octaves = 3, amplitude = 18}, {type = "terrace", step = 6, sharpness = 0.9}]
-materials = [{name = "grass"}, {name = "sand", end = 1, blend = 0}, {name = "rock", slope = [40, 90], slope_blend = 0}]
-scatter = [{model = "pine", min_distance = 2.5, materials = ["grass", "rock"], end = 9}, {min_distance = 5, slope = [50, 90], align = 1}])";
+materials = [{name = "grass"}, {name = "sand", max_altitude = 1, altitude_blend = 0}, {name = "rock", slope = [40, 90], slope_blend = 0}]
+scatter = [{model = "pine", min_distance = 2.5, materials = ["grass", "rock"], max_altitude = 9}, {min_distance = 5, slope = [50, 90], align = 1}])";
   for (const std::string& start : {endless, planet + "radius = 80\n", planet + "radius = 6371000\n"}) {
     const World world = world_of(start + block);
     std::array<int, 2> counts{};
@@ -125,7 +125,7 @@ TEST(Scatter, DiggingAHollowInAPlanetChangesOnlyTheObjectsInItAndKeepsTheirDista
     const World world =
         world_of(planet +
                  "radius = 60\nspacing = 0.8\nscatter = [{min_distance = 3}]\nheight = [{type = 'sculpt', strokes = "
-                 "[{brush = 'lower', points = [[45, 0]], radius = 40, softness = 0.3, height = " +
+                 "[{action = 'lower', points = [[45, 0]], radius = 40, softness = 0.3, height = " +
                  depth + "}]}]");
     std::vector<Object> all;
     for (const ChunkKey& key : all_chunks(world, 0))

@@ -135,7 +135,7 @@ TEST(Sites, PadsBlendInAndLeaveTheRestAlone) {
 
 TEST(Sites, WithoutACountTheyTakeGroundThatIsGentleDryAndOfTheRightMaterial) {
   const std::string land =
-      endless + hills + "sea_level = -6\nmaterials = [{name = 'grass'}, {name = 'rock', start = 4}]\n";
+      endless + hills + "sea_level = -6\nmaterials = [{name = 'grass'}, {name = 'rock', min_altitude = 4}]\n";
   const World world =
       world_of(land + "sites = [{footprint = [6, 3], turn = [0, 90], max_slope = 7, materials = ['grass']}]");
   const std::vector<Object> sites = objects_of(world, 0);

@@ -59,11 +59,11 @@ TEST(Renderer, AmbientOcclusionDarkensTheFootOfAWall) {
 }
 
 TEST(Renderer, ShowsTheSixteenthMaterialAndGroundBelowTheFirst) {
-  std::string materials = "{name = 'snow', tint = '#00c000', start = 900}";
+  std::string materials = "{name = 'snow', tint = '#00c000', min_altitude = 900}";
   for (int i = 0; i < 14; ++i) materials += ", {texture = 'snow', mask = 0}";
   for (const std::string quality : {"high", "mobile"}) {
-    const Image image =
-        map_of(tower("quality = '" + quality + "'", materials + ", {texture = 'snow', tint = '#c00000', start = 50}"));
+    const Image image = map_of(
+        tower("quality = '" + quality + "'", materials + ", {texture = 'snow', tint = '#c00000', min_altitude = 50}"));
     EXPECT_GT(color_near(image, 64, 64).x, color_near(image, 64, 64).y + 0.2);
     EXPECT_GT(color_near(image, 10, 10).y, color_near(image, 10, 10).x + 0.2);
   }

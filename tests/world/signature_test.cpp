@@ -27,7 +27,7 @@ TEST(Signature, ErosionIsTakenOverJustWhenItWouldGiveTheSame) {
            {{{"zones", "wood", "0", "radius"}}, "90", true, false},
            {{{"materials", "1", "mute"}}, "true", true, false},
            {{{"fields", "land", "0", "value"}}, "0.9", false, false},
-           {{{"erosion", "talus"}}, "30", false, false},
+           {{{"erosion", "talus_angle"}}, "30", false, false},
            {{{"seed"}}, "9", false, false},
            {{{"sea_level"}}, "0", false, false},
        }) {

@@ -45,7 +45,7 @@ TEST(TilePresets, RepairChangesAtMostTwoCellsInAHundred) {
 
 TEST(TileStages, EachDoesItsOwnWork) {
   const World world = world_of(tiles + "tiles = {fill = {share = 0.6, wall_width = 0}, glade.variety = 0, " +
-                               "marks = [{grid = '###', at = [64, 64]}]}");
+                               "marks = [{grid = '###', position = [64, 64]}]}");
   const std::array stages = cell_map_of(world)->stages(Box::square({}, 128));
   const auto count = [&](std::size_t stage, int value) { return std::ranges::count(stages[stage].values, value); };
   EXPECT_NEAR(static_cast<double>(count(0, 1)) / (128 * 128), 0.6, 0.015);
@@ -87,7 +87,7 @@ marks = [{points = [[-200, 50], [200, 50]], radius = 9},
 
 TEST(TileMarks, AResourceDeepInUnbreakableGrowthGetsAWayToIt) {
   const World world = world_of(tiles + "size = [128, 128]\ntiles = {unit_width = 2, fill.share = 1, paths.spurs = 0, " +
-                               "glade.radius = 0.05, marks = [{grid = 'c', at = [20, 24]}]}");
+                               "glade.radius = 0.05, marks = [{grid = 'c', position = [20, 24]}]}");
   const Box box = Box::square({}, 32);
   const Coord start = cell_map_of(world)->starts()[0];
   EXPECT_EQ(walk(cell_map_of(world)->stages(box).back(), start.x, start.y, 1, 1).at(5, 6), -1);
@@ -118,7 +118,7 @@ TEST(TileSettings, ThoseThatClashAreNamed) {
       {R"(tiles.marks = [{grid = "###\n#c#\n###"}])", {"tiles.marks.0", "a resource"}},
       {"tiles.marks = [{}]", {"'points', 'grid' and 'image'"}},
       {"tiles.marks = [{points = [[0, 0], [1e9, 0]]}]", {"4096 cells"}},
-      {"tiles.smooth = {rule = 'B5-8/S4-8', neighbourhood = 'cross'}", {"'rule'", "'neighbourhood'"}},
+      {"tiles.smooth = {rule = 'B5-8/S4-8', neighborhood = 'cross'}", {"'rule'", "'neighborhood'"}},
       {"tiles.objects = [{on = 'cristal'}]", {"'crystal'"}},
       {"tiles.objects = [{model = 'pnie'}]", {"r.toml:3:", "'pine'"}},
       {"tiles.cell_size = 0.1", {"'cell_size'", "'spacing'"}},

@@ -200,11 +200,12 @@ Loader own_models() {
 }
 
 TEST(Towns, UseASetOfOnesOwnByItsWeights) {
-  const World world = world_of(
-      endless + hills + village +
-          "[[towns.districts]]\nname = 'd'\nheights = [1, 12]\nbuildings = [{ model = 'a.glb', weight = 3 }, "
-          "{ model = 'b.glb', footprint = [9, 7] }, { model = 'hall.glb', most = 2 }, { model = 'far_too_tall.glb' }]",
-      own_models());
+  const World world =
+      world_of(endless + hills + village +
+                   "[[towns.districts]]\nname = 'd'\nheights = [1, 12]\nbuildings = [{ model = 'a.glb', weight = 3 }, "
+                   "{ model = 'b.glb', footprint = [9, 7] }, { model = 'hall.glb', max_count = 2 }, { model = "
+                   "'far_too_tall.glb' }]",
+               own_models());
   expect_seated(world, 40);
   std::map<std::string, double> counts;
   for (const Building& building : Seen(world).buildings) {

@@ -4,6 +4,7 @@
 
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "base/pair_param.hpp"
 #include "field/image/poles.hpp"
 
 namespace knoll::imagery {
@@ -31,11 +32,11 @@ DVec2 size_of(const PlacementSettings& settings, const Raster& raster, const Spa
 }  // namespace
 
 Params describe(PlacementSettings& placement) {
-  return {param("at", placement.at)
+  return {pair_param("position", placement.position)
               .limits(-limits::coordinate, limits::coordinate)
               .slider(-5000, 5000)
               .help("Where its middle lies: [x, z] in metres, or on a planet [longitude, latitude] in degrees"),
-          param("size", placement.size)
+          pair_param("size", placement.size)
               .unit("m")
               .limits(0, limits::coordinate)
               .slider(0, 10'000)
@@ -43,7 +44,7 @@ Params describe(PlacementSettings& placement) {
           param("turn", placement.turn)
               .unit("°")
               .limits(-360, 360)
-              .help("Turns it clockwise as seen from above, or eastward round a planet that it wraps"),
+              .help("Turns it anticlockwise as seen from above, or eastward round a planet that it wraps"),
           param("softness", placement.softness)
               .limits(0, 1)
               .help("How far towards its middle a stamp's edge fades: 0 is a sheer edge"),
@@ -61,8 +62,9 @@ Placement::Placement(const PlacementSettings& settings, const Raster& raster, La
       radius_(context.space.radius),
       samples_(static_cast<double>(raster.width()), static_cast<double>(raster.rows())),
       size_(size_of(settings, raster, context.space)),
-      centre_(settings.at ? DVec2(settings.at->x, settings.at->z) : context.space.size.value_or(DVec2(0)) * 0.5),
-      turn_(cos_degrees(settings.turn), sin_degrees(settings.turn)) {
+      centre_(settings.position ? DVec2(settings.position->x, settings.position->z)
+                                : context.space.size.value_or(DVec2(0)) * 0.5),
+      turn_(cos_degrees(settings.turn), sin_degrees(-settings.turn)) {
   if (radius_ == 0) {
     if (settings.repeat == Repeat::tile || settings.repeat == Repeat::mirror) shape_ = Shape::pattern;
     if (context.space.size && settings.is_left_out()) shape_ = Shape::bounds;
@@ -72,10 +74,10 @@ Placement::Placement(const PlacementSettings& settings, const Raster& raster, La
     context.report("repeat", "an image cannot repeat on a planet", "remove 'repeat', or give each stamp a layer");
   }
   if (std::fabs(centre_.x) > 360 || std::fabs(centre_.y) > 90) {
-    context.report("at", "on a planet a place is [longitude, latitude] in degrees",
+    context.report("position", "on a planet a place is [longitude, latitude] in degrees",
                    "longitudes run from -360 to 360, and latitudes from -90 to 90");
   }
-  if (!settings.at && !settings.size) {
+  if (!settings.position && !settings.size) {
     shape_ = Shape::globe;
     size_ = DVec2(2, 1) * (pi * radius_);
   }

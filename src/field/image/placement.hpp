@@ -11,7 +11,7 @@ namespace knoll::imagery {
 enum class Repeat : std::uint8_t { none, stamp, tile, mirror };
 
 struct PlacementSettings {
-  std::optional<Axes> at = {};
+  std::optional<Axes> position = {};
   std::optional<Axes> size = {};
   double turn = 0;
   double softness = 0.2;
@@ -19,7 +19,7 @@ struct PlacementSettings {
   double gap = 0;
 
   /// Whether it leaves the image to cover a bounded plane.
-  [[nodiscard]] bool is_left_out() const { return !at && !size && turn == 0 && repeat == Repeat::none; }
+  [[nodiscard]] bool is_left_out() const { return !position && !size && turn == 0 && repeat == Repeat::none; }
 };
 
 Params describe(PlacementSettings& placement);

@@ -41,14 +41,13 @@ HWY_EXPORT(curve_kernel);
 
 struct Curve {
   CurvePoints points = {{0, 0}, {1, 1}};
-  Input multiplier = {1};
+  Input amplitude = {1};
 };
 
 Params describe(Curve& curve) {
-  return {param("points", curve.points).help("Pairs of [input, output]. Beyond the first and last the curve is level"),
-          param("multiplier", curve.multiplier)
-              .slider(0, 2000)
-              .help("Multiplies the output, for curves drawn from 0 to 1")};
+  return {
+      param("points", curve.points).help("Pairs of [input, output]. Beyond the first and last the curve is level"),
+      param("amplitude", curve.amplitude).slider(0, 2000).help("Multiplies the output, for curves drawn from 0 to 1")};
 }
 
 /// Tangents are harmonic means of the neighbouring secants (Fritsch and Butland), so no piece overshoots its ends.
@@ -78,9 +77,9 @@ std::vector<std::array<float, 6>> pieces_of(const CurvePoints& points) {
 
 Step compile(const Curve& curve, LayerContext& context) {
   return [pieces = pieces_of(curve.points),
-          multiplier = context.input(curve.multiplier, "multiplier")](const LayerWork& work) {
+          amplitude = context.input(curve.amplitude, "amplitude")](const LayerWork& work) {
     HWY_DYNAMIC_DISPATCH(curve_kernel)(work.below, work.out, pieces);
-    amplify(work, multiplier);
+    amplify(work, amplitude);
   };
 }
 

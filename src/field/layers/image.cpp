@@ -42,8 +42,8 @@ Params describe(ImageLayer& layer) {
                  .help("The values at black and white. By default the file's own metres, and 0 to 1 for a mask"),
              choice("encoding", reading.encoding, {"terrarium", "terrain-rgb"})
                  .help("How a map tile packs metres into red, green and blue"),
-             choice("channel", reading.channel, {"grey", "red", "green", "blue", "alpha"})
-                 .help("What to read of a colour image. By default grey, or red if it holds metres"),
+             choice("channel", reading.channel, {"gray", "red", "green", "blue", "alpha"})
+                 .help("What to read of a colour image. By default `gray`, or `red` if it holds metres"),
              amplitude_param(layer.amplitude, "Multiplies the image's values"),
              param("smooth_steps", reading.smooths_steps)
                  .help("Turns the terraces of 8-bit or whole-metre heights into slopes, within half a step of them"),

@@ -17,7 +17,7 @@ struct SculptStroke {
 
 Params describe(SculptStroke& stroke) {
   return Params{
-             choice("brush", stroke.brush, {"raise", "lower", "flatten"}).help("What the stroke does"),
+             choice("action", stroke.brush, {"raise", "lower", "flatten"}).help("What the stroke does"),
              param("height", stroke.height)
                  .limits(-1e8, 1e8)
                  .slider(0, 200)
