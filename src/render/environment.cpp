@@ -64,7 +64,8 @@ void apply_environment(const Camera& camera, const Surroundings& around, int row
   const Look& look = around.look;
   gl::set("u_up", Vec3(around.up));
   gl::set("u_curvature", around.curvature);
-  gl::set("u_nebula", glm::vec4(to_linear(look.sky_color), around.is_in_space ? look.clouds : -1));
+  gl::set("u_nebula", glm::vec4(to_linear(look.sky_color), look.air == 0 ? look.clouds : 0));
+  gl::set("u_is_in_space", around.is_in_space ? 1 : 0);
   gl::set("u_rays", glm::mat3(camera.ray(1, 0) - camera.forward, camera.ray(0, 1) - camera.forward, camera.forward));
   gl::set("u_pixel_angle", 2 * camera.half_height / rows);
   gl::set("u_cell_angle", around.cell_angle);

@@ -95,10 +95,12 @@ Camera map_from_the_air(const World& world, double aspect) {
   const Compass compass = world.domain().compass(world.domain().home());
   Camera best;
   double most = -1;
-  for (const double from_sun : {110.0, -110.0, 85.0, -85.0, 135.0, -135.0}) {
-    const DVec3 ahead = direction(compass, world.settings().look.sun_azimuth + from_sun, sunk > 0 ? -13 : -38);
+  // Without a sea the map's sides show, so the sun should be on them.
+  for (const double from_sun :
+       sunk > 0 ? std::vector{110.0, -110.0, 85.0, -85.0, 135.0, -135.0} : std::vector{145.0, -145.0, 155.0, -155.0}) {
+    const DVec3 ahead = direction(compass, world.settings().look.sun_azimuth + from_sun, sunk > 0 ? -13 : -36);
     const Camera camera = framing(Camera::looking({}, ahead, compass.up, 46, aspect), points, sunk > 0 ? 1.04 : 0.95,
-                                  {-0.92, sunk > 0 ? 0.42 : 0.9});
+                                  sunk > 0 ? Range{-0.92, 0.42} : Range{-0.7, 0.9});
     const double shown =
         sunk > 0 ? showing(world, camera.eye, sights, scratch) : 1 / length(camera.eye - world.domain().home());
     if (shown > most) best = camera;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "view/plinth.hpp"
 #include "world/edits.hpp"
 #include "world/signature.hpp"
 
@@ -50,7 +51,11 @@ void Scenery::begin(Version version, const Study& study, bool is_rough, bool is_
   StreamOptions options;
   options.look_ahead = 0.5;
   options.workers.threads = std::max(2, static_cast<int>(std::thread::hardware_concurrency()) - 1);
-  if (staining) options.retouch = std::move(staining->retouch);
+  options.retouch = [stain = staining ? staining->retouch : Retouch()](const World& world, Chunk& chunk,
+                                                                       Scratch& scratch) {
+    if (stain) stain(world, chunk, scratch);
+    add_plinth(world, chunk);
+  };
   coming_.reset();
   const bool is_bare = is_urgent && are_objects_slow_ && !staining;
   auto view = std::make_unique<LiveView>(is_bare || staining ? bared(version.ground) : version.ground, options);

@@ -24,7 +24,7 @@ class Scout {
                          corner_ ? 0.2 * length(*corner_) : 1e300})),
         is_afoot_(is_afoot),
         faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
-        pitch_(is_afoot_ ? 7 - 32 * std::min(ideal_ / radius_, 0.3) - std::max(dip_at(eye_height()) - 6, 0.0) : -8.5) {}
+        pitch_(is_afoot_ ? pitch_afoot() : -8.5) {}
 
   Shot search(double aspect) {
     Shot best;
@@ -89,6 +89,8 @@ class Scout {
   [[nodiscard]] std::vector<double> turns_from_sun() const {
     if (faces_sun_) return {-24, -14, 14, 24};
     if (corner_) return {-115, -95, -75, 75, 95, 115};
+    // Without air, whatever faces away from the sun is black.
+    if (world_.settings().look.air == 0) return {-145, -120, 120, 145};
     return {-115, -90, 90, 115};
   }
 
@@ -100,6 +102,11 @@ class Scout {
   }
 
   [[nodiscard]] double eye_height() const { return 1.8 * world_.settings().world_scale + 0.1 * domain_.spacing(0); }
+  /// It follows the horizon down on a small planet, and further where there is no air to fill the sky.
+  [[nodiscard]] double pitch_afoot() const {
+    return (world_.settings().look.air > 0 ? 7 : 0) - 32 * std::min(ideal_ / radius_, 0.3) -
+           std::max(dip_at(eye_height()) - 6, 0.0);
+  }
   /// How many degrees below the level the horizon lies.
   [[nodiscard]] double dip_at(double height) const { return acos_degrees(radius_ / (radius_ + height)); }
 
@@ -129,6 +136,7 @@ class Scout {
 
     double score = 0;
     double skyline = 0;
+    double land = 0;
     double most_striking = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (i % steps == 0) skyline = pitch_ - field_of_view / 2;
@@ -141,6 +149,7 @@ class Scout {
       const double off_centre = std::fabs(static_cast<double>(i / steps) - 3) / 3;  // NOLINT(bugprone-integer-division)
       score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
                (1 + off_ideal * off_ideal);
+      if (height > 0) land += std::min(angle - skyline, 1.0);
       if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
       if (depths[i] > 0 || (corner_ && height == 0)) score += 0.35 * std::min(angle - skyline, 1.0) + 0.1;
       const double striking = height * (1.2 - off_centre) / (1 + 0.5 * off_ideal * off_ideal);
@@ -151,7 +160,8 @@ class Scout {
       if (distance < 0.5 * ideal_) score -= 0.3 * std::max(angle - (is_afoot_ ? pitch_ - 5.5 : pitch_), 0.0);
       skyline = angle;
     }
-    return score;
+    // A view of nothing but water says little about a world.
+    return score - (faces_sun_ ? 40 * saturate(1 - land / 3) : 0);
   }
 
   /// How much tall objects would be in the way of someone standing here, or missed from the view.
@@ -169,6 +179,7 @@ class Scout {
           const DVec3 offset = object.position - ground;
           const bool is_in_view = dot(unit(offset), ahead) > 0.85;
           crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 3 : 0.8) * rule.reach));
+          if (dot(unit(offset), ahead) > 0.5 && length(offset) < 1.3 * rule.reach) crowding += 30;
           *in_sight += is_in_view && length(offset) < 10 * rule.reach ? 1 : 0;
         }
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stream/detail.hpp"
+#include "view/plinth.hpp"
 
 namespace knoll {
 
@@ -32,6 +33,7 @@ Result<Image> render_still(const World& world, Renderer& renderer, const StillRe
   std::vector<Chunk> chunks(chosen.size());
   const Status made = jobs.for_each("Generating", chunks.size(), [&](std::size_t i, Scratch& scratch) {
     chunks[i] = world.generate(chosen[i].key, scratch);
+    add_plinth(world, chunks[i]);
   });
   if (!made) return failure(made);
 

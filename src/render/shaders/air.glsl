@@ -11,7 +11,8 @@ uniform float u_twilight;     // How far below the horizon the sun still lights 
 uniform int u_air_steps;
 uniform vec4 u_clouds;        // Cover; their level above the eye; 1 / their size; the stars' brightness.
 uniform vec3 u_cloud_offset;
-uniform vec4 u_nebula;        // One of its colours, the haze's being the other; its cover, or -1 unless in space.
+uniform vec4 u_nebula;        // One of its colours, the haze's being the other; its cover, which is 0 under air.
+uniform int u_is_in_space;
 
 // What is left of sunlight that comes in at a sine of `elevation`, under a share `overhead` of the air.
 vec3 sun_tint(float elevation, float overhead) {

@@ -38,7 +38,7 @@ vec3 skylight_at(vec3 up) {
 
 vec3 lit(Surface surface, vec3 ray) {
   vec3 up = up_at(surface.position);
-  bool is_in_space = u_nebula.a >= 0.0;
+  bool is_in_space = u_is_in_space != 0;
   vec3 sun = is_in_space ? u_sun_light : sunlight_at(up);
   float facing = saturate(dot(surface.normal, u_sun)) * saturate(8.0 * dot(surface.form, u_sun) + 0.3);
   float shadow = facing > 0.0 ? sun_reaching(surface.position, surface.form) : 0.0;
