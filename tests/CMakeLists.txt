@@ -29,9 +29,28 @@ target_link_libraries(knoll-tests PRIVATE
 if(NOT MSVC)
   target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
-add_dependencies(knoll-tests knoll_cli knoll-hashes knoll_static knoll_manual)
-gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
+add_executable(knoll-starve starve.cpp)
+target_link_libraries(knoll-starve PRIVATE knoll knoll_settings)
+add_dependencies(knoll-tests knoll_cli knoll-hashes knoll-starve knoll_static knoll_manual)
+set(timeout 900)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set(timeout 3600)
+endif()
+gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT ${timeout}
   ENVIRONMENT KNOLL_SOURCE_DIR=${PROJECT_SOURCE_DIR})
+
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES sanitize=address)
+  # The parsers are compiled again, with the counters that guide the fuzzer.
+  set(parsers recipe/*.cpp base/bytes.cpp io/raw.cpp field/image/*.cpp field/layers/image.cpp
+    world/recipe.cpp world/pack.cpp world/edit_log.cpp world/edits.cpp world/digging.cpp)
+  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  file(GLOB parsers ${parsers})
+  add_executable(knoll-fuzzer EXCLUDE_FROM_ALL fuzzer.cpp fuzz/targets.cpp ${parsers})
+  target_include_directories(knoll-fuzzer PRIVATE .)
+  target_compile_options(knoll-fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_options(knoll-fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(knoll-fuzzer PRIVATE knoll_world knoll_io tomlplusplus::tomlplusplus)
+endif()
 
 if(TARGET knoll_editor)
   add_subdirectory(editor)

@@ -16,7 +16,7 @@ Status run_command(const Options& options) {
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     return file_failure("write to", "standard output", {errno, std::generic_category()});
   } catch (const std::bad_alloc&) {
-    return failure("out of memory", "ask for a smaller area or picture");
+    return failure("out of memory", "ask for a smaller world, area or picture, or free some memory");
   } catch (const std::exception& error) {
     return failure(error.what());
   }

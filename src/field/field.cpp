@@ -76,7 +76,6 @@ void Field::sample(Batch& batch, std::span<float> out) const {
     if (layer->cover) {
       cover = batch.scratch.take(out.size());
       layer->cover(batch, cover);
-      if (std::ranges::all_of(cover, [](float share) { return share == 0; })) continue;
       for (std::size_t i = 0; i < mask.size(); ++i) cover[i] *= saturate(mask[i]);
       mask = cover;
     }
@@ -88,6 +87,8 @@ void Field::sample(Batch& batch, std::span<float> out) const {
       // Solids start in empty space.
       std::ranges::fill(out, layer->blend == Blend::unite ? -limits::field_value : 0.0F);
     }
+    // Only now, so that a stack starts from the same value in every batch.
+    if (layer->cover && std::ranges::all_of(cover, [](float share) { return share == 0; })) continue;
     const Buffer<> own = batch.scratch.take(out.size());
     layer->step({batch, out, mask, own});
     blend(layer->blend, layer->smoothness, own, mask, out);

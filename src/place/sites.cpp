@@ -117,7 +117,8 @@ void SiteRule::check(const Path& path, Diagnostics& faults) const {
     faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path / key});
   };
   const double cell = ground_->chart.layout().cell;
-  const double least = cells_in(std::max(2 * reach(), distance_from(*this)));
+  // A chunk plans every cell under it, so cells are never much finer than the samples.
+  const double least = std::max(cells_in(std::max(2 * reach(), distance_from(*this))), 4.0);
   if (grid_.side() <= least) {
     report("area", "'area' has no room for even one site, with its edge and its 'min_distance'",
            fmt::format("make it more than {:.4g}; on a planet it is at most a quarter of the way round", least * cell));

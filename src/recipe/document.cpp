@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.hpp"
 #include "recipe/encoding.hpp"
@@ -35,6 +36,15 @@ Result<Document> Document::parse(std::string_view bytes) {
   if (index.too_deep_at) {
     Diagnostic fault{.message = fmt::format("tables and lists nest deeper than the limit of {}", limits::nesting)};
     set_position(fault, document.text_, *index.too_deep_at);
+    return tl::unexpected(Diagnostics{fault});
+  }
+  const auto is_table = [](const Entry& entry) { return entry.form != Entry::Form::assignment; };
+  if (std::cmp_greater(std::ranges::count_if(index.entries, is_table), most_tables)) {
+    Diagnostic fault{
+        .message = fmt::format("the recipe has more tables than the limit of {}", most_tables),
+        .hint = fmt::format("there is also a limit of {} layers in a stack, {} fields, and {} strokes in a list",
+                            limits::layers, limits::fields, limits::strokes)};
+    set_position(fault, document.text_, index.entries.back().whole.begin);
     return tl::unexpected(Diagnostics{fault});
   }
   if (const auto table = parse_toml(document.text_); !table) return failure(table);

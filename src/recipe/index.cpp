@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "recipe/encoding.hpp"
+#include "recipe/syntax.hpp"
 
 namespace knoll {
 namespace {
@@ -31,7 +32,7 @@ class Scanner {
       if (owner != nullptr && peek() == '{') {
         Entry element = child_of(*owner, Entry::Form::element, true);
         add_position(element, position);
-        if (!value_of(std::move(element), depth + 1)) return false;
+        if (!value_of(std::move(element), depth + 1) || ++tables_ > most_tables) return false;
       } else if (!value(nullptr, depth + 1)) {
         return false;
       }
@@ -108,7 +109,7 @@ class Scanner {
     if (!take(']') || (is_list && !take(']'))) return false;
     section.whole.end = at_;
     index_.entries.push_back(section);
-    return true;
+    return ++tables_ <= most_tables;
   }
 
   bool assignment(const Entry& table, bool is_inline, std::size_t depth, bool record = true) {
@@ -153,6 +154,7 @@ class Scanner {
   std::string_view text_;
   std::size_t at_;
   Index index_;
+  std::size_t tables_ = 0;
   std::map<std::vector<std::string>, std::size_t> list_sizes_;
 };
 

@@ -8,6 +8,9 @@
 
 namespace knoll {
 
+/// In a whole recipe. `index_toml` stops just past it, so that a huge list is refused before it is read.
+constexpr std::size_t most_tables = 150'000;
+
 /// A fault has its line and column, and names the slip behind it if that is a common one.
 Result<toml::table> parse_toml(std::string_view text);
 

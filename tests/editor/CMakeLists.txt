@@ -13,6 +13,6 @@ add_dependencies(knoll-editor-tests knoll_cli knoll_editor)
 foreach(half 0 1)
   math(EXPR display "170 + 10 * ${half}")
   add_test(NAME editor_${half} COMMAND xvfb-run -a -n ${display} -s "-screen 0 1280x800x24" $<TARGET_FILE:knoll-editor-tests>)
-  set_tests_properties(editor_${half} PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT
+  set_tests_properties(editor_${half} PROPERTIES TIMEOUT ${timeout} COST 100 ENVIRONMENT
     "KNOLL_SOURCE_DIR=${PROJECT_SOURCE_DIR};GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
 endforeach()

@@ -278,6 +278,15 @@ TEST(ImageLayer, AStampIsPlacedSizedAndTurnedAndChangesNothingOutside) {
   EXPECT_NEAR(at(soft, 900.2, -500), -7, 0.01);
 }
 
+TEST(ImageLayer, GroundBesideAStampDoesNotDependOnWhetherItsBatchTouchesTheStamp) {
+  const std::string stamp = layer(", size = [10, 10], position = [0, 0], range = [0, 9]");
+  for (const std::string& layers : {layer(", size = [10, 10], position = [0, 0], range = [0, 9], blend = 'union'"),
+                                    stamp + ", {type = 'constant', value = -5, blend = 'union'}"}) {
+    const Field field = stack_of(layers, {}, serving(Raster{Image(4, 4)}));
+    EXPECT_EQ(sample_grid(field, {{0, 99}, {0}})[1], sample_grid(field, {{99}, {0}})[0]) << layers;
+  }
+}
+
 TEST(ImageLayer, RepeatsExactlyFarFromTheOrigin) {
   const Raster raster = metres(rough(19, 13));
   const auto values = [](const Field& field, double x, double z) {

@@ -44,7 +44,7 @@ TEST(Install, AGameLinksEitherLibraryThroughCMakeOrPkgConfig) {
   fs::copy(source_path("tests/install/game"), folder / "game");
   output_of(folder, "cmake -S game -B made -DCMAKE_PREFIX_PATH=\"$PWD/there\" && cmake --build made");
   EXPECT_EQ(output_of(folder, "made/game"), hash);
-  const std::string compile = "export PKG_CONFIG_PATH=$(echo there/lib*/pkgconfig) && cc game/game.c ";
+  const std::string compile = "export PKG_CONFIG_PATH=$(echo there/lib*/pkgconfig) && ${CC:-cc} $CFLAGS game/game.c ";
   EXPECT_EQ(
       output_of(folder, compile + "$(pkg-config --cflags --libs knoll) && LD_LIBRARY_PATH=$(echo there/lib*) ./a.out"),
       hash);

@@ -356,6 +356,12 @@ TEST(Earthworks, TheDesertHasTurretsEverywhereAndTanksThatFaceAlongItsLanes) {
 }
 
 TEST(Earthworks, RulesThatCannotWorkAreRefused) {
+  EXPECT_NE(all_text(faults_of(endless + "spacing = 1000\nlanes.width = 9\nsites = [{on_lane = true}]\n" + hills))
+                .find("make it more than 4000"),
+            std::string::npos);
+  EXPECT_NE(all_text(faults_of(endless + "sites = [{min_altitude = 9, max_altitude = 8}]\n" + hills))
+                .find("'min_altitude' is above 'max_altitude'"),
+            std::string::npos);
   const auto faults = [](const std::string& rest) { return all_text(faults_of(endless + hills + rest)); };
   EXPECT_THAT(faults("sites = [{on_lane = true}]"), HasSubstr("this world has no lanes"));
   EXPECT_THAT(faults("lanes.width = 4\nsites = [{on_lane = true}]"), HasSubstr("does not fit on a lane"));
