@@ -51,4 +51,11 @@ TEXT
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# Readers that we did not write: Khronos's glTF validator, three.js, and a JSON Schema validator.
+need_readers() {
+  cmp -s tests/tools/package-lock.json tests/tools/node_modules/.installed && return 0
+  echo "Installing the npm packages in tests/tools/package.json" >&2
+  (cd tests/tools && npm ci --silent --no-audit --no-fund && cp package-lock.json node_modules/.installed)
+}
+
 cores() { getconf _NPROCESSORS_ONLN; }

@@ -35,7 +35,11 @@ tl::unexpected<Diagnostics> wrong_type(const toml::node& node, const Param& para
   const std::string text = node.value_or(std::string());
   const bool takes_number = param.type != ParamType::flag && param.type != ParamType::choice;
   if ((takes_number && parse_number(text)) || text == "true" || text == "false") {
-    hint = fmt::format("remove the quotes: {} = {}", param.key, text);
+    const bool is_list = param.type == ParamType::range || param.type == ParamType::axes ||
+                         param.type == ParamType::color || param.type == ParamType::curve ||
+                         param.type == ParamType::places;
+    hint = is_list ? fmt::format("remove the quotes round {}, in a list such as [1, 2]", text)
+                   : fmt::format("remove the quotes: {} = {}", param.key, text);
   }
   if (has_decimal_comma(text)) hint = "a number has a decimal point, not a decimal comma";
   if (param.type == ParamType::color && hint.empty()) hint = fmt::format(R"(for example: {} = "#c08040")", param.key);

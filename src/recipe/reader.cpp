@@ -10,6 +10,23 @@
 namespace knoll {
 namespace {
 
+/// Whether a list has a comma right between two whole numbers, though another has a space after it: `[0,5, 3]`.
+bool has_decimal_commas(const toml::node& node) {
+  const toml::array* array = node.as_array();
+  if (array == nullptr) return false;
+  bool has_tight = false;
+  bool has_spaced = false;
+  for (std::size_t i = 1; i < array->size(); ++i) {
+    const toml::node& before = (*array)[i - 1];
+    const toml::node& after = (*array)[i];
+    const toml::source_position end = before.source().end;
+    const bool is_tight = after.source().begin == toml::source_position{end.line, end.column + 1};
+    has_tight = has_tight || (is_tight && before.is_integer() && after.is_integer() && after.value_or(0.0) >= 0);
+    has_spaced = has_spaced || !is_tight;
+  }
+  return (has_tight && has_spaced) || std::any_of(array->begin(), array->end(), has_decimal_commas);
+}
+
 class Reader {
  public:
   Diagnostics faults;
@@ -37,8 +54,9 @@ class Reader {
   std::vector<std::string> top_keys;
 
  private:
+  static constexpr std::size_t most_faults = 200;
+
   void report(const Path& path, std::string message, std::string hint, bool about_key = false) {
-    constexpr std::size_t most_faults = 200;
     if (faults.size() >= most_faults) return;
     faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path, .about_key = about_key});
   }
@@ -64,6 +82,7 @@ class Reader {
       if (param.type == ParamType::seed || param.key == "name") check_accents(node, param, path);
       if (value) param.set(std::move(*value));
       if (!value) report(path, value.error()[0].message, value.error()[0].hint);
+      if (has_decimal_commas(node)) warn_of_commas(param, path);
     } else if (!node.is_table()) {
       report(path, fmt::format("'{}' must be a table, not {}", param.key, kind_of(node)),
              param.type == ParamType::table ? fmt::format("write [{}], with single brackets", path.text())
@@ -79,12 +98,21 @@ class Reader {
   /// Seeds, salts and names feed the randomness byte by byte. An accent can be stored with its letter or after it,
   /// and the two look alike; keyboards type the first.
   void check_accents(const toml::node& node, const Param& param, const Path& path) {
-    if (node.value_or(std::string()).find('\xCC') == std::string::npos) return;
+    if (node.value_or(std::string()).find('\xCC') == std::string::npos || faults.size() >= most_faults) return;
     faults.push_back(
         {.message = fmt::format("the {} has an accent stored apart from its letter, so it gives another world "
                                 "than the same word typed in",
                                 param.key),
          .hint = "type it again",
+         .path = path,
+         .severity = Severity::warning});
+  }
+
+  void warn_of_commas(const Param& param, const Path& path) {
+    if (faults.size() >= most_faults) return;
+    faults.push_back(
+        {.message = fmt::format("'{}' seems to have a decimal comma, which is read as parting two numbers", param.key),
+         .hint = "write 0.5 for a half; or, if they are two numbers, put a space after the comma",
          .path = path,
          .severity = Severity::warning});
   }

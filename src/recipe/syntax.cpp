@@ -42,6 +42,8 @@ std::string likely_cause(std::string_view line, std::string_view description) {
   for (std::size_t i = 0; i < value.size() && value[0] != '"'; ++i) {
     const bool digit_before = i > 0 && is_digit(value[i - 1]);
     const bool digit_after = i + 1 < value.size() && is_digit(value[i + 1]);
+    if (value[i] == ';' && is_bracketed)
+      return "commas part the items of a list, and a number has a decimal point: write [0.5, 2]";
     if (value[i] == ',' && digit_before && digit_after && !is_bracketed) {
       return "a number has a decimal point, not a decimal comma, and no separators: write 0.5 or 1500";
     }

@@ -71,6 +71,18 @@ TEST(RecipeFaults, CommonSlipsInTomlAreNamed) {
   }
 }
 
+TEST(RecipeFaults, SlipsInsideListsAreNamedToo) {
+  const auto said_of = [](const std::string& line) { return all_text(faults_of(with_noise + line + "\n")); };
+  for (const char* line : {"offset = [0,5, 3]", "offset = [0,5, 0,25]", "[[zones.z]]\npoints = [[1, 2], [3, 4,5]]"})
+    EXPECT_THAT(said_of(line), HasSubstr("decimal comma")) << line;
+  for (const char* line : {"offset = [0,5,3]", "offset = [0, 5, 3]", "offset = [0.5,2, 3]", "offset = [0,-5, 3]"})
+    EXPECT_EQ(said_of(line), "") << line;
+  EXPECT_THAT(said_of("offset = [0,8; 1,2]"), HasSubstr("decimal point"));
+  EXPECT_THAT(said_of("offset = ['0.5', 3]"), HasSubstr("remove the quotes round 0.5"));
+  EXPECT_THAT(said_of("[[sites]]\nfootprint = [4, 9, 4]"),
+              AllOf(HasSubstr("must be [x, z]"), HasSubstr("footprint = [4, 4]")));
+}
+
 TEST(RecipeFaults, LimitsAreRefusedByName) {
   const auto repeated = [](int count, const std::function<std::string(int)>& piece) {
     std::string text;
