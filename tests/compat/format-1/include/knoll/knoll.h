@@ -1,0 +1,489 @@
+/* Knoll's runtime, for games. It opens no file and draws nothing.
+ *
+ * Results    A call returns KNOLL_OK, KNOLL_NONE or a negative error, and never throws. One that fails changes nothing
+ *            and sets any handle that it was to make to NULL. No pointer may be NULL unless its comment says so.
+ * Text       UTF-8, ending in a zero byte. No result depends on the locale or on the thread's floating-point mode.
+ * Space      Metres, with the recipe's world_scale applied. Right-handed: X east, Y up, Z south. Planets and volumes
+ *            are centred on the origin.
+ * Structs    Those that you fill begin with their size: call their init function, then set what you need. Those that
+ *            Knoll fills are passed with their size. Both kinds only ever grow at the end. The rest never change.
+ * Lifetimes  Destroy each handle that you are given, in any order: each keeps alive what it needs. Destroying NULL does
+ *            nothing. A pointer that Knoll gives is borrowed from the handle that it came from, and lasts as long
+ *            unless its comment says otherwise. Knoll keeps no pointer that you give, but callbacks and their `user`.
+ * Threads    Any number of threads may use a world or an array at once. A recipe, a streamer or a chunk is for one
+ *            thread at a time. A callback must not throw, or use the streamer that calls it.
+ */
+#ifndef KNOLL_KNOLL_H
+#define KNOLL_KNOLL_H
+
+/* NOLINTBEGIN: this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(KNOLL_BUILDING)
+#define KNOLL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define KNOLL_API __attribute__((visibility("default")))
+#else
+#define KNOLL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct knoll_recipe knoll_recipe;
+typedef struct knoll_world knoll_world;
+typedef struct knoll_streamer knoll_streamer;
+typedef struct knoll_chunk knoll_chunk;
+typedef struct knoll_array knoll_array;
+typedef struct knoll_job knoll_job;
+
+/* ---- Results ---- */
+
+typedef int32_t knoll_status;
+enum {
+  KNOLL_OK = 0,
+  KNOLL_NONE = 1,            /* No fault, but nothing to give: no more events, no ground in the way. */
+  KNOLL_ERROR_ARGUMENT = -1, /* A null pointer, a handle of another type, an unknown name, a number out of range. */
+  KNOLL_ERROR_DATA = -2,     /* A fault in a recipe, a pack or an edit log. */
+  KNOLL_ERROR_CANCELLED = -3,
+  KNOLL_ERROR_MEMORY = -4,
+  KNOLL_ERROR_SYSTEM = -5 /* Anything else, such as a thread that could not be started. */
+};
+
+typedef struct knoll_diagnostic {
+  const char* message;
+  const char* hint; /* What is allowed, or the nearest valid spelling. Like the next two, it may be empty. */
+  const char* path; /* In the recipe, as knoll_recipe_set takes it. */
+  const char* file;
+  uint32_t line; /* From 1, like the column, which counts code points. 0 if there is none. */
+  uint32_t column;
+  uint32_t is_warning;
+} knoll_diagnostic;
+
+/* Such as "0.1.0". */
+KNOLL_API const char* knoll_version(void);
+
+/* Each thread has a list of diagnostics. A call that fails replaces it, and so does one that is said to warn. Its texts
+ * last until then. This gives all of it, ready to print, and is never NULL. */
+KNOLL_API const char* knoll_message(void);
+/* One of the list, or KNOLL_NONE past its end. */
+KNOLL_API knoll_status knoll_diagnostic_at(size_t index, knoll_diagnostic* diagnostic, size_t size);
+
+/* ---- Arrays: answers whose length is not known beforehand ---- */
+
+/* The call that made the array says what its items are. `*items` is NULL if there are none. */
+KNOLL_API knoll_status knoll_array_items(const knoll_array* array, const void** items, size_t* count);
+KNOLL_API knoll_status knoll_array_destroy(knoll_array* array);
+
+/* ---- Your job system ---- */
+
+/* Have knoll_job_run called for the job exactly once, on any thread and at any time, even after whatever submitted it
+ * is gone. Knoll never waits for a job that has not begun. */
+typedef void (*knoll_submit_function)(void* user, knoll_job* job);
+/* Does the job and frees it. A streamer's job makes at most one chunk. */
+KNOLL_API knoll_status knoll_job_run(knoll_job* job);
+
+/* ---- Recipes ---- */
+
+/* `bytes` are a recipe's text, or a file from `knoll pack`; only a pack can have images and models. `name` is what
+ * diagnostics call it, and may be NULL. */
+KNOLL_API knoll_status knoll_recipe_load(const void* bytes, size_t size, const char* name, knoll_recipe** recipe);
+/* One that is built in, such as "desert". */
+KNOLL_API knoll_status knoll_recipe_preset(const char* name, knoll_recipe** recipe);
+KNOLL_API knoll_status knoll_recipe_destroy(knoll_recipe* recipe);
+/* It lasts until the recipe is edited. Edits keep comments and order. */
+KNOLL_API knoll_status knoll_recipe_text(const knoll_recipe* recipe, const char** text);
+
+/* A path is such as "seed", "height.0.octaves" or "scatter.trees.min_distance". The value is TOML, or else is taken as
+ * text. Whether the key exists and the value suits it is checked by knoll_world_create. */
+KNOLL_API knoll_status knoll_recipe_set(knoll_recipe* recipe, const char* path, const char* value);
+KNOLL_API knoll_status knoll_recipe_set_number(knoll_recipe* recipe, const char* path, double value);
+/* These leave all other layers and rules with the randomness that they had. `type` is a layer's, or else NULL. */
+KNOLL_API knoll_status knoll_recipe_insert(knoll_recipe* recipe, const char* list, size_t position, const char* type);
+KNOLL_API knoll_status knoll_recipe_remove(knoll_recipe* recipe, const char* path);
+KNOLL_API knoll_status knoll_recipe_move(knoll_recipe* recipe, const char* list, size_t from, size_t to);
+KNOLL_API knoll_status knoll_recipe_rename(knoll_recipe* recipe, const char* path, const char* name);
+
+/* ---- Worlds ---- */
+
+/* They matter for worlds with steps over the whole map, such as erosion. Other worlds are made at once. */
+typedef struct knoll_world_options {
+  uint32_t size;
+  int32_t threads;              /* 0, the default, for one on each core. The caller's counts as one. */
+  knoll_submit_function submit; /* NULL, the default, for threads of Knoll's own. */
+  /* May be NULL. It is called on any thread, but one at a time. Return 0 to cancel. */
+  int32_t (*progress)(void* user, const char* stage, double share);
+  void* user;
+  uint64_t max_memory; /* Bytes. Work that would take more is refused before it starts. 0, the default, for no limit. */
+  uint32_t is_draft;   /* Runs those steps at a low resolution, for a quick look at a different world. */
+  uint32_t padding;
+} knoll_world_options;
+
+KNOLL_API knoll_status knoll_world_options_init(knoll_world_options* options, size_t size);
+/* Fails with every fault in the recipe, and warns. `options` may be NULL. */
+KNOLL_API knoll_status knoll_world_create(const knoll_recipe* recipe, const knoll_world_options* options,
+                                          knoll_world** world);
+KNOLL_API knoll_status knoll_world_destroy(knoll_world* world);
+
+typedef struct knoll_world_info {
+  const char* kind;  /* As in the recipe. */
+  double spacing;    /* Between the finest samples. */
+  double radius;     /* Of a planet at altitude 0; otherwise 0. */
+  double home[3];    /* A place at altitude 0 to start from. */
+  double heights[2]; /* The altitudes that nearly all the ground lies between. */
+  double size[2];    /* A bounded map runs from 0 to this X and Z; otherwise zeros. */
+  double sea_level;
+  uint32_t has_sea;
+  uint32_t material_count;
+  uint32_t rule_count;
+} knoll_world_info;
+
+KNOLL_API knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* info, size_t size);
+/* What `knoll hash` prints; edits do not enter it. Players can compare it. It makes a few chunks, on this thread. */
+KNOLL_API knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash);
+/* The numbers of a setting, be it written or a default: one for "look.sun_elevation", three of sRGB from 0 to 1 for a
+ * colour, two for a range or a footprint, 0 or 1 for a flag, its position for a choice. Lengths under "look" have
+ * world_scale applied. KNOLL_NONE if it is left out and has no default. It fails unless `count` is the number that it
+ * has. */
+KNOLL_API knoll_status knoll_world_setting(const knoll_world* world, const char* path, double* numbers, size_t count);
+
+/* ---- What to draw with ---- */
+
+/* Rows of bytes, the top one first. */
+typedef struct knoll_image {
+  const uint8_t* pixels; /* NULL if there is no image. */
+  uint32_t width;
+  uint32_t rows;
+  uint32_t channels; /* Grey, grey and alpha, RGB or RGBA. */
+  uint32_t padding;
+} knoll_image;
+
+typedef struct knoll_material {
+  const char* name;
+  knoll_image color;     /* sRGB. All three images tile. */
+  knoll_image normal;    /* Red is right and green is up, as in OpenGL. */
+  knoll_image occlusion; /* It also stands in for height where materials meet. */
+  double near_scale;     /* Metres across the images from close by. */
+  double far_scale;      /* And from afar. */
+  float tint[3];         /* Multiplies the colour, in linear light. */
+  float relief;          /* Strength of the normal map. */
+  uint32_t is_layered;   /* The images are a side view, as of strata. */
+} knoll_material;
+
+/* Triangles that wind counter-clockwise as seen from outside. An array that a mesh lacks is NULL. */
+typedef struct knoll_mesh {
+  const float* positions; /* Three for each vertex, from the origin of its chunk or model. */
+  const float* normals;   /* Three. */
+  const float* colors;    /* Three, in linear light. */
+  const float* uvs;       /* Two. */
+  const float* altitudes; /* One. */
+  const uint8_t* weights; /* `weight_stride` for each vertex: one for each material, adding up to 255, then zeros. */
+  const uint8_t* tones;   /* One. Multiply the colour by 1 + (1, 0.9, 0.75) * (tone / 127.5 - 1). */
+  const uint32_t* indices;
+  uint32_t vertex_count;
+  uint32_t index_count;       /* With other seams it may be more or less. */
+  uint32_t fixed_index_count; /* So many at the start are the same for any seams. */
+  uint32_t weight_stride;     /* A multiple of 4. */
+  knoll_image texture;        /* sRGB with alpha. */
+  float color[3];             /* Multiplies `colors` and `texture`, in linear light. */
+  float cutoff;               /* The texture has holes where its alpha is below this. */
+  float glow;                 /* The light that it gives off, in units of its colour as the sun would light it. */
+  uint32_t is_double_sided;
+} knoll_mesh;
+
+/* One kind of object. */
+typedef struct knoll_rule {
+  const char* name;
+  const char* model;           /* Its name or file. Empty for a bare marker. */
+  double footprint[2];         /* Of a site, along its own X and Z; otherwise zeros. */
+  double reach;                /* How far the largest reaches from its position. */
+  uint32_t part_count;         /* The meshes of its model. */
+  uint32_t distant_part_count; /* Those of a cheaper likeness; 0 if it has none. */
+} knoll_rule;
+
+typedef struct knoll_object {
+  uint64_t id; /* The same in every chunk, on every run and on every machine. */
+  double position[3];
+  float rotation[4]; /* x, y, z, w. */
+  float scale;
+  uint32_t rule;
+} knoll_object;
+
+KNOLL_API knoll_status knoll_world_material_name(const knoll_world* world, uint32_t index, const char** name);
+/* The first call generates the textures of all the world's materials, so make it while loading. */
+KNOLL_API knoll_status knoll_world_material(const knoll_world* world, uint32_t index, knoll_material* material,
+                                            size_t size);
+KNOLL_API knoll_status knoll_world_rule(const knoll_world* world, uint32_t index, knoll_rule* rule, size_t size);
+KNOLL_API knoll_status knoll_world_find_rule(const knoll_world* world, const char* name, uint32_t* index);
+/* A mesh of a rule's model. Those of the distant likeness follow the others, from `part_count` on. */
+KNOLL_API knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uint32_t part, knoll_mesh* mesh,
+                                              size_t size);
+
+/* ---- Queries. They need no chunk, and agree with the finest mesh ---- */
+
+enum { KNOLL_MAX_MATERIALS = 16 };
+
+typedef struct knoll_ground {
+  double position[3];
+  double altitude;
+  double water_depth; /* 0 on dry ground. */
+  float normal[3];    /* Of its triangle. */
+  uint32_t material;  /* The strongest. */
+  float weights[KNOLL_MAX_MATERIALS];
+} knoll_ground;
+
+/* A rectangle of ground, as seen from above its centre. */
+typedef struct knoll_area {
+  double center[3];
+  double size[2]; /* From west to east, and from north to south. */
+} knoll_area;
+
+typedef struct knoll_lane_point {
+  double position[3];
+  uint64_t stretch; /* The points of a stretch are in order. It ends where the next along its lane begins. */
+} knoll_lane_point;
+
+typedef struct knoll_water_point {
+  double position[3]; /* On the water's surface. */
+  double width;       /* Of a river; 0 on a lake's shore. */
+  uint32_t body;      /* The points of one are in order: from a river's source to its mouth, or round a lake. */
+  uint32_t is_lake;
+} knoll_water_point;
+
+/* Points along the axes of the world. X varies fastest, then Y, then Z. A map has a count of 1 along Y. */
+typedef struct knoll_grid {
+  double origin[3];
+  double step[3];
+  uint64_t count[3];
+} knoll_grid;
+
+/* The ground above or below each of `count` points, which are three numbers each. */
+KNOLL_API knoll_status knoll_world_ground(const knoll_world* world, const double* points, size_t count,
+                                          knoll_ground* ground);
+/* Where a ray first meets the ground, or KNOLL_NONE. `distance` and `ground` may be NULL. */
+KNOLL_API knoll_status knoll_world_cast_ray(const knoll_world* world, const double origin[3], const double direction[3],
+                                            double max_distance, double* distance, knoll_ground* ground);
+/* An array of knoll_object: those of the rule with this name, or for NULL those of all rules. */
+KNOLL_API knoll_status knoll_world_objects(const knoll_world* world, const knoll_area* area, const char* rule,
+                                           knoll_array** objects);
+/* An array of knoll_lane_point: the middle lines of the stretches of lane in and near an area. */
+KNOLL_API knoll_status knoll_world_lanes(const knoll_world* world, const knoll_area* area, knoll_array** points);
+/* An array of knoll_water_point: the lines of all rivers and lakes, for boats, sounds and maps. */
+KNOLL_API knoll_status knoll_world_waters(const knoll_world* world, knoll_array** points);
+/* Warns of each stretch of lane and each count of sites that did not fit in and near an area, with the reason. */
+KNOLL_API knoll_status knoll_world_shortfalls(const knoll_world* world, const knoll_area* area, size_t* count);
+
+/* "height", a volume's "density", or any named field. Values are as in the recipe: without world_scale, pads or edits.
+ */
+KNOLL_API knoll_status knoll_world_sample(const knoll_world* world, const char* field, const double* points,
+                                          size_t count, float* values);
+/* The same values, several times as fast on a flat world. `count` is that of all the grid's points. */
+KNOLL_API knoll_status knoll_world_sample_grid(const knoll_world* world, const char* field, const knoll_grid* grid,
+                                               size_t count, float* values);
+
+/* ---- Edits. Queries see one at once, and the world's streamers from their next update ---- */
+
+/* Levels pads for `count` more sites of a rule. `sites` may be NULL, or gets an array of knoll_object. If fewer fit, it
+ * succeeds and warns with the reason. */
+KNOLL_API knoll_status knoll_world_request_sites(knoll_world* world, const char* rule, const knoll_area* area,
+                                                 uint32_t count, knoll_array** sites);
+
+/* Takes an object out of any kind of world for good. Only its id and position are read. */
+KNOLL_API knoll_status knoll_world_remove_object(knoll_world* world, const knoll_object* object);
+
+enum { KNOLL_DIG = 0, KNOLL_FILL = 1, KNOLL_PAINT = 2 };
+enum { KNOLL_SPHERE = 0, KNOLL_BOX = 1, KNOLL_CAPSULE = 2 };
+
+typedef struct knoll_brush {
+  uint32_t size;
+  uint32_t action;
+  uint32_t shape;
+  uint32_t material;      /* To fill or paint with. */
+  double position[3];     /* The middle of a sphere or box; the start of a capsule. */
+  double end[3];          /* Of a capsule. */
+  double radius;          /* Of a sphere or capsule; by default 1. */
+  double box_size[3];     /* Along the box's own axes. */
+  float rotation[4];      /* Of a box: x, y, z, w. */
+  uint32_t removes_loose; /* If not 0, pieces that a dig cuts off vanish. Otherwise they stay where they are. */
+  uint32_t padding;
+} knoll_brush;
+
+/* Rock that a dig has cut off. The largest of the pieces that a body falls into does not count. */
+typedef struct knoll_piece {
+  double volume;
+  double center[3]; /* Of its mass. */
+  double low[3];    /* The corners of a box around it. */
+  double high[3];
+} knoll_piece;
+
+typedef struct knoll_report knoll_report;
+
+typedef struct knoll_report_info {
+  const double* removed; /* Cubic metres of each material that the brush took. */
+  double added;
+  const knoll_object* undermined; /* They lost their footing or were buried, and are gone. */
+  const knoll_piece* loose;
+  uint32_t material_count;
+  uint32_t undermined_count;
+  uint32_t loose_count;
+} knoll_report_info;
+
+KNOLL_API knoll_status knoll_brush_init(knoll_brush* brush, size_t size);
+/* Digs, fills or paints a volume. `report` may be NULL. */
+KNOLL_API knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, knoll_report** report);
+KNOLL_API knoll_status knoll_report_get_info(const knoll_report* report, knoll_report_info* info, size_t size);
+KNOLL_API knoll_status knoll_report_destroy(knoll_report* report);
+
+/* An array of bytes that holds all edits so far, to save or to send to other players. */
+KNOLL_API knoll_status knoll_world_save_edits(const knoll_world* world, knoll_array** bytes);
+/* Puts those edits in place of the world's own. It fails if they are damaged, or from another world. */
+KNOLL_API knoll_status knoll_world_load_edits(knoll_world* world, const void* bytes, size_t size);
+
+/* ---- Chunks ---- */
+
+enum {
+  KNOLL_MESH_GROUND = 0, /* It has weights and tones, and altitudes unless it is of voxels. */
+  KNOLL_MESH_SEA = 1,
+  KNOLL_MESH_WATER = 2, /* Rivers and lakes. */
+  KNOLL_MESH_ROADS = 3  /* It has colors. */
+};
+
+typedef struct knoll_chunk_info {
+  int64_t key[3];   /* With the level, it names a place for good. */
+  double origin[3]; /* Subtract the camera's position in double precision, and nothing jitters however far out. */
+  double center[3]; /* Of a ball around its meshes and objects. */
+  double radius;
+  const knoll_object* objects; /* A coarse chunk leaves out the rules whose objects are too small for it. */
+  uint32_t object_count;
+  uint32_t level; /* 0 is the finest, and each above is twice as wide. */
+} knoll_chunk_info;
+
+/* Makes the chunk at a point, at once and on this thread. With a `max_error` of 0 or more it has fewer triangles,
+ * within so many metres of the full ground. KNOLL_NONE beyond the edge of a bounded world. */
+KNOLL_API knoll_status knoll_chunk_create(const knoll_world* world, const double point[3], uint32_t level,
+                                          double max_error, knoll_chunk** chunk);
+/* Another handle to the same memory: to keep an event's chunk, or to hand it to another thread. */
+KNOLL_API knoll_status knoll_chunk_share(const knoll_chunk* chunk, knoll_chunk** shared);
+KNOLL_API knoll_status knoll_chunk_destroy(knoll_chunk* chunk);
+KNOLL_API knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* info, size_t size);
+/* `seams` is from an event, or 0 among neighbours of the same level. The indices last until this mesh is asked for
+ * again from the same handle. A mesh that the chunk lacks has no vertices. */
+KNOLL_API knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t seams, knoll_mesh* mesh,
+                                        size_t size);
+
+/* ---- The cells of tile maps. Columns count east and rows south, from a corner at the origin ---- */
+
+enum { KNOLL_CELL_OPEN = 0, KNOLL_CELL_BREAKABLE = 1, KNOLL_CELL_UNBREAKABLE = 2 };
+
+typedef struct knoll_cells_info {
+  double cell_size;
+  uint32_t width; /* In cells, like the next three. It and `rows` are 0 if the map is endless. */
+  uint32_t rows;
+  uint32_t tile_size;
+  uint32_t unit_width;
+  uint32_t resource_count;
+  uint32_t padding;
+} knoll_cells_info;
+
+/* KNOLL_NONE if the world has no cells. */
+KNOLL_API knoll_status knoll_world_get_cells_info(const knoll_world* world, knoll_cells_info* info, size_t size);
+/* Resources are numbered from 1. */
+KNOLL_API knoll_status knoll_world_resource_name(const knoll_world* world, uint32_t number, const char** name);
+/* Fills `width` times `rows` bytes, row by row, and needs no chunk. Cells beyond a bounded map are unbreakable.
+ * `resources` may be NULL, or gets as many bytes: 0, or the number of the resource in the cell. */
+KNOLL_API knoll_status knoll_world_read_cells(const knoll_world* world, int64_t column, int64_t row, uint32_t width,
+                                              uint32_t rows, uint8_t* values, uint8_t* resources);
+/* An edit: opens a breakable cell, and takes away its object. `resource` may be NULL, or gets what the cell held.
+ * KNOLL_NONE if it is open already. It fails for an unbreakable one. */
+KNOLL_API knoll_status knoll_world_clear_cell(knoll_world* world, int64_t column, int64_t row, uint32_t* resource);
+
+typedef struct knoll_cells {
+  int64_t column; /* Of the first. */
+  int64_t row;
+  const uint8_t* values;
+  const uint8_t* resources;
+  uint32_t width;
+  uint32_t rows;
+} knoll_cells;
+
+/* The cells whose middles lie in a chunk of level 0. KNOLL_NONE for other chunks, and if there are none. */
+KNOLL_API knoll_status knoll_chunk_cells(const knoll_chunk* chunk, knoll_cells* cells, size_t size);
+
+/* ---- Streaming ---- */
+
+typedef struct knoll_streamer_options {
+  uint32_t size;
+  int32_t threads;              /* Of its own; by default 1. With 0, chunks are made within each frame's budget. */
+  knoll_submit_function submit; /* If not NULL, it takes the place of those threads. */
+  void* user;
+  /* The finest level is wanted this near a viewer, and each level above within twice the distance of the one below.
+   * Negative, the default, for 100 finest cells. */
+  double detail_distance;
+  double look_ahead; /* Seconds of each viewer's travel that are prepared; by default 1. */
+  /* As in knoll_chunk_create for the finest level, and doubling with each above. Negative, the default, for none. */
+  double max_error;
+  uint64_t cache_bytes; /* For chunks that nothing needs just now; by default 32 MiB. */
+} knoll_streamer_options;
+
+typedef struct knoll_viewer {
+  uint32_t size;
+  uint32_t padding;
+  double position[3];
+  double velocity[3]; /* Metres a second. */
+  double radius;      /* How far it sees; by default 1,000. */
+  double forward[3];  /* Zeros, the default, to see all round. Then the rest does not count. */
+  double up[3];       /* Roughly the top of the picture; by default +Y. */
+  double spread[2];   /* The tangents of half the horizontal and half the vertical field of view. */
+  double window[2];   /* Half the width and height of an orthographic view, whose spread is 0. */
+} knoll_viewer;
+
+enum {
+  KNOLL_EVENT_READY = 0,  /* Upload the chunk, but do not draw it yet. */
+  KNOLL_EVENT_SHOWN = 1,  /* Draw it with these seams. It comes again when they change. */
+  KNOLL_EVENT_HIDDEN = 2, /* Stop drawing it, and keep it. */
+  KNOLL_EVENT_DROPPED = 3 /* Free it. It is hidden, and its id never returns. */
+};
+
+typedef struct knoll_event {
+  uint32_t type;
+  uint32_t seams; /* A bit for each side that meets a coarser neighbour. */
+  uint64_t id;
+  const knoll_chunk* chunk; /* The streamer's. It and all that it lends last until the next knoll_streamer_next. */
+} knoll_event;
+
+typedef struct knoll_streamer_stats {
+  uint64_t shown;
+  uint64_t ready;   /* Shown or not. */
+  uint64_t pending; /* Wanted and not yet ready. */
+  uint64_t bytes;
+  uint64_t cache_bytes; /* The part of them that nothing needs just now. */
+  uint64_t made;
+  uint64_t cancelled;
+  double busy_seconds; /* Spent making chunks. */
+  uint32_t is_settled; /* All that the viewers want is shown. */
+} knoll_streamer_stats;
+
+KNOLL_API knoll_status knoll_streamer_options_init(knoll_streamer_options* options, size_t size);
+KNOLL_API knoll_status knoll_viewer_init(knoll_viewer* viewer, size_t size);
+/* `options` may be NULL. */
+KNOLL_API knoll_status knoll_streamer_create(const knoll_world* world, const knoll_streamer_options* options,
+                                             knoll_streamer** streamer);
+/* It waits for any chunk that a thread of its own is making. There are no events for the chunks that it held. */
+KNOLL_API knoll_status knoll_streamer_destroy(knoll_streamer* streamer);
+/* Begins a frame. `viewers` may be NULL if `count` is 0. */
+KNOLL_API knoll_status knoll_streamer_update(knoll_streamer* streamer, const knoll_viewer* viewers, size_t count,
+                                             double budget_seconds);
+/* Call it until KNOLL_NONE, and then draw. Your time between calls counts against the budget: chunks stop becoming
+ * ready when it is nearly used up, though one a frame always may. What is shown and hidden always comes whole. */
+KNOLL_API knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, size_t size);
+KNOLL_API knoll_status knoll_streamer_get_stats(const knoll_streamer* streamer, knoll_streamer_stats* stats,
+                                                size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND */
+
+#endif

@@ -1,0 +1,192 @@
+#pragma once
+
+// Owners for the handles of knoll.h, whose rules all hold here too. Errors become exceptions, and KNOLL_NONE an empty
+// optional. Each class converts to its handle, so that any C function can take it. It needs C++17.
+
+#include <knoll/knoll.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): this header is C++17.
+namespace knoll {
+/// Keeps these names apart from those inside the library, in a program that links it statically.
+inline namespace api {
+
+class Error : public std::runtime_error {
+ public:
+  explicit Error(knoll_status code) : std::runtime_error(knoll_message()), status(code) {}
+
+  knoll_status status;
+};
+
+/// False for KNOLL_NONE.
+inline bool check(knoll_status status) {
+  if (status < 0) throw Error(status);
+  return status == KNOLL_OK;
+}
+
+using Point = std::array<double, 3>;
+
+template <class T, knoll_status (*Destroy)(T*)>
+class Handle {
+ public:
+  explicit Handle(T* owned) : owned_(owned) {}
+  operator T*() const { return owned_.get(); }
+
+ private:
+  struct Destroyer {
+    void operator()(T* handle) const { Destroy(handle); }
+  };
+  std::unique_ptr<T, Destroyer> owned_;
+};
+
+/// Calls a function whose last parameter gets a result, and returns that.
+template <class T, class Function, class... Arguments>
+T result_of(Function function, const Arguments&... arguments) {
+  T result{};
+  check(function(arguments..., &result));
+  return result;
+}
+
+/// The same for one whose last two are a struct and its size.
+template <class T, class Function, class... Arguments>
+T filled_by(Function function, const Arguments&... arguments) {
+  T result{};
+  check(function(arguments..., &result, sizeof result));
+  return result;
+}
+
+/// Copies an array's items, and destroys it.
+template <class T>
+std::vector<T> items_of(knoll_array* array) {
+  const Handle<knoll_array, knoll_array_destroy> owner(array);
+  const void* items = nullptr;
+  std::size_t count = 0;
+  check(knoll_array_items(owner, &items, &count));
+  return {static_cast<const T*>(items), static_cast<const T*>(items) + count};
+}
+
+inline knoll_world_options world_options() { return filled_by<knoll_world_options>(knoll_world_options_init); }
+inline knoll_streamer_options streamer_options() {
+  return filled_by<knoll_streamer_options>(knoll_streamer_options_init);
+}
+inline knoll_viewer viewer() { return filled_by<knoll_viewer>(knoll_viewer_init); }
+
+class Recipe : public Handle<knoll_recipe, knoll_recipe_destroy> {
+ public:
+  using Handle::Handle;
+
+  static Recipe load(std::string_view bytes, const char* name = nullptr) {
+    return Recipe(result_of<knoll_recipe*>(knoll_recipe_load, bytes.data(), bytes.size(), name));
+  }
+  static Recipe preset(const char* name) { return Recipe(result_of<knoll_recipe*>(knoll_recipe_preset, name)); }
+
+  [[nodiscard]] std::string text() const { return result_of<const char*>(knoll_recipe_text, *this); }
+  void set(const char* path, const std::string& value) { check(knoll_recipe_set(*this, path, value.c_str())); }
+  void set(const char* path, double value) { check(knoll_recipe_set_number(*this, path, value)); }
+};
+
+class Chunk : public Handle<knoll_chunk, knoll_chunk_destroy> {
+ public:
+  using Handle::Handle;
+
+  /// Keeps an event's chunk.
+  static Chunk share(const knoll_chunk* chunk) { return Chunk(result_of<knoll_chunk*>(knoll_chunk_share, chunk)); }
+
+  [[nodiscard]] knoll_chunk_info info() const { return filled_by<knoll_chunk_info>(knoll_chunk_get_info, *this); }
+  [[nodiscard]] knoll_mesh mesh(std::uint32_t which = KNOLL_MESH_GROUND, std::uint32_t seams = 0) const {
+    return filled_by<knoll_mesh>(knoll_chunk_mesh, *this, which, seams);
+  }
+};
+
+class Report : public Handle<knoll_report, knoll_report_destroy> {
+ public:
+  using Handle::Handle;
+  [[nodiscard]] knoll_report_info info() const { return filled_by<knoll_report_info>(knoll_report_get_info, *this); }
+};
+
+class World : public Handle<knoll_world, knoll_world_destroy> {
+ public:
+  explicit World(const Recipe& recipe, const knoll_world_options& options = world_options())
+      : Handle(result_of<knoll_world*>(knoll_world_create, recipe, &options)) {}
+
+  [[nodiscard]] knoll_world_info info() const { return filled_by<knoll_world_info>(knoll_world_get_info, *this); }
+  [[nodiscard]] std::uint64_t hash() const { return result_of<std::uint64_t>(knoll_world_hash, *this); }
+  [[nodiscard]] knoll_material material(std::uint32_t index) const {
+    return filled_by<knoll_material>(knoll_world_material, *this, index);
+  }
+  [[nodiscard]] knoll_rule rule(std::uint32_t index) const {
+    return filled_by<knoll_rule>(knoll_world_rule, *this, index);
+  }
+  [[nodiscard]] knoll_mesh model_part(std::uint32_t rule_index, std::uint32_t part) const {
+    return filled_by<knoll_mesh>(knoll_world_model_part, *this, rule_index, part);
+  }
+
+  [[nodiscard]] std::optional<Chunk> chunk(const Point& point, std::uint32_t level = 0, double max_error = -1) const {
+    auto* const made = result_of<knoll_chunk*>(knoll_chunk_create, *this, point.data(), level, max_error);
+    return made != nullptr ? std::optional(Chunk(made)) : std::nullopt;
+  }
+  [[nodiscard]] knoll_ground ground(const Point& point) const {
+    return result_of<knoll_ground>(knoll_world_ground, *this, point.data(), std::size_t{1});
+  }
+  [[nodiscard]] std::optional<knoll_ground> cast_ray(const Point& origin, const Point& direction,
+                                                     double max_distance) const {
+    knoll_ground hit{};
+    if (check(knoll_world_cast_ray(*this, origin.data(), direction.data(), max_distance, nullptr, &hit))) return hit;
+    return std::nullopt;
+  }
+  [[nodiscard]] std::vector<knoll_object> objects(const knoll_area& area, const char* rule_name = nullptr) const {
+    return items_of<knoll_object>(result_of<knoll_array*>(knoll_world_objects, *this, &area, rule_name));
+  }
+  [[nodiscard]] std::vector<knoll_lane_point> lanes(const knoll_area& area) const {
+    return items_of<knoll_lane_point>(result_of<knoll_array*>(knoll_world_lanes, *this, &area));
+  }
+  [[nodiscard]] std::vector<knoll_water_point> waters() const {
+    return items_of<knoll_water_point>(result_of<knoll_array*>(knoll_world_waters, *this));
+  }
+  [[nodiscard]] float sample(const char* field, const Point& point) const {
+    return result_of<float>(knoll_world_sample, *this, field, point.data(), std::size_t{1});
+  }
+
+  std::vector<knoll_object> request_sites(const char* rule_name, const knoll_area& area, std::uint32_t count) {
+    return items_of<knoll_object>(result_of<knoll_array*>(knoll_world_request_sites, *this, rule_name, &area, count));
+  }
+  void remove_object(const knoll_object& object) { check(knoll_world_remove_object(*this, &object)); }
+  Report brush(const knoll_brush& stroke) {
+    return Report(result_of<knoll_report*>(knoll_world_brush, *this, &stroke));
+  }
+  [[nodiscard]] std::string save_edits() const {
+    const std::vector<char> bytes = items_of<char>(result_of<knoll_array*>(knoll_world_save_edits, *this));
+    return {bytes.begin(), bytes.end()};
+  }
+  void load_edits(std::string_view bytes) { check(knoll_world_load_edits(*this, bytes.data(), bytes.size())); }
+};
+
+class Streamer : public Handle<knoll_streamer, knoll_streamer_destroy> {
+ public:
+  explicit Streamer(const World& world, const knoll_streamer_options& options = streamer_options())
+      : Handle(result_of<knoll_streamer*>(knoll_streamer_create, world, &options)) {}
+
+  void update(const knoll_viewer* viewers, std::size_t count, double budget_seconds) {
+    check(knoll_streamer_update(*this, viewers, count, budget_seconds));
+  }
+  std::optional<knoll_event> next() {
+    knoll_event event{};
+    if (check(knoll_streamer_next(*this, &event, sizeof event))) return event;
+    return std::nullopt;
+  }
+  [[nodiscard]] knoll_streamer_stats stats() const {
+    return filled_by<knoll_streamer_stats>(knoll_streamer_get_stats, *this);
+  }
+};
+
+}  // namespace api
+}  // namespace knoll
