@@ -28,7 +28,7 @@ if(NOT MSVC)
   file(GLOB cold recipe/*.cpp */*settings*.cpp place/town/*blueprints.cpp)
   set_property(SOURCE ${cold} base/param.cpp base/diagnostic.cpp scene/look.cpp field/compiler.cpp field/layer.cpp
     cells/design.cpp place/models.cpp place/town/architect.cpp place/town/catalogue.cpp world/compile.cpp
-    world/fingerprint.cpp world/pack.cpp world/recipe.cpp capi/recipe.cpp capi/setting.cpp capi/world.cpp
+    world/checks.cpp world/fingerprint.cpp world/pack.cpp world/recipe.cpp capi/recipe.cpp capi/setting.cpp capi/world.cpp
     PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()
 

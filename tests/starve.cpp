@@ -73,6 +73,13 @@ int play(const std::string& text) {
     brush.radius = 20;
     failures += starve([&] { return knoll_world_brush(world, &brush, nullptr); });
   }
+  knoll_ground ground{};
+  failures += starve([&] { return knoll_world_ground(world, info.home, 1, &ground); });
+  knoll_chunk* chunk = nullptr;
+  failures += starve([&] { return knoll_chunk_create(world, ground.position, 0, -1, &chunk); });
+  knoll_chunk_destroy(chunk);
+  knoll_material material{};
+  failures += starve([&] { return knoll_world_material(world, 0, &material, sizeof material); });
   knoll_array* log = nullptr;
   failures += starve([&] { return knoll_world_save_edits(world, &log); });
   const std::vector<char> bytes = knoll::items_of<char>(log);

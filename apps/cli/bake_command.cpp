@@ -61,6 +61,10 @@ Status bake_files(const Options& options) {
                             .severity = Severity::warning}});
     return {};
   }
+  // Compiling may take long, so what is past the limit for any world is refused first.
+  if (wanted.resolution && !wanted.tile) {
+    if (const auto samples = fit_samples(1, 1, 1, wanted.resolution); !samples) return failure(samples);
+  }
   const Result<Source> source = open_recipe(options.worlds[0], options);
   if (!source) return failure(source);
   const Provenance provenance(source->recipe.text());

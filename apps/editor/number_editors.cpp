@@ -3,7 +3,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-#include "base/pair_param.hpp"
+#include "base/axes_param.hpp"
 #include "number_row.hpp"
 #include "recipe/literal.hpp"
 #include "text.hpp"
@@ -87,6 +87,7 @@ std::vector<double> parts_of(const Value& value, std::size_t count) {
 QStringList part_names(const Param& param, const Binding& binding) {
   if (param.type == ParamType::range) return {"from", "to"};
   const std::vector<double> parts = parts_of(param.get(), 3);
+  if (is_triple(param)) return {"X", "Y", "Z"};
   if (is_pair(param)) return param.choices[0] == "x" ? QStringList{"X", "Z"} : QStringList{"column", "row"};
   const std::string written = binding.session->written(binding.path);
   const Version* version = binding.session->version();

@@ -165,7 +165,7 @@ typedef struct knoll_material {
   knoll_image color;     /* sRGB. All three images tile. */
   knoll_image normal;    /* Red is right and green is up, as in OpenGL. */
   knoll_image occlusion; /* It also stands in for height where materials meet. */
-  double near_scale;     /* Metres across the images from close by. */
+  double texture_scale;  /* Metres across the images from close by. */
   double far_scale;      /* And from afar. */
   float tint[3];         /* Multiplies the colour, in linear light. */
   float relief;          /* Strength of the normal map. */

@@ -3,14 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "bake/area_bake.hpp"
 #include "bake/tiled_bake.hpp"
+#include "world/tiles.hpp"
 
 namespace knoll {
 namespace {
 
+bool has_part(const World& world, std::string_view part) {
+  if (part == "water") return world.domain().space().size.has_value();
+  if (part == "cells") return cell_map_of(world) != nullptr;
+  return part == "mesh" || part == "objects" || world.has_heights() == (part != "vox");
+}
+
 Status check_options(const World& world, const BakeOptions& options) {
+  // Such a bake would put nothing in the place of the earlier one.
+  const auto is_there = [&](const std::string& part) { return has_part(world, part); };
+  if (!options.only.empty() && std::ranges::none_of(options.only, is_there) && !options.collision && !options.obj &&
+      !options.stl) {
+    std::vector<std::string> parts = bake_parts();
+    std::erase_if(parts, std::not_fn(is_there));
+    return failure(fmt::format("this world has no '{}' to bake", options.only[0]), suggest("", parts));
+  }
   if (options.max_error && (*options.max_error < 0 || !std::isfinite(*options.max_error))) {
     return failure(fmt::format("the greatest error cannot be {}", *options.max_error),
                    "give a number of metres, 0 or more");

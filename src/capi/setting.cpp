@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/pair_param.hpp"
+#include "base/axes_param.hpp"
 #include "recipe/literal.hpp"
 
 namespace knoll::capi {

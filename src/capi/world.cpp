@@ -146,7 +146,7 @@ knoll_status knoll_world_material(const knoll_world* world, uint32_t index, knol
              .color = image_of(own.textures->color),
              .normal = image_of(own.textures->normal),
              .occlusion = image_of(own.textures->occlusion),
-             .near_scale = own.near_scale,
+             .texture_scale = own.near_scale,
              .far_scale = own.far_scale,
              .tint = {own.tint.x, own.tint.y, own.tint.z},
              .relief = own.relief,

@@ -1,7 +1,7 @@
 #include "cells/settings.hpp"
 
+#include "base/axes_param.hpp"
 #include "base/limits.hpp"
-#include "base/pair_param.hpp"
 #include "field/layer.hpp"
 
 namespace knoll {

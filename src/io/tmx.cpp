@@ -17,6 +17,9 @@ struct Attribute {
       return letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r';
     };
     std::ranges::replace_if(text, is_control, ' ');
+    for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+      for (std::size_t at = 0; (at = text.find(banned, at)) != std::string::npos;) text.replace(at, banned.size(), " ");
+    }
   }
 
   const char* name;

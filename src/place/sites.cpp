@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/axes_param.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
-#include "base/pair_param.hpp"
 #include "scene/chunk.hpp"
 
 namespace knoll {

@@ -1,7 +1,7 @@
 #include "place/town_settings.hpp"
 
+#include "base/axes_param.hpp"
 #include "base/limits.hpp"
-#include "base/pair_param.hpp"
 #include "field/layer.hpp"
 
 namespace knoll {
@@ -24,7 +24,7 @@ Params describe_place(TownSettings& town) {
           .slider(0, 2000)
           .help("How far it may move to drier, gentler ground. By default not at all from a `position`; without one "
                 "anywhere, or 2000 from the origin of an endless world"),
-      param("up", town.up)
+      triple_param("up", town.up)
           .limits(-1e6, 1e6)
           .help("In a volume, the way that its buildings point; [0, 1, 0] by default"),
       param("radius", town.radius).unit("m").limits(20, 2000).slider(50, 500).help("All of it is this near its middle"),

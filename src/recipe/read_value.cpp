@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/axes_param.hpp"
 #include "base/limits.hpp"
-#include "base/pair_param.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
 
@@ -132,11 +132,12 @@ Result<Value> read_range(const toml::node& node, const Param& param) {
 }
 
 Result<Value> read_axes(const toml::node& node, const Param& param) {
-  return read_numbers(node, param, {2, is_pair(param) ? 2.0 : 3.0}).map([&](const std::vector<double>& n) {
-    const Value usual = param.get();
-    const double y = std::holds_alternative<Axes>(usual) ? std::get<Axes>(usual).y : 0;
-    return Value(Axes{n.front(), n.size() == 3 ? n[1] : y, n.back()});
-  });
+  return read_numbers(node, param, {is_triple(param) ? 3.0 : 2.0, is_pair(param) ? 2.0 : 3.0})
+      .map([&](const std::vector<double>& n) {
+        const Value usual = param.get();
+        const double y = std::holds_alternative<Axes>(usual) ? std::get<Axes>(usual).y : 0;
+        return Value(Axes{n.front(), n.size() == 3 ? n[1] : y, n.back()});
+      });
 }
 
 Result<Value> read_input(const toml::node& node, const Param& param) {
@@ -270,7 +271,7 @@ std::string expectation(const Param& param) {
       return "[low, high], each " + bounds_of(param);
     case ParamType::axes:
       if (is_pair(param)) return fmt::format("[{}, {}], each {}", param.choices[0], param.choices[1], bounds_of(param));
-      return "[x, z] or [x, y, z], each " + bounds_of(param);
+      return fmt::format("{}[x, y, z], each {}", is_triple(param) ? "" : "[x, z] or ", bounds_of(param));
     case ParamType::input:
       return fmt::format("a field's name, or a number {}", bounds_of(param));
     case ParamType::level:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "recipe/literal.hpp"
 #include "recipe/read_value.hpp"
@@ -69,9 +70,10 @@ class Reader {
   void unknown_key(std::string_view key, const std::vector<std::string>& keys, const Path& path,
                    const std::string& owner) {
     const bool belongs_on_top = std::ranges::find(top_keys, key) != top_keys.end();
-    report(path / key, fmt::format("{} has no key '{}'", owner, key),
-           belongs_on_top ? "it is a setting of the whole world; move it above the first [table]" : suggest(key, keys),
-           true);
+    std::string hint =
+        belongs_on_top ? "it is a setting of the whole world; move it above the first [table]" : suggest(key, keys);
+    if (key == "seed" && std::ranges::count(keys, "salt") > 0) hint += ", or write 'salt' to change this part alone";
+    report(path / key, fmt::format("{} has no key '{}'", owner, key), hint, true);
   }
 
   void member(const toml::node& node, const Param& param, const Path& path) {
@@ -98,7 +100,11 @@ class Reader {
   /// Seeds, salts and names feed the randomness byte by byte. An accent can be stored with its letter or after it,
   /// and the two look alike; keyboards type the first.
   void check_accents(const toml::node& node, const Param& param, const Path& path) {
-    if (node.value_or(std::string()).find('\xCC') == std::string::npos || faults.size() >= most_faults) return;
+    // The combining accents, the vowels of Hangul, and the voicing marks of kana.
+    constexpr std::array<std::string_view, 4> marks{"\xCC", "\xE1\x85", "\xE3\x82\x99", "\xE3\x82\x9A"};
+    const std::string text = node.value_or(std::string());
+    const auto is_in_text = [&](std::string_view mark) { return text.find(mark) != std::string::npos; };
+    if (std::ranges::none_of(marks, is_in_text) || faults.size() >= most_faults) return;
     faults.push_back(
         {.message = fmt::format("the {} has an accent stored apart from its letter, so it gives another world "
                                 "than the same word typed in",

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/axes_param.hpp"
 #include "base/limits.hpp"
-#include "base/pair_param.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
 #include "recipe/reference.hpp"
@@ -91,7 +91,7 @@ class SchemaWriter {
       case ParamType::range:
         return array_of(number, 2, 2);
       case ParamType::axes:
-        return array_of(number, 2, is_pair(param) ? 2 : 3);
+        return array_of(number, is_triple(param) ? 3 : 2, is_pair(param) ? 2 : 3);
       case ParamType::input:
         return either(number, R"("type": "string")");
       case ParamType::level:

@@ -14,10 +14,25 @@ std::string_view line_of(std::string_view text, std::size_t number) {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-std::string likely_cause(std::string_view line, std::string_view description) {
+/// A comment may hold anything. A `#` right after `=` stays, since it is likely a colour without its quotes.
+std::string_view without_comment(std::string_view line) {
+  char quote = 0;
+  char last = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char letter = line[i];
+    if (quote == 0 && letter == '#' && last != '=' && i > 0 && (line[i - 1] == ' ' || line[i - 1] == '\t'))
+      return line.substr(0, i);
+    if ((letter == '"' || letter == '\'') && (quote == 0 || quote == letter)) quote = quote == 0 ? letter : '\0';
+    if (letter != ' ') last = letter;
+  }
+  return line;
+}
+
+std::string likely_cause(std::string_view whole_line, std::string_view description) {
+  const std::string_view line = without_comment(whole_line);
   const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
   if (description.find("utf-8") != description.npos) return "the file is not in UTF-8; save it again as UTF-8";
-  if (line.substr(0, line.size() - 1).find('\r') != line.npos)
+  if (whole_line.substr(0, whole_line.size() - 1).find('\r') != line.npos)
     return "the lines end in CR alone; save the file with LF or CRLF";
   if (has("“") || has("”") || has("‘") || has("’") || has("„")) return "these are curly quotes; use straight ones: \"";
   if (has("\u00A0")) return "the line has a no-break space; use a plain space";
@@ -44,7 +59,8 @@ std::string likely_cause(std::string_view line, std::string_view description) {
     const bool digit_after = i + 1 < value.size() && is_digit(value[i + 1]);
     if (value[i] == ';' && is_bracketed)
       return "commas part the items of a list, and a number has a decimal point: write [0.5, 2]";
-    if (value[i] == ',' && digit_before && digit_after && !is_bracketed) {
+    if (value[i] == ',' && digit_before && digit_after &&
+        (!is_bracketed || description.find("leading zero") != description.npos)) {
       return "a number has a decimal point, not a decimal comma, and no separators: write 0.5 or 1500";
     }
     if (value[i] == '.' && digit_before != digit_after) {

@@ -6,6 +6,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/limits.hpp"
+#include "world/checks.hpp"
 #include "world/compiled.hpp"
 #include "world/region.hpp"
 #include "world/tile_map.hpp"
@@ -17,15 +18,6 @@ namespace knoll {
 namespace {
 
 const Path height_path{{"height"}};
-
-void check_shape(const Settings& settings, Diagnostics& faults) {
-  const bool already_said =
-      std::ranges::any_of(faults, [](const Diagnostic& fault) { return fault.path == height_path; });
-  if (!settings.height.empty() || already_said || settings.kind == Kind::volume || settings.kind == Kind::tiles) return;
-  faults.push_back({.message = "the recipe gives the ground no shape",
-                    .hint = "add a layer: the line [[height]], then type = \"noise\" and amplitude = 60",
-                    .path = height_path});
-}
 
 std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recipe, const Loader& loader,
                                          Diagnostics& faults) {
@@ -57,6 +49,8 @@ std::shared_ptr<const Domain> domain_for(Settings& settings, const Recipe& recip
 
 /// The field's range, as far as the ground follows it.
 Range ground_range(const Field& height, FieldCompiler& fields) {
+  // A field that was refused may be the very one that takes too long.
+  if (has_errors(fields.diagnostics)) return {0, 1};
   const Range range = height.measure_range();
   const double floor = -Ground::deepest * fields.space.radius;
   if (fields.space.radius == 0 || range.low >= floor) return range;
@@ -93,34 +87,6 @@ NaturalGround natural_ground_of(const Compiled& world) {
     return world.natural.seat(spots, scratch);
   };
   return {*world.domain, world.domain->space(), sound, {seat, world.painter}};
-}
-
-/// A game and a bake tell rules apart by name, and ids come from salts.
-template <class Rules>
-void check_identities(const Rules& rules, const Path& list, Diagnostics& faults) {
-  std::map<std::string, std::string> names_by_salt;
-  for (std::size_t i = 0; i < rules.size(); ++i) {
-    const std::string name = rules[i].name.empty() ? fmt::format("{} {}", list.text(), i) : rules[i].name;
-    const auto [earlier, is_new] = names_by_salt.try_emplace(salt_of(rules[i].salt, rules[i].name, list / i), name);
-    if (is_new || earlier->second == name) continue;
-    faults.push_back(
-        {.message = fmt::format("this rule has the salt of '{}', so their objects would share ids", earlier->second),
-         .hint = "give one of them another salt",
-         .path = list / i / "salt"});
-  }
-}
-
-void check_rules(const Settings& settings, Diagnostics& faults) {
-  check_identities(settings.scatter, Path{{"scatter"}}, faults);
-  check_identities(settings.sites, Path{{"sites"}}, faults);
-  check_identities(settings.towns, Path{{"towns"}}, faults);
-  for (std::size_t i = 0; i < settings.sites.size(); ++i) {
-    const std::string& name = settings.sites[i].name;
-    if (name.empty() || std::ranges::count(settings.scatter, name, &ScatterSettings::name) == 0) continue;
-    faults.push_back({.message = fmt::format("a scatter rule is also named '{}'", name),
-                      .hint = "give one of them another name",
-                      .path = Path{{"sites"}} / i / "name"});
-  }
 }
 
 /// What is muted keeps its place, and so its number for a game.
@@ -167,8 +133,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   const ExactFloatMode mode;
   Diagnostics faults;
   Settings settings = recipe.read(faults);
-  check_shape(settings, faults);
-  check_rules(settings, faults);
+  check_settings(settings, recipe, faults);
   apply_mutes(settings);
 
   const Loader files = remembering(loader);

@@ -63,7 +63,7 @@ void add_strokes(const Params& params, Digest& digest) {
       if (is_muted(item)) continue;
       add_strokes(item, digest);
       if (!are_strokes) continue;
-      digest.add(param.items.noun);
+      digest.add(std::string_view("stroke"));
       for (const Param& row : item) {
         if (!row.is_appearance) add_value(row, defaults, digest);
       }

@@ -91,8 +91,12 @@ void Recipe::locate(Diagnostics& faults) const {
 
 Status Recipe::set(const Path& path, std::string_view value) {
   const bool looks_like_toml = value.starts_with('[') || value.starts_with('{') || value.starts_with('"');
-  const bool is_toml =
-      looks_like_toml || (value.find_first_of("#\n") == value.npos && Document::parse("a=" + std::string(value)));
+  // A player's seed may happen to be a date, `true` or `1e3`.
+  const std::string_view key = path.steps.empty() ? std::string_view() : path.steps.back();
+  const bool stays_text = ((key == "seed" && path.steps.size() == 1) || key == "salt") && !value.starts_with('\'') &&
+                          literal(Seed{std::string(value)}) != value;
+  const bool is_toml = looks_like_toml || (!stays_text && value.find_first_of("#\n") == value.npos &&
+                                           Document::parse("a=" + std::string(value)));
   return document_.set(path, is_toml ? std::string(value) : in_quotes(value));
 }
 

@@ -1,5 +1,6 @@
 #include "world/volume_settings.hpp"
 
+#include "base/axes_param.hpp"
 #include "base/limits.hpp"
 
 namespace knoll {
@@ -8,21 +9,21 @@ Params describe(BrushSettings& brush) {
   return {
       choice("action", brush.action, {"dig", "fill", "paint"}).help("What the stroke does"),
       choice("shape", brush.shape, {"sphere", "box", "capsule"}).help("A capsule is the path of a drill"),
-      param("position", brush.position)
+      triple_param("position", brush.position)
           .unit("m")
           .slider(-500, 500)
           .help("The middle of a sphere or box, or the start of a capsule"),
-      param("end", brush.end).unit("m").slider(-500, 500).help("The end of a capsule"),
+      triple_param("end", brush.end).unit("m").slider(-500, 500).help("The end of a capsule"),
       param("radius", brush.radius).unit("m").limits(1e-3, 1e9).slider(1, 50).help("Of a sphere or capsule"),
-      param("size", brush.size).unit("m").limits(1e-3, 1e9).slider(1, 100).help("Of a box, along its own axes"),
-      param("rotation", brush.rotation).unit("°").limits(-360, 360).help("Turns a box about X, then Y, then Z"),
+      triple_param("size", brush.size).unit("m").limits(1e-3, 1e9).slider(1, 100).help("Of a box, along its own axes"),
+      triple_param("rotation", brush.rotation).unit("°").limits(-360, 360).help("Turns a box about X, then Y, then Z"),
       param("material", brush.material).help("What to fill or paint with; by default the first material"),
   };
 }
 
 Params describe(VolumeSettings& volume) {
   return {
-      param("up", volume.up)
+      triple_param("up", volume.up)
           .limits(-1, 1)
           .help("One up for the whole volume. By default up leads away from its solids, and altitude is measured from "
                 "them"),

@@ -36,6 +36,9 @@ TEST(Names, StayTextInJsonXmlGltfAndObj) {
                        [&](const auto& one) { return one.value() == name; });
   }));
 
+  ASSERT_EQ(folder.knoll(R"(bake r.toml -o odd --only cells --set 'sites.0.name="a\uFFFFb"')").code, 0);
+  EXPECT_THAT(contents(folder / "odd/tiles.tmx"), HasSubstr("\"a b\"")) << "XML has no way to write that one";
+
   EXPECT_EQ(folder.node("check-gltf.js", "out/world.glb").code, 0);
   for (const char* file : {"out/world.obj", "out/world.mtl"})
     EXPECT_THAT(contents(folder / file), Not(HasSubstr("\nmtllib other"))) << file;

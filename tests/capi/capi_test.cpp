@@ -305,7 +305,7 @@ TEST(CApi, GivesAllThatAnEngineDraws) {
   EXPECT_EQ(std::tuple(std::string(info.kind), info.has_sea, info.sea_level, info.material_count, info.rule_count),
             std::tuple("endless", 1U, -2.5, 2U, 2U));
   const knoll_material sand = world.material(0);
-  EXPECT_EQ(std::tuple(std::string(sand.name), sand.near_scale, sand.normal.channels), std::tuple("sand", 2.5, 3U));
+  EXPECT_EQ(std::tuple(std::string(sand.name), sand.texture_scale, sand.normal.channels), std::tuple("sand", 2.5, 3U));
   EXPECT_GT(sand.color.pixels[0], sand.color.pixels[2]) << "sand is yellow";
   EXPECT_THAT(world.rule(1).footprint, ElementsAre(4, 6));
   const knoll_rule trees = world.rule(0);

@@ -1,5 +1,7 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -63,6 +65,72 @@ TEST(Manual, EveryLinkLeadsToAFile) {
       EXPECT_TRUE(target.starts_with("http") || fs::exists(page.parent_path() / target)) << page << ": " << target;
     }
   }
+}
+
+/// A line that runs Knoll, made to ask for less so that it is quick. Empty for any other line.
+std::string quick_command(std::string line) {
+  line = line.substr(0, line.find(" #"));
+  if (line.starts_with("mpirun")) line.erase(0, line.find("knoll "));
+  if (!line.starts_with("knoll ") && !line.starts_with("./run ")) return "";
+  line.erase(0, line.find(' '));
+  if (line.find_first_not_of(' ') == std::string::npos) return "";
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string::npos; };
+  while (has("32768")) line.replace(line.find("32768"), 5, "99");
+  if (has(" seeds ")) line += " --count 1";
+  if (has(".png") && !has("--size")) line += " --size 32x18";
+  if (has(" bake ") && !has("--resolution")) line += " --resolution 65";
+  return line;
+}
+
+TEST(Manual, EveryCommandThatItShowsRuns) {
+  const Folder folder;
+  int count = 0;
+  for (const fs::path& page : pages()) {
+    for (const auto& [language, text] : blocks_in(page)) {
+      std::istringstream lines(language == "sh" && page.stem() != "tutorial" ? text : "");
+      for (std::string line; std::getline(lines, line);) {
+        const std::string command = quick_command(line);
+        if (command.empty()) continue;
+        const Outcome outcome = folder.knoll(command);
+        EXPECT_EQ(outcome.code, 0) << page << command << '\n' << outcome.err;
+        ++count;
+      }
+    }
+  }
+  EXPECT_GT(count, 10);
+}
+
+TEST(Manual, EveryPieceOfCodeThatItShowsCompiles) {
+  std::map<std::string, std::string> sources{{"c", R"(
+    #include <knoll/knoll.h>
+    #include <stdio.h>
+    #include <string.h>
+    knoll_world* world; knoll_streamer* streamer; knoll_viewer viewer;
+    int64_t column, row, x, y; double tip[3], last_tip[3], ore; int ore_material; void collect(uint32_t);
+  )"},
+                                             {"cpp", R"(
+    #include <unistd.h>
+    #include <cstdio>
+    #include <knoll/knoll.hpp>
+    void spawn(const knoll_object&);
+  )"}};
+  int count = 0;
+  for (const fs::path& page : pages()) {
+    for (const auto& [language, text] : blocks_in(page)) {
+      if (!sources.contains(language)) continue;
+      const bool is_function = text.starts_with("bool ");
+      sources[language] += is_function ? text : fmt::format("void piece_{}(void) {{\n{}}}\n", count++, text);
+    }
+  }
+  const Folder folder;
+  for (const auto& [language, text] : sources) {
+    folder.write("pieces." + language, text);
+    EXPECT_EQ(
+        folder.run(fmt::format("cc -Werror -fsyntax-only -I'{}' pieces.{}", source_path("include").string(), language))
+            .err,
+        "");
+  }
+  EXPECT_GT(count, 5);
 }
 
 TEST(Manual, TheTutorialCanBeFollowed) {

@@ -150,6 +150,12 @@ TEST_F(Mishaps, AReadOnlyFolderIsNamed) {
   if (!is_read_only) GTEST_SKIP() << "This user can write to any folder.";
 }
 
+TEST_F(Mishaps, ABakeOfPartsThatTheWorldLacksReplacesNothing) {
+  EXPECT_THAT(folder.knoll("bake r.toml -o out/bake --only vox,cells,water").err, HasSubstr("has no 'vox'"));
+  EXPECT_THAT(folder.knoll("bake r.toml -o out/bake --only height --lods 1").err, HasSubstr("add mesh to --only"));
+  EXPECT_EQ(state(), before);
+}
+
 TEST_F(Mishaps, CtrlCStopsABakeAndSaysSo) {
   const Outcome outcome = signalled("INT");
   EXPECT_EQ(outcome.code, 1);

@@ -25,7 +25,7 @@ std::vector<std::pair<std::string, std::string>> lines_of(const std::string& nam
   std::vector<std::pair<std::string, std::string>> lines;
   std::istringstream text(contents(frozen / name));
   for (std::string first, rest; text >> first && std::getline(text, rest);) lines.emplace_back(first, rest);
-  EXPECT_GT(lines.size(), 10U);
+  EXPECT_GT(lines.size(), 5U);
   return lines;
 }
 
@@ -98,14 +98,15 @@ TEST(Compatibility, NoKeyIsGoneNoDefaultHasChangedAndNoLimitHasNarrowed) {
   EXPECT_EQ(loss_of(then, now), "/properties/spacing/default was 1");
 }
 
-TEST(Compatibility, ABakeHasAllThatItHad) {
+TEST(Compatibility, EachBakeHasAllThatItHad) {
   const Folder folder;
-  const Outcome baked =
-      knoll_there(folder, fmt::format("bake region.toml --area 200,200,280,260 -o '{}'", (folder / "out").string()));
-  ASSERT_EQ(baked.code, 0) << baked.err;
-  for (const char* name : {"world.json", "objects.json", "water.json"}) {
-    EXPECT_EQ(loss_of(json::parse(contents(frozen / "baked" / name)), json::parse(contents(folder / "out" / name))), "")
-        << name;
+  for (const auto& [name, arguments] : lines_of("baked/commands.txt")) {
+    const Outcome baked = knoll_there(folder, fmt::format("bake{} -o '{}'", arguments, (folder / name).string()));
+    ASSERT_EQ(baked.code, 0) << baked.err;
+    for (const fs::directory_entry& file : fs::directory_iterator(frozen / "baked" / name)) {
+      const json now = json::parse(contents(folder / name / file.path().filename()));
+      EXPECT_EQ(loss_of(json::parse(contents(file.path())), now), "") << file.path();
+    }
   }
 }
 
@@ -116,7 +117,7 @@ TEST(Compatibility, EveryCommandOptionAndSymbolIsStillThere) {
     EXPECT_THAT(help.out, HasSubstr("knoll " + command));
     std::istringstream words(options);
     for (std::string option; words >> option;)
-      EXPECT_THAT(help.out, testing::ContainsRegex(option + "[ ,\n]")) << command;
+      EXPECT_THAT(help.out, testing::ContainsRegex(option + "[ ,|\n]")) << command;
   }
   const std::string symbols = folder.run("nm -D --defined-only " + library_folder + "/libknoll.so.0").out;
   for (const auto& line : lines_of("symbols.txt")) EXPECT_THAT(symbols, HasSubstr(" T " + line.first + "\n"));

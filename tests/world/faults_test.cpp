@@ -83,6 +83,35 @@ TEST(RecipeFaults, SlipsInsideListsAreNamedToo) {
               AllOf(HasSubstr("must be [x, z]"), HasSubstr("footprint = [4, 4]")));
 }
 
+TEST(RecipeFaults, ACommentIsNeverTakenForTheCause) {
+  EXPECT_THAT(all_text(faults_of(with_noise + "scale = 4,5 # the “big” hills\n")), HasSubstr("decimal comma"));
+  EXPECT_THAT(all_text(faults_of(with_noise + "scale = .5 # 0–1 \\\n")), HasSubstr("digit on both sides"));
+  EXPECT_THAT(all_text(faults_of(with_noise + "offset = [1,024, 512]\n")), HasSubstr("no separators"));
+}
+
+TEST(RecipeFaults, NumbersAndKeysThatWouldDoNothingAreNamed) {
+  const std::string rock = "format = 1\nkind = 'volume'\nspacing = 8\n[[density]]\ntype = 'ellipsoid'\n";
+  for (const auto& [recipe, words] : std::vector<std::pair<std::string, std::string>>{
+           {rock + "size = [100, 100]", "must be [x, y, z]"},
+           {rock + "[volume]\nup = [0, 1]", "must be [x, y, z]"},
+           {rock + "[[volume.strokes]]\nend = [1, 2, 3]", "only a capsule"},
+           {"format = 1\nkind = 'region'\nsize = [64, 5, 64]\nheight = [{type = 'noise'}]", "middle number"},
+           {with_noise + "[lanes]\nmax_grade = 3", "no lanes without"},
+           {with_noise + "[[scatter]]\ndepth = [2, 5]", "lies nowhere"},
+           {with_noise + "[[scatter]]\nseed = 2", "write 'salt'"},
+           {"seed = '\u30AB\u3099'\n" + with_noise, "has an accent"}}) {
+    EXPECT_THAT(all_text(faults_of(recipe)), HasSubstr(words));
+  }
+}
+
+TEST(Recipe, ASeedThatLooksLikeOtherTomlIsText) {
+  for (const std::string seed : {"2024-01-01", "true", "1e3", "0x10", "1_0"}) {
+    Recipe recipe = must(Recipe::parse(with_noise, "r.toml"));
+    must(recipe.set(parse_path("seed"), seed));
+    EXPECT_EQ(world_of(recipe.text()).settings().seed.text, seed);
+  }
+}
+
 TEST(RecipeFaults, LimitsAreRefusedByName) {
   const auto repeated = [](int count, const std::function<std::string(int)>& piece) {
     std::string text;

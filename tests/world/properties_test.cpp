@@ -9,6 +9,7 @@
 #include "support/rasters.hpp"
 #include "support/volumes.hpp"
 #include "world/random_recipe.hpp"
+#include "world/tiles.hpp"
 
 namespace knoll::test {
 namespace {
@@ -70,6 +71,20 @@ void expect_border_to_agree(const World& world, const Chunk& chunk, Side side) {
   }
 }
 
+/// The cells of four chunks are those of the map, read as one piece.
+void expect_cells_to_agree(const World& world) {
+  for (const ChunkKey& key : children_of({.level = 1})) {
+    if (!world.domain().has(key)) continue;
+    const Chunk chunk = chunk_of(world, key);
+    const cells::Box box = cells_under(world, rect_of(key));
+    if (chunk.grids.empty() || !check_cells(world, box.grown(3))) continue;
+    const cells::Layers wider = cells_in(world, box.grown(3));
+    cells::box_of(chunk.grids[0].cells).for_each([&](cells::Coord cell) {
+      ASSERT_EQ(cells::at(chunk.grids[0].cells, cell), cells::at(wider.cells, cell + cells::Coord{3, 3}));
+    });
+  }
+}
+
 /// Positions are floats from their chunk's origin, so the largest of those says how near a shared vertex can be.
 void expect_closed_planet(const World& world) {
   std::vector<DVec3> corners;
@@ -89,11 +104,15 @@ void expect_closed_planet(const World& world) {
 class Properties : public testing::TestWithParam<Kind> {};
 
 TEST_P(Properties, EditsReadBackAndTheGroundIsFiniteSeamlessAndClosed) {
+  std::size_t written = 0;
+  std::size_t kept = 0;
   for (const Random seed : seeds()) {
     RandomRecipe made = random_recipe(GetParam(), seed.with(name_of(GetParam())));
     SCOPED_TRACE(testing::Message() << "recipe " << seed.bits);
     expect_to_read_back(made);
+    written += made.recipe.text().size();
     const Result<World> world = compile_mended(made.recipe, made_up_files());
+    kept += made.recipe.text().size();
     SCOPED_TRACE(made.recipe.text());
     ASSERT_TRUE(world) << all_text(world.error());
     const Domain& domain = world->domain();
@@ -103,11 +122,13 @@ TEST_P(Properties, EditsReadBackAndTheGroundIsFiniteSeamlessAndClosed) {
       if (!world->has_heights()) continue;
       for (const Side side : {Side::east, Side::south}) expect_border_to_agree(*world, chunk, side);
     }
+    if (cell_map_of(*world) != nullptr) expect_cells_to_agree(*world);
     if (domain.curvature() > 0) expect_closed_planet(*world);
     if (!world->has_heights()) {
       EXPECT_EQ(unmatched_edges(corners_of(all_cubes(*world)), 1e-3 * domain.spacing(0)), 0U);
     }
   }
+  EXPECT_GT(kept, written * 2 / 3) << "most of what is written should be valid";
 }
 
 INSTANTIATE_TEST_SUITE_P(Kinds, Properties,

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/axes_param.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
-#include "base/pair_param.hpp"
 #include "field/image/poles.hpp"
 
 namespace knoll::imagery {

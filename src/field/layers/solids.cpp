@@ -1,3 +1,4 @@
+#include "base/axes_param.hpp"
 #include "base/limits.hpp"
 #include "field/compiler.hpp"
 #include "field/solid.hpp"
@@ -6,7 +7,11 @@ namespace knoll {
 namespace {
 
 Param position_param(std::string_view key, Axes& position, std::string_view help) {
-  return param(key, position).unit("m").limits(-limits::coordinate, limits::coordinate).slider(-500, 500).help(help);
+  return triple_param(key, position)
+      .unit("m")
+      .limits(-limits::coordinate, limits::coordinate)
+      .slider(-500, 500)
+      .help(help);
 }
 
 struct Ellipsoid {
@@ -33,8 +38,12 @@ struct HalfSpace {
 Params describe(Ellipsoid& solid) {
   return {
       position_param("position", solid.position, "Its middle"),
-      param("size", solid.size).unit("m").limits(1e-3, 1e9).slider(1, 1000).help("From end to end, along its own axes"),
-      param("rotation", solid.rotation).unit("°").limits(-360, 360).help("Turns it about X, then Y, then Z")};
+      triple_param("size", solid.size)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(1, 1000)
+          .help("From end to end, along its own axes"),
+      triple_param("rotation", solid.rotation).unit("°").limits(-360, 360).help("Turns it about X, then Y, then Z")};
 }
 
 Params describe(Block& solid) {
@@ -54,7 +63,7 @@ Params describe(Capsule& solid) {
 
 Params describe(HalfSpace& solid) {
   return {position_param("position", solid.position, "A point on it"),
-          param("normal", solid.normal).slider(-1, 1).help("The way that it faces: all behind it is solid")};
+          triple_param("normal", solid.normal).slider(-1, 1).help("The way that it faces: all behind it is solid")};
 }
 
 Step step_of(const Solid& solid) {

@@ -171,7 +171,7 @@ static void play(const char* name, const double above[3], void (*edit)(knoll_wor
 
   print_chunk(own, ground.position);
   remove_an_object(own, ground.position);
-  edit(own, ground.position);
+  if (edit != NULL) edit(own, ground.position);
   print_chunk(own, ground.position);
   save_log(own, name);
   MUST(knoll_world_load_edits(other, bytes, read_file(name, "edits")));
@@ -212,6 +212,7 @@ int main(int argc, char** argv) {
   play("volume", (double[]){-40, 47, -50}, dig);
   play("sites", (double[]){64, 200, 64}, ask_for_sites);
   play("tiles", (double[]){30, 200, 21}, fell_trees);
+  play("planet", (double[]){20, 300, 90}, NULL);
   edit_a_recipe();
   return 0;
 }
