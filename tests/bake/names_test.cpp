@@ -19,7 +19,7 @@ TEST(Names, StayTextInJsonXmlGltfAndObj) {
   const Folder folder;
   folder.write("r.toml", "format = 1\nkind = 'tiles'\nsize = [128, 128]\nspacing = 4\nseed = " + in_quotes(name) +
                              "\nmaterials = [{name = " + in_quotes(name) + ", texture = 'grass'}]\n" +
-                             "tiles.resources = [{name = " + in_quotes(name) + ", symbol = 'c'}]\n" +
+                             "tiles.resources = [{name = " + in_quotes(name + "s") + ", symbol = 'c'}]\n" +
                              "sites = [{name = " + in_quotes(name) + ", count = 2, area = 128, model = 'rock'}]");
   ASSERT_EQ(folder.knoll("bake r.toml -o out --obj --quiet").err, "");
 

@@ -102,7 +102,8 @@ TEST(TileBake, AnAreaWithTooFewOrTooManyCellsIsRefused) {
 TEST(TileStages, TheStripHasSixDifferentPicturesWithLabels) {
   const Folder folder;
   ASSERT_EQ(
-      folder.knoll("render glades --stages --size 96x96 -o s.png --set 'tiles.marks=[{grid=\"##\",at=[64,64]}]'").code,
+      folder.knoll("render glades --stages --size 96x96 -o s.png --set 'tiles.marks=[{grid=\"##\",position=[64,64]}]'")
+          .code,
       0);
   const Image strip = image_of(folder / "s.png");
   ASSERT_EQ(strip.width, 6U * 104 + 8);

@@ -277,12 +277,12 @@ TEST(CApi, SettingsAreReadByPath) {
   EXPECT_THAT(numbers("look.quality"), ElementsAre(1));
   EXPECT_THAT(numbers("look.shadows"), ElementsAre(1));
   EXPECT_THAT(numbers("materials.sand.texture_scale"), ElementsAre(2.5));
-  EXPECT_THAT(numbers("materials.1.start"), ElementsAre(3));
+  EXPECT_THAT(numbers("materials.1.min_altitude"), ElementsAre(3));
   EXPECT_THAT(numbers("height.0.octaves"), ElementsAre(3));
   EXPECT_THAT(numbers("lanes.width"), ElementsAre());
   EXPECT_THAT(refusal([&] { return numbers("look.sun_colour"); }), HasSubstr("did you mean 'sun_color'"));
   EXPECT_THAT(refusal([&] { return numbers("look.sun_color"); }), HasSubstr("must be 3"));
-  for (const char* path : {"", "look", "materials.2.start", "spacing.x", "fields.none.0", "materials.0.name"})
+  for (const char* path : {"", "look", "materials.2.min_altitude", "spacing.x", "fields.none.0", "materials.0.name"})
     EXPECT_NE(refusal([&] { return numbers(path); }), "no error") << path;
 }
 
@@ -403,7 +403,7 @@ TEST(CApi, ARegionIsMadeOnTheHostsJobsAndHasRivers) {
 std::string transcript() {
   Recipe recipe = Recipe::load(coast);
   recipe.set("height.0.amplitude", 1234.5);
-  recipe.set("materials.rock.start", "12.5%");
+  recipe.set("materials.rock.min_altitude", "12.5%");
   World world(recipe);
   const std::vector<knoll_object> sites = world.request_sites("post", {{0.1, 0, 2000.3}, {900.5, 900.5}}, 2);
   const knoll_ground ground = world.ground({0.1, 0, 0.7});

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "base/axes_param.hpp"
 #include "recipe/literal.hpp"
 #include "support/rasters.hpp"
 #include "support/system.hpp"
@@ -74,7 +75,7 @@ std::string altered(const Param& param, const std::function<double(double)>& unb
                            std::max(or_else(Range{}).low, change(or_else(Range{}).high))});
     case ParamType::axes: {
       const Axes axes = or_else(Axes{});
-      if (axes.y != 0) return literal(Axes{change(axes.x), change(axes.y), change(axes.z)});
+      if (axes.y != 0 || is_triple(param)) return literal(Axes{change(axes.x), change(axes.y), change(axes.z)});
       return "[" + literal(change(axes.x)) + ", " + literal(change(axes.z)) + "]";
     }
     case ParamType::input:

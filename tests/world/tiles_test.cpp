@@ -72,8 +72,8 @@ TEST(TileMarks, StrokesGridsAndImagesHaveTheLastWord) {
 resources = [{name = "gold"}, {name = "gems", symbol = "$"}]
 marks = [{points = [[-200, 50], [200, 50]], radius = 9},
          {points = [[-100, 50]], radius = 3, cells = "unbreakable"},
-         {at = [-8, 44], grid = "#+\n?$"},
-         {at = [20, 48], image = "m.png"}])",
+         {position = [-8, 44], grid = "#+\n?$"},
+         {position = [20, 48], image = "m.png"}])",
                                serving({pixels}));
   const cells::Layers layers = cells_in(world, {{-50, 11}, {50, 14}});
   const std::map<Coord, int> expected{{{-26, 12}, 2}, {{-25, 12}, 2}, {{-2, 11}, 2}, {{-1, 11}, 1},
