@@ -32,7 +32,7 @@ std::vector<Link> find_links(const Grid<float>& heights, std::span<const std::ui
     std::uint8_t* const bits = crossings.data();
     for (std::size_t x = 0; x < width - 1; ++x) {
       bits[x] = static_cast<std::uint8_t>((here[x] != here[x + 1] ? 1 : 0) | (here[x] != below[x + 1] ? 2 : 0) |
-                                          (here[x] != below[x] ? 4 : 0) | (here[x] != below[x - 1] ? 8 : 0));
+                                          (here[x] != below[x] ? 4 : 0) | (here[x] != *(below + x - 1) ? 8 : 0));
     }
     bits[width - 1] = here[width - 1] != below[width - 2] ? 8 : 0;
     std::size_t count = 0;

@@ -457,10 +457,11 @@ TEST(CApi, TheLibraryExportsWhatTheHeaderDeclaresAndNothingElse) {
 
 TEST(Examples, TheCProgramBuildsAgainstAnInstalledKnollAndStreams) {
   const Folder folder;
-  const Outcome built = folder.run("cmake --install " + library_folder + "/.. --prefix \"$PWD/there\" && cmake -S '" +
-                                   source_path("examples").string() +
-                                   "' -B game -DCMAKE_PREFIX_PATH=\"$PWD/there\" '-DCMAKE_C_FLAGS=-Wall -Wextra "
-                                   "-Wconversion -pedantic -Werror' && cmake --build game");
+  const Outcome built =
+      folder.run("cmake --install " + library_folder + "/.. --prefix \"$PWD/there\" && cmake -S '" +
+                 source_path("examples").string() +
+                 "' -B game -DCMAKE_PREFIX_PATH=\"$PWD/there\" \"-DCMAKE_C_FLAGS=$CFLAGS -Wall -Wextra "
+                 "-Wconversion -pedantic -Werror\" && cmake --build game");
   ASSERT_EQ(built.code, 0) << built.out << built.err;
   EXPECT_THAT(folder.names("there/include/knoll"), ElementsAre("knoll.h", "knoll.hpp"));
   const Outcome flight = folder.run("game/stream");

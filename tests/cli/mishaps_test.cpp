@@ -55,29 +55,30 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
     std::string options;
     std::string words;
   };
+  const std::vector<Case> cases{
+      {std::string(17 << 20, '#'), "", "limit of 16 MB"},
+      {"a = " + std::string(15 << 20, '['), "", "limit of 32"},
+      {endless + repeated(hills, 257), "", "limit of 256"},
+      {endless + repeated(hills, 600'000), "", "limit of 256"},
+      {plain + repeated("[[fields.f{}]]\ntype = 'noise'\n", 1025), "", "limit of 1024"},
+      {endless + "height = [" + repeated("{{}},", 5'000'000) + "]", "", "limit of 150000"},
+      {plain + "octaves = 25", "", "from 1 to 24"},
+      {plain, "--area 2e11,0,2.00000001e11,1000", "1e+11"},
+      {plain, "--resolution 16386", "16385"},
+      {plain, "--area 0,0,16385,16385", "16385"},
+      {region + "size = [16385, 16385]\n" + hills, "", "16385"},
+      {region + "size = [16384, 16384]\nerosion.strength = 1\n" + hills, "--max-memory 1G", "limit of 1024 MB"},
+      {region + "height = [{type = 'image', file = 'huge.png'}]", "", "16385"},
+      {region + "height = [{type = 'image', file = 'hollow.png'}]", "", "hollow.png"},
+      {plain + "[[materials]]\ncolor_map = 'huge.png'", "", "16385"},
+      {plain + "[[materials]]\ncolor_map = 'hollow.png'", "", "hollow.png"},
+      {rock + "size = [2049, 100, 100]", "", "2048"},
+      {rock + "size = [2040, 2040, 2040]", "--only vox", "2000"},
+      {plain + "[[scatter]]\nmin_distance = 1", "--area 0,0,9000,9000 --only objects", "20 million"},
+      {plain, "--area 0,0,16000,16000 --only mesh", "limit of 4 GiB"},
+      {plain, "--area 0,0,16000,16000 --only height --max-memory 1G", "limit of 1024 MB"}};
   const std::string cap = within_megabytes(1024);
-  for (const auto& [recipe, options, words] : std::vector<Case>{
-           {std::string(17 << 20, '#'), "", "limit of 16 MB"},
-           {"a = " + std::string(15 << 20, '['), "", "limit of 32"},
-           {endless + repeated(hills, 257), "", "limit of 256"},
-           {endless + repeated(hills, 600'000), "", "limit of 256"},
-           {plain + repeated("[[fields.f{}]]\ntype = 'noise'\n", 1025), "", "limit of 1024"},
-           {endless + "height = [" + repeated("{{}},", 5'000'000) + "]", "", "limit of 150000"},
-           {plain + "octaves = 25", "", "from 1 to 24"},
-           {plain, "--area 2e11,0,2.00000001e11,1000", "1e+11"},
-           {plain, "--resolution 16386", "16385"},
-           {plain, "--area 0,0,16385,16385", "16385"},
-           {region + "size = [16385, 16385]\n" + hills, "", "16385"},
-           {region + "size = [16384, 16384]\nerosion.strength = 1\n" + hills, "--max-memory 1G", "limit of 1024 MB"},
-           {region + "height = [{type = 'image', file = 'huge.png'}]", "", "16385"},
-           {region + "height = [{type = 'image', file = 'hollow.png'}]", "", "hollow.png"},
-           {plain + "[[materials]]\ncolor_map = 'huge.png'", "", "16385"},
-           {plain + "[[materials]]\ncolor_map = 'hollow.png'", "", "hollow.png"},
-           {rock + "size = [2049, 100, 100]", "", "2048"},
-           {rock + "size = [2040, 2040, 2040]", "--only vox", "2000"},
-           {plain + "[[scatter]]\nmin_distance = 1", "--area 0,0,9000,9000 --only objects", "20 million"},
-           {plain, "--area 0,0,16000,16000 --only mesh", "limit of 4 GiB"},
-           {plain, "--area 0,0,16000,16000 --only height --max-memory 1G", "limit of 1024 MB"}}) {
+  for (const auto& [recipe, options, words] : cases) {
     folder.write("r.toml", recipe);
     const Outcome outcome = folder.run(fmt::format("{}{} bake r.toml -o out {}", cap, program("knoll"), options));
     EXPECT_EQ(outcome.code, 1) << recipe.substr(0, 200) << options;

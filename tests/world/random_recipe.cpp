@@ -82,7 +82,7 @@ class Author {
       case ParamType::choice:
         return any_of(row.choices);
       case ParamType::seed:
-        return any_of({"forêt", "a \"b\" \\ #c", "\n"});
+        return any_of({"forêt", R"(a "b" \ #c)", "\n"});
       case ParamType::color:
         return literal(rgb(static_cast<unsigned>(below(0x1000000))));
       case ParamType::range:
