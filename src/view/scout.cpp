@@ -138,11 +138,16 @@ class Scout {
     double skyline = 0;
     double land = 0;
     double most_striking = 0;
+    const Look& look = world_.settings().look;
+    const DVec3 sun = direction(compass, look.sun_azimuth, look.sun_elevation);
+    const double lowest_sun = is_afoot_ ? std::min(sin_degrees(look.sun_elevation) - 0.01, 0.1) : -2;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (i % steps == 0) skyline = pitch_ - field_of_view / 2;
       const double distance = length(points[i] - eye);
       const double angle = 90 - acos_degrees(dot(points[i] - eye, compass.up) / distance);
       if (angle <= skyline) continue;
+      // On a small planet the night may be in sight, and it is black.
+      if (!faces_sun_ && dot(domain_.compass(points[i]).up, sun) < lowest_sun) score -= std::min(angle - skyline, 8.0);
       const double altitude = domain_.altitude(points[i]);
       const double height = altitude < world_.sea_level().value_or(altitude) ? 0 : (altitude - heights_.low) / relief_;
       const double off_ideal = exact_log2(distance / ideal_);
@@ -161,7 +166,7 @@ class Scout {
       skyline = angle;
     }
     // A view of nothing but water says little about a world.
-    return score - (faces_sun_ ? 40 * saturate(1 - land / 3) : 0);
+    return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 0);
   }
 
   /// How much tall objects would be in the way of someone standing here, or missed from the view.
@@ -201,10 +206,11 @@ class Scout {
     const bool is_shaded = std::any_of(points.begin() + 3, points.end(), [&](const DVec3& point) {
       return dot(unit(point - points[0]), compass.up) > sin_degrees(0.8 * look.sun_elevation);
     });
-    const bool is_wet = altitude < world_.sea_level().value_or(altitude) || water_depths(std::array{eye})[0] > 0;
+    const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
+    const bool is_wet = altitude < dry || water_depths(std::array{eye})[0] > 0;
     const double dislike_of_height = faces_sun_ || corner_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
-    return -dislike_of_height * (altitude - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) -
-           (is_shaded ? 20 : 0) - (is_wet ? 100 : 0);
+    return -dislike_of_height * (dry - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) - (is_shaded ? 20 : 0) -
+           (is_wet ? 100 : 0);
   }
 
   const World& world_;
