@@ -46,6 +46,23 @@ void report(const Baked& baked, const Options& options) {
   print_remark(options, summary_of(baked, options), baked.manifest.empty() ? share : baked.manifest);
 }
 
+/// A large map takes long to compile, so a bake of it that is past a limit is refused first, from a draft.
+Status check_early(const Source& source, const Options& options) {
+  constexpr double most_quick_cells = 1024;
+  if (options.bake.tile) return {};
+  if (options.bake.resolution) {
+    if (const auto samples = fit_samples(1, 1, 1, options.bake.resolution); !samples) return failure(samples);
+  }
+  Diagnostics faults;
+  const Settings settings = source.recipe.read(faults);
+  if (!settings.size || std::max(settings.size->x, settings.size->z) <= most_quick_cells * settings.spacing) return {};
+  CompileOptions quick = compile_options(options);
+  quick.is_draft = true;
+  const Result<World> draft = World::compile(source.recipe, source.loader, quick);
+  // The recipe's own faults are left to the true compile, whose figures are right.
+  return draft ? check_bake(*draft, options.bake, quick.jobs) : Status();
+}
+
 }  // namespace
 
 Status bake_files(const Options& options) {
@@ -61,12 +78,9 @@ Status bake_files(const Options& options) {
                             .severity = Severity::warning}});
     return {};
   }
-  // Compiling may take long, so what is past the limit for any world is refused first.
-  if (wanted.resolution && !wanted.tile) {
-    if (const auto samples = fit_samples(1, 1, 1, wanted.resolution); !samples) return failure(samples);
-  }
   const Result<Source> source = open_recipe(options.worlds[0], options);
   if (!source) return failure(source);
+  if (Status status = check_early(*source, options); !status) return status;
   const Provenance provenance(source->recipe.text());
   const Result<World> world = World::compile(
       source->recipe, wanted.tile ? provenance.watching(source->loader) : source->loader, compile_options(options));

@@ -55,6 +55,15 @@ std::vector<std::string> bake_parts() {
   return {"mesh", "objects", "water", "vox", "cells", "height", "color", "normal", "splat"};
 }
 
+Status check_bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
+  return check_options(world, options)
+      .and_then([&] { return world.domain().atlas(options.area, options.resolution); })
+      .and_then([&](Atlas&& atlas) {
+        return memory_for({.world = world, .options = options, .jobs = jobs, .atlas = std::move(atlas)});
+      })
+      .map([](double /*bytes*/) {});
+}
+
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
   if (const Status status = check_options(world, options); !status) return failure(status);
   if (options.tile) return bake_tiles(world, options, jobs);

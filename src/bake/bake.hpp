@@ -57,6 +57,9 @@ struct Baked {
   std::size_t tiles_found = 0;  ///< Those of this shard that an earlier run had finished.
 };
 
+/// Whether an untiled bake is within all limits. A draft of the world will do, and is quicker to compile.
+Status check_bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
+
 /// A bake that fails or is killed leaves the earlier one in the folder whole.
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
 
