@@ -37,7 +37,7 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
   piece.ground.uvs.reserve(patch.surface.size());
   const std::optional<double> sea = world.sea_level();
   const Look look = world.look();
-  const Vec3 deep = to_linear(look.water_color);
+  const Vec3 deep = to_linear(look.sea_color);
   const Vec3 shallow = to_linear(look.shallows_color);
   for (std::size_t i = 0; i < patch.surface.size(); ++i) {
     const std::size_t column = static_cast<std::size_t>(window.column) + i % window.width;
@@ -50,7 +50,7 @@ Piece make_piece(const World& world, const Atlas& atlas, const Sheet& sheet, con
     Vec3 color = colors.at(patch.surface, patch.paint, i, patch.heights.values[i]);
     // A stock viewer cannot darken water by its depth, so the bed carries that colour.
     if (sea && patch.heights.values[i] < *sea) {
-      const auto murk = static_cast<float>((*sea - patch.heights.values[i]) / look.water_clarity);
+      const auto murk = static_cast<float>((*sea - patch.heights.values[i]) / look.sea_clarity);
       color = mix(color * mix(Vec3(1), shallow, saturate(3 * murk)), deep, ease(0.5F * murk));
     } else if (const float depth = patch.surface.traits.of(Trait::water_depth)[i]; depth > 0) {
       const auto murk = static_cast<float>(depth / world.settings().look.river_clarity);
@@ -72,7 +72,7 @@ class WaterNodes {
     if (!piece.water.indices.empty()) {
       if (!sea_)
         sea_ = scene_.add(
-            {.name = "water", .color = to_linear(look_.water_color), .opacity = sea_opacity_, .roughness = 0.15});
+            {.name = "water", .color = to_linear(look_.sea_color), .opacity = sea_opacity_, .roughness = 0.15});
       scene_.add_node(fmt::format("water_{}", number), {{std::move(piece.water)}, *sea_});
     }
     if (!piece.fresh_water.indices.empty()) {

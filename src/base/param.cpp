@@ -30,6 +30,11 @@ Param&& Param::required() && {
   return std::move(*this);
 }
 
+Param&& Param::works_with(std::string_view other_key, std::string_view choice) && {
+  companions.push_back({other_key, choice});
+  return std::move(*this);
+}
+
 Param&& Param::appearance() && {
   is_appearance = true;
   return std::move(*this);

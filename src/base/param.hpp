@@ -63,6 +63,12 @@ struct ListAccess {
   std::function<std::size_t(std::size_t position)> variant = {};  ///< If it has variants.
 };
 
+/// Another key of the same table, which is written or, if a `choice` is named, has that value.
+struct Companion {
+  std::string_view key;
+  std::string_view choice;
+};
+
 /// A row that is bound to a member of one particular struct, which must outlive it.
 struct Param {
   std::string_view key;
@@ -72,6 +78,7 @@ struct Param {
   Range hard = {-1e9, 1e9};  ///< For a list, the number of items.
   std::optional<Range> soft = {};
   std::vector<std::string> choices = {};
+  std::vector<Companion> companions = {};  ///< If it has any, it does nothing without one of them.
   bool is_required = false;
   bool is_appearance = false;
 
@@ -88,6 +95,8 @@ struct Param {
   Param&& slider(double low, double high) &&;
   Param&& help(std::string_view text) &&;
   Param&& required() &&;
+  /// Adds one of its `companions`.
+  Param&& works_with(std::string_view other_key, std::string_view choice = {}) &&;
   /// Marks a parameter that changes how the world is drawn or named, and not its chunks.
   Param&& appearance() &&;
 };

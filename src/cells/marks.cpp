@@ -85,7 +85,7 @@ Marks::Mark Marks::read(const TileMark& settings, const Path& path, const Loader
     }
     made.grid = marks_in(**raster);
   }
-  const Coord corner = cell_at(DVec2(settings.at.x, settings.at.z) / cell);
+  const Coord corner = cell_at(DVec2(settings.position.x, settings.position.z) / cell);
   made.box = {corner, corner + box_of(made.grid).end};
   made.stroke.reserve(settings.points.size());
   for (const std::vector<double>& point : settings.points) {

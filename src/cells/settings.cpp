@@ -56,8 +56,14 @@ Params describe(TileMark& mark) {
           param("points", mark.points)
               .limits(-limits::coordinate, limits::coordinate)
               .help("A stroke's path: [x, z] in metres"),
-          param("radius", mark.radius).unit("m").limits(1e-3, 1e6).slider(1, 50).help("Of the stroke's brush"),
+          param("radius", mark.radius)
+              .unit("m")
+              .limits(1e-3, 1e6)
+              .slider(1, 50)
+              .works_with("points")
+              .help("Of the stroke's brush"),
           choice("cells", mark.cells, {"open", "filled", "breakable", "unbreakable"})
+              .works_with("points")
               .help("What the stroke makes. `filled` leaves it to `harden` which kind"),
           param("grid", mark.grid)
               .help("In place of a stroke, a letter for each cell: `.` open, `+` breakable, `#` unbreakable, `*` "
@@ -65,9 +71,11 @@ Params describe(TileMark& mark) {
           file_param("image", mark.image)
               .help("Or a pixel for each cell: light is open, mid-grey breakable, dark unbreakable, and transparent "
                     "left alone"),
-          pair_param("position", mark.at)
+          pair_param("position", mark.position)
               .unit("m")
               .limits(-limits::coordinate, limits::coordinate)
+              .works_with("grid")
+              .works_with("image")
               .help("A place in the north-western cell of the grid or image")};
 }
 
@@ -138,7 +146,9 @@ Params describe(TileSettings& tiles) {
           .help("In place of the maze, from tile [0, 0]: a type's symbol or `?` for each tile, with `-` or `|` "
                 "between those that an exit joins"),
       param("players", tiles.players).limits(0, 4).help("How many starts: 0, 1, or on a bounded map 2 or 4"),
-      choice("symmetry", tiles.symmetry, {"rotated", "mirrored"}).help("How each player's part repeats the first's"),
+      choice("symmetry", tiles.symmetry, {"rotated", "mirrored"})
+          .works_with("players")
+          .help("How each player's part repeats the first's"),
       pair_param("start", tiles.start, {"column", "row"}).help("The first player's tile, which is a base"),
       param("start_model", tiles.start_model).appearance().help("What stands on each start. By default nothing"),
       table("fill", tiles.fill).help("Stage 1: cells are filled at random"),

@@ -41,7 +41,7 @@ struct TileMark {
   Force cells = Force::open;
   std::string grid = {};
   std::string image = {};
-  Axes at = {};
+  Axes position = {};
 };
 
 struct TileType {

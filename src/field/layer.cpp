@@ -5,28 +5,35 @@
 namespace knoll {
 namespace {
 
-Params describe(Layer& layer) { return layer.type->describe_settings(layer.settings) + describe_common(layer); }
+Param smoothness_param(Layer& layer) {
+  Param row =
+      param("smoothness", layer.smoothness)
+          .limits(1e-6, 1e6)
+          .slider(0.01, 200)
+          .help("The difference in value over which the smooth blends, and those of solids, round their crease");
+  if (layer.type->role == LayerRole::solid || layer.type->role == LayerRole::hollow) return row;
+  for (const char* blend : {"smooth_min", "smooth_max", "union", "difference", "intersection"})
+    row.companions.push_back({"blend", blend});
+  return row;
+}
+
+Params describe(Layer& layer) {
+  return layer.type->describe_settings(layer.settings) + describe_identity(layer.name, layer.salt) +
+         Params{choice("blend", layer.blend,
+                       {"add", "subtract", "multiply", "min", "max", "replace", "smooth_min", "smooth_max", "union",
+                        "difference", "intersection"})
+                    .help("How it joins the layers before it. By default a source adds, a filter replaces, a solid "
+                          "makes a union and caves make a difference"),
+                smoothness_param(layer),
+                param("mask", layer.mask).limits(0, 1).help("Where it applies: not at all at 0, wholly at 1"),
+                param("mute", layer.mute).help("Leaves the layer out")};
+}
 
 }  // namespace
 
 Params describe_identity(std::string& name, std::optional<Seed>& salt) {
   return {param("name", name).help("What messages and `--set` call it"),
           param("salt", salt).help("Sets its randomness apart from the rest. By default its name, else its place")};
-}
-
-Params describe_common(Layer& layer) {
-  return describe_identity(layer.name, layer.salt) +
-         Params{choice("blend", layer.blend,
-                       {"add", "subtract", "multiply", "min", "max", "replace", "smooth_min", "smooth_max", "union",
-                        "difference", "intersection"})
-                    .help("How it joins the layers before it. By default a source adds, a filter replaces, a solid "
-                          "makes a union and caves make a difference"),
-                param("smoothness", layer.smoothness)
-                    .limits(1e-6, 1e6)
-                    .slider(0.01, 200)
-                    .help("The difference in value over which the smooth blends round their crease"),
-                param("mask", layer.mask).limits(0, 1).help("Where it applies: not at all at 0, wholly at 1"),
-                param("mute", layer.mute).help("Leaves the layer out")};
 }
 
 Param stack_param(std::string_view key, Stack& stack) {

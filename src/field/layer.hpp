@@ -57,8 +57,6 @@ struct Layer {
 using Stack = std::vector<Layer>;
 using NamedStacks = std::map<std::string, Stack>;
 
-/// The rows that every layer has.
-Params describe_common(Layer& layer);
 Param stack_param(std::string_view key, Stack& stack);
 
 /// The rows of anything in a list that draws random numbers.

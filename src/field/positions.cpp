@@ -38,6 +38,13 @@ OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimension
   return positions;
 }
 
+OwnedPositions unscaled_positions(std::span<const DVec3> points, double scale, std::size_t dimensions,
+                                  Scratch& scratch) {
+  const Buffer<DVec3> unscaled = scratch.take<DVec3>(points.size());
+  std::ranges::transform(points, unscaled.begin(), [&](const DVec3& point) { return point / scale; });
+  return positions_at(unscaled, dimensions, scratch);
+}
+
 OwnedPositions shifted(const Positions& positions, std::size_t axis, double distance, Scratch& scratch) {
   OwnedPositions moved{positions};
   const std::span<const double> source = positions.axes[axis];

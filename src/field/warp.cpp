@@ -14,10 +14,12 @@ Params describe(WarpSettings& warp) {
               .unit("m")
               .limits(1e-3, 1e9)
               .slider(10, 5000)
+              .works_with("warp")
               .help("Size of the swirls. By default it follows the pattern's own size"),
           param("warp_octaves", warp.octaves)
               .limits(1, limits::octaves)
               .slider(1, 8)
+              .works_with("warp")
               .help("Levels of detail in the swirls")};
 }
 

@@ -26,7 +26,7 @@ struct Eroder {
             .base = base,
             .cutting = static_cast<float>(0.15 * time),
             .uplift = static_cast<float>((depth < 2 ? 0.06 : 0.035) * time),
-            .talus = static_cast<float>(sin_degrees(settings.talus) / cos_degrees(settings.talus)),
+            .talus = static_cast<float>(sin_degrees(settings.talus_angle) / cos_degrees(settings.talus_angle)),
             .sliding = 0.48F * presence,
             // Valleys are cut first and filled later.
             .fan_slope = static_cast<float>(settings.deposition * (depth < 2 ? 0.1 : 0.55)),
@@ -136,7 +136,7 @@ Params describe(ErosionSettings& settings) {
           .slider(20, 4000)
           .help("The width of the valleys that it starts from. Smaller ones wear the land down further. By default an "
                 "eighth of the map"),
-      param("talus_angle", settings.talus)
+      param("talus_angle", settings.talus_angle)
           .unit("°")
           .limits(5, 85)
           .help("Steeper slopes crumble, though hard rock holds more"),

@@ -11,7 +11,7 @@ namespace knoll {
 struct ErosionSettings {
   double strength = 0;
   std::optional<double> scale = {};
-  double talus = 42;
+  double talus_angle = 42;
   double deposition = 0.5;
   Input hardness = {0.5};
   double hardness_variation = 0.6;

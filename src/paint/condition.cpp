@@ -22,12 +22,20 @@ std::optional<double> metres(const std::optional<Level>& level, const Range& hei
 
 Params describe(ConditionSettings& condition) {
   return {
-      param("min_altitude", condition.start).unit("m").slider(-500, 3000).help("The altitude above which it lies"),
-      param("max_altitude", condition.end).unit("m").slider(-500, 3000).help("The altitude below which it lies"),
-      param("altitude_blend", condition.blend)
+      param("min_altitude", condition.min_altitude)
+          .unit("m")
+          .slider(-500, 3000)
+          .help("The altitude above which it lies"),
+      param("max_altitude", condition.max_altitude)
+          .unit("m")
+          .slider(-500, 3000)
+          .help("The altitude below which it lies"),
+      param("altitude_blend", condition.altitude_blend)
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 200)
+          .works_with("min_altitude")
+          .works_with("max_altitude")
           .help("The height over which it fades at those altitudes"),
       param("slope", condition.slope)
           .unit("°")
@@ -38,6 +46,7 @@ Params describe(ConditionSettings& condition) {
           .unit("°")
           .limits(0, 90)
           .slider(0, 30)
+          .works_with("slope")
           .help("The angle over which it fades at those slopes"),
       param("depth", condition.depth)
           .unit("m")
@@ -48,6 +57,7 @@ Params describe(ConditionSettings& condition) {
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 20)
+          .works_with("depth")
           .help("The depth over which it fades at those limits"),
       param("mask", condition.mask).limits(0, 1).help("Where it lies: not at all at 0, wholly at 1"),
       param("temperature", condition.temperature)
@@ -60,32 +70,41 @@ Params describe(ConditionSettings& condition) {
           .help("The moisture in which it lies. An end at 0 or 1 is open"),
       param("climate_blend", condition.climate_blend)
           .limits(0, 1)
+          .works_with("temperature")
+          .works_with("moisture")
           .help("The moisture over which it fades at those limits; 40 °C count as 1"),
-      param("altitude_noise", condition.height_noise)
+      param("altitude_noise", condition.altitude_noise)
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 300)
+          .works_with("min_altitude")
+          .works_with("max_altitude")
           .help("How far noise moves `min_altitude` and `max_altitude`"),
       param("slope_noise", condition.slope_noise)
           .unit("°")
           .limits(0, 90)
           .slider(0, 30)
+          .works_with("slope")
           .help("How far noise moves the ends of `slope`"),
       param("mask_noise", condition.mask_noise)
           .limits(0, 1)
+          .works_with("mask")
           .help("How much noise breaks the soft parts of the mask into patches"),
       param("noise_scale", condition.noise_scale)
           .unit("m")
           .limits(1e-3, 1e9)
           .slider(1, 2000)
+          .works_with("altitude_noise")
+          .works_with("slope_noise")
+          .works_with("mask_noise")
           .help("Size of that noise's largest features"),
   };
 }
 
 Condition::Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path,
                      Random seed)
-    : altitude_{metres(settings.start, heights), metres(settings.end, heights), settings.blend,
-                roughness(settings.height_noise, settings.noise_scale, fields.space, seed.with("height"))},
+    : altitude_{metres(settings.min_altitude, heights), metres(settings.max_altitude, heights), settings.altitude_blend,
+                roughness(settings.altitude_noise, settings.noise_scale, fields.space, seed.with("height"))},
       slope_{settings.slope.low > 0 ? std::optional(settings.slope.low) : std::nullopt,
              settings.slope.high != 90 && settings.slope.high < 180 ? std::optional(settings.slope.high) : std::nullopt,
              settings.slope_blend,
@@ -104,7 +123,7 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
     depth_ = {range->low > 0 ? range->low : -1e9, range->high, settings.depth_blend};
     burial_ = fields.input({.field = "depth"}, path / "depth", Stage::surface);
   }
-  if (settings.start && settings.end && *altitude_.low > *altitude_.high) {
+  if (settings.min_altitude && settings.max_altitude && *altitude_.low > *altitude_.high) {
     fields.diagnostics.push_back({.message = "'min_altitude' is above 'max_altitude', so this lies nowhere",
                                   .hint = "swap them",
                                   .path = path / "min_altitude",

@@ -11,9 +11,9 @@ namespace knoll {
 
 /// Where on the ground something lies, by altitude, slope, climate and mask.
 struct ConditionSettings {
-  std::optional<Level> start = {};
-  std::optional<Level> end = {};
-  double blend = 10;
+  std::optional<Level> min_altitude = {};
+  std::optional<Level> max_altitude = {};
+  double altitude_blend = 10;
   Range slope = {0, 180};
   double slope_blend = 6;
   std::optional<Range> depth = {};
@@ -22,7 +22,7 @@ struct ConditionSettings {
   std::optional<Range> temperature = {};
   std::optional<Range> moisture = {};
   double climate_blend = 0.12;
-  double height_noise = 0;
+  double altitude_noise = 0;
   double slope_noise = 0;
   double mask_noise = 0;
   double noise_scale = 120;

@@ -17,7 +17,11 @@ Params describe(MaterialSettings& material) {
       file_param("normal_map", material.normal_map).appearance().help("Its normals, with green up as in OpenGL"),
       file_param("occlusion_map", material.occlusion_map).appearance().help("Its ambient occlusion, white where open"),
       param("tint", material.tint).appearance().help("The mean colour that the texture is shifted to"),
-      param("tint_strength", material.tint_strength).limits(0, 1).appearance().help("0 keeps the texture's own colour"),
+      param("tint_strength", material.tint_strength)
+          .limits(0, 1)
+          .appearance()
+          .works_with("tint")
+          .help("0 keeps the texture's own colour"),
       param("texture_scale", material.texture_scale)
           .unit("m")
           .limits(1e-3, 1e7)
@@ -44,15 +48,18 @@ std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, d
   if (sea_level) {
     materials.push_back(
         {.name = "sand",
-         .where = {.end = Level{*sea_level + beach}, .blend = beach / 1.5, .height_noise = beach / 1.5}});
+         .where = {
+             .max_altitude = Level{*sea_level + beach}, .altitude_blend = beach / 1.5, .altitude_noise = beach / 1.5}});
   }
   materials.push_back({.name = "rock", .texture_scale = 8, .where = {.slope = {34, 180}, .slope_noise = 6}});
   if (radius > 0) {
     const double fade = std::min(radius / 100, 400.0);
-    materials.push_back(
-        {.name = "snow",
-         .variation = 0.03,
-         .where = {.start = Level{0.88, true}, .blend = fade, .height_noise = fade, .noise_scale = radius / 10}});
+    materials.push_back({.name = "snow",
+                         .variation = 0.03,
+                         .where = {.min_altitude = Level{0.88, true},
+                                   .altitude_blend = fade,
+                                   .altitude_noise = fade,
+                                   .noise_scale = radius / 10}});
     materials.push_back({.name = "ice cap",
                          .texture = BuiltInTexture::snow,
                          .variation = 0.03,

@@ -38,7 +38,12 @@ Params describe(ScatterSettings& rule) {
       param("clumping", rule.clumping)
           .limits(0, 1)
           .help("1 gathers the objects in groves, and leaves half the ground bare"),
-      param("clump_scale", rule.clump_scale).unit("m").limits(1e-3, 1e9).slider(5, 2000).help("Size of the groves"),
+      param("clump_scale", rule.clump_scale)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(5, 2000)
+          .works_with("clumping")
+          .help("Size of the groves"),
       param("scale", rule.scale)
           .limits(1e-4, 1e5)
           .slider(0.1, 5)

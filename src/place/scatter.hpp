@@ -24,7 +24,7 @@ struct ScatterSettings {
   double align = 0;
   Input zone = {1};
   Names materials = {};
-  ConditionSettings where = {.blend = 0, .slope_blend = 0, .climate_blend = 0};
+  ConditionSettings where = {.altitude_blend = 0, .slope_blend = 0, .climate_blend = 0};
   bool mute = false;
 };
 

@@ -196,7 +196,8 @@ class SiteFinder {
   /// By altitude, zone and material, on the ground as it will be.
   void judge_surface(std::vector<Candidate>& candidates) {
     const bool is_anywhere = rule_.zone_.is_constant() && rule_.zone_.constant >= 0.5F;
-    if (candidates.empty() || (is_anywhere && !settings_.altitude && rule_.materials_.allows_all())) return;
+    const bool is_at_any_altitude = !settings_.min_altitude && !settings_.max_altitude;
+    if (candidates.empty() || (is_anywhere && is_at_any_altitude && rule_.materials_.allows_all())) return;
     std::vector<Spot> spots(candidates.size());
     std::ranges::transform(candidates, spots.begin(), [](const Candidate& candidate) { return candidate.site.spot; });
     Surface surface = ground_.queries.seat(spots, scratch_);
@@ -210,7 +211,7 @@ class SiteFinder {
     Batch batch(positions, surface, scratch_);
     const std::span<const float> zone = batch.values_of(rule_.zone_);
     const Paint paint = rule_.materials_.allows_all() ? Paint{} : ground_.queries.painter.paint(batch);
-    const Range allowed = settings_.altitude.value_or(Range{-1e300, 1e300});
+    const Range allowed = rule_.altitudes_;
     sift(candidates, [&](const Candidate&, std::size_t i) -> std::optional<Refusal> {
       if (altitudes[i] < allowed.low || altitudes[i] > allowed.high) return Refusal::altitude;
       if (zone[i] < 0.5F) return Refusal::zone;

@@ -14,19 +14,6 @@ namespace {
 
 Path path_of(std::size_t rule) { return Path{{"sites"}} / rule; }
 
-/// One end of a range of altitudes, which is open until it is set.
-Param altitude_limit(std::string_view key, std::optional<Range>& altitudes, double Range::* end) {
-  static constexpr Range open{-1e300, 1e300};
-  const auto get = [&altitudes, end] {
-    const double limit = altitudes.value_or(open).*end;
-    return limit == open.*end ? Value() : Value(limit);
-  };
-  const auto set = [&altitudes, end](const Value& value) {
-    altitudes.emplace(altitudes.value_or(open)).*end = std::get<double>(value);
-  };
-  return Param{.key = key, .get = get, .set = set}.unit("m").limits(-1e7, 1e7).slider(-100, 1000);
-}
-
 /// Straight between the points, and level beyond them.
 double value_on(const CurvePoints& curve, double input) {
   std::size_t i = 1;
@@ -60,6 +47,7 @@ Params describe(SiteSettings& rule) {
                 "has room for as it is; 0 for only those that a game asks for"),
       param("count_curve", rule.count_curve)
           .limits(-limits::coordinate, limits::coordinate)
+          .works_with("count")
           .help("Multiplies `count` along the map: pairs of [metres north of the origin or the equator, factor]"),
       param("area", rule.area)
           .unit("m")
@@ -76,8 +64,8 @@ Params describe(SiteSettings& rule) {
           .unit("°")
           .limits(-360, 360)
           .help("How far each site is turned about its up, anticlockwise. At 0 its +Z faces south, or along its lane"),
-      altitude_limit("min_altitude", rule.altitude, &Range::low).help("The lowest that a site may be"),
-      altitude_limit("max_altitude", rule.altitude, &Range::high).help("The highest that a site may be"),
+      param("min_altitude", rule.min_altitude).unit("m").slider(-100, 1000).help("The lowest that a site may be"),
+      param("max_altitude", rule.max_altitude).unit("m").slider(-100, 1000).help("The highest that a site may be"),
       param("zone", rule.zone).limits(0, 1).help("Sites keep to where this is at least 0.5"),
       param("materials", rule.materials)
           .help("One of these must be the strongest at a site's middle, leaving aside what `pads` and `lanes` paint. "
@@ -85,7 +73,7 @@ Params describe(SiteSettings& rule) {
       param("model", rule.model)
           .appearance()
           .help("A built-in model or a glTF file to stand on each. By default a site is a bare marker"),
-      param("tint", rule.tint).appearance().help("As for scatter"),
+      param("tint", rule.tint).appearance().works_with("model").help("As for scatter"),
       param("mute", rule.mute).help("Finds no sites but those that a game asks for"),
   };
   return describe_identity(rule.name, rule.salt) + own;
@@ -105,6 +93,8 @@ SiteRule::SiteRule(const SiteSettings& settings, std::size_t position, const Lan
       edge_(settings.on_lane ? 0 : std::max(settings.edge, land.chart.layout().cell)),
       grid_(land.chart, settings.area / land.chart.layout().cell),
       levels_(blind_level(reach() / land.chart.layout().cell, grid_.side())),
+      altitudes_{settings.min_altitude.value_or(Level{-limits::coordinate}).in(land.heights),
+                 settings.max_altitude.value_or(Level{limits::coordinate}).in(land.heights)},
       count_(fields.input(settings.count.value_or(Input{}), path_of(position) / "count", Stage::shape)),
       zone_(fields.input(settings.zone, path_of(position) / "zone", Stage::surface)),
       materials_(settings.materials, land, path_of(position) / "materials", fields.diagnostics) {
@@ -127,8 +117,7 @@ void SiteRule::check(const Path& path, Diagnostics& faults) const {
     report("footprint", "this footprint is too large to look for on ground that is left as it is",
            "give the rule a 'count', so that the ground is levelled for it");
   }
-  if (settings_.altitude && settings_.altitude->width() < 0)
-    report("min_altitude", "'min_altitude' is above 'max_altitude'", "swap them");
+  if (altitudes_.width() < 0) report("min_altitude", "'min_altitude' is above 'max_altitude'", "swap them");
   if (!settings_.on_lane) return;
   if (lanes_ == nullptr) {
     report("on_lane", "this world has no lanes", "add the line [lanes], then width = 8");

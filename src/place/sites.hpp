@@ -20,7 +20,8 @@ struct SiteSettings {
   double edge = 4;
   bool on_lane = false;
   Range turn = {0, 0};
-  std::optional<Range> altitude = {};
+  std::optional<Level> min_altitude = {};
+  std::optional<Level> max_altitude = {};
   Input zone = {1};
   Names materials = {};
   std::string model = {};
@@ -101,6 +102,7 @@ class SiteRule {
   double edge_;
   PlanGrid grid_;
   int levels_;
+  Range altitudes_;
   Source count_;
   Source zone_;
   MaterialFilter materials_;

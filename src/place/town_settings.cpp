@@ -49,7 +49,7 @@ Params describe_streets(TownSettings& town) {
           .unit("m")
           .limits(2, 40)
           .help("Of a side street; main roads are a third wider. By default 7.5 for asphalt and 4 for dirt"),
-      param("sidewalk_width", town.pavement)
+      param("sidewalk_width", town.sidewalk_width)
           .unit("m")
           .limits(0, 10)
           .help("Width of the raised footway on each side. By default 2 for asphalt and none for dirt"),
@@ -82,7 +82,10 @@ Params describe(BuildingSettings& building) {
           .slider(4, 50)
           .help("The ground that it needs, along its own X and Z. By default all that the model covers"),
       param("weight", building.weight).limits(0.001, 1000).slider(0.1, 10).help("How common it is, against the others"),
-      param("max_count", building.most).limits(1, most_buildings).slider(1, 20).help("The district has no more of it"),
+      param("max_count", building.max_count)
+          .limits(1, most_buildings)
+          .slider(1, 20)
+          .help("The district has no more of it"),
   };
 }
 

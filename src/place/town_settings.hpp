@@ -13,7 +13,7 @@ struct BuildingSettings {
   std::string model = {};
   std::optional<Axes> footprint = {};
   double weight = 1;
-  int most = 100'000;
+  int max_count = 100'000;
 };
 
 struct DistrictSettings {
@@ -40,7 +40,7 @@ struct TownSettings {
   std::optional<double> turn = {};
   std::optional<Paving> paving = {};
   std::optional<double> road_width = {};
-  std::optional<double> pavement = {};
+  std::optional<double> sidewalk_width = {};
   double max_grade = 15;
   double max_cut = 8;
   double max_bridge = 40;

@@ -33,19 +33,26 @@ Result<Document> Document::parse(std::string_view bytes) {
   document.text_ = to_utf8(bytes);
   // The index comes first, since toml++ recurses once for each level of a dotted key.
   Index index = index_toml(document.text_);
-  if (index.too_deep_at) {
-    Diagnostic fault{.message = fmt::format("tables and lists nest deeper than the limit of {}", limits::nesting)};
-    set_position(fault, document.text_, *index.too_deep_at);
+  const auto refuse = [&](std::size_t offset, Diagnostic fault) {
+    set_position(fault, document.text_, offset);
     return tl::unexpected(Diagnostics{fault});
+  };
+  if (index.too_deep_at) {
+    return refuse(*index.too_deep_at,
+                  {.message = fmt::format("tables and lists nest deeper than the limit of {}", limits::nesting)});
+  }
+  if (index.too_many_items_at) {
+    return refuse(*index.too_many_items_at,
+                  {.message = fmt::format("the recipe's lists have more items than the limit of {}", most_items),
+                   .hint = "give strokes fewer points, or paint an image in their place"});
   }
   const auto is_table = [](const Entry& entry) { return entry.form != Entry::Form::assignment; };
   if (std::cmp_greater(std::ranges::count_if(index.entries, is_table), most_tables)) {
-    Diagnostic fault{
-        .message = fmt::format("the recipe has more tables than the limit of {}", most_tables),
-        .hint = fmt::format("there is also a limit of {} layers in a stack, {} fields, and {} strokes in a list",
-                            limits::layers, limits::fields, limits::strokes)};
-    set_position(fault, document.text_, index.entries.back().whole.begin);
-    return tl::unexpected(Diagnostics{fault});
+    return refuse(
+        index.entries.back().whole.begin,
+        {.message = fmt::format("the recipe has more tables than the limit of {}", most_tables),
+         .hint = fmt::format("there is also a limit of {} layers in a stack, {} fields, and {} strokes in a list",
+                             limits::layers, limits::fields, limits::strokes)});
   }
   if (const auto table = parse_toml(document.text_); !table) return failure(table);
   document.entries_ = std::move(index.entries);

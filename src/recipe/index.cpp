@@ -29,6 +29,10 @@ class Scanner {
     ++at_;
     for (std::size_t position = 0; skip_blank(), !take(']'); ++position) {
       const std::size_t begin = at_;
+      if (++items_ > most_items) {
+        index_.too_many_items_at = at_;
+        return false;
+      }
       if (owner != nullptr && peek() == '{') {
         Entry element = child_of(*owner, Entry::Form::element, true);
         add_position(element, position);
@@ -155,6 +159,7 @@ class Scanner {
   std::size_t at_;
   Index index_;
   std::size_t tables_ = 0;
+  std::size_t items_ = 0;
   std::map<std::vector<std::string>, std::size_t> list_sizes_;
 };
 

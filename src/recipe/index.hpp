@@ -42,6 +42,7 @@ struct Entry {
 struct Index {
   std::vector<Entry> entries;  ///< In the order of the text. They stop early if the text is not TOML.
   std::optional<std::size_t> too_deep_at;
+  std::optional<std::size_t> too_many_items_at;
 };
 
 Index index_toml(std::string_view text);

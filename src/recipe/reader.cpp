@@ -49,6 +49,7 @@ class Reader {
       if (param.is_required && !table.contains(param.key)) {
         report(path, fmt::format("{} lacks '{}'", owner, param.key), example_of(param));
       }
+      if (!param.companions.empty() && table.contains(param.key)) warn_if_idle(table, params, param, path);
     }
   }
 
@@ -56,10 +57,19 @@ class Reader {
 
  private:
   static constexpr std::size_t most_faults = 200;
+  std::size_t warnings_ = 0;
 
   void report(const Path& path, std::string message, std::string hint, bool about_key = false) {
-    if (faults.size() >= most_faults) return;
+    if (faults.size() - warnings_ >= most_faults) return;
     faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path, .about_key = about_key});
+  }
+
+  /// Warnings are counted apart, so that they never crowd out an error.
+  void warn(Diagnostic warning) {
+    if (warnings_ >= most_faults) return;
+    ++warnings_;
+    warning.severity = Severity::warning;
+    faults.push_back(std::move(warning));
   }
 
   static std::string example_of(const Param& param) {
@@ -104,23 +114,36 @@ class Reader {
     constexpr std::array<std::string_view, 4> marks{"\xCC", "\xE1\x85", "\xE3\x82\x99", "\xE3\x82\x9A"};
     const std::string text = node.value_or(std::string());
     const auto is_in_text = [&](std::string_view mark) { return text.find(mark) != std::string::npos; };
-    if (std::ranges::none_of(marks, is_in_text) || faults.size() >= most_faults) return;
-    faults.push_back(
-        {.message = fmt::format("the {} has an accent stored apart from its letter, so it gives another world "
-                                "than the same word typed in",
-                                param.key),
-         .hint = "type it again",
-         .path = path,
-         .severity = Severity::warning});
+    if (std::ranges::none_of(marks, is_in_text)) return;
+    warn({.message = fmt::format("the {} has an accent stored apart from its letter, so it gives another world "
+                                 "than the same word typed in",
+                                 param.key),
+          .hint = "type it again",
+          .path = path});
+  }
+
+  void warn_if_idle(const toml::table& table, const Params& params, const Param& param, const Path& path) {
+    std::vector<std::string> wanted;
+    for (const auto& [key, choice] : param.companions) {
+      const Value value = find_param(params, key)->get();
+      const std::string* chosen = std::get_if<std::string>(&value);
+      if (choice.empty() ? table.contains(key) : chosen != nullptr && *chosen == choice) return;
+      if (choice.empty()) {
+        wanted.push_back(fmt::format("'{}'", key));
+      } else {
+        wanted.push_back(wanted.empty() ? fmt::format(R"({} = "{}")", key, choice) : in_quotes(choice));
+      }
+    }
+    warn({.message = fmt::format("'{}' does nothing without {}", param.key, fmt::join(wanted, " or ")),
+          .hint = fmt::format("add that, or remove '{}'", param.key),
+          .path = path / param.key,
+          .about_key = true});
   }
 
   void warn_of_commas(const Param& param, const Path& path) {
-    if (faults.size() >= most_faults) return;
-    faults.push_back(
-        {.message = fmt::format("'{}' seems to have a decimal comma, which is read as parting two numbers", param.key),
-         .hint = "write 0.5 for a half; or, if they are two numbers, put a space after the comma",
-         .path = path,
-         .severity = Severity::warning});
+    warn({.message = fmt::format("'{}' seems to have a decimal comma, which is read as parting two numbers", param.key),
+          .hint = "write 0.5 for a half; or, if they are two numbers, put a space after the comma",
+          .path = path});
   }
 
   bool within_count(std::size_t count, const Param& param, const Path& path) {

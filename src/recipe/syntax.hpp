@@ -10,6 +10,8 @@ namespace knoll {
 
 /// In a whole recipe. `index_toml` stops just past it, so that a huge list is refused before it is read.
 constexpr std::size_t most_tables = 150'000;
+/// In all of its arrays. Each takes some 100 bytes to read, though it may be written in two.
+constexpr std::size_t most_items = 3'000'000;
 
 /// A fault has its line and column, and names the slip behind it if that is a common one.
 Result<toml::table> parse_toml(std::string_view text);

@@ -50,9 +50,9 @@ void apply_water(const Camera& camera, const Surroundings& around) {
   const Look& look = around.look;
   const double wave = 7 * around.metre;
   gl::set("u_sea",
-          Vec3(around.sea_level ? 1 : 0, around.sea_level.value_or(0) - around.eye_altitude, look.water_clarity));
+          Vec3(around.sea_level ? 1 : 0, around.sea_level.value_or(0) - around.eye_altitude, look.sea_clarity));
   gl::set("u_levels", Vec3(around.eye_altitude, around.sea_level.value_or(0), around.sea_level ? 1 : 0));
-  gl::set("u_water_color", to_linear(look.water_color));
+  gl::set("u_sea_color", to_linear(look.sea_color));
   gl::set("u_shallows_color", to_linear(look.shallows_color) + 1e-4F);
   gl::set("u_river", glm::vec4(to_linear(look.river_color), look.river_clarity));
   gl::set("u_waves", glm::vec4(place_in_pattern(camera.eye, wave, noise_period), 1 / wave));

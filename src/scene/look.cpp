@@ -48,9 +48,9 @@ Params describe(Look& look) {
       param("clouds", look.clouds)
           .limits(0, 1)
           .help("How much of the sky has high clouds, or without air nebulae in `sky_color` and `haze_color`"),
-      param("sea_color", look.water_color).help("The colour of the deep sea"),
+      param("sea_color", look.sea_color).help("The colour of the deep sea"),
       param("shallows_color", look.shallows_color).help("What shallow water tints the ground"),
-      param("sea_clarity", look.water_clarity)
+      param("sea_clarity", look.sea_clarity)
           .unit("m")
           .limits(0.01, 1e6)
           .slider(0.5, 100)

@@ -26,9 +26,9 @@ struct Look {
   std::optional<double> air_height = {};
   double stars = 1;
   double clouds = 0.3;
-  Color water_color = rgb(0x0B3556);
+  Color sea_color = rgb(0x0B3556);
   Color shallows_color = rgb(0x4FD0C4);
-  double water_clarity = 9;
+  double sea_clarity = 9;
   Color river_color = rgb(0x17434C);
   double river_clarity = 1.6;
   bool shadows = true;

@@ -15,8 +15,8 @@ using cells::Coord;
 /// That of the first mark, so that every stage has something to show; else the first start's.
 Coord tile_to_show(const cells::Design& design) {
   for (const TileMark& mark : design.settings.marks) {
-    const DVec2 place =
-        mark.points.empty() ? DVec2(mark.at.x, mark.at.z) : DVec2(mark.points[0].front(), mark.points[0].back());
+    const DVec2 place = mark.points.empty() ? DVec2(mark.position.x, mark.position.z)
+                                            : DVec2(mark.points[0].front(), mark.points[0].back());
     const Coord tile = cells::cell_at(place / design.settings.cell_size) / design.side;
     if (design.has(tile)) return tile;
   }

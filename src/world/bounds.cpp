@@ -45,6 +45,26 @@ std::optional<ChartRect> on_map(const Domain& domain, ChartRect rect) {
   return rect.u.width() > 0 && rect.v.width() > 0 ? std::optional(rect) : std::nullopt;
 }
 
+Field field_from(const Space& space, Step step) {
+  const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = std::move(step), .is_self_contained = true});
+  return Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}}));
+}
+
+Field held_at_edges(const Field& field, const Space& space) {
+  if (!space.size) return field;
+  return field_from(space, [field, size = *space.size](const LayerWork& work) {
+    OwnedPositions inside{work.batch.positions};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const std::span<const double> places = work.batch.positions.axes[axis];
+      std::ranges::transform(places, inside.allocate(axis, places.size(), work.batch.scratch).begin(),
+                             [end = axis == 0 ? size.x : size.y](double place) { return std::clamp(place, 0.0, end); });
+    }
+    Batch batch(inside, work.batch.scratch);
+    batch.marks = work.batch.marks;
+    field.sample(batch, work.out);
+  });
+}
+
 void trim_at_edges(const Domain& domain, Chunk& chunk) {
   const ChartRect whole = rect_of(chunk.key);
   const std::optional<ChartRect> part = on_map(domain, whole);

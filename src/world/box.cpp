@@ -68,9 +68,7 @@ class Box final : public Domain {
   [[nodiscard]] std::vector<ChunkKey> witnesses() const override { return roots(home(), 0); }
 
   [[nodiscard]] OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const override {
-    const Buffer<DVec3> unscaled = scratch.take<DVec3>(points.size());
-    std::ranges::transform(points, unscaled.begin(), [&](const DVec3& point) { return point / scale_; });
-    return positions_at(unscaled, 3, scratch);
+    return unscaled_positions(points, scale_, 3, scratch);
   }
   /// Only its map's size and spacing mean anything: those of the finest level that `resolution` allows.
   [[nodiscard]] Result<Atlas> atlas(std::optional<Area> area, std::optional<std::size_t> resolution) const override {

@@ -6,6 +6,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/limits.hpp"
+#include "world/bounds.hpp"
 #include "world/checks.hpp"
 #include "world/compiled.hpp"
 #include "world/region.hpp"
@@ -110,7 +111,8 @@ Compiled::Compiled(Settings read, std::shared_ptr<const Domain> shape, std::shar
       domain(std::move(shape)),
       region(std::move(map)),
       density(settings.kind == Kind::volume ? std::make_shared<Density>(settings, compiler) : nullptr),
-      height(region ? region->height() : compiler.stack(settings.height, height_path, Stage::shape)),
+      height(region ? region->height()
+                    : held_at_edges(compiler.stack(settings.height, height_path, Stage::shape), compiler.space)),
       heights(region ? region->heights() : (density ? density->altitudes : ground_range(height, compiler))),
       towns(density ? Towns(settings.towns, density->land_for_towns(settings), compiler)
                     : plan_towns_on_heights(*this, compiler)),

@@ -26,6 +26,15 @@ Sheet grid_sheet(std::size_t width, std::size_t rows, double spacing, Coordinate
           }};
 }
 
+/// Row by row, both corners included.
+std::vector<ChunkKey> keys_between(const ChunkKey& first, const ChunkKey& last) {
+  std::vector<ChunkKey> keys;
+  for (std::int64_t z = first.z; z <= last.z; ++z) {
+    for (std::int64_t x = first.x; x <= last.x; ++x) keys.push_back({x, 0, z, first.level});
+  }
+  return keys;
+}
+
 class Plane : public Domain {
  public:
   Plane(double spacing, double world_scale) : spacing_(spacing), scale_(world_scale) {}
@@ -64,13 +73,7 @@ class Plane : public Domain {
   }
 
   [[nodiscard]] std::vector<ChunkKey> cover(const DVec3& point, double distance, int level) const override {
-    const ChunkKey first = key_at(point - distance, level);
-    const ChunkKey last = key_at(point + distance, level);
-    std::vector<ChunkKey> keys;
-    for (std::int64_t z = first.z; z <= last.z; ++z) {
-      for (std::int64_t x = first.x; x <= last.x; ++x) keys.push_back({x, 0, z, level});
-    }
-    return keys;
+    return keys_between(key_at(point - distance, level), key_at(point + distance, level));
   }
 
   [[nodiscard]] std::vector<ChunkKey> witnesses() const override {
@@ -103,9 +106,7 @@ class Plane : public Domain {
   }
 
   [[nodiscard]] OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const override {
-    const Buffer<DVec3> unscaled = scratch.take<DVec3>(points.size());
-    std::ranges::transform(points, unscaled.begin(), [&](const DVec3& point) { return point / scale_; });
-    return positions_at(unscaled, 2, scratch);
+    return unscaled_positions(points, scale_, 2, scratch);
   }
 
   void lift(const Positions& positions, std::span<const float> heights, std::span<DVec3> points,
@@ -158,12 +159,9 @@ class BoundedPlane final : public Plane {
   [[nodiscard]] std::vector<ChunkKey> cover(const DVec3& point, double distance, int level) const override {
     const ChunkKey first = key_at(point - distance, level);
     const ChunkKey last = key_at(point + distance, level);
-    std::vector<ChunkKey> keys;
-    for (std::int64_t z = std::max<std::int64_t>(first.z, 0); z <= last.z && z < chunks_along(1, level); ++z) {
-      for (std::int64_t x = std::max<std::int64_t>(first.x, 0); x <= last.x && x < chunks_along(0, level); ++x)
-        keys.push_back({x, 0, z, level});
-    }
-    return keys;
+    return keys_between(
+        {std::max<std::int64_t>(first.x, 0), 0, std::max<std::int64_t>(first.z, 0), level},
+        {std::min(last.x, chunks_along(0, level) - 1), 0, std::min(last.z, chunks_along(1, level) - 1), level});
   }
 
   [[nodiscard]] std::vector<ChunkKey> witnesses() const override {

@@ -6,6 +6,7 @@
 #include "hydro/landscape.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
+#include "world/bounds.hpp"
 #include "world/compiled.hpp"
 #include "world/signature.hpp"
 
@@ -20,26 +21,6 @@ constexpr double heights_bytes = 6;
 constexpr double shore_bytes = 22;
 constexpr double flow_bytes = 30;
 constexpr double water_bytes = 62;
-
-Field field_from(const Space& space, Step step) {
-  const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = std::move(step), .is_self_contained = true});
-  return Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}}));
-}
-
-/// A field that keeps, beyond the map, the values of its edges.
-Field held_at_edges(const Field& field, const Space& space) {
-  return field_from(space, [field, size = *space.size](const LayerWork& work) {
-    OwnedPositions inside{work.batch.positions};
-    for (std::size_t axis = 0; axis < 2; ++axis) {
-      const std::span<const double> places = work.batch.positions.axes[axis];
-      std::ranges::transform(places, inside.allocate(axis, places.size(), work.batch.scratch).begin(),
-                             [end = axis == 0 ? size.x : size.y](double place) { return std::clamp(place, 0.0, end); });
-    }
-    Batch batch(inside, work.batch.scratch);
-    batch.marks = work.batch.marks;
-    field.sample(batch, work.out);
-  });
-}
 
 /// An empty map is 0 everywhere.
 template <class T>
@@ -246,7 +227,9 @@ std::vector<MaterialSettings> usual_region_materials(const Settings& settings, c
   std::vector<MaterialSettings> materials{
       {.name = "grass"},
       {.name = "scree",
-       .where = {.start = Level{floor + 0.75 * relief}, .blend = 0.5 * relief, .height_noise = 0.1 * relief}},
+       .where = {.min_altitude = Level{floor + 0.75 * relief},
+                 .altitude_blend = 0.5 * relief,
+                 .altitude_noise = 0.1 * relief}},
       {.name = "rock", .texture_scale = 8, .where = {.slope = {38, 180}, .slope_blend = 10, .slope_noise = 5}}};
   if (settings.sea_level) materials.push_back({.name = "sand", .where = {.mask = {.field = "beach"}}});
   if (settings.water.has_waters())

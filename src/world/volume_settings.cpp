@@ -13,11 +13,33 @@ Params describe(BrushSettings& brush) {
           .unit("m")
           .slider(-500, 500)
           .help("The middle of a sphere or box, or the start of a capsule"),
-      triple_param("end", brush.end).unit("m").slider(-500, 500).help("The end of a capsule"),
-      param("radius", brush.radius).unit("m").limits(1e-3, 1e9).slider(1, 50).help("Of a sphere or capsule"),
-      triple_param("size", brush.size).unit("m").limits(1e-3, 1e9).slider(1, 100).help("Of a box, along its own axes"),
-      triple_param("rotation", brush.rotation).unit("°").limits(-360, 360).help("Turns a box about X, then Y, then Z"),
-      param("material", brush.material).help("What to fill or paint with; by default the first material"),
+      triple_param("end", brush.end)
+          .unit("m")
+          .slider(-500, 500)
+          .works_with("shape", "capsule")
+          .help("The end of a capsule"),
+      param("radius", brush.radius)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(1, 50)
+          .works_with("shape", "sphere")
+          .works_with("shape", "capsule")
+          .help("Of a sphere or capsule"),
+      triple_param("size", brush.size)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(1, 100)
+          .works_with("shape", "box")
+          .help("Of a box, along its own axes"),
+      triple_param("rotation", brush.rotation)
+          .unit("°")
+          .limits(-360, 360)
+          .works_with("shape", "box")
+          .help("Turns a box about X, then Y, then Z"),
+      param("material", brush.material)
+          .works_with("action", "fill")
+          .works_with("action", "paint")
+          .help("What to fill or paint with; by default the first material"),
   };
 }
 

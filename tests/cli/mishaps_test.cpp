@@ -62,12 +62,16 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
       {endless + repeated(hills, 600'000), "", "limit of 256"},
       {plain + repeated("[[fields.f{}]]\ntype = 'noise'\n", 1025), "", "limit of 1024"},
       {endless + "height = [" + repeated("{{}},", 5'000'000) + "]", "", "limit of 150000"},
+      {plain + "[[zones.z]]\npoints = [" + repeated("[0,0],", 2'500'000) + "]", "", "limit of 3000000"},
       {plain + "octaves = 25", "", "from 1 to 24"},
       {plain, "--area 2e11,0,2.00000001e11,1000", "1e+11"},
       {plain, "--resolution 16386", "16385"},
       {plain, "--area 0,0,16385,16385", "16385"},
       {region + "size = [16385, 16385]\n" + hills, "", "16385"},
-      {region + "size = [16384, 16384]\nerosion.strength = 1\n" + hills, "--max-memory 1G", "limit of 1024 MB"},
+      {region + "size = [16384, 16384]\nerosion.strength = 1\n" + hills, "--resolution 513 --max-memory 1G",
+       "limit of 1024 MB"},
+      {region + "size = [4096, 4096]\nerosion.strength = 1\nscatter = [{min_distance = 0.3}]\n" + hills,
+       "--only objects", "20 million"},
       {region + "height = [{type = 'image', file = 'huge.png'}]", "", "16385"},
       {region + "height = [{type = 'image', file = 'hollow.png'}]", "", "hollow.png"},
       {plain + "[[materials]]\ncolor_map = 'huge.png'", "", "16385"},
@@ -184,7 +188,7 @@ TEST(Mishap, RunningOutOfMemoryIsAnErrorOfTheProgram) {
   if (cap.empty()) GTEST_SKIP() << "The sanitizer cannot run under a cap.";
   const Folder folder;
   folder.write("plain.toml", endless + hills);
-  folder.write("wordy.toml", "a = [" + repeated("1,", 8'000'000) + "]");
+  folder.write("wordy.toml", "a = [" + repeated("[],", 2'900'000) + "]");
   for (const char* const command :
        {"bake plain.toml -o out --area 0,0,16000,16000 --only height --max-memory 9G", "check wordy.toml",
         "bake island -o out --set spacing=0.25 --max-memory 99G --only height"}) {

@@ -80,7 +80,7 @@ TEST(Erosion, LeavesNoCreasesAlongItsCoarseGridsEvenWhenItIsLight) {
 TEST(Erosion, ALowerTalusAngleLeavesFewerSteepSlopes) {
   const auto steep = [](double talus) {
     int count = 0;
-    for_each_slope(eroded(dome(129), {.strength = 1, .talus = talus, .hardness_variation = 0}), 8,
+    for_each_slope(eroded(dome(129), {.strength = 1, .talus_angle = talus, .hardness_variation = 0}), 8,
                    [&](const DVec2& slope) { count += length(slope) > std::tan(36 * pi / 180) ? 1 : 0; });
     return count;
   };

@@ -133,6 +133,16 @@ TEST(Sites, PadsBlendInAndLeaveTheRestAlone) {
   EXPECT_LT(sharpest, deepest / 2) << "no step at the rim";
 }
 
+TEST(Sites, KeepToAShareOfTheHeightRange) {
+  const World world = world_of(endless + hills + "sites = [{count = 4, min_altitude = '60%', max_altitude = '80%'}]");
+  const std::vector<Object> sites = objects_of(world, 0);
+  ASSERT_GT(sites.size(), 20U);
+  for (const Object& site : sites) {
+    EXPECT_GE(site.position.y, world.height_range().at(0.6) - 1e-3);
+    EXPECT_LE(site.position.y, world.height_range().at(0.8) + 1e-3);
+  }
+}
+
 TEST(Sites, WithoutACountTheyTakeGroundThatIsGentleDryAndOfTheRightMaterial) {
   const std::string land =
       endless + hills + "sea_level = -6\nmaterials = [{name = 'grass'}, {name = 'rock', min_altitude = 4}]\n";

@@ -118,7 +118,8 @@ void expect_sound_roads(const Planned& town, const TownSettings& settings) {
     const DVec3 middle = (town.surface[i] + town.surface[i + 1] + town.surface[i + 2]) / 3.0;
     const DVec3 area = cross(town.surface[i + 1] - town.surface[i], town.surface[i + 2] - town.surface[i]);
     const town::RoadBed& bed = plan.grading.bed();
-    if (length(area) < 0.5 || bed.lattice.sample(bed.gaps, plan.frame.point_of(middle)) > -plan.gauge.pavement - 0.8)
+    if (length(area) < 0.5 ||
+        bed.lattice.sample(bed.gaps, plan.frame.point_of(middle)) > -plan.gauge.sidewalk_width - 0.8)
       continue;
     ++checked;
     ASSERT_LE(std::acos(std::min(dot(unit(area), town.frame.up), 1.0)) * 180 / pi, settings.max_grade + 0.1);

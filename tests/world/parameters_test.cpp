@@ -138,6 +138,41 @@ TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHash) {
   for (std::size_t type = 0; type < layers.variants.size(); ++type) visit_values(layers.append(type), {}, expect_use);
 }
 
+TEST(Parameters, OneThatIsSaidToDoNothingLeavesTheHashAlone) {
+  std::set<std::string> shown;
+  std::map<std::string, std::uint64_t> usual;
+  for_each_use([&](Recipe recipe, const Param& param, const Path& path) {
+    if (param.companions.empty() || shown.contains(identity(param))) return;
+    const std::string before = recipe.text();
+    if (!recipe.set(path, param.key == "material" ? "'ore'" : trials_of(param)[0])) return;
+    Diagnostics faults;
+    static_cast<void>(recipe.read(faults));
+    if (std::ranges::count(faults, path, &Diagnostic::path) == 0) return;
+    EXPECT_NE(all_text(faults).find("does nothing without"), std::string::npos) << all_text(faults);
+    if (!usual.contains(before)) usual[before] = must(world_of(before, made_up_files()).hash());
+    EXPECT_EQ(must(world_of(recipe.text(), made_up_files()).hash()), usual[before]) << path.text();
+    shown.insert(identity(param));
+  });
+  EXPECT_GE(shown.size(), 20U);
+}
+
+TEST(Parameters, AKeyThatLacksItsCompanionGetsAWarningThatNamesIt) {
+  const auto said = [](const std::string& keys) {
+    return all_text(faults_of(endless + "[[height]]\ntype = 'noise'\n" + keys));
+  };
+  EXPECT_TRUE(
+      said("jitter = 0").starts_with(R"(r.toml:5:1: warning: 'jitter' does nothing without noise = "cellular")"));
+  EXPECT_EQ(said("jitter = 0\nnoise = 'Cellular'"), "");
+  EXPECT_NE(said("warp_scale = 9").find("'warp_scale' does nothing without 'warp'"), std::string::npos);
+  EXPECT_EQ(said("warp_scale = 9\nwarp = 0"), "");
+
+  // However many warnings come first, an error is still reported.
+  std::string strokes;
+  for (int i = 0; i < 300; ++i) strokes += "{size = [1, 1, 1]},";
+  EXPECT_TRUE(has_errors(faults_of("format = 1\nkind = 'volume'\ndensity = [{type = 'box'}]\nvolume.strokes = [" +
+                                   strokes + "{radius = -1}]")));
+}
+
 TEST(Parameters, AtTheirLimitsGiveFiniteGroundOrAnError) {
   std::set<std::pair<std::string, std::string>> done;
   for_each_use([&](const Recipe& recipe, const Param& param, const Path& path) {

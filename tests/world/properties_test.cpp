@@ -27,6 +27,9 @@ std::vector<Random> seeds() {
 void expect_to_read_back(const RandomRecipe& made) {
   Diagnostics faults;
   Settings settings = must(Recipe::parse(made.recipe.text(), "r.toml")).read(faults);
+  // Keys are drawn one by one, so some lack those that they work with.
+  std::erase_if(faults,
+                [](const Diagnostic& fault) { return fault.message.find("does nothing") != std::string::npos; });
   EXPECT_EQ(all_text(faults), "");
   std::size_t found = 0;
   for_each_param(describe(settings), {}, [&](const Param& param, const Path& path) {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -77,6 +78,22 @@ TEST(Region, QueriesAndBakesStopAtItsEdge) {
               HasSubstr("the whole map is 0,0,200,100"));
 }
 
+TEST(BoundedMap, KeepsItsHeightAndSlopeAtItsEdges) {
+  // A plane that rises by a half eastward, and goes on doing so on both sides of the map.
+  const std::string ramp =
+      "size = [128, 128]\nheight = [{type = 'gradient', from = [-200, 0], to = [600, 0], amplitude = 400}]";
+  for (const std::string kind : {"region", "tiles"}) {
+    const Chunk chunk =
+        chunk_of(world_of(fmt::format("format = 1\nkind = '{}'\nspacing = 0.8\n{}", kind, ramp)), {0, 0, 0, 2});
+    for (std::size_t i = 0; i < chunk.ground.positions.size(); ++i)
+      ASSERT_NEAR(chunk.origin.y + chunk.ground.positions[i].y,
+                  100 + (chunk.origin.x + chunk.ground.positions[i].x) / 2, 1e-3)
+          << kind;
+    for (const std::uint32_t corner : chunk.triangles())
+      ASSERT_NEAR(chunk.ground.normals[corner].x / chunk.ground.normals[corner].y, -0.5, 1e-3) << kind;
+  }
+}
+
 TEST(Region, TakesItsSizeFromAnImage) {
   const Grid<float> pixels = made_up_grid<float>(40, 20, 1, {});
   const auto size_of = [&](const std::string& settings, std::optional<DVec2> cell) {
@@ -132,9 +149,10 @@ TEST(Region, SaysSoWhenWaterWouldDoNothing) {
   const auto said = [](const std::string& settings) {
     return all_text(faults_of(region + "size = [99, 99]\nheight = [{type = 'gradient'}]\n" + settings));
   };
-  EXPECT_THAT(said("erosion.talus = 30"), HasSubstr("warning: 'erosion' does nothing without 'strength'"));
+  EXPECT_THAT(said("erosion.talus_angle = 30"), HasSubstr("warning: 'erosion' does nothing without 'strength'"));
   EXPECT_THAT(said("rivers.width = 30"), HasSubstr("'rivers' does nothing without 'count'"));
   EXPECT_THAT(said("lakes.depth = 3"), HasSubstr("'lakes' does nothing without 'count'"));
+  EXPECT_THAT(said("shore.beach_width = 30"), HasSubstr("'shore' does nothing without 'sea_level'"));
   EXPECT_THAT(said("rivers.catchment = 4"), HasSubstr("no stream on the map's 0.01 km² of land is large enough"));
   EXPECT_THAT(said("rivers.count = 4\nsea_level = 1000"), HasSubstr("raise the land"));
   EXPECT_EQ(said("erosion.strength = 0\nrivers.count = 0"), "");

@@ -82,9 +82,10 @@ void expect_seated(const World& world, std::size_t least) {
   for (std::size_t i = 0; i < road.size(); ++i) {
     const double gap = world.domain().altitude(road[i]) - ground[i].altitude;
     ASSERT_GT(gap, ground[i].water_depth) << "the ground or the water shows through the road";
-    // A pavement may stand on a low wall.
-    const bool is_pavement = bed.lattice.sample(bed.gaps, town.frame.point_of(road[i] / metre)) > -town.gauge.pavement;
-    aloft += gap > 0.4 * metre && !is_pavement ? 1 : 0;
+    // A sidewalk may stand on a low wall.
+    const bool is_sidewalk =
+        bed.lattice.sample(bed.gaps, town.frame.point_of(road[i] / metre)) > -town.gauge.sidewalk_width;
+    aloft += gap > 0.4 * metre && !is_sidewalk ? 1 : 0;
   }
   EXPECT_LT(aloft, road.size() / 10) << "more than bridges";
 }

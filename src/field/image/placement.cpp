@@ -54,6 +54,7 @@ Params describe(PlacementSettings& placement) {
               .unit("m")
               .limits(0, limits::coordinate)
               .slider(0, 5000)
+              .works_with("repeat", "stamp")
               .help("The space between repeated stamps")};
 }
 

@@ -31,9 +31,13 @@ Params describe(NoiseLayer& layer) {
                  .limits(0, 1)
                  .help("How much detail fades in hollows, leaving smooth valleys"),
              choice("cell", noise.cell, {"f1", "f2", "edge", "value"})
+                 .works_with("noise", "cellular")
                  .help("Cellular noise: distance to the nearest point, to the second, their difference, or a value a "
                        "cell"),
-             param("jitter", noise.jitter).limits(0, 1).help("Cellular noise: 0 is a square grid, 1 is random"),
+             param("jitter", noise.jitter)
+                 .limits(0, 1)
+                 .works_with("noise", "cellular")
+                 .help("Cellular noise: 0 is a square grid, 1 is random"),
              param("seed", layer.seed).slider(0, 100).help("Another number gives this layer alone another pattern"),
              param("offset", noise.offset)
                  .unit("m")

@@ -26,7 +26,7 @@ struct Blueprint {
   Range possible;  ///< Those at which it still looks right.
   int variants = 2;
   double weight = 1;
-  int most = 100'000;
+  int max_count = 100'000;
   double yard = 0;
 };
 

@@ -63,7 +63,7 @@ class Stocker {
                suggest(set, names_of(blueprints_, &Blueprint::set)));
       for (const Blueprint& blueprint : blueprints_) {
         if (is_in(blueprint))
-          add_built_in(blueprint, {blueprint.footprint, blueprint.weight, blueprint.most, blueprint.yard});
+          add_built_in(blueprint, {blueprint.footprint, blueprint.weight, blueprint.max_count, blueprint.yard});
       }
     }
     for (std::size_t i = 0; i < settings_.buildings.size(); ++i)
@@ -134,7 +134,7 @@ class Stocker {
         report(path / "model", "'model' is empty", "name a built-in building or a glTF file");
       return;
     }
-    Design design{.weight = building.weight, .most = building.most};
+    Design design{.weight = building.weight, .max_count = building.max_count};
     if (building.footprint) design.footprint = {building.footprint->x, building.footprint->z};
     const auto blueprint = std::ranges::find(blueprints_, lower_case(building.model), &Blueprint::name);
     if (blueprint != blueprints_.end()) {

@@ -9,7 +9,7 @@ namespace knoll::town {
 struct Design {
   DVec2 footprint{0};
   double weight = 1;
-  int most = 0;
+  int max_count = 0;
   double yard = 0;                        ///< Open ground that it likes to have beside it.
   std::vector<std::uint32_t> rules = {};  ///< Its variants, from the lowest to the tallest.
 };

@@ -8,7 +8,7 @@ namespace knoll::town {
 struct Lot {
   Rectangle plot = {};  ///< Its footprint, with the front toward its street.
   double height = 0;
-  DVec2 gate{0};  ///< Where its path meets the road or the pavement.
+  DVec2 gate{0};  ///< Where its path meets the road or the sidewalk.
   std::uint32_t link = 0;
   std::uint32_t district = 0;
   std::uint32_t rule = 0;  ///< Among the town's own.
@@ -23,7 +23,7 @@ struct RoadBed {
 
   Lattice lattice;
   std::vector<float> heights;
-  std::vector<float> gaps;  ///< The distance beyond the nearest road and its pavement, as far as that matters.
+  std::vector<float> gaps;  ///< The distance beyond the nearest road and its sidewalk, as far as that matters.
 
   [[nodiscard]] double height(const DVec2& point) const { return lattice.sample(heights, point); }
   /// Keeps the heights on the roads that are left in `network`, and carries them smoothly on over their banks.

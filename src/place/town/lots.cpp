@@ -6,7 +6,7 @@ namespace knoll::town {
 namespace {
 
 constexpr double alley = 2.5;      ///< The least gap between buildings.
-constexpr double forecourt = 1.5;  ///< The least between a building and a road or its pavement.
+constexpr double forecourt = 1.5;  ///< The least between a building and a road or its sidewalk.
 constexpr double doorstep = 0.9;   ///< The most that a lot is above or below its street.
 constexpr double freeboard = 0.3;
 
@@ -65,10 +65,10 @@ class LotFinder {
       const double area = designs[i].footprint.x * designs[i].footprint.y;
       // Even a thrifty town has one of everything.
       if (count > 0) keys[i] = mix(keys[i], 1.0, search_.thrift * search_.thrift) * mix(1.0, area, search_.thrift);
-      if (count == 0 && designs[i].most == 1) keys[i] = -area;
+      if (count == 0 && designs[i].max_count == 1) keys[i] = -area;
     }
     std::vector<std::uint32_t> order = order_of(keys);
-    std::erase_if(order, [&](std::uint32_t i) { return counts_[district][i] >= designs[i].most; });
+    std::erase_if(order, [&](std::uint32_t i) { return counts_[district][i] >= designs[i].max_count; });
     return order;
   }
 
@@ -101,7 +101,7 @@ class LotFinder {
     const double inward = 1 - (from_heart(lot.gate) - reach.low) / std::max(reach.width(), 1.0);
     const double share = saturate(mix(inward, random.with("height").between(-0.2, 1.2), gauge_.is_paved ? 0.45 : 0.9));
     lot.rule = design.rules[static_cast<std::size_t>(share * 0.999 * static_cast<double>(design.rules.size()))];
-    lot.is_landmark = design.most == 1;
+    lot.is_landmark = design.max_count == 1;
     taken_.add(lots_.size(), lot.plot.centre, length(lot.plot.half));
     lots_.push_back(lot);
   }
@@ -120,7 +120,7 @@ class LotFinder {
     const DVec2 half = design.footprint / (2 * frame.stretch(furthest, street_height - doorstep));
 
     const double roomy = std::max(2 * gauge_.apron, forecourt) + 0.02;
-    const double tight = std::max(gauge_.apron - gauge_.pavement, forecourt) + 0.02;
+    const double tight = std::max(gauge_.apron - gauge_.sidewalk_width, forecourt) + 0.02;
     const double garden = gauge_.is_paved ? 0 : random.with("garden").between(0, 1.5) * (1 - search_.thrift);
     for (const double setback : {tight + garden, roomy, roomy + 1.5}) {
       lot.plot = {lot.gate + out * (setback + half.y), -out, half};
@@ -149,7 +149,7 @@ class LotFinder {
     return fits;
   }
 
-  /// Level ground may reach a road's edge, and under its pavement, if that is not lower than it nor much higher.
+  /// Level ground may reach a road's edge, and under its sidewalk, if that is not lower than it nor much higher.
   bool fits_among_roads(const Lot& lot, Range& heights) const {
     bool fits = true;
     const double apron = gauge_.apron;
@@ -161,14 +161,14 @@ class LotFinder {
           const DVec2& to = network_.nodes[link.to].point;
           const double gap = lot.plot.distance_to(from, to) - gauge_.verge(link.is_main);
           if (gap >= std::max(2 * apron, forecourt)) return;
-          fits = gap >= std::max(apron - gauge_.pavement, forecourt);
+          fits = gap >= std::max(apron - gauge_.sidewalk_width, forecourt);
           for (const DVec2& point : {from, to}) {
             const DVec2 back =
                 point + left_of(unit(to - from)) *
                             std::copysign(gauge_.verge(link.is_main), dot(lot.plot.centre - point, left_of(to - from)));
             // On a planet a pad's plane rises toward its edges.
             const double road = search_.bed.height(back) - search_.frame.plane_height(lot.plot.centre, 0, back);
-            narrow(heights, road - (gauge_.pavement > 0 ? doorstep : doorstep / 2), road + 0.05);
+            narrow(heights, road - (gauge_.sidewalk_width > 0 ? doorstep : doorstep / 2), road + 0.05);
           }
         });
     return fits;

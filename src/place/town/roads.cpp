@@ -84,7 +84,7 @@ class RoadMesher {
     const std::size_t side = bed_.lattice.side();
     for (std::size_t node = 0; node + side + 1 < gaps.size(); ++node) {
       const std::array nodes{node, node + side, node + side + 1, node + 1};
-      if (std::ranges::all_of(nodes, [&](std::size_t i) { return gaps[i] > gauge_.pavement + 0.5; })) continue;
+      if (std::ranges::all_of(nodes, [&](std::size_t i) { return gaps[i] > gauge_.sidewalk_width + 0.5; })) continue;
       Polygon cell(4);
       std::ranges::transform(nodes, cell.begin(), [&](std::size_t i) {
         const double spread = gauge_.is_paved ? 0.04 : 0.13;
@@ -105,18 +105,18 @@ class RoadMesher {
   }
 
  private:
-  [[nodiscard]] double top() const { return lift_ + (gauge_.pavement > 0 ? kerb_height : 0); }
+  [[nodiscard]] double top() const { return lift_ + (gauge_.sidewalk_width > 0 ? kerb_height : 0); }
 
   [[nodiscard]] std::vector<float> kerb_gaps() const {
     std::vector<float> gaps = bed_.gaps;
-    for (float& gap : gaps) gap += static_cast<float>(gauge_.pavement);
+    for (float& gap : gaps) gap += static_cast<float>(gauge_.sidewalk_width);
     for (std::uint32_t node = 0; node < town_.network.nodes.size(); ++node) {
       const std::vector<std::uint32_t>& links = town_.network.nodes[node].links;
       for (std::size_t i = 0; i < links.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) round_corner(node, {links[i], links[j]}, gaps);
       }
     }
-    for (std::size_t node = 0; node < gaps.size() && !gauge_.is_paved && gauge_.pavement == 0; ++node)
+    for (std::size_t node = 0; node < gaps.size() && !gauge_.is_paved && gauge_.sidewalk_width == 0; ++node)
       gaps[node] += static_cast<float>(seed_.with(node).with(0).between(0.05, 0.5));
     return gaps;
   }
@@ -132,7 +132,7 @@ class RoadMesher {
     if (dot(ways[0], ways[1]) < -0.6 || dot(ways[0], ways[1]) > 0.5) return;
     const auto inward = [&](std::size_t i) { return unit(ways[1 - i] - ways[i] * dot(ways[0], ways[1])); };
     // The rounded corner stays on the level ground, and off the lots.
-    const double radius = gauge_.pavement + std::min(0.35 * gauge_.road_width, 1.5 * gauge_.apron);
+    const double radius = gauge_.sidewalk_width + std::min(0.35 * gauge_.road_width, 1.5 * gauge_.apron);
     const std::array normals{inward(0), inward(1)};
     bed_.lattice.around(centre, 2 * (gauge_.kerb(true) + radius), [&](std::size_t i) {
       DVec2 depths;
@@ -148,11 +148,12 @@ class RoadMesher {
   void pave(const Polygon& cell) {
     const Vec3 road = gauge_.is_paved ? asphalt : dirt;
     band(cell, {-1e9, 0}, {lift_, lift_}, road,
-         gauge_.pavement > 0 || gauge_.is_paved ? std::optional(gauge_.pavement > 0 ? top() : -skirt) : std::nullopt);
-    if (gauge_.pavement > 0) {
-      const double stone = std::min(0.3, gauge_.pavement / 2);
+         gauge_.sidewalk_width > 0 || gauge_.is_paved ? std::optional(gauge_.sidewalk_width > 0 ? top() : -skirt)
+                                                      : std::nullopt);
+    if (gauge_.sidewalk_width > 0) {
+      const double stone = std::min(0.3, gauge_.sidewalk_width / 2);
       band(cell, {0, stone}, {top(), top()}, kerbstone, {});
-      band(cell, {stone, gauge_.pavement}, {top(), top()}, flags, -skirt);
+      band(cell, {stone, gauge_.sidewalk_width}, {top(), top()}, flags, -skirt);
     } else if (!gauge_.is_paved) {
       band(cell, {0, 0.5}, {lift_, -0.03}, dirt * Vec3(0.72F, 0.8F, 0.66F), -skirt);
     }
@@ -298,7 +299,7 @@ class RoadMesher {
       return Corner{point, from_gate <= 0 ? road : std::max(ground, mix(road, ground, saturate(from_gate / setback))),
                     color};
     };
-    const std::array stops{-std::min(0.6, gauge_.is_paved ? gauge_.pavement : 0.6),
+    const std::array stops{-std::min(0.6, gauge_.is_paved ? gauge_.sidewalk_width : 0.6),
                            0.0,
                            setback / 3,
                            2 * setback / 3,
@@ -343,7 +344,8 @@ std::vector<Stand> lamps_of(const Town& town, const Survey& survey) {
           station_at(town, street, span.at((static_cast<double>(i) + 0.5) / static_cast<double>(count)));
       const DVec2 out = station.left * (i % 2 == 0 ? 1.0 : -1.0);
       const DVec2 point = station.point + out * (gauge.kerb(station.is_main) + 0.55);
-      const bool is_in_road = town.grading.bed().lattice.sample(town.grading.bed().gaps, point) + gauge.pavement < 0.25;
+      const bool is_in_road =
+          town.grading.bed().lattice.sample(town.grading.bed().gaps, point) + gauge.sidewalk_width < 0.25;
       if (!is_in_road && survey.room(point) >= survey.shore())
         lamps.push_back({point, -out, town.grading.at(point).height});
     }

@@ -14,7 +14,7 @@ struct Stand {
 /// How far roads lie over the levelled ground, whose triangles cut the corners of their slopes.
 double road_lift(const Gauge& gauge);
 
-/// Roads, pavements, markings, bridges and the paths to the doors, for a town whose ground is graded.
+/// Roads, sidewalks, markings, bridges and the paths to the doors, for a town whose ground is graded.
 std::vector<RoadPiece> mesh_roads(const Town& town, const Survey& survey, Random seed);
 
 /// Each faces the road.

@@ -36,7 +36,7 @@ Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest
       block(settings.block.x, settings.block.z),
       is_paved(paving_of(settings) == Paving::asphalt),
       road_width(settings.road_width.value_or(is_paved ? 7.5 : 4)),
-      pavement(settings.pavement.value_or(is_paved ? 2 : 0)),
+      sidewalk_width(settings.sidewalk_width.value_or(is_paved ? 2 : 0)),
       cell(finest),
       edge(settings.edge),
       max_cut(settings.max_cut),

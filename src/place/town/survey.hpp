@@ -18,7 +18,7 @@ struct Gauge {
   DVec2 block{0};
   bool is_paved = false;
   double road_width = 0;
-  double pavement = 0;
+  double sidewalk_width = 0;
   double cell = 0;
   double apron =
       0;  ///< Level ground reaches this far beyond what it carries, so that every triangle under that is level.
@@ -27,9 +27,9 @@ struct Gauge {
   double max_cut = 0;
   double max_bridge = 0;
 
-  /// From the middle of a road to its kerb, and to the back of its pavement.
+  /// From the middle of a road to its kerb, and to the back of its sidewalk.
   [[nodiscard]] double kerb(bool is_main) const { return road_width * (is_main ? 2.0 / 3 : 0.5); }
-  [[nodiscard]] double verge(bool is_main) const { return kerb(is_main) + pavement; }
+  [[nodiscard]] double verge(bool is_main) const { return kerb(is_main) + sidewalk_width; }
   /// To the end of the level ground of the widest road.
   [[nodiscard]] double core() const { return verge(true) + apron; }
   /// The most that a street climbs in a metre, which leaves a little for junctions.

@@ -2,7 +2,7 @@
 // meshes. Both are shaded here.
 
 uniform vec3 u_sea;  // 1 if there is one; its level above the eye; how deep one sees into it.
-uniform vec3 u_water_color;
+uniform vec3 u_sea_color;
 uniform vec3 u_shallows_color;
 uniform vec4 u_river;  // The colour of rivers and lakes, and how deep one sees into them.
 uniform vec4 u_waves;  // The eye's place in the waves' noise, and 1 / their size.
@@ -59,7 +59,7 @@ vec3 water_color(Water water, vec3 ray, vec3 bed, float depth) {
   vec3 light = sun * saturate(dot(up, u_sun)) + skylight_at(up);
   float murk = depth / clarity_of(water) * (1.6 - 0.6 * steepness);
   vec3 shallows = mix(u_shallows_color, sqrt(u_shallows_color) * 0.8, water.inland);
-  vec3 body = mix(u_shallows_color * mix(0.3, 0.2, water.inland), mix(u_water_color, u_river.rgb, water.inland), 1.0 - exp(-0.8 * murk)) * light;
+  vec3 body = mix(u_shallows_color * mix(0.3, 0.2, water.inland), mix(u_sea_color, u_river.rgb, water.inland), 1.0 - exp(-0.8 * murk)) * light;
   vec3 color = mix(body, bed * pow(shallows, vec3(min(2.5 * murk, 1.5))), exp(-1.7 * murk));
 
   // At a glancing angle only the near sides of the waves show, so they differ little.
