@@ -7,6 +7,8 @@ option(KNOLL_INSTALL "Add the rules that install and package Knoll" ${PROJECT_IS
 option(KNOLL_TESTS "Build the tests" OFF)
 option(KNOLL_BENCHMARKS "Build knoll-bench" OFF)
 option(KNOLL_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+string(COMPARE NOTEQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_in_a_game)
+option(KNOLL_FAST_DEBUG "Optimise Knoll even in a Debug build" ${is_in_a_game})
 option(KNOLL_HEADERS_ONLY "Take only headers from the runtime's dependencies, as when cross-compiling" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,5 +1,10 @@
 # In order: a part uses only parts above it. The test `layering` checks the includes against this list.
 
+if(KNOLL_FAST_DEBUG AND NOT MSVC)
+  # Unoptimised kernels are a hundred times slower, or more. MSVC refuses to optimise beside its run-time checks.
+  add_compile_options($<$<CONFIG:Debug>:-O2>)
+endif()
+
 # The runtime, which a game links. It touches no file and no graphics interface.
 knoll_part(base PUBLIC glm::glm tl::expected fmt::fmt Threads::Threads PRIVATE hwy::hwy)
 knoll_part(scene USES base)
