@@ -159,6 +159,13 @@ Result<double> memory_for(const Baking& baking) {
       .and_then([&](double share) { return memory_for_heights(baking, *objects, share); });
 }
 
+Status check_least_work(const Baking& baking) {
+  if (!baking.world.has_heights()) return memory_for_volume(baking).map([](double /*bytes*/) {});
+  return (baking.wants("objects") ? check_search(baking.world, baking.atlas) : Status())
+      .and_then([&] { return memory_for_heights(baking, 0, baking.options.max_error ? 0 : 1); })
+      .map([](double /*bytes*/) {});
+}
+
 Result<Range> measure_heights(const Baking& baking) {
   Range range = no_heights;
   for (const FileList::Sampling& sampling : files_of(baking).samplings) {
@@ -184,7 +191,8 @@ Result<Baked> bake_area(Baking& baking, const fs::path& path) {
       .and_then([&] {
         baked.files = folder.drafted();
         baked.manifest = manifest_of(baking, baked.files);
-        baked.shortfalls = baking.shortfalls;
+        baked.shortfalls = engine_warnings(baking);
+        baked.shortfalls.insert(baked.shortfalls.end(), baking.shortfalls.begin(), baking.shortfalls.end());
         return folder.commit(baked.manifest);
       })
       .map([&] { return baked; });

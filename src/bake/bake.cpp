@@ -59,9 +59,8 @@ Status check_bake(const World& world, const BakeOptions& options, const Jobs& jo
   return check_options(world, options)
       .and_then([&] { return world.domain().atlas(options.area, options.resolution); })
       .and_then([&](Atlas&& atlas) {
-        return memory_for({.world = world, .options = options, .jobs = jobs, .atlas = std::move(atlas)});
-      })
-      .map([](double /*bytes*/) {});
+        return check_least_work({.world = world, .options = options, .jobs = jobs, .atlas = std::move(atlas)});
+      });
 }
 
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {

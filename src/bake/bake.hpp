@@ -50,14 +50,17 @@ std::vector<std::string> bake_parts();
 
 struct Baked {
   std::vector<std::string> files;
-  Diagnostics shortfalls;  ///< A warning for each planning cell in which a lane or some sites did not fit.
-  std::string manifest;    ///< The text of world.json. Empty while other shards have tiles to bake.
-  std::size_t tiles = 0;   ///< Of the whole bake.
+  /// Warnings: of an engine's terrain that is coarser than the bake, and of each planning cell in which a lane or some
+  /// sites did not fit.
+  Diagnostics shortfalls;
+  std::string manifest;   ///< The text of world.json. Empty while other shards have tiles to bake.
+  std::size_t tiles = 0;  ///< Of the whole bake.
   std::size_t tiles_written = 0;
   std::size_t tiles_found = 0;  ///< Those of this shard that an earlier run had finished.
 };
 
-/// Whether an untiled bake is within all limits. A draft of the world will do, and is quicker to compile.
+/// Whether an untiled bake is within those limits that do not depend on the ground, so that a draft of the world will
+/// do.
 Status check_bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
 
 /// A bake that fails or is killed leaves the earlier one in the folder whole.

@@ -157,6 +157,18 @@ std::string terrain_json(const Baking& baking) {
   return fmt::format(R"({{"width": {}, "rows": {}, {}}})", grid.width, grid.rows, importer->numbers(baking));
 }
 
+Diagnostics engine_warnings(const Baking& baking) {
+  const Importer* const importer = importer_for(baking.options.target);
+  if (importer == nullptr || !has_terrain(baking)) return {};
+  const TerrainGrid grid = importer->grid(baking);
+  const Sheet& map = baking.atlas.map;
+  if (100 * grid.width >= 98 * (map.width - 1) && 100 * grid.rows >= 98 * (map.rows - 1)) return {};
+  return {{.message = fmt::format("{}'s terrain has only {} by {} samples for the bake's {} by {}",
+                                  importer->habits().title, grid.width, grid.rows, map.width, map.rows),
+           .hint = "it takes none larger; to keep the detail, bake with --tile 4096",
+           .severity = Severity::warning}};
+}
+
 Status check_engine_tiles(const World& world, const BakeOptions& options) {
   if (options.target != Target::godot || !is_flat(world) || *options.tile % 64 == 0) return {};
   return failure("Terrain3D's regions need tiles that are a multiple of 64 cells", "try --tile 1024");

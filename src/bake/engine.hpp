@@ -15,6 +15,9 @@ std::vector<OutputFile> shared_engine_files(const Baking& whole);
 /// The numbers of the engine's terrain, as JSON: null if it has none.
 std::string terrain_json(const Baking& baking);
 
+/// A warning if even the engine's largest terrain is coarser than the bake.
+Diagnostics engine_warnings(const Baking& baking);
+
 /// Fails if the engine cannot take tiles of that size.
 Status check_engine_tiles(const World& world, const BakeOptions& options);
 

@@ -22,6 +22,14 @@ Json tiles_of(const Baking& baking, const std::optional<TileGrid>& grid) {
           {"row", baking.tile->row}};
 }
 
+/// As the recipe has it, but in finished metres.
+Json size_of(const World& world) {
+  const Space space = world.domain().space();
+  const double scale = world.settings().world_scale;
+  if (space.box) return {space.box->x * scale, space.box->y * scale, space.box->z * scale};
+  return space.size ? Json{space.size->x * scale, space.size->y * scale} : Json();
+}
+
 /// Null if there is no such member.
 const Json& member(const Json& object, const char* key) {
   static const Json none;
@@ -57,8 +65,7 @@ std::string manifest_of(const Baking& baking, const std::vector<std::string>& fi
       {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
       {"radius", curvature > 0 ? Json(world.domain().space().radius * settings.world_scale) : Json()},
       {"sea_level", sea ? Json(*sea) : Json()},
-      {"size", box ? Json{box->x * settings.world_scale, box->y * settings.world_scale, box->z * settings.world_scale}
-                   : Json()},
+      {"size", size_of(world)},
       {"height", box ? Json() : heights},
       {"terrain", tiles ? Json() : Json::parse(terrain_json(baking))},
       {"tiles", tiles_of(baking, tiles)},

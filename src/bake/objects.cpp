@@ -39,6 +39,9 @@ std::vector<Tiling> tilings_of(const World& world, const Atlas& atlas, double si
   return tilings;
 }
 
+/// Of the tiles that an estimate looks at.
+constexpr double sample_side = 8;
+
 using Task = std::pair<const Tiling*, double>;
 
 Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& atlas, const std::vector<Task>& tasks,
@@ -61,23 +64,27 @@ tl::unexpected<Diagnostics> too_many(const std::string& amount) {
 
 }  // namespace
 
-Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jobs& jobs) {
-  constexpr double side = 8;
-  constexpr int samples = 48;
-  const std::vector<Tiling> tilings = tilings_of(world, atlas, side);
-  std::vector<Task> tasks;
+Status check_search(const World& world, const Atlas& atlas) {
   double places = 0;
-  for (const Tiling& tiling : tilings) {
-    places += 0.6 * side * side * tiling.across * tiling.down;
-    for (int i = 0; i < samples; ++i)
-      tasks.emplace_back(&tiling, std::floor(Random{}.with(i).share() * tiling.across * tiling.down));
-  }
+  for (const Tiling& tiling : tilings_of(world, atlas, sample_side))
+    places += 0.6 * sample_side * sample_side * tiling.across * tiling.down;
   if (const Lanes* lanes = world.earthworks().lanes()) {
     // A stretch of lane is as much work as a thousand places.
     for (const ChartRect& rect : atlas.cover) places += 1000 * rect.u.width() * rect.v.width() / lanes->cell_area();
   }
-  // Even rules that place next to nothing must try every place.
   if (places > 50 * limits::objects) return too_many(fmt::format("try {:.3g} places", places));
+  return {};
+}
+
+Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  if (const Status status = check_search(world, atlas); !status) return failure(status);
+  constexpr int samples = 48;
+  const std::vector<Tiling> tilings = tilings_of(world, atlas, sample_side);
+  std::vector<Task> tasks;
+  for (const Tiling& tiling : tilings) {
+    for (int i = 0; i < samples; ++i)
+      tasks.emplace_back(&tiling, std::floor(Random{}.with(i).share() * tiling.across * tiling.down));
+  }
   const auto found = run(world, atlas, tasks, jobs);
   if (!found) return failure(found);
   double count = 0;

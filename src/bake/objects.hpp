@@ -9,6 +9,9 @@ namespace knoll {
 
 struct Baking;
 
+/// Fails if there are too many places to try, however few of them would get an object.
+Status check_search(const World& world, const Atlas& atlas);
+
 /// About how many objects an atlas holds, from a sample of it. Fails if that, or the search, is past the limit.
 Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jobs& jobs);
 

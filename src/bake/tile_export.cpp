@@ -127,11 +127,10 @@ std::string cells_json(const World& world, const Atlas& atlas) {
   Names names(resources_of(world).size());
   std::ranges::transform(resources_of(world), names.begin(),
                          [](const TileResource& own) { return in_quotes(own.name); });
-  return fmt::format(
-      R"({{"size": {}, "column": {}, "row": {}, "width": {}, "rows": {}, "tile_size": {}, "unit_width": {}, )"
-      R"("resources": [{}]}})",
-      cell_size_of(world), box.first.x, box.first.y, box.size().x, box.size().y, world.settings().tiles->tile_size,
-      world.settings().tiles->unit_width, fmt::join(names, ", "));
+  return fmt::format(R"({{"cell_size": {}, "column": {}, "row": {}, "width": {}, "rows": {}, "tile_size": {}, )"
+                     R"("unit_width": {}, "resources": [{}]}})",
+                     cell_size_of(world), box.first.x, box.first.y, box.size().x, box.size().y,
+                     world.settings().tiles->tile_size, world.settings().tiles->unit_width, fmt::join(names, ", "));
 }
 
 }  // namespace knoll

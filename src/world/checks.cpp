@@ -53,12 +53,6 @@ void warn_of_idle_keys(const Settings& settings, const Recipe& recipe, Diagnosti
           {.message = std::move(message), .hint = std::move(hint), .path = path, .severity = Severity::warning});
   };
   if (!settings.lanes.width) warn({{"lanes"}}, "there are no lanes without a 'width'", "add width = 8");
-  for (std::size_t i = 0; i < settings.volume.strokes.size(); ++i) {
-    const Path stroke = Path{{"volume", "strokes"}} / i;
-    const Brush::Shape shape = settings.volume.strokes[i].shape;
-    if (shape != Brush::Shape::capsule) warn(stroke / "end", "only a capsule has an 'end'", R"(add shape = "capsule")");
-    if (shape != Brush::Shape::box) warn(stroke / "size", "only a box has a 'size'", R"(add shape = "box")");
-  }
   if (settings.kind == Kind::volume) return;
   if (settings.size && settings.size->y != 0)
     warn({{"size"}}, "a map's size has no height, so the middle number is not used", "write size = [x, z]");

@@ -11,7 +11,8 @@ std::string recipe_reference() {
 <!-- Made by `knoll reference`. To change it, edit the parameter declarations and run scripts/update-docs. -->
 
 A recipe is a TOML file. Lengths are metres and angles degrees. X is east, Y is up and Z is south, as in glTF.
-Paths are relative to the recipe. A key that does nothing without another gets a warning. Only `format`, `kind` and a shape are needed:
+Paths are relative to the recipe. A key such as `warp_scale` gets a warning if the key that it works with is left out.
+Only `format`, `kind` and a shape are needed:
 
 ```toml
 format = 1

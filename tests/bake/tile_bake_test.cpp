@@ -35,7 +35,7 @@ TEST(TileBake, TiledDrawsEachCellWithItsOwnTile) {
   EXPECT_EQ(indices_of(folder, "out/resources.png", 80).values, expected.resources.values);
   ASSERT_EQ(std::ranges::max(expected.resources.values), 2);
   const auto manifest = nlohmann::json::parse(contents(folder / "out/world.json"))["cells"];
-  EXPECT_EQ(std::tuple(manifest["size"], manifest["column"], manifest["rows"]), std::tuple(4, -25, 50));
+  EXPECT_EQ(std::tuple(manifest["cell_size"], manifest["column"], manifest["rows"]), std::tuple(4, -25, 50));
 
   const std::string draw = "QT_QPA_PLATFORM=offscreen tmxrasterizer --no-smoothing ";
   const Outcome outcome = folder.run(draw + "--hide-layer objects out/tiles.tmx map.png");

@@ -70,7 +70,7 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
       {region + "size = [16385, 16385]\n" + hills, "", "16385"},
       {region + "size = [16384, 16384]\nerosion.strength = 1\n" + hills, "--resolution 513 --max-memory 1G",
        "limit of 1024 MB"},
-      {region + "size = [4096, 4096]\nerosion.strength = 1\nscatter = [{min_distance = 0.3}]\n" + hills,
+      {region + "size = [6000, 6000]\nerosion.strength = 1\nscatter = [{min_distance = 0.13}]\n" + hills,
        "--only objects", "20 million"},
       {region + "height = [{type = 'image', file = 'huge.png'}]", "", "16385"},
       {region + "height = [{type = 'image', file = 'hollow.png'}]", "", "hollow.png"},
@@ -89,6 +89,22 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
     EXPECT_THAT(outcome.err, HasSubstr(words)) << recipe.substr(0, 200) << options;
     EXPECT_FALSE(fs::exists(folder / "out"));
   }
+}
+
+TEST(Limits, ABakeIsNotRefusedForWhatOnlyItsSmootherDraftWouldHold) {
+  const Folder folder;
+  folder.write("r.toml",
+               "format = 1\nkind = 'region'\nsize = [2560, 256]\nrivers.count = 4\n"
+               "height = [{type = 'noise', scale = 300, octaves = 8, persistence = 0.7, amplitude = 60}]\n"
+               "scatter = [{min_distance = 0.7, slope = [0, 10]}]");
+  EXPECT_EQ(folder.knoll("bake r.toml -o out --only objects --max-memory 110M").err, "");
+}
+
+TEST(Limits, ATerrainThatAnEngineMustCoarsenGetsAWarning) {
+  const Folder folder;
+  folder.write("r.toml", "format = 1\nkind = 'region'\nsize = [9000, 60]\n" + hills);
+  EXPECT_THAT(folder.knoll("bake r.toml -o out --only height --target unreal").err, HasSubstr("--tile 4096"));
+  EXPECT_EQ(folder.knoll("bake r.toml -o out --only height --target unreal --area 0,0,8200,60").err, "");
 }
 
 /// A folder with an earlier result of each command that writes files.

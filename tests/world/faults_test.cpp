@@ -94,7 +94,7 @@ TEST(RecipeFaults, NumbersAndKeysThatWouldDoNothingAreNamed) {
   for (const auto& [recipe, words] : std::vector<std::pair<std::string, std::string>>{
            {rock + "size = [100, 100]", "must be [x, y, z]"},
            {rock + "[volume]\nup = [0, 1]", "must be [x, y, z]"},
-           {rock + "[[volume.strokes]]\nend = [1, 2, 3]", "only a capsule"},
+           {rock + "[[volume.strokes]]\nend = [1, 2, 3]", R"(without shape = "capsule")"},
            {"format = 1\nkind = 'region'\nsize = [64, 5, 64]\nheight = [{type = 'noise'}]", "middle number"},
            {with_noise + "[lanes]\nmax_grade = 3", "no lanes without"},
            {with_noise + "[[scatter]]\ndepth = [2, 5]", "lies nowhere"},
