@@ -54,6 +54,16 @@ Result<Document> Document::parse(std::string_view bytes) {
          .hint = fmt::format("there is also a limit of {} layers in a stack, {} fields, and {} strokes in a list",
                              limits::layers, limits::fields, limits::strokes)});
   }
+  if (index.entries.size() > most_keys) {
+    return refuse(index.entries.back().whole.begin,
+                  {.message = fmt::format("the recipe has more keys than the limit of {}", most_keys)});
+  }
+  if (!index.entries.empty() && index.entries.back().path.text().size() > longest_path) {
+    return refuse(
+        index.entries.back().whole.begin,
+        {.message = fmt::format("this key, with its table's name, is longer than the limit of {} bytes", longest_path),
+         .hint = "choose a shorter name"});
+  }
   if (const auto table = parse_toml(document.text_); !table) return failure(table);
   document.entries_ = std::move(index.entries);
   return document;

@@ -62,6 +62,10 @@ class Scanner {
     return depth <= limits::nesting;
   }
 
+  [[nodiscard]] bool can_keep(const Entry& last) const {
+    return index_.entries.size() <= most_keys && last.path.text().size() <= longest_path;
+  }
+
   [[nodiscard]] Entry child_of(const Entry& parent, Entry::Form form, bool is_inline) const {
     return {form, is_inline, parent.path, parent.position_steps, parent.path.steps.size(), {}, {at_, at_}, {}};
   }
@@ -113,7 +117,7 @@ class Scanner {
     if (!take(']') || (is_list && !take(']'))) return false;
     section.whole.end = at_;
     index_.entries.push_back(section);
-    return ++tables_ <= most_tables;
+    return ++tables_ <= most_tables && can_keep(section);
   }
 
   bool assignment(const Entry& table, bool is_inline, std::size_t depth, bool record = true) {
@@ -131,7 +135,7 @@ class Scanner {
     const std::size_t slot = index_.entries.size();
     index_.entries.emplace_back();
     entry.value.begin = at_;
-    const bool read = value(&entry, depth);
+    const bool read = can_keep(entry) && value(&entry, depth);
     entry.value.end = entry.whole.end = at_;
     index_.entries[slot] = std::move(entry);
     return read;

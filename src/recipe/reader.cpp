@@ -59,8 +59,10 @@ class Reader {
   static constexpr std::size_t most_faults = 200;
   std::size_t warnings_ = 0;
 
+  [[nodiscard]] bool is_full() const { return faults.size() - warnings_ >= most_faults; }
+
   void report(const Path& path, std::string message, std::string hint, bool about_key = false) {
-    if (faults.size() - warnings_ >= most_faults) return;
+    if (is_full()) return;
     faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path, .about_key = about_key});
   }
 
@@ -79,6 +81,7 @@ class Reader {
 
   void unknown_key(std::string_view key, const std::vector<std::string>& keys, const Path& path,
                    const std::string& owner) {
+    if (is_full()) return;
     const bool belongs_on_top = std::ranges::find(top_keys, key) != top_keys.end();
     std::string hint =
         belongs_on_top ? "it is a setting of the whole world; move it above the first [table]" : suggest(key, keys);
