@@ -36,6 +36,11 @@ if(NOT MSVC)
     world/checks.cpp world/fingerprint.cpp world/pack.cpp world/recipe.cpp capi/recipe.cpp capi/setting.cpp capi/world.cpp
     PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()
+if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # On Windows, GCC trusts a call of an inline function to spare the registers that this file's copy of it spares. The
+  # linker may keep another copy, built for size or by the game, which does not.
+  target_compile_options(knoll_settings INTERFACE -fno-ipa-ra)
+endif()
 
 if(KNOLL_TOOLS)
   knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
