@@ -8,10 +8,10 @@
 namespace knoll::bench {
 namespace {
 
-constexpr std::size_t side = 1024;
+constexpr std::size_t grid_side = 1024;
 
 std::vector<std::uint8_t> random_cells() {
-  std::vector<std::uint8_t> start(side * side);
+  std::vector<std::uint8_t> start(grid_side * grid_side);
   for (std::size_t i = 0; i < start.size(); ++i) start[i] = Random{}.with(i).bits % 2;
   return start;
 }
@@ -23,12 +23,12 @@ void measure_steps(benchmark::State& state, const Step& step) {
     step(rule);
     benchmark::ClobberMemory();
   }
-  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(side * side));
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(grid_side * grid_side));
 }
 
 void bits(benchmark::State& state) {
-  cells::BitGrid now(side, random_cells(), 1);
-  cells::BitGrid next(side, side);
+  cells::BitGrid now(grid_side, random_cells(), 1);
+  cells::BitGrid next(grid_side, grid_side);
   measure_steps(state, [&](const cells::Rule& rule) {
     next.follow(now, rule);
     std::swap(now, next);
@@ -36,7 +36,7 @@ void bits(benchmark::State& state) {
 }
 
 void bytes(benchmark::State& state) {
-  PlainAutomaton plain(side, random_cells());
+  PlainAutomaton plain(grid_side, random_cells());
   measure_steps(state, [&](const cells::Rule& rule) { plain.step(rule); });
   benchmark::DoNotOptimize(plain.at(0, 0));
 }

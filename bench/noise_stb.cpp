@@ -22,7 +22,7 @@ void grid(benchmark::State& state, std::size_t side, std::size_t count) {
   });
 }
 
-void points(benchmark::State& state, Points<double> (*make)()) {
+void stb_points(benchmark::State& state, Points<double> (*make)()) {
   const Points<float> at = to_floats(make());
   measure(state, at[0].size(), [&](std::span<float> out) {
     for (std::size_t i = 0; i < out.size(); ++i) out[i] = fbm(at[0][i], at[1][i], at[2][i]);
@@ -31,8 +31,8 @@ void points(benchmark::State& state, Points<double> (*make)()) {
 
 BENCHMARK_CAPTURE(grid, , side_2d, samples_2d)->Name("fbm2d_grid/stb_perlin");
 BENCHMARK_CAPTURE(grid, , side_3d, samples_3d)->Name("fbm3d_grid/stb_perlin");
-BENCHMARK_CAPTURE(points, , sphere_points)->Name("fbm3d_points/stb_perlin");
-BENCHMARK_CAPTURE(points, , patch_points)->Name("fbm3d_patch/stb_perlin");
+BENCHMARK_CAPTURE(stb_points, , sphere_points)->Name("fbm3d_points/stb_perlin");
+BENCHMARK_CAPTURE(stb_points, , patch_points)->Name("fbm3d_patch/stb_perlin");
 
 }  // namespace
 }  // namespace knoll::bench

@@ -26,7 +26,8 @@ function(knoll_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "USES;PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(TRANSFORM part_USES PREPEND knoll_)
-  add_library(knoll_${name} STATIC ${sources})
+  add_library(knoll_${name} STATIC)
+  knoll_sources(knoll_${name} ${sources})
   # The runtime's parts also go into the shared library, which exports none of them.
   set_target_properties(knoll_${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -28,26 +28,12 @@ knoll_part(stream USES base scene world)
 knoll_part(capi USES base scene recipe cells voxel world stream)
 include(capi/library.cmake)
 
-if(NOT MSVC)
-  # Code that runs once for each recipe is built for size.
-  file(GLOB cold recipe/*.cpp */*settings*.cpp place/town/*blueprints.cpp)
-  set_property(SOURCE ${cold} base/param.cpp base/diagnostic.cpp scene/look.cpp field/compiler.cpp field/layer.cpp
-    cells/design.cpp place/models.cpp place/town/architect.cpp place/town/catalogue.cpp world/compile.cpp
-    world/checks.cpp world/fingerprint.cpp world/pack.cpp world/recipe.cpp capi/recipe.cpp capi/setting.cpp capi/world.cpp
-    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-endif()
-if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # On Windows, GCC trusts a call of an inline function to spare the registers that this file's copy of it spares. The
-  # linker may keep another copy, built for size or by the game, which does not.
-  target_compile_options(knoll_settings INTERFACE -fno-ipa-ra)
-endif()
-
 if(KNOLL_TOOLS)
   knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
   knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)
   knoll_embed(knoll_render shader_files ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
   knoll_part(bake USES base scene recipe mesh cells world io PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer)
-  set_property(SOURCE bake/tiled_bake.cpp PROPERTY COMPILE_DEFINITIONS KNOLL_VERSION="${PROJECT_VERSION}")
+  target_compile_definitions(knoll_bake PRIVATE KNOLL_VERSION="${PROJECT_VERSION}")
   knoll_part(view USES base scene cells world stream render)
 endif()
 

@@ -22,7 +22,8 @@ include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/editor/[^/]*$")
-add_executable(knoll-tests ${sources})
+add_executable(knoll-tests)
+knoll_sources(knoll-tests ${sources})
 target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE
   knoll knoll_bake knoll_view GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json

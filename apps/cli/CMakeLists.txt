@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(knoll_cli ${sources})
+add_executable(knoll_cli)
+knoll_sources(knoll_cli ${sources})
 set_target_properties(knoll_cli PROPERTIES OUTPUT_NAME knoll)
 target_compile_definitions(knoll_cli PRIVATE KNOLL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(knoll_cli PRIVATE knoll_bake knoll_view CLI11::CLI11)

@@ -29,11 +29,9 @@ std::vector<ChunkKey> keys_at(const World& world, int level) {
   return keys;
 }
 
-using Piece = SceneGraph::Geometry;
-
 /// Without the vertices that only seams use.
-Piece piece_of(Chunk chunk, const GroundColor& colors) {
-  Piece piece{std::move(chunk.ground)};
+SceneGraph::Geometry piece_of(Chunk chunk, const GroundColor& colors) {
+  SceneGraph::Geometry piece{std::move(chunk.ground)};
   const std::size_t count = piece.mesh.indices.empty() ? 0 : std::ranges::max(piece.mesh.indices) + 1;
   piece.mesh.positions.resize(count);
   piece.mesh.normals.resize(count);
@@ -115,8 +113,8 @@ Result<SceneGraph> volume_scene(const Baking& baking) {
   const World& world = baking.world;
   const std::vector<ChunkKey> keys = keys_at(world, level_of(world, baking.atlas));
   const GroundColor colors(baking.materials, baking.atlas.map.spacing);
-  std::vector<Piece> pieces(keys.size());
-  std::vector<Piece> roads(keys.size());
+  std::vector<SceneGraph::Geometry> pieces(keys.size());
+  std::vector<SceneGraph::Geometry> roads(keys.size());
   const Status status = baking.jobs.for_each("Meshing", keys.size(), [&](std::size_t i, Scratch& scratch) {
     Chunk chunk = world.generate(keys[i], scratch);
     roads[i] = {std::move(chunk.roads.mesh), {}, std::move(chunk.roads.colors)};
@@ -126,7 +124,7 @@ Result<SceneGraph> volume_scene(const Baking& baking) {
   if (!status) return failure(status);
   SceneGraph scene;
   std::map<std::string, int> finishes;
-  const auto add = [&](const std::string& kind, std::size_t number, Piece piece) {
+  const auto add = [&](const std::string& kind, std::size_t number, SceneGraph::Geometry piece) {
     if (piece.mesh.indices.empty()) return;
     if (!finishes.contains(kind)) finishes[kind] = scene.add(SceneGraph::Finish{.name = kind});
     scene.add_node(fmt::format("{}_{}", kind, number), {std::move(piece), finishes[kind]});

@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::size_t most_viewers = 256;
 
-knoll_streamer_options default_options() {
+knoll_streamer_options default_streamer_options() {
   const StreamOptions usual;
   return {sizeof(knoll_streamer_options),
           usual.workers.threads,
@@ -63,7 +63,7 @@ Viewer viewer_of(const knoll_viewer& own) {
 }  // namespace
 
 knoll_status knoll_streamer_options_init(knoll_streamer_options* options, size_t size) {
-  return initialise(options, size, default_options(), "options");
+  return initialise(options, size, default_streamer_options(), "options");
 }
 
 knoll_status knoll_viewer_init(knoll_viewer* viewer, size_t size) {
@@ -75,7 +75,7 @@ knoll_status knoll_streamer_create(const knoll_world* world, const knoll_streame
   return guarded([&] {
     knoll_streamer*& slot = slot_for(streamer, "streamer");
     const std::shared_ptr<LiveWorld>& live = opened(world).live;
-    const knoll_streamer_options own = input_of(options, default_options(), "options");
+    const knoll_streamer_options own = input_of(options, default_streamer_options(), "options");
     StreamOptions chosen{.detail_distance = unless_negative(own.detail_distance),
                          .look_ahead = own.look_ahead,
                          .cache_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(own.cache_bytes, SIZE_MAX)),

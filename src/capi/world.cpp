@@ -13,7 +13,7 @@ using namespace knoll::capi;
 
 namespace {
 
-constexpr knoll_world_options default_options{sizeof(knoll_world_options), 0, nullptr, nullptr, nullptr, 0, 0, 0};
+constexpr knoll_world_options default_world_options{sizeof(knoll_world_options), 0, nullptr, nullptr, nullptr, 0, 0, 0};
 
 /// Has the host's jobs help the calling thread. It waits only for those that have begun, so it cannot deadlock a job
 /// system that is busy, or that it is itself a job of.
@@ -72,14 +72,14 @@ const ObjectRule& rule_of(const knoll_world* world, std::uint32_t index) {
 }  // namespace
 
 knoll_status knoll_world_options_init(knoll_world_options* options, size_t size) {
-  return initialise(options, size, default_options, "options");
+  return initialise(options, size, default_world_options, "options");
 }
 
 knoll_status knoll_world_create(const knoll_recipe* recipe, const knoll_world_options* options, knoll_world** world) {
   return guarded([&] {
     knoll_world*& slot = slot_for(world, "world");
     const Unpacked& source = opened(recipe).source;
-    const knoll_world_options own = input_of(options, default_options, "options");
+    const knoll_world_options own = input_of(options, default_world_options, "options");
     std::atomic<bool> is_cancelled = false;
     CompileOptions chosen{.jobs = jobs_of(own, is_cancelled), .is_draft = own.is_draft != 0};
     if (own.max_memory > 0) chosen.max_memory = static_cast<double>(own.max_memory);

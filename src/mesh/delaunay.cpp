@@ -5,7 +5,7 @@
 namespace knoll {
 namespace {
 
-constexpr std::array<std::uint32_t, 3> next{1, 2, 0};
+constexpr std::array<std::uint32_t, 3> next_corner{1, 2, 0};
 constexpr std::array<std::uint32_t, 3> previous{2, 0, 1};
 
 /// Positive if the points turn anticlockwise.
@@ -44,7 +44,7 @@ std::uint32_t Delaunay::locate(GridPoint point, std::uint32_t triangle) const {
   // In a Delaunay triangulation this walk cannot go round in a circle (Edelsbrunner).
   for (std::uint32_t edge = 0; edge < 3;) {
     const Face& face = faces_[triangle];
-    if (turn(face.corners[edge], face.corners[next[edge]], point) >= 0) {
+    if (turn(face.corners[edge], face.corners[next_corner[edge]], point) >= 0) {
       ++edge;
     } else {
       triangle = face.twins[edge] / 4;
@@ -64,7 +64,7 @@ void Delaunay::dig(GridPoint point, Rim edge) {
       if (is_in_circle(edge.to, edge.from, apex, point)) {
         fan_.push_back(edge.twin / 4);
         pending_.push_back({apex, edge.to, beyond.twins[previous[start]]});
-        edge = {edge.from, apex, beyond.twins[next[start]]};
+        edge = {edge.from, apex, beyond.twins[next_corner[start]]};
         continue;
       }
     }
@@ -84,15 +84,15 @@ std::span<const std::uint32_t> Delaunay::insert(GridPoint point, std::uint32_t n
   std::uint32_t first = 0;
   bool is_open = false;
   for (std::uint32_t edge = 0; edge < 3; ++edge) {
-    if (face.twins[edge] != no_edge || turn(face.corners[edge], face.corners[next[edge]], point) != 0) continue;
-    first = next[edge];
+    if (face.twins[edge] != no_edge || turn(face.corners[edge], face.corners[next_corner[edge]], point) != 0) continue;
+    first = next_corner[edge];
     is_open = true;
   }
   const auto rim_of = [&](std::uint32_t edge) {
-    return Rim{face.corners[edge], face.corners[next[edge]], face.twins[edge]};
+    return Rim{face.corners[edge], face.corners[next_corner[edge]], face.twins[edge]};
   };
   if (!is_open) pending_.push_back(rim_of(previous[first]));
-  pending_.push_back(rim_of(next[first]));
+  pending_.push_back(rim_of(next_corner[first]));
   dig(point, rim_of(first));
 
   while (fan_.size() < rim_.size()) {

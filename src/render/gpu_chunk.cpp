@@ -9,7 +9,7 @@
 namespace knoll {
 namespace {
 
-struct Vertex {
+struct GroundVertex {
   Vec3 position;
   float altitude;
   std::array<std::int16_t, 3> normal;
@@ -27,7 +27,7 @@ void write_indices(std::size_t first, const std::vector<std::uint32_t>& indices,
 }  // namespace
 
 GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds), origin(chunk.origin) {
-  std::vector<Vertex> vertices(chunk.ground.positions.size());
+  std::vector<GroundVertex> vertices(chunk.ground.positions.size());
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
     vertices[i] = {chunk.ground.positions[i],
@@ -42,11 +42,11 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   glBindVertexArray(layout_.name());
   indices_ = gl::buffer<std::uint8_t>(GL_ELEMENT_ARRAY_BUFFER, std::vector<std::uint8_t>(most * index_size_));
   write_indices(0, chunk.ground.indices, index_size_);
-  vertices_ = gl::buffer<Vertex>(GL_ARRAY_BUFFER, vertices);
-  gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
-  gl::attribute(1, 3, GL_SHORT, sizeof(Vertex), offsetof(Vertex, normal));
-  gl::attribute(2, 1, GL_UNSIGNED_SHORT, sizeof(Vertex), offsetof(Vertex, tone));
-  gl::attribute(7, 1, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, altitude));
+  vertices_ = gl::buffer<GroundVertex>(GL_ARRAY_BUFFER, vertices);
+  gl::attribute(0, 3, GL_FLOAT, sizeof(GroundVertex), offsetof(GroundVertex, position));
+  gl::attribute(1, 3, GL_SHORT, sizeof(GroundVertex), offsetof(GroundVertex, normal));
+  gl::attribute(2, 1, GL_UNSIGNED_SHORT, sizeof(GroundVertex), offsetof(GroundVertex, tone));
+  gl::attribute(7, 1, GL_FLOAT, sizeof(GroundVertex), offsetof(GroundVertex, altitude));
   weights_ = gl::buffer<std::uint8_t>(GL_ARRAY_BUFFER, chunk.paint.weights);
   for (GLuint group = 0; group < chunk.paint.stride / 4; ++group) {
     gl::attribute(3 + group, 4, GL_UNSIGNED_BYTE, chunk.paint.stride, std::size_t{4} * group);

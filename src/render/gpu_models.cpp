@@ -8,7 +8,7 @@
 namespace knoll {
 namespace {
 
-struct Vertex {
+struct ModelVertex {
   Vec3 position;
   Vec3 normal;
   Vec3 color;
@@ -20,7 +20,7 @@ struct Vertex {
 std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& parts) {
   std::vector<Part> uploaded;
   for (const ModelPart& source : parts) {
-    std::vector<Vertex> vertices(source.mesh.positions.size());
+    std::vector<ModelVertex> vertices(source.mesh.positions.size());
     for (std::size_t i = 0; i < vertices.size(); ++i) {
       vertices[i] = {source.mesh.positions[i], source.mesh.normals[i],
                      source.color * (source.colors.empty() ? Vec3(1) : source.colors[i]),
@@ -29,11 +29,11 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
     Part& part = uploaded.emplace_back();
     glBindVertexArray(part.layout.name());
     part.indices = gl::buffer<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, source.mesh.indices);
-    part.vertices = gl::buffer<Vertex>(GL_ARRAY_BUFFER, vertices);
-    gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
-    gl::attribute(1, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal));
-    gl::attribute(2, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, color));
-    gl::attribute(3, 2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, uv));
+    part.vertices = gl::buffer<ModelVertex>(GL_ARRAY_BUFFER, vertices);
+    gl::attribute(0, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, position));
+    gl::attribute(1, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, normal));
+    gl::attribute(2, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, color));
+    gl::attribute(3, 2, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, uv));
     for (GLuint location = 4; location <= 6; ++location) glVertexAttribDivisor(location, 1);
     glBindVertexArray(0);
     part.index_count = source.mesh.indices.size();

@@ -11,7 +11,7 @@
 namespace knoll {
 namespace {
 
-constexpr double field_of_view = 40;
+constexpr double usual_field_of_view = 40;
 
 /// A sun that is low for someone on the ground would leave half of a planet's picture in the night.
 double sun_from_orbit(const Look& look) { return 30 + look.sun_elevation * 2 / 3; }
@@ -24,7 +24,8 @@ Camera from_above(const World& world, double aspect) {
   double span = std::max(1024 * domain.spacing(0), std::min(6 * heights.width(), 4096 * domain.spacing(0)));
   if (domain.curvature() > 0) span = std::min(span, 0.6 / domain.curvature());
   const double altitude = std::max(heights.at(0.3) + 1.4 * span, heights.at(1.5));
-  return Camera::looking(domain.home() + compass.up * altitude, -compass.up, compass.north, field_of_view, aspect);
+  return Camera::looking(domain.home() + compass.up * altitude, -compass.up, compass.north, usual_field_of_view,
+                         aspect);
 }
 
 /// The whole of a planet, from the side that shows the most relief above the sea and about as much land as water.

@@ -9,7 +9,6 @@
 namespace knoll {
 namespace {
 
-using cells::Box;
 using cells::Coord;
 
 /// That of the first mark, so that every stage has something to show; else the first start's.
@@ -32,8 +31,8 @@ Result<Image> stages_strip(const World& world, std::size_t pixels) {
     return failure(fmt::format("a stage's picture is over the limit of {} pixels a side", most_pixels));
   const ExactFloatMode mode;
   const cells::CellMap& map = *cell_map_of(world);
-  const Box tile = Box::square(tile_to_show(map.design()) * map.design().side, map.design().side);
-  const Box box = tile.grown(map.design().side / 4);
+  const cells::Box tile = cells::Box::square(tile_to_show(map.design()) * map.design().side, map.design().side);
+  const cells::Box box = tile.grown(map.design().side / 4);
   const std::array stages = map.stages(box);
   const cells::Layers finished = map.read(box);
 
@@ -47,7 +46,7 @@ Result<Image> stages_strip(const World& world, std::size_t pixels) {
       const std::uint8_t resource = is_last ? cells::at(finished.resources, cell) : 0;
       const Color color = resource > 0 ? resource_color(resource)
                                        : cell_color(cells::at(is_last ? finished.cells : stages[stage], cell));
-      const bool is_on_map = !map.on_map(Box::square(box.first + cell, 1)).is_empty();
+      const bool is_on_map = !map.on_map(cells::Box::square(box.first + cell, 1)).is_empty();
       const double light = tile.contains(box.first + cell) ? 1 : (is_on_map ? 0.6 : 0);
       set_color(picture, static_cast<std::size_t>(pixel.x), static_cast<std::size_t>(pixel.y),
                 Vec3(DVec3(color.red, color.green, color.blue) * light), Encoding::linear);

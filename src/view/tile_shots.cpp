@@ -6,13 +6,12 @@
 namespace knoll {
 namespace {
 
-using cells::Box;
 using cells::Coord;
 
 /// Looks for a sunny place on a trail, with a glade ahead and a passage that leads on from it.
 class Walker {
  public:
-  Walker(const World& world, const Box& box) : world_(world), box_(box), layers_(cells_in(world, box)) {}
+  Walker(const World& world, const cells::Box& box) : world_(world), box_(box), layers_(cells_in(world, box)) {}
 
   /// A place in cells, and a heading.
   [[nodiscard]] std::pair<DVec2, double> search() const {
@@ -70,7 +69,7 @@ class Walker {
   }
 
   const World& world_;
-  Box box_;
+  cells::Box box_;
   cells::Layers layers_;
 };
 
@@ -89,7 +88,7 @@ std::optional<Shot> shot_of_cells(const World& world, View view, double aspect) 
   const Coord home = map->starts().empty() ? Coord{} : map->starts().front();
   Shot shot{.camera = {}, .sun = direction(compass, look.sun_azimuth, look.sun_elevation)};
   if (view == View::ground) {
-    const auto [place, heading] = Walker(world, map->on_map(Box::square(home, 1).grown(80))).search();
+    const auto [place, heading] = Walker(world, map->on_map(cells::Box::square(home, 1).grown(80))).search();
     shot.subject = ground_at(place);
     const DVec3 eye = *shot.subject + compass.up * (1.9 * world.settings().world_scale);
     const DVec3 ahead = direction(compass, heading, 0) * (8 * size);

@@ -8,7 +8,7 @@ namespace knoll {
 namespace {
 
 /// Voxels this far from a brush take its distance too, so that normals on its surface are right.
-constexpr int margin = 2;
+constexpr int brush_margin = 2;
 
 bool is_finite(const DVec3& point) { return length(point) <= 2 * limits::coordinate; }
 
@@ -49,7 +49,8 @@ Result<Mark> mark_of(const Brush& brush, const VoxelSpace& space, double scale, 
   const Result<Solid> solid = solid_of(brush, scale);
   if (!solid) return failure(solid);
   const VoxelBox touched{space.cell_at(solid->centre - solid->reach()), space.cell_at(solid->centre + solid->reach())};
-  const VoxelBox box = VoxelBox{touched.grown(margin - 1).low, touched.grown(margin).high}.within(space.whole());
+  const VoxelBox box =
+      VoxelBox{touched.grown(brush_margin - 1).low, touched.grown(brush_margin).high}.within(space.whole());
   const double most = limits::brush_voxels * limits::brush_voxels * limits::brush_voxels;
   if (!box.is_empty() && static_cast<double>(VoxelGrid{box}.size()) > most) {
     return failure(
@@ -73,16 +74,17 @@ std::optional<VoxelBox> apply(const Mark& mark, const VoxelSpace& space, Slab& s
       float& density = slab.density[slab.grid.index_of(at)];
       std::uint8_t& coat = slab.coats[slab.grid.index_of(at)];
       const std::pair before(density, coat);
-      if (depth < -margin * near) return;
+      if (depth < -brush_margin * near) return;
       if (mark.action == Brush::Action::dig) {
         // Air that is well clear of the surface stays as it is, so that a dig in the open changes nothing.
-        if (density > -margin * near) density = std::min(density, 0 - depth);
+        if (density > -brush_margin * near) density = std::min(density, 0 - depth);
       } else if (mark.action == Brush::Action::fill) {
         int room = limits::voxels_a_side;
         for (std::size_t axis = 0; axis < 3; ++axis) room = std::min({room, at[axis], space.cells[axis] - at[axis]});
         if (density <= 0 && depth > -near) coat = mark.material;
-        if (density < margin * near) density = std::max(density, std::min(depth, static_cast<float>(room) * near));
-      } else if (depth > 0 && density > -margin * near) {
+        if (density < brush_margin * near)
+          density = std::max(density, std::min(depth, static_cast<float>(room) * near));
+      } else if (depth > 0 && density > -brush_margin * near) {
         coat = mark.material;
       }
       if (before != std::pair(density, coat)) changed = changed.value_or(VoxelBox{at, at}).joined({at, at});

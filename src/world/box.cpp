@@ -10,9 +10,9 @@ namespace knoll {
 namespace {
 
 /// What has to do with grids and maps it leaves to a plane through its middle.
-class Box final : public Domain {
+class Octree final : public Domain {
  public:
-  Box(const VoxelSpace& voxels, double world_scale, const DVec3& up)
+  Octree(const VoxelSpace& voxels, double world_scale, const DVec3& up)
       : voxels_(voxels), scale_(world_scale), up_(up), plane_(make_plane(voxels.spacing, world_scale)) {}
 
   [[nodiscard]] Space space() const override {
@@ -110,8 +110,8 @@ class Box final : public Domain {
 }  // namespace
 
 std::unique_ptr<Domain> make_box(const Settings& settings) {
-  return std::make_unique<Box>(voxel_space_of(settings), settings.world_scale,
-                               unit(vector_of(settings.volume.up.value_or(Axes{})), DVec3(0, 1, 0)));
+  return std::make_unique<Octree>(voxel_space_of(settings), settings.world_scale,
+                                  unit(vector_of(settings.volume.up.value_or(Axes{})), DVec3(0, 1, 0)));
 }
 
 }  // namespace knoll

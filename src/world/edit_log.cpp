@@ -10,7 +10,7 @@
 namespace knoll {
 namespace {
 
-constexpr Envelope envelope{"KNOLLLOG", 1, "edit log"};
+constexpr Envelope log_envelope{"KNOLLLOG", 1, "edit log"};
 
 enum class EditType : std::uint8_t { site_request = 1, brush = 2, removal = 3, clearing = 4 };
 
@@ -97,12 +97,12 @@ std::string edit_log_of(const World& world) {
   writer.put<std::uint64_t>(world.edits().history.size());
   for (const Edit& edit : world.edits().history.in_order())
     std::visit([&](const auto& one) { write(writer, one); }, edit);
-  return envelope.seal(writer.bytes());
+  return log_envelope.seal(writer.bytes());
 }
 
 Result<World> with_edit_log(const World& world, std::string_view log) {
   constexpr std::size_t shortest_entry = 17;
-  const Result<std::string_view> content = envelope.open(log);
+  const Result<std::string_view> content = log_envelope.open(log);
   if (!content) return failure(content);
   ByteReader reader(*content);
   const auto identity = reader.get<std::uint64_t>();

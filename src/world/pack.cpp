@@ -9,7 +9,7 @@
 namespace knoll {
 namespace {
 
-constexpr Envelope envelope{"KNOLLPAK", 1, "pack"};
+constexpr Envelope pack_envelope{"KNOLLPAK", 1, "pack"};
 
 struct Files {
   std::map<std::string, Image> images;
@@ -235,12 +235,12 @@ Result<Pack> pack_world(const Recipe& recipe, const Loader& loader, const Jobs& 
   PackWriter writer;
   writer.put_list(recipe.text());
   writer.put_files(files);
-  return Pack{envelope.seal(writer.bytes()), files.images.size() + files.models.size() + files.rasters.size(),
+  return Pack{pack_envelope.seal(writer.bytes()), files.images.size() + files.models.size() + files.rasters.size(),
               world->warnings()};
 }
 
 bool is_pack(std::string_view bytes) {
-  return !bytes.empty() && envelope.magic.starts_with(bytes.substr(0, envelope.magic.size()));
+  return !bytes.empty() && pack_envelope.magic.starts_with(bytes.substr(0, pack_envelope.magic.size()));
 }
 
 Result<Unpacked> unpack(std::string_view bytes, const std::string& name) {
@@ -251,7 +251,7 @@ Result<Unpacked> unpack(std::string_view bytes, const std::string& name) {
   };
   if (!is_pack(bytes)) return with_files(bytes, {}, false);
 
-  Result<std::string_view> content = envelope.open(bytes);
+  Result<std::string_view> content = pack_envelope.open(bytes);
   if (content) {
     PackReader reader(*content);
     const auto text = reader.get_list<std::string>();

@@ -31,7 +31,7 @@ height = [{type = "constant", value = -20},
 materials = [{name = "grass"}, {}, {}, {}, {name = "snow", min_altitude = 60}]
 scatter = [{name = "tree", model = "pine", min_distance = 12, min_altitude = 64, tilt = [10, 20]}])";
 
-const Area area{{1000, 1300}, {-500, -300}};
+const Area baked_area{{1000, 1300}, {-500, -300}};
 
 /// How an engine shows its files. Places are metres east and south of the north-west corner.
 struct Imported {
@@ -44,7 +44,7 @@ struct Imported {
 class Engines : public testing::Test {
  protected:
   void bake_for(Target target, const std::string& name) {
-    must(bake(world_of(lettered), {.folder = folder / "out", .area = area, .target = target}));
+    must(bake(world_of(lettered), {.folder = folder / "out", .area = baked_area, .target = target}));
     files = folder / "out" / name;
   }
 
@@ -206,7 +206,8 @@ TEST_F(Engines, EachGodotTileGetsAWholePositionInARegionOfItsOwn) {
 }
 
 TEST_F(Engines, AFlatWorldWithoutHeightsGoesInAsAMesh) {
-  must(bake(world_of(lettered), {.folder = folder / "out", .only = {"mesh"}, .area = area, .target = Target::unity}));
+  must(bake(world_of(lettered),
+            {.folder = folder / "out", .only = {"mesh"}, .area = baked_area, .target = Target::unity}));
   EXPECT_THAT(contents(folder / "out/unity/IMPORT.md"), testing::HasSubstr("world.glb"));
 }
 

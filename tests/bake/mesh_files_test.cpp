@@ -22,7 +22,7 @@ const std::string wood = "sea_level = -2\n" + endless + R"(
 height = [{type = "noise", scale = 60, amplitude = 10}]
 scatter = [{name = "trees", model = "pine", min_distance = 20, tilt = [0, 20]}])";
 
-BakeOptions small(const Folder& folder) { return {.folder = folder / "out", .area = Area{{0, 150}, {0, 100}}}; }
+BakeOptions small_area(const Folder& folder) { return {.folder = folder / "out", .area = Area{{0, 150}, {0, 100}}}; }
 
 /// What three.js makes of a file that Khronos's validator passes.
 Json drawn(const Folder& folder, const std::string& file) {
@@ -85,7 +85,7 @@ TEST(MeshFiles, ThreeJsDrawsEveryPreset) {
 
 TEST(MeshFiles, InstancesStandAsPlainNodesDo) {
   const Folder folder;
-  BakeOptions options = small(folder);
+  BakeOptions options = small_area(folder);
   must(bake(world_of(wood), options));
   const Json plain = drawn(folder, "out/world.glb");
   options.instancing = true;
@@ -128,7 +128,7 @@ TEST(MeshFiles, PiecesOfAnyLevelsOfDetailMeet) {
 
 TEST(MeshFiles, CollidersAreTheGroundAndAClosedPrismRoundEachTrunk) {
   const Folder folder;
-  BakeOptions options = small(folder);
+  BakeOptions options = small_area(folder);
   options.collision = true;
   const World world = world_of(wood);
   must(bake(world, options));
@@ -145,7 +145,7 @@ TEST(MeshFiles, CollidersAreTheGroundAndAClosedPrismRoundEachTrunk) {
 
 TEST(MeshFiles, AnStlOfFlatGroundIsASolid) {
   const Folder folder;
-  BakeOptions options = small(folder);
+  BakeOptions options = small_area(folder);
   options.stl = true;
   for (const std::optional<double> max_error : {std::optional<double>(), std::optional(0.1)}) {
     options.max_error = max_error;
@@ -169,7 +169,7 @@ TEST(MeshFiles, AnStlOfFlatGroundIsASolid) {
 
 TEST(MeshFiles, AssimpReadsFromTheObjWhatThreeJsDoesFromTheGltf) {
   const Folder folder;
-  BakeOptions options = small(folder);
+  BakeOptions options = small_area(folder);
   options.obj = true;
   must(bake(world_of(wood), options));
   const Json scene = drawn(folder, "out/world.glb");

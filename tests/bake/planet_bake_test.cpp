@@ -7,6 +7,7 @@
 #include "io/file_loader.hpp"
 #include "io/gltf_accessor.hpp"
 #include "io/png.hpp"
+#include "read_glb.hpp"
 #include "support/meshes.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
@@ -16,13 +17,6 @@ namespace knoll::test {
 namespace {
 
 using testing::HasSubstr;
-
-tinygltf::Model read_glb(const fs::path& path) {
-  tinygltf::Model model;
-  std::string faults;
-  EXPECT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, path)) << faults;
-  return model;
-}
 
 std::vector<DVec3> ground_corners(const tinygltf::Model& model) {
   std::vector<DVec3> corners;

@@ -8,6 +8,7 @@
 
 #include "bake/bake.hpp"
 #include "io/gltf_accessor.hpp"
+#include "read_glb.hpp"
 #include "support/meshes.hpp"
 #include "support/plumb.hpp"
 #include "support/system.hpp"
@@ -21,13 +22,6 @@ using testing::HasSubstr;
 const std::string hills = "height = [{type = 'noise', scale = 90, amplitude = 12, octaves = 6}]\n";
 const std::string rocks = "scatter = [{model = 'rock', min_distance = 7}]\n";
 const std::string globe = planet + "radius = 150\nspacing = 4\n" + hills;
-
-tinygltf::Model read_glb(const fs::path& path) {
-  tinygltf::Model model;
-  std::string faults;
-  EXPECT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, path)) << faults;
-  return model;
-}
 
 /// What a bake wrote, in the world's coordinates.
 struct Scene {

@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr const char* recipe =
+constexpr const char* shared_recipe =
     "format = 1\nkind = 'endless'\nheight = [{type = 'noise', scale = 300, octaves = 2, amplitude = 9}]\n"
     "lanes.width = 6\nsites = [{name = 'post', count = 1}]\nmaterials = [{name = 'sand'}]";
 
@@ -46,7 +46,7 @@ std::multiset<std::uint64_t> objects_shown(knoll::Streamer& streamer, std::map<s
 
 TEST(CApiThreads, EditsQueriesAndStreamersShareAWorld) {
   Threads jobs;
-  knoll::World world(knoll::Recipe::load(recipe));
+  knoll::World world(knoll::Recipe::load(shared_recipe));
   knoll_streamer_options options = knoll::streamer_options();
   options.submit = Threads::submit;
   options.user = &jobs;
@@ -86,7 +86,7 @@ TEST(CApiThreads, HandlesAndJobsOutliveWhatMadeThem) {
   options.user = &jobs;
   std::map<std::uint64_t, knoll::Chunk> shown;
   {
-    knoll::Streamer streamer(knoll::World(knoll::Recipe::load(recipe)), options);
+    knoll::Streamer streamer(knoll::World(knoll::Recipe::load(shared_recipe)), options);
     objects_shown(streamer, shown);
     knoll_viewer far = knoll::viewer();
     far.position[0] = 1e6;

@@ -24,7 +24,7 @@ scatter = [{name = "stones", min_distance = 30}]
 [erosion]
 )";
 
-const std::string hills =
+const std::string tiled_hills =
     endless +
     "height = [{name = 'hills', type = 'noise', scale = 90, amplitude = 30}]\nscatter = [{min_distance = 20}]\n";
 
@@ -32,7 +32,7 @@ class TiledBake : public testing::Test {
  protected:
   TiledBake() {
     folder.write("eroded.toml", eroded);
-    folder.write("hills.toml", hills);
+    folder.write("hills.toml", tiled_hills);
   }
 
   /// Five by three tiles.
@@ -108,7 +108,7 @@ TEST_F(TiledBake, AnErodedMapsTilesShareTheirEdgesAndOneRange) {
 TEST_F(TiledBake, AnAwkwardAreaAndAPlanetAreTiledToo) {
   expect_parts_of_the_whole("hills.toml --area -100.1,7e7,33.3,70000099.9 --resolution 72 --only height,normal,objects",
                             35);
-  folder.write("ball.toml", planet + "radius = 60\n" + hills.substr(endless.size()));
+  folder.write("ball.toml", planet + "radius = 60\n" + tiled_hills.substr(endless.size()));
   expect_parts_of_the_whole("ball.toml --resolution 17 --only height,normal,objects", 24);
 }
 

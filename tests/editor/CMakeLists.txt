@@ -1,7 +1,8 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(knoll-editor-tests ${sources} ../support/system.cpp ../support/worlds.cpp)
+add_executable(knoll-editor-tests)
+knoll_sources(knoll-editor-tests ${sources} ../support/system.cpp ../support/worlds.cpp)
 target_include_directories(knoll-editor-tests PRIVATE ..)
 if(NOT MSVC)
   target_compile_options(knoll-editor-tests PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -132,9 +132,9 @@ TEST(Retiring, ItDoesNotWaitForAWorkerAndKeepsItUntilItHasStopped) {
 }
 
 TEST(Structure, WhateverIsAddedMakesAWorld) {
-  const std::string hills = "height = [{type = 'noise'}]\n";
-  const Names texts{endless + hills, planet + "radius = 100\n" + hills,
-                    "format = 1\nkind = 'region'\nsize = [256, 256]\n" + hills,
+  const std::string plain_hills = "height = [{type = 'noise'}]\n";
+  const Names texts{endless + plain_hills, planet + "radius = 100\n" + plain_hills,
+                    "format = 1\nkind = 'region'\nsize = [256, 256]\n" + plain_hills,
                     volume + "size = [64, 64, 64]\ndensity = [{type = 'ellipsoid', size = [50, 50, 50]}]\n",
                     std::string("format = 1\nkind = 'tiles'\nsize = [256, 256]\n")};
   for (const std::string& text : texts) {

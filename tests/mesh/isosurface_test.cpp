@@ -8,19 +8,20 @@
 namespace knoll::test {
 namespace {
 
-constexpr int side = cube_cells + 3;
+constexpr int grid_side = cube_cells + 3;
 
 /// The cube at `corner` whose cells are `stride` wide, of a function of whole coordinates.
 template <class Density>
 Chunk cube_of(const Density& density, const std::array<int, 3>& corner = {}, int stride = 1) {
-  std::vector<float> samples(std::size_t{side} * side * side);
-  for (int i = 0; i < side * side * side; ++i) {
-    samples[i] = density(corner[0] + stride * (i % side - 1), corner[1] + stride * (i / side % side - 1),
-                         corner[2] + stride * (i / side / side - 1));
+  std::vector<float> samples(std::size_t{grid_side} * grid_side * grid_side);
+  for (int i = 0; i < grid_side * grid_side * grid_side; ++i) {
+    samples[i] = density(corner[0] + stride * (i % grid_side - 1), corner[1] + stride * (i / grid_side % grid_side - 1),
+                         corner[2] + stride * (i / grid_side / grid_side - 1));
   }
   Scratch scratch;
-  constexpr std::ptrdiff_t layer = std::ptrdiff_t{side} * side;
-  Isosurface surface = isosurface({&samples[1 + side + layer], {1, side, layer}}, static_cast<float>(stride), scratch);
+  constexpr std::ptrdiff_t layer = std::ptrdiff_t{grid_side} * grid_side;
+  Isosurface surface =
+      isosurface({&samples[1 + grid_side + layer], {1, grid_side, layer}}, static_cast<float>(stride), scratch);
   Chunk chunk{};
   chunk.origin = {corner[0], corner[1], corner[2]};
   chunk.ground = std::move(surface.mesh);

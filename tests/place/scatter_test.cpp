@@ -9,7 +9,7 @@
 namespace knoll::test {
 namespace {
 
-const std::string flat = endless + "height = [{type = 'constant'}]\n";
+const std::string flat_world = endless + "height = [{type = 'constant'}]\n";
 
 std::vector<Object> objects_in(const World& world, const ChartRect& rect) {
   Scratch scratch;
@@ -55,7 +55,7 @@ double gap_to_mesh(const Chunk& chunk, const DVec3& point, const DVec3& up) {
 }
 
 TEST(Scatter, SixteenShuffledPiecesGiveTheObjectsOfOneWithNoPairTooNearAndNoBareStrip) {
-  const World world = world_of(flat + "scatter = [{min_distance = 4}]");
+  const World world = world_of(flat_world + "scatter = [{min_distance = 4}]");
   const std::vector<Object> whole = by_id(objects_in(world, {0, {-128, 128}, {-128, 128}}));
   std::vector<Object> pieces;
   for (int i = 0; i < 16; ++i)
@@ -144,15 +144,15 @@ TEST(Scatter, DiggingAHollowInAPlanetChangesOnlyTheObjectsInItAndKeepsTheirDista
 
 TEST(Scatter, NoRandomnessPlantsAnOrchard) {
   const auto orchard =
-      objects_in(world_of(flat + "scatter = [{min_distance = 5, randomness = 0}]"), {0, {0, 100}, {0, 100}});
+      objects_in(world_of(flat_world + "scatter = [{min_distance = 5, randomness = 0}]"), {0, {0, 100}, {0, 100}});
   std::set<double> columns;
   for (const Object& object : orchard) columns.insert(object.position.x);
   EXPECT_EQ(orchard.size(), 400U);
   EXPECT_EQ(columns.size(), 20U);
   for (const std::string randomness : {"0.3", "0.5", "0.51", "0.8"}) {
-    EXPECT_GE(least_distance(
-                  objects_in(world_of((flat + "scatter = [{min_distance = 5, randomness = ").append(randomness) + "}]"),
-                             {0, {0, 150}, {0, 150}})),
+    EXPECT_GE(least_distance(objects_in(
+                  world_of((flat_world + "scatter = [{min_distance = 5, randomness = ").append(randomness) + "}]"),
+                  {0, {0, 150}, {0, 150}})),
               5);
   }
 }
@@ -164,9 +164,9 @@ TEST(Scatter, DensityAndClumpingThinTheSameObjectsAndTerrainDoesNotMoveThem) {
       found[object.id] = {object.position.x, object.position.z};
     return found;
   };
-  const auto full = ids(flat + "scatter = [{min_distance = 5}]");
-  const auto thinned = ids(flat + "scatter = [{min_distance = 5, density = 0.3}]");
-  const auto clumped = ids(flat + "scatter = [{min_distance = 5, clumping = 1}]");
+  const auto full = ids(flat_world + "scatter = [{min_distance = 5}]");
+  const auto thinned = ids(flat_world + "scatter = [{min_distance = 5, density = 0.3}]");
+  const auto clumped = ids(flat_world + "scatter = [{min_distance = 5, clumping = 1}]");
   EXPECT_EQ(ids(endless + "height = [{type = 'noise'}]\nscatter = [{min_distance = 5}]"), full);
   EXPECT_NEAR(static_cast<double>(thinned.size()) / static_cast<double>(full.size()), 0.3, 0.015);
   for (const auto& [id, place] : thinned) ASSERT_EQ(full.at(id), place);
@@ -180,9 +180,9 @@ TEST(Scatter, DensityAndClumpingThinTheSameObjectsAndTerrainDoesNotMoveThem) {
 }
 
 TEST(Scatter, ScaleTurnAndTiltFillTheirRanges) {
-  const auto objects =
-      objects_in(world_of("world_scale = 2\n" + flat + "scatter = [{scale = [1, 3], turn = [90, 90], tilt = [5, 10]}]"),
-                 {0, {0, 200}, {0, 200}});
+  const auto objects = objects_in(
+      world_of("world_scale = 2\n" + flat_world + "scatter = [{scale = [1, 3], turn = [90, 90], tilt = [5, 10]}]"),
+      {0, {0, 200}, {0, 200}});
   std::vector<double> tilts;
   for (const Object& object : objects) {
     tilts.push_back(acos_degrees(rotated(object, {0, 1, 0}).y));

@@ -61,7 +61,7 @@ double slope_of(const World& world, const GroundPoint& point) {
   return atan2_degrees(length(cross(DVec3(point.normal), up)), dot(DVec3(point.normal), up));
 }
 
-double least_distance(const std::vector<Object>& objects) {
+double least_level_distance(const std::vector<Object>& objects) {
   double least = 1e300;
   for (std::size_t i = 0; i < objects.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j)
@@ -93,7 +93,7 @@ TEST(Sites, EachSquareGetsItsCountOnAnyGround) {
       ++counts[{floor_to_int(site.position.x / 256), floor_to_int(site.position.z / 256)}];
     EXPECT_EQ(counts.size(), 16U);
     EXPECT_THAT(counts, testing::Each(testing::Pair(testing::_, 12))) << amplitude;
-    EXPECT_GE(least_distance(sites), 32);
+    EXPECT_GE(least_level_distance(sites), 32);
   }
 }
 
@@ -150,7 +150,7 @@ TEST(Sites, WithoutACountTheyTakeGroundThatIsGentleDryAndOfTheRightMaterial) {
       world_of(land + "sites = [{footprint = [6, 3], turn = [0, 90], max_slope = 7, materials = ['grass']}]");
   const std::vector<Object> sites = objects_of(world, 0);
   ASSERT_GT(sites.size(), 20U);
-  EXPECT_GE(least_distance(sites), 20);
+  EXPECT_GE(least_level_distance(sites), 20);
   const World natural = world_of(land);
   for (const Object& site : sites) {
     const std::vector<GroundPoint> ground = ground_under(natural, footprint_of(site, {6, 3}));
@@ -213,7 +213,7 @@ TEST(Sites, RequestsGetLevelPadsInTheirAreaAndMoveNoOthers) {
   EXPECT_THAT(all_text(second.shortfall), HasSubstr("too near another site"));
   const std::vector<Object> all = objects_of(second.world, 0);
   EXPECT_EQ(all.size(), objects_of(world, 0).size() + 5 + second.sites.size());
-  EXPECT_GE(least_distance(all), 20);
+  EXPECT_GE(least_level_distance(all), 20);
   for (const Object& site : objects_of(first.world, 0)) {
     const auto same = std::ranges::find(all, site.id, &Object::id);
     ASSERT_NE(same, all.end());

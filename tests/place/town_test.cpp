@@ -14,11 +14,11 @@ namespace {
 
 using Terrain = std::function<TownSounding(const DVec2&)>;
 
-double hills(const DVec2& p, double phase = 0) {
+double hill_height(const DVec2& p, double phase = 0) {
   return 5 * std::sin(p.x / 61 + phase) * std::cos(p.y / 47 - 2 * phase) + 1.5 * std::sin(p.x / 17 + p.y / 23);
 }
 
-TownSounding rolling(const DVec2& p) { return {hills(p), true}; }
+TownSounding rolling(const DVec2& p) { return {hill_height(p), true}; }
 TownSounding hillside(const DVec2& p) { return {std::tan(25 * pi / 180) * (0.8 * p.x + 0.6 * p.y), true}; }
 
 /// A river 14 m wide winds through the middle.
@@ -31,7 +31,7 @@ TownSounding valley(const DVec2& p) {
 Terrain asteroid(double radius, double phase) {
   return [=](const DVec2& p) {
     const double out = length(p) / (radius * (1 + 0.08 * std::sin(3 * std::atan2(p.y, p.x) + phase)));
-    return out < 1 ? TownSounding{hills(p, phase) + 40 * (std::sqrt(1 - out * out * out * out) - 1), true}
+    return out < 1 ? TownSounding{hill_height(p, phase) + 40 * (std::sqrt(1 - out * out * out * out) - 1), true}
                    : TownSounding{};
   };
 }
@@ -220,7 +220,8 @@ TEST(Town, AVillageIsSoundForEverySeed) {
     const TownSettings settings{
         .radius = 120, .paving = seed % 4 == 0 ? Paving::asphalt : Paving::dirt, .min_buildings = 25};
     const Planned town(
-        {settings}, [&](const DVec2& p) { return TownSounding{2 * hills(p, seed), hills(p, seed) > -4.5, -9}; }, 1, {},
+        {settings},
+        [&](const DVec2& p) { return TownSounding{2 * hill_height(p, seed), hill_height(p, seed) > -4.5, -9}; }, 1, {},
         seed);
     EXPECT_EQ(all_text(town.faults), "");
     expect_sound(town, settings);

@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string recipe =
+const std::string recipe_with_files =
     endless +
     "# A remark.\nheight = [{type = 'image', file = 'a.r16', columns = 3, rows = 2, sample = "
     "'uint16', range = [0, 900]}]\n"
@@ -41,9 +41,9 @@ std::string packed(const std::string& text, const Loader& loader) {
 }
 
 TEST(Pack, GivesBackTheRecipeAndEveryKindOfFile) {
-  const std::string bytes = packed(recipe, all_sorts());
+  const std::string bytes = packed(recipe_with_files, all_sorts());
   const Unpacked back = must(unpack(bytes, "p"));
-  EXPECT_EQ(back.recipe.text(), recipe);
+  EXPECT_EQ(back.recipe.text(), recipe_with_files);
   EXPECT_EQ(must(back.loader.image("île.png")).values, must(all_sorts().image("")).values);
   const Model model = must(back.loader.model("tree.glb"));
   const ModelPart& part = model.distant.at(0);
@@ -53,7 +53,7 @@ TEST(Pack, GivesBackTheRecipeAndEveryKindOfFile) {
   EXPECT_EQ(part.texture->values, std::vector<std::uint8_t>(8, 99));
   EXPECT_EQ(part.texture, model.parts[0].texture);
   EXPECT_EQ(model.parts[1].texture, nullptr);
-  EXPECT_EQ(packed(recipe, back.loader), bytes);
+  EXPECT_EQ(packed(recipe_with_files, back.loader), bytes);
   EXPECT_THAT(all_text(back.loader.image("other.png").error()), HasSubstr("not in the pack"));
 
   const std::string images = contents(source_path("tests/recipes/image.toml"));
@@ -62,7 +62,7 @@ TEST(Pack, GivesBackTheRecipeAndEveryKindOfFile) {
 }
 
 TEST(Pack, EveryTruncationAndEveryChangedByteIsRefused) {
-  const std::string bytes = packed(recipe, all_sorts());
+  const std::string bytes = packed(recipe_with_files, all_sorts());
   for (std::size_t i = 1; i < bytes.size(); ++i) {
     ASSERT_THAT(all_text(unpack(bytes.substr(0, i), "p").error()), HasSubstr("p: error: the pack is cut short"));
     std::string damaged = bytes;
@@ -74,10 +74,10 @@ TEST(Pack, EveryTruncationAndEveryChangedByteIsRefused) {
 
 TEST(Pack, NonsenseWithARightChecksumIsRefusedOrHarmless) {
   const Envelope envelope{"KNOLLPAK", 1, "pack"};
-  const std::string bytes = packed(recipe, all_sorts());
+  const std::string bytes = packed(recipe_with_files, all_sorts());
   const std::string content(must(envelope.open(bytes)));
   std::size_t refused = 0;
-  for (std::size_t i = 8 + recipe.size(); i < content.size(); ++i) {
+  for (std::size_t i = 8 + recipe_with_files.size(); i < content.size(); ++i) {
     std::string changed = content;
     changed[i] = '\xFF';
     const Result<Unpacked> back = unpack(envelope.seal(changed), "p");

@@ -11,12 +11,13 @@
 namespace knoll::test {
 namespace {
 
-const std::string rough = planet +
-                          "radius = 100\nspacing = 1.3\nheight = [{type = 'noise', scale = 30, amplitude = 15}, {type "
-                          "= 'gullies', scale = 12, depth = 1}]\n";
+const std::string rough_planet =
+    planet +
+    "radius = 100\nspacing = 1.3\nheight = [{type = 'noise', scale = 30, amplitude = 15}, {type "
+    "= 'gullies', scale = 12, depth = 1}]\n";
 
 TEST(Planet, EveryBorderHasTheSameHeightsAndNormalsFromAllSides) {
-  const World world = world_of(rough);
+  const World world = world_of(rough_planet);
   Scratch scratch;
   struct Vertex {
     Vec3 normal;
@@ -157,7 +158,7 @@ TEST(Planet, AZoneHasTheSameAreaAndTreesOnAPoleACubeCornerAndTheDateLine) {
 }
 
 TEST(Planet, TheSurroundingsOfAFaceHoldAllThatIsNearAndLittleElse) {
-  const World world = world_of(rough);
+  const World world = world_of(rough_planet);
   const Domain& domain = world.domain();
   const double cells = domain.layout().face_cells;
   for (const double distance : {2.0, 14.0}) {

@@ -15,7 +15,7 @@
 namespace knoll::test {
 namespace {
 
-const std::string hills =
+const std::string town_hills =
     "spacing = 2\nsea_level = -9\nheight = [{ type = 'noise', scale = 300, octaves = 4, amplitude = 20 }]\n";
 const std::string village = "[[towns]]\nname = 'v'\nposition = [0, 0]\nradius = 120\n";
 
@@ -91,9 +91,9 @@ void expect_seated(const World& world, std::size_t least) {
 }
 
 TEST(Towns, StandOnTheMeshOfAnEndlessWorld) {
-  expect_seated(world_of(endless + hills + village), 25);
-  expect_seated(world_of(endless + "world_scale = 2\n" + hills + village + "layout = 'grid'"), 25);
-  expect_seated(world_of(endless + hills + "[[towns]]\nposition = [9e10, -4e10]\nsearch = 500\nradius = 90"), 15);
+  expect_seated(world_of(endless + town_hills + village), 25);
+  expect_seated(world_of(endless + "world_scale = 2\n" + town_hills + village + "layout = 'grid'"), 25);
+  expect_seated(world_of(endless + town_hills + "[[towns]]\nposition = [9e10, -4e10]\nsearch = 500\nradius = 90"), 15);
 }
 
 TEST(Towns, StandUprightOnASmallPlanetAcrossACubeCornerAndOnAPole) {
@@ -106,17 +106,17 @@ TEST(Towns, StandUprightOnASmallPlanetAcrossACubeCornerAndOnAPole) {
 }
 
 TEST(Towns, BridgeARegionsRiverAndLeaveItAlone) {
-  const std::string region =
+  const std::string town_region =
       "format = 1\nkind = 'region'\nsize = [600, 600]\nspacing = 2\nrivers = { count = 1, width = 12 }\n"
       "height = [{ type = 'gradient', from = [0, 0], to = [0, 600], amplitude = 25 }, { type = 'noise', scale = 400, "
       "octaves = 2, amplitude = 6 }]\n";
-  const World bare = world_of(region);
+  const World bare = world_of(town_region);
   const Waters waters = bare.waters();
   ASSERT_FALSE(waters.rivers.empty());
   const std::vector<RiverPoint>& course = waters.rivers[0].points;
   const DVec2 middle = course[course.size() / 2].place;
-  const World world =
-      world_of(region + "[[towns]]\nposition = [" + std::to_string(middle.x) + ", " + std::to_string(middle.y) + "]");
+  const World world = world_of(town_region + "[[towns]]\nposition = [" + std::to_string(middle.x) + ", " +
+                               std::to_string(middle.y) + "]");
   expect_seated(world, 30);
   std::vector<DVec3> points(course.size());
   std::ranges::transform(course, points.begin(),
@@ -138,7 +138,7 @@ TEST(Towns, AreFoundOnTheDryPartOfAMap) {
 }
 
 TEST(Towns, AreTheSameAtEveryLevelAndInEveryRun) {
-  const std::string recipe = endless + hills + village + "layout = 'grid'";
+  const std::string recipe = endless + town_hills + village + "layout = 'grid'";
   const World world = world_of(recipe);
   const Seen fine(world);
   const Seen coarse(world, 1);
@@ -158,12 +158,12 @@ TEST(Towns, AreTheSameAtEveryLevelAndInEveryRun) {
   }
   EXPECT_EQ(must(world.hash({.threads = 1})), must(world_of(recipe).hash({.threads = 3})));
   EXPECT_EQ(Seen(world_of(recipe + "\n[[scatter]]\nmin_distance = 40")).ids, fine.ids);
-  const std::string far_off = endless + hills + "[[towns]]\nposition = [7e6, 7e6]\nsearch = 900\n";
+  const std::string far_off = endless + town_hills + "[[towns]]\nposition = [7e6, 7e6]\nsearch = 900\n";
   EXPECT_NE(hash_of(far_off), hash_of(far_off + "density = 0.5")) << "a town counts wherever it is";
 }
 
 TEST(Towns, ScatterSitesAndLanesKeepClear) {
-  const World world = world_of(endless + hills +
+  const World world = world_of(endless + town_hills +
                                "lanes = { width = 6, interval = 128 }\nscatter = [{ min_distance = 3 }]\n"
                                "sites = [{ count = 30, area = 128, min_distance = 10 }]\n" +
                                village);
@@ -202,7 +202,7 @@ Loader own_models() {
 
 TEST(Towns, UseASetOfOnesOwnByItsWeights) {
   const World world =
-      world_of(endless + hills + village +
+      world_of(endless + town_hills + village +
                    "[[towns.districts]]\nname = 'd'\nheights = [1, 12]\nbuildings = [{ model = 'a.glb', weight = 3 }, "
                    "{ model = 'b.glb', footprint = [9, 7] }, { model = 'hall.glb', max_count = 2 }, { model = "
                    "'far_too_tall.glb' }]",
@@ -220,8 +220,8 @@ TEST(Towns, UseASetOfOnesOwnByItsWeights) {
 }
 
 TEST(Towns, BadInputIsNamed) {
-  const std::string flat = endless + hills + "[[towns]]\n";
-  const std::string round = planet + hills + "[[towns]]\n";
+  const std::string flat = endless + town_hills + "[[towns]]\n";
+  const std::string round = planet + town_hills + "[[towns]]\n";
   const std::vector<std::pair<std::string, std::string>> cases{
       {flat + "districts = [{ set = 'towres' }]", "'towers'"},
       {flat + "districts = [{ name = 'x' }]", "this district has no buildings"},
@@ -238,7 +238,8 @@ TEST(Towns, BadInputIsNamed) {
       {flat + "name = 'a'\n[[towns]]\nsalt = 'a'", "would share ids"},
       {round + "position = [0, 120]", "[longitude, latitude]"},
       {round + "radius = 500", "too large for its planet"},
-      {"format = 1\nkind = 'region'\nsize = [100, 100]\n" + hills + "[[towns]]\nposition = [-5, 0]", "not on the map"}};
+      {"format = 1\nkind = 'region'\nsize = [100, 100]\n" + town_hills + "[[towns]]\nposition = [-5, 0]",
+       "not on the map"}};
   for (const auto& [recipe, said] : cases) {
     const Diagnostics faults = faults_of(recipe, own_models());
     ASSERT_EQ(faults.size(), 1U) << recipe << all_text(faults);
@@ -249,13 +250,13 @@ TEST(Towns, BadInputIsNamed) {
 
 TEST(Towns, AreBakedWithFootprints) {
   const Folder folder;
-  folder.write("r.toml", endless + hills + village);
+  folder.write("r.toml", endless + town_hills + village);
   ASSERT_EQ(folder.knoll("bake r.toml -o out --area=-140,-140,140,140 --only objects").code, 0);
   const std::string text = contents(folder / "out/objects.json");
   std::size_t count = 0;
   for (std::size_t at = text.find("\"footprint\""); at != std::string::npos; at = text.find("\"footprint\"", at + 1))
     ++count;
-  EXPECT_EQ(count, Seen(world_of(endless + hills + village)).buildings.size());
+  EXPECT_EQ(count, Seen(world_of(endless + town_hills + village)).buildings.size());
   EXPECT_NE(text.find(R"("rule": "v/village/church", "model": "church")"), std::string::npos);
 }
 

@@ -11,8 +11,6 @@
 namespace knoll::imagery {
 namespace {
 
-constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
-
 tl::unexpected<Diagnostics> fault_in(std::string key, std::string message, std::string hint) {
   return tl::unexpected(
       Diagnostics{{.message = std::move(message), .hint = std::move(hint), .path = {{std::move(key)}}}});

@@ -11,8 +11,8 @@ namespace knoll::imagery {
 namespace {
 
 constexpr std::size_t taps = 6;
-constexpr std::ptrdiff_t before = 3;  ///< Samples of padding.
-constexpr std::ptrdiff_t after = 4;
+constexpr std::ptrdiff_t pad_before = 3;  ///< Samples of padding.
+constexpr std::ptrdiff_t pad_after = 4;
 
 /// Six samples from `first` on. The third is the last at or before the position, and takes what weight is left.
 struct Taps {
@@ -81,15 +81,15 @@ float beyond(const Grid<float>& samples, Edges edges, std::ptrdiff_t column, std
 }  // namespace
 
 Spline::Spline(const Grid<float>& samples, Edges edges)
-    : padded_(samples.width + before + after, samples.rows + before + after) {
+    : padded_(samples.width + pad_before + pad_after, samples.rows + pad_before + pad_after) {
   for (std::size_t row = 0; row < padded_.rows; ++row) {
     for (std::size_t column = 0; column < padded_.width; ++column) {
-      if (column == before && row >= before && row - before < samples.rows) {
-        std::copy_n(&samples.at(0, row - before), samples.width, &padded_.at(column, row));
+      if (column == pad_before && row >= pad_before && row - pad_before < samples.rows) {
+        std::copy_n(&samples.at(0, row - pad_before), samples.width, &padded_.at(column, row));
         column += samples.width;
       }
-      padded_.at(column, row) = beyond(samples, edges, static_cast<std::ptrdiff_t>(column) - before,
-                                       static_cast<std::ptrdiff_t>(row) - before);
+      padded_.at(column, row) = beyond(samples, edges, static_cast<std::ptrdiff_t>(column) - pad_before,
+                                       static_cast<std::ptrdiff_t>(row) - pad_before);
     }
   }
 }

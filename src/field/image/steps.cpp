@@ -11,8 +11,8 @@
 namespace knoll::imagery {
 namespace {
 
-constexpr int sweeps = 12;
-constexpr float rate = 1.0F / 12;  ///< Stable below 1/8.
+constexpr int smoothing_sweeps = 12;
+constexpr float smoothing_rate = 1.0F / 12;  ///< Stable below 1/8.
 
 struct Bounds {
   Grid<float> middle;
@@ -46,7 +46,8 @@ Bounds halved(const Grid<float>& middle, const Grid<float>& slack) {
 /// Lessens the second differences along a row. Its ends are free, so a slope runs out straight.
 void unbend_row(std::span<float> row, std::vector<float>& bends) {
   for (std::size_t i = 1; i + 1 < row.size(); ++i) bends[i + 1] = (row[i - 1] - row[i]) + (row[i + 1] - row[i]);
-  for (std::size_t i = 0; i < row.size(); ++i) row[i] -= ((bends[i] + bends[i + 2]) - 2 * bends[i + 1]) * rate;
+  for (std::size_t i = 0; i < row.size(); ++i)
+    row[i] -= ((bends[i] + bends[i + 2]) - 2 * bends[i + 1]) * smoothing_rate;
 }
 
 /// Does the same along the columns and the rows, and then keeps to the bounds, in one pass over the memory.
@@ -66,7 +67,7 @@ void sweep(Grid<float>& surface, const Grid<float>& middle, const Grid<float>& s
     } else {
       std::ranges::fill(below, 0.0F);
     }
-    for (std::size_t i = 0; i < width; ++i) values[i] -= ((above[i] + below[i]) - 2 * here[i]) * rate;
+    for (std::size_t i = 0; i < width; ++i) values[i] -= ((above[i] + below[i]) - 2 * here[i]) * smoothing_rate;
     unbend_row({values, width}, along);
     const float* centre = &middle.at(0, row);
     const float* room = &slack.at(0, row);
@@ -85,7 +86,7 @@ Grid<float> smoothest(const Grid<float>& middle, const Grid<float>& slack) {
     const Bounds coarse = halved(middle, slack);
     return doubled(smoothest(coarse.middle, coarse.slack), middle.width, middle.rows);
   }();
-  for (int count = 0; count < sweeps; ++count) sweep(surface, middle, slack);
+  for (int count = 0; count < smoothing_sweeps; ++count) sweep(surface, middle, slack);
   return surface;
 }
 

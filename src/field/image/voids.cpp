@@ -6,14 +6,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "field/image/pyramid.hpp"
 
 namespace knoll::imagery {
 namespace {
 
-constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 constexpr float finest_tension = 0.004F;  ///< Slopes carry on for about 1 / sqrt of this many samples.
 constexpr int finest_sweeps = 16;
 

@@ -229,7 +229,7 @@ void shop(Architect& make, const Order& order) {
 constexpr Range tall{24, 400};
 constexpr Range middling{10, 90};
 
-constexpr std::array<Blueprint, 11> blueprints{{
+constexpr std::array<Blueprint, 11> city_table{{
     {"stepped_tower", "towers", stepped_tower, {18, 18}, {55, 115}, tall, 3},
     {"round_tower", "towers", round_tower, {16, 16}, {50, 105}, tall, 3},
     {"slab_tower", "towers", slab_tower, {21, 13}, {45, 95}, tall, 3},
@@ -245,6 +245,6 @@ constexpr std::array<Blueprint, 11> blueprints{{
 
 }  // namespace
 
-std::span<const Blueprint> city_blueprints() { return blueprints; }
+std::span<const Blueprint> city_blueprints() { return city_table; }
 
 }  // namespace knoll::town

@@ -8,7 +8,7 @@ namespace {
 
 using Crossing = std::array<int, 2>;
 
-constexpr std::array<Crossing, 4> ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+constexpr std::array<Crossing, 4> grid_steps{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
 
 Crossing moved(const Crossing& from, const Crossing& way) { return {from[0] + way[0], from[1] + way[1]}; }
 
@@ -31,7 +31,7 @@ Network lay_grid(const Gauge& gauge, const Survey& survey, const DVec2& heart, d
   std::vector<std::pair<Crossing, Crossing>> refused;
   for (std::deque<Crossing> open{{0, 0}}; !open.empty(); open.pop_front()) {
     const Crossing from = open.front();
-    for (const Crossing& way : ways) {
+    for (const Crossing& way : grid_steps) {
       // A crossing that falls in or by the water is passed over.
       Crossing to = moved(from, way);
       if (!builder.is_firm(point_of(to))) to = moved(to, way);

@@ -8,7 +8,7 @@ namespace {
 constexpr double alley = 2.5;      ///< The least gap between buildings.
 constexpr double forecourt = 1.5;  ///< The least between a building and a road or its sidewalk.
 constexpr double doorstep = 0.9;   ///< The most that a lot is above or below its street.
-constexpr double freeboard = 0.3;
+constexpr double lot_freeboard = 0.3;
 
 void narrow(Range& range, double low, double high) { range = {std::max(range.low, low), std::min(range.high, high)}; }
 
@@ -185,7 +185,7 @@ class LotFinder {
     for (const DVec2& point : core.samples(survey.lattice.step())) {
       is_dry = is_dry && survey.room(point) >= survey.shore();
       narrow(heights, survey.height(point) - gauge_.max_cut, survey.height(point) + gauge_.max_cut);
-      narrow(heights, survey.water(point) + freeboard, 1e30);
+      narrow(heights, survey.water(point) + lot_freeboard, 1e30);
     }
     const bool is_gentle = heights.low <= heights.high;
     // A brook may slip between the nodes of a survey that is much coarser than the ground.

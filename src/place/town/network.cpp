@@ -3,10 +3,10 @@
 namespace knoll::town {
 namespace {
 
-constexpr double freeboard = 0.5;  ///< Of a road over the level of water near by.
-constexpr double headroom = 1.4;   ///< Of a bridge over water.
+constexpr double road_freeboard = 0.5;  ///< Of a road over the level of water near by.
+constexpr double headroom = 1.4;        ///< Of a bridge over water.
 /// A street is at least this far from the others for each metre from its junction, so it leaves at 44° or more.
-constexpr double spread = 0.7;
+constexpr double street_spread = 0.7;
 
 double firm_room(const Gauge& gauge, const Survey& survey) { return survey.shore() + gauge.core(); }
 
@@ -124,7 +124,7 @@ NetworkBuilder::NetworkBuilder(const Gauge& gauge, const Survey& survey, const D
     std::ranges::sort(heights);
     if (!heights.empty()) plateau_ = heights[heights.size() / 2];
   }
-  network_.nodes.push_back({heart, std::max(wanted_height(heart), survey.water(heart) + freeboard)});
+  network_.nodes.push_back({heart, std::max(wanted_height(heart), survey.water(heart) + road_freeboard)});
 }
 
 double NetworkBuilder::wanted_height(const DVec2& point) const {
@@ -171,7 +171,8 @@ std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
   double wet = 0;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const std::size_t from_junction = proposal.to ? std::min(i, line.size() - 1 - i) : i;
-    const double apart = std::min(std::max(proposal.apart, least), spread * pitch * static_cast<double>(from_junction));
+    const double apart =
+        std::min(std::max(proposal.apart, least), street_spread * pitch * static_cast<double>(from_junction));
     if (!is_passable(line[i]) || clearance(line[i], apart) < apart) return i;
     for (std::size_t j = 0; j < i; ++j) {
       if (length(line[i] - line[j]) < std::min(least, 0.3 * pitch * static_cast<double>(i - j))) return i;
@@ -202,7 +203,7 @@ Range NetworkBuilder::heights_at(const Line& line, std::size_t index) const {
     const DVec2 point = line[index] + across * (side * gauge_->verge(true));
     const double natural = survey_->height(point);
     const double room = survey_->room(point);
-    const double over_water = survey_->water(point) + (room < survey_->lattice.step() ? headroom : freeboard);
+    const double over_water = survey_->water(point) + (room < survey_->lattice.step() ? headroom : road_freeboard);
     // A shore is not cut away, so the road must pass over it.
     const bool is_levelled = room >= survey_->shore();
     allowed.low = std::max({allowed.low, over_water, is_levelled ? natural - gauge_->max_cut : natural + 0.2});

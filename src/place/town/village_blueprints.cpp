@@ -325,7 +325,7 @@ void windmill(Architect& make, const Order& order) {
 
 constexpr int any = 100'000;
 
-constexpr std::array<Blueprint, 10> blueprints{{
+constexpr std::array<Blueprint, 10> village_table{{
     {"cottage", "village", cottage, {8, 6.5}, {6, 6.8}, {5, 9}, 3, 1.3, any, 2},
     {"gabled_house", "village", gabled_house, {8.5, 8.5}, {6.8, 7.6}, {6, 10}, 3, 1, any, 2},
     {"timber_house", "village", timber_house, {9, 7.5}, {8.5, 9.5}, {7.5, 12}, 3, 1, any, 2},
@@ -340,6 +340,6 @@ constexpr std::array<Blueprint, 10> blueprints{{
 
 }  // namespace
 
-std::span<const Blueprint> village_blueprints() { return blueprints; }
+std::span<const Blueprint> village_blueprints() { return village_table; }
 
 }  // namespace knoll::town

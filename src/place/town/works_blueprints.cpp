@@ -215,7 +215,7 @@ void radar(Architect& make, const Order& order) {
   make.beam(hub + aim * 3.5F, hub + aim * 4.1F, 0.25F, {livery.trim, true});
 }
 
-constexpr std::array<Blueprint, 7> blueprints{{
+constexpr std::array<Blueprint, 7> works_table{{
     {"dome", "works", dome, {20, 20}, {10, 13}, {7, 22}},
     {"tanks", "works", tanks, {17, 11}, {10, 16}, {6, 30}},
     {"hangar", "works", hangar, {17, 20}, {8, 10}, {6, 15}},
@@ -227,6 +227,6 @@ constexpr std::array<Blueprint, 7> blueprints{{
 
 }  // namespace
 
-std::span<const Blueprint> works_blueprints() { return blueprints; }
+std::span<const Blueprint> works_blueprints() { return works_table; }
 
 }  // namespace knoll::town
