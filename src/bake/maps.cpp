@@ -20,6 +20,8 @@ std::vector<Window> windows_of(const Sheet& sheet, std::size_t cells, std::size_
 Patch bare_patch(const World& world, const Sheet& sheet, const Window& window, Scratch& scratch) {
   Patch patch{world.ground().survey(sheet, window, scratch), {}, {window.width, window.rows}};
   const double scale = world.settings().world_scale;
+  patch.recipe_heights = patch.heights;
+  patch.recipe_heights.values = patch.surface.traits.of(Trait::altitude);
   std::ranges::transform(patch.surface.traits.of(Trait::altitude), patch.heights.values.begin(),
                          [scale](float height) { return static_cast<float>(height * scale); });
   return patch;

@@ -151,7 +151,7 @@ Result<SceneGraph> ground_scene(const Baking& baking) {
         drop_unused(piece.ground);
         if (world.domain().curvature() == 0) simplify_water(piece.water, simplifying->max_error);
       } else {
-        piece.ground.mesh.indices = grid_triangles(patch.heights);
+        piece.ground.mesh.indices = grid_triangles(patch.recipe_heights);
       }
     });
     Result<std::string> png = status.and_then([&] { return encode_png(texture); });

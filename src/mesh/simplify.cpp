@@ -85,9 +85,10 @@ GridTriangle recut(const Delaunay& mesh, std::uint32_t number, const Relief& rel
 }  // namespace
 
 bool Relief::is_falling(std::size_t column, std::size_t row) const {
-  return is_cut_falling(first_column + static_cast<std::int64_t>(column), first_row + static_cast<std::int64_t>(row),
-                        {heights.at(column, row), heights.at(column + 1, row), heights.at(column, row + 1),
-                         heights.at(column + 1, row + 1)});
+  const Grid<float>& cut = cut_by != nullptr ? *cut_by : heights;
+  return is_cut_falling(
+      first_column + static_cast<std::int64_t>(column), first_row + static_cast<std::int64_t>(row),
+      {cut.at(column, row), cut.at(column + 1, row), cut.at(column, row + 1), cut.at(column + 1, row + 1)});
 }
 
 std::vector<std::uint32_t> simplify(const Relief& relief, double max_error, std::span<const Hold> holds,

@@ -20,6 +20,8 @@ struct Relief {
   /// Those of the first sample, as `is_cut_falling` counts them.
   std::int64_t first_column = 0;
   std::int64_t first_row = 0;
+  /// The heights that choose each cell's diagonal, if they are not `heights` themselves.
+  const Grid<float>* cut_by = nullptr;
 
   [[nodiscard]] bool is_bent() const { return !points.empty(); }
   /// On a flat grid it is the sample's column, height and row.

@@ -56,7 +56,7 @@ GroundPoint ground_in(const World& world, const Patch& patch, std::size_t index,
   std::array<float, 4> heights{};
   for (std::size_t corner = 0; corner < 4; ++corner) {
     cell.corners[corner] = patch.surface.positions[samples[corner]];
-    heights[corner] = patch.heights.values[samples[corner]];
+    heights[corner] = patch.recipe_heights.values[samples[corner]];
   }
   cell.is_falling = is_cut_falling(floor_to_int(spot.place.u), floor_to_int(spot.place.v), heights);
   const Contact contact =

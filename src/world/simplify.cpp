@@ -74,8 +74,10 @@ std::size_t depth_of(std::size_t vertex) {
 }
 
 Relief relief_of(const World& world, const Patch& patch, const DVec3& origin) {
-  if (world.domain().curvature() > 0) return {patch.heights, patch.surface.positions, origin};
-  return {patch.heights};
+  if (world.domain().curvature() > 0)
+    return {
+        .heights = patch.heights, .points = patch.surface.positions, .origin = origin, .cut_by = &patch.recipe_heights};
+  return {.heights = patch.heights, .cut_by = &patch.recipe_heights};
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ Mesh fresh_water_over(const World& world, const Patch& patch, const DVec3& origi
   const auto is_wet = [&](std::uint32_t i) { return depths[i] > 0 && surface_at(i).y > sea; };
 
   Mesh mesh;
-  const std::vector<std::uint32_t> all = grid_triangles(heights);
+  const std::vector<std::uint32_t> all = grid_triangles(patch.recipe_heights);
   std::vector<std::uint32_t> numbers(depths.size());
   for (std::size_t first = 0; first < all.size(); first += 3) {
     const auto corners = std::span(all).subspan(first, 3);

@@ -82,6 +82,8 @@ Patch World::patch(const Sheet& sheet, const Window& window, Scratch& scratch) c
   const OwnedPositions positions = sheet.positions(window, scratch);
   Batch batch(positions, patch.surface, scratch);
   patch.paint = compiled_->painter.paint(batch);
+  patch.recipe_heights = patch.heights;
+  patch.recipe_heights.values = patch.surface.traits.of(Trait::altitude);
   std::ranges::transform(patch.surface.traits.of(Trait::altitude), patch.heights.values.begin(),
                          [scale = settings().world_scale](float height) { return static_cast<float>(height * scale); });
   return patch;
@@ -99,8 +101,8 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
               .bounds = ball_around(points),
               .ground = {.positions = std::vector<Vec3>(points.size()),
                          .normals = std::move(made.surface.normals),
-                         .indices = grid_triangles(made.heights, 1)},
-              .seams = grid_seams(made.heights),
+                         .indices = grid_triangles(made.recipe_heights, 1)},
+              .seams = grid_seams(made.recipe_heights),
               .paint = std::move(made.paint),
               .heights = made.heights};
   if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);

@@ -21,6 +21,8 @@ struct Patch {
   Surface surface;
   Paint paint;
   Grid<float> heights;  ///< Altitudes in finished metres.
+  /// The same in the recipe's metres. These choose each cell's diagonal, since scaling rounds and so breaks ties.
+  Grid<float> recipe_heights = {};
 };
 
 /// A game's wish for more sites.

@@ -70,6 +70,20 @@ TEST(Scatter, SixteenShuffledPiecesGiveTheObjectsOfOneWithNoPairTooNearAndNoBare
   for (int i = -120; i < 120; ++i) ASSERT_LT(distance_to_nearest(whole, DVec3(64, 0, i)), 8);
 }
 
+/// Terraces give many cells whose diagonals tie, and scaling rounds the heights.
+TEST(Scatter, StandsOnTheMeshOfAScaledWorldWhoseDiagonalsTie) {
+  const World world = world_of(endless + R"(world_scale = 0.3
+height = [{type = 'noise', scale = 20, amplitude = 30}, {type = 'terrace', step = 1, sharpness = 1}]
+scatter = [{min_distance = 1.3}])");
+  Scratch scratch;
+  for (const std::optional<double> max_error : {std::optional<double>(), std::optional(0.2)}) {
+    const Chunk chunk = world.generate({}, scratch, max_error);
+    ASSERT_GT(chunk.objects.size(), 1000U);
+    const auto is_off = [&](const Object& object) { return gap_to_mesh(chunk, object.position, {0, 1, 0}) > 1e-4; };
+    EXPECT_EQ(std::ranges::count_if(chunk.objects, is_off), 0);
+  }
+}
+
 TEST(Scatter, KeepsItsDistanceOverTheEdgesAndCornersOfAPlanetOfAnySize) {
   for (const std::string keys :
        {"radius = 90\nscatter = [{min_distance = 4}]", "radius = 10\nscatter = [{min_distance = 4}]",
