@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "cases.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::bench {
 namespace {

@@ -2,11 +2,11 @@
 
 #include "cases.hpp"
 #include "memory.hpp"
-#include "world/digging.hpp"
-#include "world/edits.hpp"
-#include "world/presets.hpp"
-#include "world/queries.hpp"
-#include "world/volume.hpp"
+#include "world/edits/digging.hpp"
+#include "world/edits/edits.hpp"
+#include "world/query/queries.hpp"
+#include "world/settings/presets.hpp"
+#include "world/volume/voxel_ground.hpp"
 
 namespace knoll::bench {
 namespace {
@@ -45,7 +45,7 @@ void dig(benchmark::State& state, Past past) {
     return middle + DVec3{along(0), along(1), along(2)} * voxel;
   };
   constexpr int earlier = 10'000;
-  for (int i = 0; past == Past::worn && world.edits().history.size() < earlier; ++i) {
+  for (int i = 0; past == Past::worn && world.history().size() < earlier; ++i) {
     const DVec3 place = anywhere(-1 - i);
     const DVec3 above = surface_at(place.x, place.z) + DVec3(0, 3.95 * voxel, 0);
     world = with_brush(world, {.position = above, .radius = 4 * voxel}, scratch)->world;
@@ -92,7 +92,7 @@ void large_asteroid(benchmark::State& state) {
     Scratch scratch;
     std::vector<Chunk> chunks;
     double triangles = 0;
-    world.volume()->space().inner().cubes(cube_shift).for_each([&](const Voxel& cube) {
+    world.voxels().space().inner().cubes(cube_shift).for_each([&](const Voxel& cube) {
       triangles +=
           static_cast<double>(chunks.emplace_back(world.generate(key_of(cube), scratch)).ground.indices.size()) / 3;
     });

@@ -1,9 +1,9 @@
 // The editor's answer to a change: from a new seed to the moment when a draft's chunks can be drawn.
 
 #include "cases.hpp"
-#include "view/dresser.hpp"
-#include "view/scenery.hpp"
-#include "world/presets.hpp"
+#include "view/live/renderer_cache.hpp"
+#include "view/live/world_swapper.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::bench {
 namespace {
@@ -19,17 +19,17 @@ void first_draft(benchmark::State& state, std::string_view text) {
                                arrived.push_back(std::move(version.value()));
                              }},
                         {});
-  Scenery scenery;
-  Sight sight{.camera = {}, .width = 1200, .rows = 800};
+  WorldSwapper scenery;
+  ViewRequest request{.camera = {}, .width = 1200, .rows = 800};
   Revision revision{.recipe = *Recipe::parse(text, {})};
   const auto run_until = [&](const std::function<bool()>& is_done) {
     for (; scenery.shown() == nullptr || !is_done(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       const std::scoped_lock lock(mutex);
       for (Version& version : std::exchange(arrived, {})) {
-        if (version.overview) sight.camera = version.overview->camera;
+        if (version.overview) request.camera = version.overview->camera;
         scenery.offer(std::move(version));
       }
-      scenery.update(sight, 0.008);
+      scenery.update(request, 0.008);
     }
   };
   const auto settle = [&] { run_until([&] { return scenery.is_settled() && scenery.shown()->version.is_final; }); };

@@ -4,6 +4,7 @@
 
 #include "base/simd.hpp"
 #include "cases.hpp"
+#include "world/domain/height_domain.hpp"
 
 namespace knoll::bench {
 
@@ -19,7 +20,7 @@ Points<double> sphere_points() {
 }
 
 Points<double> patch_points() {
-  const auto sphere = make_sphere(5200, 1, 1);
+  const auto sphere = make_sphere(5200, 1, Scale());
   const Sheet sheet = sphere->sheet(sphere->key_at({0.3, 0.45, 1}, 0), chunk_cells);
   Scratch scratch;
   const OwnedPositions positions = sheet.positions(sheet.whole(), scratch);

@@ -1,7 +1,7 @@
 // Compiles the preset `island` on one thread: its shape, erosion, rivers, lakes and masks.
 
 #include "cases.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::bench {
 namespace {

@@ -1,6 +1,8 @@
 // Points at least 4 m apart over a square kilometre.
 
 #include "cases.hpp"
+#include "place/scatter/blue_noise.hpp"
+#include "world/domain/height_domain.hpp"
 
 namespace knoll::bench {
 namespace {
@@ -16,7 +18,7 @@ void measure_scatter(benchmark::State& state, const Scatter& scatter) {
 
 /// The points alone, which is the work of a Poisson-disk sampler.
 void points(benchmark::State& state) {
-  const auto plane = make_plane(1, 1);
+  const auto plane = make_plane(1, Scale());
   const BlueNoise noise(*plane, 4, 1, {});
   measure_scatter(state, [&] { return noise.spots_in(square); });
 }
@@ -26,7 +28,7 @@ void objects(benchmark::State& state) {
   const World world =
       world_of("format = 1\nkind = 'endless'\nheight = [{type = 'noise'}]\nscatter = [{min_distance = 4}]");
   Scratch scratch;
-  measure_scatter(state, [&] { return world.objects(0, square, scratch); });
+  measure_scatter(state, [&] { return world.objects(0, {square}, scratch); });
 }
 
 BENCHMARK(points)->Name("scatter/knoll")->Unit(benchmark::kMillisecond);

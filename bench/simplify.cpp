@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mesh/simplify.hpp"
+#include "world/heights/height_ground.hpp"
 
 namespace knoll::bench {
 
@@ -11,7 +12,7 @@ const SimplifyJob& simplify_job() {
     const World world = world_of("format = 1\nkind = 'endless'\nheight = [{type = 'noise', scale = 256, octaves = 8}]");
     const Sheet map = world.domain().atlas({}, 1025)->map;
     Scratch scratch;
-    Grid<float> heights = world.patch(map, map.whole(), scratch).heights;
+    Grid<float> heights = world.heights().patch(map, map.whole(), scratch).heights;
     const auto [low, high] = std::ranges::minmax(heights.values);
     return SimplifyJob{std::move(heights), 0.005 * (high - low)};
   }();

@@ -9,10 +9,10 @@
 #include "memory.hpp"
 #include "render/context.hpp"
 #include "render/target.hpp"
-#include "view/live.hpp"
-#include "view/still.hpp"
-#include "world/presets.hpp"
-#include "world/queries.hpp"
+#include "view/live/live.hpp"
+#include "view/stills/still.hpp"
+#include "world/query/queries.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::bench {
 namespace {

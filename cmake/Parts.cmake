@@ -1,6 +1,9 @@
 # Compiler settings for all of Knoll's code. They come after a parent project's flags, and so undo its fast maths.
 add_library(knoll_settings INTERFACE)
 target_include_directories(knoll_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
+if(KNOLL_ASSERTIONS OR KNOLL_TESTS)
+  target_compile_definitions(knoll_settings INTERFACE KNOLL_ASSERTIONS)
+endif()
 if(MSVC)
   target_compile_options(knoll_settings INTERFACE /fp:precise /utf-8 /W4 $<$<BOOL:${KNOLL_WARNINGS_AS_ERRORS}>:/WX>)
 else()

@@ -44,7 +44,7 @@ gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPER
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES sanitize=address)
   # The parsers are compiled again, with the counters that guide the fuzzer.
   set(parsers recipe/*.cpp base/bytes.cpp io/raw.cpp field/image/*.cpp field/layers/image.cpp
-    world/recipe.cpp world/pack.cpp world/edit_log.cpp world/edits.cpp world/digging.cpp)
+    world/settings/recipe.cpp world/persist/*.cpp world/edits/*.cpp)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
   file(GLOB parsers ${parsers})
   add_executable(knoll-fuzzer EXCLUDE_FROM_ALL fuzzer.cpp fuzz/targets.cpp ${parsers})
@@ -58,4 +58,4 @@ if(TARGET knoll_editor)
   add_subdirectory(editor)
 endif()
 
-add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
+add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)

@@ -8,7 +8,7 @@
 #include "base/hash.hpp"
 #include "base/vector.hpp"
 #include "hash_of_file.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll {
 namespace {

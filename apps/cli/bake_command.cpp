@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "bake/provenance.hpp"
+#include "bake/store/provenance.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "launcher.hpp"

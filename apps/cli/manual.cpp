@@ -6,7 +6,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "recipe/literal.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::cli {
 namespace {

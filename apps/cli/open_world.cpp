@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "bake/memory.hpp"
+#include "bake/store/memory.hpp"
 #include "base/limits.hpp"
 #include "console.hpp"
 #include "io/file_loader.hpp"
 #include "io/files.hpp"
 #include "recipe/literal.hpp"
-#include "world/pack.hpp"
-#include "world/presets.hpp"
+#include "world/persist/pack.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bake/bake.hpp"
-#include "view/shot.hpp"
+#include "view/camera/shot.hpp"
 
 namespace knoll::cli {
 

@@ -6,8 +6,8 @@
 #include "io/files.hpp"
 #include "open_world.hpp"
 #include "recipe/literal.hpp"
-#include "world/pack.hpp"
-#include "world/presets.hpp"
+#include "world/persist/pack.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::cli {
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "bake/memory.hpp"
+#include "bake/store/memory.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "io/files.hpp"
@@ -11,9 +11,9 @@
 #include "open_world.hpp"
 #include "recipe/literal.hpp"
 #include "render/context.hpp"
-#include "view/contact_sheet.hpp"
-#include "view/stages.hpp"
-#include "view/still.hpp"
+#include "view/stills/contact_sheet.hpp"
+#include "view/stills/stages.hpp"
+#include "view/stills/still.hpp"
 
 namespace knoll::cli {
 namespace {
@@ -52,7 +52,7 @@ StillRequest request_for(const World& world, const Options& options, int usual_w
 
 /// The `--area` of a bake of the usual size around what a picture shows. Empty where the usual bake has that anyway.
 std::string area_in_view(const World& world, const Shot& shot) {
-  if (!shot.subject || world.domain().curvature() > 0 || world.domain().space().size) return {};
+  if (!shot.subject || !world.abilities().is_endless) return {};
   const double chunk = world.domain().spacing(0) * chunk_cells;
   const ChunkKey key = world.domain().key_at(*shot.subject, 0);
   const auto edge = [&](std::int64_t index) { return static_cast<double>(index) * chunk; };

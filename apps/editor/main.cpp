@@ -8,14 +8,14 @@
 #include <QScreen>
 #include <future>
 
-#include "gl_context.hpp"
 #include "io/files.hpp"
 #include "recipe/literal.hpp"
-#include "text.hpp"
-#include "theme.hpp"
-#include "viewport.hpp"
+#include "style/text.hpp"
+#include "style/theme.hpp"
+#include "viewport/gl_context.hpp"
+#include "viewport/viewport.hpp"
 #include "window.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::editor {
 namespace {

@@ -8,13 +8,13 @@
 #include <QSettings>
 #include <QStackedWidget>
 
-#include "export_dialog.hpp"
-#include "retiring.hpp"
-#include "start_page.hpp"
-#include "text.hpp"
-#include "theme.hpp"
-#include "viewport.hpp"
-#include "world/presets.hpp"
+#include "dialogs/export_dialog.hpp"
+#include "dialogs/start_page.hpp"
+#include "session/background_stop.hpp"
+#include "style/text.hpp"
+#include "style/theme.hpp"
+#include "viewport/viewport.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::editor {
 namespace {
@@ -38,7 +38,7 @@ Window::Window() : pages_(new QStackedWidget), start_(new StartPage) {
 
 Window::~Window() {
   delete std::exchange(workbench_, nullptr);
-  wait_for_the_retired();
+  wait_for_background_stops();
 }
 
 void Window::make_menus() {
@@ -95,7 +95,7 @@ void Window::begin(std::unique_ptr<Session> session) {
 
 Status Window::open_file(const QString& file) {
   const QFileInfo info(file);
-  const std::vector<Unsaved> abandoned = Lifeboat::abandoned();
+  const std::vector<Unsaved> abandoned = Autosave::abandoned();
   const auto work = std::ranges::find(abandoned, info.absoluteFilePath(), &Unsaved::file);
   return read_recipe(file).map([&](const Recipe& recipe) {
     if (!leave()) return;

@@ -13,14 +13,14 @@
 #include <QSettings>
 #include <QVBoxLayout>
 
-#include "inspector.hpp"
-#include "outline.hpp"
-#include "seed_grid.hpp"
-#include "status_bar.hpp"
-#include "structure.hpp"
-#include "text.hpp"
-#include "theme.hpp"
-#include "tool_bars.hpp"
+#include "dialogs/seed_grid.hpp"
+#include "inspector/inspector.hpp"
+#include "inspector/outline.hpp"
+#include "session/structure.hpp"
+#include "style/text.hpp"
+#include "style/theme.hpp"
+#include "viewport/status_bar.hpp"
+#include "viewport/tool_bars.hpp"
 
 namespace knoll::editor {
 namespace {
@@ -77,7 +77,7 @@ Workbench::Workbench(std::unique_ptr<Session> session, const Menus& menus)
   bar.addActions(menus.file_actions);
   add_history(*menus.edit, bar);
   add_cameras(*menus.view, bar);
-  add_studies(*menus.view, bar);
+  add_overlays(*menus.view, bar);
   add_seed(*menus.view, bar);
   for (QDockWidget* panel : docks) menus.view->addAction(panel->toggleViewAction());
   auto* gap = new QWidget;
@@ -193,11 +193,11 @@ void Workbench::add_cameras(QMenu& menu, QToolBar& bar) {
   });
 }
 
-void Workbench::add_studies(QMenu& menu, QToolBar& bar) {
+void Workbench::add_overlays(QMenu& menu, QToolBar& bar) {
   bar.addSeparator();
-  auto* picker = new StudyPicker(*session_, [this](const Study& study) {
-    viewport_->set_study(study);
-    outline_->show_mask(study.mask);
+  auto* picker = new OverlayPicker(*session_, [this](const OverlayChoice& overlay) {
+    viewport_->set_overlay(overlay);
+    outline_->show_mask(overlay.mask);
   });
   outline_->on_mask = [picker](const std::string& name) { picker->pick_mask(name); };
   bar.addWidget(picker);

@@ -2,7 +2,7 @@
 
 #include <QMainWindow>
 
-#include "session.hpp"
+#include "session/session.hpp"
 
 class QActionGroup;
 class QLabel;
@@ -40,7 +40,7 @@ class Workbench final : public QMainWindow {
   void add_history(QMenu& menu, QToolBar& bar);
   void add_seed(QMenu& menu, QToolBar& bar);
   void add_cameras(QMenu& menu, QToolBar& bar);
-  void add_studies(QMenu& menu, QToolBar& bar);
+  void add_overlays(QMenu& menu, QToolBar& bar);
   void refresh_banner();
   void follow_link(const QString& link);
 

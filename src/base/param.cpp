@@ -40,6 +40,22 @@ Param&& Param::appearance() && {
   return std::move(*this);
 }
 
+Param&& Param::automatic() && {
+  is_automatic = true;
+  return std::move(*this);
+}
+
+Param&& Param::strokes() && {
+  holds_strokes = true;
+  return std::move(*this);
+}
+
+std::string ListAccess::noun() const {
+  std::string words(item_type);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
 Params operator+(Params first, Params second) {
   std::ranges::move(second, std::back_inserter(first));
   return first;

@@ -55,12 +55,16 @@ struct Variant {
 };
 
 struct ListAccess {
-  std::string_view noun;          ///< What one item is called. Other keys need another noun.
+  /// Identifies the struct of an item, in the schema and the reference. Lists with other keys need another name.
+  std::string_view item_type;
   std::vector<Variant> variants;  ///< Empty if all items are alike.
   std::function<std::size_t()> size;
   std::function<Params(std::size_t position)> item;
   std::function<Params(std::size_t variant)> append;
   std::function<std::size_t(std::size_t position)> variant = {};  ///< If it has variants.
+
+  /// What messages and the editor call one item.
+  [[nodiscard]] std::string noun() const;
 };
 
 /// Another key of the same table, which is written or, if a `choice` is named, has that value.
@@ -81,6 +85,8 @@ struct Param {
   std::vector<Companion> companions = {};  ///< If it has any, it does nothing without one of them.
   bool is_required = false;
   bool is_appearance = false;
+  bool is_automatic = false;
+  bool holds_strokes = false;
 
   std::function<Value()> get = {};
   std::function<void(Value)> set = {};
@@ -99,6 +105,10 @@ struct Param {
   Param&& works_with(std::string_view other_key, std::string_view choice = {}) &&;
   /// Marks a parameter that changes how the world is drawn or named, and not its chunks.
   Param&& appearance() &&;
+  /// Marks an optional parameter whose value Knoll chooses if it is left out, rather than doing without one.
+  Param&& automatic() &&;
+  /// Marks a list of brush strokes. They may lie anywhere, so a sample of the world's chunks can miss them.
+  Param&& strokes() &&;
 };
 
 /// The rows of both, in order.
@@ -168,10 +178,10 @@ Param table(std::string_view key, T& member) {
 }
 
 template <class T>
-Param list(std::string_view key, std::string_view noun, std::vector<T>& member) {
+Param list(std::string_view key, std::string_view item_type, std::vector<T>& member) {
   return {.key = key,
           .type = ParamType::list,
-          .items = {.noun = noun,
+          .items = {.item_type = item_type,
                     .variants = {},
                     .size = [&member] { return member.size(); },
                     .item = [&member](std::size_t position) { return describe(member[position]); },

@@ -31,4 +31,17 @@ Ball ball_around(std::span<const DVec3> points) {
   return {centre, std::sqrt(furthest)};
 }
 
+Ball ball_around(const Ball& one, const Ball& other) {
+  const double apart = length(other.centre - one.centre);
+  if (apart + one.radius <= other.radius) return other;
+  if (apart + other.radius <= one.radius) return one;
+  const double radius = (apart + one.radius + other.radius) / 2;
+  return {one.centre + (other.centre - one.centre) * ((radius - one.radius) / apart), radius};
+}
+
+DVec3 rotated(const DVec3& v, const std::array<float, 4>& rotation) {
+  const DVec3 axis(rotation[0], rotation[1], rotation[2]);
+  return v + cross(axis, cross(axis, v) + v * static_cast<double>(rotation[3])) * 2.0;
+}
+
 }  // namespace knoll

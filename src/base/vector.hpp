@@ -2,6 +2,7 @@
 
 // GLM's types with our own products, whose order of operations no library upgrade can change.
 
+#include <array>
 #include <cmath>
 #include <glm/ext/vector_double2.hpp>
 #include <glm/ext/vector_double3.hpp>
@@ -49,12 +50,20 @@ Compass compass_for(const DVec3& up);
 /// A place on a sphere, in degrees. The north pole is +Y, longitude 0 is +Z and longitude 90 is +X.
 DVec3 direction_at(double longitude, double latitude);
 
+/// A bounding sphere.
 struct Ball {
   DVec3 centre{0};
   double radius = 0;
+
+  [[nodiscard]] bool touches(const Ball& other) const { return length(centre - other.centre) <= radius + other.radius; }
 };
 
 /// There is at least one point.
 Ball ball_around(std::span<const DVec3> points);
+/// The smallest ball that holds both.
+Ball ball_around(const Ball& one, const Ball& other);
+
+/// A vector turned by a unit quaternion, given as x, y, z, w.
+DVec3 rotated(const DVec3& v, const std::array<float, 4>& rotation);
 
 }  // namespace knoll

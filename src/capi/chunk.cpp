@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "capi/handles.hpp"
-#include "world/queries.hpp"
+#include "world/query/queries.hpp"
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -50,7 +50,7 @@ knoll_status knoll_chunk_create(const knoll_world* world, const double* point, u
     const DVec3 place = vector_of(point, "point");
     accepted(check_points(*now, std::array{place}));
     const Domain& domain = now->domain();
-    const int top = domain.root_level(limits::coordinate * std::min(now->settings().world_scale, 1.0));
+    const int top = domain.root_level(domain.coordinate_limit());
     check_index(level, static_cast<std::size_t>(top) + 1, "level");
     if (!(max_error <= 1e9)) refuse(fmt::format("max_error must be negative, or from 0 to 1e9 m, not {}", max_error));
     const ChunkKey key = domain.key_at(place, static_cast<int>(level));

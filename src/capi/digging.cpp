@@ -1,16 +1,16 @@
 // Brushes, and the removal of objects.
 
-#include "world/digging.hpp"
+#include "world/edits/digging.hpp"
 
 #include <fmt/format.h>
 
 #include "capi/handles.hpp"
-#include "world/edits.hpp"
+#include "world/edits/edits.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): knoll.h names it.
 struct knoll_report : knoll::capi::Tagged<knoll_report> {
   static constexpr std::string_view noun = "report";
-  explicit knoll_report(const knoll::Dug& dug)
+  explicit knoll_report(const knoll::BrushResult& dug)
       : removed(dug.removed),
         added(dug.added),
         undermined(knoll::capi::objects_of(dug.undermined)),
@@ -70,7 +70,7 @@ knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, kno
     if (report != nullptr) *report = nullptr;
     std::unique_ptr<knoll_report> made;
     opened(world).live->edit([&](const World& now) {
-      Dug dug = accepted(with_brush(now, brush_of(brush), scratch()));
+      BrushResult dug = accepted(with_brush(now, brush_of(brush), scratch()));
       made = std::make_unique<knoll_report>(dug);
       return std::move(dug.world);
     });

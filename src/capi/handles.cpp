@@ -25,7 +25,7 @@ void LiveWorld::edit(const std::function<World(const World&)>& change) {
 
 const std::vector<Material>& LiveWorld::materials() {
   const std::scoped_lock lock(materials_mutex_);
-  if (materials_.empty()) materials_ = unedited_.palette().materials();
+  if (materials_.empty()) materials_ = unedited_.materials();
   return materials_;
 }
 
@@ -71,7 +71,7 @@ knoll_mesh mesh_of(const ModelPart& part) {
   return out;
 }
 
-Tract tract_of(const knoll_area* area) {
+GroundRect ground_rect_of(const knoll_area* area) {
   const knoll_area& own = given(area, "area");
   return {vector_of(own.center, "center"), {own.size[0], own.size[1]}};
 }

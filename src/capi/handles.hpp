@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "capi/guards.hpp"
-#include "world/pack.hpp"
+#include "world/persist/pack.hpp"
 #include "world/world.hpp"
 
 namespace knoll::capi {
@@ -40,7 +40,7 @@ std::vector<knoll_object> objects_of(std::span<const Object> objects);
 knoll_image image_of(const Image& image);
 knoll_mesh mesh_of(const Mesh& mesh);
 knoll_mesh mesh_of(const ModelPart& part);
-Tract tract_of(const knoll_area* area);
+GroundRect ground_rect_of(const knoll_area* area);
 /// Passes work on to the host's job system. Empty if `submit` is.
 std::function<void(std::function<void()>)> submitter(knoll_submit_function submit, void* user);
 

@@ -1,13 +1,14 @@
 // Queries, and the edits that ask for sites.
 
-#include "world/queries.hpp"
+#include "world/query/queries.hpp"
 
 #include <fmt/format.h>
 
 #include "capi/handles.hpp"
 #include "scene/waters.hpp"
-#include "world/edit_log.hpp"
-#include "world/field_grid.hpp"
+#include "world/edits/edits.hpp"
+#include "world/persist/edit_log.hpp"
+#include "world/query/field_grid.hpp"
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -47,8 +48,8 @@ knoll_ground ground_of(const GroundPoint& point) {
   return out;
 }
 
-std::vector<ChartRect> cover_of(const World& world, const knoll_area* area) {
-  return accepted(unscaled(world, tract_of(area))).cover(world.domain(), world.domain().space().radius);
+std::vector<CellBox> cover_of(const World& world, const knoll_area* area) {
+  return world.domain().cells_under(accepted(checked_area(world, ground_rect_of(area))));
 }
 
 }  // namespace
@@ -84,7 +85,7 @@ knoll_status knoll_world_objects(const knoll_world* world, const knoll_area* are
     if (rule != nullptr) {
       if (const knoll_status status = knoll_world_find_rule(world, rule, &index.emplace()); status < 0) return status;
     }
-    slot = new knoll_array(objects_of(accepted(objects_in(*now, tract_of(area), index, scratch()))));
+    slot = new knoll_array(objects_of(accepted(objects_in(*now, ground_rect_of(area), index, scratch()))));
     return KNOLL_OK;
   });
 }
@@ -164,10 +165,10 @@ knoll_status knoll_world_request_sites(knoll_world* world, const char* rule, con
     if (sites != nullptr) *sites = nullptr;
     std::unique_ptr<knoll_array> list;
     opened(world).live->edit([&](const World& now) {
-      Granted granted = accepted(now.with_sites({text_of(rule, "rule"), tract_of(area), count}, scratch()));
-      list = std::make_unique<knoll_array>(objects_of(granted.sites));
-      report(std::move(granted.shortfall));
-      return std::move(granted.world);
+      SitesAdded added = accepted(with_sites(now, {text_of(rule, "rule"), ground_rect_of(area), count}, scratch()));
+      list = std::make_unique<knoll_array>(objects_of(added.sites));
+      report(std::move(added.shortfall));
+      return std::move(added.world);
     });
     if (sites != nullptr) *sites = list.release();
   });

@@ -2,7 +2,7 @@
 
 #include "capi/handles.hpp"
 #include "recipe/literal.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 using namespace knoll;
 using namespace knoll::capi;

@@ -69,9 +69,7 @@ Result<std::vector<double>> numbers_at(const World& world, std::string_view path
     if (!child) return failure(fmt::format("there is no '{}' in '{}'", step, path), child.error().front().hint);
     param = std::move(*child);
   }
-  const double scale = settings.world_scale;
-  const std::optional<Numbers> numbers =
-      numbers_of(param, {world.height_range().low / scale, world.height_range().high / scale});
+  const std::optional<Numbers> numbers = numbers_of(param, world.scale().to_recipe(world.height_range()));
   if (!numbers) return failure(fmt::format("'{}' is not a number, a colour, a range, a flag or a choice", path));
   return *numbers;
 }

@@ -1,10 +1,11 @@
 // The cells of tile maps.
 
-#include "world/tiles.hpp"
+#include "world/query/cells.hpp"
 
 #include <fmt/format.h>
 
 #include "capi/handles.hpp"
+#include "world/edits/edits.hpp"
 
 using namespace knoll;
 using namespace knoll::capi;

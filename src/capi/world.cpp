@@ -18,31 +18,31 @@ constexpr knoll_world_options default_world_options{sizeof(knoll_world_options),
 /// Has the host's jobs help the calling thread. It waits only for those that have begun, so it cannot deadlock a job
 /// system that is busy, or that it is itself a job of.
 void run_with_helpers(const knoll_world_options& options, int count, const std::function<void()>& worker) {
-  struct Crew {
+  struct Helpers {
     std::mutex mutex;
     std::condition_variable idle;
     int at_work = 0;
     bool is_over = false;
   };
-  const auto crew = std::make_shared<Crew>();
-  const auto help = [crew, &worker] {
-    std::unique_lock lock(crew->mutex);
-    if (crew->is_over) return;
-    ++crew->at_work;
+  const auto helpers = std::make_shared<Helpers>();
+  const auto help = [helpers, &worker] {
+    std::unique_lock lock(helpers->mutex);
+    if (helpers->is_over) return;
+    ++helpers->at_work;
     lock.unlock();
     worker();
     lock.lock();
-    --crew->at_work;
-    crew->idle.notify_all();
+    --helpers->at_work;
+    helpers->idle.notify_all();
   };
   try {
     for (int i = 1; i < count; ++i) submitter(options.submit, options.user)(help);
   } catch (...) {  // NOLINT(bugprone-empty-catch): those that were submitted share all the work.
   }
   worker();
-  std::unique_lock lock(crew->mutex);
-  crew->is_over = true;
-  crew->idle.wait(lock, [&] { return crew->at_work == 0; });
+  std::unique_lock lock(helpers->mutex);
+  helpers->is_over = true;
+  helpers->idle.wait(lock, [&] { return helpers->at_work == 0; });
 }
 
 Jobs jobs_of(const knoll_world_options& options, std::atomic<bool>& is_cancelled) {
@@ -98,7 +98,7 @@ knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* in
     const World& own = unedited(world);
     knoll_world_info out{.kind = world->kind.c_str(),
                          .spacing = own.domain().spacing(0),
-                         .radius = own.domain().space().radius * own.settings().world_scale,
+                         .radius = own.domain().bounds().radius,
                          .home = {},
                          .heights = {own.height_range().low, own.height_range().high},
                          .size = {},
@@ -106,7 +106,7 @@ knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* in
                          .has_sea = own.sea_level() ? 1U : 0U,
                          .material_count = static_cast<std::uint32_t>(own.palette().size()),
                          .rule_count = static_cast<std::uint32_t>(own.rules().size())};
-    put_vector(out.size, own.domain().space().size.value_or(DVec2(0)) * own.settings().world_scale);
+    put_vector(out.size, own.domain().bounds().size.value_or(DVec2(0)));
     put_vector(out.home, own.domain().home());
     Output(info, size, "info").put(out);
   });

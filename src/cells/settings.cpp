@@ -155,6 +155,7 @@ Params describe(TileSettings& tiles) {
       table("paths", tiles.paths).help("Stage 2: paths are drawn to the tile's exits"),
       table("glade", tiles.glade).help("Stage 3: a glade is cleared in the middle"),
       list("marks", "mark", tiles.marks)
+          .strokes()
           .limits(0, 1024)
           .help("Stage 4: cells of your own, each mark over those before. No later stage changes them"),
       table("smooth", tiles.smooth).help("Stage 5: an automaton in which the filled cells are alive"),
@@ -166,7 +167,7 @@ Params describe(TileSettings& tiles) {
       list("resources", "resource", tiles.resources)
           .limits(0, 16)
           .help("What breakable cells can hold, numbered from 1. Without any there is `crystal`"),
-      list("objects", "cell rule", tiles.objects)
+      list("objects", "cell_rule", tiles.objects)
           .limits(0, limits::scatter_rules)
           .help("What stands in the cells, at most one in each. Without any there are trees, rocks and crystals"),
   };

@@ -82,7 +82,7 @@ class Batch {
   /// For fields that read them. Empty while the ground is still being shaped.
   PerTrait<std::span<const float>> traits{};
   /// Traits that layers add to while they shape the ground. Empty if nobody is asking.
-  PerTrait<std::span<float>> marks{};
+  PerTrait<std::span<float>> trait_outputs{};
 
  private:
   struct Known {

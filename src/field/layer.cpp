@@ -38,7 +38,7 @@ Params describe_identity(std::string& name, std::optional<Seed>& salt) {
 
 Param stack_param(std::string_view key, Stack& stack) {
   Param row{.key = key, .type = ParamType::list, .hard = {0, limits::layers}};
-  row.items.noun = "layer";
+  row.items.item_type = "layer";
   for (const LayerType& type : layer_types()) row.items.variants.push_back({std::string(type.name), type.summary});
   row.items.size = [&stack] { return stack.size(); };
   row.items.item = [&stack](std::size_t position) { return describe(stack[position]); };

@@ -38,11 +38,21 @@ OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimension
   return positions;
 }
 
-OwnedPositions unscaled_positions(std::span<const DVec3> points, double scale, std::size_t dimensions,
-                                  Scratch& scratch) {
-  const Buffer<DVec3> unscaled = scratch.take<DVec3>(points.size());
-  std::ranges::transform(points, unscaled.begin(), [&](const DVec3& point) { return point / scale; });
-  return positions_at(unscaled, dimensions, scratch);
+Buffer<DVec3> points_at(const Positions& positions, Scratch& scratch) {
+  Buffer<DVec3> points = scratch.take<DVec3>(positions.size());
+  const auto& [first, second, third] = positions.axes;
+  const bool is_flat = positions.dimensions == 2;
+  if (!positions.is_grid) {
+    for (std::size_t i = 0; i < points.size(); ++i)
+      points[i] = is_flat ? DVec3(first[i], 0, second[i]) : DVec3(first[i], second[i], third[i]);
+    return points;
+  }
+  for (std::size_t row = 0, i = 0; i < points.size(); ++row) {
+    const double y = is_flat ? 0 : second[row % second.size()];
+    const double z = is_flat ? second[row] : third[row / second.size()];
+    for (const double x : first) points[i++] = {x, y, z};
+  }
+  return points;
 }
 
 OwnedPositions shifted(const Positions& positions, std::size_t axis, double distance, Scratch& scratch) {

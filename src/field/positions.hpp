@@ -38,9 +38,9 @@ OwnedPositions to_points(const Positions& positions, Scratch& scratch);
 
 /// Points of the world as Positions with so many dimensions.
 OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch);
-/// The same for points of a world that is `scale` times the recipe's size.
-OwnedPositions unscaled_positions(std::span<const DVec3> points, double scale, std::size_t dimensions,
-                                  Scratch& scratch);
+
+/// The reverse: each sample as a point of the world. In two dimensions its Y is 0.
+Buffer<DVec3> points_at(const Positions& positions, Scratch& scratch);
 
 /// The same samples, `distance` further along an axis. It borrows the other axes.
 OwnedPositions shifted(const Positions& positions, std::size_t axis, double distance, Scratch& scratch);

@@ -39,9 +39,9 @@ Grid<float> WholeMap::sample(const Field& field, std::size_t stride, const Marks
     Batch batch({.is_grid = true, .axes = {across, std::span(down).subspan(row, std::min(band, map.rows - row))}},
                 scratch);
     PerTrait<Buffer<>> marks;
-    for (const Trait mark : on_marks ? std::span<const Trait>(mark_traits) : std::span<const Trait>()) {
-      batch.marks.of(mark) = marks.of(mark) = scratch.take(batch.size());
-      std::ranges::fill(batch.marks.of(mark), 0.0F);
+    for (const Trait mark : on_marks ? std::span<const Trait>(shaping_traits) : std::span<const Trait>()) {
+      batch.trait_outputs.of(mark) = marks.of(mark) = scratch.take(batch.size());
+      std::ranges::fill(batch.trait_outputs.of(mark), 0.0F);
     }
     field.sample(batch, std::span(map.values).subspan(row * map.width, batch.size()));
     if (on_marks) on_marks(row * map.width, batch);

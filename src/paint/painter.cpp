@@ -42,7 +42,7 @@ Params describe(MaterialSettings& material) {
          Params{param("mute", material.mute).help("Leaves it out, unless it is the first. It keeps its number")};
 }
 
-std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, double radius) {
+std::vector<MaterialSettings> default_materials(std::optional<double> sea_level, double radius) {
   const double beach = radius > 0 ? std::min(radius / 500, 1.5) : 1.5;
   std::vector<MaterialSettings> materials{{.name = "grass"}};
   if (sea_level) {
@@ -85,7 +85,7 @@ Painter::Painter(const std::vector<MaterialSettings>& materials, const Range& he
 
 Paint Painter::paint(Batch& batch) const {
   const std::size_t count = batch.size();
-  Paint paint{.stride = (conditions_.size() + 3) / 4 * 4, .weights = {}, .tones = std::vector<std::uint8_t>(count)};
+  Paint paint{.stride = stride(), .weights = {}, .tones = std::vector<std::uint8_t>(count)};
   paint.weights.resize(count * paint.stride);
   const Buffer<> cover = batch.scratch.take(count);
   const Buffer<> bare = batch.scratch.take(count);

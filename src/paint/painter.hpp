@@ -31,13 +31,15 @@ struct MaterialSettings {
 Params describe(MaterialSettings& material);
 
 /// What a recipe without materials gets. `radius` is 0 unless the world is a planet.
-std::vector<MaterialSettings> usual_materials(std::optional<double> sea_level, double radius);
+std::vector<MaterialSettings> default_materials(std::optional<double> sea_level, double radius);
 
 /// Lays materials over each other, first to last. The first also covers whatever no other does.
 class Painter {
  public:
   Painter(const std::vector<MaterialSettings>& materials, const Range& heights, FieldCompiler& fields);
 
+  /// Weights for each vertex: one for each material, padded to a multiple of four.
+  [[nodiscard]] std::size_t stride() const { return (conditions_.size() + 3) / 4 * 4; }
   /// The batch has traits.
   [[nodiscard]] Paint paint(Batch& batch) const;
 

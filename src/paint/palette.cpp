@@ -31,9 +31,7 @@ TextureSet completed(TextureSet own, BuiltInTexture built_in) {
 
 }  // namespace
 
-Palette::Palette(const std::vector<MaterialSettings>& materials, double world_scale, const Loader& loader,
-                 Diagnostics& faults)
-    : world_scale_(world_scale) {
+Palette::Palette(const std::vector<MaterialSettings>& materials, const Loader& loader, Diagnostics& faults) {
   for (const MaterialSettings& settings : materials) {
     const auto load = [&](const std::string& file, std::string_view key) {
       if (file.empty()) return Image();
@@ -70,8 +68,8 @@ std::vector<Material> Palette::materials(BuiltIns& made) const {
     if (!kept) kept = std::make_shared<TextureSet>(completed(own, built_in));
     Material material{.name = settings.name,
                       .textures = kept,
-                      .near_scale = settings.texture_scale * world_scale_,
-                      .far_scale = settings.far_scale.value_or(13 * settings.texture_scale) * world_scale_,
+                      .near_scale = settings.texture_scale,
+                      .far_scale = settings.far_scale.value_or(13 * settings.texture_scale),
                       .relief = static_cast<float>(settings.relief),
                       .is_layered = built_in == BuiltInTexture::layered_rock};
     if (settings.tint) {

@@ -11,14 +11,12 @@ namespace knoll {
 /// are made only when asked for, since a game may bring its own.
 class Palette {
  public:
-  Palette(const std::vector<MaterialSettings>& materials, double world_scale, const Loader& loader,
-          Diagnostics& faults);
+  Palette(const std::vector<MaterialSettings>& materials, const Loader& loader, Diagnostics& faults);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const std::string& name(std::size_t material) const { return entries_[material].settings.name; }
   using BuiltIns = std::map<BuiltInTexture, std::shared_ptr<const TextureSet>>;
   /// Built-in textures are kept in `made`, and taken from there if they are in it.
-  [[nodiscard]] std::vector<Material> materials(BuiltIns&& made = {}) const { return materials(made); }
   [[nodiscard]] std::vector<Material> materials(BuiltIns& made) const;
 
  private:
@@ -27,7 +25,6 @@ class Palette {
     TextureSet own;
   };
   std::vector<Entry> entries_;
-  double world_scale_;
 };
 
 /// The colour of painted ground as the renderer shows it from afar, without light.

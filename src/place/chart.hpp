@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "base/values.hpp"
 #include "base/vector.hpp"
 
@@ -24,7 +26,28 @@ struct ChartRect {
   [[nodiscard]] bool contains(const ChartPoint& point) const {
     return point.face == face && point.u >= u.low && point.u < u.high && point.v >= v.low && point.v < v.high;
   }
+  [[nodiscard]] ChartRect grown(double cells) const {
+    return {face, {u.low - cells, u.high + cells}, {v.low - cells, v.high + cells}};
+  }
   [[nodiscard]] ChartPoint middle() const { return {face, u.at(0.5), v.at(0.5)}; }
+};
+
+/// A box of finest cells, which is how any ground is asked for its objects. In a volume u is X, v is Z, and `layers` is
+/// Y. A height field has no layers.
+struct CellBox : ChartRect {
+  Range layers = {-1e300, 1e300};
+};
+
+inline std::vector<CellBox> boxes_of(const std::vector<ChartRect>& rects) {
+  std::vector<CellBox> boxes(rects.size());
+  for (std::size_t i = 0; i < rects.size(); ++i) boxes[i] = {rects[i]};
+  return boxes;
+}
+
+/// Picks out the places in a CellBox. Boxes that only touch share no place.
+struct Selection {
+  Ball around;  ///< Holds all of those places; on a height field, their feet.
+  std::function<bool(const DVec3& place)> contains;
 };
 
 /// Flat maps of a world's ground: all that placement needs to know of its shape. Lengths are the recipe's metres.
@@ -51,6 +74,18 @@ class Chart {
   [[nodiscard]] virtual std::vector<ChartRect> around(const ChartRect& rect, double distance) const = 0;
   /// For a point at any altitude and scale.
   [[nodiscard]] virtual Compass compass(const DVec3& point) const = 0;
+
+  /// A ball, with room to spare, around the feet of a rectangle's places.
+  [[nodiscard]] Ball ball_over(const ChartRect& rect) const {
+    return {foot(rect.middle()), (rect.u.width() + rect.v.width()) * layout().cell};
+  }
+};
+
+/// A place where an object may stand.
+struct Spot {
+  ChartPoint place;  ///< Not used in a volume.
+  DVec3 foot;        ///< At altitude 0; in a volume, on the surface.
+  Random random;     ///< The same whichever part of the world it was asked for in.
 };
 
 }  // namespace knoll

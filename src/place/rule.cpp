@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "place/models.hpp"
+#include "models/models.hpp"
 #include "scene/color.hpp"
 
 namespace knoll {
@@ -25,6 +25,10 @@ std::array<float, 4> quaternion_of(const DVec3& x, const DVec3& y, const DVec3& 
 }
 
 }  // namespace
+
+std::string rule_name(const std::string& given, const Path& path) {
+  return given.empty() ? fmt::format("{} {}", path.parent().text(), path.steps.back()) : given;
+}
 
 Model model_for(const std::string& name, std::optional<Color> tint, Random seed, FieldCompiler& fields,
                 const Path& path) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What every rule that places objects shares.
+// What every rule that places objects shares. All lengths under place/ are the recipe's metres.
 
 #include <functional>
 #include <optional>
@@ -8,35 +8,50 @@
 #include <vector>
 
 #include "paint/painter.hpp"
-#include "place/blue_noise.hpp"
+#include "place/chart.hpp"
 
 namespace knoll {
 
-/// The world that objects are placed in. It outlives the rules, and its heights are the recipe's metres.
+/// What every rule knows about the world that it places objects in.
 struct Land {
-  const Chart& chart;
+  double cell;  ///< Metres across a finest cell.
   Range heights;
   std::optional<double> sea_level;
-  double world_scale;
   Names materials;
 };
 
-/// What the world says about the ground at some spots.
-struct GroundQueries {
-  /// The finest mesh at each spot, with the normal of its triangle.
-  std::function<Surface(std::span<const Spot>, Scratch&)> seat;
-  const Painter& painter;
+/// The ground as placement sees it, whatever it is made of.
+class Seating {
+ public:
+  virtual ~Seating() = default;
+  /// The finest mesh at each spot, with the normal of its triangle. It needs no chunk. The positions are in game
+  /// metres, and placement only hands them on.
+  [[nodiscard]] virtual Surface seat(std::span<const Spot> spots, Scratch& scratch) const = 0;
+  /// The directions at a spot whose seat has the given up.
+  [[nodiscard]] virtual Compass compass_at(const Spot& spot, const Vec3& up) const = 0;
+  [[nodiscard]] virtual const Painter& painter() const = 0;
 };
 
-/// What is known of the objects of one rule, be they scattered or sites.
-struct ObjectRule {
+/// An object before the world has given it its rule's number and its final size.
+struct Placement {
+  std::uint64_t id = 0;
+  DVec3 position{0};
+  std::array<float, 4> rotation{0, 0, 0, 1};
+  double size = 1;  ///< Against that of its model.
+};
+
+/// What is known of all the objects of one rule.
+struct RuleInfo {
   std::string name;
   Model model;                          ///< Without parts for a bare marker.
-  double reach = 0;                     ///< How far the largest reaches from its position, in finished metres.
-  double min_distance = 0;              ///< In the recipe's metres.
+  double reach = 0;                     ///< How far the largest object reaches from its position.
+  double min_distance = 0;              ///< Between two objects.
   int levels = 1;                       ///< Chunks of this many of the finest levels hold its objects.
-  std::optional<DVec2> footprint = {};  ///< A site's size along its own X and Z, in finished metres.
+  std::optional<DVec2> footprint = {};  ///< The size of a site or a building, along its own X and Z.
 };
+
+/// The name that a recipe gives a rule, or else one from its path, such as "scatter 2".
+std::string rule_name(const std::string& given, const Path& path);
 
 /// A built-in model, or one from the loader. A fault is reported at `path`.
 Model model_for(const std::string& name, std::optional<Color> tint, Random seed, FieldCompiler& fields,

@@ -159,8 +159,8 @@ class Reader {
   void list(const toml::node& node, const Param& param, const Path& path) {
     const toml::array* array = node.as_array();
     if (array == nullptr) {
-      report(path, fmt::format("'{}' must be a list of {}s, not {}", path.text(), param.items.noun, kind_of(node)),
-             fmt::format("begin each {} with [[{}]], in double brackets", param.items.noun, path.text()));
+      report(path, fmt::format("'{}' must be a list of {}s, not {}", path.text(), param.items.noun(), kind_of(node)),
+             fmt::format("begin each {} with [[{}]], in double brackets", param.items.noun(), path.text()));
       return;
     }
     if (!within_count(array->size(), param, path)) return;
@@ -169,7 +169,7 @@ class Reader {
       const toml::table* item = array->get_as<toml::table>(position);
       if (item == nullptr) {
         report(path / position,
-               fmt::format("a {} must be a table, not {}", param.items.noun, kind_of((*array)[position])),
+               fmt::format("a {} must be a table, not {}", param.items.noun(), kind_of((*array)[position])),
                fmt::format("begin each with [[{}]]", path.text()));
       }
       const std::optional<std::size_t> variant =
@@ -179,11 +179,11 @@ class Reader {
       if (!variant) continue;
       const bool typed = !param.items.variants.empty();
       const std::string kind = typed ? param.items.variants[*variant].name + " " : "";
-      table(*item, members, path / position, fmt::format("this {}{}", kind, param.items.noun), typed);
+      table(*item, members, path / position, fmt::format("this {}{}", kind, param.items.noun()), typed);
 
       const std::string name = (*item)["name"].value_or(std::string());
       if (!name.empty() && std::ranges::find(names, name) != names.end()) {
-        report(path / position / "name", fmt::format("an earlier {} is also named '{}'", param.items.noun, name),
+        report(path / position / "name", fmt::format("an earlier {} is also named '{}'", param.items.noun(), name),
                "give each its own name");
       }
       names.push_back(name);
@@ -196,7 +196,7 @@ class Reader {
     for (const Variant& variant : param.items.variants) type.choices.push_back(variant.name);
     const toml::node* node = item.get("type");
     if (node == nullptr) {
-      report(path, fmt::format("this {} lacks 'type'", param.items.noun), example_of(type));
+      report(path, fmt::format("this {} lacks 'type'", param.items.noun()), example_of(type));
       return std::nullopt;
     }
     const Result<Value> name = read_value(*node, type);

@@ -44,7 +44,7 @@ std::string variants_of(const ListAccess& items) {
     return table_of(rows);
   };
   std::string text =
-      fmt::format("\nEvery {} has a `type`, that type's keys, and these:\n\n{}", items.noun, rows_of(0, true));
+      fmt::format("\nEvery {} has a `type`, that type's keys, and these:\n\n{}", items.noun(), rows_of(0, true));
   for (std::size_t variant = 0; variant < items.variants.size(); ++variant) {
     const Variant& about = items.variants[variant];
     text += fmt::format("\n### `type = \"{}\"`\n\n{}.\n\n{}", about.name, about.summary, rows_of(variant, false));
@@ -64,7 +64,7 @@ void add_sections(std::string& text, const Params& params, const std::string& pr
       const ListAccess items = is_named ? param.by_name("NAME").items : param.items;
       text += fmt::format("\n## `[[{}{}]]`\n\n{}. At most {}.\n", path, is_named ? ".NAME" : "", param.summary,
                           param.hard.high);
-      if (!nouns.insert(items.noun).second) continue;
+      if (!nouns.insert(items.noun()).second) continue;
       text += items.variants.empty() ? "\n" + table_of(items.append(0)) : variants_of(items);
       for (std::size_t variant = 0; variant < std::max<std::size_t>(items.variants.size(), 1); ++variant) {
         add_sections(text, items.append(variant), path + ".", nouns);

@@ -46,7 +46,7 @@ class SchemaWriter {
 
  private:
   std::string item_of(const ListAccess& items) {
-    std::string noun(items.noun);
+    std::string noun(items.noun());
     std::ranges::replace(noun, ' ', '_');
     if (items.variants.empty()) {
       definitions[noun] = object(items.append(0));

@@ -31,7 +31,7 @@ class GlRenderer final : public Renderer {
         models_(models),
         shadows_(variant.cascades(), is_deferred() ? 3072 : 1024) {}
 
-  bool redress(Quality quality, std::span<const Material> materials, std::span<const Model> models) override {
+  bool reuse_for(Quality quality, std::span<const Material> materials, std::span<const Model> models) override {
     if (quality != variant_.quality || (materials.size() + 3) / 4 * 4 != variant_.materials) return false;
     if (!materials_.retint(materials)) materials_ = GpuMaterials(materials);
     models_ = GpuModels(models);

@@ -47,7 +47,7 @@ class Renderer {
   virtual ~Renderer() = default;
   /// Takes other materials and models, and uploads no texture again. It does nothing, and returns false, if they need
   /// other shaders.
-  virtual bool redress(Quality quality, std::span<const Material> materials, std::span<const Model> models) = 0;
+  virtual bool reuse_for(Quality quality, std::span<const Material> materials, std::span<const Model> models) = 0;
   /// Into an OpenGL framebuffer of the frame's size.
   virtual FrameStats draw(const Frame& frame, unsigned framebuffer) = 0;
   virtual Result<Image> snapshot(const Frame& frame) = 0;

@@ -4,6 +4,12 @@ namespace knoll {
 
 std::vector<std::uint32_t> Chunk::triangles(CoarseSides coarse) const { return stitched(ground, seams, coarse); }
 
+std::vector<DVec3> Chunk::points() const {
+  std::vector<DVec3> all(ground.positions.size());
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = origin + DVec3(ground.positions[i]);
+  return all;
+}
+
 std::size_t Chunk::bytes() const {
   const auto size_of = [](const auto&... lists) { return (... + (lists.capacity() * sizeof lists[0])); };
   std::size_t total =

@@ -72,6 +72,8 @@ struct Chunk {
   ModelPart roads = {};
   std::vector<NamedGrid> grids = {};
 
+  /// The ground's vertices, in the world.
+  [[nodiscard]] std::vector<DVec3> points() const;
   /// All the ground's triangles, for the given neighbours.
   [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;
   /// The memory that it holds.

@@ -30,8 +30,8 @@ constexpr std::array<TraitInfo, 8> trait_infos{{
 }};
 
 /// The traits that are left on the ground by whatever shapes it.
-constexpr std::array<Trait, 5> mark_traits{Trait::ridges, Trait::gullies, Trait::pads, Trait::lanes,
-                                           Trait::water_depth};
+constexpr std::array<Trait, 5> shaping_traits{Trait::ridges, Trait::gullies, Trait::pads, Trait::lanes,
+                                              Trait::water_depth};
 
 template <class T>
 struct PerTrait : std::array<T, trait_infos.size()> {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/hash.hpp"
-#include "world/domain.hpp"
+#include "world/domain/domain.hpp"
 
 namespace knoll {
 

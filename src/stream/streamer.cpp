@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "world/queries.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll {
 namespace {
@@ -60,7 +60,7 @@ Status check_viewers(const World& world, std::span<const Viewer> viewers) {
 Streamer::Streamer(World world, StreamOptions options)
     : world_(std::make_shared<World>(std::move(world))),
       options_(std::move(options)),
-      workshop_(options_.workers, options_.max_error, options_.retouch) {
+      queue_(options_.workers, options_.max_error, options_.on_made) {
   if (!options_.detail_distance) options_.detail_distance = 100 * world_->domain().spacing(0);
   if (!options_.clock) options_.clock = steady_seconds;
 }
@@ -92,21 +92,21 @@ void Streamer::set_detail_distance(double distance) {
 }
 
 std::optional<StreamEvent> Streamer::next() {
-  while (phase_ == Phase::receiving && !stock_.has_events()) {
+  while (phase_ == Phase::receiving && !cache_.has_events()) {
     if (has_time(received_, plan_seconds_) && receive()) break;
     const bool was_dirty = is_dirty_;
     if (is_dirty_) plan();
     // Without workers nothing is made between frames, so what the new plan ordered is begun at once.
-    if (workshop_.has_workers() || !was_dirty || !has_time(received_, plan_seconds_)) phase_ = Phase::dropping;
+    if (queue_.has_workers() || !was_dirty || !has_time(received_, plan_seconds_)) phase_ = Phase::dropping;
   }
   // Chunks go at least as fast as they come, whatever the budget.
-  if (phase_ == Phase::dropping && !stock_.has_events()) {
+  if (phase_ == Phase::dropping && !cache_.has_events()) {
     const bool is_owed = dropped_ <= received_;
     ++dropped_;
     const bool may_drop = is_owed || has_time(dropped_, 0);
-    if (!may_drop || !stock_.drop_one()) phase_ = Phase::over;
+    if (!may_drop || !cache_.drop_one()) phase_ = Phase::over;
   }
-  return stock_.take_event();
+  return cache_.take_event();
 }
 
 bool Streamer::has_time(std::size_t done, double reserve) {
@@ -118,10 +118,10 @@ bool Streamer::has_time(std::size_t done, double reserve) {
 bool Streamer::receive() {
   // If a worker ran out of memory, the next plan orders that chunk again.
   const bool was_dirty = std::exchange(is_dirty_, true);
-  std::optional<MadeChunk> made = workshop_.take();
+  std::optional<MadeChunk> made = queue_.take();
   is_dirty_ = was_dirty || made;
   if (!made) return false;
-  stock_.add(std::move(*made));
+  cache_.add(std::move(*made));
   ++received_;
   return true;
 }
@@ -132,7 +132,7 @@ DVec3 Streamer::way_of(const Viewer& viewer) const {
 }
 
 bool Streamer::need(const ChunkKey& key, const std::function<double()>& urgency) {
-  const Stock::Need found = stock_.need(key);
+  const ChunkCache::Need found = cache_.need(key);
   if (found.must_make) orders_.emplace_back(urgency(), key);
   return found.can_show;
 }
@@ -174,7 +174,7 @@ std::vector<ChunkKey> Streamer::ready_roots() {
   bool is_whole = false;
   std::vector<ChunkKey> roots = ready_at(wanted, is_whole);
   if (!is_whole && root_level_.value_or(wanted) != wanted) {
-    const auto is_ready = [&](const ChunkKey& root) { return stock_.can_show(root); };
+    const auto is_ready = [&](const ChunkKey& root) { return cache_.can_show(root); };
     if (std::ranges::any_of(roots_at(*root_level_), is_ready)) return ready_at(*root_level_, is_whole);
   }
   root_level_ = wanted;
@@ -182,8 +182,8 @@ std::vector<ChunkKey> Streamer::ready_roots() {
 }
 
 bool Streamer::wants_split(const ChunkKey& key) {
-  const Box& box = stock_.box(key);
-  const double near = std::ldexp(*options_.detail_distance, key.level - 1) * (stock_.was_split(key) ? hysteresis : 1);
+  const Box& box = cache_.box(key);
+  const double near = std::ldexp(*options_.detail_distance, key.level - 1) * (cache_.was_split(key) ? hysteresis : 1);
   return std::ranges::any_of(viewers_, [&](const Viewer& viewer) {
     return viewer.distance_to(box, way_of(viewer)) < near && viewer.sees(box, way_of(viewer));
   });
@@ -191,7 +191,7 @@ bool Streamer::wants_split(const ChunkKey& key) {
 
 bool Streamer::can_split(const ChunkKey& key) {
   const auto urgency = [&] {
-    const Box& box = stock_.box(key);
+    const Box& box = cache_.box(key);
     double least = 1e300;
     for (const Viewer& viewer : viewers_) {
       const double distance = box.distance_to(viewer.position + way_of(viewer) / 2.0);
@@ -206,12 +206,12 @@ bool Streamer::can_split(const ChunkKey& key) {
 }
 
 void Streamer::adopt_edits() {
-  if (!stock_.swap_if_whole() || !edited_) return;
+  if (!cache_.swap_if_whole() || !edited_) return;
   const auto edited = std::make_shared<const World>(*std::exchange(edited_, std::nullopt));
   std::vector<Ball> changes = changes_.empty() ? edited->changes_from(*world_) : std::exchange(changes_, {});
   world_ = edited;
   if (changes.empty()) return;
-  stock_.outdate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
+  cache_.outdate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
     return std::ranges::any_of(changes, [&](const Ball& ball) { return domain.is_touched(key, ball); });
   });
 }
@@ -219,29 +219,29 @@ void Streamer::adopt_edits() {
 void Streamer::plan() {
   const double start = options_.clock();
   adopt_edits();
-  stock_.begin_plan();
+  cache_.begin_plan();
   orders_.clear();
   const Quadtree tree(
       world_->domain(), ready_roots(), [this](const ChunkKey& key) { return wants_split(key); },
       [this](const ChunkKey& key) { return can_split(key); });
   std::vector<ChosenChunk> shown;
   for (const ChunkKey& key : tree.nodes()) {
-    const auto sees = [&](const Viewer& viewer) { return viewer.sees(stock_.box(key)); };
+    const auto sees = [&](const Viewer& viewer) { return viewer.sees(cache_.box(key)); };
     if (tree.is_split(key)) {
-      stock_.mark_split(key);
+      cache_.mark_split(key);
     } else if (std::ranges::any_of(viewers_, sees)) {
       shown.push_back({key, tree.coarse_sides(key)});
     }
   }
-  stock_.end_plan(shown, options_.cache_bytes);
+  cache_.end_plan(shown, options_.cache_bytes);
 
   std::ranges::sort(orders_);
   std::vector<ChunkKey> keys(orders_.size());
   std::ranges::transform(orders_, keys.begin(), [](const auto& order) { return order.second; });
   pending_ = keys.size();
-  workshop_.order(world_, keys);
+  queue_.schedule(world_, keys);
   // An edit whose chunks are all made, or are no longer needed, swaps in with the next plan.
-  is_dirty_ = stock_.can_swap() || (edited_ && !stock_.is_swapping());
+  is_dirty_ = cache_.can_swap() || (edited_ && !cache_.is_swapping());
   ++plans_;
   last_time_ = options_.clock();
   plan_seconds_ = last_time_ - start;
@@ -249,11 +249,11 @@ void Streamer::plan() {
 
 StreamStats Streamer::stats() const {
   StreamStats stats{.pending = pending_,
-                    .made = stock_.added(),
-                    .cancelled = workshop_.cancelled(),
+                    .made = cache_.added(),
+                    .cancelled = queue_.cancelled(),
                     .plans = plans_,
-                    .busy_seconds = workshop_.busy_seconds()};
-  const Stock::Tally tally = stock_.tally();
+                    .busy_seconds = queue_.busy_seconds()};
+  const ChunkCache::Tally tally = cache_.tally();
   stats.shown = tally.shown;
   stats.ready = tally.ready;
   stats.bytes = tally.bytes;

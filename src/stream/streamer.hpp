@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "stream/stock.hpp"
+#include "stream/chunk_cache.hpp"
 
 namespace knoll {
 
@@ -15,11 +15,11 @@ struct StreamOptions {
   std::optional<double> detail_distance = {};
   double look_ahead = 1;                 ///< Seconds of each viewer's travel that are prepared.
   std::size_t cache_bytes = 32U << 20U;  ///< For chunks that nothing needs just now.
-  std::optional<double> max_error = {};  ///< See Workshop.
+  std::optional<double> max_error = {};  ///< See JobQueue.
   Workers workers = {};
   /// Seconds on any steady clock. Empty for the system's.
   std::function<double()> clock = {};
-  Retouch retouch = {};
+  ChunkHook on_made = {};
 };
 
 Status check_options(const World& world, const StreamOptions& options);
@@ -61,7 +61,7 @@ class Streamer {
   void set_detail_distance(double distance);
 
   /// Whether all that the viewers want is shown.
-  [[nodiscard]] bool is_settled() const { return !is_dirty_ && pending_ == 0 && !stock_.has_events(); }
+  [[nodiscard]] bool is_settled() const { return !is_dirty_ && pending_ == 0 && !cache_.has_events(); }
   [[nodiscard]] StreamStats stats() const;
   [[nodiscard]] double detail_distance() const { return *options_.detail_distance; }
 
@@ -87,7 +87,7 @@ class Streamer {
   StreamOptions options_;
   std::vector<Viewer> viewers_;
   std::optional<int> root_level_;
-  Stock stock_;
+  ChunkCache cache_;
   std::vector<std::pair<double, ChunkKey>> orders_;
 
   Phase phase_ = Phase::over;
@@ -100,7 +100,7 @@ class Streamer {
   std::size_t dropped_ = 0;
   std::size_t pending_ = 0;
   std::uint64_t plans_ = 0;
-  Workshop workshop_;
+  JobQueue queue_;
 };
 
 }  // namespace knoll

@@ -4,35 +4,10 @@
 
 #include "base/float_mode.hpp"
 #include "recipe/literal.hpp"
-#include "voxel/edited.hpp"
-#include "world/compiled.hpp"
-#include "world/volume.hpp"
+#include "world/stages.hpp"
 
 namespace knoll {
 namespace {
-
-/// The finest chunks of a volume that its strokes, or the dropping of crumbs, have changed.
-std::vector<Voxel> reworked_cubes(const Volume& volume) {
-  std::vector<Voxel> cubes;
-  volume.space().whole().cubes(cube_shift).for_each([&](const Voxel& cube) {
-    if (is_edited(volume.strokes(), voxels_of(cube, cube_shift))) cubes.push_back(cube);
-  });
-  return cubes;
-}
-
-/// A domain does not know where in a volume the surface is, so some chunks at its landmarks and strokes are added.
-std::vector<ChunkKey> witnesses_of(const World& world) {
-  std::vector<ChunkKey> keys = world.domain().witnesses();
-  if (world.has_heights()) return keys;
-  const int top = keys[0].level;
-  const std::vector<DVec3>& landmarks = world.volume()->density().landmarks;
-  for (std::size_t i = 0; i < std::min<std::size_t>(landmarks.size(), 10); ++i)
-    keys.push_back(world.domain().key_at(landmarks[i] * world.settings().world_scale,
-                                         std::clamp(static_cast<int>(i) - 7, 0, top)));
-  const std::vector<Voxel> cubes = reworked_cubes(*world.volume());
-  for (std::size_t i = 0; i < cubes.size(); i += 1 + cubes.size() / 8) keys.push_back(key_of(cubes[i]));
-  return keys;
-}
 
 /// Keys at their defaults are left out, so that a key which a later version adds changes nothing.
 void add_value(const Param& param, const Params& defaults, Digest& digest) {
@@ -56,13 +31,12 @@ void add_strokes(const Params& params, Digest& digest) {
       add_strokes({param.by_name(name)}, digest);
     if (param.type != ParamType::list) continue;
     const std::size_t count = param.items.size();
-    const bool are_strokes = param.items.noun.ends_with("stroke") || param.items.noun == "mark";
-    const Params defaults = are_strokes ? param.items.append(0) : Params();
+    const Params defaults = param.holds_strokes ? param.items.append(0) : Params();
     for (std::size_t i = 0; i < count; ++i) {
       const Params item = param.items.item(i);
       if (is_muted(item)) continue;
       add_strokes(item, digest);
-      if (!are_strokes) continue;
+      if (!param.holds_strokes) continue;
       digest.add(std::string_view("stroke"));
       for (const Param& row : item) {
         if (!row.is_appearance) add_value(row, defaults, digest);
@@ -71,8 +45,8 @@ void add_strokes(const Params& params, Digest& digest) {
   }
 }
 
-/// So may a small solid, and the few objects of a rare rule.
-void add_rarities(const World& world, const Params& recipe, Digest& digest) {
+/// The sample of chunks can also miss a small solid, or all the objects of a rare rule, so their settings are added.
+void add_small_features(const World& world, const Params& recipe, Digest& digest) {
   const ListAccess& density = find_param(recipe, "density")->items;
   for (std::size_t i = 0, count = density.size(); i < count; ++i) {
     const Params defaults = density.append(density.variant(i));
@@ -82,15 +56,15 @@ void add_rarities(const World& world, const Params& recipe, Digest& digest) {
       if (const Param* const param = find_param(layer, key)) add_value(*param, defaults, digest);
     }
   }
-  for (const ScatterRule& rule : world.compiled().scatter) {
-    digest.add(std::array{rule.seed().bits});
-    digest.add(std::array{rule.settings().min_distance});
+  for (const auto& rule : world.compiled().population.scatter) {
+    digest.add(std::array{rule->seed().bits});
+    digest.add(std::array{rule->settings().min_distance});
   }
 }
 
 Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs) {
   const ExactFloatMode mode;
-  const std::vector<ChunkKey> keys = witnesses_of(world);
+  const std::vector<ChunkKey> keys = world.compiled().ground->sample_chunks();
 
   std::vector<std::uint64_t> hashes(keys.size());
   const Status status = jobs.for_each("Hashing", keys.size(), [&](std::size_t index, Scratch& scratch) {
@@ -115,11 +89,8 @@ Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs
   if (!status) return failure(status);
   Digest digest;
   digest.add(hashes);
-  if (!world.compiled().towns.is_empty()) digest.add(std::array{world.compiled().towns.hash()});
-  if (!world.has_heights()) {
-    digest.add(world.volume()->density().landmarks);
-    digest.add(reworked_cubes(*world.volume()));
-  }
+  if (!world.compiled().towns->is_empty()) digest.add(std::array{world.compiled().towns->hash()});
+  world.compiled().ground->add_to(digest);
   if (const std::optional<double> sea = world.sea_level()) digest.add(std::array{*sea});
   return digest;
 }
@@ -134,7 +105,7 @@ std::uint64_t World::identity() const {
     Settings read = settings();
     const Params recipe = describe(read);
     add_strokes(recipe, digest);
-    add_rarities(*this, recipe, digest);
+    add_small_features(*this, recipe, digest);
     compiled_->identity = digest.value();
   });
   return compiled_->identity;

@@ -2,39 +2,20 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "base/jobs.hpp"
 #include "paint/palette.hpp"
-#include "world/ground.hpp"
-#include "world/recipe.hpp"
+#include "world/ground/ground.hpp"
+#include "world/history.hpp"
+#include "world/settings/recipe.hpp"
 
 namespace knoll {
 
 struct Compiled;
 struct Waters;
-struct Edits;
-class Volume;
-
-/// A window of a sheet, shaped and painted.
-struct Patch {
-  Surface surface;
-  Paint paint;
-  Grid<float> heights;  ///< Altitudes in finished metres.
-  /// The same in the recipe's metres. These choose each cell's diagonal, since scaling rounds and so breaks ties.
-  Grid<float> recipe_heights = {};
-};
-
-/// A game's wish for more sites.
-struct SiteRequest {
-  std::string rule;
-  Tract tract;
-  std::size_t count = 0;
-
-  bool operator==(const SiteRequest&) const = default;
-};
-
-struct Granted;
 class World;
 
 struct CompileOptions {
@@ -47,57 +28,80 @@ struct CompileOptions {
   const World* earlier = nullptr;
 };
 
+/// What a world can do. Code outside world/ asks this, and never which kind of world it has.
+struct Abilities {
+  /// All of it can be seen from above, so it has maps and can be sculpted, tiled and simplified; see `World::heights`.
+  bool has_maps = false;
+  bool has_voxels = false;        ///< It can be dug; see `World::voxels`.
+  bool has_overhangs = false;     ///< It has walls and ceilings, so a camera cannot simply follow the ground.
+  bool has_cells = false;         ///< See query/cells.hpp.
+  bool has_inland_water = false;  ///< It may have rivers and lakes.
+  bool is_flat = false;           ///< Its maps lie on a plane, as an engine's terrain does.
+  bool is_endless = false;
+};
+
 /// A compiled recipe and a game's edits. It never changes, any number of threads may use it, and a copy is cheap.
-/// All lengths that it takes and gives are finished metres, with `world_scale` applied.
+/// All lengths that it takes and gives are game metres.
 class World {
  public:
   /// Fails with every fault in the recipe and its files.
   static Result<World> compile(const Recipe& recipe, const Loader& loader = {}, const CompileOptions& options = {});
 
+  /// As the recipe has them, in its own metres.
   [[nodiscard]] const Settings& settings() const;
   [[nodiscard]] const Diagnostics& warnings() const;
-  [[nodiscard]] const Domain& domain() const;
-  [[nodiscard]] const Palette& palette() const;
-  /// Whether its ground is a height field. If not, it is voxels, and nothing here that speaks of grids, sheets or
-  /// rectangles applies.
-  [[nodiscard]] bool has_heights() const { return volume() == nullptr; }
-  [[nodiscard]] const Ground& ground() const { return ground_; }
-  /// Null if it has heights.
-  [[nodiscard]] const Volume* volume() const;
   [[nodiscard]] const Compiled& compiled() const { return *compiled_; }
-  /// It works in the recipe's metres.
-  [[nodiscard]] const Earthworks& earthworks() const;
-  /// Those of scatter, then those of sites. An object's `rule` is a position here.
+  [[nodiscard]] const Ground& ground() const { return *ground_; }
+  [[nodiscard]] const Domain& domain() const { return ground_->domain(); }
+  [[nodiscard]] const Scale& scale() const { return domain().scale(); }
+
+  [[nodiscard]] Abilities abilities() const;
+  /// Each needs its ability.
+  [[nodiscard]] const HeightGround& heights() const;
+  [[nodiscard]] const VoxelGround& voxels() const;
+
+  [[nodiscard]] const Palette& palette() const;
+  /// Built-in textures take a while to make. They are kept in `made`, and taken from there if they are in it.
+  [[nodiscard]] std::vector<Material> materials(Palette::BuiltIns& made) const;
+  [[nodiscard]] std::vector<Material> materials(Palette::BuiltIns&& made = {}) const { return materials(made); }
+  /// An object's `rule` is a position here.
   [[nodiscard]] const std::vector<ObjectRule>& rules() const;
-  /// With lengths in finished metres, and `air_height` filled in.
+  /// With `air_height` filled in.
   [[nodiscard]] Look look() const;
   [[nodiscard]] std::optional<double> sea_level() const;
-  /// The rivers and lakes of a region; see scene/waters.hpp.
+  /// Its rivers and lakes; see scene/waters.hpp.
   [[nodiscard]] Waters waters() const;
   /// The altitudes that nearly all the ground lies between; see Field::measure_range.
   [[nodiscard]] Range height_range() const;
-  /// `height`, `density` or a named field. Fields work in the recipe's metres, and know nothing of lanes and pads.
+  /// `height`, `density` or a named field. Fields work in the recipe's metres, and know nothing of earthworks.
   [[nodiscard]] Result<Field> field(const std::string& name) const;
 
-  /// With a `max_error` it has fewer triangles, from which no vertex is further than that along its up. Pads, lanes,
-  /// the ground under objects and the seams stay put, so it meets any neighbour, simplified or not.
+  /// With a `max_error` a height field gets fewer triangles, from which no vertex is further than that along its up.
+  /// Pads, lanes, the ground under objects and the seams stay put, so the chunk meets any neighbour, simplified or not.
   [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error = {}) const;
-  [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
-  /// One rule's objects in a rectangle. They are the same however the world is cut up.
-  [[nodiscard]] std::vector<Object> objects(std::size_t rule, const ChartRect& rect, Scratch& scratch) const;
-  /// Roughly where a chunk is, for a fiftieth of the work of making it. A void one has a hugely negative radius.
+  /// Roughly where a chunk is, without making it. An empty one has a hugely negative radius.
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const;
-  /// The height field's natural ground above or below each point.
-  [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
+  /// One rule's objects in a box. They are the same however the world is cut up.
+  [[nodiscard]] std::vector<Object> objects(std::size_t rule, const CellBox& box, Scratch& scratch) const;
+  /// Turns what a rule has placed into its objects.
+  [[nodiscard]] std::vector<Object> objects_of(std::size_t rule, std::span<const Placement> placements) const;
+  /// Whether the ground under an object is as it was when the object was placed.
+  [[nodiscard]] bool is_standing(const Object& object, Scratch& scratch) const;
+  /// The roads in a box, relative to `origin`, for ground of the given level. Boxes that only touch share no triangle.
+  [[nodiscard]] ModelPart roads(const CellBox& box, const DVec3& origin, int level, Scratch& scratch) const;
+  /// The same world, whose chunks hold no objects but sites and buildings and so are quicker to make.
+  [[nodiscard]] World without_scatter() const;
 
-  /// This world with more sites. It fails only for a request that makes no sense; one that does not fit gets fewer.
-  [[nodiscard]] Result<Granted> with_sites(const SiteRequest& request, Scratch& scratch) const;
-  /// See world/edits.hpp.
-  [[nodiscard]] const Edits& edits() const { return *edits_; }
+  /// The functions in edits/ change a world with these two. `changes` are as for `changes_from`.
   [[nodiscard]] World with(Edits edits) const;
+  [[nodiscard]] World logged(Edit edit, std::vector<Ball> changes) const;
+  [[nodiscard]] const Edits& edits() const { return ground_->edits(); }
+  [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] World unedited() const { return World(compiled_); }
   /// Balls for `Domain::is_touched`, beyond which all is as in another edited copy of the same compiled recipe.
-  [[nodiscard]] std::vector<Ball> changes_from(const World& other) const;
+  [[nodiscard]] std::vector<Ball> changes_from(const World& other) const {
+    return history_.changes_from(other.history_);
+  }
 
   /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
@@ -106,17 +110,11 @@ class World {
 
  private:
   explicit World(std::shared_ptr<const Compiled> compiled);
-  [[nodiscard]] std::vector<Object> posed(std::size_t site_rule, std::span<const Site> sites, Scratch& scratch) const;
 
   std::shared_ptr<const Compiled> compiled_;
-  Ground ground_;
-  std::shared_ptr<const Edits> edits_;
-};
-
-struct Granted {
-  World world;
-  std::vector<Object> sites;
-  Diagnostics shortfall;  ///< One warning if they are fewer than were asked for.
+  std::shared_ptr<const Ground> ground_;
+  History history_;
+  bool has_scatter_ = true;
 };
 
 }  // namespace knoll

@@ -9,7 +9,7 @@
 #include "io/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "bake/bake.hpp"
-#include "bake/names.hpp"
+#include "bake/job/names.hpp"
 #include "io/exr.hpp"
 #include "io/gltf_reader.hpp"
 #include "io/png.hpp"

@@ -11,7 +11,7 @@
 #include "support/meshes.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

@@ -14,7 +14,7 @@
 #include "support/rasters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/simplify.hpp"
+#include "world/heights/simplify.hpp"
 
 #include <gmock/gmock.h>
 #include <tiny_gltf.h>

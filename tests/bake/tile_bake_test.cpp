@@ -7,8 +7,8 @@
 #include "io/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/presets.hpp"
-#include "world/tiles.hpp"
+#include "world/query/cells.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

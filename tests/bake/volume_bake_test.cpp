@@ -10,9 +10,9 @@
 #include "support/meshes.hpp"
 #include "support/system.hpp"
 #include "support/volumes.hpp"
-#include "view/shot.hpp"
-#include "world/presets.hpp"
-#include "world/queries.hpp"
+#include "view/camera/shot.hpp"
+#include "world/query/queries.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

@@ -58,7 +58,7 @@ TEST(Anywhere, ChunksAreTheSameInReversedOrder) {
     const std::string recipe = contents(source_path("tests/recipes/" + name));
     const World forward = world_of(recipe, made_up_files());
     const World backward = world_of(recipe, made_up_files());
-    std::vector<ChunkKey> keys = backward.domain().witnesses();
+    std::vector<ChunkKey> keys = backward.domain().sample_chunks();
     std::ranges::reverse(keys);
     for (const ChunkKey& key : keys) chunk_of(backward, key);
     EXPECT_EQ(must(backward.hash({.threads = 3})), must(forward.hash({.threads = 1}))) << name;

@@ -3,8 +3,8 @@
 #include <QTest>
 
 #include "driver.hpp"
-#include "world/queries.hpp"
-#include "world/tiles.hpp"
+#include "world/query/cells.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {

@@ -7,9 +7,9 @@
 #include <QTest>
 #include <QToolBar>
 
-#include "text.hpp"
-#include "theme.hpp"
-#include "world/presets.hpp"
+#include "style/text.hpp"
+#include "style/theme.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

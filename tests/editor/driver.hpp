@@ -8,7 +8,7 @@
 
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "viewport.hpp"
+#include "viewport/viewport.hpp"
 #include "window.hpp"
 
 namespace knoll::test {

@@ -8,8 +8,8 @@
 
 #include "driver.hpp"
 #include "recipe/reader.hpp"
-#include "structure.hpp"
-#include "world/presets.hpp"
+#include "session/structure.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -182,11 +182,11 @@ TEST_F(Editor, EachStudyRecoloursTheGround) {
   open(hills + "[[sites]]\nfootprint = [30, 30]\ncount = 2\n");
   auto* picker = find<QComboBox>("study");
   std::vector<QImage> pictures{settled()};
-  for (const char* study : {"Height", "Slope", "Flow", "Sites and lanes", "Chunk borders"}) {
+  for (const char* overlay : {"Height", "Slope", "Flow", "Sites and lanes", "Chunk borders"}) {
     QTest::keyClick(picker, Qt::Key_Down);
-    EXPECT_EQ(picker->currentText(), study);
+    EXPECT_EQ(picker->currentText(), overlay);
     const QImage picture = settled();
-    for (const QImage& earlier : pictures) EXPECT_GT(changed(earlier, picture), 0.05) << study;
+    for (const QImage& earlier : pictures) EXPECT_GT(changed(earlier, picture), 0.05) << overlay;
     pictures.push_back(picture);
   }
   click("wireframe");

@@ -6,7 +6,7 @@
 #include <QTest>
 
 #include "driver.hpp"
-#include "world/presets.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -78,7 +78,7 @@ TEST_F(Editor, ItAsksBeforeDroppingChangesAndAFailedSaveDropsNothing) {
   click("home");
   EXPECT_EQ(window->workbench(), nullptr);
   EXPECT_EQ(contents(folder / "world.toml"), small);
-  EXPECT_TRUE(editor::Lifeboat::abandoned().empty());
+  EXPECT_TRUE(editor::Autosave::abandoned().empty());
 
   open(small);
   type("seed box", "3");
@@ -122,7 +122,7 @@ TEST_F(Editor, WorkThatAKillLeftUnsavedComesBack) {
   other.start(QApplication::applicationDirPath() + "/knoll", {"edit", (folder / "world.toml").c_str(), "--seed", "77"});
   const QDir copies((folder / "home/Knoll/Knoll/unsaved").c_str());
   wait_for([&] { return !QDir(copies.path()).entryList({"*.json"}).isEmpty(); });
-  EXPECT_TRUE(editor::Lifeboat::abandoned().empty());
+  EXPECT_TRUE(editor::Autosave::abandoned().empty());
   other.kill();
   other.waitForFinished();
 

@@ -10,10 +10,10 @@
 
 #include "driver.hpp"
 #include "recipe/reader.hpp"
-#include "retiring.hpp"
-#include "structure.hpp"
+#include "session/background_stop.hpp"
+#include "session/structure.hpp"
 #include "support/volumes.hpp"
-#include "world/designing.hpp"
+#include "world/query/editing.hpp"
 
 namespace knoll::test {
 namespace {
@@ -125,7 +125,7 @@ TEST(Retiring, ItDoesNotWaitForAWorkerAndKeepsItUntilItHasStopped) {
   std::promise<void> gate;
   auto worker = std::make_shared<int>();
   const std::weak_ptr watched = worker;
-  editor::retire(std::move(worker), [opened = gate.get_future().share()] { opened.wait(); });
+  editor::stop_in_background(std::move(worker), [opened = gate.get_future().share()] { opened.wait(); });
   EXPECT_FALSE(watched.expired());
   gate.set_value();
   EXPECT_TRUE(QTest::qWaitFor([&] { return watched.expired(); }, 60'000));

@@ -10,12 +10,12 @@
 #include "io/raw.hpp"
 #include "recipe/literal.hpp"
 #include "support/rasters.hpp"
-#include "world/digging.hpp"
-#include "world/edit_log.hpp"
-#include "world/edits.hpp"
-#include "world/pack.hpp"
-#include "world/presets.hpp"
-#include "world/tiles.hpp"
+#include "world/edits/digging.hpp"
+#include "world/edits/edits.hpp"
+#include "world/persist/edit_log.hpp"
+#include "world/persist/pack.hpp"
+#include "world/query/cells.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::fuzz {
 namespace {
@@ -137,11 +137,12 @@ std::vector<std::string> edit_log_examples() {
     const std::vector<Object> objects = world.generate(world.domain().key_at(home, 0), scratch).objects;
     world = without_object(world, {objects.at(0).id, objects.at(0).position}, scratch).value();
     for (const Brush::Shape shape : {Brush::Shape::sphere, Brush::Shape::box, Brush::Shape::capsule}) {
-      const Result<Dug> dug =
+      const Result<BrushResult> dug =
           with_brush(world, {.shape = shape, .position = {9, 3, 0}, .radius = 3, .size = {4, 30, 30}}, scratch);
       if (dug) world = dug->world;
     }
-    if (const Result<Granted> granted = world.with_sites({"s", {home, {90, 90}}, 2}, scratch)) world = granted->world;
+    if (const Result<SitesAdded> granted = with_sites(world, {"s", {home, {90, 90}}, 2}, scratch))
+      world = granted->world;
     for (std::int64_t cell = 0; cell < 32; ++cell) world = with_clearing(world, {cell, 9}).value_or(world);
     const std::string log = edit_log_of(world);
     logs.push_back(static_cast<char>(which) + std::string(log_envelope.open(log)->substr(8)));
@@ -164,7 +165,7 @@ bool run_pack(std::string_view bytes) {
   const Result<World> world = World::compile(packed_recipe(), pack->loader, {.jobs = {.threads = 1}});
   if (!world) return false;
   require_finite_ground(*world);
-  return !world->palette().materials().empty();
+  return !world->materials().empty();
 }
 
 std::vector<std::string> pack_examples() {

@@ -53,9 +53,7 @@ TEST(Materials, NoiseRoughensAThresholdAndWeightsStillAddUp) {
 TEST(Materials, ATintShiftsTheMeanColourByItsStrength) {
   const Loader loader{.image = [](const std::string&) { return Result<Image>(Image(3, 5, 1, 188)); }};
   const auto materials =
-      world_of(ramp + "materials = [{color_map = 'grey', tint = '#ff0000', tint_strength = 0.5}]", loader)
-          .palette()
-          .materials();
+      world_of(ramp + "materials = [{color_map = 'grey', tint = '#ff0000', tint_strength = 0.5}]", loader).materials();
   const Vec3 color = color_at(materials[0].textures->color, 0, 0, Encoding::srgb) * materials[0].tint;
   EXPECT_LT(length(color - Vec3(0.75, 0.25, 0.25)), 0.01);
 }

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/exact.hpp"
-#include "place/models.hpp"
+#include "models/models.hpp"
 #include "support/worlds.hpp"
 
 namespace knoll::test {
@@ -13,7 +13,7 @@ const std::string flat_world = endless + "height = [{type = 'constant'}]\n";
 
 std::vector<Object> objects_in(const World& world, const ChartRect& rect) {
   Scratch scratch;
-  return world.objects(0, rect, scratch);
+  return world.objects(0, {rect}, scratch);
 }
 
 std::vector<Object> by_id(std::vector<Object> objects) {
@@ -35,10 +35,7 @@ double distance_to_nearest(const std::vector<Object>& objects, const DVec3& poin
   return least;
 }
 
-DVec3 rotated(const Object& object, const DVec3& v) {
-  const DVec3 axis(object.rotation[0], object.rotation[1], object.rotation[2]);
-  return v + 2.0 * cross(axis, cross(axis, v) + static_cast<double>(object.rotation[3]) * v);
-}
+DVec3 rotated(const Object& object, const DVec3& v) { return knoll::rotated(v, object.rotation); }
 
 /// The distance from a point to the plane of the chunk's triangle that is straight above or below it.
 double gap_to_mesh(const Chunk& chunk, const DVec3& point, const DVec3& up) {
@@ -95,7 +92,7 @@ TEST(Scatter, KeepsItsDistanceOverTheEdgesAndCornersOfAPlanetOfAnySize) {
     EXPECT_GE(least_distance(all), 3.99) << keys;
     std::vector<Object> by_faces;
     for (const ChunkKey& key : world.domain().roots({}, 0))
-      std::ranges::copy(objects_in(world, rect_of(key)), std::back_inserter(by_faces));
+      std::ranges::copy(objects_in(world, world.domain().cells_of(key)), std::back_inserter(by_faces));
     EXPECT_TRUE(same_bits(by_id(all), by_id(by_faces))) << keys;
     for (int i = -10; i <= 10; ++i)
       ASSERT_LT(distance_to_nearest(all, unit(DVec3(1, i / 10.0, 1)) * world.domain().space().radius), 9) << keys;
@@ -223,7 +220,7 @@ TEST(Scatter, AZoneOnAPlaneMasksALayerAMaterialAndARule) {
 TEST(Scatter, ACoarseChunkHoldsTheObjectsOfItsFineOnesUntilTheyAreTooSmallForIt) {
   const World world = world_of(endless + "height = [{type = 'noise'}]\nscatter = [{model = 'pine'}]");
   std::vector<Object> fine;
-  for (const ChunkKey& key : children_of({-1, 0, 0, 1}))
+  for (const ChunkKey& key : world.domain().children({-1, 0, 0, 1}))
     std::ranges::copy(chunk_of(world, key).objects, std::back_inserter(fine));
   EXPECT_TRUE(same_bits(by_id(chunk_of(world, {-1, 0, 0, 1}).objects), by_id(fine)));
   EXPECT_TRUE(chunk_of(world, {0, 0, 0, 7}).objects.empty());

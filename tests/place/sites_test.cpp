@@ -9,8 +9,10 @@
 #include "support/meshes.hpp"
 #include "support/plumb.hpp"
 #include "support/worlds.hpp"
-#include "world/presets.hpp"
-#include "world/queries.hpp"
+#include "world/edits/edits.hpp"
+#include "world/heights/height_ground.hpp"
+#include "world/query/queries.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -19,11 +21,11 @@ using testing::HasSubstr;
 
 const std::string hills = "height = [{type = 'noise', scale = 180, octaves = 4, amplitude = 22}]\n";
 const std::string globe = planet + "radius = 500\nspacing = 2\n";
-const Tract square{{0, 0, 0}, {1024, 1024}};
+const GroundRect square{{0, 0, 0}, {1024, 1024}};
 
-std::vector<Object> objects_of(const World& world, std::size_t rule, const Tract& tract = square) {
+std::vector<Object> objects_of(const World& world, std::size_t rule, const GroundRect& area = square) {
   Scratch scratch;
-  return must(objects_in(world, tract, rule, scratch));
+  return must(objects_in(world, area, rule, scratch));
 }
 
 std::vector<GroundPoint> ground_under(const World& world, const std::vector<DVec3>& points) {
@@ -31,14 +33,14 @@ std::vector<GroundPoint> ground_under(const World& world, const std::vector<DVec
   return ground_at(world, points, scratch);
 }
 
-std::vector<std::vector<DVec3>> lanes_of(const World& world, const Tract& tract = square) {
+std::vector<std::vector<DVec3>> lanes_of(const World& world, const GroundRect& area = square) {
   Scratch scratch;
-  return lanes_under(world, tract.cover(world.domain(), world.domain().space().radius), scratch);
+  return lanes_under(world, world.domain().cells_under(area), scratch);
 }
 
 Diagnostics shortfalls_of(const World& world, const ChartRect& rect) {
   Scratch scratch;
-  return shortfalls_under(world, std::array{rect}, scratch);
+  return shortfalls_under(world, std::array{CellBox{rect}}, scratch);
 }
 
 DVec3 turned(const Object& object, const DVec3& v) {
@@ -204,10 +206,10 @@ TEST(Sites, EightBasesOnAMapThatIsNineTenthsSeaAreDryOrAccountedFor) {
 
 TEST(Sites, RequestsGetLevelPadsInTheirAreaAndMoveNoOthers) {
   const World world = world_of(endless + hills + "lanes.width = 6\nsites = [{name = 'turret', count = 6}]");
-  const Tract tract{{250, 0, -10}, {180, 120}};
+  const GroundRect area{{250, 0, -10}, {180, 120}};
   Scratch scratch;
-  const Granted first = must(world.with_sites({"turret", tract, 5}, scratch));
-  const Granted second = must(first.world.with_sites({"turret", tract, 200}, scratch));
+  const SitesAdded first = must(with_sites(world, {"turret", area, 5}, scratch));
+  const SitesAdded second = must(with_sites(first.world, {"turret", area, 200}, scratch));
   EXPECT_EQ(first.sites.size(), 5U);
   EXPECT_EQ(all_text(first.shortfall), "");
   EXPECT_THAT(all_text(second.shortfall), HasSubstr("too near another site"));
@@ -225,9 +227,9 @@ TEST(Sites, RequestsGetLevelPadsInTheirAreaAndMoveNoOthers) {
       ASSERT_TRUE(std::fabs(point.position.x - 250) <= 90 && std::fabs(point.position.z + 10) <= 60);
     }
   }
-  EXPECT_EQ(must(world.with_sites({"turret", {{0, 0, 0}, {6, 6}}, 1}, scratch)).sites.size(), 1U)
+  EXPECT_EQ(must(with_sites(world, {"turret", {{0, 0, 0}, {6, 6}}, 1}, scratch)).sites.size(), 1U)
       << "where chunks of all levels meet";
-  EXPECT_THAT(all_text(world.with_sites({"turet", tract, 1}, scratch).error()), HasSubstr("did you mean 'turret'"));
+  EXPECT_THAT(all_text(with_sites(world, {"turet", area, 1}, scratch).error()), HasSubstr("did you mean 'turret'"));
 }
 
 /// Points from one side of the lanes to the other, all along them.
@@ -250,9 +252,9 @@ TEST(Lanes, KeepTheirGradeOverTheirWidthAndJoinUp) {
         globe + hills + "lanes = {width = 8, max_grade = 6, max_cut = 99}"}) {
     const World world = world_of(recipe + "\nsites = [{count = 20}]");
     const bool is_planet = world.domain().curvature() > 0;
-    std::vector<ChartRect> rects{{0, {-512, 512}, {-512, 512}}};
-    if (is_planet)
-      rects.resize(6, rects[0] = {0, {0, world.domain().layout().face_cells}, {0, world.domain().layout().face_cells}});
+    std::vector<CellBox> rects = boxes_of({{0, {-512, 512}, {-512, 512}}});
+    const Range whole{0, world.heights().domain().layout().face_cells};
+    if (is_planet) rects.assign(6, {{0, whole, whole}});
     for (std::size_t face = 0; face < rects.size(); ++face) rects[face].face = static_cast<std::int64_t>(face);
     Scratch scratch;
     const auto lines = lanes_under(world, rects, scratch);
@@ -272,7 +274,7 @@ TEST(Lanes, KeepTheirGradeOverTheirWidthAndJoinUp) {
       }
     }
     const std::size_t ends_at_borders =
-        is_planet ? 0 : 2 * static_cast<std::size_t>(1024 / std::sqrt(world.earthworks().lanes()->cell_area()));
+        is_planet ? 0 : 2 * static_cast<std::size_t>(1024 / std::sqrt(lane_size(world)->cell_area));
     EXPECT_LE(loose_ends, ends_at_borders + 2 * shortfalls_under(world, rects, scratch).size()) << recipe;
   }
 }
@@ -305,11 +307,11 @@ TEST(Lanes, StayDryAndSayWhyAStretchIsMissing) {
 TEST(Earthworks, ScatterKeepsClearOfPadsAndLanes) {
   const World world = world_of(
       endless + hills + "lanes = {width = 8, max_cut = 99}\nsites = [{count = 12}]\nscatter = [{min_distance = 2}]");
-  const Tract tract{{128, 0, 128}, {255, 255}};
-  std::vector<DVec3> taken = lanes_of(world, tract).at(0);
-  for (const Object& site : objects_of(world, 1, tract)) taken.push_back(site.position);
+  const GroundRect area{{128, 0, 128}, {255, 255}};
+  std::vector<DVec3> taken = lanes_of(world, area).at(0);
+  for (const Object& site : objects_of(world, 1, area)) taken.push_back(site.position);
   double nearest = 1e300;
-  for (const Object& object : objects_of(world, 0, tract)) {
+  for (const Object& object : objects_of(world, 0, area)) {
     for (const DVec3& point : taken) nearest = std::min(nearest, length((object.position - point) * DVec3(1, 0, 1)));
   }
   EXPECT_THAT(nearest, testing::AllOf(testing::Gt(4), testing::Lt(10)));
@@ -318,7 +320,7 @@ TEST(Earthworks, ScatterKeepsClearOfPadsAndLanes) {
 TEST(Earthworks, ChunksMeetAtEveryLevel) {
   const std::string rest = hills + "lanes = {width = 6, max_cut = 99}\nsites = [{count = 25, max_slope = 60}]";
   Scratch scratch;
-  const World flat = must(world_of(endless + rest).with_sites({"sites 0", {{0, 0, 0}, {60, 900}}, 30}, scratch)).world;
+  const World flat = must(with_sites(world_of(endless + rest), {"sites 0", {{0, 0, 0}, {60, 900}}, 30}, scratch)).world;
   for (int level = 0; level < 7; ++level) {
     const Chunk fine = chunk_of(flat, {0, 0, 0, level});
     const Chunk west = chunk_of(flat, {-1, 0, 0, level + 1});

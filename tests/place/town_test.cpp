@@ -4,25 +4,26 @@
 
 #include <set>
 
-#include "place/town/blueprints.hpp"
+#include "models/buildings/blueprints.hpp"
+#include "place/town/town_earthwork.hpp"
+#include "place/town/towns.hpp"
 #include "support/towns.hpp"
 #include "support/worlds.hpp"
-#include "world/towns.hpp"
 
 namespace knoll::test {
 namespace {
 
-using Terrain = std::function<TownSounding(const DVec2&)>;
+using Terrain = std::function<TownProbe(const DVec2&)>;
 
 double hill_height(const DVec2& p, double phase = 0) {
   return 5 * std::sin(p.x / 61 + phase) * std::cos(p.y / 47 - 2 * phase) + 1.5 * std::sin(p.x / 17 + p.y / 23);
 }
 
-TownSounding rolling(const DVec2& p) { return {hill_height(p), true}; }
-TownSounding hillside(const DVec2& p) { return {std::tan(25 * pi / 180) * (0.8 * p.x + 0.6 * p.y), true}; }
+TownProbe rolling(const DVec2& p) { return {hill_height(p), true}; }
+TownProbe hillside(const DVec2& p) { return {std::tan(25 * pi / 180) * (0.8 * p.x + 0.6 * p.y), true}; }
 
 /// A river 14 m wide winds through the middle.
-TownSounding valley(const DVec2& p) {
+TownProbe valley(const DVec2& p) {
   const double away = std::fabs(p.x - 20 * std::sin(p.y / 70));
   return {away < 12 ? 0.4 * (away - 7) : 2 + 0.03 * (away - 12), away > 7, 0};
 }
@@ -31,8 +32,8 @@ TownSounding valley(const DVec2& p) {
 Terrain asteroid(double radius, double phase) {
   return [=](const DVec2& p) {
     const double out = length(p) / (radius * (1 + 0.08 * std::sin(3 * std::atan2(p.y, p.x) + phase)));
-    return out < 1 ? TownSounding{hill_height(p, phase) + 40 * (std::sqrt(1 - out * out * out * out) - 1), true}
-                   : TownSounding{};
+    return out < 1 ? TownProbe{hill_height(p, phase) + 40 * (std::sqrt(1 - out * out * out * out) - 1), true}
+                   : TownProbe{};
   };
 }
 
@@ -42,8 +43,8 @@ struct Planned {
       : terrain(std::move(shape)), frame(where), cell(spacing) {
     const NamedStacks stacks;
     FieldCompiler fields({}, Random{}.with(seed), stacks, {}, faults);
-    const TownSounder sound = [&](const TownFrame& own, std::span<const DVec2> points) {
-      std::vector<TownSounding> found(points.size());
+    const TownProber probe_ground = [&](const TownFrame& own, std::span<const DVec2> points) {
+      std::vector<TownProbe> found(points.size());
       for (std::size_t i = 0; i < points.size(); ++i) {
         found[i] = terrain(frame.point_of(own.place(points[i], 0)));
         found[i].height -= frame.height_of(own.origin);
@@ -55,18 +56,32 @@ struct Planned {
       const Axes place = town.position.value_or(Axes{});
       return frames_near(frame.moved_to({place.x, place.z}, 0), town.search.value_or(0), random);
     };
-    towns = Towns(settings, {sound, candidates, cell, 1.74 * cell}, fields);
-    for (std::size_t rule = 0; rule < towns.rules().size(); ++rule)
-      std::ranges::copy(towns.objects(rule, [](const DVec3&) { return true; }), std::back_inserter(objects));
-    buildings = buildings_of(objects, towns.rules());
-    surface = road_surface(towns.roads([](const DVec3&) { return true; }, DVec3(0), cell), DVec3(0), frame.up);
+    towns = Towns(settings, {probe_ground, candidates, cell, 1.74 * cell}, fields);
+    for (const TownRule& rule : towns.rules()) {
+      for (const auto& [id, position, rotation, size] : rule.placements)
+        objects.push_back({id, position, rotation, 1, static_cast<std::uint32_t>(rules.size())});
+      rules.emplace_back(rule.info, Scale(), Producer());
+    }
+    buildings = buildings_of(objects, rules);
+    for (const auto& [anchor, part] : towns.roads({{frame.origin, 1e6}, [](const DVec3&) { return true; }}, cell))
+      std::ranges::copy(road_surface(*part, anchor, frame.up), std::back_inserter(surface));
+  }
+
+  /// What the towns want of the ground at a place.
+  [[nodiscard]] Pull pull_at(const DVec3& place) const {
+    Pull strongest;
+    for (const auto& town : towns.all()) {
+      const Pull pull = TownInVolume(town, cell).pull_at({place, {}, 0, 1});
+      if (pull.weight > strongest.weight) strongest = pull;
+    }
+    return strongest;
   }
 
   /// How far a place is above the levelled ground.
   [[nodiscard]] double above_ground(const DVec3& place) const {
     const DVec2 point = frame.point_of(place);
     const double natural = terrain(point).height;
-    const TownGrade grade = towns.grade(frame.place(point, natural));
+    const Pull grade = pull_at(frame.place(point, natural));
     return frame.height_of(place) - (natural + grade.weight * grade.rise);
   }
 
@@ -75,6 +90,7 @@ struct Planned {
   double cell;
   Diagnostics faults;
   Towns towns;
+  std::vector<ObjectRule> rules;
   std::vector<Object> objects;
   std::vector<Building> buildings;
   std::vector<DVec3> surface;
@@ -88,8 +104,8 @@ void expect_sound_buildings(const Planned& town, const TownSettings& settings) {
     ASSERT_NEAR(dot(building.up, town.frame.up), 1, 1e-6);
     // The corners of this margin are a cell's diagonal away.
     for (const DVec3& place : building.floor(1.2 * town.cell)) {
-      const TownSounding natural = town.terrain(town.frame.point_of(place));
-      ASSERT_TRUE(natural.is_sound);
+      const TownProbe natural = town.terrain(town.frame.point_of(place));
+      ASSERT_TRUE(natural.is_firm);
       ASSERT_GT(town.frame.height_of(place), natural.water);
       ASSERT_NEAR(town.frame.height_of(place), natural.height, settings.max_cut + 0.3);
       ASSERT_NEAR(town.above_ground(place), 0, 1e-4);
@@ -125,7 +141,7 @@ void expect_sound_roads(const Planned& town, const TownSettings& settings) {
     ASSERT_LE(std::acos(std::min(dot(unit(area), town.frame.up), 1.0)) * 180 / pi, settings.max_grade + 0.1);
     ASSERT_GT(town.above_ground(middle), 0);
     ASSERT_GT(town.frame.height_of(middle), town.terrain(town.frame.point_of(middle)).water);
-    if (town.towns.grade(middle).weight == 1) {
+    if (town.pull_at(middle).weight == 1) {
       ASSERT_LT(town.above_ground(middle), 0.3);
     }
   }
@@ -151,7 +167,7 @@ TEST(Town, AcrossARiverIsDryAndBridgesIt) {
     EXPECT_GE(std::ranges::count_if(town.buildings, std::not_fn(is_east)), 10);
     for (int z = -160; z <= 160; ++z) {
       for (const double across : {-6.5, 0.0, 6.5})
-        ASSERT_EQ(town.towns.grade({20 * std::sin(z / 70.0) + across, 0, z}).weight, 0) << "the river is dammed";
+        ASSERT_EQ(town.pull_at({20 * std::sin(z / 70.0) + across, 0, z}).weight, 0) << "the river is dammed";
     }
   }
 }
@@ -162,7 +178,7 @@ TEST(Town, KeepsToOneBankIfItMayNotBridge) {
     const Planned town({settings}, valley);
     expect_sound(town, settings);
     EXPECT_TRUE(
-        std::ranges::all_of(town.surface, [](const DVec3& place) { return valley({place.x, place.z}).is_sound; }));
+        std::ranges::all_of(town.surface, [](const DVec3& place) { return valley({place.x, place.z}).is_firm; }));
   }
 }
 
@@ -183,10 +199,10 @@ TEST(Town, UpsideDownAtARimHangsOverNothing) {
     const TownSettings settings{.position = Axes{90, 0, 0}, .layout = layout};
     const Planned town({settings}, asteroid(170, 1), 2, frame);
     expect_sound(town, settings);
-    for (const DVec3& place : town.surface) ASSERT_TRUE(town.terrain(frame.point_of(place)).is_sound);
+    for (const DVec3& place : town.surface) ASSERT_TRUE(town.terrain(frame.point_of(place)).is_firm);
     for (const Building& building : town.buildings) {
-      EXPECT_TRUE(town.towns.touches({building.position, 0.1}));
-      EXPECT_EQ(town.towns.grade(building.position - building.up * 30.0).weight, 0) << "the far side is left alone";
+      EXPECT_TRUE(town.towns.earthworks().may_reach({building.position, 0.1}));
+      EXPECT_EQ(town.pull_at(building.position - building.up * 30.0).weight, 0) << "the far side is left alone";
     }
   }
 }
@@ -203,7 +219,7 @@ TEST(Town, ACityHasItsBuildingsDistrictsAndModelsForEverySeed) {
     std::set<std::string> districts;
     std::set<std::string> models;
     for (const Building& building : town.buildings) {
-      const ObjectRule& rule = town.towns.rules()[building.rule];
+      const ObjectRule& rule = town.rules[building.rule];
       districts.insert(rule.name.substr(0, rule.name.rfind('/')));
       models.insert(rule.model.name.substr(0, rule.model.name.rfind('_')));
     }
@@ -221,7 +237,7 @@ TEST(Town, AVillageIsSoundForEverySeed) {
         .radius = 120, .paving = seed % 4 == 0 ? Paving::asphalt : Paving::dirt, .min_buildings = 25};
     const Planned town(
         {settings},
-        [&](const DVec2& p) { return TownSounding{2 * hill_height(p, seed), hill_height(p, seed) > -4.5, -9}; }, 1, {},
+        [&](const DVec2& p) { return TownProbe{2 * hill_height(p, seed), hill_height(p, seed) > -4.5, -9}; }, 1, {},
         seed);
     EXPECT_EQ(all_text(town.faults), "");
     expect_sound(town, settings);
@@ -246,15 +262,15 @@ TEST(Town, SaysWhyBuildingsDoNotFit) {
   };
   EXPECT_NE(said(rolling).find("of 500 buildings of 'port' fit"), std::string::npos);
   EXPECT_NE(said(rolling).find("no more room"), std::string::npos);
-  EXPECT_NE(said([](const DVec2&) { return TownSounding{-3, false, 0}; }).find("100% of its ground is water"),
+  EXPECT_NE(said([](const DVec2&) { return TownProbe{-3, false, 0}; }).find("100% of its ground is water"),
             std::string::npos);
-  EXPECT_NE(said([](const DVec2& p) { return TownSounding{2 * p.x, true}; }).find("100% of its ground is steeper"),
+  EXPECT_NE(said([](const DVec2& p) { return TownProbe{2 * p.x, true}; }).find("100% of its ground is steeper"),
             std::string::npos);
 }
 
 TEST(Town, SearchesForGentleGround) {
   const Terrain shelf = [](const DVec2& p) {
-    return TownSounding{std::max(length(p - DVec2(300, -200)) - 130, 0.0), true};
+    return TownProbe{std::max(length(p - DVec2(300, -200)) - 130, 0.0), true};
   };
   const Planned town({{.search = 600, .radius = 80}}, shelf);
   EXPECT_GE(town.buildings.size(), 20U);
@@ -264,8 +280,8 @@ TEST(Town, SearchesForGentleGround) {
 TEST(Town, MovesOnFromGroundThatOnlyLooksBest) {
   // Ditches too close for lots, and too narrow for a first look, cross the flat ground.
   const Terrain ditched = [](const DVec2& p) {
-    if (p.x > 120) return TownSounding{0.07 * p.y, true};
-    return TownSounding{0, std::fabs(std::remainder(p.x - 7.5, 15)) > 1.5};
+    if (p.x > 120) return TownProbe{0.07 * p.y, true};
+    return TownProbe{0, std::fabs(std::remainder(p.x - 7.5, 15)) > 1.5};
   };
   EXPECT_TRUE(Planned({{.radius = 90}}, ditched).buildings.empty());
   EXPECT_GE(Planned({{.search = 220, .radius = 90, .min_buildings = 20}}, ditched).buildings.size(), 20U);
@@ -291,7 +307,7 @@ TEST(Town, DistrictsKeepToTheirSetsAndHeights) {
       rolling);
   std::array<double, 2> counts{};
   for (const Building& building : town.buildings) {
-    const ObjectRule& rule = town.towns.rules()[building.rule];
+    const ObjectRule& rule = town.rules[building.rule];
     const bool is_high = rule.name.starts_with("t/high/");
     float top = 0;
     for (const ModelPart& part : rule.model.parts)

@@ -7,6 +7,7 @@
 #include "support/meshes.hpp"
 #include "support/pictures.hpp"
 #include "support/worlds.hpp"
+#include "world/heights/height_ground.hpp"
 
 namespace knoll::test {
 namespace {
@@ -31,7 +32,8 @@ TEST(Detail, AnyMixOfLevelsOnAPlanetIsAClosedSurface) {
     Scratch scratch;
     std::vector<DVec3> corners;
     std::set<int> levels;
-    for (const ChosenChunk& chosen : choose_chunks(world, {world.drop(std::array{way}, scratch)[0], 1e9, 0.2})) {
+    for (const ChosenChunk& chosen :
+         choose_chunks(world, {world.heights().drop(std::array{way}, scratch)[0], 1e9, 0.2})) {
       const Chunk chunk = chunk_of(world, chosen.key);
       for (const std::uint32_t index : chunk.triangles(chosen.coarse_sides))
         corners.push_back(chunk.origin + DVec3(chunk.ground.positions[index]));
@@ -49,7 +51,7 @@ TEST(Detail, NoBackgroundShowsThroughCliffsAcrossLevelBorders) {
     const World world = world_of(start + cliffs + "look = {antialiasing = false, shadows = false, quality = 'mobile'}");
     const DVec3 place = world.domain().curvature() > 0 ? DVec3(1, 1, 1) : DVec3(3e9, 0, -5);
     Scratch scratch;
-    const DVec3 ground = world.drop(std::array{place}, scratch)[0];
+    const DVec3 ground = world.heights().drop(std::array{place}, scratch)[0];
     const Compass compass = world.domain().compass(ground);
     const DVec3 eye = ground + compass.up * (1020 - world.domain().altitude(ground));
     for (const DVec3& ahead : {compass.north, compass.east, -compass.north - compass.east}) {

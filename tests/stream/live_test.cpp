@@ -1,11 +1,11 @@
-#include "view/live.hpp"
+#include "view/live/live.hpp"
 
 #include "render/context.hpp"
 #include "render/target.hpp"
 #include "support/worlds.hpp"
-#include "view/still.hpp"
-#include "world/presets.hpp"
-#include "world/queries.hpp"
+#include "view/stills/still.hpp"
+#include "world/query/queries.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "support/meshes.hpp"
 #include "support/worlds.hpp"
+#include "world/edits/edits.hpp"
 
 namespace knoll::test {
 namespace {
@@ -15,13 +16,13 @@ const std::string hills = "height = [{type = 'noise', scale = 300, octaves = 2, 
 const std::string posts = "sites = [{name = 'post', count = 0}]\n";
 constexpr double frame_seconds = 1.0 / 60;
 
-enum class Crew : std::uint8_t { host_jobs, own_threads, nobody };
+enum class Helpers : std::uint8_t { host_jobs, own_threads, nobody };
 
 /// A host that holds the streamer to the rules of its events. Its clock moves only when it uploads.
 class Game {
  public:
-  Game(const World& world, StreamOptions options, Crew crew = Crew::host_jobs)
-      : world_(world), streamer_(world, completed(std::move(options), crew)) {}
+  Game(const World& world, StreamOptions options, Helpers helpers = Helpers::host_jobs)
+      : world_(world), streamer_(world, completed(std::move(options), helpers)) {}
 
   /// Runs some jobs, and then one frame. Returns how many chunks became ready.
   int frame(const std::vector<Viewer>& viewers, std::size_t jobs_to_run = 1000, double budget = 1) {
@@ -82,10 +83,10 @@ class Game {
   double upload_seconds = 0;
 
  private:
-  StreamOptions completed(StreamOptions options, Crew crew) {
+  StreamOptions completed(StreamOptions options, Helpers helpers) {
     options.clock = [this] { return now; };
-    options.workers.threads = crew == Crew::own_threads ? 3 : 0;
-    if (crew == Crew::host_jobs)
+    options.workers.threads = helpers == Helpers::own_threads ? 3 : 0;
+    if (helpers == Helpers::host_jobs)
       options.workers.submit = [this](std::function<void()> job) { jobs.push_back(std::move(job)); };
     return options;
   }
@@ -128,8 +129,8 @@ TEST(Streamer, ShowsTheSameChunksOnOwnThreadsOnTheHostsAndOnNone) {
   const World world =
       world_of(endless + hills + "lanes.width = 6\nsites = [{count = 3}]\nscatter = [{min_distance = 30}]");
   std::set<std::map<ChunkKey, CoarseSides>> pictures;
-  for (const Crew crew : {Crew::host_jobs, Crew::own_threads, Crew::nobody}) {
-    Game game(world, {.detail_distance = 40}, crew);
+  for (const Helpers helpers : {Helpers::host_jobs, Helpers::own_threads, Helpers::nobody}) {
+    Game game(world, {.detail_distance = 40}, helpers);
     game.settle({at(-30, 70)});
     EXPECT_TRUE(game.is_whole({-30, 0, 70}, 240));
     for (const DVec3& offset : {DVec3(0), DVec3(35, 0, 0), DVec3(-25, 0, -25)})
@@ -313,13 +314,13 @@ TEST(Streamer, UploadsKeepToTheBudgetAndAJumpCancelsStaleWork) {
 
 TEST(Streamer, AnEditSwapsInAtOnceAndRemakesOnlyWhatItTouches) {
   const World world = world_of(endless + hills + posts);
-  for (const Crew crew : {Crew::host_jobs, Crew::own_threads, Crew::nobody}) {
-    Game game(world, {.detail_distance = 130}, crew);
+  for (const Helpers helpers : {Helpers::host_jobs, Helpers::own_threads, Helpers::nobody}) {
+    Game game(world, {.detail_distance = 130}, helpers);
     game.settle({at(0, 0)});
     game.upload_seconds = 0.001;
     Scratch scratch;
-    const Granted first = must(world.with_sites({"post", {{0, 0, 0}, {70, 70}}, 6}, scratch));
-    const Granted second = must(first.world.with_sites({"post", {{0, 0, 100}, {20, 20}}, 1}, scratch));
+    const SitesAdded first = must(with_sites(world, {"post", {{0, 0, 0}, {70, 70}}, 6}, scratch));
+    const SitesAdded second = must(with_sites(first.world, {"post", {{0, 0, 100}, {20, 20}}, 1}, scratch));
     const std::size_t before = game.arrived.size();
     game->set_world(first.world);
     std::set<std::size_t> counts;
@@ -341,7 +342,7 @@ TEST(Streamer, AnEditSwapsInAtOnceAndRemakesOnlyWhatItTouches) {
 TEST(Streamer, OwnThreadsSurviveJumpsAndAnEarlyEnd) {
   const World world = world_of(endless + hills + "sites = [{count = 4}]");
   for (int round = 0; round < 4; ++round) {
-    Game game(world, {.detail_distance = 20, .cache_bytes = 1U << 20U, .max_error = 0.1}, Crew::own_threads);
+    Game game(world, {.detail_distance = 20, .cache_bytes = 1U << 20U, .max_error = 0.1}, Helpers::own_threads);
     for (int jump = 0; jump < 12; ++jump) {
       while (game.frame({at(700.0 * (jump % 3), 900.0 * jump, 100)}) == 0) std::this_thread::yield();
     }
@@ -368,7 +369,7 @@ TEST(LongFlight, MemoryIsLevelOverTenThousandChunksAndEditsAreThereOnReturn) {
   std::array<std::size_t, 2> peaks{};
   for (double z = 0; game.arrived.size() < 10'000; z += 64) {
     if (game.arrived.size() >= 100 * sites.size()) {
-      Granted granted = must(world.with_sites({"post", {{30, 0, z + 500}, {20, 20}}, 1}, scratch));
+      SitesAdded granted = must(with_sites(world, {"post", {{30, 0, z + 500}, {20, 20}}, 1}, scratch));
       sites.push_back(granted.sites.at(0));
       game->set_world(world = granted.world);
     }

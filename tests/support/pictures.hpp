@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/context.hpp"
-#include "view/still.hpp"
+#include "view/stills/still.hpp"
 
 namespace knoll::test {
 

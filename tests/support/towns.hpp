@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "place/rule.hpp"
+#include "world/ground/object_rule.hpp"
 
 namespace knoll::test {
 

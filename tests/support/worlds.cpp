@@ -47,7 +47,8 @@ Chunk chunk_of(const World& world, const ChunkKey& key) {
 std::vector<ChunkKey> all_chunks(const World& world, int level) {
   std::vector<ChunkKey> keys = world.domain().roots({}, 0);
   while (keys.front().level > level) {
-    for (const ChunkKey& key : std::exchange(keys, {})) std::ranges::copy(children_of(key), std::back_inserter(keys));
+    for (const ChunkKey& key : std::exchange(keys, {}))
+      std::ranges::copy(world.domain().children(key), std::back_inserter(keys));
   }
   return keys;
 }

@@ -1,4 +1,4 @@
-#include "view/plinth.hpp"
+#include "view/stills/plinth.hpp"
 
 #include "support/worlds.hpp"
 

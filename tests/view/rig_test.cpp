@@ -1,8 +1,8 @@
-#include "view/rig.hpp"
+#include "view/camera/rig.hpp"
 
 #include "base/exact.hpp"
 #include "support/volumes.hpp"
-#include "world/queries.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/digging.hpp"
+#include "world/edits/digging.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,9 +8,9 @@
 #include "base/exact.hpp"
 #include "stream/streamer.hpp"
 #include "support/volumes.hpp"
-#include "world/edit_log.hpp"
-#include "world/edits.hpp"
-#include "world/queries.hpp"
+#include "world/edits/edits.hpp"
+#include "world/persist/edit_log.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {
@@ -25,7 +25,7 @@ materials = [{name = "rock"}, {name = "dirt", depth = [0, 5]}, {name = "snow", m
 )";
 const std::string wooded = globe + "scatter = [{name = \"trees\", model = \"pine\", min_distance = 4}]\n";
 
-Dug brushed(const World& world, const Brush& brush) {
+BrushResult brushed(const World& world, const Brush& brush) {
   Scratch scratch;
   return must(with_brush(world, brush, scratch));
 }
@@ -58,7 +58,7 @@ TEST(Digging, EachShapeTakesItsVolume) {
       {{.shape = Brush::Shape::box, .size = {25, 9, 15}, .rotation = {0, 0, root, root}}, 25 * 9 * 15}};
   const double whole = enclosed(corners_of(all_cubes(world)));
   for (const auto& [brush, expected] : cases) {
-    const Dug dug = brushed(world, brush);
+    const BrushResult dug = brushed(world, brush);
     EXPECT_NEAR(dug.removed[0] / expected, 1, 0.02);
     EXPECT_EQ(dug.removed[1], 0);
     EXPECT_NEAR((whole - enclosed(corners_of(all_cubes(dug.world)))) / expected, 1, 0.04);
@@ -67,7 +67,7 @@ TEST(Digging, EachShapeTakesItsVolume) {
 }
 
 TEST(Digging, ADrillReportsAndLaysBareWhatItPassesThrough) {
-  const Dug dug =
+  const BrushResult dug =
       brushed(world_of(globe), {.shape = Brush::Shape::capsule, .position = {0, 40, 0}, .end = {0, 0, 0}, .radius = 4});
   EXPECT_NEAR(dug.removed[1] / (pi * 16 * 5), 1, 0.05);
   EXPECT_NEAR(dug.removed[0] / (pi * 16 * 22.8 + 2 * pi / 3 * 64), 1, 0.03);
@@ -78,7 +78,7 @@ TEST(Digging, ADrillReportsAndLaysBareWhatItPassesThrough) {
 
 TEST(Digging, FillAddsItsMaterialAndPaintChangesNoShape) {
   const World world = world_of(globe);
-  const Dug filled = brushed(world, ball({24, 24, 24}, 5, Action::fill, 2));
+  const BrushResult filled = brushed(world, ball({24, 24, 24}, 5, Action::fill, 2));
   EXPECT_NEAR(filled.added / (4 * pi / 3 * 125), 1, 0.02);
   EXPECT_EQ(hit_of(filled.world, {24, 50, 24}, {0, -1, 0}).ground.weights[2], 1);
   EXPECT_NEAR(brushed(filled.world, ball({24, 24, 24}, 7)).removed[2] / filled.added, 1, 0.01);
@@ -120,7 +120,7 @@ TEST(Digging, APieceThatIsCutOffIsReportedAndRemovedOnRequest) {
                {type = "capsule", position = [-45, 0, 0], end = [60, 0, 0], radius = 4, smoothness = 0.01}])");
   EXPECT_TRUE(brushed(world, ball({0, 4, 0}, 3)).loose.empty());
   Brush cut{.shape = Brush::Shape::box, .position = {0, 0, 0}, .size = {5, 20, 20}};
-  const Dug dug = brushed(world, cut);
+  const BrushResult dug = brushed(world, cut);
   ASSERT_EQ(dug.loose.size(), 1U);
   EXPECT_NEAR(dug.loose[0].volume / (pi * 16 * 57.5 + 2 * pi / 3 * 64), 1, 0.12);
   EXPECT_LT(length(dug.loose[0].centre - DVec3(32.6, 0, 0)), 0.5);
@@ -134,9 +134,9 @@ TEST(Digging, APieceThatIsCutOffIsReportedAndRemovedOnRequest) {
 TEST(Digging, ARingThatIsCutOnceStillHangsTogether) {
   const World ring = world_of(volume + R"(size = [128, 32, 128]
     density = [{type = "box", size = [110, 6, 110]}, {type = "box", size = [98, 30, 98], blend = "difference", smoothness = 0.01}])");
-  const Dug once = brushed(ring, ball({52, 0, 20}, 7));
+  const BrushResult once = brushed(ring, ball({52, 0, 20}, 7));
   EXPECT_TRUE(once.loose.empty());
-  const Dug twice = brushed(once.world, ball({-52, 0, 20}, 7));
+  const BrushResult twice = brushed(once.world, ball({-52, 0, 20}, 7));
   ASSERT_EQ(twice.loose.size(), 1U);
   EXPECT_GT(twice.loose[0].centre.z, 30) << "the smaller part is the loose one";
 }
@@ -144,7 +144,7 @@ TEST(Digging, ARingThatIsCutOnceStillHangsTogether) {
 TEST(Digging, OnlyUnderminedTreesGo) {
   const World world = world_of(wooded);
   const DVec3 place(0, 27, 0);
-  const Dug dug = brushed(world, ball(place, 7));
+  const BrushResult dug = brushed(world, ball(place, 7));
   ASSERT_GE(dug.undermined.size(), 3U);
   std::set<std::uint64_t> expected = ids_of(world);
   for (const Object& tree : dug.undermined) {
@@ -280,7 +280,7 @@ TEST(Digging, BadBrushesAreRefusedWithTheCause) {
   EXPECT_THAT(
       all_text(with_brush(world_of(endless + "height = [{type = \"noise\"}]"), ball(DVec3(0), 1), scratch).error()),
       HasSubstr("no voxels"));
-  EXPECT_EQ(brushed(world, ball(DVec3(400), 4)).world.edits().history.size(), 0U) << "a dig in the open is no edit";
+  EXPECT_EQ(brushed(world, ball(DVec3(400), 4)).world.history().size(), 0U) << "a dig in the open is no edit";
 }
 
 TEST(Digging, AVeryLongHistoryIsFreedWithoutRecursion) {

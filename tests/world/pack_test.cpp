@@ -1,4 +1,4 @@
-#include "world/pack.hpp"
+#include "world/persist/pack.hpp"
 
 #include <gmock/gmock.h>
 

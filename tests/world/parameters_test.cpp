@@ -184,7 +184,7 @@ TEST(Parameters, AtTheirLimitsGiveFiniteGroundOrAnError) {
       SCOPED_TRACE(path.text() + " = " + value);
       const Result<World> world = changed(recipe, path, value);
       if (!world) continue;
-      const Chunk chunk = chunk_of(*world, world->domain().witnesses().back());
+      const Chunk chunk = chunk_of(*world, world->domain().sample_chunks().back());
       for (std::size_t i = 0; i < chunk.ground.positions.size(); ++i) {
         ASSERT_TRUE(std::isfinite(length(DVec3(chunk.ground.positions[i]))));
         ASSERT_NEAR(length(chunk.ground.normals[i]), 1, 1e-4);

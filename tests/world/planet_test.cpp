@@ -7,6 +7,7 @@
 #include "base/exact.hpp"
 #include "base/simd.hpp"
 #include "support/worlds.hpp"
+#include "world/heights/height_ground.hpp"
 
 namespace knoll::test {
 namespace {
@@ -25,8 +26,8 @@ TEST(Planet, EveryBorderHasTheSameHeightsAndNormalsFromAllSides) {
   };
   std::map<std::array<double, 3>, Vertex> vertices;
   for (const ChunkKey& key : all_chunks(world, 0)) {
-    const Sheet sheet = world.domain().sheet(key, chunk_cells);
-    const Surface surface = world.patch(sheet, sheet.whole(), scratch).surface;
+    const Sheet sheet = world.heights().domain().sheet(key, chunk_cells);
+    const Surface surface = world.heights().patch(sheet, sheet.whole(), scratch).surface;
     for (std::size_t i = 0; i < surface.size(); ++i) {
       const DVec3& p = surface.positions[i];
       Vertex& known = vertices.try_emplace({p.x, p.y, p.z}, Vertex{surface.normals[i], 0}).first->second;
@@ -44,7 +45,7 @@ TEST(Planet, APatchEqualsThePointQueryOnEveryInstructionSet) {
       planet +
       "height = [{type = 'noise', scale = 900, octaves = 9, warp = 30}, {type = 'noise', fractal = 'ridged'}]");
   Scratch scratch;
-  const Sheet sheet = world.domain().sheet(world.domain().key_at({1, 1, 1}, 0), chunk_cells);
+  const Sheet sheet = world.heights().domain().sheet(world.domain().key_at({1, 1, 1}, 0), chunk_cells);
   for (const Window window : {sheet.whole().with_apron(), Window{3, 3, 5, 2}, Window{0, 0, 32, 1}}) {
     const OwnedPositions patch = sheet.positions(window, scratch);
     std::vector<Coordinates> points;
@@ -76,13 +77,13 @@ TEST(Planet, CellsAreNearlyEvenAndNoWiderThanTheSpacing) {
 
 TEST(Planet, NeighboursTouchAndKeysHoldTheirOwnGround) {
   const World world = world_of(planet + "radius = 300\nspacing = 2\nheight = [{type = 'constant'}]");
-  const Domain& domain = world.domain();
+  const HeightDomain& domain = world.heights().domain();
   for (const ChunkKey& key : all_chunks(world, 0)) {
-    EXPECT_EQ(domain.key_at(domain.foot(rect_of(key).middle()), 0), key);
+    EXPECT_EQ(domain.key_at(domain.foot(domain.cells_of(key).middle()), 0), key);
     for (const Side side : all_sides) {
       const ChunkKey next = domain.neighbour(key, side);
       EXPECT_EQ(std::ranges::count(all_sides, key, [&](Side back) { return domain.neighbour(next, back); }), 1);
-      EXPECT_LT(length(domain.foot(rect_of(key).middle()) - domain.foot(rect_of(next).middle())),
+      EXPECT_LT(length(domain.foot(domain.cells_of(key).middle()) - domain.foot(domain.cells_of(next).middle())),
                 64 * domain.spacing(0));
     }
   }
@@ -159,7 +160,7 @@ TEST(Planet, AZoneHasTheSameAreaAndTreesOnAPoleACubeCornerAndTheDateLine) {
 
 TEST(Planet, TheSurroundingsOfAFaceHoldAllThatIsNearAndLittleElse) {
   const World world = world_of(rough_planet);
-  const Domain& domain = world.domain();
+  const HeightDomain& domain = world.heights().domain();
   const double cells = domain.layout().face_cells;
   for (const double distance : {2.0, 14.0}) {
     for (std::int64_t face = 0; face < 6; ++face) {

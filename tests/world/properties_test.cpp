@@ -8,8 +8,8 @@
 #include "support/meshes.hpp"
 #include "support/rasters.hpp"
 #include "support/volumes.hpp"
+#include "world/query/cells.hpp"
 #include "world/random_recipe.hpp"
-#include "world/tiles.hpp"
 
 namespace knoll::test {
 namespace {
@@ -58,7 +58,7 @@ void expect_finite(const Chunk& chunk) {
 /// Each vertex of the side that a chunk shares with the next on its face has the same height, normal and weights there.
 void expect_border_to_agree(const World& world, const Chunk& chunk, Side side) {
   const ChunkKey next = world.domain().neighbour(chunk.key, side);
-  if (next != step_from(chunk.key, side) || !world.domain().has(next)) return;
+  if (next != world.domain().Domain::neighbour(chunk.key, side) || !world.domain().has(next)) return;
   const Chunk other = chunk_of(world, next);
   const std::size_t width = chunk.heights.width;
   const auto vertex_of = [](const Chunk& owner, std::size_t index) {
@@ -76,10 +76,10 @@ void expect_border_to_agree(const World& world, const Chunk& chunk, Side side) {
 
 /// The cells of four chunks are those of the map, read as one piece.
 void expect_cells_to_agree(const World& world) {
-  for (const ChunkKey& key : children_of({.level = 1})) {
+  for (const ChunkKey& key : world.domain().children({.level = 1})) {
     if (!world.domain().has(key)) continue;
     const Chunk chunk = chunk_of(world, key);
-    const cells::Box box = cells_under(world, rect_of(key));
+    const cells::Box box = cells_under(world, world.domain().cells_of(key));
     if (chunk.grids.empty() || !check_cells(world, box.grown(3))) continue;
     const cells::Layers wider = cells_in(world, box.grown(3));
     cells::box_of(chunk.grids[0].cells).for_each([&](cells::Coord cell) {
@@ -119,15 +119,15 @@ TEST_P(Properties, EditsReadBackAndTheGroundIsFiniteSeamlessAndClosed) {
     SCOPED_TRACE(made.recipe.text());
     ASSERT_TRUE(world) << all_text(world.error());
     const Domain& domain = world->domain();
-    for (const ChunkKey& key : {domain.key_at(domain.home(), 0), domain.witnesses().back()}) {
+    for (const ChunkKey& key : {domain.key_at(domain.home(), 0), domain.sample_chunks().back()}) {
       const Chunk chunk = chunk_of(*world, key);
       expect_finite(chunk);
-      if (!world->has_heights()) continue;
+      if (!world->abilities().has_maps) continue;
       for (const Side side : {Side::east, Side::south}) expect_border_to_agree(*world, chunk, side);
     }
     if (cell_map_of(*world) != nullptr) expect_cells_to_agree(*world);
     if (domain.curvature() > 0) expect_closed_planet(*world);
-    if (!world->has_heights()) {
+    if (!world->abilities().has_maps) {
       EXPECT_EQ(unmatched_edges(corners_of(all_cubes(*world)), 1e-3 * domain.spacing(0)), 0U);
     }
   }

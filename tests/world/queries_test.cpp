@@ -1,4 +1,4 @@
-#include "world/queries.hpp"
+#include "world/query/queries.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,8 +7,9 @@
 
 #include "support/plumb.hpp"
 #include "support/worlds.hpp"
-#include "world/edit_log.hpp"
-#include "world/field_grid.hpp"
+#include "world/edits/edits.hpp"
+#include "world/persist/edit_log.hpp"
+#include "world/query/field_grid.hpp"
 
 namespace knoll::test {
 namespace {
@@ -178,7 +179,7 @@ TEST(EditLog, ReplaysToTheSameGroundAndRefusesDamageAndOtherWorlds) {
   const World world = world_of(endless + land);
   Scratch scratch;
   World edited = world;
-  for (const double x : {20, 40}) edited = must(edited.with_sites({"post", {{x, 0, 30}, {70, 70}}, 2}, scratch)).world;
+  for (const double x : {20, 40}) edited = must(with_sites(edited, {"post", {{x, 0, 30}, {70, 70}}, 2}, scratch)).world;
   const std::string log = edit_log_of(edited);
   const auto heights_of = [](const World& any) { return chunk_of(any, {}).heights.values; };
   EXPECT_NE(heights_of(edited), heights_of(world));

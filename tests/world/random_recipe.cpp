@@ -7,7 +7,7 @@
 #include "base/axes_param.hpp"
 #include "recipe/literal.hpp"
 #include "support/worlds.hpp"
-#include "world/designing.hpp"
+#include "world/query/editing.hpp"
 
 namespace knoll::test {
 namespace {

@@ -10,7 +10,7 @@
 #include "support/rasters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/queries.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/signature.hpp"
+#include "world/query/signature.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,13 +1,14 @@
-#include "world/tiles.hpp"
+#include "world/query/cells.hpp"
 
 #include <gmock/gmock.h>
 
 #include "cells/walk.hpp"
 #include "support/rasters.hpp"
 #include "support/worlds.hpp"
-#include "world/edit_log.hpp"
-#include "world/presets.hpp"
-#include "world/queries.hpp"
+#include "world/edits/edits.hpp"
+#include "world/persist/edit_log.hpp"
+#include "world/query/queries.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -168,7 +169,7 @@ TEST(TileObjects, ChunksShareOutCellsAndObjectsWhenTheirSizesDoNotFit) {
   const World world = world_of(tiles + hills + "spacing = 0.7\nworld_scale = 0.5\ntiles.cell_size = 3");
   std::multiset<std::uint64_t> fine;
   std::size_t cell_count = 0;
-  for (const ChunkKey& key : children_of({-1, 0, 0, 1})) {
+  for (const ChunkKey& key : world.domain().children({-1, 0, 0, 1})) {
     const Chunk chunk = chunk_of(world, key);
     for (const Object& object : chunk.objects) fine.insert(object.id);
     ASSERT_EQ(chunk.grids.size(), 2U);

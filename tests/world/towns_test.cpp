@@ -8,9 +8,8 @@
 #include "scene/waters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/compiled.hpp"
-#include "world/queries.hpp"
-#include "world/town_ground.hpp"
+#include "world/query/queries.hpp"
+#include "world/stages.hpp"
 
 namespace knoll::test {
 namespace {
@@ -21,7 +20,7 @@ const std::string village = "[[towns]]\nname = 'v'\nposition = [0, 0]\nradius = 
 
 /// Every chunk of a level that may hold a part of the first town.
 std::vector<Chunk> chunks_of_town(const World& world, int level) {
-  const Town& town = *world.compiled().towns.all()[0];
+  const Town& town = *world.compiled().towns->all()[0];
   std::set<ChunkKey> keys;
   for (const DVec2& point : town::Rectangle{.half = DVec2(town.gauge.reach())}.samples(6))
     keys.insert(world.domain().key_at(town.frame.place(point, 0) * world.settings().world_scale, level));
@@ -34,7 +33,7 @@ std::vector<Chunk> chunks_of_town(const World& world, int level) {
 
 struct Seen {
   explicit Seen(const World& world, int level = 0) {
-    const std::size_t first = world.rules().size() - world.compiled().towns.rules().size();
+    const std::size_t first = world.rules().size() - world.compiled().towns->rules().size();
     std::vector<Object> own;
     for (const Chunk& chunk : chunks_of_town(world, level)) {
       for (const Object& object : chunk.objects) (object.rule < first ? others : own).push_back(object);
@@ -70,7 +69,7 @@ void expect_seated(const World& world, std::size_t least) {
       ASSERT_EQ(ground[i].water_depth, 0);
     }
   }
-  const Town& town = *world.compiled().towns.all()[0];
+  const Town& town = *world.compiled().towns->all()[0];
   const town::RoadBed& bed = town.grading.bed();
   std::vector<DVec3> road;
   for (std::size_t i = 0; i < seen.surface.size(); i += 3) {
@@ -143,12 +142,13 @@ TEST(Towns, AreTheSameAtEveryLevelAndInEveryRun) {
   const Seen fine(world);
   const Seen coarse(world, 1);
   std::size_t corners = 0;
-  for (const town::RoadPiece& piece : world.compiled().towns.all()[0]->roads) corners += piece.part.mesh.indices.size();
+  for (const town::RoadPiece& piece : world.compiled().towns->all()[0]->roads)
+    corners += piece.part.mesh.indices.size();
   EXPECT_EQ(fine.road_corners, corners);
   EXPECT_EQ(coarse.road_corners, corners);
   EXPECT_EQ(fine.buildings.size(), coarse.buildings.size());
-  EXPECT_EQ(std::set(fine.ids.begin(), fine.ids.end()).size(), world.compiled().towns.all()[0]->objects.size());
-  EXPECT_EQ(fine.ids.size(), world.compiled().towns.all()[0]->objects.size());
+  EXPECT_EQ(std::set(fine.ids.begin(), fine.ids.end()).size(), world.compiled().towns->all()[0]->objects.size());
+  EXPECT_EQ(fine.ids.size(), world.compiled().towns->all()[0]->objects.size());
 
   const Chunk near = chunk_of(world, {0, 0, 0, 0});
   const Chunk far = chunk_of(world, {0, 0, 0, 2});
@@ -175,7 +175,7 @@ TEST(Towns, ScatterSitesAndLanesKeepClear) {
   EXPECT_GT(std::ranges::count_if(places, [](const DVec3& place) { return length(place) < 80; }), 30)
       << "it grows between the houses";
   Scratch scratch;
-  const auto lanes = lanes_under(world, std::array{ChartRect{0, {-256, 256}, {-256, 256}}}, scratch);
+  const auto lanes = lanes_under(world, boxes_of({{0, {-256, 256}, {-256, 256}}}), scratch);
   EXPECT_FALSE(lanes.empty());
   for (const std::vector<DVec3>& lane : lanes) places.insert(places.end(), lane.begin(), lane.end());
   std::set<std::array<std::int64_t, 2>> paved;

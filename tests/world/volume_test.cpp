@@ -6,8 +6,8 @@
 #include "stream/detail.hpp"
 #include "support/meshes.hpp"
 #include "support/volumes.hpp"
-#include "view/shot.hpp"
-#include "world/queries.hpp"
+#include "view/camera/shot.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {

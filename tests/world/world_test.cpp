@@ -3,7 +3,8 @@
 
 #include "support/system.hpp"
 #include "support/worlds.hpp"
-#include "world/presets.hpp"
+#include "world/heights/height_ground.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -17,7 +18,8 @@ materials = [{}, {slope = [50, 90], slope_noise = 9}])";
 TEST(World, ChunksMadeOneByOneEqualTheSameAreaMadeAtOnce) {
   const World world = world_of(steep);
   Scratch scratch;
-  const Patch whole = world.patch(world.domain().sheet({-2, 0, -1, 0}, chunk_cells), {0, 0, 193, 193}, scratch);
+  const Patch whole =
+      world.heights().patch(world.heights().domain().sheet({-2, 0, -1, 0}, chunk_cells), {0, 0, 193, 193}, scratch);
   for (int i = 8; i >= 0; --i) {
     const Chunk chunk = chunk_of(world, {i % 3 - 2, 0, i / 3 - 1, 0});
     for (std::size_t v = 0; v < side * side; ++v) {
@@ -50,7 +52,7 @@ TEST(World, ARampHasTheNormalAndSlopeThatGeometryGives) {
   const World world =
       world_of(endless + "height = [{type = 'gradient', from = [-400, 0], to = [400, 0], amplitude = 600}]");
   Scratch scratch;
-  const Patch patch = world.patch(world.domain().sheet({}, chunk_cells), {0, 0, 2, 2}, scratch);
+  const Patch patch = world.heights().patch(world.heights().domain().sheet({}, chunk_cells), {0, 0, 2, 2}, scratch);
   EXPECT_LT(length(patch.surface.normals[0] - Vec3(-0.6, 0.8, 0)), 1e-4);
   EXPECT_NEAR(patch.surface.traits.of(Trait::slope)[0], 36.87, 0.01);
 }
@@ -64,7 +66,7 @@ TEST(World, NegativeCoordinatesPickTheChunkThatHoldsThem) {
     EXPECT_EQ(chunk.origin.x + chunk.ground.positions.front().x, 16 * expected);
   }
   Scratch scratch;
-  const std::vector<DVec3> mirrored = world.drop(std::array{DVec3(-17, 0, 5), DVec3(17, 0, 5)}, scratch);
+  const std::vector<DVec3> mirrored = world.heights().drop(std::array{DVec3(-17, 0, 5), DVec3(17, 0, 5)}, scratch);
   EXPECT_NE(mirrored[0].y, mirrored[1].y);
 }
 
@@ -79,7 +81,7 @@ TEST(World, WorldScaleResizesItAndChangesNothingElse) {
   EXPECT_EQ(a.paint.weights, b.paint.weights);
   EXPECT_EQ(small.sea_level(), 2);
   EXPECT_EQ(small.look().haze_distance, large.look().haze_distance / 4);
-  EXPECT_EQ(small.palette().materials()[0].near_scale, 1);
+  EXPECT_EQ(small.materials()[0].near_scale, 1);
 }
 
 TEST(World, TheHashDoesNotDependOnThreadsOrTheHostsRoundingMode) {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "bake/mesh_files.hpp"
-#include "bake/names.hpp"
-#include "bake/scene_objects.hpp"
+#include "bake/job/names.hpp"
+#include "bake/scene/mesh_files.hpp"
+#include "bake/scene/scene_objects.hpp"
 #include "base/exact.hpp"
 #include "io/png.hpp"
 
@@ -27,7 +27,7 @@ template <class Fill>
 Result<std::string> layer_png(const Importer& importer, const Baking& baking, const Material& material,
                               const Fill& fill) {
   const TextureSet& own = *material.textures;
-  const bool packs = importer.habits().packs_layers;
+  const bool packs = importer.conventions().packs_layers;
   const std::size_t side = common_side(baking.materials);
   Image image(packs ? side : own.color.width, packs ? side : own.color.rows, packs ? 4 : 3, 255);
   for (std::size_t row = 0; row < image.rows; ++row) {
@@ -48,7 +48,7 @@ Result<std::string> color_png(const Importer& importer, const Baking& baking, co
 }
 
 Result<std::string> normal_png(const Importer& importer, const Baking& baking, const Material& material) {
-  const Vec3 strength(material.relief, importer.habits().is_green_down ? -material.relief : material.relief, 1);
+  const Vec3 strength(material.relief, importer.conventions().is_green_down ? -material.relief : material.relief, 1);
   return layer_png(importer, baking, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
     const Vec3 normal = (at(material.textures->normal, Encoding::linear) * 2.0F - 1.0F) * strength;
     set_color(image, column, row, unit(normal, Vec3(0, 0, 1)) * 0.5F + 0.5F, Encoding::linear);
@@ -93,7 +93,7 @@ std::vector<OutputFile> model_files(const Importer& importer, const World& world
     const Model& model = world.rules()[rule].model;
     if (model.parts.empty()) continue;
     files.push_back(
-        glb_file(model_file_name(world, rule), [&] { return scene_of(model, importer.habits().is_half_turned); }));
+        glb_file(model_file_name(world, rule), [&] { return scene_of(model, importer.conventions().is_half_turned); }));
   }
   return files;
 }

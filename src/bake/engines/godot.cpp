@@ -76,7 +76,9 @@ std::uint32_t control_at(const Maps& maps, std::size_t sample) {
 
 class Godot final : public Importer {
  public:
-  [[nodiscard]] Habits habits() const override { return {.title = "Godot", .frame = {}, .packs_layers = true}; }
+  [[nodiscard]] Conventions conventions() const override {
+    return {.title = "Godot", .frame = {}, .packs_layers = true};
+  }
 
   [[nodiscard]] TerrainGrid grid(const Baking& baking) const override {
     const Regions regions = regions_for(baking);

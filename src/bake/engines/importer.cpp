@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bake/names.hpp"
+#include "bake/job/names.hpp"
 
 namespace knoll {
 
@@ -15,14 +15,14 @@ double cells_to_keep(const Baking& baking) {
 }
 
 Frame frame_for(const Importer& importer, const Baking& baking) {
-  Frame frame = importer.habits().frame;
+  Frame frame = importer.conventions().frame;
   frame.origin = baking.anchor();
   return frame;
 }
 
 std::string layer_name(const Importer& importer, const World& world, std::size_t material) {
   std::string word = file_word(world.palette().name(material));
-  if (!importer.habits().shuns_digits) return fmt::format("{:02}_{}", material, word);
+  if (!importer.conventions().shuns_digits) return fmt::format("{:02}_{}", material, word);
   std::erase_if(word, [](char letter) { return letter >= '0' && letter <= '9'; });
   return fmt::format("{}_{}", static_cast<char>('a' + material), word);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/baking.hpp"
-#include "bake/objects.hpp"
+#include "bake/job/baking.hpp"
+#include "bake/scene/objects.hpp"
 
 namespace knoll {
 
@@ -15,7 +15,7 @@ struct TerrainGrid {
 /// What one engine needs. Its terrain is for flat worlds only; any other ground goes in as a mesh.
 class Importer {
  public:
-  struct Habits {
+  struct Conventions {
     std::string_view title;
     Frame frame;                  ///< With no origin.
     bool is_half_turned = false;  ///< Its glTF importer leaves a model facing the other way from `frame`.
@@ -26,7 +26,7 @@ class Importer {
 
   virtual ~Importer() = default;
 
-  [[nodiscard]] virtual Habits habits() const = 0;
+  [[nodiscard]] virtual Conventions conventions() const = 0;
   [[nodiscard]] virtual TerrainGrid grid(const Baking& baking) const = 0;
   /// Heights and weights. `terrain` is of `grid`, and this says what more it must hold.
   virtual void list_terrain(const Baking& baking, FileList::Sampling& terrain, FileList& list) const = 0;

@@ -4,7 +4,7 @@
 
 #include "bake/engines/importer.hpp"
 #include "io/png.hpp"
-#include "world/map_sheet.hpp"
+#include "world/heights/height_ground.hpp"
 
 namespace knoll {
 namespace {
@@ -24,7 +24,7 @@ std::string raw_of(const Grid<std::uint16_t>& grey) {
 
 class Unity final : public Importer {
  public:
-  [[nodiscard]] Habits habits() const override {
+  [[nodiscard]] Conventions conventions() const override {
     return {.title = "Unity", .frame = {.signs = {1, 1, -1}}, .is_half_turned = true};
   }
 
@@ -43,7 +43,7 @@ class Unity final : public Importer {
     // The side of a splat map is a power of two, and its outer pixels lie on the terrain's edges.
     const std::size_t side = terrain.sheet.width - 1;
     list.samplings.push_back(
-        {flat_map_sheet(baking.atlas.area, side, side, baking.world.settings().world_scale), {.splats = true}, false});
+        {baking.world.heights().domain().map_sheet(baking.atlas.area, side, side), {.splats = true}, false});
     for (std::size_t group = 0; 4 * group < baking.world.palette().size(); ++group) {
       list.images.push_back(
           encoded(fmt::format("unity/splat_{}.png", group),

@@ -35,7 +35,7 @@ Image weights_of(const Maps& maps, std::size_t material) {
 
 class Unreal final : public Importer {
  public:
-  [[nodiscard]] Habits habits() const override {
+  [[nodiscard]] Conventions conventions() const override {
     return {.title = "Unreal Engine",
             .frame = {.axes = {0, 2, 1}, .units_a_metre = 100},
             .is_green_down = true,

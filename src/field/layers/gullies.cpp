@@ -60,8 +60,8 @@ void gullies_in(const GulliesPlan& plan, const LayerWork& work, const Probes& pr
     }
     store(ground + cut * load(strength, i), work.out, i);
     if (!work.mask.empty()) mark = mark * saturate(load(work.mask, i));
-    add_mark(work.batch.marks.of(Trait::ridges), mark, i);
-    add_mark(work.batch.marks.of(Trait::gullies), 0.0F - mark, i);
+    add_mark(work.batch.trait_outputs.of(Trait::ridges), mark, i);
+    add_mark(work.batch.trait_outputs.of(Trait::gullies), 0.0F - mark, i);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "place/town/blueprints.hpp"
+#include "models/buildings/blueprints.hpp"
 #include "place/town/survey.hpp"
 #include "scene/color.hpp"
 
@@ -94,7 +94,7 @@ class Stocker {
 
   void add_rule(Design& design, Model model) {
     std::string name = fmt::format("{}/{}", prefix_, model.name);
-    for (int copy = 2; std::ranges::count(catalogue_.rules, name, &ObjectRule::name) > 0; ++copy)
+    for (int copy = 2; std::ranges::count(catalogue_.rules, name, &RuleInfo::name) > 0; ++copy)
       name = fmt::format("{}/{} {}", prefix_, model.name, copy);
     design.rules.push_back(static_cast<std::uint32_t>(catalogue_.rules.size()));
     const double reach = model.reach();
@@ -206,7 +206,7 @@ Catalogue catalogue_of(const TownSettings& settings, const std::string& name, Ra
   }
   if (paving_of(settings) == Paving::asphalt) {
     catalogue.lamp = static_cast<std::uint32_t>(catalogue.rules.size());
-    ObjectRule& lamp = catalogue.rules.emplace_back(ObjectRule{.name = name + "/lamp", .model = make_lamp()});
+    RuleInfo& lamp = catalogue.rules.emplace_back(RuleInfo{.name = name + "/lamp", .model = make_lamp()});
     lamp.reach = lamp.model.reach();
   }
   return catalogue;

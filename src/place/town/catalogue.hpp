@@ -1,7 +1,7 @@
 #pragma once
 
 #include "place/rule.hpp"
-#include "place/town_settings.hpp"
+#include "place/town/settings.hpp"
 
 namespace knoll::town {
 
@@ -23,7 +23,7 @@ struct District {
 /// What a town can be built of. Its rules' lengths are the recipe's metres.
 struct Catalogue {
   std::vector<District> districts;
-  std::vector<ObjectRule> rules;
+  std::vector<RuleInfo> rules;
   std::optional<std::uint32_t> lamp;  ///< Among the rules.
 };
 

@@ -35,13 +35,13 @@ struct TownFrame {
 };
 
 /// The natural ground at one point of a town's map.
-struct TownSounding {
-  double height = 0;      ///< Finite, also where there is no ground.
-  bool is_sound = false;  ///< Dry, and fit to build on: not water, nor beyond the rim of a map or a body.
+struct TownProbe {
+  double height = 0;     ///< Finite, also where there is no ground.
+  bool is_firm = false;  ///< Dry, and fit to build on: not water, nor beyond the rim of a map or a body.
   /// The level of any water there, or of a sea. Nothing is built below it, and ground below it can be bridged.
   double water = -1e30;
 };
 
-using TownSounder = std::function<std::vector<TownSounding>(const TownFrame&, std::span<const DVec2> points)>;
+using TownProber = std::function<std::vector<TownProbe>(const TownFrame&, std::span<const DVec2> points)>;
 
 }  // namespace knoll

@@ -191,7 +191,7 @@ class LotFinder {
     // A brook may slip between the nodes of a survey that is much coarser than the ground.
     if (is_dry && is_gentle && survey.lattice.step() > 2 * gauge_.cell) {
       const Line points = core.samples(std::max(gauge_.cell, length(core.half) / 16));
-      is_dry = std::ranges::all_of(search_.sound(search_.frame, points), &TownSounding::is_sound);
+      is_dry = std::ranges::all_of(search_.probe_ground(search_.frame, points), &TownProbe::is_firm);
     }
     if (!is_dry || !is_gentle) ++(is_dry ? refusals_.steep : refusals_.wet);
     return is_dry && is_gentle;

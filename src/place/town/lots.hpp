@@ -18,7 +18,7 @@ struct LotSearch {
   const Gauge& gauge;
   const Survey& survey;
   const TownFrame& frame;
-  const TownSounder& sound;
+  const TownProber& probe_ground;
   const Network& network;
   const RoadBed& bed;
   const std::vector<District>& districts;

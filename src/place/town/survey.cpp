@@ -5,10 +5,10 @@
 namespace knoll::town {
 namespace {
 
-std::vector<TownSounding> sound_all(const Lattice& lattice, double reach, const TownFrame& frame,
-                                    const TownSounder& sound) {
+std::vector<TownProbe> probe_all(const Lattice& lattice, double reach, const TownFrame& frame,
+                                 const TownProber& probe_ground) {
   constexpr std::size_t at_once = 4096;
-  std::vector<TownSounding> soundings(lattice.size());
+  std::vector<TownProbe> probes(lattice.size());
   std::vector<std::size_t> nodes;
   Line points;
   for (std::size_t node = 0; node < lattice.size(); ++node) {
@@ -17,12 +17,12 @@ std::vector<TownSounding> sound_all(const Lattice& lattice, double reach, const 
       points.push_back(lattice.point(node));
     }
     if (points.empty() || (points.size() < at_once && node + 1 < lattice.size())) continue;
-    const std::vector<TownSounding> found = sound(frame, points);
-    for (std::size_t i = 0; i < nodes.size(); ++i) soundings[nodes[i]] = found[i];
+    const std::vector<TownProbe> found = probe_ground(frame, points);
+    for (std::size_t i = 0; i < nodes.size(); ++i) probes[nodes[i]] = found[i];
     nodes.clear();
     points.clear();
   }
-  return soundings;
+  return probes;
 }
 
 }  // namespace
@@ -47,19 +47,19 @@ Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest
   rise = least * sin_degrees(settings.max_grade) / cos_degrees(settings.max_grade) / (1.00006 * std::numbers::sqrt2);
 }
 
-Survey::Survey(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
+Survey::Survey(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground) {
   const double step = std::max(std::min(2 * gauge.cell, gauge.pitch()), gauge.reach() / 200);
   const double reach = gauge.reach() + 4 * step;
   lattice = Lattice(reach, step);
-  const std::vector<TownSounding> soundings = sound_all(lattice, reach, frame, sound);
+  const std::vector<TownProbe> probes = probe_all(lattice, reach, frame, probe_ground);
   std::vector<bool> is_unsound(lattice.size());
   std::vector<bool> is_void(lattice.size());
   heights.resize(lattice.size());
   waters.resize(lattice.size());
   for (std::size_t node = 0; node < lattice.size(); ++node) {
-    const TownSounding& own = soundings[node];
-    is_unsound[node] = !own.is_sound;
-    is_void[node] = !own.is_sound && own.height > own.water;
+    const TownProbe& own = probes[node];
+    is_unsound[node] = !own.is_firm;
+    is_void[node] = !own.is_firm && own.height > own.water;
     heights[node] = static_cast<float>(own.height);
     waters[node] = static_cast<float>(own.water);
   }
@@ -80,20 +80,20 @@ DVec2 Survey::slope(const DVec2& point, double span) const {
   return {along({span, 0}), along({0, span})};
 }
 
-double suitability(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
+double suitability(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground) {
   const Lattice lattice(gauge.radius, gauge.radius / 6);
-  const std::vector<TownSounding> soundings = sound_all(lattice, gauge.radius, frame, sound);
+  const std::vector<TownProbe> probes = probe_all(lattice, gauge.radius, frame, probe_ground);
   double good = 0;
   double all = 0;
   for (std::size_t node = 0; node < lattice.size(); ++node) {
     // The middle counts most, since all else is reached from there.
     const double weight = std::max(1.25 - length(lattice.point(node)) / gauge.radius, 0.0);
     all += weight;
-    if (!soundings[node].is_sound) continue;
+    if (!probes[node].is_firm) continue;
     double steepest = 0;
     lattice.beside(node, [&](std::size_t other) {
-      if (!soundings[other].is_sound) return;
-      steepest = std::max(steepest, std::fabs(soundings[other].height - soundings[node].height));
+      if (!probes[other].is_firm) return;
+      steepest = std::max(steepest, std::fabs(probes[other].height - probes[node].height));
     });
     const double strain = steepest / (lattice.step() * gauge.climb());
     good += weight / (1 + strain * strain);
@@ -101,7 +101,7 @@ double suitability(const Gauge& gauge, const TownFrame& frame, const TownSounder
   return good / all;
 }
 
-double roominess(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound) {
+double roominess(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground) {
   constexpr std::size_t spots = 24;
   constexpr int arm = 5;
   constexpr std::size_t each = std::size_t{2} * (2 * arm + 1);
@@ -115,12 +115,12 @@ double roominess(const Gauge& gauge, const TownFrame& frame, const TownSounder& 
     for (int along = -arm; along <= arm; ++along)
       points.insert(points.end(), {middle + way * (along * step), middle + left_of(way) * (along * step)});
   }
-  const std::vector<TownSounding> soundings = sound(frame, points);
+  const std::vector<TownProbe> probes = probe_ground(frame, points);
   double good = 0;
   for (std::size_t spot = 0; spot < spots; ++spot) {
-    const auto cross = std::span(soundings).subspan(spot * each, each);
-    const auto [low, high] = std::ranges::minmax(cross, {}, &TownSounding::height);
-    if (std::ranges::all_of(cross, &TownSounding::is_sound) && high.height - low.height <= 2 * gauge.max_cut) ++good;
+    const auto cross = std::span(probes).subspan(spot * each, each);
+    const auto [low, high] = std::ranges::minmax(cross, {}, &TownProbe::height);
+    if (std::ranges::all_of(cross, &TownProbe::is_firm) && high.height - low.height <= 2 * gauge.max_cut) ++good;
   }
   return good / spots;
 }

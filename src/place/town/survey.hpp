@@ -2,7 +2,7 @@
 
 #include "place/town/frame.hpp"
 #include "place/town/geometry.hpp"
-#include "place/town_settings.hpp"
+#include "place/town/settings.hpp"
 
 namespace knoll::town {
 
@@ -41,12 +41,12 @@ struct Gauge {
 
 /// The natural ground of a town, sounded once on a lattice.
 struct Survey {
-  Survey(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound);
+  Survey(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground);
 
   Lattice lattice;
   std::vector<float> heights;
   std::vector<float> trend;   ///< The heights without their bumps.
-  std::vector<float> waters;  ///< See `TownSounding::water`.
+  std::vector<float> waters;  ///< See `TownProbe::water`.
   std::vector<float> rooms;   ///< The distance to the nearest node that is not sound.
   std::vector<float> brinks;  ///< To the nearest that cannot be bridged either.
 
@@ -61,10 +61,10 @@ struct Survey {
 };
 
 /// The share of a town's disc that is sound and gentle, roughly.
-double suitability(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound);
+double suitability(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground);
 
 /// The share of it that is sound and even for a lot's width all round. It sees the ditches and hummocks that
 /// `suitability` steps over, at many times the cost.
-double roominess(const Gauge& gauge, const TownFrame& frame, const TownSounder& sound);
+double roominess(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground);
 
 }  // namespace knoll::town

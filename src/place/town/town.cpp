@@ -53,7 +53,7 @@ Draft best_draft(const TownBrief& brief, const Survey& survey, const DVec2& hear
     draft.bed = RoadBed(brief.gauge, draft.network);
     for (const double thrift : {0.0, 0.3, 1.0}) {
       draft.refusals = {};
-      draft.lots = find_lots({brief.gauge, survey, brief.frame, brief.sound, draft.network, draft.bed, districts,
+      draft.lots = find_lots({brief.gauge, survey, brief.frame, brief.probe_ground, draft.network, draft.bed, districts,
                               thrift, seed.with("lots")},
                              draft.refusals);
       draft.districts = districts_in(draft.lots, districts.size());
@@ -64,7 +64,7 @@ Draft best_draft(const TownBrief& brief, const Survey& survey, const DVec2& hear
   return best;
 }
 
-/// Keeps the landmarks, one building in each district, and then mostly those near the heart.
+/// Keeps the surface_points, one building in each district, and then mostly those near the heart.
 void thin(Draft& draft, const TownBrief& brief) {
   const auto wanted = static_cast<std::size_t>(std::max<std::int64_t>(
       round_to_int(brief.settings.density * static_cast<double>(draft.lots.size())), brief.settings.min_buildings));
@@ -181,7 +181,7 @@ void measure(Town& town, const Survey& survey) {
 }  // namespace
 
 Town plan(const TownBrief& brief) {
-  const Survey survey(brief.gauge, brief.frame, brief.sound);
+  const Survey survey(brief.gauge, brief.frame, brief.probe_ground);
   const std::optional<DVec2> heart = find_heart(brief.gauge, survey);
   Draft draft = heart ? best_draft(brief, survey, *heart) : Draft();
   Town town{.name = brief.name, .frame = brief.frame, .gauge = brief.gauge, .bounds = {brief.frame.origin, 0}};

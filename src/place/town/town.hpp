@@ -42,7 +42,7 @@ struct TownBrief {
   Path path;
   const town::Catalogue& catalogue;
   TownFrame frame;
-  const TownSounder& sound;
+  const TownProber& probe_ground;
   town::Gauge gauge;
   Random seed;
 };

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QDialog>
+#include <map>
+#include <thread>
+
+#include "bake/bake.hpp"
+#include "session/session.hpp"
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QProgressBar;
+
+namespace knoll::editor {
+
+/// Bakes a session's recipe, just as the command line does, on a thread of its own.
+class ExportDialog final : public QDialog {
+ public:
+  /// The session has a world. `focus` is the ground in the middle of the view.
+  ExportDialog(Session& session, const DVec3& focus, QWidget* parent);
+
+  /// While it bakes, this only cancels.
+  void reject() override;
+
+ private:
+  void add_choices(QFormLayout& form);
+  [[nodiscard]] BakeOptions options() const;
+  void start();
+  void finish(const Result<Baked>& baked, bool was_cancelled);
+  void tell(const QString& text, const char* fault = "");
+
+  Session& session_;
+  DVec3 focus_;
+  QWidget* choices_;
+  QLineEdit* folder_;
+  QComboBox* target_;
+  QComboBox* area_;
+  QComboBox* resolution_;
+  QComboBox* simplify_;
+  std::map<std::string, QCheckBox*> extras_;
+  QProgressBar* progress_;
+  QLabel* message_;
+  QPushButton* show_;
+  QPushButton* close_;
+  QPushButton* export_;
+  bool is_baking_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace knoll::editor

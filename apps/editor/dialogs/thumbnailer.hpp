@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QImage>
+#include <QObject>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "view/live/renderer_cache.hpp"
+
+namespace knoll::editor {
+
+/// Makes thumbnails of recipes, one after another, on a thread of its own.
+class Thumbnailer final : public QObject {
+ public:
+  Thumbnailer();
+
+  /// `done` runs on the main thread. The picture is null if the recipe has a fault.
+  void order(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done);
+  /// No `done` of an earlier order runs after this.
+  void cancel();
+  /// Waits for the picture that is being taken.
+  void stop() { thread_ = {}; }
+
+ private:
+  struct Order {
+    Recipe recipe;
+    QString folder;
+    QSize size;
+    std::function<void(const QImage&)> done;
+    std::uint64_t batch;
+  };
+
+  void run(const std::stop_token& stop);
+  QImage take(const Order& order, RendererCache& renderers, const std::stop_token& stop);
+
+  EnterGl enter_gl_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::deque<Order> orders_;
+  std::atomic<std::uint64_t> batch_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace knoll::editor

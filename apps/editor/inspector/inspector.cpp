@@ -1,0 +1,180 @@
+#include "inspector/inspector.hpp"
+
+#include <QEvent>
+#include <QGridLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QToolButton>
+
+#include "recipe/reader.hpp"
+#include "session/structure.hpp"
+#include "style/text.hpp"
+#include "style/theme.hpp"
+#include "world/query/editing.hpp"
+
+namespace knoll::editor {
+namespace {
+
+QLabel* paragraph(const char* role) {
+  auto* label = new QLabel;
+  label->setProperty("role", role);
+  label->setWordWrap(true);
+  label->setTextFormat(Qt::PlainText);
+  return label;
+}
+
+/// The outline has the name and mutes, and a world does not change its kind.
+bool is_shown(const Param& param, const Settings& settings, const Path& path) {
+  if (!param.get || param.key == "name" || param.key == "mute") return false;
+  return !path.steps.empty() || (param.key != "format" && param.key != "kind" && takes_key(settings, param.key));
+}
+
+std::string summary_of(Settings& settings, const Path& path, const Node& node) {
+  if (const Variant* variant = node.variant())
+    return "`" + title_of(variant->name).toStdString() + ".` " + std::string(variant->summary);
+  if (node.position) return "A " + std::string(node.param->items.noun());
+  if (node.is_named) return std::string(node_at(settings, path.parent())->param->summary);
+  return std::string(node.param ? node.param->summary : "What holds for all of it");
+}
+
+}  // namespace
+
+bool show_faults(QLabel& label, const Diagnostics& faults, const std::function<bool(const Path&)>& is_wanted) {
+  Diagnostics own;
+  std::ranges::copy_if(faults, std::back_inserter(own), [&](const Diagnostic& fault) { return is_wanted(fault.path); });
+  for (Diagnostic& fault : own) fault.line = 0;
+  label.setText(wording_of(own));
+  label.setVisible(!own.empty());
+  set_state(&label, "fault", has_errors(own) ? "error" : "warning");
+  return has_errors(own);
+}
+
+Inspector::Inspector(Session& session)
+    : session_(session),
+      heading_(paragraph("heading")),
+      summary_(paragraph("note")),
+      fault_(paragraph("")),
+      scroller_(new QScrollArea),
+      help_(paragraph("help")) {
+  setObjectName("inspector");
+  setMinimumWidth(330);
+  for (QLabel* label : {summary_, help_}) label->setTextFormat(Qt::RichText);
+  help_->setAlignment(Qt::AlignTop);
+  help_->setFixedHeight(6 * fontMetrics().height());
+  scroller_->setWidgetResizable(true);
+  scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  auto* top = new QVBoxLayout;
+  top->setContentsMargins(12, 10, 12, 8);
+  top->setSpacing(4);
+  for (QLabel* label : {heading_, summary_, fault_}) top->addWidget(label);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addLayout(top);
+  column->addWidget(scroller_, 1);
+  column->addWidget(help_);
+  connect(&session, &Session::changed, this, &Inspector::refresh);
+  connect(&session, &Session::faults_changed, this, &Inspector::refresh);
+  refresh();
+}
+
+void Inspector::inspect(const Path& path) {
+  path_ = path;
+  refresh();
+}
+
+void Inspector::add_row(QGridLayout& grid, const Param& param) {
+  const Binding binding{&session_, path_ / param.key};
+  Row row{std::string(param.key), editor_for(param, binding), paragraph("key"),
+          icon_button("reset", "Reset to the default", [=] { binding.set(std::nullopt); }), paragraph("")};
+  row.label->setText(title_of(param.key));
+  row.label->setFixedWidth(104);
+  row.label->setMinimumHeight(22);
+  row.editor.widget->setObjectName(qt(binding.path.text()));
+  row.editor.widget->setAccessibleName(row.label->text());
+  row.reset->setObjectName("reset " + row.editor.widget->objectName());
+  row.fault->setObjectName("fault " + row.editor.widget->objectName());
+  static_cast<QToolButton*>(row.reset)->setIcon(icon("reset", ink::dim));
+  row.reset->setStyleSheet("padding: 0; qproperty-iconSize: 13px;");
+  QSizePolicy policy = row.reset->sizePolicy();
+  policy.setRetainSizeWhenHidden(true);
+  row.reset->setSizePolicy(policy);
+  const QString help = rich("`" + row.label->text().toStdString() + ".` " + std::string(param.summary));
+  for (QWidget* widget : {static_cast<QWidget*>(row.label), row.editor.widget}) {
+    widget->setProperty("help", help);
+    widget->installEventFilter(this);
+  }
+  row.label->setToolTip(rich("Takes " + expectation(param)));
+  const int line = grid.rowCount();
+  grid.addWidget(row.label, line, 0, Qt::AlignTop);
+  grid.addWidget(row.reset, line, 2);
+  row.editor.is_wide ? grid.addWidget(row.editor.widget, line + 1, 0, 1, 3)
+                     : grid.addWidget(row.editor.widget, line, 1);
+  grid.addWidget(row.fault, grid.rowCount(), 0, 1, 3);
+  rows_.push_back(std::move(row));
+}
+
+void Inspector::rebuild(const Node& node) {
+  rows_.clear();
+  auto* page = new QWidget;
+  auto* grid = new QGridLayout(page);
+  grid->setContentsMargins(12, 2, 4, 10);
+  grid->setHorizontalSpacing(2);
+  grid->setVerticalSpacing(5);
+  grid->setColumnStretch(1, 1);
+  // A salt is seldom wanted, so it comes last.
+  for (const bool is_salt : {false, true}) {
+    for (const Param& param : node.rows) {
+      if (is_shown(param, session_.settings(), path_) && (param.key == "salt") == is_salt) add_row(*grid, param);
+    }
+  }
+  grid->setRowStretch(grid->rowCount(), 1);
+  // The change may have come from one of its widgets.
+  if (QWidget* old = scroller_->takeWidget()) old->deleteLater();
+  scroller_->setWidget(page);
+  help_->setText(
+      rich(rows_.empty() ? "Use `Add` under the outline to add to this" : "Point at a setting to see what it does"));
+}
+
+void Inspector::refresh() {
+  std::optional<Node> node = node_at(session_.settings(), path_);
+  if (!node) node = node_at(session_.settings(), path_ = {});
+  const Variant* variant = node->variant();
+  const std::string table = path_.text() + (variant != nullptr ? variant->name : "") + ':';
+  // Some sliders take their range from the world, but none is replaced while it is held.
+  const std::string layout = table + (session_.version() != nullptr ? "" : " without a world");
+  const bool waits = session_.history().is_in_gesture() && layout_.starts_with(table);
+  if (!waits && std::exchange(layout_, layout) != layout) rebuild(*node);
+  heading_->setText(title_of(node->label()));
+  summary_->setText(rich(summary_of(session_.settings(), path_, *node)));
+
+  for (const Row& row : rows_) {
+    const Path path = path_ / row.key;
+    const auto is_own = [&](const Path& where) { return where.starts_with(path); };
+    const bool is_unread = std::ranges::any_of(session_.unread(), is_own, &Diagnostic::path);
+    const QString written = qt(session_.written(path));
+    if (is_unread && row.editor.show_wrong) {
+      row.editor.show_wrong(written.startsWith('"') ? written.mid(1, written.size() - 2) : written);
+    } else {
+      row.editor.show(find_param(node->rows, row.key)->get());
+    }
+    const bool is_wrong = show_faults(*row.fault, session_.faults(), is_own);
+    if (row.editor.widget->property("wrong").toBool() != is_wrong) {
+      row.editor.widget->setProperty("wrong", is_wrong);
+      row.editor.widget->setStyleSheet(row.editor.widget->styleSheet());
+    }
+    set_state(row.label, "written", !written.isEmpty());
+    row.reset->setVisible(!written.isEmpty());
+  }
+  show_faults(*fault_, session_.faults(), [&](const Path& where) {
+    return node_around(session_.settings(), where) == path_ &&
+           std::ranges::none_of(rows_, [&](const Row& row) { return where.starts_with(path_ / row.key); });
+  });
+}
+
+bool Inspector::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::Enter) help_->setText(watched->property("help").toString());
+  return false;
+}
+
+}  // namespace knoll::editor

@@ -1,0 +1,68 @@
+#include "bake/area/manifest.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "bake/engines/engine.hpp"
+#include "bake/maps/cell_files.hpp"
+#include "recipe/literal.hpp"
+
+namespace knoll {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json tiles_of(const Baking& baking, const std::optional<TileGrid>& grid) {
+  if (grid)
+    return {{"bake", grid->bake}, {"cells", *baking.options.tile}, {"columns", grid->columns}, {"rows", grid->rows}};
+  if (!baking.tile) return {};
+  return {{"bake", baking.tile->bake},
+          {"cells", *baking.options.tile},
+          {"column", baking.tile->column},
+          {"row", baking.tile->row}};
+}
+
+Json size_of(const WorldBounds& bounds) {
+  if (bounds.box) return {bounds.box->x, bounds.box->y, bounds.box->z};
+  return bounds.size ? Json{bounds.size->x, bounds.size->y} : Json();
+}
+
+}  // namespace
+
+std::string manifest_of(const Baking& baking, const std::vector<std::string>& files,
+                        const std::optional<TileGrid>& tiles) {
+  const World& world = baking.world;
+  const Atlas& atlas = baking.atlas;
+  const Atlas& whole = baking.tile ? baking.tile->whole : atlas;
+  const Settings& settings = world.settings();
+  const std::optional<double> max_error = baking.wants_triangles() ? baking.options.max_error : std::nullopt;
+  const std::optional<double> sea = world.sea_level();
+  const WorldBounds bounds = world.domain().bounds();
+  const Abilities can = world.abilities();
+  Json materials = Json::array();
+  for (std::size_t i = 0; i < world.palette().size(); ++i) materials.push_back(world.palette().name(i));
+  const Json heights{
+      {"min", baking.heights.low}, {"max", baking.heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}};
+  const Json manifest{
+      {"format", 1},
+      {"kind", name_of(settings.kind)},
+      {"seed", Json::parse(literal(settings.seed))},
+      {"target", target_names()[static_cast<std::size_t>(baking.options.target)]},
+      {"spacing", atlas.map.spacing},
+      {"row_spacing",
+       !can.is_flat ? atlas.map.spacing : whole.area.down.width() / static_cast<double>(whole.map.rows - 1)},
+      {"max_error", max_error ? Json(*max_error + 0.0) : Json()},
+      {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
+      {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
+      {"radius", bounds.radius > 0 ? Json(bounds.radius) : Json()},
+      {"sea_level", sea ? Json(*sea) : Json()},
+      {"size", size_of(bounds)},
+      {"height", can.has_maps ? heights : Json()},
+      {"terrain", tiles ? Json() : Json::parse(terrain_json(baking))},
+      {"tiles", tiles_of(baking, tiles)},
+      {"cells", Json::parse(cells_json(world, atlas))},
+      {"materials", materials},
+      {"files", files}};
+  return manifest.dump(2) + "\n";
+}
+
+}  // namespace knoll

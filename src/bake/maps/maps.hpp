@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "world/world.hpp"
+
+namespace knoll {
+
+/// A sheet's samples as images. Those that were not asked for are empty.
+struct Maps {
+  Grid<float> heights;
+  Image color;
+  Image normals;  ///< Red is east, green north and blue up.
+  std::vector<Image> splats;
+};
+
+struct MapChoice {
+  bool color = false;
+  bool normals = false;
+  bool splats = false;
+};
+
+/// `materials` are the palette's. Only colour needs them.
+Result<Maps> make_maps(const World& world, const std::vector<Material>& materials, const Sheet& sheet, MapChoice wanted,
+                       const Jobs& jobs);
+
+/// The range of no samples, and a range that also holds some more.
+constexpr Range no_heights{1e300, -1e300};
+Range widened(const Range& range, std::span<const float> heights);
+
+/// The heights from `range.low` to `range.high` as 0 to 65535.
+Grid<std::uint16_t> to_sixteen_bits(const Grid<float>& heights, const Range& range);
+
+}  // namespace knoll

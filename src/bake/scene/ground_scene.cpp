@@ -1,0 +1,215 @@
+#include "bake/scene/ground_scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "bake/scene/objects.hpp"
+#include "bake/scene/pieces.hpp"
+#include "base/exact.hpp"
+#include "io/png.hpp"
+#include "scene/color.hpp"
+#include "world/heights/height_ground.hpp"
+
+namespace knoll {
+namespace {
+
+/// What is kept of a GroundPiece until it joins the scene.
+struct MeshedPiece {
+  SceneGraph::Geometry ground;
+  Mesh sea;
+  Mesh water;
+  std::optional<std::size_t> sheet = {};
+};
+
+/// Colours the ground: in the texture of a piece's sheet if it has one, and otherwise at its vertices.
+class PieceColors {
+ public:
+  explicit PieceColors(const Baking& baking)
+      : colors_(baking.materials, baking.atlas.mesh_spacing()),
+        look_(baking.world.look()),
+        sea_(baking.world.sea_level()),
+        river_clarity_(baking.world.settings().look.river_clarity) {
+    for (const Sheet& sheet : baking.atlas.meshes) textures.emplace_back(sheet.width, sheet.rows, 3);
+  }
+
+  /// Any number of threads may call it, each for another piece.
+  void apply(const GroundPiece& piece, SceneGraph::Geometry& geometry) {
+    const Surface& surface = piece.patch.surface;
+    if (piece.sheet) return paint(piece, textures[*piece.sheet], geometry.uvs);
+    geometry.colors.resize(surface.size());
+    for (std::size_t i = 0; i < surface.size(); ++i) {
+      const Vec3 color = colors_.at(surface, piece.patch.paint, i, surface.positions[i].y);
+      geometry.colors[i] = {std::min(color.x, 1.0F), std::min(color.y, 1.0F), std::min(color.z, 1.0F)};
+    }
+  }
+
+  std::vector<Image> textures;
+
+ private:
+  /// It leaves the last row and column to the neighbour that has them too.
+  void paint(const GroundPiece& piece, Image& texture, std::vector<Vec2>& uvs) const {
+    const Window& window = piece.window;
+    uvs.resize(window.width * window.rows);
+    for (std::size_t i = 0; i < uvs.size(); ++i) {
+      const std::size_t column = static_cast<std::size_t>(window.column) + i % window.width;
+      const std::size_t row = static_cast<std::size_t>(window.row) + i / window.width;
+      uvs[i] = (DVec2(column, row) + 0.5) / DVec2(texture.width, texture.rows);
+      if ((i % window.width + 1 == window.width && column + 1 < texture.width) ||
+          (i / window.width + 1 == window.rows && row + 1 < texture.rows))
+        continue;
+      set_color(texture, column, row, color_with_water(piece.patch, i), Encoding::srgb);
+    }
+  }
+
+  /// An ordinary viewer cannot darken water by its depth, so the bed carries that colour.
+  [[nodiscard]] Vec3 color_with_water(const Patch& patch, std::size_t i) const {
+    const float altitude = patch.heights.values[i];
+    const Vec3 color = colors_.at(patch.surface, patch.paint, i, altitude);
+    if (sea_ && altitude < *sea_) {
+      const auto murk = static_cast<float>((*sea_ - altitude) / look_.sea_clarity);
+      return mix(color * mix(Vec3(1), shallow_, saturate(3 * murk)), deep_, ease(0.5F * murk));
+    }
+    const auto murk = static_cast<float>(patch.surface.traits.of(Trait::water_depth)[i] / river_clarity_);
+    return murk > 0 ? mix(color * mix(Vec3(1), 0.7F * shallow_, saturate(2 * murk)), river_, ease(0.7F * murk)) : color;
+  }
+
+  GroundColor colors_;
+  Look look_;
+  std::optional<double> sea_;
+  double river_clarity_;  ///< In the recipe's metres, like the trait.
+  Vec3 deep_ = to_linear(look_.sea_color);
+  Vec3 shallow_ = to_linear(look_.shallows_color);
+  Vec3 river_ = to_linear(look_.river_color);
+};
+
+MeshedPiece meshed(GroundPiece piece, const Baking& baking, PieceColors& colors) {
+  MeshedPiece made{{}, std::move(piece.sea), std::move(piece.water), piece.sheet};
+  colors.apply(piece, made.ground);
+  Surface& surface = piece.patch.surface;
+  made.ground.mesh = {std::vector<Vec3>(surface.size()), std::move(surface.normals), std::move(piece.indices)};
+  std::ranges::transform(surface.positions, made.ground.mesh.positions.begin(),
+                         [&](const DVec3& point) { return Vec3(point - baking.atlas.origin); });
+  if (const std::optional<double>& max_error = baking.options.max_error) {
+    drop_unused(made.ground);
+    if (baking.world.abilities().is_flat) simplify_water(made.sea, *max_error);
+  }
+  return made;
+}
+
+/// Adds pieces' water, and its finishes when they are first needed.
+class WaterNodes {
+ public:
+  WaterNodes(SceneGraph& scene, const World& world, double sea_opacity)
+      : scene_(scene), look_(world.look()), sea_opacity_(sea_opacity) {}
+
+  void add(MeshedPiece& piece, std::size_t number) {
+    if (!piece.sea.indices.empty()) {
+      if (!sea_)
+        sea_ = scene_.add(
+            {.name = "water", .color = to_linear(look_.sea_color), .opacity = sea_opacity_, .roughness = 0.15});
+      scene_.add_node(fmt::format("water_{}", number), {{std::move(piece.sea)}, *sea_});
+    }
+    if (!piece.water.indices.empty()) {
+      if (!inland_)
+        inland_ = scene_.add(
+            {.name = "inland water", .color = to_linear(look_.river_color), .opacity = 0.5, .roughness = 0.1});
+      scene_.add_node(fmt::format("water_inland_{}", number), {{std::move(piece.water)}, *inland_});
+    }
+  }
+
+ private:
+  SceneGraph& scene_;
+  Look look_;
+  double sea_opacity_;
+  std::optional<int> sea_;
+  std::optional<int> inland_;
+};
+
+Result<std::vector<PieceMaker>> pieces_of(const Baking& baking) {
+  const bool holds_objects = baking.options.max_error && baking.wants("objects");
+  Result<std::vector<Object>> standing =
+      holds_objects ? objects_around(baking.world, baking.atlas, baking.jobs) : std::vector<Object>();
+  if (!standing) return failure(standing);
+  if (holds_objects) standing->insert(standing->end(), baking.objects.begin(), baking.objects.end());
+  return baking.world.ground().pieces(baking.atlas, {baking.options.max_error, *standing});
+}
+
+}  // namespace
+
+void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas) {
+  // Roads lie higher on coarse ground, as they do in a coarse chunk.
+  const double spacing = atlas.mesh_spacing();
+  int level = 0;
+  while (1.25 * world.domain().spacing(level) < spacing) ++level;
+  Scratch scratch;
+  std::optional<int> finish;
+  for (std::size_t number = 0; number < atlas.cover.size(); ++number) {
+    ModelPart roads = world.roads(atlas.cover[number], atlas.origin, level, scratch);
+    const std::vector<std::uint32_t> all = std::exchange(roads.mesh.indices, {});
+    for (std::size_t i = 0; i < all.size(); i += 3) {
+      if (!atlas.contains || atlas.contains(atlas.origin + DVec3(roads.mesh.positions[all[i]])))
+        roads.mesh.indices.insert(roads.mesh.indices.end(), {all[i], all[i + 1], all[i + 2]});
+    }
+    if (roads.mesh.indices.empty()) continue;
+    if (!finish) finish = scene.add({.name = "roads", .color = roads.color});
+    scene.add_node(fmt::format("roads_{}", number), {{std::move(roads.mesh), {}, std::move(roads.colors)}, *finish});
+  }
+}
+
+double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
+  constexpr double bytes_a_vertex = 44;
+  // The texture and the sea.
+  constexpr double other_bytes_a_sample = 5;
+  return mesh_samples(atlas) * (kept_share * bytes_a_vertex + other_bytes_a_sample);
+}
+
+Result<SceneGraph> ground_scene(const Baking& baking) {
+  const Result<std::vector<PieceMaker>> makers = pieces_of(baking);
+  if (!makers) return failure(makers);
+  PieceColors colors(baking);
+  std::vector<MeshedPiece> pieces(makers->size());
+  const Status status = baking.jobs.for_each("Meshing", pieces.size(), [&](std::size_t i, Scratch& scratch) {
+    pieces[i] = meshed((*makers)[i](scratch), baking, colors);
+  });
+  if (!status) return failure(status);
+
+  SceneGraph scene;
+  WaterNodes water(scene, baking.world, 0.2);  // The bed has the colour of the depth.
+  std::map<std::optional<std::size_t>, int> finishes;
+  for (std::size_t number = 0; number < pieces.size(); ++number) {
+    MeshedPiece& piece = pieces[number];
+    if (piece.ground.mesh.indices.empty()) continue;
+    if (!finishes.contains(piece.sheet)) {
+      Result<std::string> png = piece.sheet ? encode_png(std::exchange(colors.textures[*piece.sheet], {})) : "";
+      if (!png) return failure(png);
+      finishes[piece.sheet] =
+          scene.add({.name = "ground", .png = piece.sheet ? std::make_shared<std::string>(std::move(*png)) : nullptr});
+    }
+    scene.add_node(fmt::format("ground_{}", number), {std::move(piece.ground), finishes[piece.sheet]});
+    water.add(piece, number);
+  }
+  add_roads(scene, baking.world, baking.atlas);
+  return scene;
+}
+
+Result<SceneGraph> water_scene(const Baking& baking) {
+  const World& world = baking.world;
+  SceneGraph scene;
+  if (!world.sea_level() && !world.abilities().has_inland_water) return scene;
+  const Sheet& sheet = baking.atlas.map;
+  const std::vector<Window> windows = sheet.windows(HeightGround::piece_cells, 1);
+  std::vector<MeshedPiece> pieces(windows.size());
+  const Status status = baking.jobs.for_each("Water", windows.size(), [&](std::size_t i, Scratch& scratch) {
+    GroundPiece piece{world.heights().bare_patch(sheet, windows[i], scratch), {}};
+    world.heights().add_water(piece, baking.atlas.origin);
+    pieces[i] = {{}, std::move(piece.sea), std::move(piece.water)};
+    simplify_water(pieces[i].sea, sheet.spacing);
+  });
+  WaterNodes water(scene, world, 0.7);
+  for (std::size_t i = 0; i < pieces.size(); ++i) water.add(pieces[i], i);
+  return status.map([&] { return std::move(scene); });
+}
+
+}  // namespace knoll

@@ -1,0 +1,149 @@
+#include "bake/scene/mesh_files.hpp"
+
+#include <fmt/format.h>
+#include <meshoptimizer.h>
+
+#include "bake/scene/ground_scene.hpp"
+#include "bake/scene/pieces.hpp"
+#include "bake/scene/scene_objects.hpp"
+#include "bake/scene/solids.hpp"
+#include "io/file_stream.hpp"
+#include "io/files.hpp"
+#include "io/gltf_writer.hpp"
+#include "io/obj_writer.hpp"
+#include "io/stl_writer.hpp"
+
+namespace knoll {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With about a quarter of the triangles, unless that would move it by more than about `error`. Its border stays.
+SceneGraph::Geometry coarser(SceneGraph::Geometry piece, double error) {
+  const std::vector<std::uint32_t> all = piece.mesh.indices;
+  std::vector<std::uint32_t>& kept = piece.mesh.indices;
+  const float* const positions = &piece.mesh.positions[0].x;
+  const std::size_t count = piece.mesh.positions.size();
+  const float size = meshopt_simplifyScale(positions, count, sizeof(Vec3));
+  kept.resize(meshopt_simplify(kept.data(), all.data(), all.size(), positions, count, sizeof(Vec3), all.size() / 12 * 3,
+                               static_cast<float>(error) / size, meshopt_SimplifyLockBorder, nullptr));
+  if (kept.empty()) kept = all;
+  drop_unused(piece);
+  return piece;
+}
+
+/// The ground, water and roads, made when first asked for, and the scenes that come from them.
+class Meshes {
+ public:
+  explicit Meshes(const Baking& baking) : baking_(baking) {}
+
+  Result<SceneGraph> ground() {
+    if (!ground_) ground_ = ground_scene(baking_);
+    return *ground_;
+  }
+
+  Result<SceneGraph> with_objects(const ObjectStyle& style) {
+    return ground().and_then(
+        [&](SceneGraph scene) { return add_objects(scene, baking_, style).map([&] { return std::move(scene); }); });
+  }
+
+  /// Godot's importer makes a collider for a node whose name asks for one.
+  Result<SceneGraph> for_godot() {
+    return with_objects({.building_suffix = "-col"}).map([&](SceneGraph scene) {
+      for (SceneGraph::Node& node : scene.nodes) node.name += is_ground(node) ? "-col" : "";
+      if (baking_.options.collision) add_prisms(scene, baking_, "-convcolonly");
+      return scene;
+    });
+  }
+
+  /// Each level replaces the one before.
+  Result<SceneGraph> at_level(std::size_t level) {
+    if (const Result<SceneGraph> made = ground(); !made) return made;
+    SceneGraph& scene = **ground_;
+    const double error = std::ldexp(baking_.atlas.map.spacing, static_cast<int>(level) - 1);
+    const auto thin = [&](std::size_t i, Scratch& /*scratch*/) {
+      if (!is_ground(scene.nodes[i])) return;
+      SceneGraph::Part& part = scene.shapes[static_cast<std::size_t>(scene.nodes[i].shape)].parts[0];
+      part = {coarser(*part.geometry, error), part.finish};
+    };
+    return baking_.jobs.for_each("Simplifying", scene.nodes.size(), thin).and_then([&] {
+      return with_objects({.is_instanced = baking_.options.instancing, .is_distant = true});
+    });
+  }
+
+  Status write_as_stl(const fs::path& path) {
+    const Result<SceneGraph> scene = ground();
+    if (!scene) return failure(scene);
+    std::vector<const Mesh*> meshes;
+    for (const SceneGraph::Node& node : scene->nodes) {
+      if (is_ground(node)) meshes.push_back(&scene->shape_of(node).parts[0].geometry->mesh);
+    }
+    const Mesh plinth = baking_.world.abilities().is_flat ? plinth_for(meshes) : Mesh();
+    meshes.push_back(&plinth);
+    return write_stream(path, [&](std::ostream& stream) {
+      write_stl(meshes, stream);
+      return Status();
+    });
+  }
+
+  Status write_as_obj(const fs::path& path) {
+    const Result<SceneGraph> scene = with_objects({});
+    if (!scene) return failure(scene);
+    if (const double bytes = estimate_obj_bytes(*scene); bytes > largest_glb) {
+      return failure(fmt::format("the OBJ would take about {:.1f} GiB, over the limit of 4 GiB", bytes / 0x1p30),
+                     "it repeats each object in full: ask for a smaller area, or leave the objects out with --only");
+    }
+    Status status = write_file(path.parent_path() / "world.mtl", encode_mtl(*scene, "world"));
+    for (std::size_t i = 0; status && i < scene->finishes.size(); ++i) {
+      if (const auto& png = scene->finishes[i].png)
+        status = write_file(path.parent_path() / obj_texture_name("world", i), *png);
+    }
+    if (!status) return status;
+    return write_stream(path, [&](std::ostream& stream) {
+      write_obj(*scene, "world", stream);
+      return Status();
+    });
+  }
+
+ private:
+  const Baking& baking_;
+  std::optional<Result<SceneGraph>> ground_;
+};
+
+}  // namespace
+
+OutputFile glb_file(std::string name, std::function<Result<SceneGraph>()> make, bool is_promised) {
+  return {std::move(name), [make = std::move(make), is_promised](const fs::path& path) {
+            return make().and_then([&](const SceneGraph& scene) {
+              if (scene.nodes.empty() && !is_promised) return Status();
+              return write_stream(path, [&](std::ostream& stream) { return write_glb(scene, stream); });
+            });
+          }};
+}
+
+std::vector<OutputFile> mesh_files(const Baking& baking) {
+  const BakeOptions& options = baking.options;
+  const auto meshes = std::make_shared<Meshes>(baking);
+  std::vector<OutputFile> files;
+  if (baking.wants("mesh")) {
+    files.push_back(
+        glb_file("world.glb", [&, meshes] { return meshes->with_objects({.is_instanced = options.instancing}); }));
+    if (options.target == Target::godot)
+      files.push_back(glb_file("godot/world.glb", [meshes] { return meshes->for_godot(); }));
+  }
+  if (options.collision) {
+    files.push_back(glb_file("collision.glb", [&, meshes] {
+      return meshes->ground().map([&](const SceneGraph& ground) { return collision_scene(ground, baking); });
+    }));
+  }
+  if (options.stl)
+    files.push_back({"world.stl", [meshes](const fs::path& path) { return meshes->write_as_stl(path); }});
+  if (options.obj)
+    files.push_back({"world.obj", [meshes](const fs::path& path) { return meshes->write_as_obj(path); }});
+  for (std::size_t level = 1; level <= options.lods; ++level)
+    files.push_back(
+        glb_file(fmt::format("world_lod{}.glb", level), [meshes, level] { return meshes->at_level(level); }));
+  return files;
+}
+
+}  // namespace knoll

@@ -1,0 +1,157 @@
+#include "bake/scene/objects.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bake/job/baking.hpp"
+#include "base/limits.hpp"
+#include "recipe/literal.hpp"
+#include "world/query/queries.hpp"
+
+namespace knoll {
+namespace {
+
+/// One rectangle of an atlas's cover, cut into tiles that suit one rule.
+struct Tiling {
+  std::size_t rule;
+  CellBox rect;
+  double across;
+  double down;
+
+  [[nodiscard]] CellBox tile(double index) const {
+    const auto part = [](const Range& range, double position, double count) {
+      return Range{range.at(position / count), position + 1 < count ? range.at((position + 1) / count) : range.high};
+    };
+    const double row = std::floor(index / across);
+    return {{rect.face, part(rect.u, index - row * across, across), part(rect.v, row, down)}, rect.layers};
+  }
+};
+
+/// `side` is a tile's width in least distances.
+std::vector<Tiling> tilings_of(const World& world, const Atlas& atlas, double side) {
+  std::vector<Tiling> tilings;
+  for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
+    const double cells = side * world.rules()[rule].min_distance / world.domain().cell();
+    for (const CellBox& rect : atlas.cover)
+      tilings.push_back({rule, rect, std::ceil(rect.u.width() / cells), std::ceil(rect.v.width() / cells)});
+  }
+  return tilings;
+}
+
+/// Of the tiles that an estimate looks at.
+constexpr double sample_side = 8;
+
+using Task = std::pair<const Tiling*, double>;
+
+Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& atlas, const std::vector<Task>& tasks,
+                                             const Jobs& jobs) {
+  std::vector<std::vector<Object>> found(tasks.size());
+  const Status status = jobs.for_each("Scattering", tasks.size(), [&](std::size_t i, Scratch& scratch) {
+    found[i] = world.objects(tasks[i].first->rule, tasks[i].first->tile(tasks[i].second), scratch);
+    if (atlas.contains) std::erase_if(found[i], [&](const Object& object) { return !atlas.contains(object.position); });
+    found[i].shrink_to_fit();
+  });
+  return status.map([&] { return std::move(found); });
+}
+
+std::string json_of(const DVec3& point) { return fmt::format("[{}, {}, {}]", point.x, point.y, point.z); }
+
+tl::unexpected<Diagnostics> too_many(const std::string& amount) {
+  return failure(fmt::format("the bake would {}, over the limit of 20 million objects", amount),
+                 "ask for a smaller --area, raise 'min_distance', or leave the objects out with --only");
+}
+
+}  // namespace
+
+Status check_search(const World& world, const Atlas& atlas) {
+  double places = 0;
+  for (const Tiling& tiling : tilings_of(world, atlas, sample_side))
+    places += 0.6 * sample_side * sample_side * tiling.across * tiling.down;
+  if (const std::optional<LaneSize> lanes = lane_size(world)) {
+    // A stretch of lane is as much work as a thousand places.
+    for (const CellBox& rect : atlas.cover) places += 1000 * rect.u.width() * rect.v.width() / lanes->cell_area;
+  }
+  if (places > 50 * limits::objects) return too_many(fmt::format("try {:.3g} places", places));
+  return {};
+}
+
+Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  if (const Status status = check_search(world, atlas); !status) return failure(status);
+  constexpr int samples = 48;
+  const std::vector<Tiling> tilings = tilings_of(world, atlas, sample_side);
+  std::vector<Task> tasks;
+  for (const Tiling& tiling : tilings) {
+    for (int i = 0; i < samples; ++i)
+      tasks.emplace_back(&tiling, std::floor(Random{}.with(i).share() * tiling.across * tiling.down));
+  }
+  const auto found = run(world, atlas, tasks, jobs);
+  if (!found) return failure(found);
+  double count = 0;
+  for (std::size_t i = 0; i < tasks.size(); ++i)
+    count += static_cast<double>((*found)[i].size()) * tasks[i].first->across * tasks[i].first->down / samples;
+  if (count > limits::objects) return too_many(fmt::format("hold about {:.0f} million", count / 1e6));
+  return count;
+}
+
+Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  const std::vector<Tiling> tilings = tilings_of(world, atlas, 96);
+  std::vector<Task> tasks;
+  for (const Tiling& tiling : tilings) {
+    for (std::size_t i = 0; i < static_cast<std::size_t>(tiling.across * tiling.down); ++i)
+      tasks.emplace_back(&tiling, i);
+  }
+  auto found = run(world, atlas, tasks, jobs);
+  if (!found) return failure(found);
+  std::vector<Object> objects;
+  for (std::vector<Object>& tile : *found) {
+    objects.insert(objects.end(), tile.begin(), tile.end());
+    tile = std::vector<Object>();
+  }
+  if (static_cast<double>(objects.size()) > limits::objects) return too_many(fmt::format("hold {}", objects.size()));
+  return objects;
+}
+
+std::string id_text(const Object& object) { return fmt::format("{:016x}", object.id); }
+
+std::array<float, 4> Frame::rotation(const std::array<float, 4>& own) const {
+  // A mirror reverses the sense of a turn.
+  const double handedness = dot(cross(direction({1, 0, 0}), direction({0, 1, 0})), direction({0, 0, 1}));
+  const Vec3 axis = direction({own[0], own[1], own[2]}) * handedness + 0.0;
+  return {axis.x, axis.y, axis.z, own[3]};
+}
+
+std::string objects_json(const Baking& baking, const Frame& frame) {
+  const World& world = baking.world;
+  const double units = frame.units_a_metre;
+  // Written line by line, since a tree of millions of JSON values would take ten times the memory.
+  std::string text = "{";
+  const auto add_list = [&](std::string_view key, const auto& items, const auto& members_of) {
+    text += fmt::format(R"({}"{}": [)", text.size() > 1 ? ", " : "", key);
+    for (const auto& item : items)
+      text += fmt::format("{}\n{{{}}}", &item == items.data() ? "" : ",", members_of(item));
+    text += "\n]";
+  };
+  add_list("objects", baking.objects, [&](const Object& object) {
+    const ObjectRule& rule = world.rules()[object.rule];
+    const auto [x, y, z, w] = frame.rotation(object.rotation);
+    return fmt::format(
+        R"("id": "{}", "rule": {}, "model": {}, "position": {}, "rotation": [{}, {}, {}, {}], "scale": {}{})",
+        id_text(object), in_quotes(rule.name), in_quotes(rule.model.name), json_of(frame.point(object.position)), x, y,
+        z, w, object.scale,
+        rule.footprint ? fmt::format(R"(, "footprint": [{}, {}])", rule.footprint->x * units, rule.footprint->y * units)
+                       : "");
+  });
+  Scratch scratch;
+  add_list("lanes", lanes_under(world, baking.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
+    std::string points;
+    for (const DVec3& point : line) points.append(points.empty() ? "" : ", ").append(json_of(frame.point(point)));
+    return fmt::format(R"("width": {}, "points": [{}])", lane_size(world)->width * units, points);
+  });
+  add_list("shortfalls", baking.shortfalls, [](const Diagnostic& shortfall) {
+    return fmt::format(R"("what": {}, "why": {})", in_quotes(shortfall.message), in_quotes(shortfall.hint));
+  });
+  return text += "}\n";
+}
+
+}  // namespace knoll

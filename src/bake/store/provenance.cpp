@@ -1,0 +1,52 @@
+#include "bake/store/provenance.hpp"
+
+#include "base/hash.hpp"
+
+namespace knoll {
+namespace {
+
+template <class Sample>
+void add(const Grid<Sample>& grid, Digest& digest) {
+  digest.add(std::array{grid.width, grid.rows});
+  digest.add(grid.values);
+}
+
+void add(const SharedRaster& raster, Digest& digest) {
+  std::visit([&](const auto& grid) { add(grid, digest); }, raster->samples);
+  const DVec2 cell = raster->cell.value_or(DVec2(0));
+  digest.add(std::array<double, 5>{1.0 * raster->bits, raster->is_metres ? 1.0 : 0.0,
+                                   raster->nodata ? *raster->nodata : 1e300, cell.x, cell.y});
+}
+
+void add(const Model& model, Digest& digest) {
+  for (const ModelPart& part : model.parts) {
+    for (const auto* vectors : {&part.mesh.positions, &part.mesh.normals, &part.colors}) digest.add(*vectors);
+    digest.add(part.mesh.indices);
+    digest.add(part.uvs);
+    digest.add(std::array{part.color, Vec3(part.cutoff, part.glow, part.is_double_sided ? 1 : 0)});
+    if (part.texture) add(*part.texture, digest);
+  }
+}
+
+}  // namespace
+
+Provenance::Provenance(std::string_view recipe)
+    : sum_(std::make_shared<std::atomic<std::uint64_t>>(Random{}.with(recipe).bits)) {}
+
+Loader Provenance::watching(const Loader& loader) const {
+  // A sum does not depend on the order of loading.
+  const auto watched = [this]<class Load>(const Load& load) -> Load {
+    if (!load) return {};
+    return [sum = sum_, load](const std::string& path, const auto&... hints) {
+      auto loaded = load(path, hints...);
+      Digest digest;
+      digest.add(path);
+      if (loaded) add(*loaded, digest);
+      *sum += digest.value();
+      return loaded;
+    };
+  };
+  return {watched(loader.image), watched(loader.model), watched(loader.raster)};
+}
+
+}  // namespace knoll

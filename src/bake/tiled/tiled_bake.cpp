@@ -1,0 +1,193 @@
+#include "bake/tiled/tiled_bake.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+#include "bake/area/area_bake.hpp"
+#include "bake/area/manifest.hpp"
+#include "bake/engines/engine.hpp"
+#include "bake/store/memory.hpp"
+#include "bake/tiled/tile_store.hpp"
+#include "bake/tiled/tiling.hpp"
+#include "base/hash.hpp"
+
+namespace knoll {
+namespace {
+
+using Tiles = std::vector<std::size_t>;
+
+/// Stands for all that decides the bytes of the files. The world's hash covers changes in Knoll itself.
+std::string bake_id(const BakeOptions& options, const Atlas& whole, std::uint64_t world_hash) {
+  std::vector<std::string> parts = options.only;
+  std::ranges::sort(parts);
+  const std::string text = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", KNOLL_VERSION, *options.provenance, world_hash,
+      fmt::join(parts, ","), whole.area.across.low, whole.area.across.high, whole.area.down.low, whole.area.down.high,
+      whole.map.width, whole.map.rows, options.max_error.value_or(-1), static_cast<int>(options.target), options.lods,
+      options.collision, options.instancing, options.obj, options.stl, *options.tile);
+  return fmt::format("{:016x}", Random{}.with(text).bits);
+}
+
+class TiledBake {
+ public:
+  TiledBake(const World& world, const BakeOptions& options, const Jobs& jobs, const TiledAtlas& tiles, std::string id)
+      : whole_{.world = world, .options = options, .jobs = jobs, .atlas = tiles.whole()},
+        tiles_(tiles),
+        id_(std::move(id)),
+        store_(options.folder, id_, tiles, options.force) {}
+
+  Result<Baked> run() {
+    const BakeOptions& options = whole_.options;
+    baked_.tiles = tiles_.size();
+    Tiles pending;
+    for (std::size_t tile = options.shard.index; tile < tiles_.size(); tile += options.shard.count) {
+      if (store_.is_done(tile)) {
+        ++baked_.tiles_found;
+      } else {
+        pending.push_back(tile);
+      }
+    }
+    whole_.materials = materials_for(whole_.world, options);
+    Status status = store_.check(shared_engine_files(whole_));
+    if (!pending.empty()) {
+      status = status.and_then([&] { return choose_workers(pending); })
+                   .and_then([&] { return store_.open(); })
+                   .and_then([&] { return find_heights(pending); })
+                   .and_then([&] { return write_tiles(pending); });
+    }
+    return status.and_then([&] { return finish(); }).map([&] { return baked_; });
+  }
+
+ private:
+  using TileJob = std::function<Status(std::size_t tile, Baking& baking)>;
+
+  Status with_tile(std::size_t tile, const Jobs& jobs, const TileJob& job) const {
+    return tiles_.atlas(tile).and_then([&](Atlas atlas) {
+      Baking baking{.world = whole_.world,
+                    .options = whole_.options,
+                    .jobs = jobs,
+                    .atlas = std::move(atlas),
+                    .tile = TilePlace{id_, tiles_.whole(), tile % tiles_.columns(), tile / tiles_.columns()},
+                    .materials = whole_.materials,
+                    .heights = whole_.heights};
+      return job(tile, baking);
+    });
+  }
+
+  /// Encoding a file takes one thread, so tiles are baked side by side, as many as memory allows.
+  Status choose_workers(const Tiles& pending) {
+    const int asked = whole_.jobs.threads;
+    threads_ = asked > 0 ? static_cast<unsigned>(asked) : std::max(std::thread::hardware_concurrency(), 1U);
+    return with_tile(0, whole_.jobs, [&](std::size_t /*tile*/, const Baking& baking) {
+      return memory_for(baking).map([&](double bytes) {
+        const double fitting = whole_.options.max_memory.value_or(available_memory()) / bytes;
+        workers_ = static_cast<std::size_t>(std::min(fitting, static_cast<double>(std::min(threads_, pending.size()))));
+      });
+    });
+  }
+
+  /// The first fault, or a cancel, stops all.
+  Status for_tiles(std::string_view stage, const Tiles& tiles, const TileJob& job) {
+    std::atomic<std::size_t> done = 0;
+    Status status;
+    const auto goes_on = [&](std::string_view /*stage*/, double /*share*/) {
+      const double share = static_cast<double>(done) / static_cast<double>(std::max<std::size_t>(tiles.size(), 1));
+      const std::scoped_lock lock(mutex_);
+      if (status && whole_.jobs.progress && !whole_.jobs.progress(stage, share)) status = failure("cancelled");
+      return status.has_value();
+    };
+    const Jobs inner{.threads = static_cast<int>(threads_ / workers_), .progress = goes_on};
+    const Jobs outer{
+        .threads = static_cast<int>(workers_), .run_workers = whole_.jobs.run_workers, .progress = goes_on};
+    static_cast<void>(outer.for_each(stage, tiles.size(), [&](std::size_t i, Scratch& /*scratch*/) {
+      const Status own = with_tile(tiles[i], inner, job);
+      ++done;
+      const std::scoped_lock lock(mutex_);
+      if (status) status = own;
+    }));
+    return status;
+  }
+
+  /// All tiles share one range, so each is measured first. A shard measures its own, and then any that no other has.
+  Status find_heights(const Tiles& pending) {
+    if (const std::optional<Range> known = store_.heights_of_done()) {
+      whole_.heights = *known;
+      return {};
+    }
+    const Shard& shard = whole_.options.shard;
+    Tiles order = pending;
+    order.reserve(tiles_.size());
+    // Backward, to meet the owners coming the other way, and starting where other helpers do not.
+    for (std::size_t turn = 1; turn < std::min(shard.count, tiles_.size()); ++turn) {
+      const std::size_t owner = (shard.index + turn) % std::min(shard.count, tiles_.size());
+      for (std::size_t step = (tiles_.size() - 1 - owner) / shard.count + 1; step > 0; --step)
+        order.push_back(owner + (step - 1) * shard.count);
+    }
+    Range all = no_heights;
+    return for_tiles("Measuring", order,
+                     [&](std::size_t tile, const Baking& baking) {
+                       const std::optional<Range> noted = store_.noted_heights(tile);
+                       return (noted ? *noted : measure_heights(baking)).map([&](const Range& range) {
+                         if (!noted) store_.note_heights(tile, range);
+                         const std::scoped_lock lock(mutex_);
+                         all = {std::min(all.low, range.low), std::max(all.high, range.high)};
+                       });
+                     })
+        .map([&] { whole_.heights = all; });
+  }
+
+  Status write_tiles(const Tiles& pending) {
+    std::vector<Diagnostics> shortfalls(tiles_.size());
+    const Status status = for_tiles("Tiles", pending, [&](std::size_t tile, Baking& baking) {
+      return memory_for(baking)
+          .and_then([&](double /*bytes*/) { return bake_area(baking, store_.folder_for(tile)); })
+          .map([&](Baked baked) { shortfalls[tile] = std::move(baked.shortfalls); });
+    });
+    for (const Diagnostics& own : shortfalls) baked_.shortfalls.insert(baked_.shortfalls.end(), own.begin(), own.end());
+    baked_.tiles_written = pending.size();
+    return status;
+  }
+
+  Status finish() {
+    for (std::size_t tile = tiles_.size(); tile > 0; --tile) {
+      if (!store_.is_done(tile - 1)) return {};
+    }
+    const auto describe = [&](const Range& heights, const std::vector<std::string>& files) {
+      whole_.heights = heights;
+      return manifest_of(whole_, files, TileGrid{id_, tiles_.columns(), tiles_.rows()});
+    };
+    return store_.finish(shared_engine_files(whole_), describe).map([&](Listing listing) {
+      baked_.manifest = std::move(listing.text);
+      baked_.files = std::move(listing.files);
+    });
+  }
+
+  Baking whole_;
+  const TiledAtlas& tiles_;
+  std::string id_;
+  TileStore store_;
+  std::size_t threads_ = 1;
+  std::size_t workers_ = 1;
+  std::mutex mutex_;
+  Baked baked_;
+};
+
+}  // namespace
+
+Result<Baked> bake_tiles(const World& world, const BakeOptions& options, const Jobs& jobs) {
+  if (!options.provenance) return failure("a tiled bake must be given the provenance of its world");
+  const Result<TiledAtlas> tiles = TiledAtlas::make(world, options);
+  if (!tiles) return failure(tiles);
+  return check_engine_tiles(world, options)
+      .and_then([&] { return world.hash(jobs); })
+      .and_then([&](std::uint64_t hash) {
+        return TiledBake(world, options, jobs, *tiles, bake_id(options, tiles->whole(), hash)).run();
+      });
+}
+
+}  // namespace knoll

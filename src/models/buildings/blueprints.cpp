@@ -1,0 +1,85 @@
+#include "models/buildings/blueprints.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+
+namespace knoll::town {
+
+Model make_building(const Blueprint& blueprint, const Order& order, Random seed) {
+  const auto build = [&](bool is_near) {
+    BuildingBuilder make(seed, is_near);
+    blueprint.build(make, order);
+    return std::move(make).parts();
+  };
+  Model model{std::string(blueprint.name), build(true), build(false)};
+  float top = 0;
+  for (const ModelPart& part : model.parts) {
+    for (const Vec3& position : part.mesh.positions) top = std::max(top, position.y);
+  }
+  const float stretch = order.height / top;
+  for (std::vector<ModelPart>* parts : {&model.parts, &model.distant}) {
+    for (ModelPart& part : *parts) {
+      for (Vec3& position : part.mesh.positions) position.y = position.y / top * order.height;
+      for (Vec3& normal : part.mesh.normals) normal = unit(normal * Vec3(stretch, 1, stretch));
+    }
+  }
+  return model;
+}
+
+Model make_lamp() {
+  BuildingBuilder make({}, true);
+  make.beam({0, -0.5F, 0}, {0, 7, 0}, 0.09F, steel);
+  make.beam({0, 6.9F, 0}, {0, 7.3F, 1.3F}, 0.07F, steel);
+  make.prism(oblong({0.25F, 0.6F}, {0, 1.7F}), 7.2F, 7.4F, {{1, 0.9F, 0.7F}, true});
+  return {"lamp", std::move(make).parts()};
+}
+
+Livery livery_of(const Order& order) {
+  constexpr std::array<Livery, 5> liveries{{{{0.62F, 0.64F, 0.66F}, {0.025F, 0.065F, 0.12F}, {0.1F, 0.62F, 0.9F}},
+                                            {{0.1F, 0.12F, 0.155F}, {0.06F, 0.16F, 0.25F}, {0.1F, 0.62F, 0.9F}},
+                                            {{0.5F, 0.44F, 0.36F}, {0.03F, 0.045F, 0.065F}, {0.9F, 0.36F, 0.05F}},
+                                            {{0.29F, 0.35F, 0.42F}, {0.02F, 0.075F, 0.1F}, {0.1F, 0.62F, 0.9F}},
+                                            {{0.7F, 0.68F, 0.63F}, {0.035F, 0.09F, 0.11F}, {0.9F, 0.36F, 0.05F}}}};
+  Livery livery = liveries[order.variant % liveries.size()];
+  if (!order.tint) return livery;
+  livery.trim = *order.tint;
+  livery.wall = mix(livery.wall, livery.wall * *order.tint, 0.18F);
+  return livery;
+}
+
+void plinth(BuildingBuilder& make, const Outline& outline) { make.prism(outline, -1, 0.25F, concrete); }
+
+void antenna(BuildingBuilder& make, const Vec2& place, float bottom, float top) {
+  const float thick = std::min(0.15F + 0.018F * (top - bottom), 0.7F);
+  make.loft(circle(thick, 4, place), bottom, circle(0.12F, 4, place), top - 0.5F, steel);
+  make.prism(circle(0.42F, 4, place), top - 0.6F, top, {{1, 0.06F, 0.04F}, true});
+  for (const float share : {0.4F, 0.6F}) {
+    const float y = mix(bottom, top, share);
+    if (make.is_near) make.prism(oblong({2.4F * thick, 0.1F}, place), y, y + 0.2F, steel);
+  }
+}
+
+void roof_gear(BuildingBuilder& make, const Vec2& half, const Vec2& centre, float y) {
+  const int first = static_cast<int>(make.pick(900, 0, 4));
+  for (int i = 0; i < (make.is_near ? 4 : 2); ++i) {
+    const int quarter = (first + 3 * i) % 4;
+    const Vec2 place = centre + half * Vec2(quarter % 2 == 0 ? 0.5F : -0.5F, quarter < 2 ? 0.5F : -0.5F);
+    const Vec2 size = half * Vec2(make.pick(910 + i, 0.28F, 0.46F), make.pick(920 + i, 0.28F, 0.46F));
+    const float round = std::min(size.x, size.y);
+    if (i == 0) {
+      make.prism(oblong(size, place), y, y + 2.8F, concrete * 1.4F);
+    } else if (i == 1) {
+      make.prism(oblong(size, place), y, y + 1.4F, steel * 1.4F);
+      make.prism(circle(0.75F * round, 8, place), y + 1.4F, y + 1.6F, gunmetal);
+    } else if (i == 2) {
+      make.prism(circle(0.8F * round, 8, place), y, y + 2.2F, Vec3(0.55F));
+    } else {
+      const auto corner = [&](float x, float z) { return at_height(place + size * Vec2(x, z), y + 0.9F - 0.4F * z); };
+      make.prism(oblong(size * 0.8F, place), y, y + 0.55F, gunmetal);
+      make.face({corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1)}, Vec3(0.02F, 0.04F, 0.13F));
+    }
+  }
+}
+
+}  // namespace knoll::town

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <vector>
+
+#include "base/hash.hpp"
+#include "scene/model.hpp"
+
+namespace knoll::town {
+
+/// A convex plan in X and Z, anticlockwise as seen from above.
+using Outline = std::vector<Vec2>;
+
+/// `half` is from the centre to the sides. `cut` takes that much off each corner.
+Outline oblong(const Vec2& half, const Vec2& centre = Vec2(0), float cut = 0);
+Outline circle(float radius, int sides, const Vec2& centre = Vec2(0));
+/// With each side of its bounding box moved out by `margin`.
+Outline grown(Outline outline, float margin);
+
+struct Finish {
+  Vec3 color{1};
+  bool is_lit = false;
+
+  Finish(const Vec3& own, bool gives_light = false) : color(own), is_lit(gives_light) {}
+};
+
+/// Storeys of windows.
+struct Facade {
+  Vec3 wall;
+  Vec3 glass;
+  float storey = 3.6F;
+  float bay = 3;
+  float sill = 0.4F;  ///< The share of a storey that is wall.
+  float pier = 0;     ///< The width of the ribs between bays; 0 for mere glazing bars.
+  float lit = 0.25F;  ///< The share of windows that are.
+};
+
+/// A wall of a building, to put things on: so many metres along it from its middle, up, and out of it.
+struct Wall {
+  Vec2 middle;
+  Vec2 out;
+
+  [[nodiscard]] Vec3 at(float along, float up, float away) const {
+    return {middle.x + out.y * along + out.x * away, up, middle.y - out.x * along + out.y * away};
+  }
+};
+
+/// Builds a building out of flat faces, standing on its origin with its door toward +Z.
+class BuildingBuilder {
+ public:
+  BuildingBuilder(Random seed, bool is_close) : is_near(is_close), seed_(seed) {}
+
+  /// A random number that is the same for the same key, so that the near and distant models agree.
+  [[nodiscard]] float pick(int key, float low, float high) const {
+    return static_cast<float>(seed_.with(key).between(low, high));
+  }
+
+  /// A convex polygon, anticlockwise as seen from outside.
+  void face(const std::vector<Vec3>& corners, const Finish& finish);
+  void lid(const Outline& outline, float y, const Finish& finish);
+  /// Walls from one outline up to another with as many corners.
+  void loft(const Outline& low, float bottom, const Outline& high, float top, const Finish& finish);
+  /// Walls and a lid, and a floor if it is off the ground.
+  void prism(const Outline& outline, float bottom, float top, const Finish& finish);
+  /// A bar of square section, `half` from its axis to its sides.
+  void beam(const Vec3& from, const Vec3& to, float half, const Finish& finish);
+  /// A part of a ball, from its equator up to `until` degrees.
+  void dome(const Vec2& centre, float radius, float bottom, float rise, const Finish& finish, float until = 90);
+  /// A box on a wall, between two corners given as (along, up).
+  void panel(const Wall& wall, const Vec2& low, const Vec2& high, float depth, const Finish& finish);
+  /// Walls with windows, from one outline up to another.
+  void facade(const Outline& low, float bottom, const Outline& high, float top, const Facade& style);
+  void facade(const Outline& outline, float bottom, float top, const Facade& style) {
+    facade(outline, bottom, outline, top, style);
+  }
+  /// A flat roof within a parapet, whose top is 0.9 m over `y`.
+  void terrace(const Outline& outline, float y, const Vec3& parapet, const Vec3& floor);
+
+  /// The plain faces, and the lit ones if there are any.
+  [[nodiscard]] std::vector<ModelPart> parts() &&;
+
+  const bool is_near;
+
+ private:
+  void windows(const std::array<Vec3, 4>& wall, const Facade& style, Random random);
+
+  Random seed_;
+  ModelPart plain_;
+  ModelPart lit_;
+};
+
+/// The four walls of an oblong: front, right, back and left.
+std::array<Wall, 4> walls_of(const Vec2& half, const Vec2& centre = Vec2(0));
+
+inline Vec3 at_height(const Vec2& point, float y) { return {point.x, y, point.y}; }
+
+}  // namespace knoll::town

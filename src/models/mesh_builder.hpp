@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+
+#include "base/hash.hpp"
+#include "scene/model.hpp"
+
+namespace knoll {
+
+/// Builds a low-poly mesh with a colour for each vertex, out of simple shapes.
+class MeshBuilder {
+ public:
+  struct Corner {
+    Vec3 position;
+    Vec3 color;
+    /// Bends the face's normal this way, as far as it is long. Leaves look soft when they are lit like a ball.
+    Vec3 bulge{0};
+  };
+
+  /// A circle around a spine.
+  struct Ring {
+    Vec3 centre;
+    float radius;
+    Vec3 color;
+  };
+
+  explicit MeshBuilder(Random seed) : random_(seed) {}
+
+  /// The next of a fixed sequence. Call it at most once in an expression, whose order C++ leaves open.
+  float between(float low, float high);
+  /// A random point in the cube from -1 to 1.
+  Vec3 anywhere();
+
+  void triangle(const Corner& a, const Corner& b, const Corner& c);
+  /// An open tube through the rings; a ring of radius 0 closes it to a point.
+  void tube(std::span<const Ring> rings, int sides);
+  /// A lumpy ball of leaves, darker below. With `is_fine` it has 80 faces, otherwise 20.
+  void crown(const Vec3& centre, const Vec3& radii, const Vec3& color, bool is_fine);
+
+  /// Triangles on the unit sphere, three corners each.
+  static std::vector<Vec3> sphere(bool is_fine);
+  /// The level unit vector `degrees` round from +X.
+  static Vec3 bearing(float degrees);
+
+  ModelPart part;
+
+ private:
+  Random random_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,159 @@
+#include "place/earthworks/earthworks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/assert.hpp"
+#include "base/exact.hpp"
+
+namespace knoll {
+namespace {
+
+using FixedEntry = BallIndex<std::shared_ptr<const Earthwork>>::Entry;
+
+/// Consecutive samples lie near each other, so the index is searched once for each run of this many.
+constexpr std::size_t run_length = 64;
+
+ChartRect rect_around(std::span<const ChartPoint> places) {
+  ChartRect rect{places[0].face, {1e300, -1e300}, {1e300, -1e300}};
+  for (const ChartPoint& place : places) {
+    rect.u = {std::min(rect.u.low, place.u), std::max(rect.u.high, place.u)};
+    rect.v = {std::min(rect.v.low, place.v), std::max(rect.v.high, place.v)};
+  }
+  return rect;
+}
+
+/// The depth of water over ground that has risen. The water's level stays, and dry ground is never flooded.
+float depth_after(float depth, float rise) {
+  if (depth == 0) return 0;
+  return depth > 0 ? depth - rise : std::min(depth - rise, std::max(depth, -0.01F));
+}
+
+}  // namespace
+
+class Earthworks::Leveller {
+ public:
+  Leveller(const Earthworks& earthworks, const Levelling& batch, Scratch& scratch)
+      : earthworks_(earthworks), batch_(batch), scratch_(scratch), count_(batch.points.size()) {
+    if (batch.chart == nullptr) return;
+    places_ = scratch.take<ChartPoint>(count_);
+    std::ranges::transform(batch.points, places_.begin(),
+                           [&](const DVec3& foot) { return batch.chart->place_of(foot); });
+  }
+
+  void apply_strongest() {
+    for (std::size_t first = 0; first < count_; first += run_length) {
+      const std::size_t end = std::min(first + run_length, count_);
+      if (!find_fixed(Earthwork::Blend::strongest, first, end)) continue;
+      for (std::size_t i = first; i < end; ++i) {
+        Pull best;
+        for (const FixedEntry* entry : near_) {
+          if (const Pull pull = pull_on(*entry->item, i); pull.weight > best.weight) best = pull;
+        }
+        if (best.weight > 0)
+          move(i, best.weight == 1 ? best.rise : mix<double>(batch_.values[i], best.rise, best.weight));
+      }
+    }
+  }
+
+  /// The order of the sums is that in which the earthworks were added, planned ones first, so their bits never vary.
+  void apply_shared(bool has_fixed) {
+    for (const auto& planned : earthworks_.planned_) {
+      if (!planned->shows_at(batch_.stride)) continue;
+      planned->grid().for_each_run(places_, [&](const PlanCell& cell, std::size_t first, std::size_t end) {
+        planned->for_each(cell, rect_around(places_.subspan(first, end - first)), scratch_,
+                          [&](const Earthwork& earthwork) { add_pulls(earthwork, first, end); });
+      });
+    }
+    for (std::size_t first = 0; has_fixed && first < count_; first += run_length) {
+      const std::size_t end = std::min(first + run_length, count_);
+      find_fixed(Earthwork::Blend::shared, first, end);
+      for (const FixedEntry* entry : near_) add_pulls(*entry->item, first, end);
+    }
+    for (std::size_t i = 0; i < sums_.size(); ++i) {
+      if (sums_[i].strength > 0) move(i, batch_.values[i] + sums_[i].moment / (1 + sums_[i].strength));
+    }
+  }
+
+ private:
+  struct Sum {
+    double strength;
+    double moment;  ///< Each strength times the change that it asks for.
+  };
+
+  bool find_fixed(Earthwork::Blend blend, std::size_t first, std::size_t end) {
+    const Ball ball = ball_around(batch_.points.subspan(first, end - first));
+    earthworks_.fixed_.find(ball, near_);
+    std::erase_if(
+        near_, [&](const FixedEntry* entry) { return entry->item->blend() != blend || !entry->item->may_reach(ball); });
+    return !near_.empty();
+  }
+
+  /// It also raises the sample's masks.
+  Pull pull_on(const Earthwork& earthwork, std::size_t i) const {
+    const Pull pull = earthwork.pull_at(
+        {batch_.points[i], places_.empty() ? ChartPoint{} : places_[i], batch_.values[i], batch_.stride});
+    KNOLL_ASSERT(pull.weight >= 0 && pull.weight <= 1);
+    if (!batch_.pads.empty()) batch_.pads[i] = std::max(batch_.pads[i], pull.pads);
+    if (!batch_.lanes.empty()) batch_.lanes[i] = std::max(batch_.lanes[i], pull.lanes);
+    return pull;
+  }
+
+  void add_pulls(const Earthwork& earthwork, std::size_t first, std::size_t end) {
+    KNOLL_ASSERT(earthwork.blend() == Earthwork::Blend::shared);
+    if (sums_.empty()) {
+      sums_ = scratch_.take<Sum>(count_);
+      std::ranges::fill(sums_, Sum{0, 0});
+    }
+    for (std::size_t i = first; i < end; ++i) {
+      const Pull pull = pull_on(earthwork, i);
+      if (pull.weight == 0) continue;
+      const double strength = pull.weight / (1 - pull.weight + 1e-15);
+      sums_[i].strength += strength;
+      sums_[i].moment += strength * (pull.rise - batch_.values[i]);
+    }
+  }
+
+  /// Every change to the ground goes through here, so this is the one place that minds the water.
+  void move(std::size_t i, double value) const {
+    const float before = std::exchange(batch_.values[i], static_cast<float>(value));
+    if (!batch_.water_depths.empty())
+      batch_.water_depths[i] = depth_after(batch_.water_depths[i], batch_.values[i] - before);
+  }
+
+  const Earthworks& earthworks_;
+  const Levelling& batch_;
+  Scratch& scratch_;
+  std::size_t count_;
+  Buffer<ChartPoint> places_;
+  Buffer<Sum> sums_;
+  std::vector<const FixedEntry*> near_;
+};
+
+void Earthworks::add(std::shared_ptr<const Earthwork> earthwork, const Ball& footprint) {
+  fixed_.add(std::move(earthwork), footprint);
+}
+
+void Earthworks::add(std::shared_ptr<const PlannedEarthworks> planned) { planned_.push_back(std::move(planned)); }
+
+bool Earthworks::may_reach(const Ball& samples) const { return !planned_.empty() || has_fixed_in(samples); }
+
+bool Earthworks::has_fixed_in(const Ball& samples) const {
+  std::vector<const FixedEntry*> near;
+  fixed_.find(samples, near);
+  return std::ranges::any_of(near, [&](const FixedEntry* entry) { return entry->item->may_reach(samples); });
+}
+
+void Earthworks::level(const Levelling& batch, Scratch& scratch) const {
+  KNOLL_ASSERT(batch.values.size() == batch.points.size());
+  KNOLL_ASSERT(batch.chart != nullptr || planned_.empty());
+  if (batch.points.empty()) return;
+  const bool has_fixed = fixed_.size() > 0 && has_fixed_in(ball_around(batch.points));
+  const auto shows = [&](const auto& planned) { return planned->shows_at(batch.stride); };
+  if (!has_fixed && std::ranges::none_of(planned_, shows)) return;
+  Leveller leveller(*this, batch, scratch);
+  if (has_fixed) leveller.apply_strongest();
+  leveller.apply_shared(has_fixed);
+}
+
+}  // namespace knoll

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <compare>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "place/chart.hpp"
+
+namespace knoll {
+
+struct PlanCell {
+  std::int64_t face = 0;
+  std::int64_t column = 0;
+  std::int64_t row = 0;
+
+  friend auto operator<=>(const PlanCell&, const PlanCell&) = default;
+};
+
+/// Square cells over a chart, in which work without bounds is planned one cell at a time.
+class PlanGrid {
+ public:
+  /// `side` is in finest cells. Where faces have an end, it is rounded so that a whole number fit.
+  PlanGrid(const Chart& chart, double side);
+
+  [[nodiscard]] double side() const { return side_; }
+  [[nodiscard]] PlanCell cell_at(const ChartPoint& place) const;
+  [[nodiscard]] ChartRect rect_of(const PlanCell& cell) const;
+  [[nodiscard]] std::vector<PlanCell> cells_under(const ChartRect& rect) const;
+  /// Calls `visit` for short runs of consecutive places that lie in one cell.
+  void for_each_run(std::span<const ChartPoint> places,
+                    const std::function<void(const PlanCell&, std::size_t first, std::size_t end)>& visit) const;
+
+ private:
+  [[nodiscard]] std::int64_t index_of(double coordinate) const;
+
+  double side_;
+  std::int64_t count_ = 0;  ///< Along a face; 0 if it is endless.
+};
+
+/// The first level of detail whose chunks leave planned work out. Such a chunk would have to plan hundreds of cells for
+/// work that its samples are too far apart to show. The work keeps off the borders of those chunks, so that they still
+/// meet finer ones. `reach` is half the width of the work and `side` is that of a planning cell, both in finest cells.
+int hidden_level(double reach, double side);
+
+}  // namespace knoll

@@ -1,0 +1,169 @@
+#include "place/scatter/scatter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/assert.hpp"
+#include "base/exact.hpp"
+#include "scene/chunk.hpp"
+
+namespace knoll {
+namespace {
+
+bool reads_traits(const Source& source) { return !source.is_constant() && source.field.program()->reads_traits; }
+
+/// Each spot draws one number, and stays if its chance is higher.
+float draw_of(const Spot& spot) { return static_cast<float>(spot.random.with(1).bits >> 40U) * 0x1p-24F; }
+
+}  // namespace
+
+Params describe(ScatterSettings& rule) {
+  const Params own{
+      param("model", rule.model)
+          .appearance()
+          .help("`pine`, `broadleaf`, `palm`, `bush`, `rock` or `crystal`, or the path of a glTF file, in metres and "
+                "standing on its origin"),
+      param("tint", rule.tint)
+          .appearance()
+          .help("The colour of a built-in model's leaves or stone. It multiplies a file's colours"),
+      param("min_distance", rule.min_distance)
+          .unit("m")
+          .limits(0.01, 1e7)
+          .slider(1, 100)
+          .help("No two of this rule's objects are nearer"),
+      param("density", rule.density).limits(0, 1).help("The share of the places at that distance that get an object"),
+      param("randomness", rule.randomness).limits(0, 1).help("0 is an orchard in rows, 1 is wild"),
+      param("clumping", rule.clumping)
+          .limits(0, 1)
+          .help("1 gathers the objects in groves, and leaves half the ground bare"),
+      param("clump_scale", rule.clump_scale)
+          .unit("m")
+          .limits(1e-3, 1e9)
+          .slider(5, 2000)
+          .works_with("clumping")
+          .help("Size of the groves"),
+      param("scale", rule.scale)
+          .limits(1e-4, 1e5)
+          .slider(0.1, 5)
+          .help("The least and greatest size, against the model's own"),
+      param("turn", rule.turn)
+          .unit("°")
+          .limits(-360, 360)
+          .help("How far each is turned about its up, anticlockwise. At 0 its +Z faces south"),
+      param("tilt", rule.tilt).unit("°").limits(0, 180).slider(0, 45).help("How far each leans, in a random direction"),
+      param("align", rule.align).limits(0, 1).help("0 stands upright, 1 square to the slope"),
+      param("zone", rule.zone).limits(0, 1).help("The zone that it keeps to"),
+      param("materials", rule.materials)
+          .help("The materials that it stands on: one of them must be the strongest there. By default any"),
+  };
+  return describe_identity(rule.name, rule.salt) + own + describe(rule.where) +
+         Params{param("mute", rule.mute).help("Places nothing")};
+}
+
+ScatterRule::ScatterRule(const ScatterSettings& settings, Path path, const Land& land, FieldCompiler& fields)
+    : settings_(settings),
+      path_(std::move(path)),
+      cell_(land.cell),
+      dimensions_(fields.space.dimensions),
+      sea_level_(land.sea_level),
+      seed_(fields.seed.with("scatter").with(salt_of(settings.salt, settings.name, path_))),
+      condition_(settings.where, land.heights, fields, path_, seed_),
+      factors_{fields.input(settings.density, path_ / "density", Stage::surface),
+               fields.input(settings.zone, path_ / "zone", Stage::surface)},
+      clumps_({.scale = settings.clump_scale, .octaves = 3}, dimensions_, seed_.with("clumps"), 6),
+      materials_(settings.materials, land, path_ / "materials", fields.diagnostics) {
+  const double closest = land.cell / 8;
+  if (settings.min_distance < closest) {
+    fields.diagnostics.push_back(
+        {.message = "'min_distance' is under an eighth of the spacing, so a chunk would hold too many objects",
+         .hint = fmt::format("make it at least {:.3g}, or make 'spacing' finer", 1.005 * closest),
+         .path = path_ / "min_distance"});
+  }
+}
+
+RuleInfo ScatterRule::info(FieldCompiler& fields) const {
+  RuleInfo rule{.name = rule_name(settings_.name, path_),
+                .model = model_for(settings_.model, settings_.tint, seed_, fields, path_ / "model"),
+                .min_distance = settings_.min_distance};
+  rule.reach = rule.model.reach() * settings_.scale.high;
+  // A coarse chunk leaves out what is under half of one of its cells, or too plentiful.
+  constexpr double most_a_side = 256;
+  const double widest = std::min(2 * rule.reach, most_a_side * rule.min_distance / chunk_cells);
+  while (std::ldexp(cell_, rule.levels) <= widest) ++rule.levels;
+  return rule;
+}
+
+std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch) const {
+  std::vector<float> chances(spots.size(), 1);
+  const OwnedPositions positions = positions_of(spots, dimensions_, scratch);
+  Batch batch(positions, scratch);
+  if (settings_.clumping > 0) {
+    clumps_.sample(positions, chances, scratch);
+    for (float& chance : chances) chance = mix(1.0F, ease(chance + 0.5F), static_cast<float>(settings_.clumping));
+  }
+  for (const Source& factor : factors_) {
+    if (reads_traits(factor)) continue;
+    const std::span<const float> values = batch.values_of(factor);
+    for (std::size_t i = 0; i < spots.size(); ++i) chances[i] *= saturate(values[i]);
+  }
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    if (draw_of(spots[i]) >= chances[i]) continue;
+    spots[kept] = spots[i];
+    chances[kept++] = chances[i];
+  }
+  spots.resize(kept);
+  return chances;
+}
+
+std::vector<Placement> ScatterRule::place(std::vector<Spot> spots, const Seating& ground, Scratch& scratch) const {
+  if (spots.empty()) return {};
+  const std::vector<float> chances = thin(spots, scratch);
+  if (spots.empty()) return {};
+
+  const Surface surface = ground.seat(spots, scratch);
+  KNOLL_ASSERT(surface.size() == spots.size());
+  const OwnedPositions positions = positions_of(spots, dimensions_, scratch);
+  Batch batch(positions, surface, scratch);
+  const Buffer<> fitness = scratch.take(spots.size());
+  condition_.evaluate(batch, fitness);
+  for (const Source& factor : factors_) {
+    if (!reads_traits(factor)) continue;
+    const std::span<const float> values = batch.values_of(factor);
+    for (std::size_t i = 0; i < spots.size(); ++i) fitness[i] *= saturate(values[i]);
+  }
+  const Paint paint = materials_.allows_all() ? Paint{} : ground.painter().paint(batch);
+
+  std::vector<Placement> objects;
+  objects.reserve(spots.size());
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    if (draw_of(spots[i]) >= chances[i] * fitness[i]) continue;
+    if (sea_level_ && surface.traits.of(Trait::altitude)[i] <= *sea_level_) continue;
+    if (surface.traits.of(Trait::pads)[i] > 0 || surface.traits.of(Trait::lanes)[i] > 0) continue;
+    if (surface.traits.of(Trait::water_depth)[i] > 0) continue;
+    if (materials_.allows(paint, i))
+      objects.push_back(pose(spots[i], ground.compass_at(spots[i], surface.ups[i]), surface, i));
+  }
+  return objects;
+}
+
+Placement ScatterRule::pose(const Spot& spot, const Compass& compass, const Surface& surface,
+                            std::size_t sample) const {
+  const auto share = [&](int which) { return spot.random.with(which).share(); };
+  const auto level_direction = [&](double angle) {
+    return compass.east * cos_degrees(angle) + compass.north * sin_degrees(angle);
+  };
+  DVec3 up = settings_.align > 0 ? unit(mix(compass.up, DVec3(surface.normals[sample]), settings_.align)) : compass.up;
+  const DVec3 right = level_direction(settings_.turn.at(share(2)));
+  if (settings_.tilt.high > 0) {
+    const double tilt = settings_.tilt.at(share(3));
+    up = up * cos_degrees(tilt) + unit(cross(up, level_direction(360 * share(4)))) * sin_degrees(tilt);
+  }
+  return {.id = spot.random.bits,
+          .position = surface.positions[sample],
+          .rotation = rotation_of(right, up, compass),
+          .size = settings_.scale.at(share(5))};
+}
+
+}  // namespace knoll

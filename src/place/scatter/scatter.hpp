@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "place/rule.hpp"
+
+namespace knoll {
+
+struct ScatterSettings {
+  std::string name = {};
+  std::optional<Seed> salt = {};
+  std::string model = "rock";
+  std::optional<Color> tint = {};
+  double min_distance = 8;
+  Input density = {1};
+  double randomness = 1;
+  double clumping = 0;
+  double clump_scale = 80;
+  Range scale = {0.8, 1.2};
+  Range turn = {0, 360};
+  Range tilt = {0, 0};
+  double align = 0;
+  Input zone = {1};
+  Names materials = {};
+  ConditionSettings where = {.altitude_blend = 0, .slope_blend = 0, .climate_blend = 0};
+  bool mute = false;
+};
+
+Params describe(ScatterSettings& rule);
+
+/// One rule, compiled. Each sort of ground lays out the spots, and this decides which of them get an object.
+class ScatterRule {
+ public:
+  /// `path` is the rule's place in the recipe.
+  ScatterRule(const ScatterSettings& settings, Path path, const Land& land, FieldCompiler& fields);
+
+  /// Makes or loads its model.
+  [[nodiscard]] RuleInfo info(FieldCompiler& fields) const;
+  /// The spots keep `min_distance`, and their randomness comes from `seed`. The result depends on nothing else.
+  [[nodiscard]] std::vector<Placement> place(std::vector<Spot> spots, const Seating& ground, Scratch& scratch) const;
+
+  [[nodiscard]] const ScatterSettings& settings() const { return settings_; }
+  [[nodiscard]] Random seed() const { return seed_; }
+
+ private:
+  /// Drops the spots that can be ruled out without a look at the ground. Returns the chance that each other has so far.
+  std::vector<float> thin(std::vector<Spot>& spots, Scratch& scratch) const;
+  [[nodiscard]] Placement pose(const Spot& spot, const Compass& compass, const Surface& surface,
+                               std::size_t sample) const;
+
+  ScatterSettings settings_;
+  Path path_;
+  double cell_;
+  std::size_t dimensions_;
+  std::optional<double> sea_level_;
+  Random seed_;
+  Condition condition_;
+  std::array<Source, 2> factors_;  ///< Density and zone.
+  Noise clumps_;
+  MaterialFilter materials_;
+};
+
+}  // namespace knoll

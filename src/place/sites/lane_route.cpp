@@ -1,0 +1,274 @@
+#include "place/sites/lane_route.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/exact.hpp"
+
+namespace knoll {
+namespace {
+
+/// The search looks at this many rows and columns of ground, and moves at most so many columns a row.
+constexpr std::size_t rows = Stretch::steps / 2 + 1;
+constexpr std::size_t columns = 33;
+constexpr std::size_t swerve = 2;
+constexpr double barred = 1e30;
+
+using Line = std::array<double, Stretch::steps + 1>;
+
+/// Whole numbers, which both faces of an edge turn into the same point, and the same counted from either side.
+double across_of(std::size_t column, const Corridor& corridor, const LaneShape& shape) {
+  const double half = corridor.side() / 2;
+  const double middle = (columns - 1) / 2.0;
+  const double from_middle = static_cast<double>(column) - middle;
+  const double offset = std::floor(std::fabs(from_middle) / middle * (half - shape.reach() - 2));
+  return from_middle < 0 ? half - offset : half + offset;
+}
+
+double squared(double value) { return value * value; }
+
+/// Averages each value with its neighbours, but for `fixed` at each end. No step comes out steeper than the steepest.
+void smooth(Line& line, int passes, std::size_t fixed) {
+  for (int pass = 0; pass < passes; ++pass) {
+    const Line before = line;
+    for (std::size_t i = fixed; i + fixed < line.size(); ++i)
+      line[i] = (before[i - 1] + before[i + 1]) / 4 + before[i] / 2;
+  }
+}
+
+/// Places that are `gap` finest cells apart, and that count as dry only if a lane has room at and between them.
+std::vector<Probe> probe_for_lane(std::span<const DVec3> feet, double gap, const LaneShape& shape,
+                                  const NaturalGround& ground, Scratch& scratch) {
+  std::vector<Probe> probes = ground.probe_ground(feet, scratch);
+  const double needed = (shape.core + gap / 2) * ground.chart.layout().cell;
+  for (Probe& probe : probes) probe.is_dry = probe.is_dry && probe.room >= needed;
+  return probes;
+}
+
+/// The ground in a corridor, in rows and columns.
+struct Survey {
+  std::vector<Probe> ground;
+  std::array<std::size_t, 2> ends;  ///< The columns of the gates.
+  std::size_t straight;             ///< So many rows at each end keep to their gate.
+  Range span;                       ///< Across, from the first column to the last.
+  DVec2 rise;                       ///< The most from one column to the next, and from one row to the next.
+
+  [[nodiscard]] const Probe& at(std::size_t column, std::size_t row) const { return ground[row * columns + column]; }
+  [[nodiscard]] double column_at(double across) const { return (across - span.low) / span.width() * (columns - 1); }
+  /// The slope across the lane, over the steepest that it may climb.
+  [[nodiscard]] double tilt(std::size_t column, std::size_t row) const {
+    const double right = at(std::min(column + 1, columns - 1), row).altitude;
+    return (right - at(column - (column > 0 ? 1 : 0), row).altitude) / 2 / rise.x;
+  }
+};
+
+Survey survey_of(const Corridor& corridor, const std::array<Gate, 2>& gates, const LaneShape& shape,
+                 const NaturalGround& ground, Scratch& scratch) {
+  const double row_step = corridor.side() / (rows - 1);
+  std::vector<DVec3> feet(rows * columns);
+  std::array<std::size_t, 2> ends{};
+  for (std::size_t column = 0; column < columns; ++column) {
+    const double across = across_of(column, corridor, shape);
+    for (std::size_t end = 0; end < 2; ++end) ends[end] = across == gates[end].across ? column : ends[end];
+    for (std::size_t row = 0; row < rows; ++row)
+      feet[row * columns + column] = ground.chart.foot(corridor.place(across, static_cast<double>(row) * row_step));
+  }
+  const Range span{across_of(0, corridor, shape), across_of(columns - 1, corridor, shape)};
+  return {probe_for_lane(feet, 2 * row_step, shape, ground, scratch), ends,
+          static_cast<std::size_t>(std::ceil(shape.reach() / row_step)), span,
+          DVec2(span.width() / (columns - 1), row_step) * shape.rise};
+}
+
+/// The way that a lane would take over a plain: from gate to gate in easy bends, which the seed chooses.
+Line meander(const Survey& survey, const std::array<Gate, 2>& gates, Random seed) {
+  const auto straight = static_cast<double>(2 * survey.straight);
+  const double free_steps = Stretch::steps - 2 * straight;
+  const double amplitude = seed.with(0).between(0.08, 0.14) * survey.span.width() * free_steps / Stretch::steps;
+  Line line;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const double share = saturate((static_cast<double>(i) - straight) / free_steps);
+    const double wave = sin_degrees(360 * (seed.with(1).between(0.6, 1.2) * share + seed.with(2).share()));
+    const double across =
+        mix(gates[0].across, gates[1].across, ease(share)) + amplitude * squared(sin_degrees(180 * share)) * wave;
+    line[i] = std::clamp(across, survey.span.low, survey.span.high);
+  }
+  return line;
+}
+
+/// The cheapest column for each row, by dynamic programming over the column and the last move. Bends, climbs, side
+/// slopes and water all cost, and so does straying from the guide, a little.
+std::array<std::size_t, rows> cheapest_way(const Survey& survey, const Line& guide) {
+  const auto& [ground, ends, straight, span, rise] = survey;
+  constexpr std::size_t moves = 2 * swerve + 1;
+  using Row = std::array<std::array<double, moves>, columns>;
+  std::vector<std::array<std::array<std::uint8_t, moves>, columns>> came_by(rows);
+  Row costs;
+  for (auto& column : costs) column.fill(barred);
+  costs[ends[0]][swerve] = 0;
+  for (std::size_t row = 1; row < rows; ++row) {
+    Row next;
+    for (std::size_t column = 0; column < columns; ++column) {
+      next[column].fill(barred);
+      if ((row <= straight && column != ends[0]) || (row + straight + 1 >= rows && column != ends[1])) continue;
+      const auto at = [&](std::size_t c, std::size_t r) -> double { return survey.at(c, r).altitude; };
+      const double astray = std::fabs(static_cast<double>(column) - survey.column_at(guide[2 * row]));
+      const double here = squared(survey.tilt(column, row)) + 0.04 * astray + (survey.at(column, row).is_dry ? 0 : 1e4);
+      for (std::size_t move = 0; move < moves; ++move) {
+        const std::size_t from = column + swerve - move;
+        if (from >= columns) continue;
+        const double climb = squared((at(column, row) - at(from, row - 1)) / rise.y);
+        const double step = here + climb * (1 + climb) + 0.04 * squared(static_cast<double>(move) - swerve);
+        for (std::size_t last = 0; last < moves; ++last) {
+          const double cost =
+              costs[from][last] + step + 0.15 * squared(static_cast<double>(move) - static_cast<double>(last));
+          if (cost >= next[column][move]) continue;
+          next[column][move] = cost;
+          came_by[row][column][move] = static_cast<std::uint8_t>(last);
+        }
+      }
+    }
+    costs = next;
+  }
+  std::array<std::size_t, rows> way{};
+  way.back() = ends[1];
+  for (std::size_t row = rows - 1, move = swerve; row > 0; --row) {
+    way[row - 1] = std::min(way[row] + swerve - move, columns - 1);
+    move = came_by[row][way[row]][move];
+  }
+  return way;
+}
+
+/// The cheapest way moves by whole columns, and so in kinks. This draws it over to the guide, as far as the ground
+/// between the two is level and dry, and rounds off the rest.
+Line eased(const Line& way, const Line& guide, const Survey& survey) {
+  Line shares;
+  for (std::size_t i = 0; i < way.size(); ++i) {
+    const auto first = static_cast<std::size_t>(std::max(survey.column_at(std::min(way[i], guide[i])), 0.0));
+    const auto last = static_cast<std::size_t>(std::ceil(survey.column_at(std::max(way[i], guide[i]))));
+    double worst = 0;
+    for (std::size_t row = i / 2 - std::min<std::size_t>(i / 2, 1); row < std::min(i / 2 + 3, rows); ++row) {
+      for (std::size_t column = first; column <= std::min(last, columns - 1); ++column)
+        worst = std::max(worst, survey.at(column, row).is_dry ? std::fabs(survey.tilt(column, row)) : 1e3);
+    }
+    shares[i] = 1 / (1 + squared(squared(worst / 1.5)));
+  }
+  smooth(shares, 12, 1);
+  Line line;
+  for (std::size_t i = 0; i < line.size(); ++i) line[i] = mix(way[i], guide[i], shares[i]);
+  smooth(line, 12, 2 * survey.straight);
+  return line;
+}
+
+/// Half way between the highest profile that stays under the ground and the lowest that stays over it, and then within
+/// reach of both gates. No step of it is over `rise`.
+Line fit_profile(const Line& natural, const std::array<Gate, 2>& gates, double rise) {
+  Line profile;
+  for (std::size_t i = 0; i < profile.size(); ++i) {
+    Range envelope{barred, -barred};
+    for (std::size_t j = 0; j < natural.size(); ++j) {
+      const double slack = rise * std::fabs(static_cast<double>(i) - static_cast<double>(j));
+      envelope = {std::min(envelope.low, natural[j] + slack), std::max(envelope.high, natural[j] - slack)};
+    }
+    profile[i] = envelope.at(0.5);
+    for (std::size_t end = 0; end < 2; ++end) {
+      const double slack = rise * static_cast<double>(end == 0 ? i : Stretch::steps - i);
+      profile[i] = std::clamp(profile[i], gates[end].altitude - slack, gates[end].altitude + slack);
+    }
+  }
+  smooth(profile, 6, 1);
+  return profile;
+}
+
+/// A stretch along a line, or with the reason why there can be none.
+Stretch stretch_along(const Line& across, const Corridor& corridor, const std::array<Gate, 2>& gates,
+                      const LaneShape& shape, const NaturalGround& ground, Scratch& scratch) {
+  Stretch stretch{.gates = gates, .across = across};
+  const double step = corridor.side() / Stretch::steps;
+  std::vector<DVec3> feet(across.size());
+  double widest_move = 0;
+  for (std::size_t i = 0; i < feet.size(); ++i) {
+    feet[i] = ground.chart.foot(corridor.place(across[i], static_cast<double>(i) * step));
+    if (i > 0) widest_move = std::max(widest_move, std::fabs(across[i] - across[i - 1]));
+  }
+  const std::vector<Probe> probes = probe_for_lane(feet, length(DVec2(widest_move, step)), shape, ground, scratch);
+  Line natural;
+  std::ranges::transform(probes, natural.begin(), &Probe::altitude);
+  stretch.altitudes = fit_profile(natural, gates, shape.rise * step);
+  double cut = 0;
+  for (std::size_t i = 0; i < natural.size(); ++i) cut = std::max(cut, std::fabs(stretch.altitudes[i] - natural[i]));
+
+  if (!std::ranges::all_of(probes, &Probe::is_dry)) {
+    stretch.why_missing = "water is in the way";
+  } else if (cut > shape.max_cut) {
+    stretch.why_missing = fmt::format("it would cut or fill {:.1f} m, more than 'max_cut'", cut);
+  } else if (widest_move > 2 * step) {
+    stretch.why_missing = "it would bend too sharply";
+  }
+  return stretch;
+}
+
+}  // namespace
+
+Gate find_gate(const Corridor& corridor, std::size_t end, const LaneShape& shape, const NaturalGround& ground,
+               Random seed, Scratch& scratch) {
+  const auto foot_at = [&](double across) {
+    return ground.chart.foot(corridor.place(across, static_cast<double>(end) * corridor.side())) + 0.0;
+  };
+  // Two faces may count along their shared edge in opposite directions, so the points themselves set the order.
+  const DVec3 first = foot_at(0);
+  const DVec3 last = foot_at(corridor.side());
+  const bool is_reversed = std::tie(first.x, first.y, first.z) > std::tie(last.x, last.y, last.z);
+  const auto across_at = [&](std::size_t i) { return across_of(is_reversed ? columns - 1 - i : i, corridor, shape); };
+  std::vector<DVec3> feet(columns);
+  for (std::size_t i = 0; i < columns; ++i) feet[i] = foot_at(across_at(i));
+  const std::vector<Probe> probes = probe_for_lane(feet, 0, shape, ground, scratch);
+
+  Digest border;
+  border.add(std::array{first + last});
+  const double favourite = seed.with(border.value()).between(0.25, 0.75) * (columns - 1);
+  const double lowest = std::ranges::min(probes, {}, &Probe::altitude).altitude;
+  const double rise = shape.rise * (corridor.side() - 2 * across_of(0, corridor, shape)) / (columns - 1);
+  Gate best{.why_shut = ground.space.size ? "a border is all water, or at the edge of the map"
+                                          : "there is water all along a border"};
+  double least = barred;
+  for (std::size_t i = 1; i + 1 < columns; ++i) {
+    if (!probes[i - 1].is_dry || !probes[i].is_dry || !probes[i + 1].is_dry) continue;
+    const double altitude = probes[i].altitude;
+    const double tilt =
+        std::max(std::fabs(probes[i - 1].altitude - altitude), std::fabs(probes[i + 1].altitude - altitude));
+    const double cost =
+        squared(tilt / rise) + (altitude - lowest) / (4 * rise) + squared((static_cast<double>(i) - favourite) / 12);
+    if (cost >= least) continue;
+    least = cost;
+    best = {across_at(i), altitude,
+            tilt > 4 * rise + shape.max_cut / 8 ? "the ground is steep all along a border" : ""};
+  }
+  return best;
+}
+
+Stretch find_stretch(const Corridor& corridor, const std::array<Gate, 2>& gates, const LaneShape& shape,
+                     const NaturalGround& ground, Random seed, Scratch& scratch) {
+  for (const Gate& gate : gates) {
+    if (!gate.why_shut.empty()) return {.gates = gates, .why_missing = std::string(gate.why_shut)};
+  }
+  const double climb = std::fabs(gates[1].altitude - gates[0].altitude);
+  if (const double most = shape.rise * corridor.side(); climb > most) {
+    return {.gates = gates,
+            .why_missing = fmt::format("it would climb {:.1f} m, and 'max_grade' allows {:.1f} m", climb, most)};
+  }
+
+  const Survey survey = survey_of(corridor, gates, shape, ground, scratch);
+  const Line guide = meander(survey, gates, seed);
+  const std::array way = cheapest_way(survey, guide);
+  Line across;
+  for (std::size_t i = 0; i < across.size(); ++i)
+    across[i] = (across_of(way[i / 2], corridor, shape) + across_of(way[(i + 1) / 2], corridor, shape)) / 2;
+  smooth(across, 8, 2 * survey.straight);
+  // Looks never cost a stretch: where the eased way does not fit, the cheapest has its turn.
+  Stretch stretch = stretch_along(eased(across, guide, survey), corridor, gates, shape, ground, scratch);
+  return stretch.why_missing.empty() ? stretch : stretch_along(across, corridor, gates, shape, ground, scratch);
+}
+
+}  // namespace knoll

@@ -1,0 +1,241 @@
+#include "place/sites/lanes.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "scene/chunk.hpp"
+
+namespace knoll {
+namespace {
+
+/// Places this near a border, in finest cells, are on it.
+constexpr double on_border = 1.0 / 64;
+
+LaneShape shape_of(const LaneSettings& settings, const Land& land, const NaturalGround& ground) {
+  const Chart::Layout layout = ground.chart.layout();
+  const double radius = ground.space.radius;
+  // A planet's cells are narrowest at the middle of a cube's edge, and on its lowest dry ground.
+  const double lowest = std::max(land.heights.low, land.sea_level.value_or(land.heights.low));
+  const double cell = layout.cell * layout.narrowest * (radius > 0 ? std::clamp(1 + lowest / radius, 0.1, 1.0) : 1);
+  // The grade leaves a little room for the rounding of altitudes to floats.
+  return {.cell = cell,
+          .core = *settings.width / 2 / cell + cell_diagonal / layout.narrowest,
+          .edge = std::max(settings.edge / cell, 1.0),
+          .rise = 0.98 * cell * sin_degrees(settings.max_grade) / cos_degrees(settings.max_grade),
+          .max_cut = settings.max_cut};
+}
+
+/// A power of two, so that the borders of coarse chunks are borders of planning cells, where only gates lie.
+double side_for(const LaneSettings& settings, const LaneShape& shape, const Chart::Layout& layout) {
+  double side = chunk_cells;
+  while (side * std::numbers::sqrt2 * layout.cell < settings.interval || side < 5 * shape.reach() + 16) side *= 2;
+  return layout.face_cells > 0 ? std::min(side, layout.face_cells) : side;
+}
+
+double distance_to_segment(const DVec2& point, const DVec2& from, const DVec2& to) {
+  const DVec2 way = to - from;
+  const DVec2 offset = point - from;
+  const DVec2 apart = offset - way * saturate((offset.x * way.x + offset.y * way.y) / (way.x * way.x + way.y * way.y));
+  return std::sqrt(apart.x * apart.x + apart.y * apart.y);
+}
+
+std::size_t step_at(double along, double side) {
+  return static_cast<std::size_t>(std::clamp(along / side * Stretch::steps, 0.0, Stretch::steps - 1.0));
+}
+
+double value_at(std::span<const double> line, double along, double side) {
+  const std::size_t i = step_at(along, side);
+  return mix(line[i], line[i + 1], along / side * Stretch::steps - static_cast<double>(i));
+}
+
+/// The distance to the middle of a stretch, if that is under `reach`, and the altitude there.
+std::optional<DVec2> distance_and_altitude(const Stretch& stretch, const DVec2& point, double side, double reach) {
+  double least = reach;
+  if (!stretch.why_missing.empty()) {
+    const bool is_far_end = point.y > side / 2;
+    const Gate& gate = stretch.gates[is_far_end ? 1 : 0];
+    least =
+        distance_to_segment({point.x, is_far_end ? side - point.y : point.y}, {gate.across, 0}, {gate.across, reach});
+    return gate.why_shut.empty() && least < reach ? std::optional(DVec2(least, gate.altitude)) : std::nullopt;
+  }
+  // No stretch moves more than two cells across for one along.
+  if (std::fabs(point.x - stretch.across[step_at(point.y, side)]) > 3 * (reach + side / Stretch::steps)) return {};
+  const auto node = [&](std::size_t i) {
+    return DVec2(stretch.across[i], static_cast<double>(i) * side / Stretch::steps);
+  };
+  for (std::size_t i = step_at(point.y - reach, side); i <= step_at(point.y + reach, side); ++i)
+    least = std::min(least, distance_to_segment(point, node(i), node(i + 1)));
+  return least < reach ? std::optional(DVec2(least, value_at(stretch.altitudes, point.y, side))) : std::nullopt;
+}
+
+}  // namespace
+
+Params describe(LaneSettings& lanes) {
+  return {
+      param("width", lanes.width)
+          .unit("m")
+          .limits(0.1, 1e4)
+          .slider(2, 30)
+          .help("Of the drivable ground. Leave it out for no lanes"),
+      param("max_grade", lanes.max_grade)
+          .unit("°")
+          .limits(0.1, 45)
+          .help("No ground on a lane is steeper, in any direction"),
+      choice("heading", lanes.heading, {"north_south", "east_west"})
+          .help("Which way they run. On a planet they form a belt over both poles, or along the equator"),
+      param("interval", lanes.interval)
+          .unit("m")
+          .limits(1, 1e6)
+          .slider(64, 2048)
+          .help("The mean distance from one lane to the next. It is rounded to a power of two of finest cells, and "
+                "widened to leave room for bends"),
+      param("edge", lanes.edge)
+          .unit("m")
+          .limits(0, 1e4)
+          .slider(0, 30)
+          .help("Width of the banks that blend it into the ground"),
+      param("max_cut", lanes.max_cut)
+          .unit("m")
+          .limits(0, 1e5)
+          .slider(0, 50)
+          .help("A stretch that needs a deeper cutting or a higher bank is left out, and reported"),
+  };
+}
+
+Lanes::Lanes(const LaneSettings& settings, const Land& land, const NaturalGround& ground, Random seed,
+             Diagnostics& faults)
+    : ground_(&ground),
+      seed_(seed),
+      width_(*settings.width),
+      is_down_(settings.heading == Heading::north_south),
+      shape_(shape_of(settings, land, ground)),
+      grid_(ground.chart, side_for(settings, shape_, ground.chart.layout())),
+      levels_(hidden_level(shape_.reach(), grid_.side())) {
+  if (grid_.side() >= 5 * shape_.reach() + 16) return;
+  faults.push_back({.message = "a lane and its edges are too wide for this planet",
+                    .hint = "make 'width' or 'edge' smaller, or the radius larger",
+                    .path = {{"lanes", "width"}}});
+}
+
+Corridor Lanes::corridor(const PlanCell& cell) const { return {grid_.rect_of(cell), is_down_}; }
+
+Gate Lanes::gate(const PlanCell& cell, std::size_t end, Scratch& scratch) const {
+  return *gates_.get({cell, end}, [&] { return find_gate(corridor(cell), end, shape_, *ground_, seed_, scratch); });
+}
+
+std::shared_ptr<const Stretch> Lanes::stretch(const PlanCell& cell, Scratch& scratch) const {
+  return stretches_.get(cell, [&] {
+    return find_stretch(corridor(cell), {gate(cell, 0, scratch), gate(cell, 1, scratch)}, shape_, *ground_,
+                        seed_.with(cell.face).with(cell.row).with(cell.column), scratch);
+  });
+}
+
+std::vector<PlanCell> Lanes::cells_under(const ChartRect& rect) const {
+  return ground_->chart.is_on_ring(rect.face, is_down_) ? grid_.cells_under(rect) : std::vector<PlanCell>();
+}
+
+/// The lane in one planning cell. Its stretch is planned only if a sample needs it.
+class Lanes::Roadbed final : public Earthwork {
+ public:
+  Roadbed(const Lanes& lanes, const PlanCell& cell, Scratch& scratch)
+      : lanes_(lanes), cell_(cell), corridor_(lanes.corridor(cell)), scratch_(scratch) {}
+
+  [[nodiscard]] Blend blend() const override { return Blend::shared; }
+
+  [[nodiscard]] Pull pull_at(const GroundSample& sample) const override {
+    const std::optional<DVec2> near = distance_and_altitude_at(sample);
+    if (!near) return {};
+    const double weight = ease(1 - (near->x - lanes_.shape_.core) / lanes_.shape_.edge);
+    return {.rise = near->y, .weight = weight, .lanes = static_cast<float>(weight)};
+  }
+
+ private:
+  [[nodiscard]] std::optional<DVec2> distance_and_altitude_at(const GroundSample& sample) const {
+    const double side = lanes_.grid_.side();
+    const DVec2 point = corridor_.across_and_along(sample.place);
+    if (point.x < 1 || point.x > side - 1) return {};
+    const bool is_hidden = sample.stride >= hidden_stride_;
+    if (point.y >= on_border && point.y <= side - on_border) {
+      if (is_hidden) return {};
+      if (!stretch_) stretch_ = lanes_.stretch(cell_, scratch_);
+      return distance_and_altitude(*stretch_, point, side, lanes_.shape_.reach());
+    }
+    // A gate needs no stretch, so a coarse chunk can afford those on its own borders.
+    const double chunk = sample.stride * chunk_cells;
+    const double chunks = (lanes_.is_down_ ? sample.place.v : sample.place.u) / chunk;
+    if (is_hidden && std::fabs(chunks - std::floor(chunks + 0.5)) * chunk > on_border) return {};
+    const Gate gate = lanes_.gate(cell_, point.y < on_border ? 0 : 1, scratch_);
+    return gate.why_shut.empty() ? std::optional(DVec2(std::fabs(point.x - gate.across), gate.altitude)) : std::nullopt;
+  }
+
+  const Lanes& lanes_;
+  PlanCell cell_;
+  Corridor corridor_;
+  Scratch& scratch_;
+  double hidden_stride_ = std::ldexp(1.0, lanes_.levels_);
+  mutable std::shared_ptr<const Stretch> stretch_;
+};
+
+void Lanes::for_each(const PlanCell& cell, const ChartRect& /*near*/, Scratch& scratch, const Visit& visit) const {
+  if (ground_->chart.is_on_ring(cell.face, is_down_)) visit(Roadbed(*this, cell, scratch));
+}
+
+std::optional<LanePoint> Lanes::abreast_of(const ChartPoint& place, double radius, Scratch& scratch) const {
+  if (!ground_->chart.is_on_ring(place.face, is_down_)) return {};
+  const Chart& chart = ground_->chart;
+  const PlanCell cell = grid_.cell_at(place);
+  const std::shared_ptr<const Stretch> planned = stretch(cell, scratch);
+  const Corridor own = corridor(cell);
+  const double along = own.across_and_along(place).y;
+  const double side = grid_.side();
+  const double span = radius / shape_.cell + cell_diagonal;
+  if (!planned->why_missing.empty() || along < span || along > side - span) return {};
+
+  double rise = 0;
+  for (std::size_t i = step_at(along - span, side); i <= step_at(along + span, side); ++i)
+    rise = std::max(rise, std::fabs(planned->altitudes[i + 1] - planned->altitudes[i]));
+  const auto middle = [&](double at) { return own.place(value_at(planned->across, at, side), at); };
+  return LanePoint{middle(along), value_at(planned->altitudes, along, side),
+                   unit(chart.foot(middle(along + span)) - chart.foot(middle(along - span))),
+                   atan2_degrees(rise, shape_.cell * side / Stretch::steps)};
+}
+
+void Lanes::add_claims(const ChartRect& rect, std::vector<Claim>& claims, Scratch& scratch) const {
+  const Chart& chart = ground_->chart;
+  const double side = grid_.side();
+  const double step = std::max(shape_.core / 2, side / 1024);
+  for (const PlanCell& cell : cells_under(rect)) {
+    const std::shared_ptr<const Stretch> planned = stretch(cell, scratch);
+    for (int i = 0; i * step < side + step; ++i) {
+      const double along = std::min(i * step, side);
+      const Gate& gate = planned->gates[along > side / 2 ? 1 : 0];
+      const bool is_built = planned->why_missing.empty();
+      if (!is_built && (!gate.why_shut.empty() || std::min(along, side - along) > shape_.reach() + step)) continue;
+      const double across = is_built ? value_at(planned->across, along, side) : gate.across;
+      claims.push_back({chart.foot(corridor(cell).place(across, along)), (shape_.core + step) * chart.layout().cell});
+    }
+  }
+}
+
+std::vector<std::vector<ChartPoint>> Lanes::lines(const ChartRect& rect, Scratch& scratch) const {
+  std::vector<std::vector<ChartPoint>> lines;
+  for (const PlanCell& cell : cells_under(rect)) {
+    const std::shared_ptr<const Stretch> planned = stretch(cell, scratch);
+    if (!planned->why_missing.empty()) continue;
+    std::vector<ChartPoint>& line = lines.emplace_back(planned->across.size());
+    for (std::size_t i = 0; i < line.size(); ++i)
+      line[i] = corridor(cell).place(planned->across[i], static_cast<double>(i) * grid_.side() / Stretch::steps);
+  }
+  return lines;
+}
+
+std::vector<Shortfall> Lanes::shortfalls(const ChartRect& rect, Scratch& scratch) const {
+  std::vector<Shortfall> found;
+  for (const PlanCell& cell : cells_under(rect)) {
+    const std::shared_ptr<const Stretch> planned = stretch(cell, scratch);
+    if (!planned->why_missing.empty()) found.push_back({grid_.rect_of(cell), "no lane fits", planned->why_missing});
+  }
+  return found;
+}
+
+}  // namespace knoll

@@ -1,0 +1,44 @@
+// What the planners of lanes and sites share. They read only the natural ground, one fixed cell at a time, so a plan
+// depends on nothing but the recipe.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "place/earthworks/earthwork.hpp"
+#include "place/rule.hpp"
+
+namespace knoll {
+
+/// What a planner learns about the ground at one place.
+struct Probe {
+  float altitude = 0;
+  bool is_dry = true;
+  /// Metres to the nearest river, lake, town or edge of the map, which might lie between two probes.
+  float room = 1e30F;
+};
+
+/// The ground before lanes and sites are levelled into it.
+struct NaturalGround {
+  const Chart& chart;
+  Space space;
+  std::function<std::vector<Probe>(std::span<const DVec3> feet, Scratch&)> probe_ground;
+  std::shared_ptr<const Seating> seating;
+};
+
+/// Something that a recipe or a game asked for, and that did not fit.
+struct Shortfall {
+  ChartRect where;
+  std::string what;
+  std::string why;
+};
+
+/// Ground that is spoken for.
+struct Claim {
+  DVec3 foot;
+  double radius;
+};
+
+}  // namespace knoll

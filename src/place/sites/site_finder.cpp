@@ -1,0 +1,288 @@
+// Finds sites by throwing darts: gentle ground is taken as it comes, and then, where a count is still short, the
+// ground that needs the least levelling.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "base/exact.hpp"
+#include "place/sites/sites.hpp"
+
+namespace knoll {
+namespace {
+
+enum class Refusal : std::uint8_t { wet, steep, altitude, zone, material, no_lane, border, crowded };
+constexpr std::array<std::string_view, 8> refusal_texts{
+    "under water",         "too steep",         "too low or high",   "outside 'zone'",
+    "on another material", "far from any lane", "too near a border", "too near another site or a lane"};
+
+struct Candidate {
+  Site site;
+  double slope = 0;    ///< Degrees.
+  float altitude = 0;  ///< Of its lane.
+};
+
+/// Claims, in order along one direction so that few need a look.
+class Claims {
+ public:
+  Claims(std::span<const Claim> claims, const DVec3& direction) : direction_(direction) {
+    for (const Claim& claim : claims) add(claim);
+  }
+
+  void add(const Claim& claim) {
+    sorted_.emplace(dot(claim.foot, direction_), claim);
+    widest_ = std::max(widest_, claim.radius);
+  }
+
+  [[nodiscard]] bool cover(const DVec3& foot) const {
+    const double own = dot(foot, direction_);
+    return std::any_of(sorted_.lower_bound(own - 1.01 * widest_), sorted_.upper_bound(own + 1.01 * widest_),
+                       [&](const auto& entry) { return length(entry.second.foot - foot) < entry.second.radius; });
+  }
+
+ private:
+  DVec3 direction_;
+  std::multimap<double, Claim> sorted_;
+  double widest_ = 0;
+};
+
+}  // namespace
+
+class SiteFinder {
+ public:
+  SiteFinder(const SiteRule& rule, const SiteSearch& search, Scratch& scratch)
+      : rule_(rule),
+        settings_(rule.settings()),
+        ground_(*rule.ground_),
+        search_(search),
+        scratch_(scratch),
+        compass_(ground_.chart.compass(ground_.chart.foot(search.draw({})))),
+        levels_ground_(search.count && !settings_.on_lane),
+        others_(search.claims, compass_.east),
+        own_({}, compass_.east) {}
+
+  SitePlan run() {
+    const double distance = rule_.distance_from(rule_);
+    const double room = search_.area / (distance * distance);
+    const auto darts = static_cast<std::size_t>(search_.count ? std::clamp(16 * room, 2048.0, 32768.0)
+                                                              : std::clamp(5 * room, 64.0, 32768.0));
+    while (is_short() && thrown_ < darts) {
+      const std::size_t count = std::max(2 * search_.count.value_or(32) + 8, thrown_);
+      for (const Candidate& candidate : examine(std::min(count, darts - thrown_))) {
+        if (candidate.slope <= settings_.max_slope) take(candidate);
+        if (search_.count) fit_.push_back(candidate);
+      }
+      if (levels_ground_ && is_short() && thrown_ >= std::min(8 * *search_.count + 24, darts))
+        take_in_order([](const Candidate& candidate) { return candidate.slope; });
+    }
+    if (search_.count && is_short()) pack_tightly();
+
+    SitePlan plan{.sites = std::move(sites_), .wanted = search_.count.value_or(0)};
+    if (plan.sites.size() < plan.wanted) plan.why_short = reasons(plan.sites.size());
+    std::ranges::stable_sort(plan.sites, {},
+                             [](const Site& site) { return std::pair(site.spot.place.face, site.spot.place.v); });
+    return plan;
+  }
+
+ private:
+  [[nodiscard]] bool is_short() const { return !search_.count || sites_.size() < *search_.count; }
+
+  void take(const Candidate& candidate) {
+    if (!is_short() || own_.cover(candidate.site.spot.foot)) return;
+    if (!levels_ground_ && !settings_.on_lane && !is_level_as_it_is(candidate.site)) return;
+    sites_.push_back(candidate.site);
+    own_.add({candidate.site.spot.foot, rule_.distance_from(rule_)});
+  }
+
+  template <class Rank>
+  void take_in_order(const Rank& rank) {
+    std::ranges::stable_sort(fit_, {}, rank);
+    for (const Candidate& candidate : fit_) take(candidate);
+  }
+
+  /// Darts leave gaps that are just too small. Filling from one side fits about a third more.
+  void pack_tightly() {
+    std::vector<Site> loose = std::exchange(sites_, {});
+    own_ = Claims({}, compass_.east);
+    take_in_order([&](const Candidate& candidate) { return dot(candidate.site.spot.foot, compass_.north); });
+    if (sites_.size() <= loose.size()) sites_ = std::move(loose);
+  }
+
+  /// Drops the candidates that have a reason against them, and counts the reasons.
+  template <class Judge>
+  void sift(std::vector<Candidate>& candidates, const Judge& judge) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      if (const std::optional<Refusal> refusal = judge(candidates[i], i)) {
+        ++refusals_[static_cast<std::size_t>(*refusal)];
+      } else {
+        candidates[kept++] = candidates[i];
+      }
+    }
+    candidates.resize(kept);
+  }
+
+  std::vector<Candidate> examine(std::size_t count) {
+    std::vector<Candidate> candidates(count);
+    sift(candidates, [&](Candidate& candidate, std::size_t) { return aim(candidate, search_.seed.with(thrown_++)); });
+    if (!settings_.on_lane) {
+      // The middle alone rules out open water, for a ninth of the work.
+      probe(candidates, 0);
+      probe(candidates, 1);
+    }
+    judge_surface(candidates);
+    return candidates;
+  }
+
+  std::optional<Refusal> aim(Candidate& candidate, Random random) {
+    const Chart& chart = ground_.chart;
+    ChartPoint place = search_.draw(random);
+    std::optional<LanePoint> lane;
+    if (settings_.on_lane) {
+      lane = rule_.lanes_->abreast_of(place, rule_.radius(), scratch_);
+      if (!lane) return Refusal::no_lane;
+      place = lane->place;
+      candidate.slope = lane->slope;
+      candidate.altitude = static_cast<float>(lane->altitude);
+    }
+    const Spot spot{place, chart.foot(place), random};
+    if (!search_.allows(spot)) return lane ? Refusal::no_lane : Refusal::border;
+    if (others_.cover(spot.foot) || (!search_.count && own_.cover(spot.foot))) return Refusal::crowded;
+    if (candidate.slope > settings_.max_slope) return Refusal::steep;
+
+    const Compass compass = chart.compass(spot.foot);
+    const DVec3 east = lane ? unit(cross(compass.up, lane->ahead)) : compass.east;
+    const double turn = settings_.turn.at(random.with(2).share());
+    const DVec3 right = east * cos_degrees(turn) + cross(compass.up, east) * sin_degrees(turn);
+    candidate.site = {spot, right, cross(right, compass.up)};
+    return {};
+  }
+
+  [[nodiscard]] DVec3 foot_beside(const Site& site, double right, double front) const {
+    const DVec3 point = site.spot.foot + site.right * right + site.front * front;
+    return ground_.space.radius > 0 ? unit(point) * ground_.space.radius : point;
+  }
+
+  /// Sounds the ground at the middle of each candidate, or also at its corners and between them.
+  void probe(std::vector<Candidate>& candidates, int rings) {
+    std::vector<DVec2> offsets{{0, 0}};
+    for (int i = 0; i < 9 * rings; ++i) {
+      if (i != 4) offsets.push_back(DVec2(i % 3 - 1, floor_div(i, 3) - 1) * rule_.core_);
+    }
+    std::vector<DVec3> feet;
+    feet.reserve(candidates.size() * offsets.size());
+    for (const Candidate& candidate : candidates) {
+      for (const DVec2& offset : offsets) feet.push_back(foot_beside(candidate.site, offset.x, offset.y));
+    }
+    const std::vector<Probe> probes = ground_.probe_ground(feet, scratch_);
+    sift(candidates, [&](Candidate& candidate, std::size_t index) -> std::optional<Refusal> {
+      const auto own = std::span(probes).subspan(index * offsets.size(), offsets.size());
+      if (!std::ranges::all_of(own, &Probe::is_dry) || own[0].room < rule_.radius()) return Refusal::wet;
+      double sum = own[0].altitude;
+      double steepest = 0;
+      for (std::size_t i = 1; i < own.size(); ++i) {
+        sum += own[i].altitude;
+        steepest = std::max(steepest, std::fabs(own[i].altitude - own[0].altitude) / length(DVec3(offsets[i], 0)));
+      }
+      candidate.slope = atan2_degrees(steepest, 1);
+      if (levels_ground_) candidate.site.pad = static_cast<float>(sum / static_cast<double>(own.size()));
+      if (!levels_ground_ && candidate.slope > settings_.max_slope) return Refusal::steep;
+      return {};
+    });
+  }
+
+  /// By altitude, zone and material, on the ground as it will be.
+  void judge_surface(std::vector<Candidate>& candidates) {
+    const bool is_anywhere = rule_.zone_.is_constant() && rule_.zone_.constant >= 0.5F;
+    const bool is_at_any_altitude = !settings_.min_altitude && !settings_.max_altitude;
+    if (candidates.empty() || (is_anywhere && is_at_any_altitude && rule_.materials_.allows_all())) return;
+    std::vector<Spot> spots(candidates.size());
+    std::ranges::transform(candidates, spots.begin(), [](const Candidate& candidate) { return candidate.site.spot; });
+    Surface surface = ground_.seating->seat(spots, scratch_);
+    std::vector<float>& altitudes = surface.traits.of(Trait::altitude);
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+      altitudes[i] = settings_.on_lane ? candidates[i].altitude : candidates[i].site.pad.value_or(altitudes[i]);
+      if (settings_.on_lane) surface.traits.of(Trait::slope)[i] = static_cast<float>(candidates[i].slope);
+      if (levels_ground_) surface.traits.of(Trait::slope)[i] = 0;
+    }
+    const OwnedPositions positions = positions_of(spots, ground_.space.dimensions, scratch_);
+    Batch batch(positions, surface, scratch_);
+    const std::span<const float> zone = batch.values_of(rule_.zone_);
+    const Paint paint = rule_.materials_.allows_all() ? Paint{} : ground_.seating->painter().paint(batch);
+    const Range allowed = rule_.altitudes_;
+    sift(candidates, [&](const Candidate&, std::size_t i) -> std::optional<Refusal> {
+      if (altitudes[i] < allowed.low || altitudes[i] > allowed.high) return Refusal::altitude;
+      if (zone[i] < 0.5F) return Refusal::zone;
+      return rule_.materials_.allows(paint, i) ? std::nullopt : std::optional(Refusal::material);
+    });
+  }
+
+  /// Looks at every triangle of the finest mesh that may lie under a site, whichever way its cell is cut.
+  [[nodiscard]] bool is_level_as_it_is(const Site& site) const {
+    const ChartPoint& middle = site.spot.place;
+    const double half = std::ceil(rule_.cells_in(rule_.radius()));
+    const auto side = static_cast<std::size_t>(2 * half) + 2;
+    std::vector<DVec3> feet(side * side);
+    for (std::size_t row = 0; row < side; ++row) {
+      for (std::size_t column = 0; column < side; ++column) {
+        feet[row * side + column] =
+            ground_.chart.foot({middle.face, std::floor(middle.u) - half + static_cast<double>(column),
+                                std::floor(middle.v) - half + static_cast<double>(row)});
+      }
+    }
+    const std::vector<Probe> probes = ground_.probe_ground(feet, scratch_);
+    const auto point = [&](std::size_t i) {
+      const DVec3 offset = feet[i] - site.spot.foot;
+      return DVec3(dot(offset, site.right), dot(offset, site.front), probes[i].altitude);
+    };
+    const auto is_outside = [&](std::size_t i) {
+      return std::fabs(point(i).x) > rule_.core_.x || std::fabs(point(i).y) > rule_.core_.y;
+    };
+    const double least_cosine = cos_degrees(settings_.max_slope);
+    for (std::size_t first = 0; first + side < feet.size(); ++first) {
+      const std::array corners{first, first + 1, first + side + 1, first + side};
+      if (first % side + 1 == side || std::ranges::any_of(corners, is_outside)) continue;
+      for (std::size_t i = 0; i < 4; ++i) {
+        const DVec3 corner = point(corners[i]);
+        const DVec3 normal = cross(point(corners[(i + 1) % 4]) - corner, point(corners[(i + 3) % 4]) - corner);
+        if (!probes[corners[i]].is_dry || std::fabs(normal.z) < least_cosine * length(normal)) return false;
+      }
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::string reasons(std::size_t taken) {
+    refusals_[static_cast<std::size_t>(Refusal::crowded)] += fit_.size() - taken;
+    std::array<std::size_t, refusal_texts.size()> order{};
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return refusals_[i]; });
+    std::string text = fmt::format("of {} places tried", thrown_);
+    for (const std::size_t i : order) {
+      if (refusals_[i] > 0)
+        text += fmt::format(", {} {}{}", refusals_[i], i == order[0] ? "were " : "", refusal_texts[i]);
+    }
+    return text;
+  }
+
+  const SiteRule& rule_;
+  const SiteSettings& settings_;
+  const NaturalGround& ground_;
+  const SiteSearch& search_;
+  Scratch& scratch_;
+  Compass compass_;
+  bool levels_ground_;
+  Claims others_;
+  Claims own_;
+  std::size_t thrown_ = 0;
+  std::array<std::size_t, refusal_texts.size()> refusals_{};
+  std::vector<Candidate> fit_;  ///< All that nothing but each other stands against.
+  std::vector<Site> sites_;
+};
+
+SitePlan SiteRule::find(const SiteSearch& search, Scratch& scratch) const {
+  return search.count == 0U ? SitePlan{} : SiteFinder(*this, search, scratch).run();
+}
+
+}  // namespace knoll

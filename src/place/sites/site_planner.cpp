@@ -1,0 +1,172 @@
+#include "place/sites/site_planner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/assert.hpp"
+
+namespace knoll {
+namespace {
+
+/// A cell of the last rule is planned after all the cells under it of the lanes and of the rules before.
+void check_area(std::span<const SiteRule> rules, const Lanes* lanes, double cell, Diagnostics& faults) {
+  constexpr double most = 16;
+  const auto is_planned = [](const SiteRule& rule) {
+    const std::optional<Input>& count = rule.settings().count;
+    return !rule.settings().mute && (!count || count->number > 0 || !count->field.empty());
+  };
+  if (!is_planned(rules.back())) return;
+  double least = lanes != nullptr ? std::sqrt(lanes->cell_area()) : 1e300;
+  std::string other = "'lanes.interval'";
+  for (const SiteRule& rule : rules) {
+    if (rule.grid().side() >= least) continue;
+    least = rule.grid().side();
+    other = fmt::format("the 'area' of '{}'", rule.settings().name);
+  }
+  if (rules.back().grid().side() <= most * least) return;
+  faults.push_back(
+      {.message = fmt::format("'area' is over {} times {}, so one chunk would need too much planning", most, other),
+       .hint = fmt::format("make it at most {:.4g}; a 'count' under 1 gives rare sites", most * least * cell),
+       .path = Path{{"sites"}} / (rules.size() - 1) / "area"});
+}
+
+/// The pads of one site rule's plans.
+class PlannedPads final : public PlannedEarthworks {
+ public:
+  PlannedPads(std::shared_ptr<const SitePlanner> planner, const SiteRule& rule)
+      : planner_(std::move(planner)), rule_(rule) {}
+
+  [[nodiscard]] const PlanGrid& grid() const override { return rule_.grid(); }
+  [[nodiscard]] bool shows_at(double stride) const override { return stride < std::ldexp(1.0, rule_.levels()); }
+
+  void for_each(const PlanCell& cell, const ChartRect& near, Scratch& scratch, const Visit& visit) const override {
+    const std::shared_ptr<const SitePlan> plan = planner_->plan(rule_.position(), cell, scratch);
+    const ChartRect wider = near.grown(rule_.cells_in(rule_.reach()));
+    const auto order = [](const Site& site) { return std::pair(site.spot.place.face, site.spot.place.v); };
+    for (auto site = std::ranges::lower_bound(plan->sites, std::pair(wider.face, wider.v.low), {}, order);
+         site != plan->sites.end() && order(*site) < std::pair(wider.face, wider.v.high); ++site) {
+      if (wider.contains(site->spot.place)) visit(Pad(rule_, *site));
+    }
+  }
+
+ private:
+  std::shared_ptr<const SitePlanner> planner_;
+  const SiteRule& rule_;
+};
+
+}  // namespace
+
+SitePlanner::SitePlanner(const LaneSettings& lanes, const std::vector<SiteSettings>& sites, const Land& land,
+                         NaturalGround ground, FieldCompiler& fields)
+    : ground_(std::move(ground)), plans_(sites.size()) {
+  if (lanes.width)
+    lanes_ = std::make_unique<Lanes>(lanes, land, ground_, fields.seed.with("lanes"), fields.diagnostics);
+  rules_.reserve(sites.size());
+  for (const SiteSettings& rule : sites) {
+    rules_.emplace_back(rule, rules_.size(), land, ground_, lanes_.get(), fields);
+    check_area(rules_, lanes_.get(), land.cell, fields.diagnostics);
+  }
+}
+
+void SitePlanner::add_to(Earthworks& earthworks) const {
+  if (lanes_) earthworks.add(std::shared_ptr<const PlannedEarthworks>(shared_from_this(), lanes_.get()));
+  for (const SiteRule& rule : rules_) {
+    if (!rule.settings().on_lane) earthworks.add(std::make_shared<PlannedPads>(shared_from_this(), rule));
+  }
+}
+
+std::shared_ptr<const SitePlan> SitePlanner::plan(std::size_t rule, const PlanCell& cell, Scratch& scratch) const {
+  KNOLL_ASSERT(rule < rules_.size());
+  return plans_[rule].get(cell, [&] {
+    SiteSearch search = rules_[rule].search_of(cell, scratch);
+    if (search.count != 0U)
+      search.claims = claims(rule, std::array{rules_[rule].grid().rect_of(cell)}, rule, {}, scratch);
+    return rules_[rule].find(search, scratch);
+  });
+}
+
+std::vector<Claim> SitePlanner::claims(std::size_t rule, std::span<const ChartRect> rects, std::size_t rules,
+                                       const SiteRequests& requests, Scratch& scratch) const {
+  const SiteRule& own = rules_[rule];
+  std::vector<Claim> claims;
+  // Lanes and planned sites keep their edges within their own cells, as these sites do within `rects`.
+  if (lanes_ && !own.settings().on_lane) {
+    for (const ChartRect& rect : rects) lanes_->add_claims(rect, claims, scratch);
+    for (Claim& claim : claims) claim.radius += (own.radius() + own.reach()) / 2;
+  }
+  for (std::size_t other = 0; other < rules; ++other) {
+    const double distance = own.distance_from(rules_[other]);
+    const double margin = rules_[other].cells_in(distance);
+    for (const ChartRect& rect : rects) {
+      for (const Site& site : sites(other, rect, rect.grown(margin), requests, scratch))
+        claims.push_back({site.spot.foot, distance});
+    }
+  }
+  return claims;
+}
+
+std::vector<Site> SitePlanner::sites(std::size_t rule, const ChartRect& cells, const ChartRect& rect,
+                                     const SiteRequests& requests, Scratch& scratch) const {
+  std::vector<Site> found;
+  const auto add = [&](const SitePlan& planned) {
+    std::ranges::copy_if(planned.sites, std::back_inserter(found),
+                         [&](const Site& site) { return rect.contains(site.spot.place); });
+  };
+  for (const PlanCell& cell : rules_[rule].grid().cells_under(cells)) add(*plan(rule, cell, scratch));
+  std::vector<const SiteRequests::Entry*> near;
+  requests.find(ground_.chart.ball_over(rect), near);
+  for (const SiteRequests::Entry* request : near) {
+    if (request->item->rule == rule) add(request->item->plan);
+  }
+  return found;
+}
+
+std::vector<Shortfall> SitePlanner::shortfalls(const ChartRect& rect, Scratch& scratch) const {
+  std::vector<Shortfall> found = lanes_ ? lanes_->shortfalls(rect, scratch) : std::vector<Shortfall>();
+  for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
+    for (const PlanCell& cell : rules_[rule].grid().cells_under(rect)) {
+      const std::shared_ptr<const SitePlan> planned = plan(rule, cell, scratch);
+      if (planned->why_short.empty()) continue;
+      found.push_back({rules_[rule].grid().rect_of(cell), rules_[rule].tally_of(*planned), planned->why_short});
+    }
+  }
+  return found;
+}
+
+RequestedSites SitePlanner::request(std::size_t rule, const GroundRect& area, std::size_t count,
+                                    const SiteRequests& earlier, Scratch& scratch) const {
+  const SiteRule& own = rules_[rule];
+  const Chart& chart = ground_.chart;
+  const double radius = ground_.space.radius;
+  const Compass compass = chart.compass(area.centre);
+  const DVec3 middle = chart.foot(chart.place_of(area.centre));
+  const double inset = length(DVec3(own.settings().footprint.x, 0, own.settings().footprint.z)) / 2;
+  const GroundRect wider{area.centre, area.size + 2 * std::max(own.reach(), own.distance_from(own))};
+  const auto is_on_one_face = [face = chart.layout().face_cells,
+                               margin = own.cells_in(own.reach())](const ChartPoint& place) {
+    return face == 0 || (std::min(place.u, place.v) >= margin && std::max(place.u, place.v) <= face - margin);
+  };
+  const SiteSearch search{.draw =
+                              [&](Random random) {
+                                const auto offset = [&](int axis) {
+                                  return std::max(area.size[axis] - 2 * inset, 0.0) *
+                                         random.with(axis).between(-0.5, 0.5);
+                                };
+                                return chart.place_of(middle + compass.east * offset(0) + compass.north * offset(1));
+                              },
+                          .allows =
+                              [&](const Spot& spot) {
+                                return area.contains(spot.foot, compass, radius, inset) && is_on_one_face(spot.place);
+                              },
+                          .area = area.size.x * area.size.y,
+                          .count = count,
+                          .claims = claims(rule, wider.cover(chart, radius), rules_.size(), earlier, scratch),
+                          .seed = own.seed().with("commission").with(earlier.size())};
+  RequestedSites made{.rule = rule, .plan = own.find(search, scratch), .ground = {middle, 0}};
+  for (const Site& site : made.plan.sites)
+    made.ground.radius = std::max(made.ground.radius, length(site.spot.foot - middle) + 1.5 * own.reach());
+  return made;
+}
+
+}  // namespace knoll

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/ball_index.hpp"
+#include "place/earthworks/earthworks.hpp"
+#include "place/ground_rect.hpp"
+#include "place/sites/sites.hpp"
+
+namespace knoll {
+
+/// The sites that one request of a game has added.
+struct RequestedSites {
+  std::size_t rule = 0;  ///< Among the site rules.
+  SitePlan plan = {};
+  Ball ground = {};  ///< At altitude 0, around all that they level.
+};
+using SiteRequests = BallIndex<std::shared_ptr<const RequestedSites>>;
+
+/// Plans a world's lanes and sites as they are needed. Lanes come first, then each rule's sites in order, then a game's
+/// requests in order. Each keeps clear of all before it, and never moves them.
+class SitePlanner : public std::enable_shared_from_this<SitePlanner> {
+ public:
+  SitePlanner(const LaneSettings& lanes, const std::vector<SiteSettings>& sites, const Land& land, NaturalGround ground,
+              FieldCompiler& fields);
+  SitePlanner(const SitePlanner&) = delete;
+  SitePlanner& operator=(const SitePlanner&) = delete;
+
+  [[nodiscard]] const std::vector<SiteRule>& rules() const { return rules_; }
+  /// Null if the world has none.
+  [[nodiscard]] const Lanes* lanes() const { return lanes_.get(); }
+  /// Adds the lanes and the pads of planned sites. They keep the planner alive.
+  void add_to(Earthworks& earthworks) const;
+
+  [[nodiscard]] std::shared_ptr<const SitePlan> plan(std::size_t rule, const PlanCell& cell, Scratch& scratch) const;
+  /// One rule's sites in a rectangle, planned or requested.
+  [[nodiscard]] std::vector<Site> sites(std::size_t rule, const ChartRect& rect, const SiteRequests& requests,
+                                        Scratch& scratch) const {
+    return sites(rule, rect, rect, requests, scratch);
+  }
+  /// What did not fit in the planning cells under a rectangle.
+  [[nodiscard]] std::vector<Shortfall> shortfalls(const ChartRect& rect, Scratch& scratch) const;
+  /// Finds up to `count` more sites, whose footprints lie in the area.
+  [[nodiscard]] RequestedSites request(std::size_t rule, const GroundRect& area, std::size_t count,
+                                       const SiteRequests& earlier, Scratch& scratch) const;
+
+ private:
+  /// The sites in `rect` that come from the planning cells under `cells`, or from requests.
+  [[nodiscard]] std::vector<Site> sites(std::size_t rule, const ChartRect& cells, const ChartRect& rect,
+                                        const SiteRequests& requests, Scratch& scratch) const;
+  /// What a rule's sites in `rects` must keep out of, because of the lanes and of the first `rules` rules.
+  [[nodiscard]] std::vector<Claim> claims(std::size_t rule, std::span<const ChartRect> rects, std::size_t rules,
+                                          const SiteRequests& requests, Scratch& scratch) const;
+
+  NaturalGround ground_;
+  std::unique_ptr<const Lanes> lanes_;
+  std::vector<SiteRule> rules_;
+  std::vector<Memo<PlanCell, SitePlan>> plans_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,226 @@
+#include "place/sites/sites.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/axes_param.hpp"
+#include "base/exact.hpp"
+#include "base/limits.hpp"
+#include "scene/chunk.hpp"
+
+namespace knoll {
+namespace {
+
+Path path_of(std::size_t rule) { return Path{{"sites"}} / rule; }
+
+/// Straight between the points, and level beyond them.
+double value_on(const CurvePoints& curve, double input) {
+  std::size_t i = 1;
+  while (i + 1 < curve.size() && curve[i][0] < input) ++i;
+  return mix(curve[i - 1][1], curve[i][1], saturate((input - curve[i - 1][0]) / (curve[i][0] - curve[i - 1][0])));
+}
+
+}  // namespace
+
+Params describe(SiteSettings& rule) {
+  const Params own{
+      pair_param("footprint", rule.footprint)
+          .unit("m")
+          .limits(0.01, 1e5)
+          .slider(1, 50)
+          .help("The ground that each needs, along its own X and Z"),
+      param("max_slope", rule.max_slope)
+          .unit("°")
+          .limits(0, 60)
+          .slider(0, 20)
+          .help("No ground under a footprint is steeper. With a `count`, ground this gentle is levelled first"),
+      param("min_distance", rule.min_distance)
+          .unit("m")
+          .limits(0, 1e7)
+          .slider(1, 200)
+          .help("No two of this rule's sites are nearer. Footprints never overlap, whatever it is"),
+      param("count", rule.count)
+          .limits(0, limits::sites)
+          .slider(0, 50)
+          .help("How many each `area` gets, each on a pad that is made level. Leave it out for as many as the ground "
+                "has room for as it is; 0 for only those that a game asks for"),
+      param("count_curve", rule.count_curve)
+          .limits(-limits::coordinate, limits::coordinate)
+          .works_with("count")
+          .help("Multiplies `count` along the map: pairs of [metres north of the origin or the equator, factor]"),
+      param("area", rule.area)
+          .unit("m")
+          .limits(1, 1e8)
+          .slider(32, 2048)
+          .help("The side of the squares that `count` is for"),
+      param("edge", rule.edge)
+          .unit("m")
+          .limits(0, 1e4)
+          .slider(0, 30)
+          .help("Width of the rim that blends a pad into the ground, which scatter keeps off too"),
+      param("on_lane", rule.on_lane).help("Stand in the middle of a lane and face along it, in place of on a pad"),
+      param("turn", rule.turn)
+          .unit("°")
+          .limits(-360, 360)
+          .help("How far each site is turned about its up, anticlockwise. At 0 its +Z faces south, or along its lane"),
+      param("min_altitude", rule.min_altitude).unit("m").slider(-100, 1000).help("The lowest that a site may be"),
+      param("max_altitude", rule.max_altitude).unit("m").slider(-100, 1000).help("The highest that a site may be"),
+      param("zone", rule.zone).limits(0, 1).help("Sites keep to where this is at least 0.5"),
+      param("materials", rule.materials)
+          .help("One of these must be the strongest at a site's middle, leaving aside what `pads` and `lanes` paint. "
+                "By default any"),
+      param("model", rule.model)
+          .appearance()
+          .help("A built-in model or a glTF file to stand on each. By default a site is a bare marker"),
+      param("tint", rule.tint).appearance().works_with("model").help("As for scatter"),
+      param("mute", rule.mute).help("Finds no sites but those that a game asks for"),
+  };
+  return describe_identity(rule.name, rule.salt) + own;
+}
+
+SiteRule::SiteRule(const SiteSettings& settings, std::size_t position, const Land& land, const NaturalGround& ground,
+                   const Lanes* lanes, FieldCompiler& fields)
+    : settings_(settings),
+      position_(position),
+      ground_(&ground),
+      lanes_(lanes),
+      seed_(fields.seed.with("sites").with(salt_of(settings.salt, settings.name, path_of(position)))),
+      core_(DVec2(settings.footprint.x, settings.footprint.z) / 2.0 +
+            (settings.on_lane ? 0 : cell_diagonal * ground.chart.layout().cell / ground.chart.layout().narrowest)),
+      radius_(length(core_)),
+      edge_(settings.on_lane ? 0 : std::max(settings.edge, ground.chart.layout().cell)),
+      grid_(ground.chart, settings.area / ground.chart.layout().cell),
+      levels_(hidden_level(reach() / ground.chart.layout().cell, grid_.side())),
+      altitudes_{settings.min_altitude.value_or(Level{-limits::coordinate}).in(land.heights),
+                 settings.max_altitude.value_or(Level{limits::coordinate}).in(land.heights)},
+      count_(fields.input(settings.count.value_or(Input{}), path_of(position) / "count", Stage::shape)),
+      zone_(fields.input(settings.zone, path_of(position) / "zone", Stage::surface)),
+      materials_(settings.materials, land, path_of(position) / "materials", fields.diagnostics) {
+  settings_.name = rule_name(settings_.name, path_of(position));
+  check(path_of(position), fields.diagnostics);
+}
+
+void SiteRule::check(const Path& path, Diagnostics& faults) const {
+  const auto report = [&](std::string_view key, std::string message, std::string hint) {
+    faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path / key});
+  };
+  const double cell = ground_->chart.layout().cell;
+  // A chunk plans every cell under it, so cells are never much finer than the samples.
+  const double least = std::max(cells_in(std::max(2 * reach(), distance_from(*this))), 4.0);
+  if (grid_.side() <= least) {
+    report("area", "'area' has no room for even one site, with its edge and its 'min_distance'",
+           fmt::format("make it more than {:.4g}; on a planet it is at most a quarter of the way round", least * cell));
+  }
+  if (!settings_.count && !settings_.on_lane && radius_ > limits::found_site_cells * cell) {
+    report("footprint", "this footprint is too large to look for on ground that is left as it is",
+           "give the rule a 'count', so that the ground is levelled for it");
+  }
+  if (altitudes_.width() < 0) report("min_altitude", "'min_altitude' is above 'max_altitude'", "swap them");
+  if (!settings_.on_lane) return;
+  if (lanes_ == nullptr) {
+    report("on_lane", "this world has no lanes", "add the line [lanes], then width = 8");
+  } else if (2 * radius_ > lanes_->width()) {
+    report("footprint", fmt::format("its diagonal is {:.3g} m, so it does not fit on a lane", 2 * radius_),
+           "make the footprint smaller, or the lanes wider");
+  }
+}
+
+RuleInfo SiteRule::info(FieldCompiler& fields) const {
+  RuleInfo rule{.name = settings_.name,
+                .model = {},
+                .min_distance = distance_from(*this),
+                .levels = settings_.on_lane && lanes_ != nullptr ? std::min(levels_, lanes_->levels()) : levels_,
+                .footprint = DVec2(settings_.footprint.x, settings_.footprint.z)};
+  if (!settings_.model.empty())
+    rule.model = model_for(settings_.model, settings_.tint, seed_, fields, path_of(position_) / "model");
+  rule.reach = rule.model.reach();
+  return rule;
+}
+
+double SiteRule::cells_in(double metres) const {
+  const Chart::Layout layout = ground_->chart.layout();
+  // A chord is shorter than its arc.
+  const double arc = ground_->space.radius > 0 ? metres * (1 + metres / (8 * ground_->space.radius)) : metres;
+  return arc / (layout.cell * layout.narrowest);
+}
+
+double SiteRule::distance_from(const SiteRule& other) const {
+  const double apart = radius_ + other.radius_ + std::min(edge_, other.edge_) / 2;
+  return &other == this ? std::max(apart, settings_.min_distance) : apart;
+}
+
+std::string SiteRule::tally_of(const SitePlan& plan) const {
+  return fmt::format("only {} of {} sites of '{}' fit", plan.sites.size(), plan.wanted, settings_.name);
+}
+
+SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
+  // Sites keep half their distance from the cell's borders, and so all of it from those of the next cell.
+  const double inset = cells_in(std::max(reach(), distance_from(*this) / 2));
+  const ChartRect whole = grid_.rect_of(cell);
+  const ChartRect inner{
+      cell.face, {whole.u.low + inset, whole.u.high - inset}, {whole.v.low + inset, whole.v.high - inset}};
+  const double side = grid_.side() * ground_->chart.layout().cell;
+  // See `hidden_level`.
+  const auto is_near_coarse_border = [chunk = std::ldexp(chunk_cells, levels_),
+                                      margin = settings_.on_lane ? 0 : cells_in(reach())](double at) {
+    return std::fabs(at - chunk * std::floor(at / chunk + 0.5)) < margin;
+  };
+  SiteSearch search{.draw =
+                        [inner](Random random) {
+                          return ChartPoint{inner.face, inner.u.at(random.with(0).share()),
+                                            inner.v.at(random.with(1).share())};
+                        },
+                    .allows =
+                        [inner, is_near_coarse_border](const Spot& spot) {
+                          return inner.contains(spot.place) && !is_near_coarse_border(spot.place.u) &&
+                                 !is_near_coarse_border(spot.place.v);
+                        },
+                    .area = side * side,
+                    .count = {},
+                    .seed = seed_.with(cell.face).with(cell.row).with(cell.column)};
+  if (!settings_.count) return search;
+
+  const DVec3 middle = ground_->chart.foot(whole.middle());
+  const OwnedPositions positions = positions_at(std::array{middle}, ground_->space.dimensions, scratch);
+  const double radius = ground_->space.radius;
+  const double north =
+      radius > 0 ? atan2_degrees(middle.y, length({middle.x, middle.z})) * (pi / 180) * radius : -middle.z;
+  const double count = Batch(positions, scratch).values_of(count_)[0] * value_on(settings_.count_curve, north);
+  // A fraction is the chance of one more.
+  search.count = static_cast<std::size_t>(std::clamp<double>(count + search.seed.share(), 0, limits::sites));
+  return search;
+}
+
+std::vector<Placement> SiteRule::place(std::span<const Site> sites, const Seating& ground, Scratch& scratch) const {
+  if (sites.empty()) return {};
+  std::vector<Spot> spots(sites.size());
+  std::ranges::transform(sites, spots.begin(), &Site::spot);
+  const Surface surface = ground.seat(spots, scratch);
+  std::vector<Placement> placements(sites.size());
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    const Compass compass = ground.compass_at(spots[i], surface.ups[i]);
+    const DVec3 up = settings_.on_lane ? unit(DVec3(surface.normals[i])) : compass.up;
+    placements[i] = {spots[i].random.bits, surface.positions[i], rotation_of(sites[i].right, up, compass)};
+  }
+  return placements;
+}
+
+Pull Pad::pull_at(const GroundSample& sample) const {
+  const Spot& spot = site_.spot;
+  if (sample.place.face != spot.place.face ||
+      std::max(std::fabs(sample.place.u - spot.place.u), std::fabs(sample.place.v - spot.place.v)) >= margin_)
+    return {};
+  const DVec3 offset = sample.point - spot.foot;
+  const double beyond = length({std::max(std::fabs(dot(offset, site_.right)) - rule_.core_.x, 0.0),
+                                std::max(std::fabs(dot(offset, site_.front)) - rule_.core_.y, 0.0)});
+  if (beyond >= rule_.edge_) return {};
+  double altitude = site_.pad.value_or(sample.value);
+  // A pad is a plane, so on a planet its altitude grows toward its corners.
+  if (const double radius = rule_.ground_->space.radius; site_.pad && radius > 0)
+    altitude = (radius + altitude) / std::max(dot(sample.point, spot.foot) / (radius * radius), 0.5) - radius;
+  const double weight = ease(1 - beyond / rule_.edge_);
+  return {.rise = altitude, .weight = weight, .pads = static_cast<float>(weight)};
+}
+
+}  // namespace knoll

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "place/sites/lanes.hpp"
+
+namespace knoll {
+
+struct SiteSettings {
+  std::string name = {};
+  std::optional<Seed> salt = {};
+  Axes footprint = {4, 0, 4};
+  double max_slope = 5;
+  double min_distance = 20;
+  std::optional<Input> count = {};
+  CurvePoints count_curve = {{0, 1}, {1, 1}};
+  double area = 256;
+  double edge = 4;
+  bool on_lane = false;
+  Range turn = {0, 0};
+  std::optional<Level> min_altitude = {};
+  std::optional<Level> max_altitude = {};
+  Input zone = {1};
+  Names materials = {};
+  std::string model = {};
+  std::optional<Color> tint = {};
+  bool mute = false;
+};
+
+Params describe(SiteSettings& rule);
+
+struct Site {
+  Spot spot;
+  DVec3 right;  ///< Its own X and Z, both level.
+  DVec3 front;
+  std::optional<float> pad = {};  ///< The altitude that the ground is levelled to; nothing if it is left as it is.
+};
+
+/// The sites of one rule in one planning cell, or for one request.
+struct SitePlan {
+  std::vector<Site> sites = {};  ///< By face, and then by v.
+  std::size_t wanted = 0;
+  std::string why_short = {};  ///< Empty if all that were wanted fit.
+};
+
+/// One search for sites.
+struct SiteSearch {
+  /// A random place; `allows` may still refuse it.
+  std::function<ChartPoint(Random)> draw;
+  std::function<bool(const Spot&)> allows;
+  double area = 0;                   ///< Square metres.
+  std::optional<std::size_t> count;  ///< Without one, as many as the natural ground has room for.
+  std::vector<Claim> claims = {};    ///< No site's middle lies within one.
+  Random seed;
+};
+
+/// One rule, compiled. Lengths are the recipe's metres.
+class SiteRule {
+ public:
+  /// `lanes` is null in a world that has none.
+  SiteRule(const SiteSettings& settings, std::size_t position, const Land& land, const NaturalGround& ground,
+           const Lanes* lanes, FieldCompiler& fields);
+
+  [[nodiscard]] RuleInfo info(FieldCompiler& fields) const;
+  [[nodiscard]] const SiteSettings& settings() const { return settings_; }
+  /// Its place among the site rules.
+  [[nodiscard]] std::size_t position() const { return position_; }
+  [[nodiscard]] const PlanGrid& grid() const { return grid_; }
+  [[nodiscard]] Random seed() const { return seed_; }
+  [[nodiscard]] int levels() const { return levels_; }
+  /// From the middle of a site to the corners of its level ground, and to those of its edge.
+  [[nodiscard]] double radius() const { return radius_; }
+  [[nodiscard]] double reach() const { return radius_ + edge_; }
+  /// The least distance between its sites and those of another rule, or of itself.
+  [[nodiscard]] double distance_from(const SiteRule& other) const;
+  /// In finest cells, wherever they are narrowest.
+  [[nodiscard]] double cells_in(double metres) const;
+  /// As in "only 5 of 8 sites of 'base' fit".
+  [[nodiscard]] std::string tally_of(const SitePlan& plan) const;
+
+  /// Without claims.
+  [[nodiscard]] SiteSearch search_of(const PlanCell& cell, Scratch& scratch) const;
+  [[nodiscard]] SitePlan find(const SiteSearch& search, Scratch& scratch) const;
+  /// Stands sites on ground that has been levelled for them.
+  [[nodiscard]] std::vector<Placement> place(std::span<const Site> sites, const Seating& ground,
+                                             Scratch& scratch) const;
+
+ private:
+  friend class Pad;
+  friend class SiteFinder;
+
+  void check(const Path& path, Diagnostics& faults) const;
+
+  SiteSettings settings_;
+  std::size_t position_;
+  const NaturalGround* ground_;
+  const Lanes* lanes_;
+  Random seed_;
+  DVec2 core_;  ///< Half the size of the level ground.
+  double radius_;
+  double edge_;
+  PlanGrid grid_;
+  int levels_;
+  Range altitudes_;
+  Source count_;
+  Source zone_;
+  MaterialFilter materials_;
+};
+
+/// The level ground under a site, and its rim. Ground that was found level stays as it is, and only gets the mask.
+class Pad final : public Earthwork {
+ public:
+  /// The rule outlives it.
+  Pad(const SiteRule& rule, const Site& site) : rule_(rule), site_(site), margin_(rule.cells_in(rule.reach())) {}
+
+  [[nodiscard]] Ball footprint() const { return {site_.spot.foot, 1.5 * rule_.reach()}; }
+  [[nodiscard]] Blend blend() const override { return Blend::shared; }
+  [[nodiscard]] Pull pull_at(const GroundSample& sample) const override;
+
+ private:
+  const SiteRule& rule_;
+  Site site_;
+  double margin_;  ///< Its reach in finest cells.
+};
+
+}  // namespace knoll

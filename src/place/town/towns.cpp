@@ -1,0 +1,206 @@
+#include "place/town/towns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "place/town/catalogue.hpp"
+#include "place/town/town.hpp"
+#include "place/town/town_earthwork.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr double widest_in_roads = 200;  ///< A town's radius, which the memory for its roads grows with.
+
+bool is_plannable(const TownSettings& settings, const TownLand& land, const Path& path, Diagnostics& faults) {
+  const town::Gauge gauge(settings, {}, land.cell, land.diagonal);
+  const std::size_t before = faults.size();
+  if (gauge.radius > widest_in_roads * gauge.road_width) {
+    faults.push_back(
+        {.message = fmt::format("a town's radius is at most {} times its 'road_width'", widest_in_roads),
+         .hint = fmt::format("make it at most {:g}, or the roads wider", widest_in_roads * gauge.road_width),
+         .path = path / "radius"});
+  }
+  if (const double least = 2 * gauge.verge(true) + 12; std::min(gauge.block.x, gauge.block.y) < least) {
+    faults.push_back({.message = "these blocks have no room for buildings between their streets",
+                      .hint = fmt::format("make both numbers at least {:.0f}, or the roads narrower", std::ceil(least)),
+                      .path = path / "block"});
+  }
+  if (settings.up && length(DVec3(settings.up->x, settings.up->y, settings.up->z)) == 0)
+    faults.push_back({"'up' has no direction", "write [0, 1, 0], or leave it out", path / "up"});
+  return faults.size() == before;
+}
+
+/// The places that a town may choose from, with their origins on the ground.
+class CandidateFrames {
+ public:
+  CandidateFrames(std::vector<TownFrame> frames, const TownSettings& settings, const TownLand& land,
+                  const TownProber& probe_ground)
+      : frames_(std::move(frames)),
+        merits_(frames_.size()),
+        settings_(settings),
+        land_(land),
+        probe_ground_(probe_ground) {
+    for (std::size_t i = 0; i < frames_.size(); ++i) {
+      const TownProbe middle = probe_ground(frames_[i], std::array{DVec2(0)})[0];
+      if (middle.is_firm) frames_[i] = frames_[i].moved_to(DVec2(0), middle.height);
+      if (frames_.size() == 1 || (i > 0 && !middle.is_firm)) continue;
+      // Of two that are much alike, the earlier wins.
+      const double favour = 1 - 0.03 * static_cast<double>(i) / static_cast<double>(frames_.size());
+      merits_[i] = favour * suitability(gauge_at(frames_[i]), frames_[i], probe_ground);
+    }
+  }
+
+  [[nodiscard]] town::Gauge gauge_at(const TownFrame& frame) const {
+    return {settings_, frame, land_.cell, land_.diagonal};
+  }
+
+  /// The best of a few that are well apart. Once the first has been turned down, the rest get a closer look.
+  std::optional<TownFrame> next() {
+    constexpr std::size_t most = 4;
+    if (given_ == most) return std::nullopt;
+    for (std::size_t i = 0; i < frames_.size() && given_ == 1; ++i) {
+      if (merits_[i] > 0) merits_[i] *= 0.01 + roominess(gauge_at(frames_[i]), frames_[i], probe_ground_);
+    }
+    const auto best = std::ranges::max_element(merits_);
+    if (given_++ > 0 && *best == 0) return std::nullopt;
+    const TownFrame& frame = frames_[static_cast<std::size_t>(best - merits_.begin())];
+    for (std::size_t i = 0; i < frames_.size(); ++i) {
+      if (length(frames_[i].origin - frame.origin) < settings_.radius) merits_[i] = 0;
+    }
+    return frame;
+  }
+
+ private:
+  std::vector<TownFrame> frames_;
+  std::vector<double> merits_;
+  const TownSettings& settings_;
+  const TownLand& land_;
+  const TownProber& probe_ground_;
+  std::size_t given_ = 0;
+};
+
+}  // namespace
+
+std::vector<TownFrame> frames_near(const TownFrame& frame, double distance, Random seed) {
+  constexpr int count = 96;
+  std::vector<TownFrame> frames{frame};
+  // A sunflower's spiral, from the middle outward.
+  for (int i = 1; i <= count && distance > 0; ++i) {
+    const DVec2 way = town::heading(seed.between(0, 360) + 137.50776405 * i);
+    frames.push_back(frame.moved_to(way * (distance * std::sqrt(static_cast<double>(i) / count)), 0));
+  }
+  return frames;
+}
+
+Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, FieldCompiler& fields)
+    : cell_(land.cell), has_heights_(land.has_heights) {
+  const TownProber probe_ground = [&](const TownFrame& frame, std::span<const DVec2> points) {
+    std::vector<TownProbe> probes = land.probe_ground(frame, points);
+    for (std::size_t i = 0; i < points.size() && !towns_.empty(); ++i) {
+      const DVec3 place = frame.place(points[i], probes[i].height);
+      if (clearance(place) < (land.has_heights ? 1 : 6) * land.diagonal) probes[i] = {probes[i].height};
+    }
+    return probes;
+  };
+  for (std::size_t index = 0; index < settings.size(); ++index) {
+    const TownSettings& own = settings[index];
+    const Path path = Path{{"towns"}} / index;
+    const std::string name = rule_name(own.name, path);
+    const Random seed = fields.seed.with("towns").with(salt_of(own.salt, own.name, path));
+    town::Catalogue catalogue = town::catalogue_of(own, name, seed, fields, path);
+    if (own.mute) continue;
+    std::vector<TownFrame> frames = land.candidates(own, seed.with("place"), path, fields.diagnostics);
+    if (frames.empty() && !has_errors(fields.diagnostics)) {
+      fields.diagnostics.push_back({.message = fmt::format("there is no ground for the town '{}'", name),
+                                    .path = path,
+                                    .severity = Severity::warning});
+    }
+    // Planning takes long, and is wasted on a recipe that will be refused.
+    if (!is_plannable(own, land, path, fields.diagnostics) || frames.empty() || has_errors(fields.diagnostics))
+      continue;
+    std::shared_ptr<const Town> planned;
+    CandidateFrames candidates(std::move(frames), own, land, probe_ground);
+    while (const std::optional<TownFrame> frame = candidates.next()) {
+      Town plan = town::plan({own, name, path, catalogue, *frame, probe_ground, candidates.gauge_at(*frame), seed});
+      if (!planned || plan.shortfalls.empty() || plan.grading.lots().size() > planned->grading.lots().size())
+        planned = std::make_shared<Town>(std::move(plan));
+      if (planned->shortfalls.empty()) break;
+    }
+    fields.diagnostics.insert(fields.diagnostics.end(), planned->shortfalls.begin(), planned->shortfalls.end());
+
+    add(std::move(planned), std::move(catalogue.rules), fields.space.radius);
+  }
+}
+
+void Towns::add(std::shared_ptr<const Town> town, std::vector<RuleInfo> rules, double planet_radius) {
+  const std::size_t first = rules_.size();
+  for (RuleInfo& rule : rules) {
+    // A coarse chunk leaves out what is under half of one of its cells.
+    while (std::ldexp(cell_, rule.levels) <= (rule.footprint ? 2 : 0.5) * rule.reach) ++rule.levels;
+    // Queries cut an area into tiles by this, to bound their work. A list that is already made needs no such bound.
+    rule.min_distance = limits::coordinate;
+    rules_.push_back({std::move(rule)});
+  }
+  for (const Object& object : town->objects)
+    rules_[first + object.rule].placements.push_back({object.id, object.position, object.rotation});
+  if (has_heights_) {
+    const auto earthwork = std::make_shared<TownOnHeights>(town);
+    earthworks_.add(earthwork, earthwork->footprint(planet_radius));
+  } else {
+    const auto earthwork = std::make_shared<TownInVolume>(town, cell_);
+    earthworks_.add(earthwork, earthwork->footprint());
+  }
+  towns_.push_back(std::move(town));
+}
+
+double Towns::clearance(const DVec3& place) const {
+  double least = 1e30;
+  for (const auto& town : towns_) {
+    const TownFrame& frame = town->frame;
+    const DVec2 point = frame.point_of(place);
+    double distance = town->grading.clearance(point);
+    if (frame.radius > 0) {
+      // A planet's map overstates distances, the more the further out, so there the chord takes over.
+      const double reach = town->gauge.reach();
+      const double chord = length(frame.place(point, 0) - frame.origin);
+      distance = std::max(std::min(distance, reach) * frame.stretch({2 * reach, 0}, 0), chord - reach);
+    }
+    const double height = frame.height_of(place);
+    if (!has_heights_) distance = std::max({distance, town->heights.low - height, height - town->heights.high});
+    least = std::min(least, distance);
+  }
+  return least;
+}
+
+std::vector<PlacedRoad> Towns::roads(const Selection& selection, double cell) const {
+  std::vector<PlacedRoad> found;
+  if (!earthworks_.may_reach(selection.around)) return found;
+  for (const auto& town : towns_) {
+    if (cell > std::max(2.5 * town->gauge.road_width, cell_)) continue;
+    const double lift = 0.25 * town->gauge.rise * std::max(cell - cell_, 0.0);
+    for (const town::RoadPiece& piece : town->roads) {
+      if (!selection.contains(piece.anchor)) continue;
+      const DVec3 up = town->frame.radius > 0 ? unit(piece.anchor) : town->frame.up;
+      found.push_back({piece.anchor + up * lift, &piece.part});
+    }
+  }
+  return found;
+}
+
+std::uint64_t Towns::hash() const {
+  Digest digest;
+  for (const auto& town : towns_) {
+    digest.add(town->objects);
+    digest.add(std::array{town->bounds.radius});
+    for (const town::RoadPiece& piece : town->roads) {
+      digest.add(std::array{piece.anchor});
+      digest.add(piece.part.mesh.positions);
+    }
+  }
+  return digest.value();
+}
+
+}  // namespace knoll

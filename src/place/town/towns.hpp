@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "place/earthworks/earthworks.hpp"
+#include "place/rule.hpp"
+#include "place/town/frame.hpp"
+#include "place/town/settings.hpp"
+
+namespace knoll {
+
+struct Town;
+
+/// What towns need to know about the world that they stand in.
+struct TownLand {
+  /// Only called while the towns are planned.
+  TownProber probe_ground;
+  /// The frames that a town chooses from, such as those of `frames_near`. With none, the town is left out.
+  std::function<std::vector<TownFrame>(const TownSettings&, Random, const Path&, Diagnostics&)> candidates;
+  double cell = 1;      ///< Across a finest cell.
+  double diagonal = 2;  ///< No triangle of the finest mesh is longer, seen from above.
+  /// Whether the ground is a height field. If not, one town may lie over another.
+  bool has_heights = false;
+};
+
+/// `frame`, and others within `distance` of it.
+std::vector<TownFrame> frames_near(const TownFrame& frame, double distance, Random seed);
+
+/// The buildings of one model in one district, or a town's lamps.
+struct TownRule {
+  RuleInfo info;
+  std::vector<Placement> placements = {};
+};
+
+/// A few metres of road, whose mesh is relative to `anchor`. The mesh lives as long as its towns.
+struct PlacedRoad {
+  DVec3 anchor;
+  const ModelPart* part;
+};
+
+/// A world's towns, all planned at once.
+class Towns {
+ public:
+  Towns() = default;
+  /// Reports faults, and as warnings what did not fit.
+  Towns(const std::vector<TownSettings>& settings, const TownLand& land, FieldCompiler& fields);
+
+  [[nodiscard]] bool is_empty() const { return towns_.empty(); }
+  [[nodiscard]] const std::vector<std::shared_ptr<const Town>>& all() const { return towns_; }
+  [[nodiscard]] const std::vector<TownRule>& rules() const { return rules_; }
+  [[nodiscard]] const Earthworks& earthworks() const { return earthworks_; }
+
+  /// No ground that towns change is nearer to a place than this. On a height field the place's height does not count.
+  [[nodiscard]] double clearance(const DVec3& place) const;
+  /// `cell` is the distance between the samples of the ground that the roads will lie on. They lie higher on coarse
+  /// ground, and are left out when they are much narrower than a cell.
+  [[nodiscard]] std::vector<PlacedRoad> roads(const Selection& selection, double cell) const;
+  /// Covers all their objects and roads, which a world's sample of chunks may miss.
+  [[nodiscard]] std::uint64_t hash() const;
+
+ private:
+  void add(std::shared_ptr<const Town> town, std::vector<RuleInfo> rules, double planet_radius);
+
+  std::vector<std::shared_ptr<const Town>> towns_;
+  std::vector<TownRule> rules_;
+  Earthworks earthworks_;
+  double cell_ = 1;
+  bool has_heights_ = false;
+};
+
+}  // namespace knoll

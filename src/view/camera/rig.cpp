@@ -1,0 +1,229 @@
+#include "view/camera/rig.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "world/query/queries.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr double walking_speed = 6;
+constexpr double scrolling_speed = 45;
+constexpr double gravity = 14;
+constexpr double hurry = 8;
+/// A field of view of 55 degrees.
+constexpr double wide_half_height = 0.52;
+
+DVec3 level_part(const DVec3& way, const DVec3& up) { return way - up * dot(way, up); }
+
+std::optional<RayHit> hit_along(const World& world, const DVec3& origin, const DVec3& way, double reach,
+                                Scratch& scratch) {
+  return cast_ray(world, origin, way, reach, scratch).value_or(std::nullopt);
+}
+
+}  // namespace
+
+std::optional<Pick> pick(const World& world, const Camera& camera, const DVec2& point, Scratch& scratch) {
+  // Following a ray that skims the ground to the horizon would take too long.
+  constexpr double most_cells = 6000;
+  const DVec3 ray = unit(camera.ray(point.x, point.y));
+  const double height =
+      world.abilities().has_overhangs ? length(camera.eye) : std::fabs(world.domain().altitude(camera.eye));
+  const double reach = std::min(view_distance(world, camera), 4 * height + most_cells * world.domain().spacing(0));
+  const std::optional<RayHit> hit = hit_along(world, camera.eye, ray, reach, scratch);
+  return hit ? std::optional(Pick{hit->ground.position, DVec3(hit->ground.normal)}) : std::nullopt;
+}
+
+Rig::Rig(World world, const Camera& camera) : world_(std::move(world)), half_height_(camera.half_height) {
+  aim_like(camera);
+}
+
+void Rig::aim_like(const Camera& camera) {
+  const Domain& domain = world_.domain();
+  const bool orbits_middle = !is_over_terrain() && mode_ == Mode::orbit && distance_ == 0;
+  const std::optional<Pick> seen = orbits_middle ? std::nullopt : pick(world_, camera, DVec2(0), scratch_);
+  const double usual = is_over_terrain() ? std::max(2 * std::fabs(domain.altitude(camera.eye)), 60 * metre())
+                                         : std::max(dot(-camera.eye, camera.forward), 60 * metre());
+  distance_ = seen ? length(seen->position - camera.eye) : usual;
+  anchor_ = camera.eye + camera.forward * distance_;
+  up_ = domain.compass(anchor_).up;
+  pitch_ = 90 - acos_degrees(dot(camera.forward, up_));
+  heading_ = unit(level_part(camera.forward - camera.up * sin_degrees(pitch_), up_), compass_for(up_).north);
+  // From orbit it looks straight down anyway, and on the way down it tilts to this.
+  if (domain.curvature() > 0 && pitch_ < -80) pitch_ = -38;
+  if (!seen) settle();
+}
+
+void Rig::set_world(World world) {
+  world_ = std::move(world);
+  if (mode_ != Mode::orbit || !is_over_terrain()) return;
+  // The picture holds still, unless the ground has risen over the eye.
+  const DVec3 eye = camera(1).eye;
+  if (const std::optional<DVec3> floor = floor_at(eye); floor && dot(eye - *floor, up_) < metre())
+    anchor_ += *floor - eye + up_ * (0.15 * distance_);
+}
+
+void Rig::set_mode(Mode mode) {
+  if (mode == mode_) return;
+  const Camera before = camera(1);
+  if (mode_ == Mode::fly || mode_ == Mode::walk || (mode == Mode::walk && !is_over_terrain())) {
+    distance_ = 1;
+    aim_like(before);
+  }
+  mode_ = mode;
+  half_height_ = mode == Mode::orbit ? std::min(half_height_, 0.4) : wide_half_height;
+  falling_ = 0;
+  velocity_ = DVec3(0);
+  if (mode == Mode::fly) {
+    move_to(before.eye);
+    pitch_ = 90 - acos_degrees(dot(before.forward, up_));
+    half_height_ = before.half_height;
+  } else if (mode == Mode::walk) {
+    move_to(floor_at(anchor_).value_or(anchor_));
+    move_to(anchor_ + up_ * (eye_height * metre()));
+    pitch_ = 0;
+  } else if (mode == Mode::scroll) {
+    heading_ = world_.domain().compass(anchor_).north;
+    pitch_ = -71;
+    distance_ = is_over_terrain() ? 130 * metre() : std::max(distance_ / 2, 130 * metre());
+    settle();
+    // Under a roof of rock, the eye comes down out of it.
+    const std::optional<RayHit> roof =
+        is_over_terrain() ? std::nullopt : hit_along(world_, camera(1).eye, forward(), distance_, scratch_);
+    if (roof && dot(DVec3(roof->ground.normal), forward()) > 0)
+      distance_ = std::max(0.4 * length(roof->ground.position - anchor_), 3 * metre());
+  } else {
+    pitch_ = std::min(pitch_, -15.0);
+  }
+  if (mode == Mode::fly || mode == Mode::walk) distance_ = 0;
+}
+
+void Rig::move_to(const DVec3& place) {
+  if (!check_points(world_, std::span(&place, 1))) return;
+  anchor_ = place;
+  if (const std::optional<DVec2> size = world_.domain().bounds().size; size && mode_ != Mode::fly) {
+    anchor_.x = std::clamp(anchor_.x, 0.0, size->x);
+    anchor_.z = std::clamp(anchor_.z, 0.0, size->y);
+  }
+  if (is_over_terrain() || mode_ == Mode::walk) up_ = world_.ground().up_at(anchor_, scratch_);
+  heading_ = unit(level_part(heading_, up_), compass_for(up_).north);
+}
+
+std::optional<DVec3> Rig::floor_at(const DVec3& point) {
+  if (!check_points(world_, std::span(&point, 1))) return std::nullopt;
+  const GroundPoint ground = ground_at(world_, std::span(&point, 1), scratch_)[0];
+  if (length(ground.normal) == 0) return std::nullopt;
+  if (!is_over_terrain()) return ground.position;
+  // Beyond the edge of a map it is the ground at the edge.
+  const Domain& domain = world_.domain();
+  return point + domain.compass(point).up * (ground.altitude + ground.water_depth - domain.altitude(point));
+}
+
+void Rig::settle() {
+  if (is_over_terrain()) move_to(floor_at(anchor_).value_or(anchor_));
+}
+
+double Rig::pitch() const {
+  const double radii = distance_ * world_.domain().curvature();
+  return mode_ == Mode::orbit ? mix(pitch_, -90.0, smoothstep(0.3, 1.6, radii)) : pitch_;
+}
+
+DVec3 Rig::forward() const { return heading_ * cos_degrees(pitch()) + up_ * sin_degrees(pitch()); }
+
+Camera Rig::camera(double aspect) const {
+  return {anchor_ - forward() * distance_, forward(), cross(right(), forward()), half_height_, aspect};
+}
+
+void Rig::turn(const DVec2& drag) {
+  if (mode_ == Mode::scroll) return pan({drag.x, 0});
+  // A globe is spun.
+  if (mode_ == Mode::orbit && distance_ * world_.domain().curvature() > 1) return pan(drag);
+  const double degrees = mode_ == Mode::orbit ? 200 : 90;
+  heading_ = unit(heading_ * cos_degrees(drag.x * degrees) + right() * sin_degrees(drag.x * degrees));
+  const double highest = mode_ == Mode::orbit && is_over_terrain() ? -2 : 89;
+  pitch_ = std::clamp(pitch_ - drag.y * degrees, -89.9, highest);
+  set_world(world_);
+}
+
+void Rig::pan(const DVec2& drag) {
+  if (mode_ == Mode::walk) return turn(drag);
+  const double reach = mode_ == Mode::fly ? flying_speed() : 2 * half_height_ * distance_;
+  const bool follows_ground = is_over_terrain() && mode_ != Mode::fly;
+  const DVec3 onward = follows_ground ? heading_ / std::max(-sin_degrees(pitch()), 0.35) : cross(right(), forward());
+  const double altitude = world_.domain().altitude(anchor_);
+  move_to(anchor_ + (onward * drag.y - right() * drag.x) * reach);
+  if (follows_ground) anchor_ += up_ * (altitude - world_.domain().altitude(anchor_));
+  set_world(world_);
+}
+
+void Rig::zoom(double notches) {
+  if (mode_ == Mode::fly || mode_ == Mode::walk) {
+    advance({.way = {0, 0, notches}}, 0.25);
+    velocity_ = DVec3(0);
+    return;
+  }
+  const double curvature = world_.domain().curvature();
+  const double furthest = curvature > 0 ? 12 / curvature : 30'000 * world_.domain().spacing(0);
+  distance_ = std::clamp(distance_ * exact_exp2(-notches / 4), 3 * metre(), std::max(furthest, distance_));
+  // Closing in, it comes to orbit the ground that it sees, wherever panning or an edit has left the anchor.
+  if (const std::optional<DVec3> floor = floor_at(anchor_); floor && notches > 0 && is_over_terrain())
+    move_to(mix(anchor_, *floor, 0.3));
+  set_world(world_);
+}
+
+double Rig::flying_speed() {
+  const std::optional<DVec3> floor = floor_at(anchor_);
+  return std::max(floor ? length(anchor_ - *floor) : length(anchor_) / 3, 15 * metre());
+}
+
+void Rig::walk(const Controls& controls, double seconds) {
+  const double pace = walking_speed * metre() * (controls.hurries ? hurry : 1);
+  const DVec3 step = (right() * controls.way.x + heading_ * controls.way.z) * (pace * seconds);
+  const double height = eye_height * metre();
+  // On a height field any slope can be climbed. Voxels have walls and ceilings.
+  const bool is_blocked = !is_over_terrain() && length(step) > 0 &&
+                          hit_along(world_, anchor_, unit(step), length(step) + 0.3 * height, scratch_);
+  if (!is_blocked) move_to(anchor_ + step);
+  const std::optional<DVec3> floor = floor_at(anchor_);
+  if (!floor) return;
+  const double above = dot(anchor_ - *floor, up_) - height;
+  const bool stands = falling_ == 0 && above <= length(step) + 1e-3 * height;
+  if (stands && controls.way.y > 0) falling_ = -6 * metre();
+  if (!stands || falling_ != 0) falling_ += gravity * metre() * seconds;
+  const double drop = falling_ == 0 ? above : std::min(falling_ * seconds, above);
+  if (drop == above) falling_ = 0;
+  if (std::fabs(drop) > 1e-3 * height) move_to(anchor_ - up_ * drop);
+}
+
+void Rig::scroll(const Controls& controls, double seconds) {
+  const double speed = scrolling_speed * metre() * (controls.hurries ? hurry : 1);
+  DVec3 place = anchor_ + (right() * controls.way.x + heading_ * (1 + controls.way.z)) * (speed * seconds);
+  const WorldBounds bounds = world_.domain().bounds();
+  if (bounds.size && place.z < 0) place.z = bounds.size->y;
+  if (bounds.box && dot(place, heading_) > length(*bounds.box) / 3) place -= heading_ * (2 * dot(place, heading_));
+  move_to(place);
+  if (const std::optional<DVec3> floor = is_over_terrain() ? floor_at(anchor_) : std::nullopt)
+    move_to(mix(anchor_, *floor, std::min(1.5 * seconds, 1.0)));
+}
+
+bool Rig::advance(const Controls& controls, double seconds) {
+  const DVec3 before = anchor_;
+  const double factor = seconds * (controls.hurries ? hurry : 1);
+  if (mode_ == Mode::walk) {
+    walk(controls, seconds);
+  } else if (mode_ == Mode::scroll) {
+    scroll(controls, seconds);
+  } else if (length(controls.way) > 0 && mode_ == Mode::orbit) {
+    pan(DVec2(-controls.way.x, controls.way.z) * (0.6 * factor));
+  } else if (length(controls.way) > 0) {
+    move_to(anchor_ +
+            (right() * controls.way.x + up_ * controls.way.y + forward() * controls.way.z) * (flying_speed() * factor));
+    const std::optional<DVec3> floor = is_over_terrain() ? floor_at(anchor_) : std::nullopt;
+    if (floor && dot(anchor_ - *floor, up_) < metre()) move_to(*floor + up_ * metre());
+  }
+  velocity_ = seconds > 0 ? (anchor_ - before) / seconds : DVec3(0);
+  return anchor_ != before;
+}
+
+}  // namespace knoll

@@ -1,0 +1,239 @@
+#include "view/camera/view_finder.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "scene/waters.hpp"
+#include "world/domain/bounds.hpp"
+#include "world/heights/height_ground.hpp"
+#include "world/query/queries.hpp"
+
+namespace knoll {
+namespace {
+
+class ViewFinder {
+ public:
+  ViewFinder(const World& world, bool is_afoot)
+      : world_(world),
+        domain_(world.heights().domain()),
+        heights_(world.height_range()),
+        relief_(std::max(heights_.width(), 30 * domain_.spacing(0))),
+        radius_(domain_.curvature() > 0 ? 1 / domain_.curvature() : 1e300),
+        corner_(far_corner(domain_)),
+        waters_(world.waters()),
+        ideal_(std::min({relief_ * (is_afoot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_,
+                         corner_ ? 0.2 * length(*corner_) : 1e300})),
+        is_afoot_(is_afoot),
+        faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
+        pitch_(is_afoot_ ? pitch_afoot() : -8.5) {}
+
+  Shot search(double aspect) {
+    Shot best;
+    double best_score = -1e300;
+    for (const DVec3& place : corner_ ? places_on_map() : places_round_home()) {
+      const DVec3 eye = eye_above(place);
+      const double footing = is_afoot_ ? footing_at(eye) : 0;
+      for (const double from_sun : turns_from_sun()) {
+        const double heading = world_.settings().look.sun_azimuth + from_sun;
+        DVec3 subject = eye;
+        double score = footing + score_of(eye, heading, subject);
+        if (score > best_score && is_afoot_) score -= crowding_at(eye, direction(domain_.compass(eye), heading, 0));
+        if (score <= best_score) continue;
+        best_score = score;
+        const Compass compass = domain_.compass(eye);
+        best = {
+            Camera::looking(eye, direction(compass, heading, pitch_), compass.up, field_of_view, aspect), {}, subject};
+      }
+    }
+    return best;
+  }
+
+ private:
+  static constexpr double field_of_view = 40;
+
+  static constexpr int places = 400;
+
+  /// A spiral, which on a small planet reaches most of the way round.
+  [[nodiscard]] std::vector<DVec3> places_round_home() const {
+    const Compass home = domain_.compass(domain_.home());
+    std::vector<DVec3> found;
+    found.reserve(places);
+    for (int i = 0; i < places; ++i) {
+      const double along = std::min(relief_, radius_ / 8) * std::sqrt(i);
+      const double arc = along / radius_ * 180 / pi;
+      const DVec3 away = direction(home, 137.508 * i, 0);
+      found.push_back(domain_.curvature() > 0 ? home.up * cos_degrees(arc) + away * sin_degrees(arc)
+                                              : domain_.home() + away * along);
+    }
+    return found;
+  }
+
+  /// All over a bounded map, and along the shores of its lakes.
+  [[nodiscard]] std::vector<DVec3> places_on_map() const {
+    std::vector<DVec3> found;
+    found.reserve(std::size_t{2} * places);
+    for (int i = 0; i < places; ++i) {
+      const double golden = 0.618034 * i;
+      found.emplace_back(corner_->x * mix(0.1, 0.9, (i + 0.5) / places), 0,
+                         corner_->y * mix(0.1, 0.9, golden - std::floor(golden)));
+    }
+    for (std::size_t i = 0; i < places / 2 && !waters_.lakes.empty(); ++i) {
+      const std::vector<DVec2>& shore = waters_.lakes[i % waters_.lakes.size()].outline;
+      const std::size_t at = i * shore.size() / (places / 2);
+      const DVec2 along = unit(shore[(at + 4) % shore.size()] - shore[at]);
+      const DVec2 place = shore[at] + DVec2(along.y, -along.x) * (3 * domain_.spacing(0));
+      found.emplace_back(place.x, 0, place.y);
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::vector<double> turns_from_sun() const {
+    if (faces_sun_) return {-24, -14, 14, 24};
+    if (corner_) return {-115, -95, -75, 75, 95, 115};
+    // Without air, whatever faces away from the sun is black.
+    if (world_.settings().look.air == 0) return {-145, -120, 120, 145};
+    return {-115, -90, 90, 115};
+  }
+
+  /// Of rivers and lakes, in the recipe's metres. It is negative on dry ground, and 0 in a world without any.
+  std::vector<float> water_depths(std::span<const DVec3> points) {
+    std::vector<float> depths(points.size());
+    if (!waters_.rivers.empty()) sample_field(world_, *world_.field("water_depth"), points, depths, scratch_);
+    return depths;
+  }
+
+  [[nodiscard]] double eye_height() const { return world_.scale().to_game(1.8) + 0.1 * domain_.spacing(0); }
+  /// It follows the horizon down on a small planet, and further where there is no air to fill the sky.
+  [[nodiscard]] double pitch_afoot() const {
+    return (world_.settings().look.air > 0 ? 7 : 0) - 32 * std::min(ideal_ / radius_, 0.3) -
+           std::max(dip_at(eye_height()) - 6, 0.0);
+  }
+  /// How many degrees below the level the horizon lies.
+  [[nodiscard]] double dip_at(double height) const { return acos_degrees(radius_ / (radius_ + height)); }
+
+  DVec3 eye_above(const DVec3& place) {
+    const DVec3 ground = world_.heights().drop(std::array{place}, scratch_)[0];
+    const double altitude = domain_.altitude(ground);
+    const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
+    const double wanted = is_afoot_ ? dry + eye_height() : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
+    return ground + domain_.compass(ground).up * (wanted - altitude);
+  }
+
+  double score_of(const DVec3& eye, double heading, DVec3& subject) {
+    constexpr std::size_t steps = 26;
+    const Compass compass = domain_.compass(eye);
+    const double first = std::min(is_afoot_ ? 3 * domain_.spacing(0) : 0.5 * relief_, 0.1 * ideal_);
+    const double growth = exact_pow(4 * ideal_ / first, 1.0 / steps);
+    std::vector<DVec3> points;
+    for (int fan = -3; fan <= 3; ++fan) {
+      const DVec3 along = direction(compass, heading + 9.0 * fan, 0);
+      double distance = first;
+      for (std::size_t step = 0; step < steps; ++step, distance *= growth) points.push_back(eye + along * distance);
+    }
+    points = world_.heights().drop(points, scratch_);
+    const std::vector<float> depths = water_depths(points);
+    for (std::size_t i = 0; i < points.size(); ++i) points[i].y += world_.scale().to_game(std::max(depths[i], 0.0F));
+
+    double score = 0;
+    double skyline = 0;
+    double land = 0;
+    double most_striking = 0;
+    const Look& look = world_.settings().look;
+    const DVec3 sun = direction(compass, look.sun_azimuth, look.sun_elevation);
+    const double lowest_sun = is_afoot_ ? std::min(sin_degrees(look.sun_elevation) - 0.01, 0.1) : -2;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (i % steps == 0) skyline = pitch_ - field_of_view / 2;
+      const double distance = length(points[i] - eye);
+      const double angle = 90 - acos_degrees(dot(points[i] - eye, compass.up) / distance);
+      if (angle <= skyline) continue;
+      // On a small planet the night may be in sight, and it is black.
+      if (!faces_sun_ && dot(domain_.compass(points[i]).up, sun) < lowest_sun) score -= std::min(angle - skyline, 8.0);
+      const double altitude = domain_.altitude(points[i]);
+      const double height = altitude < world_.sea_level().value_or(altitude) ? 0 : (altitude - heights_.low) / relief_;
+      const double off_ideal = exact_log2(distance / ideal_);
+      const double off_centre = std::fabs(static_cast<double>(i / steps) - 3) / 3;  // NOLINT(bugprone-integer-division)
+      score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
+               (1 + off_ideal * off_ideal);
+      if (height > 0) land += std::min(angle - skyline, 1.0);
+      if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
+      if (depths[i] > 0 || (corner_ && height == 0)) score += 0.35 * std::min(angle - skyline, 1.0) + 0.1;
+      const double striking = height * (1.2 - off_centre) / (1 + 0.5 * off_ideal * off_ideal);
+      if (striking > most_striking) subject = points[i];
+      most_striking = std::max(most_striking, striking);
+      // Nothing should leave the top of the picture, or block the view from close by.
+      score -= 0.6 * std::max(angle - (pitch_ + 0.38 * field_of_view), 0.0);
+      if (distance < 0.5 * ideal_) score -= 0.3 * std::max(angle - (is_afoot_ ? pitch_ - 5.5 : pitch_), 0.0);
+      skyline = angle;
+    }
+    // A view of nothing but water says little about a world.
+    return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 0);
+  }
+
+  /// How much tall objects would be in the way of someone standing here, or missed from the view.
+  double crowding_at(const DVec3& ground, const DVec3& ahead) {
+    const ChartRect chunk = domain_.cells_of(domain_.key_at(ground, 0));
+    double crowding = 0;
+    std::optional<int> in_sight;
+    for (std::size_t index = 0; index < world_.rules().size(); ++index) {
+      const ObjectRule& rule = world_.rules()[index];
+      if (rule.reach < world_.scale().to_game(3.0)) continue;
+      in_sight = in_sight.value_or(0);
+      const double margin = std::min(world_.scale().to_recipe(10 * rule.reach), 20 * rule.min_distance);
+      for (const ChartRect& rect : domain_.around(chunk, margin)) {
+        for (const Object& object : world_.objects(index, {rect}, scratch_)) {
+          const DVec3 offset = object.position - ground;
+          const bool is_in_view = dot(unit(offset), ahead) > 0.85;
+          crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 3 : 0.8) * rule.reach));
+          if (dot(unit(offset), ahead) > 0.5 && length(offset) < 1.3 * rule.reach) crowding += 30;
+          *in_sight += is_in_view && length(offset) < 10 * rule.reach ? 1 : 0;
+        }
+      }
+    }
+    return crowding + (in_sight ? 22 * saturate(1 - *in_sight / 18.0) : 0);
+  }
+
+  /// A good place to stand is dry, low, level and in the sun.
+  double footing_at(const DVec3& eye) {
+    const Compass compass = domain_.compass(eye);
+    const Look& look = world_.settings().look;
+    std::vector<DVec3> points{eye, eye + compass.east * (8 * domain_.spacing(0)),
+                              eye + compass.north * (8 * domain_.spacing(0))};
+    for (int step = 0; step < 24; ++step)
+      points.push_back(eye + direction(compass, look.sun_azimuth, 0) * (relief_ * exact_exp2(3 - 0.4 * step)));
+    points = world_.heights().drop(points, scratch_);
+    const double altitude = domain_.altitude(points[0]);
+    const double slope = acos_degrees(dot(unit(cross(points[1] - points[0], points[2] - points[0])), compass.up));
+    const bool is_shaded = std::any_of(points.begin() + 3, points.end(), [&](const DVec3& point) {
+      return dot(unit(point - points[0]), compass.up) > sin_degrees(0.8 * look.sun_elevation);
+    });
+    const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
+    const bool is_wet = altitude < dry || water_depths(std::array{eye})[0] > 0;
+    const double dislike_of_height = faces_sun_ || corner_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
+    return -dislike_of_height * (dry - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) - (is_shaded ? 20 : 0) -
+           (is_wet ? 100 : 0);
+  }
+
+  const World& world_;
+  const HeightDomain& domain_;
+  Range heights_;
+  double relief_;
+  double radius_;
+  std::optional<DVec2> corner_;
+  Waters waters_;
+  double ideal_;  ///< The best distance for high ground.
+  bool is_afoot_;
+  bool faces_sun_;  ///< A sun that is about to set on a planet is itself the sight to see, best over water.
+  double pitch_;
+  Scratch scratch_;
+};
+
+}  // namespace
+
+DVec3 direction(const Compass& compass, double azimuth, double elevation) {
+  const DVec3 level = compass.north * cos_degrees(azimuth) + compass.east * sin_degrees(azimuth);
+  return level * cos_degrees(elevation) + compass.up * sin_degrees(elevation);
+}
+
+Shot find_view(const World& world, bool is_afoot, double aspect) { return ViewFinder(world, is_afoot).search(aspect); }
+
+}  // namespace knoll

@@ -1,0 +1,181 @@
+#include "view/live/preview.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace knoll {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+constexpr int most_haste = 3;
+
+/// Each step of haste about halves the time or better.
+void hasten(Frame& frame, int haste) {
+  Look& look = frame.around.look;
+  if (haste >= 1) look.antialiasing = false;
+  if (haste >= 2) look.occlusion = 0;
+  if (haste >= 3) look.shadows = false;
+  const int divisor = haste >= 2 ? std::max(2, frame.rows / 360) : 1;
+  frame.width = std::max(frame.width / divisor, 1);
+  frame.rows = std::max(frame.rows / divisor, 1);
+}
+
+}  // namespace
+
+/// All that lives on the thread.
+class Preview::RenderLoop {
+ public:
+  void show(Version version) { swapper_.offer(std::move(version)); }
+
+  void look(const ViewRequest& request) {
+    request_ = request;
+    has_moved_ = true;
+  }
+
+  [[nodiscard]] bool is_idle() const {
+    return !request_ || (swapper_.is_settled() && (is_finished_ || !swapper_.shown()));
+  }
+
+  std::optional<Result<Picture>> step() {
+    if (!request_) return std::nullopt;
+    const bool has_changed = swapper_.update(*request_, 0.008);
+    const WorldSwapper::Set* set = swapper_.shown();
+    if (set == nullptr) return std::nullopt;
+    if (has_changed || has_moved_) {
+      is_outdated_ = true;
+      is_finished_ = false;
+      changed_at_ = Clock::now();
+    }
+    const bool is_news = has_moved_ || drawn_revision_ != set->version.revision;
+    // Drawing without a GPU takes the processor from the chunks, so their progress is shown only now and then.
+    const bool is_due = !swapper_.owes_draft() && seconds_since(drawn_at_) > 3 * hasty_seconds_;
+    if (is_outdated_ && (is_news || is_due)) return draw(*set, false);
+    const bool has_rested =
+        seconds_since(changed_at_) > 0.15 && seconds_since(drawn_at_) > std::min(2 * hasty_seconds_, 0.6);
+    if (is_finished_ || !swapper_.is_settled() || !has_rested) return std::nullopt;
+    if (set->version.is_final) return draw(*set, true);
+    is_finished_ = !is_outdated_;
+    return std::nullopt;
+  }
+
+ private:
+  Result<Picture> draw(const WorldSwapper::Set& set, bool is_last) {
+    const Version& version = set.version;
+    has_moved_ = is_outdated_ = false;
+    is_finished_ = is_last;
+    drawn_revision_ = version.revision;
+    if (!rendered_ || &rendered_->compiled() != &version.style.compiled()) {
+      rendered_ = version.style;
+      renderer_ = renderers_.renderer_of(version.style);
+    }
+    if (!renderer_) return failure(renderer_);
+
+    const Shot shot{request_->camera, sun_for(version.style, request_->camera)};
+    Frame frame = set.view->frame(shot, request_->width, request_->rows);
+    frame.around = surroundings_of(version.style, shot);
+    frame.around.cell_angle = set.view->cell_angle();
+    frame.overlay.is_wireframe = request_->is_wireframe;
+    if (set.legend) strip_for_overlay(frame, *set.legend);
+    if (!is_last) hasten(frame, haste_);
+
+    const Clock::time_point start = Clock::now();
+    Result<Image> image = (*renderer_)->snapshot(frame);
+    const double seconds = seconds_since(start);
+    drawn_at_ = Clock::now();
+    if (!is_last) pace(seconds);
+    if (!image) return failure(image);
+    return Picture{std::move(*image),
+                   request_->camera,
+                   set.legend,
+                   version.revision,
+                   request_->number,
+                   is_last,
+                   seconds,
+                   (*renderer_)->stats().triangles,
+                   set.view->streamer().stats().bytes};
+  }
+
+  /// Nothing may hide or tint the colours that the legend explains.
+  static void strip_for_overlay(Frame& frame, const Legend& legend) {
+    frame.overlay.ramp = legend.ramp;
+    Look& look = frame.around.look;
+    const Look usual;
+    look.clouds = look.occlusion = look.exposure = 0;
+    look.saturation = look.sun_strength = look.sky_light = 1;
+    look.sun_color = usual.sun_color;
+    look.haze_color = usual.haze_color;
+    look.haze_distance *= 8;
+    look.shadows = false;
+  }
+
+  void pace(double seconds) {
+    // The first picture of each kind includes the driver's compiling, which says nothing of the next.
+    hasty_seconds_ = std::min(seconds, 0.5);
+    if (seconds > 0.04) haste_ = std::min(haste_ + 1, most_haste);
+    quick_frames_ = seconds < 0.01 ? quick_frames_ + 1 : 0;
+    if (quick_frames_ < 5) return;
+    haste_ = std::max(haste_ - 1, 0);
+    quick_frames_ = 0;
+  }
+
+  RendererCache renderers_;
+  Result<Renderer*> renderer_ = nullptr;
+  std::optional<World> rendered_;
+  WorldSwapper swapper_;
+  std::optional<ViewRequest> request_;
+  bool has_moved_ = false;
+  bool is_outdated_ = false;
+  bool is_finished_ = false;
+  std::uint64_t drawn_revision_ = 0;
+  Clock::time_point changed_at_;
+  Clock::time_point drawn_at_;
+  double hasty_seconds_ = 0;
+  int haste_ = most_haste;
+  int quick_frames_ = 0;
+};
+
+Preview::Preview(EnterGl enter_gl, std::function<void(Result<Picture>)> deliver)
+    : enter_gl_(std::move(enter_gl)),
+      deliver_(std::move(deliver)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Preview::show(Version version) {
+  const std::scoped_lock lock(mutex_);
+  versions_.push_back(std::move(version));
+  wake_.notify_one();
+}
+
+void Preview::look(const ViewRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  request_ = request;
+  wake_.notify_one();
+}
+
+void Preview::run(const std::stop_token& stop) {
+  const Result<std::shared_ptr<void>> context = enter_gl_();
+  if (!context) return deliver_(failure(context));
+  auto loop = std::make_unique<RenderLoop>();
+  std::optional<ViewRequest> request;
+  while (!stop.stop_requested()) {
+    {
+      std::unique_lock lock(mutex_);
+      const auto has_news = [&] { return request_ || !versions_.empty(); };
+      if (loop->is_idle()) wake_.wait(lock, stop, has_news);
+      wake_.wait_for(lock, stop, std::chrono::milliseconds(3), has_news);
+      for (Version& version : std::exchange(versions_, {})) loop->show(std::move(version));
+      if (request_) loop->look(*(request = std::exchange(request_, std::nullopt)));
+    }
+    try {
+      if (std::optional<Result<Picture>> picture = loop->step()) deliver_(std::move(*picture));
+    } catch (const std::bad_alloc&) {
+      loop = std::make_unique<RenderLoop>();
+      if (request) loop->look(*request);
+      deliver_(failure("there is not enough memory to show this world"));
+    }
+  }
+}
+
+}  // namespace knoll

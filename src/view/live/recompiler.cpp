@@ -1,0 +1,98 @@
+#include "view/live/recompiler.hpp"
+
+#include <utility>
+
+#include "world/query/signature.hpp"
+
+namespace knoll {
+namespace {
+
+/// What a camera that was placed for one world needs of another, to suit that too.
+std::vector<double> size_of(const World& world) {
+  const WorldBounds bounds = world.domain().bounds();
+  const DVec3 box = bounds.box.value_or(DVec3(bounds.size.value_or(DVec2(0)), 0));
+  return {box.x, box.y, box.z, bounds.radius, world.scale().to_game(1.0)};
+}
+
+std::uint64_t signature_of(const Revision& revision, const World& world, bool as_draft) {
+  return Random{chunk_signature(world)}.with(revision.files).with(as_draft ? 1 : 0).bits;
+}
+
+}  // namespace
+
+Extent united(const Extent& one, const Extent& other) {
+  return one && other ? Extent(ball_around(*one, *other)) : std::nullopt;
+}
+
+Recompiler::Recompiler(Listener listener, std::optional<double> max_memory)
+    : listener_(std::move(listener)),
+      max_memory_(max_memory),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Recompiler::submit(Revision revision) {
+  const std::scoped_lock lock(mutex_);
+  if (waiting_) revision.change = united(revision.change, waiting_->change);
+  waiting_ = std::move(revision);
+  wake_.notify_one();
+}
+
+bool Recompiler::is_stale() {
+  const std::scoped_lock lock(mutex_);
+  return waiting_.has_value();
+}
+
+void Recompiler::run(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (wake_.wait(lock, stop, [&] { return waiting_.has_value(); }) && !stop.stop_requested()) {
+    const Revision revision = *std::exchange(waiting_, std::nullopt);
+    lock.unlock();
+    try {
+      compile(revision, stop);
+    } catch (const std::bad_alloc&) {
+      listener_.compiled(revision.number, failure("there is not enough memory for this world"));
+    }
+    lock.lock();
+  }
+}
+
+Version Recompiler::version_of(const Revision& revision, const World& world) {
+  Version version{.revision = revision.number,
+                  .ground = world,
+                  .style = world,
+                  .signature = signature_of(revision, world, is_draft(world)),
+                  .is_final = !is_draft(world)};
+  if (last_final_ && last_final_->signature == signature_of(revision, world, false)) {
+    version.ground = last_final_->ground;
+    version.signature = last_final_->signature;
+  }
+  if (std::exchange(last_size_, size_of(world)) != size_of(world))
+    version.overview = choose_shot(world, View::overview, 1.2);
+  if (version.is_final) last_final_ = version;
+  return version;
+}
+
+void Recompiler::compile(const Revision& revision, const std::stop_token& stop) {
+  for (const bool as_draft : {true, false}) {
+    // A draft is never cancelled, or a slider that keeps moving would show nothing.
+    const auto goes_on = [&] { return !stop.stop_requested() && (as_draft || !is_stale()); };
+    const auto progress = [&](std::string_view stage, double share) {
+      if (!as_draft && listener_.progress) listener_.progress(stage, share);
+      return goes_on();
+    };
+    if (!goes_on()) return;
+    const Result<World> world = World::compile(revision.recipe, revision.loader,
+                                               {.jobs = {.progress = progress},
+                                                .is_draft = as_draft,
+                                                .max_memory = max_memory_,
+                                                .earlier = last_final_ ? &last_final_->ground : nullptr});
+    if (!world && !goes_on()) return;
+    const bool follows_fault = std::exchange(has_failed_, !world);
+    if (!world) return listener_.compiled(revision.number, failure(world));
+    Version version = version_of(revision, *world);
+    if (as_draft && !follows_fault) version.change = revision.change;
+    listener_.compiled(revision.number, std::move(version));
+    if (!is_draft(*world)) return;
+  }
+}
+
+}  // namespace knoll

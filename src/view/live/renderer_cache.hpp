@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/renderer.hpp"
+#include "world/world.hpp"
+
+namespace knoll {
+
+/// Makes an OpenGL context current on the calling thread, for as long as the result lives.
+using EnterGl = std::function<Result<std::shared_ptr<void>>()>;
+
+/// One with no window.
+Result<std::shared_ptr<void>> enter_headless_gl();
+
+/// A renderer for one world after another, which keeps the shaders and textures that they share.
+class RendererCache {
+ public:
+  /// The renderer lasts until the next call.
+  Result<Renderer*> renderer_of(const World& world);
+
+ private:
+  Palette::BuiltIns textures_;
+  std::unique_ptr<Renderer> renderer_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,83 @@
+#include "view/stills/plinth.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "scene/color.hpp"
+#include "world/domain/bounds.hpp"
+
+namespace knoll {
+namespace {
+
+struct Stratum {
+  double depth = 0;  ///< As a share of the way from the ground to the floor.
+  Color color;
+};
+
+constexpr std::array<Stratum, 10> strata{{{0, rgb(0x33261B)},
+                                          {0.14, rgb(0x4A3624)},
+                                          {0.16, rgb(0x7C5A38)},
+                                          {0.38, rgb(0x8E6C44)},
+                                          {0.40, rgb(0xAA9168)},
+                                          {0.52, rgb(0x9C825C)},
+                                          {0.54, rgb(0x76604A)},
+                                          {0.70, rgb(0x6E5E4E)},
+                                          {0.72, rgb(0x6A6862)},
+                                          {1, rgb(0x45464A)}}};
+
+/// From -1 to 1, and the same for all chunks that share a place.
+double waviness(const DVec3& place, double side, std::size_t stratum) {
+  const double angle = 360 * (place.x - 1.3 * place.z) / side + 80 * std::ceil(static_cast<double>(stratum) / 2);
+  return 0.55 * sin_degrees(3.1 * angle) + 0.3 * sin_degrees(7.3 * angle) + 0.15 * sin_degrees(19 * angle);
+}
+
+/// `tops` run from left to right as seen from outside.
+void add_wall(std::span<const Vec3> tops, const Vec3& normal, double floor, double side, Chunk& chunk) {
+  Mesh& mesh = chunk.roads.mesh;
+  constexpr auto rows = static_cast<std::uint32_t>(strata.size());
+  chunk.roads.colors.resize(mesh.positions.size(), Vec3(1));
+  for (std::size_t column = 0; column < tops.size(); ++column) {
+    const Vec3& top = tops[column];
+    for (std::uint32_t row = 0; row < rows; ++row) {
+      const bool is_end = row == 0 || row + 1 == rows;
+      const double depth = strata[row].depth + (is_end ? 0 : 0.05 * waviness(chunk.origin + DVec3(top), side, row));
+      const auto own = static_cast<std::uint32_t>(mesh.positions.size());
+      mesh.positions.emplace_back(top.x, mix(static_cast<double>(top.y), floor - chunk.origin.y, depth), top.z);
+      mesh.normals.push_back(normal);
+      chunk.roads.colors.push_back(to_linear(strata[row].color));
+      if (column > 0 && row > 0)
+        mesh.indices.insert(mesh.indices.end(), {own, own - 1, own - 1 - rows, own, own - 1 - rows, own - rows});
+    }
+  }
+}
+
+}  // namespace
+
+void add_plinth(const World& world, Chunk& chunk) {
+  const std::optional<DVec2> corner = far_corner(world.domain());
+  if (!corner || world.sea_level() || chunk.heights.values.empty()) return;
+  const double side = std::max(corner->x, corner->y);
+  const Range heights = world.height_range();
+  const double base = heights.at(-0.1) - 0.05 * side;
+
+  // Anticlockwise as seen from above: the south side, then the east, north and west.
+  const auto width = static_cast<std::ptrdiff_t>(chunk.heights.width);
+  const std::array<std::ptrdiff_t, 4> steps{1, -width, -1, width};
+  const std::array<Vec3, 4> normals{{{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}}};
+  const std::array<double, 4> edges{corner->y, corner->x, 0, 0};
+  std::ptrdiff_t first = width * (width - 1);
+  for (std::size_t i = 0; i < steps.size(); first += (width - 1) * steps[i++]) {
+    std::vector<Vec3> tops(chunk.heights.width);
+    for (std::size_t along = 0; along < tops.size(); ++along)
+      tops[along] =
+          chunk.ground.positions[static_cast<std::size_t>(first + static_cast<std::ptrdiff_t>(along) * steps[i])];
+    if (dot(chunk.origin + DVec3(tops[0]), DVec3(normals[i])) < edges[i] - 0.01 * world.domain().spacing(0)) continue;
+    add_wall(tops, normals[i], base, side, chunk);
+    for (const Vec3& top : {tops.front(), tops.back()}) {
+      const DVec3 foot(chunk.origin.x + top.x, base, chunk.origin.z + top.z);
+      chunk.bounds.radius = std::max(chunk.bounds.radius, length(foot - chunk.bounds.centre));
+    }
+  }
+}
+
+}  // namespace knoll

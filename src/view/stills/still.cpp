@@ -1,0 +1,51 @@
+#include "view/stills/still.hpp"
+
+#include <algorithm>
+
+#include "stream/detail.hpp"
+#include "view/stills/plinth.hpp"
+
+namespace knoll {
+
+std::vector<Model> models_of(const World& world) {
+  std::vector<Model> models;
+  models.reserve(world.rules().size());
+  for (const ObjectRule& rule : world.rules()) models.push_back(rule.model);
+  return models;
+}
+
+Result<std::unique_ptr<Renderer>> renderer_for(const World& world) {
+  return Renderer::create(world.look().quality, world.materials(), models_of(world));
+}
+
+Result<Image> render_still(const World& world, Renderer& renderer, const StillRequest& request, const Jobs& jobs) {
+  const Camera& camera = request.shot.camera;
+  Surroundings around = surroundings_of(world, request.shot);
+  around.background = request.background;
+  // Detail follows the pixels up to a picture of about two million; beyond that memory would grow without bound.
+  const double pixels = std::min(static_cast<double>(request.rows), std::sqrt(2.1e6 / camera.aspect));
+  const double pixels_a_cell = around.look.quality == Quality::high ? 2.2 : 14;
+  around.cell_angle = std::min(pixels_a_cell * 2 * camera.half_height / pixels, 0.05);
+
+  const std::vector<ChosenChunk> chosen =
+      choose_chunks(world, {camera.eye, view_distance(world, camera), around.cell_angle,
+                            [&](const Ball& ball) { return camera.sees(ball); }});
+  std::vector<Chunk> chunks(chosen.size());
+  const Status made = jobs.for_each("Generating", chunks.size(), [&](std::size_t i, Scratch& scratch) {
+    chunks[i] = world.generate(chosen[i].key, scratch);
+    add_plinth(world, chunks[i]);
+  });
+  if (!made) return failure(made);
+
+  std::vector<std::shared_ptr<const GpuChunk>> uploaded;
+  std::vector<const GpuChunk*> drawn;
+  drawn.reserve(chunks.size());
+  for (std::size_t i = 0; i < chunks.size(); ++i) {
+    drawn.push_back(
+        uploaded.emplace_back(Renderer::upload(std::exchange(chunks[i], {}), chosen[i].coarse_sides)).get());
+  }
+  if (jobs.progress && !jobs.progress("Drawing", 0)) return failure("cancelled");
+  return renderer.snapshot({camera, around, drawn, request.width, request.rows});
+}
+
+}  // namespace knoll

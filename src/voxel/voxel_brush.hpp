@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/diagnostic.hpp"
+#include "field/solid.hpp"
+#include "voxel/brush.hpp"
+#include "voxel/edited.hpp"
+
+namespace knoll {
+
+/// A brush in a volume's own metres.
+struct VoxelBrush {
+  Brush::Action action;
+  std::uint8_t material;
+  Solid solid;
+  VoxelBox box;  ///< The voxels that it may change. Empty if it misses the volume.
+};
+
+/// Fails for a brush that makes no sense.
+Status check_brush(const Brush& brush, std::size_t materials);
+
+/// Takes a brush that passes `check_brush`, in the volume's own metres. Fails if it is too large.
+Result<VoxelBrush> voxel_brush(const Brush& brush, const VoxelSpace& space);
+
+/// The slab holds the brush's box. Returns the voxels that changed, or nothing if none did.
+std::optional<VoxelBox> apply(const VoxelBrush& brush, const VoxelSpace& space, Slab& slab, Scratch& scratch);
+
+/// How much of the space around a voxel is solid.
+inline float fullness(float density, double spacing) {
+  return std::clamp(0.5F + density / static_cast<float>(spacing), 0.0F, 1.0F);
+}
+
+}  // namespace knoll

@@ -1,0 +1,112 @@
+// Puts a chunk together from the ground, the rules' objects and the towns' roads, for every kind of world.
+
+#include <algorithm>
+
+#include "base/assert.hpp"
+#include "base/float_mode.hpp"
+#include "world/stages.hpp"
+#include "world/tiles/tile_map.hpp"
+
+namespace knoll {
+namespace {
+
+void append(ModelPart& whole, const ModelPart& piece, const DVec3& offset, const Scale& scale) {
+  const auto base = static_cast<std::uint32_t>(whole.mesh.positions.size());
+  for (const DVec3 position : piece.mesh.positions) whole.mesh.positions.emplace_back(offset + scale.to_game(position));
+  for (const std::uint32_t index : piece.mesh.indices) whole.mesh.indices.push_back(base + index);
+  whole.mesh.normals.insert(whole.mesh.normals.end(), piece.mesh.normals.begin(), piece.mesh.normals.end());
+  whole.colors.insert(whole.colors.end(), piece.colors.begin(), piece.colors.end());
+}
+
+/// Takes out the triangles of a road whose ground has been dug.
+void drop_undermined(const Ground& ground, const DVec3& origin, Mesh& road, Scratch& scratch) {
+  std::size_t kept = 0;
+  for (std::size_t first = 0; first < road.indices.size(); first += 3) {
+    DVec3 middle = origin;
+    for (std::size_t corner = 0; corner < 3; ++corner)
+      middle += DVec3(road.positions[road.indices[first + corner]]) / 3.0;
+    if (ground.is_dug_at(middle, scratch)) continue;
+    for (std::size_t corner = 0; corner < 3; ++corner) road.indices[kept++] = road.indices[first + corner];
+  }
+  road.indices.resize(kept);
+}
+
+}  // namespace
+
+Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error) const {
+  const ExactFloatMode mode;
+  if (ground_->is_void(key, scratch)) return ground_->mesh(key, {}, scratch);
+  const CellBox box = domain().cells_of(key);
+  std::vector<Object> standing;
+  for (std::size_t index = 0; index < rules().size(); ++index) {
+    const ObjectRule& rule = rules()[index];
+    if (key.level < rule.levels && (rule.footprint || has_scatter_))
+      std::ranges::copy(objects(index, box, scratch), std::back_inserter(standing));
+  }
+
+  Chunk chunk = ground_->mesh(key, {max_error, standing}, scratch);
+  KNOLL_ASSERT(chunk.ground.normals.size() == chunk.ground.positions.size());
+  KNOLL_ASSERT(chunk.paint.weights.size() == chunk.paint.stride * chunk.ground.positions.size());
+  chunk.objects = std::move(standing);
+  chunk.roads = roads(box, chunk.origin, key.level, scratch);
+  if (compiled_->shape.cells && key.level == 0) chunk.grids = cell_grids(*compiled_->shape.cells, *ground_, key);
+
+  const auto include = [&](const DVec3& point, double reach) {
+    chunk.bounds.radius = std::max(chunk.bounds.radius, length(point - chunk.bounds.centre) + reach);
+  };
+  for (const Object& object : chunk.objects) include(object.position, rules()[object.rule].reach);
+  for (const DVec3 position : chunk.roads.mesh.positions) include(chunk.origin + position, 0);
+  return chunk;
+}
+
+Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  if (ground_->is_void(key, scratch)) return {domain().middle(key), -limits::coordinate};
+  return ground_->estimate_bounds(key, scratch);
+}
+
+std::vector<Object> World::objects(std::size_t rule, const CellBox& box, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  KNOLL_ASSERT(rule < rules().size());
+  std::vector<Object> found = objects_of(rule, rules()[rule].produce(*ground_, box, scratch));
+  std::erase_if(found, [&, removed = &edits().removed](const Object& object) {
+    return removed->find(object.id) != nullptr || !is_standing(object, scratch);
+  });
+  return found;
+}
+
+std::vector<Object> World::objects_of(std::size_t rule, std::span<const Placement> placements) const {
+  std::vector<Object> made(placements.size());
+  std::ranges::transform(placements, made.begin(), [rule, units = scale()](const Placement& placement) {
+    return Object{placement.id, placement.position, placement.rotation,
+                  static_cast<float>(units.to_game(placement.size)), static_cast<std::uint32_t>(rule)};
+  });
+  return made;
+}
+
+bool World::is_standing(const Object& object, Scratch& scratch) const {
+  if (!ground_->is_dug()) return true;
+  const std::optional<DVec2>& footprint = rules()[object.rule].footprint;
+  if (!footprint) return !ground_->is_dug_at(object.position, scratch);
+  // A building falls once a third of the ground under it has gone.
+  int lost = 0;
+  for (const double x : {-0.4, 0.0, 0.4}) {
+    for (const double z : {-0.4, 0.0, 0.4}) {
+      const DVec3 offset = rotated({x * footprint->x, 0, z * footprint->y}, object.rotation);
+      lost += ground_->is_dug_at(object.position + offset, scratch) ? 1 : 0;
+    }
+  }
+  return lost < 3;
+}
+
+ModelPart World::roads(const CellBox& box, const DVec3& origin, int level, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  ModelPart whole;
+  if (compiled_->towns->is_empty()) return whole;
+  for (const PlacedRoad& road : compiled_->towns->roads(domain().select(box), std::ldexp(domain().cell(), level)))
+    append(whole, *road.part, scale().to_game(road.anchor) - origin, scale());
+  if (ground_->is_dug()) drop_undermined(*ground_, origin, whole.mesh, scratch);
+  return whole;
+}
+
+}  // namespace knoll

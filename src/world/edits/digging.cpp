@@ -1,0 +1,160 @@
+#include "world/edits/digging.hpp"
+
+#include "base/float_mode.hpp"
+#include "voxel/pieces.hpp"
+#include "voxel/voxel_brush.hpp"
+#include "world/volume/voxel_ground.hpp"
+
+namespace knoll {
+namespace {
+
+/// Without what its shape and action do not use, so that it is the same after a trip through a log.
+Brush plain(const Brush& brush) {
+  Brush kept{
+      .action = brush.action, .shape = brush.shape, .position = brush.position, .removes_loose = brush.removes_loose};
+  if (brush.action != Brush::Action::dig) kept.material = brush.material;
+  if (brush.shape == Brush::Shape::capsule) kept.end = brush.end;
+  if (brush.shape == Brush::Shape::box) {
+    kept.size = brush.size;
+    kept.rotation = brush.rotation;
+  } else {
+    kept.radius = brush.radius;
+  }
+  return kept;
+}
+
+Brush in_recipe_metres(Brush brush, const Scale& scale) {
+  for (DVec3* vector : {&brush.position, &brush.end, &brush.size}) *vector = scale.to_recipe(*vector);
+  brush.radius = scale.to_recipe(brush.radius);
+  return brush;
+}
+
+/// Cubes that together cover a box, and little else.
+void add_changes(const World& world, const VoxelBox& box, std::vector<Ball>& changes) {
+  const VoxelGrid grid{box};
+  const int shortest = static_cast<int>(std::min({grid.along(0), grid.along(1), grid.along(2)}));
+  const int longest = static_cast<int>(std::max({grid.along(0), grid.along(1), grid.along(2)}));
+  const int side = longest <= shortest + 2 ? longest : std::max(shortest, longest / 8);
+  const auto last = [&](std::size_t axis) { return (box.high[axis] - box.low[axis]) / side; };
+  const double half = (side - 1) / 2.0;
+  VoxelBox{{0, 0, 0}, {last(0), last(1), last(2)}}.for_each([&](const Voxel& cube) {
+    const auto middle = [&](std::size_t axis) {
+      return std::min(box.low[axis] + cube[axis] * side + half, box.high[axis] - half);
+    };
+    changes.push_back({world.scale().to_game(world.voxels().space().point_at(DVec3(middle(0), middle(1), middle(2)))),
+                       half * world.domain().spacing(0)});
+  });
+}
+
+/// Adds up what each voxel lost or gained.
+void weigh(const World& world, const Slab& slab, std::span<const float> before, const VoxelBox& changed,
+           BrushResult& dug, Scratch& scratch) {
+  const VoxelSpace& space = world.voxels().space();
+  const double side = world.domain().spacing(0);
+  const VoxelGrid& grid = slab.grid;
+  const Buffer<> natural = world.voxels().natural().read(grid.box, scratch);
+  std::vector<DVec3> points;
+  std::vector<Crossing> voxels;  // Each from a voxel to itself, whose share is what it lost.
+  const auto settle = [&] {
+    const Paint paint = world.voxels().paint({points, voxels, {natural.data(), grid.strides()}, nullptr}, scratch);
+    for (std::size_t i = 0; i < voxels.size() * dug.removed.size(); ++i) {
+      const std::size_t voxel = i / dug.removed.size();
+      const std::size_t material = i % dug.removed.size();
+      dug.removed[material] +=
+          side * side * side * voxels[voxel].share * paint.weights[voxel * paint.stride + material] / 255;
+    }
+    points.clear();
+    voxels.clear();
+  };
+  changed.for_each([&](const Voxel& at) {
+    const std::size_t i = grid.index_of(at);
+    const float lost = fullness(before[i], space.spacing) - fullness(slab.density[i], space.spacing);
+    if (lost < 0) dug.added -= side * side * side * lost;
+    if (lost <= 0) return;
+    if (slab.coats[i] != Brick::bare) {
+      dug.removed[slab.coats[i]] += side * side * side * lost;
+      return;
+    }
+    points.push_back(space.point_at(at));
+    voxels.push_back({static_cast<std::int32_t>(i), static_cast<std::int32_t>(i), lost});
+    if (points.size() == 8192) settle();
+  });
+  if (!points.empty()) settle();
+}
+
+/// Most digs leave all around them joined within their own box, and need no search.
+void find_loose(const World& world, const std::vector<std::vector<Voxel>>& suspects, bool are_removed, Edits& edits,
+                std::vector<VoxelBox>& changed, BrushResult& dug, Scratch& scratch) {
+  const VoxelSpace& space = world.voxels().space();
+  const Scale& scale = world.scale();
+  const double side = world.domain().spacing(0);
+  PieceFinder finder(world.voxels().natural(), edits.bricks);
+  std::vector<Piece::Part> known;
+  for (const std::vector<Voxel>& seeds : suspects) {
+    for (const Piece& piece : finder.loose_among(seeds, scratch)) {
+      if (std::ranges::count(known, piece.parts[0]) > 0) continue;
+      known.push_back(piece.parts[0]);
+      const VoxelBox around = piece.box.grown(1);
+      dug.loose.push_back({static_cast<double>(piece.voxels) * side * side * side,
+                           scale.to_game(space.point_at(piece.centre())), scale.to_game(space.point_at(around.low)),
+                           scale.to_game(space.point_at(around.high))});
+      if (!are_removed) continue;
+      finder.erase(piece, edits.bricks, scratch);
+      changed.push_back(piece.box);
+    }
+  }
+}
+
+void find_undermined(const World& before, std::span<const VoxelBox> changed, BrushResult& dug, Scratch& scratch) {
+  for (std::size_t rule = 0; rule < before.rules().size(); ++rule) {
+    const double reach = length(before.rules()[rule].footprint.value_or(DVec2(0))) / 2 / before.domain().spacing(0);
+    for (const VoxelBox& box : changed) {
+      for (const Object& object :
+           before.objects(rule, cell_box_of(box.grown(static_cast<int>(std::min(reach, 4096.0)) + 1)), scratch)) {
+        if (!dug.world.is_standing(object, scratch) && std::ranges::count(dug.undermined, object.id, &Object::id) == 0)
+          dug.undermined.push_back(object);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& scratch) {
+  const ExactFloatMode mode;
+  if (!world.abilities().has_voxels)
+    return failure("this world has no voxels to dig", "only a recipe of kind = \"volume\" has them");
+  const VoxelGround& ground = world.voxels();
+  const Result<VoxelBrush> placed = check_brush(brush, world.palette().size()).and_then([&] {
+    return voxel_brush(in_recipe_metres(brush, world.scale()), ground.space());
+  });
+  if (!placed) return failure(placed);
+  BrushResult dug{.world = world, .removed = std::vector<double>(world.palette().size())};
+  if (placed->box.is_empty()) return dug;
+
+  Slab slab(ground.natural(), world.edits().bricks, placed->box.grown(1), scratch);
+  const std::vector<float> before(slab.density.begin(), slab.density.end());
+  const std::optional<VoxelBox> touched = apply(*placed, ground.space(), slab, scratch);
+  if (!touched) return dug;
+  Edits edits = world.edits();
+  slab.store(ground.natural(), *touched, edits.bricks, scratch);
+  weigh(world, slab, before, *touched, dug, scratch);
+  std::vector<VoxelBox> changed{*touched};
+  if (brush.action == Brush::Action::dig)
+    find_loose(world, splits(Labels(slab.grid, before), Labels(slab.grid, slab.density)), brush.removes_loose, edits,
+               changed, dug, scratch);
+
+  dug.world = world.with(edits);
+  find_undermined(world, changed, dug, scratch);
+  std::vector<Ball> changes;
+  for (const VoxelBox& box : changed) add_changes(world, box, changes);
+  // They stay away even if the ground comes back.
+  for (const Object& object : dug.undermined) {
+    edits.removed.set(object.id, true);
+    changes.push_back({object.position, 0});
+  }
+  dug.world = world.with(std::move(edits)).logged(plain(brush), std::move(changes));
+  return dug;
+}
+
+}  // namespace knoll

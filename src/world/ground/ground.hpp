@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "world/domain/domain.hpp"
+#include "world/ground/edits.hpp"
+#include "world/ground/ground_point.hpp"
+#include "world/ground/object_rule.hpp"
+
+namespace knoll {
+
+class HeightGround;
+class ScatterRule;
+class VoxelGround;
+
+/// Vertices of the ground, shaped and painted.
+struct Patch {
+  Surface surface;
+  Paint paint;
+  Grid<float> heights = {};  ///< The altitude of each sample of a sheet's window, in game metres.
+  /// The same in the recipe's metres. These choose each cell's diagonal, since scaling rounds and so breaks ties.
+  Grid<float> recipe_heights = {};
+};
+
+/// A wish for fewer triangles. Ground that cannot be simplified ignores it.
+struct Simplifying {
+  std::optional<double> max_error = {};  ///< How far the ground may move along its up, in game metres.
+  std::span<const Object> objects = {};  ///< The ground under these stays where it is.
+};
+
+/// One mesh of a bake's ground, small enough for an engine to cull.
+struct GroundPiece {
+  Patch patch;
+  std::vector<std::uint32_t> indices;
+  /// Which of the atlas's meshes the vertices are a window of. Without one they form no grid, and can have no texture.
+  std::optional<std::size_t> sheet = {};
+  Window window = {};
+  Mesh sea = {};  ///< Relative to the origin of the atlas, like `water`.
+  Mesh water = {};
+};
+using PieceMaker = std::function<GroundPiece(Scratch&)>;
+
+/// A world's solid ground, as some edits have left it. It never changes, and any number of threads may use it.
+///
+/// Chunks, placement, queries and bakes are written against this, and do not know what the ground is made of. It takes
+/// and gives game metres. Callers have set the exact floating-point mode, and have checked all points.
+class Ground : public Seating {
+ public:
+  [[nodiscard]] virtual const Domain& domain() const = 0;
+  [[nodiscard]] virtual const Edits& edits() const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const Ground> with(Edits edits) const = 0;
+  /// For what only one sort of ground can do. Each is null if this cannot.
+  [[nodiscard]] virtual const HeightGround* heights() const { return nullptr; }
+  [[nodiscard]] virtual const VoxelGround* voxels() const { return nullptr; }
+
+  /// Whether a chunk and all the finer ones in it are known to be empty.
+  [[nodiscard]] virtual bool is_void(const ChunkKey& /*key*/, Scratch& /*scratch*/) const { return false; }
+  /// Roughly where a chunk's surface is, for a fiftieth of the work of making it.
+  [[nodiscard]] virtual Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const = 0;
+  /// A chunk's ground and water, without objects or roads.
+  [[nodiscard]] virtual Chunk mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const = 0;
+  /// One function for each piece of a bake's ground. They refer to this and to the atlas.
+  [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas, const Simplifying& simplifying) const = 0;
+
+  /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them.
+  [[nodiscard]] virtual Producer scatter(std::shared_ptr<const ScatterRule> rule) const = 0;
+  /// Whether edits can have taken the ground from under an object or a road, and whether they have at one point.
+  [[nodiscard]] virtual bool is_dug() const { return false; }
+  [[nodiscard]] virtual bool is_dug_at(const DVec3& /*point*/, Scratch& /*scratch*/) const { return false; }
+
+  /// The finest mesh above or below each point. Where there is none, the normal is 0.
+  [[nodiscard]] virtual std::vector<GroundPoint> ground_at(std::span<const DVec3> points, Scratch& scratch) const = 0;
+  /// `direction` is a unit vector.
+  [[nodiscard]] virtual Result<std::optional<RayHit>> cast_ray(const DVec3& origin, const DVec3& direction,
+                                                               double max_distance, Scratch& scratch) const = 0;
+  /// The traits, which are the built-in masks, at each point.
+  [[nodiscard]] virtual Surface surface_at(std::span<const DVec3> points, Scratch& scratch) const = 0;
+  /// The way up for someone who stands at a point.
+  [[nodiscard]] virtual DVec3 up_at(const DVec3& point, Scratch& scratch) const = 0;
+
+  /// The chunks that the world's hash covers, and whatever else it covers that they may miss.
+  [[nodiscard]] virtual std::vector<ChunkKey> sample_chunks() const { return domain().sample_chunks(); }
+  virtual void add_to(Digest& /*digest*/) const {}
+};
+
+}  // namespace knoll

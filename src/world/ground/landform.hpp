@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "place/town/towns.hpp"
+#include "world/ground/ground.hpp"
+
+namespace knoll {
+
+/// The natural shape of a world, before anything is built on it. The later stages of compiling see this, and so serve
+/// every sort of ground. Lengths are the recipe's metres.
+class Landform {
+ public:
+  virtual ~Landform() = default;
+  /// What a game calls `field`.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual const Field& field() const = 0;
+  /// The altitudes that nearly all the ground lies between.
+  [[nodiscard]] virtual Range heights() const = 0;
+  /// What a recipe without materials gets.
+  [[nodiscard]] virtual std::vector<MaterialSettings> default_materials() const = 0;
+
+  /// What towns are planned on. It refers to this.
+  [[nodiscard]] virtual TownLand land_for_towns(const std::vector<TownSettings>& towns) const = 0;
+  /// The ground, levelled for those towns.
+  [[nodiscard]] virtual std::shared_ptr<const Ground> ground(const Towns& towns,
+                                                             std::shared_ptr<const Painter> painter) const = 0;
+};
+
+}  // namespace knoll

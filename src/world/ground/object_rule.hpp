@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "place/rule.hpp"
+#include "world/domain/scale.hpp"
+
+namespace knoll {
+
+class Ground;
+class SiteRule;
+
+/// Gives a rule's objects in a box of the ground as it now is, with their positions in game metres. They are the same
+/// however the world is cut into boxes. The World then leaves out those that edits have removed or undermined.
+using Producer = std::function<std::vector<Placement>(const Ground&, const CellBox&, Scratch&)>;
+
+/// One source of objects: a scatter rule, a site rule, one model of a town, or what stands in a tile map's cells.
+struct ObjectRule {
+  ObjectRule(RuleInfo info, const Scale& scale, Producer producer);
+
+  std::string name;
+  Model model;                     ///< Without parts for a bare marker.
+  double reach;                    ///< How far the largest object reaches from its position, in game metres.
+  double min_distance;             ///< In the recipe's metres.
+  int levels;                      ///< Chunks of this many of the finest levels hold its objects.
+  std::optional<DVec2> footprint;  ///< The size of a site or a building along its own X and Z, in game metres.
+  Producer produce;
+  const SiteRule* sites = nullptr;  ///< Set if a game can ask for more of them.
+};
+
+}  // namespace knoll

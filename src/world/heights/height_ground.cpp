@@ -1,0 +1,120 @@
+// A height field's meshes. Its queries are in height_queries.cpp, and its scatter is in height_scatter.cpp.
+
+#include "world/heights/height_ground.hpp"
+
+#include <algorithm>
+
+#include "base/float_mode.hpp"
+#include "mesh/grid_mesh.hpp"
+#include "world/domain/bounds.hpp"
+#include "world/heights/simplify.hpp"
+#include "world/water/water_mesh.hpp"
+
+namespace knoll {
+namespace {
+
+using Footholds = std::vector<std::vector<Foothold>>;
+
+/// The samples that each of an atlas's meshes must keep as vertices.
+Footholds footholds_for(const HeightDomain& domain, const Atlas& atlas, std::span<const Object> objects) {
+  Scratch scratch;
+  Footholds all = footholds_on(domain, atlas.meshes, objects, scratch);
+  if (atlas.meshes.front().face.empty()) return all;
+  // The face across an edge of the cube may count its pieces from the other end, and has vertices at their corners.
+  const auto cells = static_cast<std::int32_t>(atlas.meshes.front().width - 1);
+  for (std::vector<Foothold>& footholds : all) {
+    for (std::int32_t along = cells; along > 0; along -= std::int32_t{HeightGround::piece_cells}) {
+      footholds.insert(footholds.end(), {vertex_foothold(along, 0), vertex_foothold(along, cells),
+                                         vertex_foothold(0, along), vertex_foothold(cells, along)});
+    }
+    std::ranges::stable_sort(footholds, {}, &Foothold::column);
+  }
+  return all;
+}
+
+}  // namespace
+
+std::shared_ptr<const Ground> HeightGround::with(Edits edits) const {
+  return std::make_shared<HeightGround>(base_, std::move(edits));
+}
+
+std::optional<double> HeightGround::sea_level() const {
+  return base_->sea_level ? std::optional(domain().scale().to_game(*base_->sea_level)) : std::nullopt;
+}
+
+Patch HeightGround::bare_patch(const Sheet& sheet, const Window& window, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  Patch patch{
+      .surface = levelled().survey(sheet, window, scratch), .paint = {}, .heights = {window.width, window.rows}};
+  patch.recipe_heights = patch.heights;
+  patch.recipe_heights.values = patch.surface.traits.of(Trait::altitude);
+  std::ranges::transform(
+      patch.recipe_heights.values, patch.heights.values.begin(),
+      [scale = domain().scale()](float height) { return static_cast<float>(scale.to_game(height)); });
+  return patch;
+}
+
+Patch HeightGround::patch(const Sheet& sheet, const Window& window, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  Patch made = bare_patch(sheet, window, scratch);
+  const OwnedPositions positions = sheet.positions(window, scratch);
+  Batch batch(positions, made.surface, scratch);
+  made.paint = painter().paint(batch);
+  return made;
+}
+
+Ball HeightGround::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
+  const Sheet sheet = domain().sheet(key, 8);
+  return ball_around(without_sites().points(sheet.positions(sheet.whole(), scratch), scratch));
+}
+
+Chunk HeightGround::mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const {
+  const Sheet sheet = domain().sheet(key, chunk_cells);
+  Patch made = patch(sheet, sheet.whole(), scratch);
+  const std::vector<DVec3>& points = made.surface.positions;
+  Chunk chunk{.key = key,
+              .origin = domain().anchor(points[points.size() / 2]),
+              .bounds = ball_around(points),
+              .ground = {.positions = std::vector<Vec3>(points.size()),
+                         .normals = std::move(made.surface.normals),
+                         .indices = {}},
+              .seams = grid_seams(made.recipe_heights),
+              .paint = std::move(made.paint),
+              .heights = made.heights};
+  std::ranges::transform(points, chunk.ground.positions.begin(),
+                         [&](const DVec3& point) { return Vec3(point - chunk.origin); });
+  chunk.ground.indices = simplifying.max_error ? simplified_triangles(domain(), chunk, made, simplifying, scratch)
+                                               : grid_triangles(made.recipe_heights, 1);
+  if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);
+  chunk.water = fresh_water_over(made, sea_level(), domain().scale(), chunk.origin);
+  trim_at_edges(domain(), chunk);
+  return chunk;
+}
+
+void HeightGround::add_water(GroundPiece& piece, const DVec3& origin) const {
+  const ExactFloatMode mode;
+  if (const std::optional<double> sea = sea_level()) piece.sea = sea_over(piece.patch, *sea, origin);
+  piece.water = fresh_water_over(piece.patch, sea_level(), domain().scale(), origin);
+}
+
+std::vector<PieceMaker> HeightGround::pieces(const Atlas& atlas, const Simplifying& simplifying) const {
+  const std::optional<double> max_error = simplifying.max_error;
+  const auto footholds =
+      std::make_shared<const Footholds>(max_error ? footholds_for(domain(), atlas, simplifying.objects) : Footholds());
+  std::vector<PieceMaker> makers;
+  for (std::size_t sheet = 0; sheet < atlas.meshes.size(); ++sheet) {
+    for (const Window& window : atlas.meshes[sheet].windows(piece_cells, 1)) {
+      makers.emplace_back([this, &atlas, sheet, window, max_error, footholds](Scratch& scratch) {
+        GroundPiece piece{patch(atlas.meshes[sheet], window, scratch), {}, sheet, window};
+        piece.indices = max_error ? simplified_triangles(domain(), atlas, {piece.patch, window, (*footholds)[sheet]},
+                                                         *max_error, scratch)
+                                  : grid_triangles(piece.patch.recipe_heights);
+        add_water(piece, atlas.origin);
+        return piece;
+      });
+    }
+  }
+  return makers;
+}
+
+}  // namespace knoll

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+
+#include "world/ground/ground.hpp"
+#include "world/heights/height_sampler.hpp"
+
+namespace knoll {
+
+/// Ground that has one altitude over each place of a plane or a sphere.
+class HeightGround final : public Ground {
+ public:
+  /// What all edited copies share. Lengths are the recipe's metres.
+  struct Base {
+    std::shared_ptr<const HeightDomain> domain;
+    Field height;
+    Range heights;
+    std::optional<double> sea_level;
+    std::shared_ptr<const Painter> painter;
+    Earthworks towns;
+  };
+  HeightGround(std::shared_ptr<const Base> base, Edits edits) : base_(std::move(base)), edits_(std::move(edits)) {}
+
+  [[nodiscard]] const HeightDomain& domain() const override { return *base_->domain; }
+  [[nodiscard]] const Edits& edits() const override { return edits_; }
+  [[nodiscard]] std::shared_ptr<const Ground> with(Edits edits) const override;
+  [[nodiscard]] const HeightGround* heights() const override { return this; }
+
+  [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const override;
+  [[nodiscard]] Chunk mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const override;
+  [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const Simplifying& simplifying) const override;
+
+  [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const override;
+  [[nodiscard]] Compass compass_at(const Spot& spot, const Vec3& up) const override;
+  [[nodiscard]] const Painter& painter() const override { return *base_->painter; }
+  [[nodiscard]] Producer scatter(std::shared_ptr<const ScatterRule> rule) const override;
+
+  [[nodiscard]] std::vector<GroundPoint> ground_at(std::span<const DVec3> points, Scratch& scratch) const override;
+  [[nodiscard]] Result<std::optional<RayHit>> cast_ray(const DVec3& origin, const DVec3& direction, double max_distance,
+                                                       Scratch& scratch) const override;
+  [[nodiscard]] Surface surface_at(std::span<const DVec3> points, Scratch& scratch) const override;
+  [[nodiscard]] DVec3 up_at(const DVec3& point, Scratch& scratch) const override;
+
+  // What only a height field can do. These set the floating-point mode themselves.
+
+  /// A window of a sheet, without its paint and with it.
+  [[nodiscard]] Patch bare_patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
+  [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
+  /// Gives a piece the water over its patch.
+  void add_water(GroundPiece& piece, const DVec3& origin) const;
+  /// The ground above or below each point, without lanes and pads. It is much quicker than `ground_at`.
+  [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
+
+  /// Both refer to this.
+  [[nodiscard]] HeightSampler levelled() const { return {domain(), base_->height, edits_.earthworks}; }
+  [[nodiscard]] HeightSampler without_sites() const { return {domain(), base_->height, base_->towns}; }
+
+  /// Cells along a side of a bake's piece: few enough for 16-bit indices.
+  static constexpr std::size_t piece_cells = 128;
+
+ private:
+  [[nodiscard]] std::optional<double> sea_level() const;
+
+  std::shared_ptr<const Base> base_;
+  Edits edits_;
+};
+
+}  // namespace knoll

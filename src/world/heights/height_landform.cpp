@@ -1,0 +1,134 @@
+#include "world/heights/height_landform.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "world/domain/bounds.hpp"
+#include "world/heights/height_ground.hpp"
+#include "world/heights/town_frames.hpp"
+
+namespace knoll {
+namespace {
+
+constexpr float riverside = 40;  ///< Within so many metres of a river, nothing is built below its level.
+
+/// The field's range, as far as the ground follows it.
+Range ground_range(const Field& height, double radius, Diagnostics& faults) {
+  // A field that was refused may be the very one that takes too long.
+  if (has_errors(faults)) return {0, 1};
+  const Range range = height.measure_range();
+  const double floor = -HeightSampler::deepest * radius;
+  if (radius == 0 || range.low >= floor) return range;
+  faults.push_back({.message = fmt::format(
+                        "the ground sinks to {:.0f} m, to or through the planet's centre, and is held at {:.0f} m",
+                        range.low, floor),
+                    .hint = "make the radius larger, or the amplitudes smaller",
+                    .path = {{"height"}},
+                    .severity = Severity::warning});
+  return {floor, std::max(range.high, floor)};
+}
+
+/// Planners know the room that their level ground needs, but not the room for its banks.
+double margin_round_towns(const Settings& settings, double cell) {
+  double margin = settings.lanes.width ? std::max(settings.lanes.edge, cell) + *settings.lanes.width : 0;
+  for (const SiteSettings& rule : settings.sites) margin = std::max({margin, rule.edge, cell});
+  return margin;
+}
+
+}  // namespace
+
+HeightLandform::HeightLandform(std::shared_ptr<const HeightDomain> domain, const Field& shape,
+                               std::shared_ptr<const Region> region, const Settings& settings, Diagnostics& faults)
+    : domain_(std::move(domain)),
+      region_(std::move(region)),
+      sea_level_(settings.sea_level),
+      has_waters_(settings.water.has_waters()),
+      height_(region_ ? region_->height() : held_at_edges(shape, domain_->space())),
+      heights_(region_ ? region_->heights() : ground_range(height_, domain_->space().radius, faults)) {}
+
+std::vector<MaterialSettings> HeightLandform::default_materials() const {
+  return region_ ? default_region_materials(heights_, sea_level_, has_waters_)
+                 : knoll::default_materials(sea_level_, domain_->space().radius);
+}
+
+std::vector<TownProbe> HeightLandform::probe_for_town(const TownFrame& frame, std::span<const DVec2> points,
+                                                      Scratch& scratch) const {
+  const Space space = domain_->space();
+  std::vector<DVec3> feet(points.size());
+  std::ranges::transform(points, feet.begin(),
+                         [&](const DVec2& point) { return domain_->foot_under(frame.place(point, 0)); });
+  const OwnedPositions positions = positions_at(feet, space.dimensions, scratch);
+  Batch batch(positions, scratch);
+  std::vector<float> altitudes(feet.size());
+  std::vector<float> depths(feet.size());
+  if (region_) batch.trait_outputs.of(Trait::water_depth) = depths;
+  height_.sample(batch, altitudes);
+
+  std::vector<TownProbe> probes(feet.size());
+  for (std::size_t i = 0; i < feet.size(); ++i) {
+    const DVec3& foot = feet[i];
+    double water = sea_level_.value_or(-1e30);
+    Probe own{altitudes[i], altitudes[i] > water && (space.radius == 0 || altitudes[i] > -space.radius / 2)};
+    if (region_) {
+      own = region_->probe_ground(foot, own);
+      if (own.room < riverside && depths[i] != 0) water = std::max<double>(water, own.altitude + depths[i]);
+      // The strip beside a river is not sound either, but it can be bridged.
+      if (own.room < 0) water = std::max<double>(water, own.altitude);
+      if (std::min({foot.x, foot.z, space.size->x - foot.x, space.size->y - foot.z}) < 0) water = -1e30;
+    }
+    const double zero = frame.height_of(foot);
+    probes[i] = {zero + own.altitude, own.is_dry, zero + water};
+  }
+  return probes;
+}
+
+TownLand HeightLandform::land_for_towns(const std::vector<TownSettings>& /*towns*/) const {
+  const Chart::Layout layout = domain_->layout();
+  const double radius = domain_->space().radius;
+  // High ground is stretched on a planet, and its cells with it.
+  const double swell = radius > 0 ? 1 + std::max(heights_.high, 0.0) / radius : 1;
+  const auto probe = [this, scratch = std::make_shared<Scratch>()](const TownFrame& frame,
+                                                                   std::span<const DVec2> points) {
+    return probe_for_town(frame, points, *scratch);
+  };
+  const auto candidates = [this](const TownSettings& town, Random seed, const Path& path, Diagnostics& faults) {
+    return town_frames(*domain_, town, seed, path, faults);
+  };
+  return {.probe_ground = probe,
+          .candidates = candidates,
+          .cell = layout.cell,
+          .diagonal = cell_diagonal * layout.cell / layout.narrowest * swell,
+          .has_heights = true};
+}
+
+std::shared_ptr<const Ground> HeightLandform::ground(const Towns& towns, std::shared_ptr<const Painter> painter) const {
+  const auto base = std::make_shared<const HeightGround::Base>(
+      HeightGround::Base{domain_, height_, heights_, sea_level_, std::move(painter), towns.earthworks()});
+  return std::make_shared<HeightGround>(base, Edits{.earthworks = base->towns});
+}
+
+NaturalGround ground_for_sites(const std::shared_ptr<const Ground>& ground, std::shared_ptr<const Region> region,
+                               std::shared_ptr<const Towns> towns, const Settings& settings) {
+  const HeightDomain& domain = ground->heights()->domain();
+  const auto probe = [ground, region = std::move(region), towns = std::move(towns),
+                      sea = settings.sea_level.value_or(-limits::coordinate),
+                      margin = margin_round_towns(settings, domain.cell())](std::span<const DVec3> feet,
+                                                                            Scratch& scratch) {
+    std::vector<Probe> probes(feet.size());
+    if (feet.empty()) return probes;
+    const std::vector<float> altitudes = ground->heights()->without_sites().altitudes(feet, scratch);
+    for (std::size_t i = 0; i < feet.size(); ++i) {
+      Probe& own = probes[i] = {altitudes[i], altitudes[i] > sea};
+      if (region) own = region->probe_ground(feet[i], own);
+      if (towns->is_empty()) continue;
+      const double room = towns->clearance(feet[i]) - margin;
+      own.room = std::min(own.room, static_cast<float>(room));
+      own.is_dry = own.is_dry && room > 0;
+    }
+    return probes;
+  };
+  return {domain, domain.space(), probe, ground};
+}
+
+}  // namespace knoll

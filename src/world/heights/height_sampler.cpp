@@ -1,0 +1,162 @@
+#include "world/heights/height_sampler.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "field/blend.hpp"
+#include "mesh/grid_mesh.hpp"
+#include "world/domain/bounds.hpp"
+
+namespace knoll {
+namespace {
+
+template <class T>
+std::vector<T> without_apron(std::span<const T> values, const Window& window) {
+  std::vector<T> inner;
+  inner.reserve(window.width * window.rows);
+  for (std::size_t row = 1; row <= window.rows; ++row) {
+    const std::span<const T> part = values.subspan(row * (window.width + 2) + 1, window.width);
+    inner.insert(inner.end(), part.begin(), part.end());
+  }
+  return inner;
+}
+
+}  // namespace
+
+std::array<MeshCell::Triangle, 2> MeshCell::triangles() const {
+  return is_falling ? std::array<Triangle, 2>{{{0, 2, 3}, {0, 3, 1}}} : std::array<Triangle, 2>{{{0, 2, 1}, {1, 2, 3}}};
+}
+
+Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up) {
+  const auto from_foot = [&](std::size_t corner) { return cell.corners[corner] - foot; };
+  const auto facing = [&](std::size_t a, std::size_t b) { return dot(cross(from_foot(a), from_foot(b)), up); };
+  const auto [a, b, c] = cell.triangles()[(cell.is_falling ? facing(3, 0) : facing(2, 1)) >= 0 ? 0 : 1];
+  Contact contact{{a, b, c}, {facing(b, c), facing(c, a), facing(a, b)}, {}, {}, 0};
+  contact.shares *= 1 / std::max(contact.shares.x + contact.shares.y + contact.shares.z, 1e-300);
+  contact.altitude = dot(contact.blend(from_foot), up);
+  contact.position = foot + up * contact.altitude;
+  contact.normal = unit(cross(from_foot(b) - from_foot(a), from_foot(c) - from_foot(a)), up);
+  return contact;
+}
+
+HeightSampler::Samples HeightSampler::sample(const Positions& positions, double stride, Scratch& scratch) const {
+  Batch batch(positions, scratch);
+  Samples samples{{}, scratch.take<DVec3>(batch.size()), scratch.take<Vec3>(batch.size())};
+  for (const Trait trait : shaping_traits) {
+    batch.trait_outputs.of(trait) = samples.traits.of(trait) = scratch.take(batch.size());
+    std::ranges::fill(batch.trait_outputs.of(trait), 0.0F);
+  }
+  const std::span<float> heights = samples.traits.of(Trait::altitude) = scratch.take(batch.size());
+  height_.sample(batch, heights);
+  if (const double radius = domain_->space().radius; radius > 0) {
+    blend(Blend::max, 1, batch.values_of({static_cast<float>(-deepest * radius)}), {}, heights);
+  }
+  if (!earthworks_->is_empty()) {
+    const Buffer<DVec3> feet = points_at(positions, scratch);
+    earthworks_->level({.points = feet,
+                        .values = heights,
+                        .chart = domain_,
+                        .stride = stride,
+                        .pads = samples.traits.of(Trait::pads),
+                        .lanes = samples.traits.of(Trait::lanes),
+                        .water_depths = samples.traits.of(Trait::water_depth)},
+                       scratch);
+  }
+  domain_->lift(positions, heights, samples.points, samples.ups);
+  if (const std::optional<DVec2> corner = far_corner(*domain_)) {
+    for (DVec3& point : samples.points)
+      point = {std::clamp(point.x, 0.0, corner->x), point.y, std::clamp(point.z, 0.0, corner->y)};
+  }
+  return samples;
+}
+
+Surface HeightSampler::survey(const Sheet& sheet, const Window& window, Scratch& scratch) const {
+  const auto [traits, points, ups] =
+      sample(sheet.positions(window.with_apron(), scratch), sheet.spacing / domain_->spacing(0), scratch);
+  Surface surface{.positions = without_apron<DVec3>(points, window),
+                  .normals = {},
+                  .ups = without_apron<Vec3>(ups, window),
+                  .traits = {}};
+  for (std::size_t trait = 0; trait < traits.size(); ++trait) {
+    if (!traits[trait].empty()) surface.traits[trait] = without_apron<float>(traits[trait], window);
+  }
+  surface.normals.resize(surface.size());
+  const Buffer<double> cosines = scratch.take<double>(surface.size());
+  const std::size_t stride = window.width + 2;
+  for (std::size_t row = 0, i = 0; row < window.rows; ++row) {
+    for (std::size_t at = (row + 1) * stride + 1; i < (row + 1) * window.width; ++at, ++i) {
+      const DVec3 up = ups[at];
+      const DVec3 normal = unit(cross(points[at + stride] - points[at - stride], points[at + 1] - points[at - 1]), up);
+      surface.normals[i] = normal;
+      cosines[i] = dot(normal, up);
+    }
+  }
+  std::vector<float>& slopes = surface.traits.of(Trait::slope);
+  slopes.resize(surface.size());
+  for (std::size_t i = 0; i < slopes.size(); ++i) slopes[i] = static_cast<float>(acos_degrees(cosines[i]));
+  return surface;
+}
+
+std::vector<DVec3> HeightSampler::points(const Positions& positions, Scratch& scratch) const {
+  const Samples samples = sample(positions, 1, scratch);
+  return {samples.points.begin(), samples.points.end()};
+}
+
+std::vector<float> HeightSampler::altitudes(std::span<const DVec3> feet, Scratch& scratch) const {
+  const Samples samples = sample(positions_at(feet, domain_->space().dimensions, scratch), 1, scratch);
+  return {samples.traits.of(Trait::altitude).begin(), samples.traits.of(Trait::altitude).end()};
+}
+
+HeightSampler::Samples HeightSampler::corners_at(std::span<const ChartPoint> places, Scratch& scratch) const {
+  const Buffer<DVec3> feet = scratch.take<DVec3>(4 * places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const DVec2 cell(floor_to_int(places[i].u), floor_to_int(places[i].v));
+    for (unsigned corner = 0; corner < 4; ++corner)
+      feet[4 * i + corner] = domain_->foot({places[i].face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
+  }
+  return sample(positions_at(feet, domain_->space().dimensions, scratch), 1, scratch);
+}
+
+MeshCell HeightSampler::Samples::cell(std::size_t index, const ChartPoint& place) const {
+  const DVec3* const corners = &points[4 * index];
+  const float* const heights = &traits.of(Trait::altitude)[4 * index];
+  return {
+      {corners[0], corners[1], corners[2], corners[3]},
+      is_cut_falling(floor_to_int(place.u), floor_to_int(place.v), {heights[0], heights[1], heights[2], heights[3]})};
+}
+
+std::vector<MeshCell> HeightSampler::cells(std::span<const ChartPoint> places, Scratch& scratch) const {
+  if (places.empty()) return {};
+  const Samples corners = corners_at(places, scratch);
+  std::vector<MeshCell> cells(places.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = corners.cell(i, places[i]);
+  return cells;
+}
+
+Surface HeightSampler::seat(std::span<const Spot> spots, Scratch& scratch) const {
+  const Buffer<ChartPoint> places = scratch.take<ChartPoint>(spots.size());
+  std::ranges::transform(spots, places.begin(), &Spot::place);
+  const Samples corners = corners_at(places, scratch);
+
+  Surface surface{
+      std::vector<DVec3>(spots.size()), std::vector<Vec3>(spots.size()), std::vector<Vec3>(spots.size()), {}};
+  surface.traits.fill(std::vector<float>(spots.size()));
+  // This ratio can differ from the Scale in its last bit, and every saved object's position depends on that bit.
+  const double scale = domain_->spacing(0) / domain_->cell();
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    const DVec3 up = domain_->compass(spots[i].foot).up;
+    const Contact contact = contact_with(corners.cell(i, places[i]), spots[i].foot * scale, up);
+    surface.positions[i] = contact.position;
+    surface.normals[i] = contact.normal;
+    surface.ups[i] = up;
+    surface.traits.of(Trait::altitude)[i] = static_cast<float>(contact.altitude / scale);
+    surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(contact.normal, up)));
+    for (const Trait trait : shaping_traits) {
+      surface.traits.of(trait)[i] = static_cast<float>(
+          contact.blend([&](std::size_t corner) { return corners.traits.of(trait)[4 * i + corner]; }));
+    }
+  }
+  return surface;
+}
+
+}  // namespace knoll

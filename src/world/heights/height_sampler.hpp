@@ -1,0 +1,77 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "place/earthworks/earthworks.hpp"
+#include "world/domain/height_domain.hpp"
+
+namespace knoll {
+
+/// One cell of the finest mesh.
+struct MeshCell {
+  using Triangle = std::array<std::size_t, 3>;
+
+  std::array<DVec3, 4> corners;  ///< North-west, north-east, south-west, south-east.
+  bool is_falling;               ///< See `is_cut_falling`.
+
+  [[nodiscard]] std::array<Triangle, 2> triangles() const;
+};
+
+/// Where a vertical line meets a cell.
+struct Contact {
+  MeshCell::Triangle triangle;
+  DVec3 shares;  ///< How much each of those corners counts.
+  DVec3 position;
+  DVec3 normal;
+  double altitude;
+
+  template <class At>
+  [[nodiscard]] auto blend(const At& at) const {
+    return at(triangle[0]) * shares.x + at(triangle[1]) * shares.y + at(triangle[2]) * shares.z;
+  }
+};
+
+/// `foot` is at altitude 0, in the metres of the cell.
+Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up);
+
+/// Samples a height field that is laid on a domain and levelled by earthworks. Its points are in game metres.
+class HeightSampler {
+ public:
+  /// The domain and the earthworks outlive it.
+  HeightSampler(const HeightDomain& domain, Field height, const Earthworks& earthworks)
+      : domain_(&domain), height_(std::move(height)), earthworks_(&earthworks) {}
+
+  /// Normals come from an apron of samples round the window, so they are the same from both sides of a border.
+  [[nodiscard]] Surface survey(const Sheet& sheet, const Window& window, Scratch& scratch) const;
+  /// The ground at each of the positions, and no more.
+  [[nodiscard]] std::vector<DVec3> points(const Positions& positions, Scratch& scratch) const;
+  /// In the recipe's metres.
+  [[nodiscard]] std::vector<float> altitudes(std::span<const DVec3> feet, Scratch& scratch) const;
+  /// The cell that holds each place. Needs no chunk, like `seat`.
+  [[nodiscard]] std::vector<MeshCell> cells(std::span<const ChartPoint> places, Scratch& scratch) const;
+  /// The finest mesh at each spot, with the normal of its triangle.
+  [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const;
+
+  /// No ground is lower than this share of a planet's radius below altitude 0.
+  static constexpr double deepest = 0.9;
+
+ private:
+  struct Samples {
+    PerTrait<Buffer<>> traits;  ///< All but the slope.
+    Buffer<DVec3> points;
+    Buffer<Vec3> ups;
+
+    /// Of samples that `corners_at` made.
+    [[nodiscard]] MeshCell cell(std::size_t index, const ChartPoint& place) const;
+  };
+  /// `stride` is the number of finest cells between the samples of the mesh that they are for.
+  [[nodiscard]] Samples sample(const Positions& positions, double stride, Scratch& scratch) const;
+  [[nodiscard]] Samples corners_at(std::span<const ChartPoint> places, Scratch& scratch) const;
+
+  const HeightDomain* domain_;
+  Field height_;
+  const Earthworks* earthworks_;
+};
+
+}  // namespace knoll

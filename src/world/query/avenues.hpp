@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "world/world.hpp"
+
+namespace knoll {
+
+/// A place in the middle of a town's main road, in game metres.
+struct AvenuePoint {
+  DVec3 position;
+  DVec3 along;   ///< The road's direction, toward the middle of the town.
+  DVec3 inward;  ///< From here to that middle.
+  DVec3 up;
+};
+
+/// Those of the first town that has any, a few metres apart.
+std::vector<AvenuePoint> avenue_points(const World& world);
+
+}  // namespace knoll

@@ -1,0 +1,76 @@
+#include "world/query/editing.hpp"
+
+#include <algorithm>
+
+#include "base/exact.hpp"
+#include "cells/settings.hpp"
+#include "models/buildings/blueprints.hpp"
+#include "models/models.hpp"
+#include "world/stages.hpp"
+
+namespace knoll {
+
+std::vector<double> stroke_place(const World& world, const DVec3& point) {
+  if (world.domain().curvature() > 0)
+    return {atan2_degrees(point.x, point.z), atan2_degrees(point.y, length(DVec2(point.x, point.z)))};
+  const DVec3 place = world.scale().to_recipe(point);
+  return world.domain().space().dimensions == 2 ? std::vector{place.x, place.z}
+                                                : std::vector{place.x, place.y, place.z};
+}
+
+double stroke_length(const World& world, double length) {
+  const double curvature = world.domain().curvature();
+  return curvature > 0 ? length * curvature * 180 / pi : world.scale().to_recipe(length);
+}
+
+Area area_around(const World& world, const DVec3& point, int cells) {
+  const double cell = world.domain().spacing(0);
+  if (world.domain().curvature() > 0) {
+    const double half = stroke_length(world, cells * cell) / 2;
+    const std::vector<double> place = stroke_place(world, point);
+    const double latitude = std::clamp(place[1], half - 85, 85 - half);
+    const double across = std::min(half / cos_degrees(latitude), 90.0);
+    return {{place[0] - across, place[0] + across}, {latitude - half, latitude + half}};
+  }
+  const std::optional<DVec2> size = world.domain().bounds().size;
+  const auto along = [&](double middle, int axis) {
+    const double low = std::floor(middle / cell - cells / 2.0) * cell;
+    if (!size) return Range{low, low + cells * cell};
+    const double end = (*size)[axis];
+    const double start = std::max(std::min(low, end - cells * cell), 0.0);
+    return Range{start, std::min(start + cells * cell, end)};
+  };
+  return {along(point.x, 0), along(point.z, 1)};
+}
+
+Names suggestions_for(const Settings& settings, const Path& path) {
+  const std::string& key = path.steps.back();
+  const auto names_in = [](const auto& items, Names names = {}) {
+    for (const auto& item : items) {
+      if (!item.name.empty() && std::ranges::count(names, item.name) == 0) names.emplace_back(item.name);
+    }
+    return names;
+  };
+  if (key == "material" || key == "materials") return names_in(settings.materials);
+  if (key == "on") return names_in(settings.tiles->resources, {"open", "breakable", "unbreakable"});
+  if (key == "type")
+    return settings.tiles->types.empty() ? Names{"glade", "thicket", "grove", "base"} : names_in(settings.tiles->types);
+  if (path.steps.front() != "towns") return key.ends_with("model") ? built_in_model_names() : Names();
+  Names names;
+  for (const auto& some : {town::city_blueprints(), town::works_blueprints(), town::village_blueprints()}) {
+    if (key == "model") names = names_in(some, names);
+    for (const town::Blueprint& blueprint : some) {
+      if (key == "set" && std::ranges::count(names, blueprint.set) == 0) names.emplace_back(blueprint.set);
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> mask_names(const World& world) {
+  std::vector<std::string> names;
+  names.reserve(world.compiled().fields.size());
+  for (const auto& entry : world.compiled().fields) names.push_back(entry.first);
+  return names;
+}
+
+}  // namespace knoll

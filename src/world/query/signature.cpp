@@ -1,0 +1,25 @@
+#include "world/query/signature.hpp"
+
+#include "world/settings/digest.hpp"
+#include "world/stages.hpp"
+#include "world/world.hpp"
+
+namespace knoll {
+
+std::uint64_t chunk_signature(const World& world) {
+  Digest digest;
+  Settings settings = world.settings();
+  add_values(digest, describe(settings));
+  // The size of a model decides which chunks hold it.
+  for (const ObjectRule& rule : world.rules()) digest.add(std::array{rule.reach, static_cast<double>(rule.levels)});
+
+  return digest.value();
+}
+
+std::uint64_t whole_map_signature(const World& world) {
+  return world.compiled().shape.region ? world.compiled().shape.region->digest() : 0;
+}
+
+bool is_draft(const World& world) { return world.compiled().is_draft; }
+
+}  // namespace knoll

@@ -1,0 +1,125 @@
+#include "world/settings/checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace knoll {
+namespace {
+
+void check_shape(const Settings& settings, Diagnostics& faults) {
+  const bool already_said =
+      std::ranges::any_of(faults, [](const Diagnostic& fault) { return fault.path == Path{{"height"}}; });
+  if (!settings.height.empty() || already_said || settings.kind == Kind::volume || settings.kind == Kind::tiles) return;
+  faults.push_back({.message = "the recipe gives the ground no shape",
+                    .hint = "add a layer: the line [[height]], then type = \"noise\" and amplitude = 60",
+                    .path = Path{{"height"}}});
+}
+
+/// A game and a bake tell rules apart by name, and ids come from salts.
+template <class Rules>
+void check_identities(const Rules& rules, const Path& list, Diagnostics& faults) {
+  std::map<std::string, std::string> names_by_salt;
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    const std::string name = rules[i].name.empty() ? fmt::format("{} {}", list.text(), i) : rules[i].name;
+    const auto [earlier, is_new] = names_by_salt.try_emplace(salt_of(rules[i].salt, rules[i].name, list / i), name);
+    if (is_new || earlier->second == name) continue;
+    faults.push_back(
+        {.message = fmt::format("this rule has the salt of '{}', so their objects would share ids", earlier->second),
+         .hint = "give one of them another salt",
+         .path = list / i / "salt"});
+  }
+}
+
+void check_rules(const Settings& settings, Diagnostics& faults) {
+  check_identities(settings.scatter, Path{{"scatter"}}, faults);
+  check_identities(settings.sites, Path{{"sites"}}, faults);
+  check_identities(settings.towns, Path{{"towns"}}, faults);
+  for (std::size_t i = 0; i < settings.sites.size(); ++i) {
+    const std::string& name = settings.sites[i].name;
+    if (name.empty() || std::ranges::count(settings.scatter, name, &ScatterSettings::name) == 0) continue;
+    faults.push_back({.message = fmt::format("a scatter rule is also named '{}'", name),
+                      .hint = "give one of them another name",
+                      .path = Path{{"sites"}} / i / "name"});
+  }
+}
+
+/// Keys that are sound in themselves, but that do nothing without another.
+void warn_of_idle_keys(const Settings& settings, const Recipe& recipe, Diagnostics& faults) {
+  const auto warn = [&](const Path& path, std::string message, std::string hint) {
+    if (recipe.has(path))
+      faults.push_back(
+          {.message = std::move(message), .hint = std::move(hint), .path = path, .severity = Severity::warning});
+  };
+  if (!settings.lanes.width) warn({{"lanes"}}, "there are no lanes without a 'width'", "add width = 8");
+  if (settings.kind == Kind::volume) return;
+  if (settings.size && settings.size->y != 0)
+    warn({{"size"}}, "a map's size has no height, so the middle number is not used", "write size = [x, z]");
+  const auto warn_of_depths = [&](const auto& rules, const Path& list) {
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      if (rules[i].where.depth && rules[i].where.depth->low > 0)
+        warn(list / i / "depth", "only a volume has ground at a 'depth', so this lies nowhere",
+             "for ground under the sea, use 'max_altitude'");
+    }
+  };
+  warn_of_depths(settings.materials, {{"materials"}});
+  warn_of_depths(settings.scatter, {{"scatter"}});
+}
+
+void refuse_whole_map_steps(const Recipe& recipe, Diagnostics& faults) {
+  WaterSettings steps;
+  for (const Param& step : describe(steps)) {
+    const Path path = Path{} / step.key;
+    if (!recipe.has(path)) continue;
+    faults.push_back({.message = fmt::format("'{}' works on a whole map, and this kind of world has none", step.key),
+                      .hint = step.key == "erosion"
+                                  ? R"(write kind = "region"; a 'gullies' layer erodes a world of any kind)"
+                                  : R"(write kind = "region", or remove the table)",
+                      .path = path,
+                      .about_key = true});
+  }
+}
+
+/// Keys that only another kind of world has.
+void check_kind(const Settings& settings, const Recipe& recipe, Diagnostics& faults) {
+  const auto refuse = [&](const char* key, std::string message, std::string hint) {
+    faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = {{key}}, .about_key = true});
+  };
+  if (settings.kind != Kind::region) refuse_whole_map_steps(recipe, faults);
+  if (settings.size && !takes_key(settings, "size"))
+    refuse("size", "this kind of world has no size", "remove it, or write kind = \"region\"");
+  if (settings.radius && !takes_key(settings, "radius"))
+    refuse("radius", "only a planet has a radius", "remove it, or write kind = \"planet\"");
+}
+
+}  // namespace
+
+bool takes_key(const Settings& settings, std::string_view key) {
+  const Kind kind = settings.kind;
+  if (key == "size") return kind != Kind::endless && kind != Kind::planet;
+  if (key == "radius") return kind == Kind::planet;
+  if (key == "erosion" || key == "rivers" || key == "lakes" || key == "shore") return kind == Kind::region;
+  if (key == "density" || key == "volume") return kind == Kind::volume;
+  if (key == "height" || key == "sea_level" || key == "sites") return kind != Kind::volume;
+  if (key == "tiles") return kind == Kind::tiles;
+  if (key == "lanes") return kind != Kind::volume && kind != Kind::tiles;
+  return key != "towns" || kind != Kind::tiles;
+}
+
+bool takes_layer(const Settings& settings, std::string_view type) {
+  return settings.kind == Kind::region || (type != "falloff" && type != "blur" && type != "sharpen");
+}
+
+bool has_known_kind(const Diagnostics& faults) {
+  return std::ranges::count(faults, Path{{"kind"}}, &Diagnostic::path) == 0;
+}
+
+void check_settings(const Settings& settings, const Recipe& recipe, Diagnostics& faults) {
+  check_shape(settings, faults);
+  check_rules(settings, faults);
+  if (!has_errors(faults)) warn_of_idle_keys(settings, recipe, faults);
+  if (has_known_kind(faults)) check_kind(settings, recipe, faults);
+}
+
+}  // namespace knoll

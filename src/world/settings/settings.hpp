@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/boxed.hpp"
+#include "field/layer.hpp"
+#include "field/zones.hpp"
+#include "hydro/settings.hpp"
+#include "paint/climate.hpp"
+#include "place/scatter/scatter.hpp"
+#include "place/sites/sites.hpp"
+#include "place/town/settings.hpp"
+#include "scene/look.hpp"
+#include "world/settings/volume_settings.hpp"
+
+namespace knoll {
+
+enum class Kind : std::uint8_t { endless, planet, region, volume, tiles };
+
+struct TileSettings;
+
+/// A recipe, read and typed.
+struct Settings {
+  int format = 1;
+  Kind kind = Kind::endless;
+  Seed seed = {"0"};
+  double spacing = 1;
+  std::optional<Axes> size = {};
+  std::optional<double> radius = {};
+  double world_scale = 1;
+  std::optional<double> sea_level = {};
+  Stack height = {};
+  WaterSettings water = {};
+  Stack density = {};
+  VolumeSettings volume = {};
+  Boxed<TileSettings> tiles = {};
+  NamedStacks fields = {};
+  Zones zones = {};
+  Climate climate = {};
+  std::vector<MaterialSettings> materials = {};
+  std::vector<TownSettings> towns = {};
+  LaneSettings lanes = {};
+  std::vector<SiteSettings> sites = {};
+  std::vector<ScatterSettings> scatter = {};
+  Look look = {};
+};
+
+Params describe(Settings& settings);
+
+/// The recipe's word for a kind.
+std::string name_of(Kind kind);
+
+/// The text of docs/recipe.md and of docs/recipe.schema.json.
+std::string recipe_reference();
+std::string recipe_schema();
+
+}  // namespace knoll

@@ -1,0 +1,172 @@
+// What differs between the kinds of world is decided in `lay_out` and `shape_land`.
+
+#include "world/stages.hpp"
+
+#include "base/assert.hpp"
+#include "world/domain/bounded_map.hpp"
+#include "world/heights/height_landform.hpp"
+#include "world/settings/checks.hpp"
+#include "world/tiles/tile_map.hpp"
+#include "world/volume/strokes.hpp"
+#include "world/volume/volume_landform.hpp"
+#include "world/volume/voxel_ground.hpp"
+
+namespace knoll {
+namespace {
+
+/// What is muted keeps its place, and so its number for a game.
+void apply_mutes(Settings& settings) {
+  for (MaterialSettings& material : settings.materials) {
+    if (material.mute) material.where = {.mask = {0}};
+  }
+  for (ScatterSettings& rule : settings.scatter) {
+    if (rule.mute) rule.density = {0};
+  }
+  for (SiteSettings& rule : settings.sites) {
+    if (rule.mute) rule.count = Input{0};
+  }
+}
+
+Names names_in(const Palette& palette) {
+  Names names(palette.size());
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = palette.name(i);
+  return names;
+}
+
+Land land_of(const Layout& layout, const Shape& shape, const Materials& materials) {
+  return {layout.domain->cell(), shape.landform->heights(), layout.settings.sea_level, names_in(materials.palette)};
+}
+
+ObjectRule site_rule(const std::shared_ptr<const SitePlanner>& planner, const SiteRule& own, const Scale& scale,
+                     FieldCompiler& fields) {
+  ObjectRule rule(own.info(fields), scale, [planner, &own](const Ground& ground, const CellBox& box, Scratch& scratch) {
+    return own.place(planner->sites(own.position(), box, ground.edits().site_requests, scratch), ground, scratch);
+  });
+  rule.sites = &own;
+  return rule;
+}
+
+ObjectRule town_rule(const std::shared_ptr<const Towns>& towns, const TownRule& own, const Scale& scale) {
+  return {own.info, scale, [towns, &own, scale](const Ground& ground, const CellBox& box, Scratch& /*scratch*/) {
+            const Selection selection = ground.domain().select(box);
+            std::vector<Placement> found;
+            for (const Placement& object : own.placements) {
+              if (selection.contains(object.position))
+                found.push_back({object.id, scale.to_game(object.position), object.rotation});
+            }
+            return found;
+          }};
+}
+
+}  // namespace
+
+Layout lay_out(const Recipe& recipe, const Loader& loader, Diagnostics& faults) {
+  Layout layout{recipe.read(faults), {}, {}};
+  Settings& settings = layout.settings;
+  check_settings(settings, recipe, faults);
+  if (has_known_kind(faults)) {
+    check_volume(settings, faults);
+    check_tiles(settings, recipe, faults);
+  }
+  apply_mutes(settings);
+  const Scale scale(settings.world_scale);
+  switch (settings.kind) {
+    case Kind::endless:
+      layout.domain = layout.chart = make_plane(settings.spacing, scale);
+      break;
+    case Kind::planet:
+      layout.domain = layout.chart = make_sphere(settings.radius.value_or(600), settings.spacing, scale);
+      break;
+    case Kind::region:
+      layout.domain = layout.chart = bounded_map(settings, scale, recipe, loader, faults);
+      break;
+    case Kind::tiles:
+      layout.domain = layout.chart = tiles_domain(settings, scale, recipe, faults);
+      break;
+    case Kind::volume:
+      layout.domain = make_octree(voxel_space_of(settings), scale,
+                                  unit(vector_of(settings.volume.up.value_or(Axes{})), DVec3(0, 1, 0)));
+      break;
+  }
+  return layout;
+}
+
+Shape shape_land(const Layout& layout, FieldCompiler& fields, const CompileOptions& options) {
+  const Settings& settings = layout.settings;
+  define_zones(settings.zones, fields);
+  define_climate(settings.climate, fields);
+  if (settings.kind == Kind::volume) return {std::make_shared<VolumeLandform>(layout.domain, settings, fields)};
+
+  Shape shape;
+  if (settings.kind == Kind::tiles) {
+    shape.cells = std::make_shared<cells::CellMap>(*settings.tiles, fields.space.size, fields.seed, fields.loader,
+                                                   fields.diagnostics);
+    define_cell_fields(shape.cells, fields);
+  }
+  const Region::MapSlot maps = fields.whole_map != nullptr ? Region::define_masks(fields) : nullptr;
+  const Field height = fields.stack(settings.height, Path{{"height"}}, Stage::shape);
+  if (maps) {
+    const Region* const earlier = options.earlier != nullptr ? options.earlier->compiled().shape.region.get() : nullptr;
+    shape.region = std::make_shared<Region>(settings, height, maps, fields, Region::Options{options.is_draft, earlier});
+  }
+  shape.landform = std::make_shared<HeightLandform>(layout.chart, height, shape.region, settings, fields.diagnostics);
+  return shape;
+}
+
+Materials compile_materials(const Layout& layout, const Shape& shape, FieldCompiler& fields) {
+  std::vector<MaterialSettings> settings = layout.settings.materials;
+  if (settings.empty()) settings = shape.cells ? default_tile_materials() : shape.landform->default_materials();
+  auto painter = std::make_shared<const Painter>(settings, shape.landform->heights(), fields);
+  Palette palette(settings, fields.loader, fields.diagnostics);
+  return {std::move(settings), std::move(painter), std::move(palette)};
+}
+
+Construction build_on(const Layout& layout, const Shape& shape, const Materials& materials, FieldCompiler& fields) {
+  const Settings& settings = layout.settings;
+  Construction built;
+  built.towns = std::make_shared<Towns>(settings.towns, shape.landform->land_for_towns(settings.towns), fields);
+  built.ground = shape.landform->ground(*built.towns, materials.painter);
+  if (built.ground->heights() == nullptr) return built;
+
+  built.sites =
+      std::make_shared<SitePlanner>(settings.lanes, settings.sites, land_of(layout, shape, materials),
+                                    ground_for_sites(built.ground, shape.region, built.towns, settings), fields);
+  Edits edits = built.ground->edits();
+  built.sites->add_to(edits.earthworks);
+  built.ground = built.ground->with(std::move(edits));
+  return built;
+}
+
+Population populate(const Layout& layout, const Shape& shape, const Materials& materials, const Construction& built,
+                    FieldCompiler& fields) {
+  const Land land = land_of(layout, shape, materials);
+  const Scale& scale = layout.domain->scale();
+  Population made;
+  for (const ScatterSettings& settings : layout.settings.scatter) {
+    const auto rule =
+        std::make_shared<const ScatterRule>(settings, Path{{"scatter"}} / made.scatter.size(), land, fields);
+    made.rules.emplace_back(rule->info(fields), scale, built.ground->scatter(rule));
+    made.scatter.push_back(rule);
+  }
+  if (built.sites) {
+    for (const SiteRule& rule : built.sites->rules()) made.rules.push_back(site_rule(built.sites, rule, scale, fields));
+  }
+  for (const TownRule& rule : built.towns->rules()) made.rules.push_back(town_rule(built.towns, rule, scale));
+  if (shape.cells) add_cell_rules(shape.cells, land, scale, fields, made.rules);
+  return made;
+}
+
+std::shared_ptr<const Ground> apply_recipe_edits(const Layout& layout, const Materials& materials,
+                                                 std::shared_ptr<const Ground> ground, const CompileOptions& options,
+                                                 Diagnostics& faults) {
+  if (ground->voxels() == nullptr) return ground;
+  VolumeSettings settings = layout.settings.volume;
+  // Finding crumbs visits all of the surface.
+  if (options.is_draft) settings.crumbs = 0;
+  Edits edits = ground->edits();
+  edits.bricks =
+      apply_strokes(ground->voxels()->natural(), settings, names_in(materials.palette), options.jobs, faults);
+  return ground->with(std::move(edits));
+}
+
+}  // namespace knoll

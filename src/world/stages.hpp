@@ -1,0 +1,84 @@
+// The stages of compiling, in order. Each is a function from the results of earlier ones to its own, and changes none
+// of those. All work in the recipe's metres. A stage reports its faults and carries on, so that one run finds them all.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "paint/palette.hpp"
+#include "world/domain/height_domain.hpp"
+#include "world/ground/landform.hpp"
+#include "world/water/region.hpp"
+#include "world/world.hpp"
+
+namespace knoll {
+
+namespace cells {
+class CellMap;
+}
+
+/// The settings, with their sizes settled, and the space that they describe.
+struct Layout {
+  Settings settings;
+  std::shared_ptr<const Domain> domain;
+  std::shared_ptr<const HeightDomain> chart;  ///< The same domain if it has a chart, and otherwise null.
+};
+Layout lay_out(const Recipe& recipe, const Loader& loader, Diagnostics& faults);
+
+/// The natural land: its shape, and then erosion, rivers and lakes.
+struct Shape {
+  std::shared_ptr<const Landform> landform;
+  std::shared_ptr<const Region> region = {};         ///< Null unless the steps that see a whole map have run.
+  std::shared_ptr<const cells::CellMap> cells = {};  ///< Null unless it is a tile map.
+};
+Shape shape_land(const Layout& layout, FieldCompiler& fields, const CompileOptions& options);
+
+/// Which material lies where, and how each looks. Sites can ask for a material, so these are compiled before them.
+struct Materials {
+  std::vector<MaterialSettings> settings;  ///< The recipe's, or else the defaults.
+  std::shared_ptr<const Painter> painter;
+  Palette palette;
+};
+Materials compile_materials(const Layout& layout, const Shape& shape, FieldCompiler& fields);
+
+/// What is built, and the ground as it is levelled for that.
+struct Construction {
+  std::shared_ptr<const Towns> towns;
+  std::shared_ptr<const SitePlanner> sites;  ///< Null if the ground has no chart to plan on.
+  std::shared_ptr<const Ground> ground;
+};
+Construction build_on(const Layout& layout, const Shape& shape, const Materials& materials, FieldCompiler& fields);
+
+/// Everything that places objects: the rules of scatter, sites, towns and cells, in that order.
+struct Population {
+  std::vector<ObjectRule> rules;
+  std::vector<std::shared_ptr<const ScatterRule>> scatter;
+};
+Population populate(const Layout& layout, const Shape& shape, const Materials& materials, const Construction& built,
+                    FieldCompiler& fields);
+
+/// The ground after the edits that the recipe itself makes, from which a game's edits start.
+std::shared_ptr<const Ground> apply_recipe_edits(const Layout& layout, const Materials& materials,
+                                                 std::shared_ptr<const Ground> ground, const CompileOptions& options,
+                                                 Diagnostics& faults);
+
+/// What a world keeps of the stages. A world and its edited copies share one.
+struct Compiled {
+  Settings settings;
+  Diagnostics warnings;
+  Shape shape;
+  Palette palette;
+  std::shared_ptr<const Towns> towns;
+  std::shared_ptr<const SitePlanner> sites;
+  Population population;
+  std::shared_ptr<const Ground> ground;  ///< Before any of a game's edits.
+  std::map<std::string, Field> fields;
+  bool is_draft = false;
+
+  mutable std::once_flag identified = {};
+  mutable std::uint64_t identity = 0;  ///< See `World::identity`.
+};
+
+}  // namespace knoll

@@ -1,0 +1,173 @@
+// What stands in the cells of a tile map. Cells choose the spots, and scatter rules seat and pose the objects.
+
+#include <fmt/format.h>
+
+#include "base/limits.hpp"
+#include "place/scatter/scatter.hpp"
+#include "world/heights/height_ground.hpp"
+#include "world/tiles/tile_map.hpp"
+
+namespace knoll {
+namespace {
+
+using cells::Coord;
+
+std::vector<TileObject> default_objects(const TileSettings& tiles) {
+  const double size = tiles.cell_size / 4;
+  std::vector<TileObject> objects{
+      {.name = "trees", .scale = {0.55 * size, 0.85 * size}},
+      {.name = "old trees", .on = "unbreakable", .model = "pine", .weight = {9}, .scale = {size, 1.6 * size}},
+      {.name = "rocks", .on = "unbreakable", .model = "rock", .jitter = 0.3, .scale = {1.6 * size, 2.4 * size}}};
+  objects.reserve(objects.size() + tiles.resources.size());
+  for (const TileResource& resource : tiles.resources)
+    objects.push_back({.name = resource.name, .on = resource.name, .model = "crystal", .scale = {0.8 * size, size}});
+  return objects;
+}
+
+ScatterSettings as_scatter(const TileObject& object, const Path& path, double min_distance) {
+  return {.name = object.name.empty() ? fmt::format("cells {}", path.steps.back()) : object.name,
+          .salt = Seed{"tiles " + salt_of(object.salt, object.name, path)},
+          .model = object.model,
+          .tint = object.tint,
+          .min_distance = min_distance,
+          .density = {object.density},
+          .scale = object.scale,
+          .turn = object.turn,
+          .tilt = object.tilt,
+          .align = object.align};
+}
+
+/// One of the models that the cells of a set draw from.
+struct CellRule {
+  ScatterRule rule;
+  Source weight;
+  std::size_t set;  ///< A cell's value, or `unbreakable` plus the number of a resource.
+  double jitter;
+};
+
+/// `place` is in cells of the map.
+Spot spot_at(const cells::CellMap& map, const Ground& ground, const DVec2& place, Random random) {
+  const DVec3 foot = DVec3(place.x, 0, place.y) * map.design().settings.cell_size;
+  return {ground.heights()->domain().place_of(foot), foot, random};
+}
+
+/// The cells of an entry's set that get that entry, and not another of the set.
+std::vector<Coord> cells_that_draw(const cells::CellMap& map, std::span<const CellRule> entries, const CellRule& entry,
+                                   const cells::Box& box, Scratch& scratch) {
+  const cells::Layers layers = map.read(box);
+  std::vector<Coord> found;
+  std::vector<DVec3> middles;
+  cells::box_of(layers.cells).for_each([&](Coord cell) {
+    const std::size_t resource = cells::at(layers.resources, cell);
+    const bool has_own = resource > 0 && std::ranges::count(entries, cells::unbreakable + resource, &CellRule::set) > 0;
+    if ((has_own ? cells::unbreakable + resource : cells::at(layers.cells, cell)) != entry.set) return;
+    const DVec2 middle = middle_of(found.emplace_back(box.first + cell)) * map.design().settings.cell_size;
+    middles.emplace_back(middle.x, 0, middle.y);
+  });
+  if (found.empty()) return found;
+
+  // Each entry draws an exponential time with its weight as the rate, and the least wins. Their order does not matter.
+  const OwnedPositions positions = positions_at(middles, 2, scratch);
+  Batch batch(positions, scratch);
+  const auto time_of = [&](const CellRule& runner, std::size_t i, float weight) {
+    const double draw = runner.rule.seed().with(found[i].x).with(found[i].y).with("race").share();
+    return weight > 0 ? -exact_log2(1 - draw) / weight : 1e300;
+  };
+  std::vector<double> times(found.size());
+  const std::span<const float> own = batch.values_of(entry.weight);
+  for (std::size_t i = 0; i < found.size(); ++i) times[i] = time_of(entry, i, own[i]);
+  for (const CellRule& rival : entries) {
+    if (rival.set != entry.set || &rival == &entry) continue;
+    const std::span<const float> weights = batch.values_of(rival.weight);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      if (times[i] < 1e300 && time_of(rival, i, weights[i]) < times[i]) times[i] = 1e300;
+    }
+  }
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (times[i] < 1e300) found[kept++] = found[i];
+  }
+  found.resize(kept);
+  return found;
+}
+
+Producer cell_objects(std::shared_ptr<const cells::CellMap> map, std::shared_ptr<const std::vector<CellRule>> entries,
+                      std::size_t index) {
+  return [map = std::move(map), entries = std::move(entries), index](const Ground& ground, const CellBox& rect,
+                                                                     Scratch& scratch) {
+    const CellRule& entry = (*entries)[index];
+    const double per_sample = ground.domain().cell() / map->design().settings.cell_size;
+    // Cells are numbered by their low corners, so the high end is rounded up.
+    const DVec2 end = DVec2(rect.u.high, rect.v.high) * per_sample;
+    const cells::Box box = map->on_map({cells::cell_at(DVec2(rect.u.low, rect.v.low) * per_sample),
+                                        cells::cell_at({std::ceil(end.x), std::ceil(end.y)})});
+    std::vector<Spot> spots;
+    for (const Coord cell : cells_that_draw(*map, *entries, entry, box, scratch)) {
+      const Random random = entry.rule.seed().with(cell.x).with(cell.y);
+      const DVec2 offset(random.with("x").between(-0.49, 0.49), random.with("z").between(-0.49, 0.49));
+      const Spot spot = spot_at(*map, ground, middle_of(cell) + offset * entry.jitter, random);
+      if (rect.contains(spot.place) && ground.edits().cleared.find(cell_key(cell)) == nullptr) spots.push_back(spot);
+    }
+    return entry.rule.place(std::move(spots), ground, scratch);
+  };
+}
+
+ObjectRule start_rule(const std::shared_ptr<const cells::CellMap>& map, const Scale& scale, FieldCompiler& fields) {
+  const TileSettings& tiles = map->design().settings;
+  RuleInfo info{.name = "start", .model = {}, .min_distance = tiles.cell_size * tiles.tile_size, .levels = 4};
+  if (!tiles.start_model.empty())
+    info.model = model_for(tiles.start_model, {}, map->design().seed, fields, cells::tiles_path("start_model"));
+  info.reach = info.model.reach();
+  return {std::move(info), scale, [map](const Ground& ground, const CellBox& rect, Scratch& scratch) {
+            std::vector<Placement> starts;
+            for (std::size_t player = 0; player < map->starts().size(); ++player) {
+              const Random random = map->design().seed.with("start").with(player);
+              const Spot spot = spot_at(*map, ground, middle_of(map->starts()[player]), random);
+              if (rect.contains(spot.place))
+                starts.push_back({random.bits, ground.seat(std::span(&spot, 1), scratch).positions[0]});
+            }
+            return starts;
+          }};
+}
+
+}  // namespace
+
+void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land& land, const Scale& scale,
+                    FieldCompiler& fields, std::vector<ObjectRule>& rules) {
+  const auto entries = std::make_shared<std::vector<CellRule>>();
+  const TileSettings& tiles = map->design().settings;
+  Diagnostics& faults = fields.diagnostics;
+  Names sets{"open", "breakable", "unbreakable"};
+  for (const TileResource& resource : tiles.resources) sets.push_back(resource.name);
+  if (std::ranges::count(rules, "start", &ObjectRule::name) > 0) {
+    faults.push_back({.message = "a rule is named 'start', like the players' starts",
+                      .hint = "give it another name",
+                      .path = {{"kind"}}});
+  }
+  for (const TileObject& object : tiles.objects.empty() ? default_objects(tiles) : tiles.objects) {
+    const Path path = cells::tiles_path("objects") / entries->size();
+    const auto set = static_cast<std::size_t>(std::ranges::find(sets, object.on) - sets.begin());
+    const ScatterRule rule(as_scatter(object, path, std::max(tiles.cell_size, land.cell / 8)), path, land, fields);
+    RuleInfo info = rule.info(fields);
+    const auto report = [&](std::string_view key, std::string message, std::string hint) {
+      faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = path / key});
+    };
+    if (set == sets.size()) report("on", fmt::format("no cells are '{}'", object.on), suggest(object.on, sets));
+    if (info.name == "start" || std::ranges::count(rules, info.name, &ObjectRule::name) > 0) {
+      report("name", fmt::format("another rule is also named '{}'", info.name), "give one of them another name");
+    } else if (std::ranges::count(*entries, rule.seed().bits,
+                                  [](const CellRule& own) { return own.rule.seed().bits; }) > 0) {
+      report("salt", "an earlier rule has the same salt, so their objects would share ids", "give one another salt");
+    }
+    rules.emplace_back(std::move(info), scale, cell_objects(map, entries, entries->size()));
+    entries->push_back({rule, fields.input(object.weight, path / "weight", Stage::shape), set, object.jitter});
+  }
+  rules.push_back(start_rule(map, scale, fields));
+  if (land.sea_level.value_or(-limits::coordinate) <= land.heights.low) return;
+  faults.push_back({.message = "the sea covers some cells, which count as passable all the same",
+                    .hint = "lower 'sea_level', or raise the ground",
+                    .path = {{"sea_level"}},
+                    .severity = Severity::warning});
+}
+
+}  // namespace knoll

@@ -1,0 +1,80 @@
+#include "world/water/water_mesh.hpp"
+
+#include <algorithm>
+
+#include "mesh/grid_mesh.hpp"
+
+namespace knoll {
+
+namespace {
+
+constexpr std::size_t sea_stride = 4;
+
+}  // namespace
+
+Mesh sea_over(const Patch& patch, double level, const DVec3& origin) {
+  const Grid<float>& heights = patch.heights;
+  if (std::ranges::min(heights.values) >= level) return {};
+  const Grid<float> flat((heights.width + sea_stride - 2) / sea_stride + 1,
+                         (heights.rows + sea_stride - 2) / sea_stride + 1);
+  Mesh mesh{.positions = {}, .normals = {}, .indices = grid_triangles(flat)};
+  for (std::size_t row = 0; row < flat.rows; ++row) {
+    for (std::size_t column = 0; column < flat.width; ++column) {
+      const std::size_t i = std::min(row * sea_stride, heights.rows - 1) * heights.width +
+                            std::min(column * sea_stride, heights.width - 1);
+      mesh.positions.emplace_back(patch.surface.positions[i] - origin +
+                                  DVec3(patch.surface.ups[i]) * (level - heights.values[i]));
+      mesh.normals.push_back(patch.surface.ups[i]);
+    }
+  }
+  return mesh;
+}
+
+Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const Scale& scale, const DVec3& origin) {
+  const std::vector<float>& depths = patch.surface.traits.of(Trait::water_depth);
+  if (std::ranges::none_of(depths, [](float depth) { return depth > 0; })) return {};
+  const Grid<float>& heights = patch.heights;
+  const auto surface_at = [&](std::size_t i) {
+    return patch.surface.positions[i] + DVec3(0, scale.to_game(depths[i]), 0);
+  };
+  const double sea = sea_level.value_or(-1e300) + scale.to_game(1e-3);
+  const auto is_wet = [&](std::uint32_t i) { return depths[i] > 0 && surface_at(i).y > sea; };
+
+  Mesh mesh;
+  const std::vector<std::uint32_t> all = grid_triangles(patch.recipe_heights);
+  std::vector<std::uint32_t> numbers(depths.size());
+  for (std::size_t first = 0; first < all.size(); first += 3) {
+    const auto corners = std::span(all).subspan(first, 3);
+    if (std::ranges::none_of(corners, is_wet)) continue;
+    mesh.indices.insert(mesh.indices.end(), corners.begin(), corners.end());
+    for (const std::uint32_t corner : corners) numbers[corner] = 1;
+  }
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (numbers[i] == 0) continue;
+    numbers[i] = static_cast<std::uint32_t>(mesh.positions.size());
+    const std::size_t column = i % heights.width;
+    const std::size_t row = i / heights.width;
+    // Only the water's own slope counts, and not that of the dry ground around.
+    const auto toward = [&](bool is_there, std::size_t other) {
+      if (!is_there) return surface_at(i);
+      return depths[other] > 0 && depths[i] > 0 ? surface_at(other)
+                                                : DVec3(surface_at(other).x, surface_at(i).y, surface_at(other).z);
+    };
+    const DVec3 south = toward(row + 1 < heights.rows, i + heights.width) - toward(row > 0, i - heights.width);
+    const DVec3 east = toward(column + 1 < heights.width, i + 1) - toward(column > 0, i - 1);
+    mesh.positions.emplace_back(surface_at(i) - origin);
+    mesh.normals.emplace_back(unit(cross(south, east), DVec3(0, 1, 0)));
+  }
+  for (std::uint32_t& index : mesh.indices) index = numbers[index];
+  return mesh;
+}
+
+void add_sea(Chunk& chunk, const Patch& patch, double level) {
+  chunk.sea = sea_over(patch, level, chunk.origin);
+  if (chunk.sea.positions.empty()) return;
+  const Grid<float> flat(chunk_cells / sea_stride + 1, chunk_cells / sea_stride + 1);
+  chunk.sea.indices = grid_triangles(flat, 1);
+  chunk.sea_seams = grid_seams(flat);
+}
+
+}  // namespace knoll
