@@ -2,28 +2,63 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "cases.hpp"
 #include "world/settings/presets.hpp"
 
 namespace knoll::bench {
 namespace {
 
-void chunks(benchmark::State& state, std::string_view recipe, int threads) {
-  constexpr std::int64_t side = 16;
-  const World world = world_of(recipe);
-  const Domain& domain = world.domain();
+constexpr std::size_t chunks_a_side = 16;
+
+/// A square of finest chunks, from the world's home to the south-east.
+std::vector<ChunkKey> square_of_chunks(const Domain& domain) {
   std::vector<ChunkKey> keys;
-  for (ChunkKey row = domain.key_at(domain.home(), 0); keys.size() < side * side;
+  for (ChunkKey row = domain.key_at(domain.home(), 0); keys.size() < chunks_a_side * chunks_a_side;
        row = domain.neighbour(row, Side::south)) {
     keys.push_back(row);
-    while (keys.size() % side != 0) keys.push_back(domain.neighbour(keys.back(), Side::east));
+    while (keys.size() % chunks_a_side != 0) keys.push_back(domain.neighbour(keys.back(), Side::east));
   }
+  return keys;
+}
+
+/// The first finest chunks of a volume that have any triangles. Most of its chunks are all air or all rock.
+std::vector<ChunkKey> chunks_with_surface(const World& world) {
+  const Domain& domain = world.domain();
+  std::vector<ChunkKey> keys;
+  Scratch scratch;
+  for (std::vector<ChunkKey> open = domain.roots(domain.home(), 1e9);
+       !open.empty() && keys.size() < chunks_a_side * chunks_a_side;) {
+    const ChunkKey key = open.back();
+    open.pop_back();
+    if (!domain.has(key) || world.ground().is_void(key, scratch)) continue;
+    if (key.level > 0) {
+      std::ranges::copy(domain.children(key), std::back_inserter(open));
+    } else if (!world.generate(key, scratch).ground.indices.empty()) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+void chunks(benchmark::State& state, std::string_view recipe, int threads) {
+  World world = world_of(recipe);
+  const bool has_voxels = world.abilities().has_voxels;
+  const std::vector<ChunkKey> keys = has_voxels ? chunks_with_surface(world) : square_of_chunks(world.domain());
   while (state.KeepRunning()) {
+    if (has_voxels) {
+      // A world caches its voxels, so only a new one shows what they cost.
+      state.PauseTiming();
+      world = world_of(recipe);
+      state.ResumeTiming();
+    }
     benchmark::DoNotOptimize(Jobs{.threads = threads}.for_each("", keys.size(), [&](std::size_t i, Scratch& scratch) {
       benchmark::DoNotOptimize(world.generate(keys[i], scratch));
     }));
   }
-  state.SetItemsProcessed(state.iterations() * side * side);
+  state.SetItemsProcessed(state.iterations() * std::ssize(keys));
 }
 
 /// Every finest chunk of a planet, in samples a second. The argument is its radius.

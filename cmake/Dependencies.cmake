@@ -1,13 +1,19 @@
 find_package(Threads REQUIRED)
 
+# knoll_headers_of(TARGET HEADER [DEFINITIONS...])
+function(knoll_headers_of target header)
+  string(MAKE_C_IDENTIFIER "KNOLL_INCLUDE_${header}" folder)
+  find_path(${folder} ${header} REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include PATH_SUFFIXES utf8cpp)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${${folder}})
+  target_compile_definitions(${target} INTERFACE ${ARGN})
+endfunction()
+
+# These two are only headers, and the names of their CMake targets vary between versions.
+knoll_headers_of(knoll::utfcpp utf8/checked.h)
+knoll_headers_of(knoll::fast_float fast_float/fast_float.h)
+
 if(KNOLL_HEADERS_ONLY)
-  function(knoll_headers_of target header)
-    string(MAKE_C_IDENTIFIER "KNOLL_INCLUDE_${header}" folder)
-    find_path(${folder} ${header} REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include)
-    add_library(${target} INTERFACE IMPORTED)
-    target_include_directories(${target} INTERFACE ${${folder}})
-    target_compile_definitions(${target} INTERFACE ${ARGN})
-  endfunction()
   # Without its library Highway cannot ask the processor, so it uses the instruction set of the compiler's flags.
   knoll_headers_of(hwy::hwy hwy/highway.h HWY_COMPILE_ONLY_STATIC)
   knoll_headers_of(glm::glm glm/glm.hpp)
@@ -24,7 +30,7 @@ endif()
 
 if(KNOLL_TOOLS)
   find_package(PNG REQUIRED)
-  find_package(TIFF 4.5 REQUIRED)
+  find_package(TIFF 4.5 REQUIRED COMPONENTS CXX)
   find_package(OpenEXR 3 REQUIRED)
   find_package(TinyGLTF REQUIRED)
   find_package(nlohmann_json REQUIRED)

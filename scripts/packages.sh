@@ -3,12 +3,13 @@
 # What Knoll needs from Debian or Ubuntu, and how to get it. The other scripts source this from the repository's root.
 
 build_packages=(g++ cmake ninja-build ccache pkg-config
-  libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev
+  libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev libutfcpp-dev libfast-float-dev
   libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libpugixml-dev libcli11-dev
   libmeshoptimizer-dev
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
   qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev glslang-tools gdal-bin
+test_libraries=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev)
+test_packages=("${test_libraries[@]}" glslang-tools gdal-bin
   mono-mcs locales tiled xvfb xauth xdotool assimp-utils openmpi-bin groff-base zsh dpkg-dev file)
 command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
@@ -18,9 +19,30 @@ arm64_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
 importer_packages=(blender python3-numpy godot3 xvfb xauth mypy flake8)
 
+# The packages that decide whether a system is new enough, and their least versions.
+least_versions=(g++=4:12 libtiff-dev=4.5 libhwy-dev=1.0.3)
+
+# Fails if apt offers only too old a version of one of those.
+check_system_age() {
+  local entry offered
+  for entry in "${least_versions[@]}"; do
+    offered=$(LC_ALL=C apt-cache policy "${entry%=*}" 2>/dev/null | awk '$1 == "Candidate:" { print $2; exit }')
+    [[ $offered == [0-9]* ]] && dpkg --compare-versions "$offered" lt "${entry#*=}" || continue
+    echo "This system is too old: Knoll needs ${entry%=*} ${entry#*=} or later, and apt offers $offered." >&2
+    echo "It builds on Debian 12, Ubuntu 24.04, and anything newer. Nothing was installed." >&2
+    return 1
+  done
+}
+
+# One name a line. A package may also stand in for others that a newer system has merged into it.
+installed_packages() {
+  dpkg-query -W -f='${db:Status-Status} ${Package}, ${Provides}\n' | sed -n 's/^installed //p' | tr , '\n' |
+    awk '{ print $1 }'
+}
+
 # need PRESET PACKAGE...: installs those that are missing. Without apt it names them, and lets CMake try.
 need() {
-  local preset=$1 package missing=() as_root=()
+  local preset=$1 package installed missing=() as_root=()
   shift
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     [ -f build/build.ninja ] && return 0
@@ -34,10 +56,12 @@ Trying that now.
 TEXT
     return 0
   fi
+  installed=$(installed_packages)
   for package in "$@"; do
-    dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    grep -qxF -- "$package" <<<"$installed" || missing+=("$package")
   done
   [ ${#missing[@]} -eq 0 ] && return 0
+  check_system_age || return 1
   echo "Installing: ${missing[*]}" >&2
   if [ "$(id -u)" -ne 0 ]; then
     if ! command -v sudo >/dev/null; then
@@ -47,6 +71,7 @@ TEXT
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq >&2 || echo "Could not update the package lists; trying with the old ones." >&2
+  check_system_age || return 1
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }

@@ -6,7 +6,7 @@ if(KNOLL_FAST_DEBUG AND NOT MSVC)
 endif()
 
 # The runtime, which a game links. It touches no file and no graphics interface.
-knoll_part(base PUBLIC glm::glm tl::expected fmt::fmt Threads::Threads PRIVATE hwy::hwy)
+knoll_part(base PUBLIC glm::glm tl::expected fmt::fmt Threads::Threads PRIVATE hwy::hwy knoll::utfcpp knoll::fast_float)
 knoll_part(scene USES base)
 knoll_part(field USES base scene PRIVATE hwy::hwy)
 knoll_part(cells USES base scene field PRIVATE hwy::hwy)
@@ -30,16 +30,19 @@ knoll_part(capi USES base scene recipe cells voxel world stream)
 include(capi/library.cmake)
 
 if(KNOLL_TOOLS)
-  knoll_part(io USES base scene PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
+  knoll_part(io USES base scene PUBLIC nlohmann_json::nlohmann_json
+    PRIVATE PNG::PNG TIFF::TIFF TIFF::CXX OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
   knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)
   knoll_embed(knoll_render shader_files ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
-  knoll_part(bake USES base scene recipe mesh cells world io PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer)
+  knoll_part(reference USES base recipe world io)
+  knoll_part(bake USES base scene recipe mesh cells world io PRIVATE meshoptimizer::meshoptimizer)
   target_compile_definitions(knoll_bake PRIVATE KNOLL_VERSION="${PROJECT_VERSION}")
   knoll_part(view USES base scene cells world stream render)
 endif()
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
   # Checks on the kernel's thousands of inlined references take over ten minutes to compile. Those on memory stay.
-  set_property(SOURCE field/noise_kernel.cpp PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE field/noise_kernel.cpp ${PROJECT_BINARY_DIR}/units/knoll_field/src_field_kernels.cpp
+    PROPERTY COMPILE_OPTIONS
     -fno-sanitize=null,alignment,object-size,pointer-overflow -fno-sanitize-address-use-after-scope)
 endif()

@@ -26,7 +26,7 @@ add_executable(knoll-tests)
 knoll_sources(knoll-tests ${sources})
 target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE
-  knoll knoll_bake knoll_view GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json
+  knoll knoll_bake knoll_view knoll_reference GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json
   pugixml::pugixml)
 if(NOT MSVC)
   target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1>)

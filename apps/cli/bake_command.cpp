@@ -41,9 +41,11 @@ std::string summary_of(const Baked& baked, const Options& options) {
 
 void report(const Baked& baked, const Options& options) {
   print_faults(options, first_few(baked.shortfalls));
-  const std::string share = fmt::format(R"({{"finished": false, "tiles": {}, "written": {}, "found": {}}})",
-                                        baked.tiles, baked.tiles_written, baked.tiles_found);
-  print_remark(options, summary_of(baked, options), baked.manifest.empty() ? share : baked.manifest);
+  // With --json a finished bake prints its manifest, just as the file has it.
+  if (options.json && !baked.manifest.empty()) return print_result({}, baked.manifest, {});
+  print_remark(
+      options, summary_of(baked, options),
+      {{"finished", false}, {"tiles", baked.tiles}, {"written", baked.tiles_written}, {"found", baked.tiles_found}});
 }
 
 /// A large map takes long to compile, so a bake of it that is past a limit is refused first, from a draft.

@@ -12,8 +12,6 @@
 #include <csignal>
 #include <cstdio>
 
-#include "recipe/literal.hpp"
-
 namespace knoll::cli {
 namespace {
 
@@ -64,14 +62,14 @@ void clear_progress() {
   shown_bar.clear();
 }
 
-void print_result(const Options& options, std::string_view text, std::string_view json) {
+void print_result(const Options& options, std::string_view text, const Json& json) {
   clear_progress();
-  const std::string_view chosen = options.json ? json : text;
+  const std::string chosen = options.json ? (json.is_null() ? "" : json_text(json)) : std::string(text);
   put(stdout, chosen);
   if (!chosen.empty() && !chosen.ends_with('\n')) put(stdout, "\n");
 }
 
-void print_remark(const Options& options, std::string_view text, std::string_view json) {
+void print_remark(const Options& options, std::string_view text, const Json& json) {
   print_result(options, options.quiet ? "" : text, json);
 }
 
@@ -82,15 +80,18 @@ void print_faults(const Options& options, const Diagnostics& faults) {
   }
 }
 
-std::string to_json(const Diagnostics& faults) {
-  std::string list;
+Json to_json(const Diagnostics& faults) {
+  Json list = Json::array();
   for (const Diagnostic& fault : faults) {
-    list += fmt::format(
-        R"({}{{"severity": "{}", "file": {}, "line": {}, "column": {}, "path": {}, "message": {}, "hint": {}}})",
-        list.empty() ? "" : ",\n", fault.severity == Severity::error ? "error" : "warning", in_quotes(fault.file),
-        fault.line, fault.column, in_quotes(fault.path.text()), in_quotes(fault.message), in_quotes(fault.hint));
+    list.push_back({{"severity", fault.severity == Severity::error ? "error" : "warning"},
+                    {"file", fault.file},
+                    {"line", fault.line},
+                    {"column", fault.column},
+                    {"path", fault.path.text()},
+                    {"message", fault.message},
+                    {"hint", fault.hint}});
   }
-  return fmt::format(R"({{"ok": {}, "diagnostics": [{}]}})", !has_errors(faults), list);
+  return {{"ok", !has_errors(faults)}, {"diagnostics", list}};
 }
 
 }  // namespace knoll::cli

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/json.hpp"
 #include "options.hpp"
 
 namespace knoll::cli {
@@ -14,13 +15,13 @@ void catch_interrupts();
 Jobs jobs_for(const Options& options);
 void clear_progress();
 
-/// Prints `json` with --json, else `text`.
-void print_result(const Options& options, std::string_view text, std::string_view json);
+/// Prints `json` with --json, unless it is null, and otherwise `text`.
+void print_result(const Options& options, std::string_view text, const Json& json);
 /// The same for news of a file, which --quiet leaves out.
-void print_remark(const Options& options, std::string_view text, std::string_view json);
+void print_remark(const Options& options, std::string_view text, const Json& json);
 void print_faults(const Options& options, const Diagnostics& faults);
 
 /// `{"ok": ..., "diagnostics": [...]}`
-std::string to_json(const Diagnostics& faults);
+Json to_json(const Diagnostics& faults);
 
 }  // namespace knoll::cli

@@ -5,7 +5,6 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "recipe/literal.hpp"
 #include "world/settings/presets.hpp"
 
 namespace knoll::cli {
@@ -122,13 +121,13 @@ knoll render my.toml \-o my.png
 knoll bake my.toml \-o out \-\-target unity
 .fi
 )";
-  print_result(options, text, in_quotes(text));
+  print_result(options, text, text);
   return {};
 }
 
 Status print_completion(const Options& options) {
   const std::string text = options.shell == "zsh" ? zsh_completion() : bash_completion();
-  print_result(options, text, in_quotes(text));
+  print_result(options, text, text);
   return {};
 }
 

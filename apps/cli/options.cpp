@@ -234,6 +234,11 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.command("check", check_recipes, "Report every fault in recipes and their files");
   grammar.world("WORLD", -1);
 
+  grammar.command("upgrade", upgrade_recipe, "Rewrite a recipe in the newest format, with its comments and its world")
+      .add_option("FILE", options.output, "A recipe file")
+      ->required()
+      ->type_name("");
+
   CLI::App& render = grammar.command("render", render_picture, "Draw a picture; needs no display or GPU");
   grammar.world("WORLD");
   grammar.picture("By default 1600x900");

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include "base/limits.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "io/file_loader.hpp"
 #include "io/files.hpp"
 #include "open_world.hpp"
-#include "recipe/literal.hpp"
+#include "reference/reference.hpp"
 #include "world/persist/pack.hpp"
 #include "world/settings/presets.hpp"
 
@@ -13,15 +14,14 @@ namespace knoll::cli {
 
 Status list_presets(const Options& options) {
   std::string text;
-  std::string json;
+  Json json = Json::array();
   for (const EmbeddedFile& preset : presets()) {
     Diagnostics faults;
     const std::string kind = name_of(Recipe::parse(preset.text, "")->read(faults).kind);
     text += fmt::format("{:<13}{:<9}{}\n", preset.name, kind, summary_of(preset));
-    json += fmt::format(R"({}{{"name": "{}", "kind": "{}", "summary": {}}})", json.empty() ? "" : ",\n", preset.name,
-                        kind, in_quotes(summary_of(preset)));
+    json.push_back({{"name", preset.name}, {"kind", kind}, {"summary", summary_of(preset)}});
   }
-  print_result(options, text, "[" + json + "]");
+  print_result(options, text, json);
   return {};
 }
 
@@ -38,9 +38,7 @@ Status write_recipe(const Options& options) {
   draft.is_draft = true;
   return World::compile(source->recipe, file_loader(file.parent_path()), draft)
       .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
-      .map([&] {
-        print_remark(options, "Wrote " + file.string(), fmt::format(R"({{"file": {}}})", in_quotes(file.string())));
-      });
+      .map([&] { print_remark(options, "Wrote " + file.string(), {{"file", file.string()}}); });
 }
 
 Status check_recipes(const Options& options) {
@@ -51,12 +49,32 @@ Status check_recipes(const Options& options) {
     });
     const Diagnostics& found = world ? world->warnings() : world.error();
     all.insert(all.end(), found.begin(), found.end());
-    if (world) print_remark(options, name + ": ok", "");
+    if (world) print_remark(options, name + ": ok", {});
   }
   if (has_errors(all)) return tl::unexpected(all);
   print_faults(options, all);
   print_result(options, "", to_json(all));
   return {};
+}
+
+Status upgrade_recipe(const Options& options) {
+  const std::string& file = options.output;
+  const Result<std::string> bytes = read_file(file, limits::recipe_bytes);
+  if (!bytes) return failure(bytes);
+  if (is_pack(*bytes))
+    return failure(fmt::format("'{}' is a pack, which needs no upgrade", file),
+                   "upgrade its recipe, and pack that again");
+  Result<Recipe> recipe = Recipe::parse(*bytes, file);
+  if (!recipe) return failure(recipe);
+  Diagnostics ignored;
+  const int before = recipe->read(ignored).format;
+  const bool is_old = before < newest_format;
+  return recipe->upgrade().and_then([&] { return is_old ? save_file(file, recipe->text()) : Status(); }).map([&] {
+    print_remark(options,
+                 is_old ? fmt::format("Upgraded {} from format {} to {}", file, before, newest_format)
+                        : fmt::format("{} has the newest format already", file),
+                 {{"file", file}, {"from", before}, {"to", newest_format}});
+  });
 }
 
 Status write_pack(const Options& options) {
@@ -72,20 +90,19 @@ Status write_pack(const Options& options) {
     print_remark(options,
                  fmt::format("Wrote {}: the recipe and {} file{}, in {} bytes", options.output, pack->files,
                              pack->files == 1 ? "" : "s", pack->bytes.size()),
-                 fmt::format(R"({{"file": {}, "files": {}, "bytes": {}}})", in_quotes(options.output), pack->files,
-                             pack->bytes.size()));
+                 {{"file", options.output}, {"files", pack->files}, {"bytes", pack->bytes.size()}});
   });
 }
 
 Status print_reference(const Options& options) {
   const std::string text = recipe_reference();
-  print_result(options, text, in_quotes(text));
+  print_result(options, text, text);
   return {};
 }
 
-Status print_schema(const Options& options) {
-  const std::string schema = recipe_schema();
-  print_result(options, schema, schema);
+Status print_schema(const Options& /*options*/) {
+  // It is JSON with or without --json.
+  print_result({}, recipe_schema(), {});
   return {};
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cstdlib>
 
 #include "bake/store/memory.hpp"
@@ -25,8 +24,10 @@ Status save(const Result<Image>& image, const Options& options, const std::strin
         print_remark(
             options,
             "Wrote " + options.output + (area.empty() ? "" : "\nTo bake the ground in view, use --area " + area),
-            fmt::format(R"({{"file": {}, "width": {}, "rows": {}, "area": {}}})", in_quotes(options.output),
-                        image->width, image->rows, area.empty() ? "null" : in_quotes(area)));
+            {{"file", options.output},
+             {"width", image->width},
+             {"rows", image->rows},
+             {"area", area.empty() ? Json() : Json(area)}});
       });
 }
 
@@ -62,8 +63,7 @@ std::string area_in_view(const World& world, const Shot& shot) {
 
 /// The world's own seed and the numbers after it; after a text, the numbers from 1.
 std::string seed_after(const std::string& seed, int steps) {
-  std::int64_t first = 0;
-  if (literal(Seed{seed}) == seed) std::from_chars(seed.data(), seed.data() + seed.size(), first);
+  const std::int64_t first = number_of(Seed{seed}).value_or(0);
   return steps == 0 ? seed
                     : std::to_string(
                           static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + static_cast<unsigned>(steps)));
@@ -75,7 +75,8 @@ Status print_hash(const Options& options) {
   return open_world(options)
       .and_then([&](const World& world) { return world.hash(jobs_for(options)); })
       .map([&](std::uint64_t hash) {
-        print_result(options, fmt::format("{:016x}", hash), fmt::format(R"({{"hash": "{:016x}"}})", hash));
+        const std::string text = fmt::format("{:016x}", hash);
+        print_result(options, text, {{"hash", text}});
       });
 }
 

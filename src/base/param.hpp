@@ -87,6 +87,7 @@ struct Param {
   bool is_appearance = false;
   bool is_automatic = false;
   bool holds_strokes = false;
+  bool is_shared = false;  ///< In a list with variants, whether every variant has this row.
 
   std::function<Value()> get = {};
   std::function<void(Value)> set = {};

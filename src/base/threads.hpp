@@ -20,6 +20,7 @@ class Threads {
   void start(Work&& work) {
     threads_.emplace_back(std::forward<Work>(work));
   }
+  [[nodiscard]] std::size_t size() const { return threads_.size(); }
   [[nodiscard]] bool empty() const { return threads_.empty(); }
 
  private:

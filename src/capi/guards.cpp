@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <bit>
 #include <new>
+
+#include "base/text.hpp"
 
 namespace knoll::capi {
 namespace {
@@ -30,23 +31,6 @@ Report& last_report() {
 
 /// No struct will ever be so large, so a size beyond it is one that was never set.
 constexpr std::size_t largest_struct = 4096;
-
-bool is_utf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const auto first = static_cast<unsigned char>(text[at++]);
-    if (first < 0x80) continue;
-    const auto following = static_cast<unsigned>(std::countl_one(first) - 1);
-    if (following < 1 || following > 3 || following > text.size() - at) return false;
-    std::uint32_t code = first & (0x3FU >> following);
-    for (const char letter : text.substr(std::exchange(at, at + following), following)) {
-      if (static_cast<unsigned char>(letter) >> 6U != 2) return false;
-      code = code << 6U | (static_cast<unsigned char>(letter) & 0x3FU);
-    }
-    constexpr std::array<std::uint32_t, 4> least{0, 0x80, 0x800, 0x10000};
-    if (code < least[following] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return false;
-  }
-  return true;
-}
 
 }  // namespace
 

@@ -25,14 +25,17 @@ Params describe(TileFill& fill) {
 }
 
 Params describe(TilePaths& paths) {
-  return {
-      param("width", paths.width).limits(0, 64).slider(1, 10).help("In cells; by default `unit_width` and 1.5 more"),
-      param("winding", paths.winding).limits(0, 1).help("0 takes the short way, 1 meanders"),
-      param("fray", paths.fray)
-          .limits(0, 16)
-          .slider(0, 8)
-          .help("Cells over which the growth thins out beside paths and glades, which leaves bays and copses"),
-      param("spurs", paths.spurs).limits(0, 8).help("The mean number of side paths that end within a tile")};
+  return {param("width", paths.width)
+              .limits(0, 64)
+              .slider(1, 10)
+              .automatic()
+              .help("In cells; by default `unit_width` and 1.5 more"),
+          param("winding", paths.winding).limits(0, 1).help("0 takes the short way, 1 meanders"),
+          param("fray", paths.fray)
+              .limits(0, 16)
+              .slider(0, 8)
+              .help("Cells over which the growth thins out beside paths and glades, which leaves bays and copses"),
+          param("spurs", paths.spurs).limits(0, 8).help("The mean number of side paths that end within a tile")};
 }
 
 Params describe(TileGlade& glade) {
@@ -44,6 +47,7 @@ Params describe(TileGlade& glade) {
 
 Params describe(TileAutomaton& automaton) {
   return {param("rule", automaton.rule)
+              .automatic()
               .help("The counts of live neighbours at which a cell is born and survives, as in \"B5-8/S4-8\". By "
                     "default `smooth` follows the majority, and `harden` keeps cells whose neighbours are all alive"),
           choice("neighborhood", automaton.neighbourhood, {"cross", "square", "round", "wide"})
@@ -83,20 +87,27 @@ Params describe(TileType& type) {
   return {
       param("name", type.name).help("What pins call it"),
       choice("form", type.form, tile_form_names())
+          .automatic()
           .help("It gives the keys below their defaults. By default the one that the type is named after, else "
                 "`template` with a grid and `glade` without"),
       param("weight", type.weight)
           .limits(0, 1e6)
           .slider(0, 10)
+          .automatic()
           .help("How often it is chosen, against the other types. By default 1, or 0 for a base"),
-      param("symbol", type.symbol).appearance().help("Its letter in `layout`; by default the first of its name"),
+      param("symbol", type.symbol)
+          .appearance()
+          .automatic()
+          .help("Its letter in `layout`; by default the first of its name"),
       param("fill", type.fill).limits(0, 1).help("Takes the place of `fill.share`"),
       param("glade", type.glade)
           .limits(0, 4)
+          .automatic()
           .help("Multiplies `glade.radius`. By default 1, 0 for a thicket or template, 0.6 for a grove and 1.3 "
                 "for a base"),
       param("richness", type.richness)
           .limits(0, 16)
+          .automatic()
           .help("Multiplies each resource's `deposits`. By default 1, 0 for a thicket or template, 5 for a "
                 "grove and 3 for a base"),
       param("grid", type.grid).help("A template's cells, in the letters of a mark's grid, stretched over the tile")};
@@ -109,7 +120,10 @@ Params describe(TilePin& pin) {
 
 Params describe(TileResource& resource) {
   return {name_param(resource.name).required(),
-          param("symbol", resource.symbol).appearance().help("Its letter in grids; by default the first of its name"),
+          param("symbol", resource.symbol)
+              .appearance()
+              .automatic()
+              .help("Its letter in grids; by default the first of its name"),
           param("deposits", resource.deposits).limits(0, 16).slider(0, 2).help("The mean number in a tile"),
           param("size", resource.size).limits(1, 1024).slider(1, 30).help("Cells in a deposit")};
 }

@@ -18,22 +18,28 @@ Param smoothness_param(Layer& layer) {
 }
 
 Params describe(Layer& layer) {
-  return layer.type->describe_settings(layer.settings) + describe_identity(layer.name, layer.salt) +
-         Params{choice("blend", layer.blend,
-                       {"add", "subtract", "multiply", "min", "max", "replace", "smooth_min", "smooth_max", "union",
-                        "difference", "intersection"})
-                    .help("How it joins the layers before it. By default a source adds, a filter replaces, a solid "
-                          "makes a union and caves make a difference"),
-                smoothness_param(layer),
-                param("mask", layer.mask).limits(0, 1).help("Where it applies: not at all at 0, wholly at 1"),
-                param("mute", layer.mute).help("Leaves the layer out")};
+  Params shared =
+      describe_identity(layer.name, layer.salt) +
+      Params{choice("blend", layer.blend,
+                    {"add", "subtract", "multiply", "min", "max", "replace", "smooth_min", "smooth_max", "union",
+                     "difference", "intersection"})
+                 .automatic()
+                 .help("How it joins the layers before it. By default a source adds, a filter replaces, a solid "
+                       "makes a union and caves make a difference"),
+             smoothness_param(layer),
+             param("mask", layer.mask).limits(0, 1).help("Where it applies: not at all at 0, wholly at 1"),
+             param("mute", layer.mute).help("Leaves the layer out")};
+  for (Param& row : shared) row.is_shared = true;
+  return layer.type->describe_settings(layer.settings) + std::move(shared);
 }
 
 }  // namespace
 
 Params describe_identity(std::string& name, std::optional<Seed>& salt) {
   return {param("name", name).help("What messages and `--set` call it"),
-          param("salt", salt).help("Sets its randomness apart from the rest. By default its name, else its place")};
+          param("salt", salt)
+              .automatic()
+              .help("Sets its randomness apart from the rest. By default its name, else its place")};
 }
 
 Param stack_param(std::string_view key, Stack& stack) {

@@ -68,6 +68,7 @@ Params describe(StrokeSettings& stroke) {
       param("radius", stroke.radius)
           .limits(1e-6, 1e8)
           .slider(1, 500)
+          .automatic()
           .help("In metres, 30 by default. On a planet in degrees of arc, 5 by default, so that it keeps its place"),
       param("softness", stroke.softness).limits(0, 1).help("The share of the radius over which the brush fades"),
       param("strength", stroke.strength).limits(0, 1).help("How far the brush does its work")};

@@ -15,6 +15,7 @@ Params describe(WarpSettings& warp) {
               .limits(1e-3, 1e9)
               .slider(10, 5000)
               .works_with("warp")
+              .automatic()
               .help("Size of the swirls. By default it follows the pattern's own size"),
           param("warp_octaves", warp.octaves)
               .limits(1, limits::octaves)

@@ -134,6 +134,7 @@ Params describe(ErosionSettings& settings) {
           .unit("m")
           .limits(0.1, 1e7)
           .slider(20, 4000)
+          .automatic()
           .help("The width of the valleys that it starts from. Smaller ones wear the land down further. By default an "
                 "eighth of the map"),
       param("talus_angle", settings.talus_angle)

@@ -158,6 +158,7 @@ Params describe(LakeSettings& settings) {
           .unit("m")
           .limits(0.1, 1e7)
           .slider(20, 1000)
+          .automatic()
           .help("About how wide the first of those is; the others are smaller. By default a twelfth of the map"),
       param("depth", settings.depth).unit("m").limits(0.1, 1e4).slider(1, 40).help("About how deep they are"),
       param("min_depth", settings.min_depth)
@@ -169,6 +170,7 @@ Params describe(LakeSettings& settings) {
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 200)
+          .automatic()
           .help("Nor does one smaller than a square of this side. By default a sixtieth of the map"),
   };
 }

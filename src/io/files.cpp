@@ -5,9 +5,11 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 
 #ifndef _WIN32
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -21,17 +23,33 @@ struct Closer {
 };
 using File = std::unique_ptr<std::FILE, Closer>;
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
-  const File file(std::fopen(path.string().c_str(), "wb"));
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || std::fflush(file.get()) != 0) {
-    return last_error();
-  }
+/// Writes the file and syncs it. A fault names `shown`.
+Status write_through(const fs::path& path, const fs::path& shown, const Fill& fill) {
+  errno = 0;
+  std::ofstream stream(path, std::ios::binary);
+  const Status status = stream ? fill(stream) : Status();
+  if (stream) stream.close();
+  if (!stream) return file_failure("write", shown, last_error());
+  if (!status) return status;
 #ifndef _WIN32
-  if (fsync(fileno(file.get())) != 0 && errno != EINVAL) return last_error();
+  // A pipe or a device has nothing to sync, and opening it again might wait for ever.
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return {};
+  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (file < 0 || (fsync(file) != 0 && errno != EINVAL)) error = last_error();
+  if (file >= 0) close(file);
+  if (error) return file_failure("write", shown, error);
 #endif
   return {};
+}
+
+Fill with_bytes(std::string_view bytes) {
+  return [bytes](std::ostream& stream) {
+    stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    return Status();
+  };
 }
 
 }  // namespace
@@ -58,10 +76,9 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
-Status write_file(const fs::path& path, std::string_view bytes) {
-  if (const std::error_code error = write_bytes(path, bytes)) return file_failure("write", path, error);
-  return {};
-}
+Status write_stream(const fs::path& path, const Fill& fill) { return write_through(path, path, fill); }
+
+Status write_file(const fs::path& path, std::string_view bytes) { return write_stream(path, with_bytes(bytes)); }
 
 Status save_file(const fs::path& path, std::string_view bytes) {
   std::error_code error;
@@ -72,12 +89,13 @@ Status save_file(const fs::path& path, std::string_view bytes) {
   if (error) return file_failure("write", path, error);
 
   const fs::path draft = target.parent_path() / ("." + target.filename().string() + ".knoll-draft");
-  error = write_bytes(draft, bytes);
-  if (!error) fs::rename(draft, target, error);
-  if (!error) return {};
-  std::error_code ignored;
-  fs::remove(draft, ignored);
-  return file_failure("write", path, error);
+  Status status = write_through(draft, path, with_bytes(bytes));
+  if (std::error_code ignored; status && fs::exists(target, ignored))
+    fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
+  if (status) fs::rename(draft, target, error);
+  if (error) status = file_failure("write", path, error);
+  if (!status) fs::remove(draft, error);
+  return status;
 }
 
 }  // namespace knoll

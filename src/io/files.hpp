@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,10 @@ namespace knoll {
 /// Refuses a file of more than `limit` bytes without reading it all.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 
-/// Writes straight to the path, and through to the disk.
+using Fill = std::function<Status(std::ostream&)>;
+
+/// Writes what `fill` gives straight to the path, and waits until it is on the disk.
+Status write_stream(const std::filesystem::path& path, const Fill& fill);
 Status write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Writes beside the path and then renames, so that a failure or a kill leaves the earlier file whole.

@@ -3,12 +3,12 @@
 #include <tiffio.h>
 
 #include <array>
-#include <charconv>
 #include <cstring>
 #include <span>
 #include <string>
 
 #include "base/diagnostic.hpp"
+#include "base/text.hpp"
 #include "io/geography.hpp"
 
 namespace knoll {
@@ -58,14 +58,8 @@ std::span<const T> values_of(TIFF* file, Tag tag, TIFFDataType type) {
 
 std::string_view text_of(TIFF* file, Tag tag) {
   const std::span<const char> letters = values_of<char>(file, tag, TIFF_ASCII);
-  return {letters.data(), letters.size()};
-}
-
-std::optional<double> number_in(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
-  double number = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc()) return std::nullopt;
-  return number;
+  const std::string_view text(letters.data(), letters.size());
+  return text.substr(0, text.find('\0'));
 }
 
 /// The first band's item with a role, in GDAL's `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
@@ -149,9 +143,9 @@ GeoTags read_geo_tags(tiff* file, std::size_t width, std::size_t rows) {
   GeoTags tags;
   const std::string_view metadata = text_of(file, Tag::gdal_metadata);
   const double height_unit = metres_in_height_unit(file, metadata);
-  tags.scale = number_in(metadata_item(metadata, "scale")).value_or(1) * height_unit;
-  tags.offset = number_in(metadata_item(metadata, "offset")).value_or(0) * height_unit;
-  tags.nodata = number_in(text_of(file, Tag::gdal_nodata));
+  tags.scale = parse_float(metadata_item(metadata, "scale")).value_or(1) * height_unit;
+  tags.offset = parse_float(metadata_item(metadata, "offset")).value_or(0) * height_unit;
+  tags.nodata = parse_float(text_of(file, Tag::gdal_nodata));
 
   std::uint16_t orientation = ORIENTATION_TOPLEFT;
   TIFFGetField(file, TIFFTAG_ORIENTATION, &orientation);

@@ -2,21 +2,22 @@
 
 #include <tiffio.h>
 
+#include <tiffio.hxx>
+
 #include <algorithm>
-#include <cerrno>
 #include <memory>
 
-#include "io/file_stream.hpp"
 #include "io/files.hpp"
 
 namespace knoll {
 
-Status write_tiff(const std::filesystem::path& path, const Grid<float>& grid) {
+namespace {
+
+Status encode_tiff(const Grid<float>& grid, std::ostream& stream) {
   TIFFSetErrorHandler(nullptr);
   TIFFSetWarningHandler(nullptr);
-  const auto failed = [&] { return file_failure("write", path, {errno != 0 ? errno : EIO, std::generic_category()}); };
-  errno = 0;
-  const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen(path.string().c_str(), "wl"), TIFFClose);
+  const auto failed = [] { return failure("libtiff could not encode the heights"); };
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFStreamOpen("heights", &stream), TIFFClose);
   if (!file) return failed();
   TIFFSetField(file.get(), TIFFTAG_IMAGEWIDTH, static_cast<std::uint32_t>(grid.width));
   TIFFSetField(file.get(), TIFFTAG_IMAGELENGTH, static_cast<std::uint32_t>(grid.rows));
@@ -32,7 +33,13 @@ Status write_tiff(const std::filesystem::path& path, const Grid<float>& grid) {
     if (TIFFWriteScanline(file.get(), line.data(), row, 0) < 0) return failed();
   }
   if (TIFFFlush(file.get()) == 0) return failed();
-  return sync_file(path);
+  return {};
+}
+
+}  // namespace
+
+Status write_tiff(const std::filesystem::path& path, const Grid<float>& grid) {
+  return write_stream(path, [&](std::ostream& stream) { return encode_tiff(grid, stream); });
 }
 
 }  // namespace knoll

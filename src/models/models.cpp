@@ -152,7 +152,7 @@ Names built_in_model_names() {
 }
 
 std::optional<Model> make_model(std::string_view name, std::optional<Color> tint, Random seed) {
-  const auto* const design = std::ranges::find(designs, name, &Design::name);
+  const auto design = std::ranges::find(designs, name, &Design::name);
   if (design == designs.end()) return std::nullopt;
   const auto build = [&](bool is_near) {
     MeshBuilder make(seed.with("model"));

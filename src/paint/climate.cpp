@@ -20,6 +20,7 @@ Params describe(Climate& climate) {
               .unit("m")
               .limits(1e-3, 1e9)
               .slider(100, 1e5)
+              .automatic()
               .help("Size of the wet and dry regions. By default 0.8 of a planet's radius, else 3,000"),
           param("pole_distance", climate.pole_distance)
               .unit("m")

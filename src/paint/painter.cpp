@@ -10,6 +10,7 @@ Params describe(MaterialSettings& material) {
   const Params appearance{
       choice("texture", material.texture, built_in_texture_names())
           .appearance()
+          .automatic()
           .help("A built-in texture set. By default the one that the material is named after, else `dirt`"),
       file_param("color_map", material.color_map)
           .appearance()
@@ -33,6 +34,7 @@ Params describe(MaterialSettings& material) {
           .limits(1e-3, 1e8)
           .slider(5, 1000)
           .appearance()
+          .automatic()
           .help("Its size from afar. By default 13 times `texture_scale`"),
       param("relief", material.relief).limits(0, 4).slider(0, 2).appearance().help("Strength of the texture's bumps"),
   };

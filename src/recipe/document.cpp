@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "recipe/encoding.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/syntax.hpp"
 

@@ -1,11 +1,10 @@
 #include "recipe/index.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "base/limits.hpp"
-#include "recipe/encoding.hpp"
+#include "recipe/literal.hpp"
 #include "recipe/syntax.hpp"
 
 namespace knoll {
@@ -175,31 +174,6 @@ std::vector<Span> elements_of(std::string_view text, Span array) {
   std::vector<Span> spans;
   Scanner(text, array.begin).array(nullptr, 0, &spans);
   return spans;
-}
-
-std::string unquoted(std::string_view written) {
-  if (written.size() < 2 || (written[0] != '"' && written[0] != '\'')) return std::string(written);
-  const std::string_view inner = written.substr(1, written.size() - 2);
-  if (written[0] == '\'') return std::string(inner);
-  std::string text;
-  for (std::size_t at = 0; at < inner.size(); ++at) {
-    if (inner[at] != '\\' || at + 1 == inner.size()) {
-      text += inner[at];
-      continue;
-    }
-    const char kind = inner[++at];
-    if (kind == 'u' || kind == 'U') {
-      const std::string_view digits = inner.substr(at + 1, kind == 'u' ? 4 : 8);
-      std::uint32_t code = 0;
-      std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
-      append_utf8(text, code);
-      at += digits.size();
-    } else {
-      const std::size_t known = std::string_view("btnfr").find(kind);
-      text += known == std::string_view::npos ? kind : std::string_view("\b\t\n\f\r")[known];
-    }
-  }
-  return text;
 }
 
 }  // namespace knoll

@@ -50,7 +50,4 @@ Index index_toml(std::string_view text);
 /// The values in the array at `array`.
 std::vector<Span> elements_of(std::string_view text, Span array);
 
-/// The text that a quoted or bare key, or a string on one line, stands for.
-std::string unquoted(std::string_view written);
-
 }  // namespace knoll

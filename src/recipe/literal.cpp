@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <locale>
 #include <sstream>
 
 #include "base/exact.hpp"
+#include "recipe/syntax.hpp"
 
 namespace knoll {
 namespace {
@@ -27,11 +27,7 @@ struct Writer {
     return level.is_share ? fmt::format("\"{:.12g}%\"", level.amount * 100) : (*this)(level.amount);
   }
 
-  std::string operator()(const Seed& seed) const {
-    std::int64_t number = 0;
-    std::from_chars(seed.text.data(), seed.text.data() + seed.text.size(), number);
-    return std::to_string(number) == seed.text ? seed.text : in_quotes(seed.text);
-  }
+  std::string operator()(const Seed& seed) const { return number_of(seed) ? seed.text : in_quotes(seed.text); }
 
   std::string operator()(const Color& color) const {
     std::string hex = "#";
@@ -54,17 +50,20 @@ struct Writer {
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
-  std::string written = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < 0x20 || code == 0x7F) {
-      written += fmt::format("\\u{:04x}", code);
-      continue;
-    }
-    if (letter == '"' || letter == '\\') written += '\\';
-    written += letter;
-  }
-  return written + '"';
+  // The formatter would turn stray bytes into letters. Left as they are, the reader of the recipe refuses them.
+  if (!is_utf8(text)) return fmt::format("\"{}\"", text);
+  std::ostringstream written;
+  written.exceptions(std::ios::badbit);
+  written << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return written.str();
+}
+
+std::string unquoted(std::string_view written) {
+  if (written.size() < 2 || (written[0] != '"' && written[0] != '\'')) return std::string(written);
+  const std::string_view inner = written.substr(1, written.size() - 2);
+  if (!inner.starts_with(written[0]) && inner.find('\\') == std::string_view::npos) return std::string(inner);
+  const Result<toml::table> table = parse_toml(fmt::format("text = {}", written));
+  return table ? (*table)["text"].value_or(std::string(inner)) : std::string(inner);
 }
 
 std::string key_literal(std::string_view key) {
@@ -90,13 +89,10 @@ Path parse_path(std::string_view text) {
   return path;
 }
 
-std::optional<double> parse_number(std::string_view text) {
-  // Some standard libraries still lack from_chars for doubles.
-  std::istringstream stream{std::string(text)};
-  stream.imbue(std::locale::classic());
-  double number = 0;
-  if (!(stream >> number) || !(stream >> std::ws).eof()) return std::nullopt;
-  return number;
+std::optional<std::int64_t> number_of(const Seed& seed) {
+  std::int64_t number = 0;
+  std::from_chars(seed.text.data(), seed.text.data() + seed.text.size(), number);
+  return std::to_string(number) == seed.text ? std::optional(number) : std::nullopt;
 }
 
 std::optional<std::size_t> parse_position(std::string_view step) {

@@ -72,24 +72,9 @@ std::string likely_cause(std::string_view whole_line, std::string_view descripti
   return "check that quotes and brackets are closed, and that commas stand between the items";
 }
 
-/// toml++ allocates inside functions that may not throw, where running out of memory would end the program. This asks
-/// beforehand for more than it will need, and so throws in its place.
-void try_memory_for(std::string_view text) {
-  std::size_t bytes = 16'384 + 4 * text.size();
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    // A dot makes a table, unless it is that of a number before a comma or a bracket.
-    const std::size_t end = text[at] == '.' ? std::min(text.find_first_not_of("0123456789", at + 1), text.size()) : at;
-    const bool is_key_dot = text[at] == '.' && (end == text.size() || (text[end] != ',' && text[end] != ']'));
-    if (text[at] == ',') bytes += 144;
-    if (text[at] == '=' || text[at] == '[' || text[at] == '{' || is_key_dot) bytes += 256;
-  }
-  ::operator delete(::operator new(bytes));
-}
-
 }  // namespace
 
 Result<toml::table> parse_toml(std::string_view text) {
-  try_memory_for(text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

@@ -28,6 +28,7 @@ Params describe(Look& look) {
           .unit("m")
           .limits(0.1, 1e10)
           .slider(500, 50'000)
+          .automatic()
           .help("How far one sees through haze at its thickest. In a region, by default at least four times its width"),
       param("haze_height", look.haze_height)
           .unit("m")
@@ -42,6 +43,7 @@ Params describe(Look& look) {
           .unit("m")
           .limits(0.01, 1e7)
           .slider(10, 30'000)
+          .automatic()
           .help("Over what height the atmosphere thins out. By default 20 km, or a twentieth of a planet's radius if "
                 "that is less"),
       param("stars", look.stars).limits(0, 20).slider(0, 3).help("Brightness of the stars, where the sky is dark"),
@@ -75,6 +77,7 @@ Params describe(Look& look) {
           .unit("m")
           .limits(1, 1e9)
           .slider(500, 100'000)
+          .automatic()
           .help("How far ground is drawn. By default as far as haze lets one see"),
   };
 }

@@ -1,5 +1,6 @@
 // Numbers that stand for a whole world.
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "base/float_mode.hpp"
@@ -9,10 +10,23 @@
 namespace knoll {
 namespace {
 
+/// A value as a world's identity has it. Saved edit logs hold that identity, so this may never change.
+std::string identity_text(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (text == nullptr) return literal(value);
+  std::string written = "\"";
+  for (const char letter : *text) {
+    const bool is_control = static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
+    if (letter == '"' || letter == '\\') written += '\\';
+    written += is_control ? fmt::format("\\u{:04x}", int{letter}) : std::string(1, letter);
+  }
+  return written + '"';
+}
+
 /// Keys at their defaults are left out, so that a key which a later version adds changes nothing.
 void add_value(const Param& param, const Params& defaults, Digest& digest) {
-  const std::string value = literal(param.get());
-  if (value == literal(find_param(defaults, param.key)->get())) return;
+  const std::string value = identity_text(param.get());
+  if (value == identity_text(find_param(defaults, param.key)->get())) return;
   digest.add(param.key);
   digest.add(value);
 }

@@ -5,11 +5,19 @@
 
 #include "base/exact.hpp"
 #include "base/jobs.hpp"
+#include "place/earthworks/earthworks.hpp"
 #include "scene/color.hpp"
 #include "support/worlds.hpp"
 
 namespace knoll::test {
 namespace {
+
+TEST(Assertions, AreOnInTheLibrariesUnderTest) {
+  std::vector<float> too_few(1);
+  const std::vector<DVec3> points(2);
+  Scratch scratch;
+  EXPECT_DEATH(Earthworks().level({points, too_few}, scratch), "earthworks.cpp.*batch.values.size");
+}
 
 TEST(Exact, AgreesWithTheStandardLibrary) {
   for (int i = -2000; i <= 2000; ++i) {

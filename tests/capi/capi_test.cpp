@@ -17,6 +17,7 @@
 #include <thread>
 #include <tuple>
 
+#include "base/threads.hpp"
 #include "support/system.hpp"
 
 namespace knoll::test {
@@ -366,7 +367,7 @@ TEST(CApi, ARegionIsMadeOnTheHostsJobsAndHasRivers) {
       "height = [{type = 'noise', scale = 500, amplitude = 30}, {type = 'constant', value = 50}, {type = 'falloff'}]");
   struct Host {
     std::vector<knoll_job*> late;
-    std::vector<std::jthread> threads;
+    knoll::Threads threads;
     int reports_left = 1 << 30;
   } host;
   knoll_world_options options = world_options();
@@ -375,7 +376,7 @@ TEST(CApi, ARegionIsMadeOnTheHostsJobsAndHasRivers) {
   options.submit = [](void* user, knoll_job* job) {
     Host& own = *static_cast<Host*>(user);
     if (own.threads.size() > own.late.size()) return own.late.push_back(job);
-    own.threads.emplace_back(knoll_job_run, job);
+    own.threads.start([job] { knoll_job_run(job); });
   };
   options.progress = [](void* user, const char*, double) {
     return static_cast<Host*>(user)->reports_left-- > 0 ? 1 : 0;

@@ -6,6 +6,8 @@
 #include <set>
 #include <thread>
 
+#include "base/threads.hpp"
+
 namespace {
 
 constexpr const char* shared_recipe =
@@ -13,15 +15,15 @@ constexpr const char* shared_recipe =
     "lanes.width = 6\nsites = [{name = 'post', count = 1}]\nmaterials = [{name = 'sand'}]";
 
 /// A job system with a thread for each job.
-class Threads {
+class HostJobs {
  public:
   static void submit(void* user, knoll_job* job) {
-    static_cast<Threads*>(user)->threads_.emplace_back([job] { EXPECT_EQ(knoll_job_run(job), KNOLL_OK); });
+    static_cast<HostJobs*>(user)->threads_.start([job] { EXPECT_EQ(knoll_job_run(job), KNOLL_OK); });
   }
   [[nodiscard]] std::size_t count() const { return threads_.size(); }
 
  private:
-  std::vector<std::jthread> threads_;
+  knoll::Threads threads_;
 };
 
 /// Streams until all is shown, and returns the ids of the objects that are.
@@ -45,20 +47,20 @@ std::multiset<std::uint64_t> objects_shown(knoll::Streamer& streamer, std::map<s
 }
 
 TEST(CApiThreads, EditsQueriesAndStreamersShareAWorld) {
-  Threads jobs;
+  HostJobs jobs;
   knoll::World world(knoll::Recipe::load(shared_recipe));
   knoll_streamer_options options = knoll::streamer_options();
-  options.submit = Threads::submit;
+  options.submit = HostJobs::submit;
   options.user = &jobs;
   std::array streamers{knoll::Streamer(world), knoll::Streamer(world, options)};
   std::array<std::map<std::uint64_t, knoll::Chunk>, 2> shown;
   std::array<std::vector<knoll_object>, 2> granted;
   {
-    std::vector<std::jthread> threads;
+    knoll::Threads threads;
     for (std::size_t i = 0; i < 2; ++i) {
-      threads.emplace_back([&, i] { objects_shown(streamers[i], shown[i]); });
-      threads.emplace_back([&, i] { granted[i] = world.request_sites("post", {{0, 0, 0}, {120, 120}}, 2); });
-      threads.emplace_back([&, i] {
+      threads.start([&, i] { objects_shown(streamers[i], shown[i]); });
+      threads.start([&, i] { granted[i] = world.request_sites("post", {{0, 0, 0}, {120, 120}}, 2); });
+      threads.start([&, i] {
         EXPECT_TRUE(world.cast_ray({5, 50, 5}, {1, -1, 0}, 500));
         EXPECT_FALSE(world.lanes({{0, 0, 0}, {100, 100}}).empty());
         EXPECT_FALSE(world.save_edits().empty());
@@ -80,9 +82,9 @@ TEST(CApiThreads, EditsQueriesAndStreamersShareAWorld) {
 }
 
 TEST(CApiThreads, HandlesAndJobsOutliveWhatMadeThem) {
-  Threads jobs;
+  HostJobs jobs;
   knoll_streamer_options options = knoll::streamer_options();
-  options.submit = Threads::submit;
+  options.submit = HostJobs::submit;
   options.user = &jobs;
   std::map<std::uint64_t, knoll::Chunk> shown;
   {

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "base/threads.hpp"
 #include "cells/cell_map.hpp"
 #include "cells/walk.hpp"
 
@@ -197,9 +198,9 @@ TEST(Tiles, AreTheSameInAnyOrderAndOnAnyThread) {
   const auto map = map_of({}, {}, 3);
   cells::Bytes pieced = cells::grid_for<std::uint8_t>(box);
   {
-    std::vector<std::jthread> threads;
+    knoll::Threads threads;
     Box::square({}, 4).for_each([&](Coord piece) {
-      threads.emplace_back([&, corner = box.end - (piece + Coord{1, 1}) * 40] {
+      threads.start([&, corner = box.end - (piece + Coord{1, 1}) * 40] {
         paste(map->read(Box::square(corner, 40)).cells, corner, pieced, box.first);
       });
     });

@@ -32,7 +32,7 @@ std::vector<Block> blocks_in(const fs::path& page) {
 }
 
 std::vector<fs::path> pages() {
-  std::vector<fs::path> found{source_path("README.md")};
+  std::vector<fs::path> found{source_path("README.md"), source_path("CHANGELOG.md")};
   for (const auto& entry : fs::directory_iterator(source_path("docs"))) {
     if (entry.path().extension() == ".md") found.push_back(entry.path());
   }

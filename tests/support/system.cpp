@@ -21,8 +21,8 @@ fs::path source_path(const std::string& relative) {
 }
 
 fs::path data_path(const std::string& relative) {
-  const char* root = std::getenv("KNOLL_TEST_DATA");
-  const fs::path path = (root != nullptr ? fs::path(root) : source_path("../shared/data")) / relative;
+  if (const char* root = std::getenv("KNOLL_TEST_DATA")) return fs::path(root) / relative;
+  const fs::path path = source_path("../shared/data") / relative;
   return fs::exists(path) ? path : fs::path();
 }
 

@@ -11,7 +11,8 @@ namespace fs = std::filesystem;
 
 /// A path in the repository. CTest says where that is; otherwise it is the working folder.
 fs::path source_path(const std::string& relative);
-/// A public test file, or an empty path if there is none. KNOLL_TEST_DATA names their folder.
+/// A public test file, or an empty path if there is none. If KNOLL_TEST_DATA names their folder, the path is never
+/// empty, so that a missing file fails its test and does not skip it.
 fs::path data_path(const std::string& relative);
 /// A program that was built beside the tests, quoted for the shell.
 std::string program(const std::string& name);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reference/reference.hpp"
 #include "world/world.hpp"
 
 namespace knoll::test {

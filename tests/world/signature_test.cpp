@@ -71,6 +71,7 @@ TEST(Reference, DescribesEveryKey) {
   const std::string page = recipe_reference();
   const std::function<void(const Params&)> check = [&](const Params& params) {
     for (const Param& param : params) {
+      EXPECT_FALSE(param.summary.empty()) << param.key;
       EXPECT_THAT(page, testing::HasSubstr(std::string(param.summary))) << param.key;
       if (param.type == ParamType::table) check(param.members());
       if (param.type == ParamType::named) check({param.by_name("a")});

@@ -149,18 +149,18 @@ void ExportDialog::start() {
   progress_->setValue(0);
   progress_->show();
   tell("Starting…");
-  thread_ = std::jthread([this, recipe = session_.recipe(), folder = session_.folder(),
-                          earlier = session_.version()->ground, wanted = options()](const std::stop_token& stop) {
+  thread_.start([this, recipe = session_.recipe(), folder = session_.folder(), earlier = session_.version()->ground,
+                 wanted = options()] {
     const Jobs jobs{.progress = [&](std::string_view stage, double share) {
       QMetaObject::invokeMethod(this, [this, title = qt(stage), share] {
         tell(title + "…");
         progress_->setValue(static_cast<int>(100 * share));
       });
-      return !stop.stop_requested();
+      return !thread_.is_stopping();
     }};
     const Result<Baked> baked = compile_and_bake(recipe, folder, earlier, wanted, jobs);
     QMetaObject::invokeMethod(this,
-                              [this, baked, was_cancelled = stop.stop_requested()] { finish(baked, was_cancelled); });
+                              [this, baked, was_cancelled = thread_.is_stopping()] { finish(baked, was_cancelled); });
   });
 }
 

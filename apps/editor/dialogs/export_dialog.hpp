@@ -2,9 +2,9 @@
 
 #include <QDialog>
 #include <map>
-#include <thread>
 
 #include "bake/bake.hpp"
+#include "base/background_thread.hpp"
 #include "session/session.hpp"
 
 class QCheckBox;
@@ -47,7 +47,7 @@ class ExportDialog final : public QDialog {
   QPushButton* close_;
   QPushButton* export_;
   bool is_baking_ = false;
-  std::jthread thread_;
+  BackgroundThread thread_;
 };
 
 }  // namespace knoll::editor

@@ -11,21 +11,21 @@ namespace knoll::editor {
 Thumbnailer::Thumbnailer() : enter_gl_(gl_for_thread()) {}
 
 void Thumbnailer::order(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done) {
-  if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
-  const std::scoped_lock lock(mutex_);
+  if (!thread_.is_started()) thread_.start([this] { run(); });
+  const auto lock = thread_.lock();
   orders_.push_back({std::move(recipe), folder, size, std::move(done), batch_});
-  wake_.notify_one();
+  thread_.wake();
 }
 
 void Thumbnailer::cancel() {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = thread_.lock();
   orders_.clear();
   ++batch_;
 }
 
-QImage Thumbnailer::take(const Order& order, RendererCache& renderers, const std::stop_token& stop) {
+QImage Thumbnailer::take(const Order& order, RendererCache& renderers) {
   const Jobs jobs{
-      .progress = [&](std::string_view, double) { return !stop.stop_requested() && order.batch == batch_; }};
+      .progress = [&](std::string_view, double) { return !thread_.is_stopping() && order.batch == batch_; }};
   const Result<World> world = World::compile(order.recipe, file_loader(file_path(order.folder)),
                                              {.jobs = jobs, .is_draft = true, .max_memory = available_memory()});
   if (!world) return {};
@@ -38,17 +38,17 @@ QImage Thumbnailer::take(const Order& order, RendererCache& renderers, const std
       .value_or(QImage());
 }
 
-void Thumbnailer::run(const std::stop_token& stop) {
+void Thumbnailer::run() {
   const Result<std::shared_ptr<void>> context = enter_gl_();
   RendererCache renderers;
-  std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [&] { return !orders_.empty(); }) && !stop.stop_requested()) {
+  auto lock = thread_.lock();
+  while (thread_.wait(lock, [&] { return !orders_.empty(); })) {
     const Order order = std::move(orders_.front());
     orders_.pop_front();
     lock.unlock();
     QImage picture;
     try {
-      if (context) picture = take(order, renderers, stop);
+      if (context) picture = take(order, renderers);
     } catch (const std::bad_alloc&) {
       picture = {};
     }

@@ -2,10 +2,9 @@
 
 #include <QImage>
 #include <QObject>
-#include <condition_variable>
 #include <deque>
-#include <thread>
 
+#include "base/background_thread.hpp"
 #include "view/live/renderer_cache.hpp"
 
 namespace knoll::editor {
@@ -20,7 +19,7 @@ class Thumbnailer final : public QObject {
   /// No `done` of an earlier order runs after this.
   void cancel();
   /// Waits for the picture that is being taken.
-  void stop() { thread_ = {}; }
+  void stop() { thread_.stop(); }
 
  private:
   struct Order {
@@ -31,15 +30,13 @@ class Thumbnailer final : public QObject {
     std::uint64_t batch;
   };
 
-  void run(const std::stop_token& stop);
-  QImage take(const Order& order, RendererCache& renderers, const std::stop_token& stop);
+  void run();
+  QImage take(const Order& order, RendererCache& renderers);
 
   EnterGl enter_gl_;
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
   std::deque<Order> orders_;
   std::atomic<std::uint64_t> batch_ = 0;
-  std::jthread thread_;
+  BackgroundThread thread_;
 };
 
 }  // namespace knoll::editor

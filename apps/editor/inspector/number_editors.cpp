@@ -50,7 +50,7 @@ auto widener(const Param& param) {
 NumberRow* row_for(const Param& param, const Binding& binding, const Range& range, const QString& prefix = {}) {
   auto* row = new NumberRow(prefix, param.type == ParamType::integer);
   row->set_range(range, qt(param.unit_name));
-  row->set_placeholder(param.summary.find("efault") != std::string_view::npos ? "auto" : "none");
+  row->set_placeholder(param.is_automatic ? "auto" : "none");
   if (param.type == ParamType::input || param.type == ParamType::level) row->tighten();
   row->on_drag = [=](bool has_begun) { binding.drag(has_begun); };
   row->on_change = [=](const QString& text) {

@@ -112,8 +112,8 @@ Result<Path> add_item(Recipe& recipe, const Path& list, std::size_t position, st
   const ListAccess items = node_at(settings, list)->param->items;
   Document::Members members;
   if (!items.variants.empty()) members.emplace_back("type", in_quotes(items.variants[variant].name));
-  const std::string noun(items.noun());
-  const std::string name = unused_name(settings, list, "new " + noun.substr(0, noun.find(" rule")));
+  const std::string name =
+      unused_name(settings, list, fmt::format("new {}", items.item_type.substr(0, items.item_type.find('_'))));
   const Params rows = items.append(variant);
   if (items.variants.empty() && find_param(rows, "name") != nullptr) members.emplace_back("name", in_quotes(name));
   for (auto& member : first_values(settings, list, rows, relief)) members.push_back(std::move(member));

@@ -52,7 +52,7 @@ FileList files_of(const Baking& baking) {
   const Atlas& atlas = baking.atlas;
   FileList list;
   list.scene = mesh_files(baking);
-  if (baking.wants("objects")) list.scene.push_back(encoded("objects.json", [&] { return objects_json(baking); }));
+  if (baking.wants("objects")) list.scene.push_back(objects_file(baking));
   if (baking.wants("water") && has_part(world, "water"))
     list.scene.push_back(encoded("water.json", [&] { return waters_json(world, atlas); }));
   for (const CellFile& file : wants_cells(baking) ? cell_files(world, atlas, baking.jobs) : std::vector<CellFile>())

@@ -1,15 +1,12 @@
 #include "bake/area/manifest.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "bake/engines/engine.hpp"
 #include "bake/maps/cell_files.hpp"
+#include "io/json.hpp"
 #include "recipe/literal.hpp"
 
 namespace knoll {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json tiles_of(const Baking& baking, const std::optional<TileGrid>& grid) {
   if (grid)
@@ -36,6 +33,7 @@ std::string manifest_of(const Baking& baking, const std::vector<std::string>& fi
   const Settings& settings = world.settings();
   const std::optional<double> max_error = baking.wants_triangles() ? baking.options.max_error : std::nullopt;
   const std::optional<double> sea = world.sea_level();
+  const std::optional<std::int64_t> seed = number_of(settings.seed);
   const WorldBounds bounds = world.domain().bounds();
   const Abilities can = world.abilities();
   Json materials = Json::array();
@@ -45,24 +43,24 @@ std::string manifest_of(const Baking& baking, const std::vector<std::string>& fi
   const Json manifest{
       {"format", 1},
       {"kind", name_of(settings.kind)},
-      {"seed", Json::parse(literal(settings.seed))},
+      {"seed", seed ? Json(*seed) : Json(settings.seed.text)},
       {"target", target_names()[static_cast<std::size_t>(baking.options.target)]},
       {"spacing", atlas.map.spacing},
       {"row_spacing",
        !can.is_flat ? atlas.map.spacing : whole.area.down.width() / static_cast<double>(whole.map.rows - 1)},
       {"max_error", max_error ? Json(*max_error + 0.0) : Json()},
-      {"origin", {atlas.origin.x, atlas.origin.y, atlas.origin.z}},
+      {"origin", json_of(atlas.origin)},
       {"area", {atlas.area.across.low, atlas.area.down.low, atlas.area.across.high, atlas.area.down.high}},
       {"radius", bounds.radius > 0 ? Json(bounds.radius) : Json()},
       {"sea_level", sea ? Json(*sea) : Json()},
       {"size", size_of(bounds)},
       {"height", can.has_maps ? heights : Json()},
-      {"terrain", tiles ? Json() : Json::parse(terrain_json(baking))},
+      {"terrain", tiles ? Json() : terrain_json(baking)},
       {"tiles", tiles_of(baking, tiles)},
-      {"cells", Json::parse(cells_json(world, atlas))},
+      {"cells", cells_json(world, atlas)},
       {"materials", materials},
       {"files", files}};
-  return manifest.dump(2) + "\n";
+  return json_text(manifest, 2) + "\n";
 }
 
 }  // namespace knoll

@@ -107,9 +107,7 @@ void list_engine_files(const Baking& baking, FileList& list) {
   const Importer* const importer = importer_for(baking.options.target);
   if (importer == nullptr) return;
   std::vector<OutputFile> scene;
-  if (baking.wants("objects"))
-    scene.push_back(
-        encoded("objects.json", [&, importer] { return objects_json(baking, frame_for(*importer, baking)); }));
+  if (baking.wants("objects")) scene.push_back(objects_file(baking, frame_for(*importer, baking)));
   if (is_flat(baking.world) && baking.wants("water")) {
     const auto roads = [&] {
       SceneGraph graph;
@@ -149,11 +147,13 @@ std::vector<OutputFile> shared_engine_files(const Baking& whole) {
   return files;
 }
 
-std::string terrain_json(const Baking& baking) {
+Json terrain_json(const Baking& baking) {
   const Importer* const importer = importer_for(baking.options.target);
-  if (importer == nullptr || !has_terrain(baking)) return "null";
+  if (importer == nullptr || !has_terrain(baking)) return {};
   const TerrainGrid grid = importer->grid(baking);
-  return fmt::format(R"({{"width": {}, "rows": {}, {}}})", grid.width, grid.rows, importer->numbers(baking));
+  Json json{{"width", grid.width}, {"rows", grid.rows}};
+  json.update(importer->numbers(baking));
+  return json;
 }
 
 Diagnostics engine_warnings(const Baking& baking) {

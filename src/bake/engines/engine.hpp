@@ -3,6 +3,7 @@
 // The folder that a bake adds for an engine. For `gltf` there is none.
 
 #include "bake/job/baking.hpp"
+#include "io/json.hpp"
 
 namespace knoll {
 
@@ -13,7 +14,7 @@ void list_engine_files(const Baking& baking, FileList& list);
 std::vector<OutputFile> shared_engine_files(const Baking& whole);
 
 /// The numbers of the engine's terrain, as JSON: null if it has none.
-std::string terrain_json(const Baking& baking);
+Json terrain_json(const Baking& baking);
 
 /// A warning if even the engine's largest terrain is coarser than the bake.
 Diagnostics engine_warnings(const Baking& baking);

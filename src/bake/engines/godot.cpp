@@ -100,10 +100,11 @@ class Godot final : public Importer {
     if (baking.wants("splat")) add("godot/control.exr", [&](std::size_t i) { return control_at(terrain.maps, i); });
   }
 
-  [[nodiscard]] std::string numbers(const Baking& baking) const override {
+  [[nodiscard]] Json numbers(const Baking& baking) const override {
     const Regions regions = regions_for(baking);
-    return fmt::format(R"("region_size": {}, "vertex_spacing": {}, "position": [{}, {}])", regions.side,
-                       regions.spacing, regions.offset.x, regions.offset.y);
+    return {{"region_size", regions.side},
+            {"vertex_spacing", regions.spacing},
+            {"position", {regions.offset.x, regions.offset.y}}};
   }
 
   [[nodiscard]] std::string height_steps(const Baking& baking) const override {

@@ -2,6 +2,7 @@
 
 #include "bake/job/baking.hpp"
 #include "bake/scene/objects.hpp"
+#include "io/json.hpp"
 
 namespace knoll {
 
@@ -31,7 +32,7 @@ class Importer {
   /// Heights and weights. `terrain` is of `grid`, and this says what more it must hold.
   virtual void list_terrain(const Baking& baking, FileList::Sampling& terrain, FileList& list) const = 0;
   /// The members of `terrain` in the manifest.
-  [[nodiscard]] virtual std::string numbers(const Baking& baking) const = 0;
+  [[nodiscard]] virtual Json numbers(const Baking& baking) const = 0;
 
   /// Parts of IMPORT.md. Each is told only if its files are there.
   [[nodiscard]] virtual std::string height_steps(const Baking& baking) const = 0;

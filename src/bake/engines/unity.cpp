@@ -51,11 +51,8 @@ class Unity final : public Importer {
     }
   }
 
-  [[nodiscard]] std::string numbers(const Baking& baking) const override {
-    const DVec3 size = size_of(baking);
-    const DVec3 corner = position_of(baking);
-    return fmt::format(R"("size": [{}, {}, {}], "position": [{}, {}, {}])", size.x, size.y, size.z, corner.x, corner.y,
-                       corner.z);
+  [[nodiscard]] Json numbers(const Baking& baking) const override {
+    return {{"size", json_of(size_of(baking))}, {"position", json_of(position_of(baking))}};
   }
 
   [[nodiscard]] std::string height_steps(const Baking& baking) const override {

@@ -59,11 +59,8 @@ class Unreal final : public Importer {
     }
   }
 
-  [[nodiscard]] std::string numbers(const Baking& baking) const override {
-    const DVec3 scale = scale_of(baking);
-    const DVec3 corner = location_of(baking);
-    return fmt::format(R"("scale": [{}, {}, {}], "location": [{}, {}, {}])", scale.x, scale.y, scale.z, corner.x,
-                       corner.y, corner.z);
+  [[nodiscard]] Json numbers(const Baking& baking) const override {
+    return {{"scale", json_of(scale_of(baking))}, {"location", json_of(location_of(baking))}};
   }
 
   [[nodiscard]] std::string height_steps(const Baking& baking) const override {

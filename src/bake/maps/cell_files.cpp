@@ -1,11 +1,9 @@
 #include "bake/maps/cell_files.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "io/png.hpp"
 #include "io/tmx.hpp"
-#include "recipe/literal.hpp"
 #include "world/query/cells.hpp"
 
 namespace knoll {
@@ -121,16 +119,19 @@ Result<double> estimate_cell_files(const World& world, const Atlas& atlas) {
   return check_cells(world, box).map([&] { return 18 * static_cast<double>(box.size().x * box.size().y); });
 }
 
-std::string cells_json(const World& world, const Atlas& atlas) {
-  if (!holds_cells(world, atlas)) return "null";
+Json cells_json(const World& world, const Atlas& atlas) {
+  if (!holds_cells(world, atlas)) return {};
   const Box box = cells_under(world, atlas.cover.front());
   Names names(resources_of(world).size());
-  std::ranges::transform(resources_of(world), names.begin(),
-                         [](const TileResource& own) { return in_quotes(own.name); });
-  return fmt::format(R"({{"cell_size": {}, "column": {}, "row": {}, "width": {}, "rows": {}, "tile_size": {}, )"
-                     R"("unit_width": {}, "resources": [{}]}})",
-                     cell_size_of(world), box.first.x, box.first.y, box.size().x, box.size().y,
-                     world.settings().tiles->tile_size, world.settings().tiles->unit_width, fmt::join(names, ", "));
+  std::ranges::transform(resources_of(world), names.begin(), &TileResource::name);
+  return {{"cell_size", cell_size_of(world)},
+          {"column", box.first.x},
+          {"row", box.first.y},
+          {"width", box.size().x},
+          {"rows", box.size().y},
+          {"tile_size", world.settings().tiles->tile_size},
+          {"unit_width", world.settings().tiles->unit_width},
+          {"resources", names}};
 }
 
 }  // namespace knoll

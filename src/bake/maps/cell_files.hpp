@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/json.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
@@ -25,6 +26,6 @@ bool holds_cells(const World& world, const Atlas& atlas);
 Result<double> estimate_cell_files(const World& world, const Atlas& atlas);
 
 /// What world.json says of them, as JSON: null if the atlas holds no cells.
-std::string cells_json(const World& world, const Atlas& atlas);
+Json cells_json(const World& world, const Atlas& atlas);
 
 }  // namespace knoll

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/text.hpp"
+#include "io/json.hpp"
 #include "scene/waters.hpp"
 
 namespace knoll {
@@ -26,15 +28,21 @@ bool reaches(const Lake& lake, const Area& area) {
          south.y >= area.down.low;
 }
 
-/// Appends the items with commas between them.
-template <class Items, class Write>
-void write_list(std::string& text, const Items& items, const Write& write) {
-  text += '[';
-  for (const auto& item : items) {
-    if (&item != items.data()) text += ',';
-    write(item);
-  }
-  text += ']';
+/// Rounds to so many significant digits, to keep the file small.
+double rounded(double value, int digits = 9) { return *parse_float(fmt::format("{:.{}g}", value, digits)); }
+
+Json json_of(const River& river) {
+  constexpr std::array<std::string_view, 4> mouths{"sea", "lake", "river", "edge"};
+  Json points = Json::array();
+  for (const auto& [place, level, width] : river.points)
+    points.push_back({rounded(place.x), rounded(level), rounded(place.y), rounded(width, 6)});
+  return {{"ends_in", mouths[static_cast<std::size_t>(river.ends_in)]}, {"points", points}};
+}
+
+Json json_of(const Lake& lake) {
+  Json outline = Json::array();
+  for (const DVec2& point : lake.outline) outline.push_back({rounded(point.x), rounded(point.y)});
+  return {{"level", rounded(lake.level)}, {"outline", outline}};
 }
 
 }  // namespace
@@ -43,25 +51,10 @@ std::string waters_json(const World& world, const Atlas& atlas) {
   Waters waters = world.waters();
   std::erase_if(waters.rivers, [&](const River& river) { return !reaches(river, atlas.area); });
   std::erase_if(waters.lakes, [&](const Lake& lake) { return !reaches(lake, atlas.area); });
-  constexpr std::array<std::string_view, 4> mouths{"sea", "lake", "river", "edge"};
-
-  std::string text = R"({"rivers": )";
-  const auto out = std::back_inserter(text);
-  write_list(text, waters.rivers, [&](const River& river) {
-    fmt::format_to(out, "\n  {{\"ends_in\": \"{}\", \"points\": ", mouths[static_cast<std::size_t>(river.ends_in)]);
-    write_list(text, river.points, [&](const RiverPoint& point) {
-      fmt::format_to(out, "[{:.9g},{:.9g},{:.9g},{:.6g}]", point.place.x, point.level, point.place.y, point.width);
-    });
-    text += '}';
-  });
-  text += ",\n\"lakes\": ";
-  write_list(text, waters.lakes, [&](const Lake& lake) {
-    fmt::format_to(out, "\n  {{\"level\": {:.9g}, \"outline\": ", lake.level);
-    write_list(text, lake.outline,
-               [&](const DVec2& point) { fmt::format_to(out, "[{:.9g},{:.9g}]", point.x, point.y); });
-    text += '}';
-  });
-  return text + "}\n";
+  Json json{{"rivers", Json::array()}, {"lakes", Json::array()}};
+  for (const River& river : waters.rivers) json["rivers"].push_back(json_of(river));
+  for (const Lake& lake : waters.lakes) json["lakes"].push_back(json_of(lake));
+  return json_text(json) + '\n';
 }
 
 }  // namespace knoll

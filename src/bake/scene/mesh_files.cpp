@@ -7,7 +7,6 @@
 #include "bake/scene/pieces.hpp"
 #include "bake/scene/scene_objects.hpp"
 #include "bake/scene/solids.hpp"
-#include "io/file_stream.hpp"
 #include "io/files.hpp"
 #include "io/gltf_writer.hpp"
 #include "io/obj_writer.hpp"

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "bake/job/baking.hpp"
+#include "bake/job/long_json.hpp"
 #include "base/limits.hpp"
-#include "recipe/literal.hpp"
+#include "base/text.hpp"
+#include "io/files.hpp"
 #include "world/query/queries.hpp"
 
 namespace knoll {
@@ -55,7 +56,8 @@ Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& at
   return status.map([&] { return std::move(found); });
 }
 
-std::string json_of(const DVec3& point) { return fmt::format("[{}, {}, {}]", point.x, point.y, point.z); }
+/// The double with a float's shortest digits, which is how a float should be printed.
+double shortest(float value) { return *parse_float(fmt::format("{}", value)); }
 
 tl::unexpected<Diagnostics> too_many(const std::string& amount) {
   return failure(fmt::format("the bake would {}, over the limit of 20 million objects", amount),
@@ -121,37 +123,37 @@ std::array<float, 4> Frame::rotation(const std::array<float, 4>& own) const {
   return {axis.x, axis.y, axis.z, own[3]};
 }
 
-std::string objects_json(const Baking& baking, const Frame& frame) {
-  const World& world = baking.world;
-  const double units = frame.units_a_metre;
-  // Written line by line, since a tree of millions of JSON values would take ten times the memory.
-  std::string text = "{";
-  const auto add_list = [&](std::string_view key, const auto& items, const auto& members_of) {
-    text += fmt::format(R"({}"{}": [)", text.size() > 1 ? ", " : "", key);
-    for (const auto& item : items)
-      text += fmt::format("{}\n{{{}}}", &item == items.data() ? "" : ",", members_of(item));
-    text += "\n]";
+OutputFile objects_file(const Baking& baking, const Frame& frame) {
+  const auto fill = [&baking, frame](std::ostream& stream) {
+    const World& world = baking.world;
+    const double units = frame.units_a_metre;
+    LongJson file(stream);
+    file.add_list("objects", baking.objects, [&](const Object& object) {
+      const ObjectRule& rule = world.rules()[object.rule];
+      const auto [x, y, z, w] = frame.rotation(object.rotation);
+      Json json;
+      json["id"] = id_text(object);
+      json["rule"] = rule.name;
+      json["model"] = rule.model.name;
+      json["position"] = json_of(frame.point(object.position));
+      json["rotation"] = std::array{shortest(x), shortest(y), shortest(z), shortest(w)};
+      json["scale"] = shortest(object.scale);
+      if (rule.footprint) json["footprint"] = {rule.footprint->x * units, rule.footprint->y * units};
+      return json;
+    });
+    Scratch scratch;
+    file.add_list("lanes", lanes_under(world, baking.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
+      Json points = Json::array();
+      for (const DVec3& point : line) points.push_back(json_of(frame.point(point)));
+      return Json{{"width", lane_size(world)->width * units}, {"points", points}};
+    });
+    file.add_list("shortfalls", baking.shortfalls, [](const Diagnostic& shortfall) {
+      return Json{{"what", shortfall.message}, {"why", shortfall.hint}};
+    });
+    file.close();
+    return Status();
   };
-  add_list("objects", baking.objects, [&](const Object& object) {
-    const ObjectRule& rule = world.rules()[object.rule];
-    const auto [x, y, z, w] = frame.rotation(object.rotation);
-    return fmt::format(
-        R"("id": "{}", "rule": {}, "model": {}, "position": {}, "rotation": [{}, {}, {}, {}], "scale": {}{})",
-        id_text(object), in_quotes(rule.name), in_quotes(rule.model.name), json_of(frame.point(object.position)), x, y,
-        z, w, object.scale,
-        rule.footprint ? fmt::format(R"(, "footprint": [{}, {}])", rule.footprint->x * units, rule.footprint->y * units)
-                       : "");
-  });
-  Scratch scratch;
-  add_list("lanes", lanes_under(world, baking.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
-    std::string points;
-    for (const DVec3& point : line) points.append(points.empty() ? "" : ", ").append(json_of(frame.point(point)));
-    return fmt::format(R"("width": {}, "points": [{}])", lane_size(world)->width * units, points);
-  });
-  add_list("shortfalls", baking.shortfalls, [](const Diagnostic& shortfall) {
-    return fmt::format(R"("what": {}, "why": {})", in_quotes(shortfall.message), in_quotes(shortfall.hint));
-  });
-  return text += "}\n";
+  return {"objects.json", [fill](const std::filesystem::path& path) { return write_stream(path, fill); }};
 }
 
 }  // namespace knoll

@@ -3,11 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "world/world.hpp"
+#include "bake/job/baking.hpp"
 
 namespace knoll {
-
-struct Baking;
 
 /// Fails if there are too many places to try, however few of them would get an object.
 Status check_search(const World& world, const Atlas& atlas);
@@ -36,7 +34,7 @@ struct Frame {
   [[nodiscard]] std::array<float, 4> rotation(const std::array<float, 4>& own) const;
 };
 
-/// The text of objects.json.
-std::string objects_json(const Baking& baking, const Frame& frame = {});
+/// objects.json, which reads the objects when it is written.
+OutputFile objects_file(const Baking& baking, const Frame& frame = {});
 
 }  // namespace knoll

@@ -1,13 +1,10 @@
 #include "bake/store/listing.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "io/files.hpp"
+#include "io/json.hpp"
 
 namespace knoll {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// Null if there is no such member.
 const Json& member(const Json& object, const char* key) {

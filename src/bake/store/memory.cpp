@@ -10,8 +10,8 @@
 #include <unistd.h>
 #endif
 
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "recipe/literal.hpp"
 
 namespace knoll {
 

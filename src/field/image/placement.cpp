@@ -40,6 +40,7 @@ Params describe(PlacementSettings& placement) {
               .unit("m")
               .limits(0, limits::coordinate)
               .slider(0, 10'000)
+              .automatic()
               .help("Its width and depth. A 0 keeps the proportions. By default the file's own, else a metre a pixel"),
           param("turn", placement.turn)
               .unit("°")

@@ -29,7 +29,8 @@ struct Blur {
 };
 
 Params describe(Blur& layer) {
-  return {radius_param(layer.radius, "The standard deviation of the blur. By default four times `spacing`")};
+  return {
+      radius_param(layer.radius, "The standard deviation of the blur. By default four times `spacing`").automatic()};
 }
 
 Step compile(const Blur& layer, LayerContext& context) { return towards_blurred("blur", layer.radius, 1, context); }
@@ -41,7 +42,8 @@ struct Sharpen {
 
 Params describe(Sharpen& layer) {
   return {
-      radius_param(layer.radius, "Features about this small, and smaller, stand out. By default four times `spacing`"),
+      radius_param(layer.radius, "Features about this small, and smaller, stand out. By default four times `spacing`")
+          .automatic(),
       param("amount", layer.amount).limits(0, 20).slider(0, 3).help("At 1 their height is doubled")};
 }
 

@@ -52,19 +52,24 @@ Params describe(Continents& continents) {
   const auto height = [](std::string_view key, std::optional<double>& member) {
     return param(key, member).limits(0, 1e8).slider(0, 8000);
   };
-  return {
-      param("scale", continents.scale)
-          .unit("m")
-          .limits(1e-3, 1e9)
-          .slider(100, 1e5)
-          .help("Size of a continent, and of a plate. By default a planet's radius, else 4,000"),
-      param("land", continents.land).limits(0, 1).help("The share of the world that is above 0"),
-      height("plains", continents.plains).help("How high the land rises inland. By default 1.6% of `scale`, up to 600"),
-      height("depth", continents.depth).help("How deep the oceans are. By default 5% of `scale`, up to 4,000"),
-      height("mountains", continents.mountains)
-          .help("Height of the ranges along the plates' edges. By default 8% of `scale`, up to 6,000"),
-      param("range_width", continents.range_width).limits(0.01, 1).help("Their width, as a share of a plate's"),
-      param("octaves", continents.octaves).limits(1, 24).slider(3, 12).help("Levels of detail in the coasts")};
+  return {param("scale", continents.scale)
+              .unit("m")
+              .limits(1e-3, 1e9)
+              .slider(100, 1e5)
+              .automatic()
+              .help("Size of a continent, and of a plate. By default a planet's radius, else 4,000"),
+          param("land", continents.land).limits(0, 1).help("The share of the world that is above 0"),
+          height("plains", continents.plains)
+              .automatic()
+              .help("How high the land rises inland. By default 1.6% of `scale`, up to 600"),
+          height("depth", continents.depth)
+              .automatic()
+              .help("How deep the oceans are. By default 5% of `scale`, up to 4,000"),
+          height("mountains", continents.mountains)
+              .automatic()
+              .help("Height of the ranges along the plates' edges. By default 8% of `scale`, up to 6,000"),
+          param("range_width", continents.range_width).limits(0.01, 1).help("Their width, as a share of a plate's"),
+          param("octaves", continents.octaves).limits(1, 24).slider(3, 12).help("Levels of detail in the coasts")};
 }
 
 Step compile(const Continents& continents, LayerContext& context) {

@@ -126,11 +126,13 @@ struct Craters {
 Params describe(Craters& craters) {
   return {scale_param(craters.scale,
                       "Width of the largest craters, 300 by default. On a planet at most its radius, and by default "
-                      "half that. In a volume they lie on its solids"),
+                      "half that. In a volume they lie on its solids")
+              .automatic(),
           param("smallest", craters.smallest)
               .unit("m")
               .limits(1e-3, 1e9)
               .slider(1, 500)
+              .automatic()
               .help("Width of the smallest, by default a fiftieth of that. Half the width brings four times as many, "
                     "down to a millionth of `scale`"),
           param("density", craters.density).limits(0, 1).help("How crowded they are"),

@@ -32,7 +32,7 @@ Params describe(Falloff& layer) {
           .limits(0, 4)
           .slider(0, 2)
           .help("How far noise moves the coast. Above 1 the land breaks into islands"),
-      scale_param(layer.scale, "Size of the largest bays and headlands. By default a third of the map"),
+      scale_param(layer.scale, "Size of the largest bays and headlands. By default a third of the map").automatic(),
       param("slope", layer.slope)
           .limits(0.01, 1)
           .help("Over what share of the way inland the layers before it come to full height"),
@@ -40,6 +40,7 @@ Params describe(Falloff& layer) {
           .unit("m")
           .limits(0, 1e6)
           .slider(0, 500)
+          .automatic()
           .help("Added to them inland, to raise noise out of the sea. By default a twentieth of the map's width"),
       param("shelf", layer.shelf)
           .limits(0, 1)

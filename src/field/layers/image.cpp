@@ -39,10 +39,12 @@ Params describe(ImageLayer& layer) {
              file_param("file", layer.file).required().help("A PNG, TIFF, GeoTIFF, EXR, RAW or SRTM `.hgt` file"),
              param("range", layer.range)
                  .slider(-500, 5000)
+                 .automatic()
                  .help("The values at black and white. By default the file's own metres, and 0 to 1 for a mask"),
              choice("encoding", reading.encoding, {"terrarium", "terrain-rgb"})
                  .help("How a map tile packs metres into red, green and blue"),
              choice("channel", reading.channel, {"gray", "red", "green", "blue", "alpha"})
+                 .automatic()
                  .help("What to read of a colour image. By default `gray`, or `red` if it holds metres"),
              amplitude_param(layer.amplitude, "Multiplies the image's values"),
              param("smooth_steps", reading.smooths_steps)
@@ -51,6 +53,7 @@ Params describe(ImageLayer& layer) {
                  .help("What lies between pixels. Only `smooth` hides them; the others never overshoot at a cliff"),
              param("nodata", reading.nodata).help("A number in the file that marks a void, besides any that it names"),
              param("fill", reading.fill)
+                 .automatic()
                  .help("The number, in the file's terms, that voids take. By default they are filled smoothly, or "
                        "with black in a mask"),
              param("flip", reading.is_south_first)
@@ -59,6 +62,7 @@ Params describe(ImageLayer& layer) {
          Params{side("columns", layer.columns).help("RAW: samples in a row. With 0 the file's length tells"),
                 side("rows", layer.rows).help("RAW: the number of rows. With 0 for both, it is square"),
                 choice("sample", layer.sample, {"uint8", "uint16", "int16", "float32"})
+                    .automatic()
                     .help("RAW: the type of its numbers. By default uint16, or what `.r8` and `.r32` say"),
                 choice("byte_order", layer.byte_order, {"little", "big"})
                     .help("RAW: which end of a number comes first. Unity calls them Windows and Mac")};

@@ -23,7 +23,8 @@ Params describe(NoiseLayer& layer) {
              scale_param(noise.scale, "Size of the largest features"),
              amplitude_param(layer.amplitude,
                              "The result lies between minus and plus this. By default 0.15 of `scale` in `[[height]]`, "
-                             "and 1 in a field or to multiply"),
+                             "and 1 in a field or to multiply")
+                 .automatic(),
              param("octaves", noise.octaves).limits(1, limits::octaves).slider(1, 12).help("Levels of detail"),
              param("persistence", noise.persistence).limits(0, 1).help("Strength of an octave against the one before"),
              param("lacunarity", noise.lacunarity).limits(1, 8).slider(1.5, 3).help("How much finer each octave is"),

@@ -21,6 +21,7 @@ Params describe(SculptStroke& stroke) {
              param("height", stroke.height)
                  .limits(-1e8, 1e8)
                  .slider(0, 200)
+                 .automatic()
                  .help(
                      "How far to raise or lower, 10 by default. For `flatten` the level, by default that of the ground "
                      "where the stroke starts")} +

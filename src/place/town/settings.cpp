@@ -22,10 +22,12 @@ Params describe_place(TownSettings& town) {
           .unit("m")
           .limits(0, 1e7)
           .slider(0, 2000)
+          .automatic()
           .help("How far it may move to drier, gentler ground. By default not at all from a `position`; without one "
                 "anywhere, or 2000 from the origin of an endless world"),
       triple_param("up", town.up)
           .limits(-1e6, 1e6)
+          .automatic()
           .help("In a volume, the way that its buildings point; [0, 1, 0] by default"),
       param("radius", town.radius).unit("m").limits(20, 2000).slider(50, 500).help("All of it is this near its middle"),
   };
@@ -42,16 +44,20 @@ Params describe_streets(TownSettings& town) {
       param("turn", town.turn)
           .unit("°")
           .limits(-360, 360)
+          .automatic()
           .help("How far the streets are turned about its up, anticlockwise. By default the seed chooses"),
       choice("paving", town.paving, {"dirt", "asphalt"})
+          .automatic()
           .help("Asphalt has markings and lamps. By default a grid has asphalt, and an organic town dirt"),
       param("road_width", town.road_width)
           .unit("m")
           .limits(2, 40)
+          .automatic()
           .help("Of a side street; main roads are a third wider. By default 7.5 for asphalt and 4 for dirt"),
       param("sidewalk_width", town.sidewalk_width)
           .unit("m")
           .limits(0, 10)
+          .automatic()
           .help("Width of the raised footway on each side. By default 2 for asphalt and none for dirt"),
       param("max_grade", town.max_grade).unit("°").limits(1, 45).help("No road is steeper, in any direction"),
       param("max_cut", town.max_cut)
@@ -80,6 +86,7 @@ Params describe(BuildingSettings& building) {
           .unit("m")
           .limits(0.5, 500)
           .slider(4, 50)
+          .automatic()
           .help("The ground that it needs, along its own X and Z. By default all that the model covers"),
       param("weight", building.weight).limits(0.001, 1000).slider(0.1, 10).help("How common it is, against the others"),
       param("max_count", building.max_count)

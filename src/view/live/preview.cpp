@@ -138,33 +138,33 @@ class Preview::RenderLoop {
 };
 
 Preview::Preview(EnterGl enter_gl, std::function<void(Result<Picture>)> deliver)
-    : enter_gl_(std::move(enter_gl)),
-      deliver_(std::move(deliver)),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : enter_gl_(std::move(enter_gl)), deliver_(std::move(deliver)) {
+  thread_.start([this] { run(); });
+}
 
 void Preview::show(Version version) {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = thread_.lock();
   versions_.push_back(std::move(version));
-  wake_.notify_one();
+  thread_.wake();
 }
 
 void Preview::look(const ViewRequest& request) {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = thread_.lock();
   request_ = request;
-  wake_.notify_one();
+  thread_.wake();
 }
 
-void Preview::run(const std::stop_token& stop) {
+void Preview::run() {
   const Result<std::shared_ptr<void>> context = enter_gl_();
   if (!context) return deliver_(failure(context));
   auto loop = std::make_unique<RenderLoop>();
   std::optional<ViewRequest> request;
-  while (!stop.stop_requested()) {
+  while (!thread_.is_stopping()) {
     {
-      std::unique_lock lock(mutex_);
+      auto lock = thread_.lock();
       const auto has_news = [&] { return request_ || !versions_.empty(); };
-      if (loop->is_idle()) wake_.wait(lock, stop, has_news);
-      wake_.wait_for(lock, stop, std::chrono::milliseconds(3), has_news);
+      if (loop->is_idle()) thread_.wait(lock, has_news);
+      thread_.wait_for(lock, std::chrono::milliseconds(3), has_news);
       for (Version& version : std::exchange(versions_, {})) loop->show(std::move(version));
       if (request_) loop->look(*(request = std::exchange(request_, std::nullopt)));
     }

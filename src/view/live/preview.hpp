@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/background_thread.hpp"
 #include "view/live/renderer_cache.hpp"
 #include "view/live/world_swapper.hpp"
 
@@ -27,19 +28,17 @@ class Preview {
   void show(Version version);
   void look(const ViewRequest& request);
   /// Waits for the picture that is being drawn. None follows.
-  void stop() { thread_ = {}; }
+  void stop() { thread_.stop(); }
 
  private:
   class RenderLoop;
-  void run(const std::stop_token& stop);
+  void run();
 
   EnterGl enter_gl_;
   std::function<void(Result<Picture>)> deliver_;
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
   std::vector<Version> versions_;
   std::optional<ViewRequest> request_;
-  std::jthread thread_;
+  BackgroundThread thread_;
 };
 
 }  // namespace knoll

@@ -25,29 +25,29 @@ Extent united(const Extent& one, const Extent& other) {
 }
 
 Recompiler::Recompiler(Listener listener, std::optional<double> max_memory)
-    : listener_(std::move(listener)),
-      max_memory_(max_memory),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : listener_(std::move(listener)), max_memory_(max_memory) {
+  thread_.start([this] { run(); });
+}
 
 void Recompiler::submit(Revision revision) {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = thread_.lock();
   if (waiting_) revision.change = united(revision.change, waiting_->change);
   waiting_ = std::move(revision);
-  wake_.notify_one();
+  thread_.wake();
 }
 
 bool Recompiler::is_stale() {
-  const std::scoped_lock lock(mutex_);
+  const auto lock = thread_.lock();
   return waiting_.has_value();
 }
 
-void Recompiler::run(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [&] { return waiting_.has_value(); }) && !stop.stop_requested()) {
+void Recompiler::run() {
+  auto lock = thread_.lock();
+  while (thread_.wait(lock, [&] { return waiting_.has_value(); })) {
     const Revision revision = *std::exchange(waiting_, std::nullopt);
     lock.unlock();
     try {
-      compile(revision, stop);
+      compile(revision);
     } catch (const std::bad_alloc&) {
       listener_.compiled(revision.number, failure("there is not enough memory for this world"));
     }
@@ -71,10 +71,10 @@ Version Recompiler::version_of(const Revision& revision, const World& world) {
   return version;
 }
 
-void Recompiler::compile(const Revision& revision, const std::stop_token& stop) {
+void Recompiler::compile(const Revision& revision) {
   for (const bool as_draft : {true, false}) {
     // A draft is never cancelled, or a slider that keeps moving would show nothing.
-    const auto goes_on = [&] { return !stop.stop_requested() && (as_draft || !is_stale()); };
+    const auto goes_on = [&] { return !thread_.is_stopping() && (as_draft || !is_stale()); };
     const auto progress = [&](std::string_view stage, double share) {
       if (!as_draft && listener_.progress) listener_.progress(stage, share);
       return goes_on();

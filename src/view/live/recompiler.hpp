@@ -1,9 +1,6 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
-
+#include "base/background_thread.hpp"
 #include "view/camera/shot.hpp"
 
 namespace knoll {
@@ -49,11 +46,11 @@ class Recompiler {
 
   void submit(Revision revision);
   /// Cancels what is under way, and waits for that.
-  void stop() { thread_ = {}; }
+  void stop() { thread_.stop(); }
 
  private:
-  void run(const std::stop_token& stop);
-  void compile(const Revision& revision, const std::stop_token& stop);
+  void run();
+  void compile(const Revision& revision);
   [[nodiscard]] bool is_stale();
   Version version_of(const Revision& revision, const World& world);
 
@@ -62,10 +59,8 @@ class Recompiler {
   std::optional<Version> last_final_;
   std::vector<double> last_size_;
   bool has_failed_ = false;
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
   std::optional<Revision> waiting_;
-  std::jthread thread_;
+  BackgroundThread thread_;
 };
 
 }  // namespace knoll

@@ -72,15 +72,16 @@ Chunk HeightGround::mesh(const ChunkKey& key, const Simplifying& simplifying, Sc
   const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
   const std::vector<DVec3>& points = made.surface.positions;
-  Chunk chunk{.key = key,
-              .origin = domain().anchor(points[points.size() / 2]),
-              .bounds = ball_around(points),
-              .ground = {.positions = std::vector<Vec3>(points.size()),
-                         .normals = std::move(made.surface.normals),
-                         .indices = {}},
-              .seams = grid_seams(made.recipe_heights),
-              .paint = std::move(made.paint),
-              .heights = made.heights};
+  // Members are set one by one: if an initialiser throws after a nested list, GCC 12 may destroy that list twice.
+  Chunk chunk;
+  chunk.key = key;
+  chunk.origin = domain().anchor(points[points.size() / 2]);
+  chunk.bounds = ball_around(points);
+  chunk.seams = grid_seams(made.recipe_heights);
+  chunk.paint = std::move(made.paint);
+  chunk.heights = made.heights;
+  chunk.ground.normals = std::move(made.surface.normals);
+  chunk.ground.positions.resize(points.size());
   std::ranges::transform(points, chunk.ground.positions.begin(),
                          [&](const DVec3& point) { return Vec3(point - chunk.origin); });
   chunk.ground.indices = simplifying.max_error ? simplified_triangles(domain(), chunk, made, simplifying, scratch)

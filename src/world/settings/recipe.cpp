@@ -59,6 +59,14 @@ Status follow_rename(Document& document, const Path& target, std::string_view to
 
 }  // namespace
 
+template <class Edit>
+Status Recipe::edit(const Path& path, const Edit& change) {
+  Document edited = document_;
+  Status status = document_.resolve(path).and_then([&](const Path& target) { return change(edited, target); });
+  if (status) document_ = std::move(edited);
+  return status;
+}
+
 Result<Recipe> Recipe::parse(std::string_view bytes, std::string file) {
   Result<Document> document = Document::parse(bytes);
   if (document) return Recipe(std::move(*document), std::move(file));
@@ -66,11 +74,32 @@ Result<Recipe> Recipe::parse(std::string_view bytes, std::string file) {
   return failure(document);
 }
 
-Settings Recipe::read(Diagnostics& faults) const {
+Settings Recipe::read(Diagnostics& faults, std::span<const FormerDefault> migrations) const {
   Settings settings;
   const Diagnostics found = knoll::read(document_, describe(settings));
   faults.insert(faults.end(), found.begin(), found.end());
+  if (migrations.empty() || migrations.back().last_format < settings.format) return settings;
+
+  // The faults are those of the text as it is, so that none is about a key that the user did not write.
+  Document migrated = document_;
+  if (const Status status = write_former_defaults(migrated, settings.format, migrations); !status && !has_errors(found))
+    faults.push_back(status.error().front());
+  settings = {};
+  knoll::read(migrated, describe(settings));
   return settings;
+}
+
+Status Recipe::upgrade(std::span<const FormerDefault> migrations) {
+  Diagnostics faults;
+  const int format = read(faults, {}).format;
+  locate(faults);
+  if (has_errors(faults)) return tl::unexpected(std::move(faults));
+  if (format == newest_format) return {};
+  return edit({{"format"}}, [&](Document& document, const Path& path) {
+    return write_former_defaults(document, format, migrations).and_then([&] {
+      return document.set(path, literal(newest_format));
+    });
+  });
 }
 
 void Recipe::locate(Diagnostics& faults) const {
@@ -109,14 +138,6 @@ Status Recipe::set_from(const std::string& origin, const Path& path, std::string
   } else {
     status.error().front().file = origin;
   }
-  return status;
-}
-
-template <class Edit>
-Status Recipe::edit(const Path& path, const Edit& change) {
-  Document edited = document_;
-  Status status = document_.resolve(path).and_then([&](const Path& target) { return change(edited, target); });
-  if (status) document_ = std::move(edited);
   return status;
 }
 

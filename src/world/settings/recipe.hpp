@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "recipe/document.hpp"
+#include "world/settings/formats.hpp"
 #include "world/settings/settings.hpp"
 
 namespace knoll {
@@ -23,7 +24,10 @@ class Recipe {
   /// Whether the text gives a value there.
   [[nodiscard]] bool has(const Path& path) const { return document_.has(path); }
   /// Whatever has a fault keeps its default. The faults have paths, which `locate` turns into places.
-  [[nodiscard]] Settings read(Diagnostics& faults) const;
+  /// A recipe of an older format is migrated as it is read, and its text stays as it is.
+  [[nodiscard]] Settings read(Diagnostics& faults, std::span<const FormerDefault> migrations = former_defaults()) const;
+  /// Rewrites it in the newest format, with its comments and its world. It fails if a value cannot be read.
+  Status upgrade(std::span<const FormerDefault> migrations = former_defaults());
   /// Adds file, line and column, and sorts by them.
   void locate(Diagnostics& faults) const;
 

@@ -12,7 +12,10 @@ std::vector<std::string> kind_names() { return {"endless", "planet", "region", "
 
 Params describe(Settings& settings) {
   return Params{
-             param("format", settings.format).limits(1, 1).required().help("Pins the defaults and the algorithms"),
+             param("format", settings.format)
+                 .limits(1, newest_format)
+                 .required()
+                 .help("Pins the defaults. `knoll upgrade` moves a recipe to the newest format, with the same world"),
              choice("kind", settings.kind, kind_names()).required().help("The kind of world"),
              param("seed", settings.seed).help("Another seed gives another world of the same character"),
              param("spacing", settings.spacing)
@@ -24,12 +27,14 @@ Params describe(Settings& settings) {
                  .unit("m")
                  .limits(0.01, 1e9)
                  .slider(64, 8192)
+                 .automatic()
                  .help("A region's X and Z, from (0, 0), by default one sample for each pixel of its image, or else "
                        "1,024 cells; a bounded tile map's; or a volume's X, Y and Z, around the origin"),
              param("radius", settings.radius)
                  .unit("m")
                  .limits(10, 1e7)
                  .slider(50, 10'000)
+                 .automatic()
                  .help("A planet's radius at altitude 0; 600 by default"),
              param("world_scale", settings.world_scale)
                  .limits(1e-4, 1e4)

@@ -18,11 +18,14 @@ namespace knoll {
 
 enum class Kind : std::uint8_t { endless, planet, region, volume, tiles };
 
+/// The format that presets and `knoll new` write; see formats.hpp.
+constexpr int newest_format = 2;
+
 struct TileSettings;
 
 /// A recipe, read and typed.
 struct Settings {
-  int format = 1;
+  int format = newest_format;
   Kind kind = Kind::endless;
   Seed seed = {"0"};
   double spacing = 1;
@@ -50,9 +53,5 @@ Params describe(Settings& settings);
 
 /// The recipe's word for a kind.
 std::string name_of(Kind kind);
-
-/// The text of docs/recipe.md and of docs/recipe.schema.json.
-std::string recipe_reference();
-std::string recipe_schema();
 
 }  // namespace knoll

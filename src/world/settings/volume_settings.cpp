@@ -39,6 +39,7 @@ Params describe(BrushSettings& brush) {
       param("material", brush.material)
           .works_with("action", "fill")
           .works_with("action", "paint")
+          .automatic()
           .help("What to fill or paint with; by default the first material"),
   };
 }
@@ -47,6 +48,7 @@ Params describe(VolumeSettings& volume) {
   return {
       triple_param("up", volume.up)
           .limits(-1, 1)
+          .automatic()
           .help("One up for the whole volume. By default up leads away from its solids, and altitude is measured from "
                 "them"),
       param("crumbs", volume.crumbs)

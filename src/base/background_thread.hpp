@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace knoll {
+
+/// A thread that sleeps until its owner has work for it, and can be asked to stop. Some standard libraries lack
+/// std::jthread. Declare it after the members that its work uses, so that it is joined before they go.
+class BackgroundThread {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  BackgroundThread() = default;
+  ~BackgroundThread() { stop(); }
+  BackgroundThread(const BackgroundThread&) = delete;
+  BackgroundThread& operator=(const BackgroundThread&) = delete;
+
+  /// It first stops any earlier work.
+  void start(std::function<void()> work);
+  [[nodiscard]] bool is_started() const { return thread_.joinable(); }
+  void request_stop();
+  /// Asks it to stop, and waits until it has.
+  void stop();
+  [[nodiscard]] bool is_stopping() const { return is_stopping_; }
+
+  /// Guards whatever the owner shares with the thread.
+  [[nodiscard]] Lock lock() { return Lock(mutex_); }
+  void wake() { wake_.notify_one(); }
+  /// For the thread itself. Each returns false if it is to stop.
+  bool wait(Lock& lock, const std::function<bool()>& has_work);
+  bool wait_for(Lock& lock, std::chrono::milliseconds longest, const std::function<bool()>& has_work);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::atomic<bool> is_stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace knoll

@@ -1,0 +1,80 @@
+#include "world/settings/formats.hpp"
+
+#include <gmock/gmock.h>
+
+#include <array>
+
+#include "recipe/reader.hpp"
+#include "support/worlds.hpp"
+#include "world/settings/presets.hpp"
+
+namespace knoll::test {
+namespace {
+
+/// A table as it would be if these defaults had been others in format 1.
+constexpr std::array made_up_defaults{FormerDefault{1, "spacing", "3.0"}, FormerDefault{1, "scatter.*.density", "7.0"},
+                                      FormerDefault{1, "fields.*.*.octaves", "2"},
+                                      FormerDefault{1, "look.exposure", "0.25"}};
+
+std::string recipe_in_format(int format) {
+  return "# My world\nformat = " + std::to_string(format) + R"(  # Not the seed.
+kind = "endless"
+fields.woods = [{type = "noise"}, {type = "constant"}]
+
+[[scatter]]
+density = 11  # Mine.
+
+[[scatter]]
+name = "rocks"
+)";
+}
+
+Settings settings_of(const Recipe& recipe, std::span<const FormerDefault> migrations) {
+  Diagnostics faults;
+  Settings settings = recipe.read(faults, migrations);
+  EXPECT_EQ(all_text(faults), "");
+  return settings;
+}
+
+TEST(Formats, AnOldRecipeIsReadWithTheDefaultsOfItsFormatAndANewOneWithTodays) {
+  const Recipe old = must(Recipe::parse(recipe_in_format(1), ""));
+  const Settings migrated = settings_of(old, made_up_defaults);
+  EXPECT_EQ(migrated.spacing, 3);
+  EXPECT_EQ(migrated.look.exposure, 0.25);
+  EXPECT_EQ(migrated.scatter[0].density, 11);
+  EXPECT_EQ(migrated.scatter[1].density, 7);
+  EXPECT_EQ(old.text(), recipe_in_format(1));
+
+  const Settings current = settings_of(must(Recipe::parse(recipe_in_format(2), "")), made_up_defaults);
+  EXPECT_EQ(current.spacing, Settings().spacing);
+  EXPECT_EQ(current.scatter[1].density, ScatterSettings().density);
+}
+
+TEST(Formats, UpgradingWritesOutFormerDefaultsOnceAndKeepsComments) {
+  Recipe recipe = must(Recipe::parse(recipe_in_format(1), ""));
+  must(recipe.upgrade(made_up_defaults));
+  const std::string upgraded = recipe.text();
+  for (const char* line : {"# My world\nformat = 2  # Not the seed.\n", "density = 11  # Mine.\n", "spacing = 3.0",
+                           "name = \"rocks\"\ndensity = 7.0", R"({type = "noise", octaves = 2}, {type = "constant"})"})
+    EXPECT_THAT(upgraded, testing::HasSubstr(line));
+  EXPECT_EQ(settings_of(recipe, {}).look.exposure, 0.25);
+  must(recipe.upgrade(made_up_defaults));
+  EXPECT_EQ(recipe.text(), upgraded);
+}
+
+TEST(Formats, ARecipeWithAFaultIsNotUpgraded) {
+  for (const std::string& text : {recipe_in_format(1) + "densty = 3\n", recipe_in_format(newest_format + 1)}) {
+    Recipe recipe = must(Recipe::parse(text, ""));
+    EXPECT_FALSE(recipe.upgrade(made_up_defaults));
+    EXPECT_EQ(recipe.text(), text);
+  }
+}
+
+TEST(Formats, PresetsAreInTheNewestFormatAndTheTableIsInOrder) {
+  for (const EmbeddedFile& preset : presets())
+    EXPECT_EQ(settings_of(must(Recipe::parse(preset.text, "")), former_defaults()).format, newest_format);
+  EXPECT_TRUE(std::ranges::is_sorted(former_defaults(), {}, &FormerDefault::last_format));
+}
+
+}  // namespace
+}  // namespace knoll::test
