@@ -8,7 +8,8 @@ using namespace knoll::capi;
 
 namespace {
 
-/// `indices` is where those with the seams are kept. It has been used before, so it seldom needs more memory.
+/// The mesh with the seam triangles for `coarse` appended. The combined index list is stored in `indices`, which the
+/// result points into. The caller reuses that vector, so it seldom has to allocate.
 knoll_mesh stitched_mesh(const Mesh& mesh, const Seams& seams, CoarseSides coarse,
                          std::vector<std::uint32_t>& indices) {
   const std::vector<std::uint32_t> edges = stitched({}, seams, coarse);
@@ -45,10 +46,10 @@ double radius_with_water(const Chunk& chunk) {
 knoll_status knoll_chunk_create(const knoll_world* world, const double* point, uint32_t level, double max_error,
                                 knoll_chunk** chunk) {
   return guarded([&] {
-    knoll_chunk*& slot = slot_for(chunk, "chunk");
-    const auto now = opened(world).live->now();
+    knoll_chunk*& slot = out_handle(chunk, "chunk");
+    const auto now = checked_handle(world).live->now();
     const DVec3 place = vector_of(point, "point");
-    accepted(check_points(*now, std::array{place}));
+    unwrap(check_points(*now, std::array{place}));
     const Domain& domain = now->domain();
     const int top = domain.root_level(domain.coordinate_limit());
     check_index(level, static_cast<std::size_t>(top) + 1, "level");
@@ -63,22 +64,22 @@ knoll_status knoll_chunk_create(const knoll_world* world, const double* point, u
 
 knoll_status knoll_chunk_share(const knoll_chunk* chunk, knoll_chunk** shared) {
   return guarded([&] {
-    knoll_chunk*& slot = slot_for(shared, "shared");
-    slot = new knoll_chunk(opened(chunk).chunk);
+    knoll_chunk*& slot = out_handle(shared, "shared");
+    slot = new knoll_chunk(checked_handle(chunk).chunk);
   });
 }
 
 knoll_status knoll_chunk_destroy(knoll_chunk* chunk) {
   return guarded([&] {
     if (chunk == nullptr) return;
-    if (opened(chunk).is_lent) refuse("an event's chunk is the streamer's to destroy");
+    if (checked_handle(chunk).is_lent) refuse("an event's chunk is the streamer's to destroy");
     delete chunk;
   });
 }
 
 knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* info, size_t size) {
   return guarded([&] {
-    const Chunk& own = *opened(chunk).chunk;
+    const Chunk& own = *checked_handle(chunk).chunk;
     if (chunk->objects.empty()) chunk->objects = objects_of(own.objects);
     Output(info, size, "info")
         .put({.key = {own.key.x, own.key.y, own.key.z},
@@ -93,7 +94,7 @@ knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* in
 
 knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t seams, knoll_mesh* mesh, size_t size) {
   return guarded([&] {
-    const Chunk& own = *opened(chunk).chunk;
+    const Chunk& own = *checked_handle(chunk).chunk;
     const Output out(mesh, size, "mesh");
     check_index(which, KNOLL_MESH_ROADS + 1, "mesh");
     if (seams >> own.seams.size() != 0)

@@ -69,8 +69,8 @@ knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, kno
   return guarded([&] {
     if (report != nullptr) *report = nullptr;
     std::unique_ptr<knoll_report> made;
-    opened(world).live->edit([&](const World& now) {
-      BrushResult dug = accepted(with_brush(now, brush_of(brush), scratch()));
+    checked_handle(world).live->edit([&](const World& now) {
+      BrushResult dug = unwrap(with_brush(now, brush_of(brush), scratch()));
       made = std::make_unique<knoll_report>(dug);
       return std::move(dug.world);
     });
@@ -80,7 +80,7 @@ knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, kno
 
 knoll_status knoll_report_get_info(const knoll_report* report, knoll_report_info* info, size_t size) {
   return guarded([&] {
-    const knoll_report& own = opened(report);
+    const knoll_report& own = checked_handle(report);
     Output(info, size, "info")
         .put({.removed = own.removed.data(),
               .added = own.added,
@@ -96,9 +96,9 @@ knoll_status knoll_report_destroy(knoll_report* report) { return destroy(report)
 
 knoll_status knoll_world_remove_object(knoll_world* world, const knoll_object* object) {
   return guarded([&] {
-    opened(world).live->edit([&](const World& now) {
-      const knoll_object& gone = given(object, "object");
-      return accepted(without_object(now, {gone.id, vector_of(gone.position, "position")}, scratch()));
+    checked_handle(world).live->edit([&](const World& now) {
+      const knoll_object& gone = non_null(object, "object");
+      return unwrap(without_object(now, {gone.id, vector_of(gone.position, "position")}, scratch()));
     });
   });
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <new>
 
+#include "base/assert.hpp"
 #include "base/text.hpp"
 
 namespace knoll::capi {
@@ -19,7 +20,7 @@ struct Report {
   Diagnostics diagnostics;
   std::vector<std::string> paths;
   std::string text;
-  bool is_out_of_memory = false;  ///< Saying so must not take any.
+  bool is_out_of_memory = false;  ///< A flag, because reporting this must not allocate.
 };
 
 constexpr const char* out_of_memory = "error: out of memory";
@@ -34,7 +35,10 @@ constexpr std::size_t largest_struct = 4096;
 
 }  // namespace
 
-void fail(knoll_status status, Diagnostics faults) { throw Failure{status, std::move(faults)}; }
+void fail(knoll_status status, Diagnostics faults) {
+  KNOLL_ASSERT(status < 0);
+  throw Failure{status, std::move(faults)};
+}
 
 void refuse(std::string message, std::string hint) {
   fail(KNOLL_ERROR_ARGUMENT, {{.message = std::move(message), .hint = std::move(hint)}});
@@ -91,6 +95,7 @@ void check_size(std::size_t size, std::size_t least, std::string_view name) {
 }
 
 std::size_t checked_input_size(const void* input, std::size_t least, std::size_t known, std::string_view name) {
+  KNOLL_ASSERT(input != nullptr && least <= known);
   std::uint32_t size = 0;
   std::memcpy(&size, input, sizeof size);
   check_size(size, least, name);

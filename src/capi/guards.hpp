@@ -1,6 +1,7 @@
 #pragma once
 
-// What stands between a C caller and the runtime. Inside `guarded` a bad argument is thrown, and comes out as a status.
+// Argument checks and error handling for the C API. Inside `guarded`, a bad argument throws an exception, which
+// `guarded` turns into a status and the thread's diagnostics.
 
 #include <knoll/knoll.h>
 
@@ -42,30 +43,33 @@ knoll_status guarded(const Work& work) noexcept {
   }
 }
 
+/// Returns the value of a result, or fails with its diagnostics and the status `otherwise`.
 template <class T>
-T accepted(Result<T> result, knoll_status otherwise = KNOLL_ERROR_ARGUMENT) {
+T unwrap(Result<T> result, knoll_status otherwise = KNOLL_ERROR_ARGUMENT) {
   if (!result) fail(otherwise, std::move(result.error()));
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-/// The calling thread's.
+/// The calling thread's scratch memory.
 Scratch& scratch();
 
 void check_not_null(const void* pointer, std::string_view name);
 void check_index(std::size_t index, std::size_t count, std::string_view noun);
 /// `least` is the size that the struct had in the first version of the header.
 void check_size(std::size_t size, std::size_t least, std::string_view name);
-/// The same for a struct from the caller, whose members beyond the `known` size must be zeros.
+/// Checks the `size` member of a struct from the caller, and returns how many bytes to read. Any bytes beyond the
+/// `known` size belong to a newer header, and must be zero.
 std::size_t checked_input_size(const void* input, std::size_t least, std::size_t known, std::string_view name);
 void check_tag(const void* handle, std::uint64_t tag, std::string_view noun);
 
+/// Dereferences an argument. Fails if it is NULL.
 template <class T>
-T& given(T* pointer, std::string_view name) {
+T& non_null(T* pointer, std::string_view name) {
   check_not_null(static_cast<const void*>(pointer), name);
   return *pointer;
 }
 
-/// Checked to be UTF-8.
+/// Copies a C string. Fails if it is NULL or not UTF-8.
 std::string text_of(const char* text, std::string_view name);
 std::string_view bytes_of(const void* bytes, std::size_t size);
 DVec3 vector_of(const double* numbers, std::string_view name);
@@ -75,7 +79,7 @@ void put_vector(Number* numbers, const Vector& vector) {
   for (int axis = 0; axis < Vector::length(); ++axis) numbers[axis] = vector[axis];
 }
 
-/// When a member is added to a struct of knoll.h, this is specialised for it.
+/// The size that a struct had in the first version of knoll.h. Specialise this when a struct gains a member.
 template <class T>
 constexpr std::size_t first_size = sizeof(T);
 
@@ -105,14 +109,15 @@ knoll_status initialise(T* target, std::size_t size, T defaults, std::string_vie
   return guarded([&] { Output(target, size, name).put(defaults); });
 }
 
-/// A struct that the caller filled, laid over the defaults.
+/// Copies the caller's struct over the defaults, so members that an older header lacks keep their default values.
 template <class T>
 T input_of(const void* input, T defaults, std::string_view name) {
   if (input != nullptr) std::memcpy(&defaults, input, checked_input_size(input, first_size<T>, sizeof(T), name));
   return defaults;
 }
 
-/// The start of each handle, by which one of another type is told. `Handle` has a `noun`.
+/// The base of every handle. It stores a tag derived from `Handle::noun` in the first eight bytes, so that a pointer to
+/// the wrong type of handle is detected.
 template <class Handle>
 class Tagged {
  public:
@@ -129,22 +134,23 @@ class Tagged {
   [[maybe_unused]] std::uint64_t tag_ = tag();
 };
 
+/// Dereferences a handle. Fails if it is NULL or a handle of another type.
 template <class Handle>
-Handle& opened(Handle* handle) {
+Handle& checked_handle(Handle* handle) {
   check_tag(handle, Handle::tag(), Handle::noun);
   return *handle;
 }
 
-/// Where a new handle goes. It is NULL until then.
+/// Checks the output parameter for a new handle, and sets it to NULL so that it stays NULL if the call fails.
 template <class Handle>
-Handle*& slot_for(Handle** slot, std::string_view name) {
-  return given(slot, name) = nullptr;
+Handle*& out_handle(Handle** slot, std::string_view name) {
+  return non_null(slot, name) = nullptr;
 }
 
 template <class Handle>
 knoll_status destroy(Handle* handle) {
   return guarded([&] {
-    if (handle != nullptr) delete &opened(handle);
+    if (handle != nullptr) delete &checked_handle(handle);
   });
 }
 

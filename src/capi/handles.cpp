@@ -72,7 +72,7 @@ knoll_mesh mesh_of(const ModelPart& part) {
 }
 
 GroundRect ground_rect_of(const knoll_area* area) {
-  const knoll_area& own = given(area, "area");
+  const knoll_area& own = non_null(area, "area");
   return {vector_of(own.center, "center"), {own.size[0], own.size[1]}};
 }
 
@@ -87,9 +87,9 @@ using namespace knoll::capi;
 
 knoll_status knoll_array_items(const knoll_array* array, const void** items, size_t* count) {
   return guarded([&] {
-    const knoll_array& own = opened(array);
+    const knoll_array& own = checked_handle(array);
     check_not_null(count, "count");
-    given(items, "items") = own.items.get();
+    non_null(items, "items") = own.items.get();
     *count = own.count;
   });
 }
@@ -97,5 +97,5 @@ knoll_status knoll_array_items(const knoll_array* array, const void** items, siz
 knoll_status knoll_array_destroy(knoll_array* array) { return destroy(array); }
 
 knoll_status knoll_job_run(knoll_job* job) {
-  return guarded([&] { std::unique_ptr<knoll_job>(&opened(job))->work(); });
+  return guarded([&] { std::unique_ptr<knoll_job>(&checked_handle(job))->work(); });
 }

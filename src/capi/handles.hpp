@@ -14,15 +14,16 @@
 
 namespace knoll::capi {
 
-/// A world as it now stands, for its handle and its streamers. A query keeps the copy that it began with.
+/// The current, edited state of a world, shared by its handle and its streamers. An edit swaps in a new World, and a
+/// running query keeps the snapshot that it started with.
 class LiveWorld {
  public:
   explicit LiveWorld(World world) : unedited_(world), now_(std::make_shared<World>(std::move(world))) {}
 
-  /// What it lends lasts as long as this does.
+  /// Pointers into this world, such as names and models, stay valid as long as the LiveWorld lives.
   [[nodiscard]] const World& unedited() const { return unedited_; }
   [[nodiscard]] std::shared_ptr<const World> now() const;
-  /// Edits take turns, and hold up no query. If `change` throws, the world stays as it was.
+  /// Edits run one at a time, and do not block queries. If `change` throws, the world stays as it was.
   void edit(const std::function<World(const World&)>& change);
   [[nodiscard]] const std::vector<Material>& materials();
 
@@ -69,15 +70,15 @@ struct knoll_chunk : knoll::capi::Tagged<knoll_chunk> {
       : chunk(std::move(made)), is_lent(lent) {}
 
   std::shared_ptr<const knoll::Chunk> chunk;
-  bool is_lent;  ///< It is a streamer's.
-  /// What it has lent out.
+  bool is_lent;  ///< A streamer owns this handle, so the caller may not destroy it.
+  /// Storage for the arrays that the caller has been given pointers into.
   mutable std::array<std::vector<std::uint32_t>, 2> stitched_indices;
   mutable std::vector<knoll_object> objects;
 };
 
 struct knoll_array : knoll::capi::Tagged<knoll_array> {
   static constexpr std::string_view noun = "array";
-  /// Of a vector or a string.
+  /// Takes ownership of a vector or a string.
   template <class List>
   explicit knoll_array(List list) : count(list.size()) {
     const auto owner = std::make_shared<const List>(std::move(list));

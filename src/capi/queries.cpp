@@ -17,7 +17,8 @@ namespace {
 
 static_assert(KNOLL_MAX_MATERIALS == limits::materials);
 
-/// Checks all of a caller's points, and then hands them to `answer` in pieces, each with the position of its first.
+/// Checks all of a caller's points first, so that a failure writes no output. Then calls `answer(piece, first)` for
+/// each batch of points, where `first` is the index of the batch's first point.
 template <class Answer>
 void for_each_piece(const World& world, const double* points, std::size_t count, const Answer& answer) {
   constexpr std::size_t at_once = 4096;
@@ -31,7 +32,7 @@ void for_each_piece(const World& world, const double* points, std::size_t count,
       if (is_checked) {
         answer(piece, first);
       } else {
-        accepted(check_points(world, piece));
+        unwrap(check_points(world, piece));
       }
     }
   }
@@ -49,14 +50,14 @@ knoll_ground ground_of(const GroundPoint& point) {
 }
 
 std::vector<CellBox> cover_of(const World& world, const knoll_area* area) {
-  return world.domain().cells_under(accepted(checked_area(world, ground_rect_of(area))));
+  return world.domain().cells_under(unwrap(checked_area(world, ground_rect_of(area))));
 }
 
 }  // namespace
 
 knoll_status knoll_world_ground(const knoll_world* world, const double* points, size_t count, knoll_ground* ground) {
   return guarded([&] {
-    const auto now = opened(world).live->now();
+    const auto now = checked_handle(world).live->now();
     if (count > 0) check_not_null(ground, "ground");
     for_each_piece(*now, points, count, [&](std::span<const DVec3> piece, std::size_t first) {
       std::ranges::transform(ground_at(*now, piece, scratch()), ground + first, ground_of);
@@ -67,8 +68,8 @@ knoll_status knoll_world_ground(const knoll_world* world, const double* points, 
 knoll_status knoll_world_cast_ray(const knoll_world* world, const double* origin, const double* direction,
                                   double max_distance, double* distance, knoll_ground* ground) {
   return guarded([&] {
-    const std::optional<RayHit> hit = accepted(cast_ray(*opened(world).live->now(), vector_of(origin, "origin"),
-                                                        vector_of(direction, "direction"), max_distance, scratch()));
+    const std::optional<RayHit> hit = unwrap(cast_ray(*checked_handle(world).live->now(), vector_of(origin, "origin"),
+                                                      vector_of(direction, "direction"), max_distance, scratch()));
     if (!hit) return KNOLL_NONE;
     if (distance != nullptr) *distance = hit->distance;
     if (ground != nullptr) *ground = ground_of(hit->ground);
@@ -79,21 +80,21 @@ knoll_status knoll_world_cast_ray(const knoll_world* world, const double* origin
 knoll_status knoll_world_objects(const knoll_world* world, const knoll_area* area, const char* rule,
                                  knoll_array** objects) {
   return guarded([&]() -> knoll_status {
-    knoll_array*& slot = slot_for(objects, "objects");
-    const auto now = opened(world).live->now();
+    knoll_array*& slot = out_handle(objects, "objects");
+    const auto now = checked_handle(world).live->now();
     std::optional<std::uint32_t> index;
     if (rule != nullptr) {
       if (const knoll_status status = knoll_world_find_rule(world, rule, &index.emplace()); status < 0) return status;
     }
-    slot = new knoll_array(objects_of(accepted(objects_in(*now, ground_rect_of(area), index, scratch()))));
+    slot = new knoll_array(objects_of(unwrap(objects_in(*now, ground_rect_of(area), index, scratch()))));
     return KNOLL_OK;
   });
 }
 
 knoll_status knoll_world_lanes(const knoll_world* world, const knoll_area* area, knoll_array** points) {
   return guarded([&] {
-    knoll_array*& slot = slot_for(points, "points");
-    const auto now = opened(world).live->now();
+    knoll_array*& slot = out_handle(points, "points");
+    const auto now = checked_handle(world).live->now();
     std::vector<knoll_lane_point> list;
     std::uint64_t stretch = 0;
     for (const std::vector<DVec3>& line : lanes_under(*now, cover_of(*now, area), scratch())) {
@@ -106,8 +107,8 @@ knoll_status knoll_world_lanes(const knoll_world* world, const knoll_area* area,
 
 knoll_status knoll_world_waters(const knoll_world* world, knoll_array** points) {
   return guarded([&] {
-    knoll_array*& slot = slot_for(points, "points");
-    const Waters waters = opened(world).live->unedited().waters();
+    knoll_array*& slot = out_handle(points, "points");
+    const Waters waters = checked_handle(world).live->unedited().waters();
     std::vector<knoll_water_point> list;
     std::uint32_t body = 0;
     for (const River& river : waters.rivers) {
@@ -125,7 +126,7 @@ knoll_status knoll_world_waters(const knoll_world* world, knoll_array** points) 
 
 knoll_status knoll_world_shortfalls(const knoll_world* world, const knoll_area* area, size_t* count) {
   return guarded([&] {
-    const auto now = opened(world).live->now();
+    const auto now = checked_handle(world).live->now();
     check_not_null(count, "count");
     const Diagnostics found = shortfalls_under(*now, cover_of(*now, area), scratch());
     report(found);
@@ -136,8 +137,8 @@ knoll_status knoll_world_shortfalls(const knoll_world* world, const knoll_area* 
 knoll_status knoll_world_sample(const knoll_world* world, const char* field, const double* points, size_t count,
                                 float* values) {
   return guarded([&] {
-    const auto now = opened(world).live->now();
-    const Field own = accepted(now->field(text_of(field, "field")));
+    const auto now = checked_handle(world).live->now();
+    const Field own = unwrap(now->field(text_of(field, "field")));
     if (count > 0) check_not_null(values, "values");
     for_each_piece(*now, points, count, [&](std::span<const DVec3> piece, std::size_t first) {
       sample_field(*now, own, piece, {values + first, piece.size()}, scratch());
@@ -148,14 +149,14 @@ knoll_status knoll_world_sample(const knoll_world* world, const char* field, con
 knoll_status knoll_world_sample_grid(const knoll_world* world, const char* field, const knoll_grid* grid, size_t count,
                                      float* values) {
   return guarded([&] {
-    const auto now = opened(world).live->now();
-    const Field own = accepted(now->field(text_of(field, "field")));
-    PointGrid points{vector_of(given(grid, "grid").origin, "origin"), vector_of(grid->step, "step")};
+    const auto now = checked_handle(world).live->now();
+    const Field own = unwrap(now->field(text_of(field, "field")));
+    PointGrid points{vector_of(non_null(grid, "grid").origin, "origin"), vector_of(grid->step, "step")};
     for (std::size_t axis = 0; axis < 3; ++axis)
       points.count[axis] = static_cast<std::size_t>(std::min<std::uint64_t>(grid->count[axis], SIZE_MAX));
     if (count > 0) check_not_null(values, "values");
     if (count > PTRDIFF_MAX / sizeof(float)) refuse(fmt::format("no array can have {} values", count));
-    accepted(sample_field_grid(*now, own, points, {values, count}, scratch()));
+    unwrap(sample_field_grid(*now, own, points, {values, count}, scratch()));
   });
 }
 
@@ -164,8 +165,8 @@ knoll_status knoll_world_request_sites(knoll_world* world, const char* rule, con
   return guarded([&] {
     if (sites != nullptr) *sites = nullptr;
     std::unique_ptr<knoll_array> list;
-    opened(world).live->edit([&](const World& now) {
-      SitesAdded added = accepted(with_sites(now, {text_of(rule, "rule"), ground_rect_of(area), count}, scratch()));
+    checked_handle(world).live->edit([&](const World& now) {
+      SitesAdded added = unwrap(with_sites(now, {text_of(rule, "rule"), ground_rect_of(area), count}, scratch()));
       list = std::make_unique<knoll_array>(objects_of(added.sites));
       report(std::move(added.shortfall));
       return std::move(added.world);
@@ -176,14 +177,14 @@ knoll_status knoll_world_request_sites(knoll_world* world, const char* rule, con
 
 knoll_status knoll_world_save_edits(const knoll_world* world, knoll_array** bytes) {
   return guarded([&] {
-    knoll_array*& slot = slot_for(bytes, "bytes");
-    slot = new knoll_array(edit_log_of(*opened(world).live->now()));
+    knoll_array*& slot = out_handle(bytes, "bytes");
+    slot = new knoll_array(edit_log_of(*checked_handle(world).live->now()));
   });
 }
 
 knoll_status knoll_world_load_edits(knoll_world* world, const void* bytes, size_t size) {
   return guarded([&] {
-    opened(world).live->edit(
-        [&](const World& now) { return accepted(with_edit_log(now, bytes_of(bytes, size)), KNOLL_ERROR_DATA); });
+    checked_handle(world).live->edit(
+        [&](const World& now) { return unwrap(with_edit_log(now, bytes_of(bytes, size)), KNOLL_ERROR_DATA); });
   });
 }

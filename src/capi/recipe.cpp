@@ -9,7 +9,7 @@ using namespace knoll::capi;
 
 namespace {
 
-Recipe& recipe_of(knoll_recipe* recipe) { return opened(recipe).source.recipe; }
+Recipe& recipe_of(knoll_recipe* recipe) { return checked_handle(recipe).source.recipe; }
 
 Path path_of(const char* path, std::string_view name) { return parse_path(text_of(path, name)); }
 
@@ -17,33 +17,33 @@ Path path_of(const char* path, std::string_view name) { return parse_path(text_o
 
 knoll_status knoll_recipe_load(const void* bytes, size_t size, const char* name, knoll_recipe** recipe) {
   return guarded([&] {
-    knoll_recipe*& slot = slot_for(recipe, "recipe");
+    knoll_recipe*& slot = out_handle(recipe, "recipe");
     const std::string own_name = name != nullptr ? text_of(name, "name") : "recipe";
-    slot = new knoll_recipe(accepted(unpack(bytes_of(bytes, size), own_name), KNOLL_ERROR_DATA));
+    slot = new knoll_recipe(unwrap(unpack(bytes_of(bytes, size), own_name), KNOLL_ERROR_DATA));
   });
 }
 
 knoll_status knoll_recipe_preset(const char* name, knoll_recipe** recipe) {
   return guarded([&] {
-    knoll_recipe*& slot = slot_for(recipe, "recipe");
+    knoll_recipe*& slot = out_handle(recipe, "recipe");
     const std::optional<std::string_view> text = preset_text(text_of(name, "name"));
     if (!text) {
       std::vector<std::string> names(presets().size());
       std::ranges::transform(presets(), names.begin(), &EmbeddedFile::name);
       refuse(fmt::format("there is no preset named '{}'", name), suggest(name, names));
     }
-    slot = new knoll_recipe(accepted(unpack(*text, name), KNOLL_ERROR_DATA));
+    slot = new knoll_recipe(unwrap(unpack(*text, name), KNOLL_ERROR_DATA));
   });
 }
 
 knoll_status knoll_recipe_destroy(knoll_recipe* recipe) { return destroy(recipe); }
 
 knoll_status knoll_recipe_text(const knoll_recipe* recipe, const char** text) {
-  return guarded([&] { given(text, "text") = opened(recipe).source.recipe.text().c_str(); });
+  return guarded([&] { non_null(text, "text") = checked_handle(recipe).source.recipe.text().c_str(); });
 }
 
 knoll_status knoll_recipe_set(knoll_recipe* recipe, const char* path, const char* value) {
-  return guarded([&] { accepted(recipe_of(recipe).set(path_of(path, "path"), text_of(value, "value"))); });
+  return guarded([&] { unwrap(recipe_of(recipe).set(path_of(path, "path"), text_of(value, "value"))); });
 }
 
 knoll_status knoll_recipe_set_number(knoll_recipe* recipe, const char* path, double value) {
@@ -52,7 +52,7 @@ knoll_status knoll_recipe_set_number(knoll_recipe* recipe, const char* path, dou
     // A whole number is written as one, however large, since a seed may not be a fraction.
     const bool is_whole = value == std::floor(value) && std::fabs(value) < 0x1p63;
     const std::string text = is_whole ? std::to_string(static_cast<std::int64_t>(value)) : literal(value);
-    accepted(recipe_of(recipe).set(path_of(path, "path"), text));
+    unwrap(recipe_of(recipe).set(path_of(path, "path"), text));
   });
 }
 
@@ -60,18 +60,18 @@ knoll_status knoll_recipe_insert(knoll_recipe* recipe, const char* list, size_t 
   return guarded([&] {
     Document::Members members;
     if (type != nullptr) members.emplace_back("type", in_quotes(text_of(type, "type")));
-    accepted(recipe_of(recipe).insert(path_of(list, "list"), position, std::move(members)));
+    unwrap(recipe_of(recipe).insert(path_of(list, "list"), position, std::move(members)));
   });
 }
 
 knoll_status knoll_recipe_remove(knoll_recipe* recipe, const char* path) {
-  return guarded([&] { accepted(recipe_of(recipe).remove(path_of(path, "path"))); });
+  return guarded([&] { unwrap(recipe_of(recipe).remove(path_of(path, "path"))); });
 }
 
 knoll_status knoll_recipe_move(knoll_recipe* recipe, const char* list, size_t from, size_t to) {
-  return guarded([&] { accepted(recipe_of(recipe).move(path_of(list, "list"), from, to)); });
+  return guarded([&] { unwrap(recipe_of(recipe).move(path_of(list, "list"), from, to)); });
 }
 
 knoll_status knoll_recipe_rename(knoll_recipe* recipe, const char* path, const char* name) {
-  return guarded([&] { accepted(recipe_of(recipe).rename(path_of(path, "path"), text_of(name, "name"))); });
+  return guarded([&] { unwrap(recipe_of(recipe).rename(path_of(path, "path"), text_of(name, "name"))); });
 }

@@ -14,7 +14,7 @@ struct knoll_streamer : Tagged<knoll_streamer> {
       : live(std::move(world)), followed(live->now()), streamer(*followed, std::move(options)) {}
 
   std::shared_ptr<const LiveWorld> live;
-  std::shared_ptr<const World> followed;  ///< The last that `streamer` was given.
+  std::shared_ptr<const World> followed;  ///< The snapshot of `live` that `streamer` was last given.
   Streamer streamer;
   std::vector<Viewer> viewers;
   knoll_chunk lent{nullptr, true};
@@ -73,15 +73,15 @@ knoll_status knoll_viewer_init(knoll_viewer* viewer, size_t size) {
 knoll_status knoll_streamer_create(const knoll_world* world, const knoll_streamer_options* options,
                                    knoll_streamer** streamer) {
   return guarded([&] {
-    knoll_streamer*& slot = slot_for(streamer, "streamer");
-    const std::shared_ptr<LiveWorld>& live = opened(world).live;
+    knoll_streamer*& slot = out_handle(streamer, "streamer");
+    const std::shared_ptr<LiveWorld>& live = checked_handle(world).live;
     const knoll_streamer_options own = input_of(options, default_streamer_options(), "options");
     StreamOptions chosen{.detail_distance = unless_negative(own.detail_distance),
                          .look_ahead = own.look_ahead,
                          .cache_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(own.cache_bytes, SIZE_MAX)),
                          .max_error = unless_negative(own.max_error),
                          .workers = {own.threads, submitter(own.submit, own.user)}};
-    accepted(check_options(live->unedited(), chosen));
+    unwrap(check_options(live->unedited(), chosen));
     slot = new knoll_streamer(live, std::move(chosen));
   });
 }
@@ -91,17 +91,17 @@ knoll_status knoll_streamer_destroy(knoll_streamer* streamer) { return destroy(s
 knoll_status knoll_streamer_update(knoll_streamer* streamer, const knoll_viewer* viewers, size_t count,
                                    double budget_seconds) {
   return guarded([&] {
-    knoll_streamer& own = opened(streamer);
+    knoll_streamer& own = checked_handle(streamer);
     if (count > 0) check_not_null(viewers, "viewers");
     if (count > most_viewers) refuse(fmt::format("{} viewers is over the limit of {}", count, most_viewers));
     if (!(budget_seconds >= 0)) refuse(fmt::format("the budget must be 0 seconds or more, not {}", budget_seconds));
     own.viewers.resize(count);
-    // The caller's header sets the distance from one to the next.
+    // The array's stride is the struct size in the caller's version of knoll.h, which may differ from ours.
     for (std::size_t i = 0; i < count; ++i) {
       const char* const start = reinterpret_cast<const char*>(viewers) + i * viewers->size;
       own.viewers[i] = viewer_of(input_of(start, default_viewer(), "viewers"));
     }
-    accepted(check_viewers(*own.followed, own.viewers));
+    unwrap(check_viewers(*own.followed, own.viewers));
     if (const auto now = own.live->now(); now != own.followed) {
       own.streamer.set_world(*now);
       own.followed = now;
@@ -112,7 +112,7 @@ knoll_status knoll_streamer_update(knoll_streamer* streamer, const knoll_viewer*
 
 knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, size_t size) {
   return guarded([&] {
-    knoll_streamer& own = opened(streamer);
+    knoll_streamer& own = checked_handle(streamer);
     const Output out(event, size, "event");
     std::optional<StreamEvent> next = own.streamer.next();
     if (!next) return KNOLL_NONE;
@@ -126,7 +126,7 @@ knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, s
 
 knoll_status knoll_streamer_get_stats(const knoll_streamer* streamer, knoll_streamer_stats* stats, size_t size) {
   return guarded([&] {
-    const Streamer& own = opened(streamer).streamer;
+    const Streamer& own = checked_handle(streamer).streamer;
     const StreamStats now = own.stats();
     Output(stats, size, "stats")
         .put({now.shown, now.ready, now.pending, now.bytes, now.cache_bytes, now.made, now.cancelled, now.busy_seconds,

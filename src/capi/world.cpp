@@ -5,6 +5,7 @@
 #include <atomic>
 #include <condition_variable>
 
+#include "base/assert.hpp"
 #include "capi/handles.hpp"
 #include "capi/setting.hpp"
 
@@ -15,9 +16,10 @@ namespace {
 
 constexpr knoll_world_options default_world_options{sizeof(knoll_world_options), 0, nullptr, nullptr, nullptr, 0, 0, 0};
 
-/// Has the host's jobs help the calling thread. It waits only for those that have begun, so it cannot deadlock a job
-/// system that is busy, or that it is itself a job of.
+/// Runs `worker` on the calling thread and on up to `count - 1` of the host's jobs. It waits only for jobs that have
+/// started, so it cannot deadlock when the job system is busy or when the caller is itself one of its jobs.
 void run_with_helpers(const knoll_world_options& options, int count, const std::function<void()>& worker) {
+  KNOLL_ASSERT(options.submit != nullptr);
   struct Helpers {
     std::mutex mutex;
     std::condition_variable idle;
@@ -62,7 +64,7 @@ Jobs jobs_of(const knoll_world_options& options, std::atomic<bool>& is_cancelled
   return jobs;
 }
 
-const World& unedited(const knoll_world* world) { return opened(world).live->unedited(); }
+const World& unedited(const knoll_world* world) { return checked_handle(world).live->unedited(); }
 
 const ObjectRule& rule_of(const knoll_world* world, std::uint32_t index) {
   check_index(index, unedited(world).rules().size(), "rule");
@@ -77,15 +79,15 @@ knoll_status knoll_world_options_init(knoll_world_options* options, size_t size)
 
 knoll_status knoll_world_create(const knoll_recipe* recipe, const knoll_world_options* options, knoll_world** world) {
   return guarded([&] {
-    knoll_world*& slot = slot_for(world, "world");
-    const Unpacked& source = opened(recipe).source;
+    knoll_world*& slot = out_handle(world, "world");
+    const Unpacked& source = checked_handle(recipe).source;
     const knoll_world_options own = input_of(options, default_world_options, "options");
     std::atomic<bool> is_cancelled = false;
     CompileOptions chosen{.jobs = jobs_of(own, is_cancelled), .is_draft = own.is_draft != 0};
     if (own.max_memory > 0) chosen.max_memory = static_cast<double>(own.max_memory);
     Result<World> compiled = World::compile(source.recipe, source.loader, chosen);
     if (is_cancelled) fail(KNOLL_ERROR_CANCELLED, {{.message = "cancelled"}});
-    World made = accepted(std::move(compiled), KNOLL_ERROR_DATA);
+    World made = unwrap(std::move(compiled), KNOLL_ERROR_DATA);
     report(made.warnings());
     slot = new knoll_world(std::move(made));
   });
@@ -115,13 +117,13 @@ knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* in
 knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash) {
   return guarded([&] {
     check_not_null(hash, "hash");
-    *hash = accepted(unedited(world).hash({.threads = 1}), KNOLL_ERROR_SYSTEM);
+    *hash = unwrap(unedited(world).hash({.threads = 1}), KNOLL_ERROR_SYSTEM);
   });
 }
 
 knoll_status knoll_world_setting(const knoll_world* world, const char* path, double* numbers, size_t count) {
   return guarded([&] {
-    const std::vector<double> found = accepted(numbers_at(unedited(world), text_of(path, "path")));
+    const std::vector<double> found = unwrap(numbers_at(unedited(world), text_of(path, "path")));
     check_not_null(numbers, "numbers");
     if (found.empty()) return KNOLL_NONE;
     if (found.size() != count) refuse(fmt::format("the count for '{}' must be {}, not {}", path, found.size(), count));
@@ -133,7 +135,7 @@ knoll_status knoll_world_setting(const knoll_world* world, const char* path, dou
 knoll_status knoll_world_material_name(const knoll_world* world, uint32_t index, const char** name) {
   return guarded([&] {
     check_index(index, unedited(world).palette().size(), "material");
-    given(name, "name") = unedited(world).palette().name(index).c_str();
+    non_null(name, "name") = unedited(world).palette().name(index).c_str();
   });
 }
 
@@ -178,7 +180,7 @@ knoll_status knoll_world_find_rule(const knoll_world* world, const char* name, u
       refuse(fmt::format("there is no rule named '{}'", name),
              names.empty() ? "the recipe places no objects" : suggest(name, names));
     }
-    given(index, "index") = static_cast<std::uint32_t>(found - names.begin());
+    non_null(index, "index") = static_cast<std::uint32_t>(found - names.begin());
   });
 }
 

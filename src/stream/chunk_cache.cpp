@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 void ChunkCache::add(MadeChunk made) {
+  KNOLL_ASSERT(made.chunk != nullptr);
   const ChunkKey key = made.chunk->key;
   Entry& entry = entries_[key];
   entry.needed_in = plan_;
-  Held& held = is_swapping() && is_changed_(key) ? entry.next : entry.now;
+  Resident& held = is_swapping() && is_changed_(key) ? entry.next : entry.now;
   held = {std::move(made), ++added_};
   events_.push_back({StreamEvent::Kind::ready, held.id, held.made.chunk});
 }
@@ -34,6 +37,7 @@ void ChunkCache::end_plan(std::span<const ChosenChunk> shown, std::size_t cache_
   }
   for (const auto& [key, coarse_sides] : shown) {
     Entry& entry = entries_.at(key);
+    KNOLL_ASSERT(static_cast<bool>(entry.now));
     if (std::exchange(entry.shown, coarse_sides) != coarse_sides)
       events_.push_back({StreamEvent::Kind::shown, entry.now.id, entry.now.made.chunk, coarse_sides});
   }
@@ -41,23 +45,27 @@ void ChunkCache::end_plan(std::span<const ChosenChunk> shown, std::size_t cache_
 }
 
 void ChunkCache::trim(std::size_t cache_bytes) {
-  std::size_t held = tally().cache_bytes;
+  std::size_t held = usage().cache_bytes;
   if (held <= cache_bytes) return;
-  // Of two that were needed as lately, the finer goes first: it is no use without its parent.
+  // Among chunks that were last needed in the same plan, finer ones are evicted first, because a chunk cannot be shown
+  // without its parent.
   std::vector<std::tuple<std::uint64_t, int, ChunkKey>> unneeded;
   for (const auto& [key, entry] : entries_) {
     if (entry.needed_in != plan_) unneeded.emplace_back(entry.needed_in, key.level, key);
   }
   std::ranges::sort(unneeded);
   for (auto oldest = unneeded.begin(); held > cache_bytes; ++oldest) {
+    KNOLL_ASSERT(oldest != unneeded.end());
     Entry entry = std::move(entries_.extract(std::get<ChunkKey>(*oldest)).mapped());
+    KNOLL_ASSERT(!entry.shown);
     held -= entry.now.made.bytes + entry.next.made.bytes;
     discard(entry.now);
     discard(entry.next);
   }
 }
 
-void ChunkCache::outdate(std::function<bool(const ChunkKey&)> is_changed) {
+void ChunkCache::invalidate(std::function<bool(const ChunkKey&)> is_changed) {
+  KNOLL_ASSERT(!is_swapping());
   is_changed_ = std::move(is_changed);
   for (auto& [key, entry] : entries_) entry.is_outdated = is_changed_(key);
 }
@@ -68,7 +76,7 @@ bool ChunkCache::can_swap() const {
          });
 }
 
-bool ChunkCache::swap_if_whole() {
+bool ChunkCache::try_swap() {
   if (!can_swap()) return !is_swapping();
   for (auto& [key, entry] : entries_) {
     if (!std::exchange(entry.is_outdated, false) && !entry.next) continue;
@@ -86,14 +94,14 @@ void ChunkCache::hide(Entry& entry) {
     events_.push_back({StreamEvent::Kind::hidden, entry.now.id, entry.now.made.chunk});
 }
 
-void ChunkCache::discard(Held& held) {
-  if (held) going_.push_back(std::exchange(held, {}));
+void ChunkCache::discard(Resident& held) {
+  if (held) evicted_.push_back(std::exchange(held, {}));
 }
 
 bool ChunkCache::drop_one() {
-  if (going_.empty()) return false;
-  events_.push_back({StreamEvent::Kind::dropped, going_.front().id, std::move(going_.front().made.chunk)});
-  going_.pop_front();
+  if (evicted_.empty()) return false;
+  events_.push_back({StreamEvent::Kind::dropped, evicted_.front().id, std::move(evicted_.front().made.chunk)});
+  evicted_.pop_front();
   return true;
 }
 
@@ -104,17 +112,17 @@ std::optional<StreamEvent> ChunkCache::take_event() {
   return event;
 }
 
-ChunkCache::Tally ChunkCache::tally() const {
-  Tally tally{.ready = going_.size()};
-  for (const Held& held : going_) tally.bytes += held.made.bytes;
+ChunkCache::Usage ChunkCache::usage() const {
+  Usage usage{.ready = evicted_.size()};
+  for (const Resident& held : evicted_) usage.bytes += held.made.bytes;
   for (const auto& [key, entry] : entries_) {
     const std::size_t bytes = entry.now.made.bytes + entry.next.made.bytes;
-    tally.shown += entry.shown ? 1U : 0U;
-    tally.ready += (entry.now ? 1U : 0U) + (entry.next ? 1U : 0U);
-    tally.bytes += bytes;
-    tally.cache_bytes += entry.needed_in == plan_ ? 0 : bytes;
+    usage.shown += entry.shown ? 1U : 0U;
+    usage.ready += (entry.now ? 1U : 0U) + (entry.next ? 1U : 0U);
+    usage.bytes += bytes;
+    usage.cache_bytes += entry.needed_in == plan_ ? 0 : bytes;
   }
-  return tally;
+  return usage;
 }
 
 }  // namespace knoll

@@ -15,7 +15,7 @@ struct StreamEvent {
   enum class Kind : std::uint8_t { ready, shown, hidden, dropped };
 
   Kind kind;
-  std::uint64_t id;  ///< No other chunk of the streamer ever has it, not even the same one made again.
+  std::uint64_t id;  ///< Unique within a streamer. A chunk that is generated again gets a new id.
   std::shared_ptr<const Chunk> chunk;
   /// Which seams to draw. When they change, a chunk that is shown is `shown` again.
   CoarseSides coarse_sides = 0;
@@ -26,7 +26,8 @@ class ChunkCache {
  public:
   void add(MadeChunk made);
 
-  /// Between these a plan says which chunks it needs. The rest are a cache, and the longest unneeded of them go first.
+  /// Between `begin_plan` and `end_plan`, the streamer calls `need` for each chunk that it needs. All other chunks
+  /// count as cached, and the least recently needed are evicted first.
   void begin_plan() { ++plan_; }
   struct Need {
     bool can_show;
@@ -37,56 +38,57 @@ class ChunkCache {
   void end_plan(std::span<const ChosenChunk> shown, std::size_t cache_bytes);
 
   [[nodiscard]] bool can_show(const ChunkKey& key) const;
-  /// These two are for a chunk that can be shown.
+  /// `box` and `was_split` require `can_show(key)`. `was_split` refers to the previous plan.
   [[nodiscard]] const Box& box(const ChunkKey& key) const { return entries_.at(key).now.made.box; }
   [[nodiscard]] bool was_split(const ChunkKey& key) const { return entries_.at(key).split_in + 1 == plan_; }
 
-  /// The chunks that pass the test are out of date. New ones for them are held back until all that are needed are made.
-  void outdate(std::function<bool(const ChunkKey&)> is_changed);
+  /// Marks the chunks for which `is_changed` is true as out of date. Their replacements are held back until every
+  /// needed one is ready, so that an edit appears in a single frame.
+  void invalidate(std::function<bool(const ChunkKey&)> is_changed);
   [[nodiscard]] bool is_swapping() const { return static_cast<bool>(is_changed_); }
   [[nodiscard]] bool can_swap() const;
-  /// Returns whether nothing is out of date any more.
-  bool swap_if_whole();
+  /// Swaps in the replacements if all needed ones are ready. Returns true if no chunk is out of date afterwards.
+  bool try_swap();
 
   [[nodiscard]] bool has_events() const { return !events_.empty(); }
   std::optional<StreamEvent> take_event();
-  /// Gives the event for one chunk that is to go, if there is one.
+  /// Queues the `dropped` event of one evicted chunk. Returns false if no chunk is waiting to be dropped.
   bool drop_one();
 
-  struct Tally {
+  struct Usage {
     std::size_t shown = 0;
     std::size_t ready = 0;
     std::size_t bytes = 0;
     std::size_t cache_bytes = 0;
   };
-  [[nodiscard]] Tally tally() const;
+  [[nodiscard]] Usage usage() const;
   [[nodiscard]] std::uint64_t added() const { return added_; }
 
  private:
-  struct Held {
+  struct Resident {
     MadeChunk made = {};
     std::uint64_t id = 0;
 
     explicit operator bool() const { return id != 0; }
   };
   struct Entry {
-    Held now;
-    Held next;  ///< Waits for the swap.
+    Resident now;
+    Resident next;  ///< The replacement for an outdated `now`, until the swap.
     bool is_outdated = false;
     std::optional<CoarseSides> shown;
-    std::uint64_t needed_in = 0;  ///< The number of a plan, like the next two.
+    std::uint64_t needed_in = 0;  ///< The last plan that needed the chunk. The next two are plan numbers too.
     std::uint64_t split_in = 0;
     std::uint64_t shown_in = 0;
   };
 
   void hide(Entry& entry);
-  void discard(Held& held);
+  void discard(Resident& held);
   void trim(std::size_t cache_bytes);
 
   ByKey<Entry> entries_;
   std::function<bool(const ChunkKey&)> is_changed_;
   std::deque<StreamEvent> events_;
-  std::deque<Held> going_;
+  std::deque<Resident> evicted_;
   std::uint64_t plan_ = 1;
   std::uint64_t added_ = 0;
 };

@@ -11,9 +11,10 @@ namespace knoll {
 struct DetailRequest {
   DVec3 eye{0};
   double distance = 1000;  ///< Ground further off is left out.
-  /// The widest that a cell may be, over its distance from the eye.
+  /// The largest allowed ratio of a cell's width to its distance from the eye.
   double cell_angle = 0.01;
-  /// Tells what is in view. The rest only casts shadows, and gets cells four times as wide. Empty for all.
+  /// Tests whether a ball is in view. Ground out of view only casts shadows, so it gets cells four times as wide. If
+  /// this is empty, everything is in view.
   std::function<bool(const Ball&)> is_in_view = {};
 };
 

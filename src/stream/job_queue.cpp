@@ -7,6 +7,7 @@
 #include <exception>
 #include <mutex>
 
+#include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "stream/quadtree.hpp"
 
@@ -19,7 +20,7 @@ MadeChunk make_chunk(const World& world, const ChunkKey& key, std::optional<doub
   if (max_error) max_error = std::ldexp(*max_error, key.level);
   Chunk chunk = world.generate(key, scratch, max_error);
   if (on_made) on_made(world, chunk, scratch);
-  // Finer chunks stray from this one by about a cell, and objects stand out of it.
+  // The box also has to hold this chunk's finer descendants, which differ from it by about a cell, and its objects.
   double margin = key.level > 0 ? world.domain().spacing(key.level) : 0;
   for (const Object& object : chunk.objects) margin = std::max(margin, world.rules()[object.rule].reach);
   const Box box = box_of(chunk, world.domain().compass(chunk.origin), margin);
@@ -34,8 +35,9 @@ class JobQueue::Shared {
  public:
   enum class Stage : std::uint8_t { waiting, taken };
 
-  /// Makes the first waiting chunk, if there is one. The lock is open meanwhile.
+  /// Generates the first waiting chunk, if there is one. `lock` is released during generation.
   void work(std::unique_lock<std::mutex>& lock) {
+    KNOLL_ASSERT(lock.owns_lock());
     if (waiting.empty()) return;
     const ChunkKey key = waiting.front();
     waiting.pop_front();
@@ -68,17 +70,18 @@ class JobQueue::Shared {
   std::condition_variable wake;
   bool is_closed = false;
   std::shared_ptr<const World> world;
-  ByKey<Stage> ordered;  ///< Until the owner takes them.
+  ByKey<Stage> ordered;  ///< Every scheduled chunk, until `take` returns it or it is cancelled.
   std::deque<ChunkKey> waiting;
   std::deque<MadeChunk> finished;
   std::vector<Scratch> spare;
-  std::size_t jobs_out = 0;  ///< With the host, and not yet begun.
+  std::size_t jobs_out = 0;  ///< Jobs that were submitted to the host and have not started.
   std::exception_ptr thrown;
   std::uint64_t cancelled = 0;
   double busy_seconds = 0;
 
  private:
-  /// A chunk may have been cancelled while it was being made, and even ordered and made again.
+  /// Whether a chunk that has just been generated is still wanted. Meanwhile it may have been cancelled, or even
+  /// scheduled again and finished by another worker.
   [[nodiscard]] bool is_awaited(const ChunkKey& key, const std::shared_ptr<const World>& from) const {
     const auto entry = ordered.find(key);
     return from == world && entry != ordered.end() && entry->second == Stage::taken &&
@@ -116,6 +119,7 @@ void JobQueue::close() {
 }
 
 void JobQueue::schedule(const std::shared_ptr<const World>& world, const std::vector<ChunkKey>& keys) {
+  KNOLL_ASSERT(world != nullptr);
   Shared& shared = *shared_;
   std::unique_lock lock(shared.mutex);
   ByKey<Shared::Stage> before = std::exchange(shared.ordered, {});

@@ -11,12 +11,12 @@
 
 namespace knoll {
 
-/// Who makes the chunks.
+/// Chooses the threads on which chunks are generated.
 struct Workers {
   /// Threads of the streamer's own. With none, and no `submit`, chunks are made within the frame's budget.
   int threads = 1;
-  /// Hands a job to the host's job system, in place of those threads. It must run each once, on any thread, at any
-  /// time, even after the streamer is gone. A job makes at most one chunk.
+  /// Hands a job to the host's job system, which then replaces `threads`. The host must run each job exactly once, on
+  /// any thread and at any time, even after the streamer is destroyed. A job makes at most one chunk.
   std::function<void(std::function<void()>)> submit = {};
 };
 
@@ -29,7 +29,7 @@ struct MadeChunk {
   std::size_t bytes = 0;
 };
 
-/// Makes chunks in the order of a list, which its one owner keeps replacing.
+/// Generates chunks in the order of a priority list. One thread owns the queue, and replaces the list with each plan.
 class JobQueue {
  public:
   /// `max_error` is for the finest level, and doubles with each above. Without it chunks keep all their triangles.
@@ -38,9 +38,11 @@ class JobQueue {
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;
 
-  /// Work that is not on the new list is cancelled, and all work is if the world is another.
+  /// Replaces the list. Work that is not on the new list is cancelled. If `world` differs from that of the last call,
+  /// all earlier work is cancelled.
   void schedule(const std::shared_ptr<const World>& world, const std::vector<ChunkKey>& keys);
-  /// A finished chunk, if there is one; without workers it makes the next. It rethrows what a worker threw.
+  /// Returns a finished chunk, if there is one. Without workers, it first generates the next chunk on the calling
+  /// thread. It rethrows any exception that a worker threw.
   std::optional<MadeChunk> take();
 
   [[nodiscard]] bool has_workers() const { return !threads_.empty() || workers_.submit; }

@@ -1,9 +1,12 @@
 #include "stream/quadtree.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 Quadtree::Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants, const Test& can)
     : domain_(&domain), top_level_(roots.empty() ? 0 : roots[0].level), order_(roots.begin(), roots.end()) {
+  KNOLL_ASSERT(std::ranges::all_of(roots, [&](const ChunkKey& root) { return root.level == top_level_; }));
   states_.reserve(512);
   for (const ChunkKey& root : roots) states_[root] = State::leaf;
   // The list grows as it is read.
@@ -14,10 +17,11 @@ Quadtree::Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const 
 }
 
 bool Quadtree::split(const ChunkKey& key, const Test& can) {
+  KNOLL_ASSERT(key.level > 0);
   if (states_[key] != State::leaf) return is_split(key);
-  // Everything is asked even after a refusal, so that whoever answers learns all that is needed at once.
+  // The neighbours are visited even after a refusal, so that `can` gets to request all missing chunks in one plan.
   bool is_possible = can(key);
-  for (const Side side : domain_->sides()) is_possible = provide(domain_->neighbour(key, side), can) && is_possible;
+  for (const Side side : domain_->sides()) is_possible = ensure_node(domain_->neighbour(key, side), can) && is_possible;
   states_[key] = is_possible ? State::split : State::refused;
   for (const ChunkKey& child : domain_->children(key)) {
     if (!is_possible || !domain_->has(child)) continue;
@@ -27,13 +31,14 @@ bool Quadtree::split(const ChunkKey& key, const Test& can) {
   return is_possible;
 }
 
-bool Quadtree::provide(const ChunkKey& key, const Test& can) {
+bool Quadtree::ensure_node(const ChunkKey& key, const Test& can) {
   if (key.level >= top_level_ || states_.contains(key) || !domain_->has(key)) return true;
   const ChunkKey parent = domain_->parent(key);
-  return provide(parent, can) && (!states_.contains(parent) || split(parent, can));
+  return ensure_node(parent, can) && (!states_.contains(parent) || split(parent, can));
 }
 
 CoarseSides Quadtree::coarse_sides(const ChunkKey& leaf) const {
+  KNOLL_ASSERT(!is_split(leaf));
   CoarseSides coarse = 0;
   for (const Side side : domain_->sides()) {
     const ChunkKey next = domain_->neighbour(leaf, side);

@@ -24,17 +24,18 @@ struct ChosenChunk {
   CoarseSides coarse_sides = 0;
 };
 
-/// Chunks split from some roots of one level, so that neighbouring leaves are at most one level apart. In a volume it
-/// is an octree.
+/// A restricted quadtree of chunks: neighbouring leaves are at most one level apart. All roots have the same level. In
+/// a volume it is an octree.
 class Quadtree {
  public:
   using Test = std::function<bool(const ChunkKey&)>;
 
-  /// A chunk that `wants` it is split, along with the neighbours that must be, if all of them `can` be. Each test is
-  /// asked at most once about a chunk, and never about one of level 0.
+  /// Splits each chunk for which `wants` is true, along with any neighbours that must split to keep the tree
+  /// restricted, provided that `can` is true for all of them. Each test is called at most once for a chunk, and never
+  /// at level 0.
   Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants, const Test& can);
 
-  /// Each comes after its parent.
+  /// All nodes, each after its parent.
   [[nodiscard]] const std::vector<ChunkKey>& nodes() const { return order_; }
   [[nodiscard]] bool is_split(const ChunkKey& key) const { return states_.at(key) == State::split; }
   [[nodiscard]] CoarseSides coarse_sides(const ChunkKey& leaf) const;
@@ -43,8 +44,9 @@ class Quadtree {
   enum class State : std::uint8_t { leaf, refused, split };
 
   bool split(const ChunkKey& key, const Test& can);
-  /// False if it is missing and cannot be had yet. One that no root covers counts as there.
-  bool provide(const ChunkKey& key, const Test& can);
+  /// Splits ancestors until `key` is in the tree. Returns false if one of them cannot be split yet. A key that no root
+  /// covers counts as present.
+  bool ensure_node(const ChunkKey& key, const Test& can);
 
   const Domain* domain_;
   int top_level_;

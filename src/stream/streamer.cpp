@@ -10,9 +10,10 @@
 namespace knoll {
 namespace {
 
-/// A split chunk stays so until a viewer is this much further off, so that one at the brink does not flicker.
+/// A split chunk merges only at this multiple of the distance at which it split, so that a viewer on the threshold does
+/// not make it flicker.
 constexpr double hysteresis = 1.1;
-/// A thousand finest chunks a viewer.
+/// The limit of `detail_distance`, in finest cells. It gives each viewer about a thousand finest chunks.
 constexpr double most_detail_cells = 1024;
 
 double steady_seconds() {
@@ -96,10 +97,10 @@ std::optional<StreamEvent> Streamer::next() {
     if (has_time(received_, plan_seconds_) && receive()) break;
     const bool was_dirty = is_dirty_;
     if (is_dirty_) plan();
-    // Without workers nothing is made between frames, so what the new plan ordered is begun at once.
+    // Without workers nothing is made between frames, so what the new plan requested is begun at once.
     if (queue_.has_workers() || !was_dirty || !has_time(received_, plan_seconds_)) phase_ = Phase::dropping;
   }
-  // Chunks go at least as fast as they come, whatever the budget.
+  // A frame drops at least as many chunks as it received, even over budget, so that evicted chunks cannot pile up.
   if (phase_ == Phase::dropping && !cache_.has_events()) {
     const bool is_owed = dropped_ <= received_;
     ++dropped_;
@@ -116,7 +117,7 @@ bool Streamer::has_time(std::size_t done, double reserve) {
 }
 
 bool Streamer::receive() {
-  // If a worker ran out of memory, the next plan orders that chunk again.
+  // `take` may rethrow a worker's exception. The flag then stays set, so that the next plan requests that chunk again.
   const bool was_dirty = std::exchange(is_dirty_, true);
   std::optional<MadeChunk> made = queue_.take();
   is_dirty_ = was_dirty || made;
@@ -126,14 +127,14 @@ bool Streamer::receive() {
   return true;
 }
 
-DVec3 Streamer::way_of(const Viewer& viewer) const {
+DVec3 Streamer::look_ahead_of(const Viewer& viewer) const {
   const DVec3 way = viewer.velocity * options_.look_ahead;
   return length(way) > viewer.radius ? unit(way) * viewer.radius : way;
 }
 
 bool Streamer::need(const ChunkKey& key, const std::function<double()>& urgency) {
   const ChunkCache::Need found = cache_.need(key);
-  if (found.must_make) orders_.emplace_back(urgency(), key);
+  if (found.must_make) requests_.emplace_back(urgency(), key);
   return found.can_show;
 }
 
@@ -143,7 +144,7 @@ std::vector<ChunkKey> Streamer::roots_at(int level) const {
   for (const Viewer& viewer : viewers_) {
     // While the roots for a much wider view are being made, the old ones reach no further than before.
     const double distance = std::min(viewer.radius, 2 * static_cast<double>(domain.cells()) * domain.spacing(level));
-    const DVec3 way = way_of(viewer) * (distance / viewer.radius);
+    const DVec3 way = look_ahead_of(viewer) * (distance / viewer.radius);
     for (const DVec3& place : {viewer.position, viewer.position + way}) {
       for (const ChunkKey& root : domain.cover(place, distance, level)) roots.push_back(root);
     }
@@ -158,8 +159,8 @@ std::vector<ChunkKey> Streamer::ready_roots() {
   const auto urgency_of = [&](const ChunkKey& root) {
     double nearest = 1e300;
     for (const Viewer& viewer : viewers_)
-      nearest = std::min(nearest, length(domain.middle(root) - viewer.position - way_of(viewer)));
-    // Nothing covers for a missing root, so they come before all else.
+      nearest = std::min(nearest, length(domain.middle(root) - viewer.position - look_ahead_of(viewer)));
+    // A missing root leaves a hole, since no coarser chunk can stand in for it. A negative urgency puts roots first.
     return -1 / (1 + nearest);
   };
   const auto is_missing = [&](const ChunkKey& root) { return !need(root, [&] { return urgency_of(root); }); };
@@ -185,7 +186,7 @@ bool Streamer::wants_split(const ChunkKey& key) {
   const Box& box = cache_.box(key);
   const double near = std::ldexp(*options_.detail_distance, key.level - 1) * (cache_.was_split(key) ? hysteresis : 1);
   return std::ranges::any_of(viewers_, [&](const Viewer& viewer) {
-    return viewer.distance_to(box, way_of(viewer)) < near && viewer.sees(box, way_of(viewer));
+    return viewer.distance_to(box, look_ahead_of(viewer)) < near && viewer.sees(box, look_ahead_of(viewer));
   });
 }
 
@@ -194,7 +195,7 @@ bool Streamer::can_split(const ChunkKey& key) {
     const Box& box = cache_.box(key);
     double least = 1e300;
     for (const Viewer& viewer : viewers_) {
-      const double distance = box.distance_to(viewer.position + way_of(viewer) / 2.0);
+      const double distance = box.distance_to(viewer.position + look_ahead_of(viewer) / 2.0);
       least = std::min(least, viewer.sees(box) ? distance : 2 * distance + box.half.x);
     }
     return least;
@@ -206,12 +207,12 @@ bool Streamer::can_split(const ChunkKey& key) {
 }
 
 void Streamer::adopt_edits() {
-  if (!cache_.swap_if_whole() || !edited_) return;
+  if (!cache_.try_swap() || !edited_) return;
   const auto edited = std::make_shared<const World>(*std::exchange(edited_, std::nullopt));
   std::vector<Ball> changes = changes_.empty() ? edited->changes_from(*world_) : std::exchange(changes_, {});
   world_ = edited;
   if (changes.empty()) return;
-  cache_.outdate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
+  cache_.invalidate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
     return std::ranges::any_of(changes, [&](const Ball& ball) { return domain.is_touched(key, ball); });
   });
 }
@@ -220,7 +221,7 @@ void Streamer::plan() {
   const double start = options_.clock();
   adopt_edits();
   cache_.begin_plan();
-  orders_.clear();
+  requests_.clear();
   const Quadtree tree(
       world_->domain(), ready_roots(), [this](const ChunkKey& key) { return wants_split(key); },
       [this](const ChunkKey& key) { return can_split(key); });
@@ -235,9 +236,9 @@ void Streamer::plan() {
   }
   cache_.end_plan(shown, options_.cache_bytes);
 
-  std::ranges::sort(orders_);
-  std::vector<ChunkKey> keys(orders_.size());
-  std::ranges::transform(orders_, keys.begin(), [](const auto& order) { return order.second; });
+  std::ranges::sort(requests_);
+  std::vector<ChunkKey> keys(requests_.size());
+  std::ranges::transform(requests_, keys.begin(), [](const auto& order) { return order.second; });
   pending_ = keys.size();
   queue_.schedule(world_, keys);
   // An edit whose chunks are all made, or are no longer needed, swaps in with the next plan.
@@ -253,11 +254,11 @@ StreamStats Streamer::stats() const {
                     .cancelled = queue_.cancelled(),
                     .plans = plans_,
                     .busy_seconds = queue_.busy_seconds()};
-  const ChunkCache::Tally tally = cache_.tally();
-  stats.shown = tally.shown;
-  stats.ready = tally.ready;
-  stats.bytes = tally.bytes;
-  stats.cache_bytes = tally.cache_bytes;
+  const ChunkCache::Usage usage = cache_.usage();
+  stats.shown = usage.shown;
+  stats.ready = usage.ready;
+  stats.bytes = usage.bytes;
+  stats.cache_bytes = usage.cache_bytes;
   return stats;
 }
 

@@ -17,7 +17,7 @@ struct Box {
   [[nodiscard]] double distance_to(const DVec3& point) const;
 };
 
-/// Around a chunk's meshes, or its bounds if it has none, and `margin` beyond.
+/// The box around a chunk's meshes, or around its bounds if it has no ground, grown by `margin` on every side.
 Box box_of(const Chunk& chunk, const Compass& compass, double margin);
 
 /// What a camera sees: a pyramid, or for parallel rays a prism.
@@ -38,9 +38,9 @@ struct Viewer {
   std::optional<Frustum> frustum = {};  ///< Without one it sees all round.
 
   bool operator==(const Viewer&) const = default;
-  /// Whether it may see any of a box, from where it is or from anywhere on the next `way`.
+  /// A conservative test of whether any part of a box is visible while the viewer moves by the displacement `way`.
   [[nodiscard]] bool sees(const Box& box, const DVec3& way = DVec3(0)) const;
-  /// The least distance to a box along that way, roughly, and never over the distance from where it is.
+  /// Approximates the least distance to a box while the viewer moves by `way`. It never exceeds the current distance.
   [[nodiscard]] double distance_to(const Box& box, const DVec3& way) const;
 };
 

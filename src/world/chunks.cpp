@@ -20,6 +20,7 @@ void append(ModelPart& whole, const ModelPart& piece, const DVec3& offset, const
 
 /// Takes out the triangles of a road whose ground has been dug.
 void drop_undermined(const Ground& ground, const DVec3& origin, Mesh& road, Scratch& scratch) {
+  KNOLL_ASSERT(road.indices.size() % 3 == 0);
   std::size_t kept = 0;
   for (std::size_t first = 0; first < road.indices.size(); first += 3) {
     DVec3 middle = origin;

@@ -1,5 +1,6 @@
 // From a recipe to a World, through the stages.
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "field/whole_map.hpp"
@@ -16,8 +17,10 @@ WholeMap whole_map_of(const Settings& settings, const CompileOptions& options) {
   return {samples(size.x), samples(size.z), settings.spacing, settings.sea_level, options.jobs, options.max_memory};
 }
 
-/// The whole map's status has no path if the work was cancelled, and then the recipe's faults do not matter.
+/// The error to return when the whole-map steps have failed. A fault without a path means that the work was cancelled,
+/// and then the recipe's other faults are left out.
 tl::unexpected<Diagnostics> stopped(const WholeMap& whole, const Recipe& recipe, Diagnostics faults) {
+  KNOLL_ASSERT(!whole.status);
   if (whole.status.error().front().path.steps.empty()) return failure(whole.status);
   faults.push_back(whole.status.error().front());
   recipe.locate(faults);

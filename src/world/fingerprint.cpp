@@ -1,8 +1,9 @@
-// Numbers that stand for a whole world.
+// The hash and the identity of a world.
 
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "recipe/literal.hpp"
 #include "world/stages.hpp"
@@ -10,7 +11,8 @@
 namespace knoll {
 namespace {
 
-/// A value as a world's identity has it. Saved edit logs hold that identity, so this may never change.
+/// The text of a value as it is hashed into a world's identity. Saved edit logs store that identity, so this format
+/// must never change.
 std::string identity_text(const Value& value) {
   const auto* text = std::get_if<std::string>(&value);
   if (text == nullptr) return literal(value);
@@ -26,6 +28,7 @@ std::string identity_text(const Value& value) {
 /// Keys at their defaults are left out, so that a key which a later version adds changes nothing.
 void add_value(const Param& param, const Params& defaults, Digest& digest) {
   const std::string value = identity_text(param.get());
+  KNOLL_ASSERT(find_param(defaults, param.key) != nullptr);
   if (value == identity_text(find_param(defaults, param.key)->get())) return;
   digest.add(param.key);
   digest.add(value);
@@ -36,7 +39,8 @@ bool is_muted(const Params& item) {
   return mute != nullptr && std::get<bool>(mute->get());
 }
 
-/// Strokes may lie anywhere, so they are read from the recipe. Its lists each gain an item, to show the defaults.
+/// Hashes the strokes in the recipe, since the sampled chunks may miss them. To learn a stroke's defaults it appends an
+/// item to each list of strokes, so `params` must describe a copy of the settings.
 void add_strokes(const Params& params, Digest& digest) {
   for (const Param& param : params) {
     if (param.is_appearance) continue;

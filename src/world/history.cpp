@@ -12,7 +12,8 @@ struct History::Entry {
         count(previous ? previous->count + 1 : 1) {}
   Entry(const Entry&) = delete;
   Entry& operator=(const Entry&) = delete;
-  /// A long history would overflow the stack if each entry let go of the next from within its own destructor.
+  /// Frees the list in a loop, because recursive destruction of a long history would overflow the stack. A nested
+  /// destructor hands its `previous` back to the outermost one through `unwinding`.
   ~Entry() {
     thread_local std::shared_ptr<Entry>* unwinding = nullptr;
     if (unwinding != nullptr) {

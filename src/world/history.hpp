@@ -11,7 +11,7 @@
 
 namespace knoll {
 
-/// A game's wish for more sites.
+/// A game's request for more sites.
 struct SiteRequest {
   std::string rule;
   GroundRect area;
@@ -37,7 +37,8 @@ struct Clearing {
 
 using Edit = std::variant<SiteRequest, Brush, Removal, Clearing>;
 
-/// Edits in order. Copies share their beginnings, so one more costs the same however many there are.
+/// The edits in order, as a persistent linked list. Copies share their common prefix, so copying and appending take
+/// constant time.
 class History {
  public:
   /// `changes` are as for `World::changes_from`.
@@ -45,7 +46,7 @@ class History {
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::vector<Edit> in_order() const;
-  /// The changes of the edits that only one of the two has.
+  /// The changed places of all edits that are not in the prefix that the two histories share.
   [[nodiscard]] std::vector<Ball> changes_from(const History& other) const;
 
  private:

@@ -14,7 +14,7 @@
 namespace knoll {
 namespace {
 
-/// What is muted keeps its place, and so its number for a game.
+/// Disables muted materials and rules. They stay in their lists, so the indices that a game uses do not shift.
 void apply_mutes(Settings& settings) {
   for (MaterialSettings& material : settings.materials) {
     if (material.mute) material.where = {.mask = {0}};
@@ -97,6 +97,7 @@ Shape shape_land(const Layout& layout, FieldCompiler& fields, const CompileOptio
   define_climate(settings.climate, fields);
   if (settings.kind == Kind::volume) return {std::make_shared<VolumeLandform>(layout.domain, settings, fields)};
 
+  KNOLL_ASSERT(layout.chart != nullptr);
   Shape shape;
   if (settings.kind == Kind::tiles) {
     shape.cells = std::make_shared<cells::CellMap>(*settings.tiles, fields.space.size, fields.seed, fields.loader,
@@ -161,7 +162,7 @@ std::shared_ptr<const Ground> apply_recipe_edits(const Layout& layout, const Mat
                                                  Diagnostics& faults) {
   if (ground->voxels() == nullptr) return ground;
   VolumeSettings settings = layout.settings.volume;
-  // Finding crumbs visits all of the surface.
+  // A draft keeps its crumbs (small loose pieces), because finding them visits the whole surface.
   if (options.is_draft) settings.crumbs = 0;
   Edits edits = ground->edits();
   edits.bricks =

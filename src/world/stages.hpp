@@ -35,7 +35,7 @@ struct Shape {
 };
 Shape shape_land(const Layout& layout, FieldCompiler& fields, const CompileOptions& options);
 
-/// Which material lies where, and how each looks. Sites can ask for a material, so these are compiled before them.
+/// Which material lies where, and how each looks. Site rules can ask for a material, so this stage comes before them.
 struct Materials {
   std::vector<MaterialSettings> settings;  ///< The recipe's, or else the defaults.
   std::shared_ptr<const Painter> painter;

@@ -52,7 +52,7 @@ std::vector<Material> World::materials(Palette::BuiltIns& made) const {
 
 Look World::look() const {
   Look look = settings().look;
-  // A body with no one up floats in space.
+  // A volume without a single up direction is a body in space, so it has no air.
   if (!abilities().has_maps && !settings().volume.up) look.air = 0;
   const double radius = domain().space().radius;
   if (!look.air_height)

@@ -22,9 +22,9 @@ struct CompileOptions {
   Jobs jobs = {};  ///< For the steps that see the whole map.
   /// Runs those steps at a low resolution, for a quick look.
   bool is_draft = false;
-  /// Bytes. Work that would take more is refused before it starts.
+  /// A limit in bytes. Work that would take more memory is refused before it starts.
   std::optional<double> max_memory = {};
-  /// If those steps would start from the same ground and settings as in this world, its results are taken over.
+  /// An earlier world, whose whole-map results are reused if the ground and settings that they depend on are the same.
   const World* earlier = nullptr;
 };
 
@@ -56,7 +56,7 @@ class World {
   [[nodiscard]] const Scale& scale() const { return domain().scale(); }
 
   [[nodiscard]] Abilities abilities() const;
-  /// Each needs its ability.
+  /// `heights` requires `Abilities::has_maps`, and `voxels` requires `Abilities::has_voxels`.
   [[nodiscard]] const HeightGround& heights() const;
   [[nodiscard]] const VoxelGround& voxels() const;
 
@@ -64,9 +64,9 @@ class World {
   /// Built-in textures take a while to make. They are kept in `made`, and taken from there if they are in it.
   [[nodiscard]] std::vector<Material> materials(Palette::BuiltIns& made) const;
   [[nodiscard]] std::vector<Material> materials(Palette::BuiltIns&& made = {}) const { return materials(made); }
-  /// An object's `rule` is a position here.
+  /// `Object::rule` is an index into this list.
   [[nodiscard]] const std::vector<ObjectRule>& rules() const;
-  /// With `air_height` filled in.
+  /// The recipe's `[look]` in game metres, with `air_height` filled in.
   [[nodiscard]] Look look() const;
   [[nodiscard]] std::optional<double> sea_level() const;
   /// Its rivers and lakes; see scene/waters.hpp.
@@ -92,20 +92,22 @@ class World {
   /// The same world, whose chunks hold no objects but sites and buildings and so are quicker to make.
   [[nodiscard]] World without_scatter() const;
 
-  /// The functions in edits/ change a world with these two. `changes` are as for `changes_from`.
+  /// The functions in edits/ build an edited world with these two: `with` replaces the ground's edits, and `logged`
+  /// appends to the history. `changes` are as for `changes_from`.
   [[nodiscard]] World with(Edits edits) const;
   [[nodiscard]] World logged(Edit edit, std::vector<Ball> changes) const;
   [[nodiscard]] const Edits& edits() const { return ground_->edits(); }
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] World unedited() const { return World(compiled_); }
-  /// Balls for `Domain::is_touched`, beyond which all is as in another edited copy of the same compiled recipe.
+  /// Where this world may differ from another edited copy of the same compiled recipe, as balls for
+  /// `Domain::is_touched`.
   [[nodiscard]] std::vector<Ball> changes_from(const World& other) const {
     return history_.changes_from(other.history_);
   }
 
   /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
-  /// What an edit log knows its world by: its shape and placement without edits, worked out once.
+  /// A hash of the unedited world's shape and placement, which ties an edit log to its world. It is computed once.
   [[nodiscard]] std::uint64_t identity() const;
 
  private:

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
 
 namespace knoll {
 
 std::vector<Window> Sheet::windows(std::size_t cells, std::size_t overlap) const {
+  KNOLL_ASSERT(cells > 0);
   std::vector<Window> found;
   for (std::size_t row = 0; row + overlap < rows; row += cells) {
     for (std::size_t column = 0; column + overlap < width; column += cells) {

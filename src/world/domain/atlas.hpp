@@ -27,7 +27,7 @@ struct Sheet {
   std::size_t width = 0;
   std::size_t rows = 0;
   double spacing = 0;  ///< Metres between samples; the mean, if it varies.
-  /// Where fields are sampled. The window may reach one sample beyond the sheet.
+  /// Returns the positions at which fields are sampled for a window, which may reach one sample beyond the sheet.
   std::function<OwnedPositions(const Window&, Scratch&)> positions = {};
   std::string_view face = {};  ///< The name of the cube face that it is on, if it is on one.
 
@@ -46,15 +46,17 @@ struct Area {
 struct Atlas {
   Area area;
   DVec3 origin{0};
-  Sheet map;                                   ///< For the images. In a volume it has only a size and a spacing.
-  std::vector<Sheet> meshes;                   ///< Sheets that together make a height field's ground.
-  std::vector<CellBox> cover;                  ///< They hold every place in the area.
-  std::function<bool(const DVec3&)> contains;  ///< Empty if they hold nothing else.
+  Sheet map;                   ///< For the images. In a volume it has only a size and a spacing.
+  std::vector<Sheet> meshes;   ///< Sheets that together make a height field's ground.
+  std::vector<CellBox> cover;  ///< Boxes that together contain the whole area.
+  /// Tests whether a point is in the area. Empty if `cover` fits the area exactly.
+  std::function<bool(const DVec3&)> contains;
 
   [[nodiscard]] double mesh_spacing() const { return meshes.empty() ? map.spacing : meshes[0].spacing; }
 };
 
-/// A sheet's width and rows, or the error if they pass the limit.
+/// The numbers of columns and rows for a sheet of `width` by `depth` metres. `resolution`, if given, is the number of
+/// samples along the longer side, and overrides `spacing`. Fails if a side is over the limit.
 Result<std::array<std::size_t, 2>> fit_samples(double width, double depth, double spacing,
                                                std::optional<std::size_t> resolution);
 

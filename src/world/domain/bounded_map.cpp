@@ -42,7 +42,8 @@ std::unique_ptr<HeightDomain> bounded_map(Settings& settings, Scale scale, const
         recipe.has({{"spacing"}}) ? DVec2(settings.spacing) : image->cell.value_or(DVec2(settings.spacing));
     settings.spacing = pixel.x;
     size = DVec2(std::max<std::size_t>(image->width, 2) - 1, std::max<std::size_t>(image->rows, 2) - 1) * pixel;
-    // Cells are square, and pixels in degrees are not. Unless water works on the cells, a bake gives the pixels back.
+    // Cells are square, but the pixels of a raster in degrees are not. Unless water reshapes the ground, a default bake
+    // uses the image's own number of rows, so that it reproduces the image.
     if (!settings.water.changes_ground()) rows = std::max<std::size_t>(image->rows, 2);
   }
   const auto cells_along = [&](double metres) { return std::max(std::floor(metres / settings.spacing + 0.5), 1.0); };
@@ -64,7 +65,7 @@ std::unique_ptr<HeightDomain> bounded_map(Settings& settings, Scale scale, const
   } else if (settings.size) {
     settings.spacing = longer / cells_along(longer);
   }
-  // The air that suits a view from the ground would hide a wide map that is seen whole.
+  // The default haze suits a view from the ground, and would hide a wide map that is seen whole.
   Look& look = settings.look;
   if (!recipe.has({{"look", "haze_distance"}})) look.haze_distance = std::max(look.haze_distance, 4 * longer);
   if (!look.air_height && longer > 5000) look.air_height = 4 * longer;

@@ -6,7 +6,8 @@
 
 namespace knoll {
 
-/// The domain of a region. It settles `size` and `spacing`, from the recipe or its first image, at whole cells.
+/// Makes the domain of a region. It takes the size from the recipe, or else from the first height image, and adjusts
+/// `size` and `spacing` in `settings` so that the map is a whole number of cells.
 std::unique_ptr<HeightDomain> bounded_map(Settings& settings, Scale scale, const Recipe& recipe, const Loader& loader,
                                           Diagnostics& faults);
 

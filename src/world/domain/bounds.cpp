@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -13,6 +15,7 @@ std::optional<DVec2> map_cells(const Domain& domain) {
 }
 
 void drop_flat(const std::vector<Vec3>& positions, std::vector<std::uint32_t>& indices) {
+  KNOLL_ASSERT(indices.size() % 3 == 0);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < indices.size(); i += 3) {
     const DVec3 corner = positions[indices[i]];
@@ -50,7 +53,7 @@ Field field_from(const Space& space, Step step) {
   return Field(std::make_shared<Program>(Program{.space = space, .layers = {layer}}));
 }
 
-Field held_at_edges(const Field& field, const Space& space) {
+Field clamped_to_edges(const Field& field, const Space& space) {
   if (!space.size) return field;
   return field_from(space, [field, size = *space.size](const LayerWork& work) {
     OwnedPositions inside{work.batch.positions};

@@ -1,7 +1,7 @@
 #pragma once
 
-// The far edges of a bounded plane need not fall between chunks. A chunk that lies across one has all its vertices,
-// but those beyond the edge are moved onto it, and no triangle is left that has no area.
+// The far edges of a bounded plane need not coincide with chunk borders. A chunk that crosses an edge keeps all its
+// vertices, but those beyond the edge are moved onto it, and the triangles that this flattens are removed.
 
 #include "field/program.hpp"
 #include "world/domain/domain.hpp"
@@ -17,8 +17,9 @@ std::optional<ChartRect> on_map(const Domain& domain, ChartRect rect);
 /// A field whose only layer is `step`.
 Field field_from(const Space& space, Step step);
 
-/// A field that keeps, beyond a bounded plane, the values of its edges, as the vertices that are moved there need.
-Field held_at_edges(const Field& field, const Space& space);
+/// Wraps a field so that positions beyond a bounded plane are clamped to its edges. A vertex that is moved onto the
+/// edge then has the edge's value.
+Field clamped_to_edges(const Field& field, const Space& space);
 
 /// Drops the triangles that a bounded plane's edge has flattened.
 void trim_at_edges(const Domain& domain, Chunk& chunk);

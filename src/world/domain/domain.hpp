@@ -27,21 +27,22 @@ class Domain {
   virtual ~Domain() = default;
 
   [[nodiscard]] const Scale& scale() const { return scale_; }
-  /// What fields are compiled for, in the recipe's metres.
+  /// The space that fields are compiled for, in recipe metres.
   [[nodiscard]] virtual Space space() const = 0;
-  /// The recipe's metres across a finest cell, where it is largest.
+  /// The width of the largest cell of the finest level, in recipe metres.
   [[nodiscard]] virtual double cell() const = 0;
   [[nodiscard]] WorldBounds bounds() const;
   /// No coordinate of a point that is asked about may be further than this from 0.
   [[nodiscard]] double coordinate_limit() const;
 
-  /// One over the radius of the level at altitude 0.
+  /// One over a planet's radius, or 0 for any other world.
   [[nodiscard]] virtual double curvature() const = 0;
   /// A place at altitude 0 to start from.
   [[nodiscard]] virtual DVec3 home() const = 0;
   [[nodiscard]] virtual double altitude(const DVec3& point) const = 0;
   [[nodiscard]] virtual Compass compass(const DVec3& point) const = 0;
-  /// The point that stands for another in `is_touched`: on a height field its foot, and otherwise the point itself.
+  /// The centre to give `is_touched` for a change at a point. On a height field it is the point's foot, at altitude 0.
+  /// In a volume it is the point itself.
   [[nodiscard]] virtual DVec3 anchor(const DVec3& point) const = 0;
   /// Where fields are sampled for each point, in the recipe's metres.
   [[nodiscard]] virtual OwnedPositions project(std::span<const DVec3> points, Scratch& scratch) const;
@@ -80,12 +81,13 @@ class Domain {
   [[nodiscard]] virtual std::vector<CellBox> cells_under(const GroundRect& area) const = 0;
   /// Parts of a box that are about `side` cells wide, in a fixed order, to bound the memory that a search needs.
   [[nodiscard]] virtual std::vector<CellBox> split(const CellBox& box, double side) const = 0;
-  /// The selection is of places in the recipe's metres. It refers to this domain.
+  /// Selects the places in a box, in recipe metres. The result refers to this domain, and must not outlive it.
   [[nodiscard]] virtual Selection select(const CellBox& box) const = 0;
-  /// An area in the recipe's metres, with its centre at altitude 0.
+  /// Converts an area from game metres to recipe metres, and moves its centre to altitude 0.
   [[nodiscard]] GroundRect recipe_area(const GroundRect& area) const;
 
-  /// `resolution` is the number of samples along the longer side. What is left out gets a default.
+  /// Lays out the sheets for a bake. `resolution` is the number of samples along the longer side. An argument that is
+  /// empty gets the domain's default.
   [[nodiscard]] virtual Result<Atlas> atlas(std::optional<Area> area, std::optional<std::size_t> resolution) const = 0;
 
  private:

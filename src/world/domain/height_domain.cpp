@@ -18,6 +18,7 @@ ChunkKey HeightDomain::parent(const ChunkKey& key) const {
 
 DVec3 HeightDomain::middle(const ChunkKey& key) const { return scale().to_game(foot(cells_of(key).middle())); }
 
+// The factor 0.8 is half of a square's diagonal (0.71 sides), with a margin.
 bool HeightDomain::is_touched(const ChunkKey& key, const Ball& change) const {
   return length(change.centre - middle(key)) < change.radius + 0.8 * chunk_cells * spacing(key.level);
 }
@@ -50,7 +51,7 @@ std::vector<CellBox> HeightDomain::split(const CellBox& box, double side) const 
 Selection HeightDomain::select(const CellBox& box) const {
   const Ball ball = ball_over(box);
   return {ball, [this, box, ball](const DVec3& place) {
-            // The ball spares most places the work of finding where they are on the chart.
+            // The cheap test against the ball rejects most places before the costly conversion to chart coordinates.
             const DVec3 under = foot_under(place);
             return ball.touches({under, 0}) && box.contains(place_of(under));
           }};

@@ -26,7 +26,7 @@ class HeightDomain : public Domain, public Chart {
   [[nodiscard]] std::vector<CellBox> split(const CellBox& box, double side) const final;
   [[nodiscard]] Selection select(const CellBox& box) const final;
 
-  /// The foot of a place, both in the recipe's metres.
+  /// The point at altitude 0 above or below a place. Both are in recipe metres.
   [[nodiscard]] virtual DVec3 foot_under(const DVec3& place) const = 0;
   /// The spot above or below a point. Beyond the edge of a map it is the nearest on the map.
   [[nodiscard]] Spot spot_at(const DVec3& point) const;
@@ -41,10 +41,12 @@ class HeightDomain : public Domain, public Chart {
 };
 
 std::unique_ptr<HeightDomain> make_plane(double spacing, Scale scale);
-/// A plane from (0, 0) to so many finest cells along X and Z. `rows` is that of its default bake, if not one a sample.
+/// A plane that spans `cells` finest cells along X and Z from (0, 0). `rows` overrides the number of rows in a default
+/// bake, which otherwise has one row for each row of samples.
 std::unique_ptr<HeightDomain> make_bounded_plane(double spacing, Scale scale, std::array<std::int64_t, 2> cells,
                                                  std::optional<std::size_t> rows = {});
-/// Its finest cells are at most `spacing` wide, and more than half that unless a face has only one chunk.
+/// A planet. Its finest cells are at most `spacing` wide, and more than half of `spacing` unless each cube face is a
+/// single chunk.
 std::unique_ptr<HeightDomain> make_sphere(double radius, double spacing, Scale scale);
 
 }  // namespace knoll

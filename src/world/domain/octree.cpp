@@ -48,7 +48,7 @@ class Octree final : public Domain {
   [[nodiscard]] DVec3 middle(const ChunkKey& key) const override {
     return scale().to_game(voxels_.point_at((DVec3(key.x, key.y, key.z) + 0.5) * std::ldexp(cube_cells, key.level)));
   }
-  /// The ball stands for the cube around it.
+  /// Tests the ball's bounding cube against the chunk and its apron of one cell.
   [[nodiscard]] bool is_touched(const ChunkKey& key, const Ball& change) const override {
     const DVec3 apart = change.centre - middle(key);
     return std::max({std::fabs(apart.x), std::fabs(apart.y), std::fabs(apart.z)}) <
@@ -84,7 +84,7 @@ class Octree final : public Domain {
             [this, inside](const DVec3& place) { return inside.contains(voxels_.cell_at(place)); }};
   }
 
-  /// The map has the size and spacing of the finest level that `resolution` allows.
+  /// The atlas's map has the size and spacing of the finest level that `resolution` allows.
   [[nodiscard]] Result<Atlas> atlas(std::optional<Area> area, std::optional<std::size_t> resolution) const override {
     if (area) return failure("a volume is baked whole", "leave out --area");
     int level = 0;

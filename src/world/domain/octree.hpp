@@ -7,7 +7,8 @@
 
 namespace knoll {
 
-/// The domain of a volume: an octree of cubes, from the low corner of its box. `up` is what its fields take for up.
+/// The domain of a volume: an octree of cubic chunks, counted from the low corner of its box. `up` is the direction
+/// that its fields treat as up.
 std::unique_ptr<Domain> make_octree(const VoxelSpace& voxels, Scale scale, const DVec3& up);
 
 /// The chunks of one level that can hold any rock.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
 #include "world/domain/height_domain.hpp"
@@ -82,7 +83,8 @@ class Plane : public HeightDomain {
   }
 
   [[nodiscard]] Sheet sheet(const ChunkKey& key, std::int64_t cells) const override {
-    // Places come from whole numbers of finest cells, so every chunk that has a vertex has it at the same bits.
+    KNOLL_ASSERT(cells > 0 && chunk_cells % cells == 0);
+    // Positions are computed from whole numbers of finest cells, so chunks that share a vertex get identical bits.
     const std::int64_t stride = (chunk_cells / cells) << key.level;
     const auto side = static_cast<std::size_t>(cells + 1);
     return grid_sheet(side, side, spacing(0) * static_cast<double>(stride),
@@ -116,6 +118,7 @@ class Plane : public HeightDomain {
 
   void lift(const Positions& positions, std::span<const float> heights, std::span<DVec3> points,
             std::span<Vec3> ups) const override {
+    KNOLL_ASSERT(heights.size() == points.size() && ups.size() == points.size());
     const Scale units = scale();
     const std::size_t width = positions.is_grid ? positions.axes[0].size() : 1;
     for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
@@ -181,7 +184,7 @@ class BoundedPlane final : public Plane {
     const DVec3 end = 2.0 * home();
     const Area area = wanted.value_or(Area{{0, end.x}, {0, end.z}});
     if (!wanted && !resolution && rows_) return atlas_of(area, {static_cast<std::size_t>(cells_[0]) + 1, *rows_});
-    // The hint rounds the map's size, and what it offers must pass.
+    // The hint below prints a rounded size, and a user who copies that size must not be refused.
     constexpr double slack = 1 + 1e-11;
     if (area.across.low < 0 || area.down.low < 0 || area.across.high > slack * end.x || area.down.high > slack * end.z)
       return failure("the area reaches beyond the edge of the map",
@@ -196,7 +199,7 @@ class BoundedPlane final : public Plane {
 
   std::array<std::int64_t, 2> cells_;
   std::optional<std::size_t> rows_;
-  int top_level_ = 0;  ///< One chunk of it holds the whole map.
+  int top_level_ = 0;  ///< The level at which one chunk holds the whole map.
 };
 
 }  // namespace

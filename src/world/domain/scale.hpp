@@ -4,8 +4,8 @@
 
 namespace knoll {
 
-/// Converts between the recipe's metres, in which a world is generated, and the game metres that a World takes and
-/// gives. Only a Domain is made from the recipe's setting, and all else asks that Domain for this.
+/// Converts between recipe metres, in which a world is generated, and the game metres that a World takes and returns.
+/// The Domain holds the one Scale that is made from `world_scale`, and all other code gets it from there.
 class Scale {
  public:
   explicit Scale(double factor = 1) : factor_(factor) {}

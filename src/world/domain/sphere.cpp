@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "world/domain/height_domain.hpp"
 
@@ -35,18 +36,21 @@ double bend(double t) {
   return t * ((numerator(xx) * denominator(edge)) / (denominator(xx) * numerator(edge)));
 }
 
+/// The inverse of `bend`: the arctangent, refined by one step of Newton's method.
 double unbend(double tangent) {
   const double guess = atan2_degrees(tangent, 1) / 45;
   return guess - (bend(guess) - tangent) / (pi / 4 * (1 + tangent * tangent));
 }
 
-/// Where a grid line is on a face, or just beyond its edge and so on the next face.
+/// A grid line's position on the cube from -1 to 1. `across` runs along the face, and `out` along its normal. `out` is
+/// 1 on the face, and less for a line that has wrapped over the edge onto the next face.
 struct Line {
   double across;
   double out = 1;
 };
 
-/// Both faces of an edge work out its points from the same whole numbers, and so get the same bits.
+/// The grid line `index` of a face that is `cells` wide. The two faces at an edge compute its points from the same
+/// whole numbers, and so get identical bits.
 Line line_at(double index, double cells) {
   const double from_middle = 2 * index - cells;
   if (std::fabs(from_middle) <= cells) return {bend(from_middle / cells)};
@@ -57,7 +61,8 @@ DVec3 direction_on(const Face& face, const Line& column, const Line& row) {
   return unit(face.out * std::min(column.out, row.out) + face.right * column.across + face.down * row.across);
 }
 
-/// `columns` and `rows` turn an index into whatever `direction` needs of it, once for each line.
+/// Makes the `positions` function of a sheet on the sphere. `columns(index)` and `rows(index)` are evaluated once for
+/// each grid line, and `direction(column, row)` combines their results into a unit vector.
 template <class Columns, class Rows, class Direction>
 auto sphere_positions(double radius, Columns columns, Rows rows, Direction direction) {
   return [=](const Window& window, Scratch& scratch) {
@@ -125,7 +130,7 @@ class Sphere final : public HeightDomain {
     return (1 + a * a) * (1 + b * b) / (squared * std::sqrt(squared));
   }
 
-  /// The part of a rectangle on another face that is within so many cells of the edge that it shares with `face`.
+  /// The part of `rect`, which is on another face, that is within `cells` of the edge that it shares with `face`.
   [[nodiscard]] ChartRect beside(const Face& face, const ChartRect& rect, double cells) const {
     const auto cut = [&](const Range& range, const DVec3& axis) {
       const double toward = dot(axis, face.out);
@@ -192,6 +197,7 @@ class Sphere final : public HeightDomain {
   }
 
   [[nodiscard]] Sheet sheet(const ChunkKey& key, std::int64_t cells) const override {
+    KNOLL_ASSERT(cells > 0 && chunk_cells % cells == 0);
     return face_sheet(key.y, key.x * cells, key.z * cells, cells, cells << (top_level_ - key.level));
   }
 
@@ -224,6 +230,7 @@ class Sphere final : public HeightDomain {
 
   void lift(const Positions& positions, std::span<const float> heights, std::span<DVec3> points,
             std::span<Vec3> ups) const override {
+    KNOLL_ASSERT(heights.size() == points.size() && ups.size() == points.size());
     const Scale units = scale();
     const double per_radius = 1 / radius_;
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -239,7 +246,7 @@ class Sphere final : public HeightDomain {
   [[nodiscard]] double quarter() const { return pi / 2 * radius_; }
   [[nodiscard]] double face_cells() const { return static_cast<double>(chunk_cells << top_level_); }
 
-  /// A square of `cells` from a corner, on a face that is cut into `face_total`.
+  /// A square sheet that is `cells` wide and starts at cell (`left`, `top`), on a face that is `face_total` cells wide.
   [[nodiscard]] Sheet face_sheet(std::int64_t face, std::int64_t left, std::int64_t top, std::int64_t cells,
                                  std::int64_t face_total) const {
     const auto total = static_cast<double>(face_total);
@@ -297,7 +304,7 @@ class Sphere final : public HeightDomain {
                  contains};
   }
 
-  /// For each face that a cap of so many degrees may touch, a rectangle around that part.
+  /// Returns a bounding rectangle on each face that a spherical cap may touch. `degrees` is the cap's angular radius.
   [[nodiscard]] std::vector<ChartRect> under_cap(const DVec3& centre, double degrees) const {
     std::vector<ChartRect> rects;
     for (std::int64_t index = 0; index < 6; ++index) {
@@ -319,7 +326,7 @@ class Sphere final : public HeightDomain {
 
   double radius_;
   double game_radius_;
-  int top_level_ = 0;  ///< At which a face is one chunk.
+  int top_level_ = 0;  ///< The level at which each face is one chunk.
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "world/edits/digging.hpp"
 
+#include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "voxel/pieces.hpp"
 #include "voxel/voxel_brush.hpp"
@@ -8,8 +9,9 @@
 namespace knoll {
 namespace {
 
-/// Without what its shape and action do not use, so that it is the same after a trip through a log.
-Brush plain(const Brush& brush) {
+/// Resets the members that a brush's shape and action do not use, so that it compares equal after being saved to an
+/// edit log and read back.
+Brush canonical_brush(const Brush& brush) {
   Brush kept{
       .action = brush.action, .shape = brush.shape, .position = brush.position, .removes_loose = brush.removes_loose};
   if (brush.action != Brush::Action::dig) kept.material = brush.material;
@@ -29,8 +31,10 @@ Brush in_recipe_metres(Brush brush, const Scale& scale) {
   return brush;
 }
 
-/// Cubes that together cover a box, and little else.
+/// Appends balls for `Domain::is_touched` that cover a box. Each stands for a cube, and a long box gets several small
+/// ones, so that few chunks outside the box are generated again.
 void add_changes(const World& world, const VoxelBox& box, std::vector<Ball>& changes) {
+  KNOLL_ASSERT(!box.is_empty());
   const VoxelGrid grid{box};
   const int shortest = static_cast<int>(std::min({grid.along(0), grid.along(1), grid.along(2)}));
   const int longest = static_cast<int>(std::max({grid.along(0), grid.along(1), grid.along(2)}));
@@ -46,15 +50,17 @@ void add_changes(const World& world, const VoxelBox& box, std::vector<Ball>& cha
   });
 }
 
-/// Adds up what each voxel lost or gained.
-void weigh(const World& world, const Slab& slab, std::span<const float> before, const VoxelBox& changed,
-           BrushResult& dug, Scratch& scratch) {
+/// Adds the volume that each voxel lost or gained to `dug`. Losses are counted for each material.
+void measure_volumes(const World& world, const Slab& slab, std::span<const float> before, const VoxelBox& changed,
+                     BrushResult& dug, Scratch& scratch) {
+  KNOLL_ASSERT(before.size() == slab.density.size());
   const VoxelSpace& space = world.voxels().space();
   const double side = world.domain().spacing(0);
   const VoxelGrid& grid = slab.grid;
   const Buffer<> natural = world.voxels().natural().read(grid.box, scratch);
   std::vector<DVec3> points;
-  std::vector<Crossing> voxels;  // Each from a voxel to itself, whose share is what it lost.
+  // Each crossing leads from a voxel to itself, and its `share` is the fraction that the voxel lost.
+  std::vector<Crossing> voxels;
   const auto settle = [&] {
     const Paint paint = world.voxels().paint({points, voxels, {natural.data(), grid.strides()}, nullptr}, scratch);
     for (std::size_t i = 0; i < voxels.size() * dug.removed.size(); ++i) {
@@ -82,7 +88,8 @@ void weigh(const World& world, const Slab& slab, std::span<const float> before, 
   if (!points.empty()) settle();
 }
 
-/// Most digs leave all around them joined within their own box, and need no search.
+/// Searches from each group of `suspects` for rock that a dig has cut off, and erases it if `are_removed`. Most digs
+/// leave the rock connected within their own box, so they have no suspects and need no search.
 void find_loose(const World& world, const std::vector<std::vector<Voxel>>& suspects, bool are_removed, Edits& edits,
                 std::vector<VoxelBox>& changed, BrushResult& dug, Scratch& scratch) {
   const VoxelSpace& space = world.voxels().space();
@@ -138,7 +145,7 @@ Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& 
   if (!touched) return dug;
   Edits edits = world.edits();
   slab.store(ground.natural(), *touched, edits.bricks, scratch);
-  weigh(world, slab, before, *touched, dug, scratch);
+  measure_volumes(world, slab, before, *touched, dug, scratch);
   std::vector<VoxelBox> changed{*touched};
   if (brush.action == Brush::Action::dig)
     find_loose(world, splits(Labels(slab.grid, before), Labels(slab.grid, slab.density)), brush.removes_loose, edits,
@@ -148,12 +155,12 @@ Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& 
   find_undermined(world, changed, dug, scratch);
   std::vector<Ball> changes;
   for (const VoxelBox& box : changed) add_changes(world, box, changes);
-  // They stay away even if the ground comes back.
+  // Undermined objects stay removed, even if a later fill restores their ground.
   for (const Object& object : dug.undermined) {
     edits.removed.set(object.id, true);
     changes.push_back({object.position, 0});
   }
-  dug.world = world.with(std::move(edits)).logged(plain(brush), std::move(changes));
+  dug.world = world.with(std::move(edits)).logged(canonical_brush(brush), std::move(changes));
   return dug;
 }
 

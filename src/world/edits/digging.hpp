@@ -10,7 +10,7 @@ namespace knoll {
 /// Rock that a dig has cut off from the rest.
 struct LoosePiece {
   double volume = 0;
-  DVec3 centre{0};  ///< Of its mass.
+  DVec3 centre{0};  ///< The centre of mass.
   DVec3 low{0};     ///< The corners of a box around it.
   DVec3 high{0};
 };
@@ -20,8 +20,9 @@ struct BrushResult {
   World world;
   std::vector<double> removed = {};  ///< The volume of each material that the brush itself took.
   double added = 0;
-  std::vector<Object> undermined = {};  ///< Those that lost their footing, or were buried. They are gone.
-  std::vector<LoosePiece> loose = {};   ///< The largest of the pieces that a body falls into is not among them.
+  /// Objects that lost their footing or were buried. They are removed from `world`.
+  std::vector<Object> undermined = {};
+  std::vector<LoosePiece> loose = {};  ///< When a body breaks apart, its largest piece does not count as loose.
 };
 
 /// Digs, fills or paints. It fails for a world without voxels, and for a brush that makes no sense or is too large.

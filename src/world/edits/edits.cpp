@@ -42,7 +42,7 @@ Result<SitesAdded> with_sites(const World& world, const SiteRequest& request, Sc
   const auto made = std::make_shared<const RequestedSites>(
       world.compiled().sites->request(rule.position(), *area, request.count, next.site_requests, scratch));
   next.site_requests.add(made, made->ground);
-  // These pads need no planning, so chunks of every level have them, and they may lie on any border.
+  // Requested pads are known without planning, so they level chunks of every level, and may cross any border.
   for (const Site& site : rule.settings().on_lane ? std::span<const Site>() : made->plan.sites) {
     const auto pad = std::make_shared<const Pad>(rule, site);
     next.earthworks.add(pad, pad->footprint());

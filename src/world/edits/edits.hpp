@@ -1,4 +1,5 @@
-// The edits that a game can make, but for digging. Each gives a new world, and leaves the old one as it was.
+// The edits that a game can make, other than brushes, which are in digging.hpp. Each returns a new world, and leaves
+// the old one unchanged.
 #pragma once
 
 #include "world/world.hpp"
@@ -8,10 +9,10 @@ namespace knoll {
 struct SitesAdded {
   World world;
   std::vector<Object> sites;
-  Diagnostics shortfall;  ///< One warning if they are fewer than were asked for.
+  Diagnostics shortfall;  ///< Holds one warning if fewer sites fitted than were requested.
 };
 
-/// The world with more sites. It fails only for a request that makes no sense; one that does not fit gets fewer.
+/// Returns the world with more sites. Only an invalid request fails. If the sites do not all fit, fewer are placed.
 Result<SitesAdded> with_sites(const World& world, const SiteRequest& request, Scratch& scratch);
 
 /// The world without one of its objects. It fails if there is no object with that id at that position.

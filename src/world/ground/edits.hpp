@@ -6,7 +6,8 @@
 
 namespace knoll {
 
-/// What a game's edits have come to. An unedited world has those that its recipe made. A copy is cheap.
+/// The combined effect of all edits so far. An unedited world starts with the edits that its recipe makes. A copy is
+/// cheap.
 struct Edits {
   Earthworks earthworks = {};
   SiteRequests site_requests = {};

@@ -22,11 +22,12 @@ struct Patch {
   Surface surface;
   Paint paint;
   Grid<float> heights = {};  ///< The altitude of each sample of a sheet's window, in game metres.
-  /// The same in the recipe's metres. These choose each cell's diagonal, since scaling rounds and so breaks ties.
+  /// The altitudes in recipe metres. These choose each cell's diagonal, because scaling rounds the heights and could
+  /// change which diagonal wins a tie.
   Grid<float> recipe_heights = {};
 };
 
-/// A wish for fewer triangles. Ground that cannot be simplified ignores it.
+/// Options for mesh simplification. Ground that cannot be simplified ignores them.
 struct Simplifying {
   std::optional<double> max_error = {};  ///< How far the ground may move along its up, in game metres.
   std::span<const Object> objects = {};  ///< The ground under these stays where it is.
@@ -36,7 +37,8 @@ struct Simplifying {
 struct GroundPiece {
   Patch patch;
   std::vector<std::uint32_t> indices;
-  /// Which of the atlas's meshes the vertices are a window of. Without one they form no grid, and can have no texture.
+  /// The index in `Atlas::meshes` of the sheet that `window` belongs to. If it is empty, the vertices form no grid and
+  /// cannot be textured.
   std::optional<std::size_t> sheet = {};
   Window window = {};
   Mesh sea = {};  ///< Relative to the origin of the atlas, like `water`.
@@ -53,7 +55,7 @@ class Ground : public Seating {
   [[nodiscard]] virtual const Domain& domain() const = 0;
   [[nodiscard]] virtual const Edits& edits() const = 0;
   [[nodiscard]] virtual std::shared_ptr<const Ground> with(Edits edits) const = 0;
-  /// For what only one sort of ground can do. Each is null if this cannot.
+  /// Downcasts, for the operations that only one sort of ground has. Each returns null for the other sort.
   [[nodiscard]] virtual const HeightGround* heights() const { return nullptr; }
   [[nodiscard]] virtual const VoxelGround* voxels() const { return nullptr; }
 
@@ -63,12 +65,12 @@ class Ground : public Seating {
   [[nodiscard]] virtual Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const = 0;
   /// A chunk's ground and water, without objects or roads.
   [[nodiscard]] virtual Chunk mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const = 0;
-  /// One function for each piece of a bake's ground. They refer to this and to the atlas.
+  /// Returns one function for each piece of a bake's ground. They must not outlive this ground or the atlas.
   [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas, const Simplifying& simplifying) const = 0;
 
   /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them.
   [[nodiscard]] virtual Producer scatter(std::shared_ptr<const ScatterRule> rule) const = 0;
-  /// Whether edits can have taken the ground from under an object or a road, and whether they have at one point.
+  /// `is_dug` tells whether any edit may have moved the ground under objects or roads. `is_dug_at` tests one point.
   [[nodiscard]] virtual bool is_dug() const { return false; }
   [[nodiscard]] virtual bool is_dug_at(const DVec3& /*point*/, Scratch& /*scratch*/) const { return false; }
 
@@ -82,7 +84,8 @@ class Ground : public Seating {
   /// The way up for someone who stands at a point.
   [[nodiscard]] virtual DVec3 up_at(const DVec3& point, Scratch& scratch) const = 0;
 
-  /// The chunks that the world's hash covers, and whatever else it covers that they may miss.
+  /// `sample_chunks` lists the chunks that the world's hash covers. `add_to` hashes anything that those chunks may
+  /// miss.
   [[nodiscard]] virtual std::vector<ChunkKey> sample_chunks() const { return domain().sample_chunks(); }
   virtual void add_to(Digest& /*digest*/) const {}
 };

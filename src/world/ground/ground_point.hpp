@@ -15,7 +15,7 @@ struct GroundPoint {
   Vec3 normal{0};  ///< Of its triangle.
   double altitude = 0;
   double water_depth = 0;      ///< 0 on dry ground.
-  std::uint32_t material = 0;  ///< The strongest.
+  std::uint32_t material = 0;  ///< The index of the material with the largest weight.
   std::array<float, limits::materials> weights = {};
 
   /// Blends the materials of three vertices. `shares` says how much each counts, and adds up to 1.

@@ -13,15 +13,15 @@ namespace knoll {
 class Landform {
  public:
   virtual ~Landform() = default;
-  /// What a game calls `field`.
+  /// The name under which `World::field` finds `field()`.
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual const Field& field() const = 0;
   /// The altitudes that nearly all the ground lies between.
   [[nodiscard]] virtual Range heights() const = 0;
-  /// What a recipe without materials gets.
+  /// The materials for a recipe that lists none.
   [[nodiscard]] virtual std::vector<MaterialSettings> default_materials() const = 0;
 
-  /// What towns are planned on. It refers to this.
+  /// The ground that towns are planned on. The result must not outlive this landform.
   [[nodiscard]] virtual TownLand land_for_towns(const std::vector<TownSettings>& towns) const = 0;
   /// The ground, levelled for those towns.
   [[nodiscard]] virtual std::shared_ptr<const Ground> ground(const Towns& towns,

@@ -25,10 +25,10 @@ struct ObjectRule {
   Model model;                     ///< Without parts for a bare marker.
   double reach;                    ///< How far the largest object reaches from its position, in game metres.
   double min_distance;             ///< In the recipe's metres.
-  int levels;                      ///< Chunks of this many of the finest levels hold its objects.
+  int levels;                      ///< Only chunks with a level below this hold the rule's objects.
   std::optional<DVec2> footprint;  ///< The size of a site or a building along its own X and Z, in game metres.
   Producer produce;
-  const SiteRule* sites = nullptr;  ///< Set if a game can ask for more of them.
+  const SiteRule* sites = nullptr;  ///< Set for a site rule, for which a game can request more sites.
 };
 
 }  // namespace knoll

@@ -16,6 +16,7 @@ Buffer<DVec3> feet_of(const HeightDomain& domain, const Sheet& sheet, const Wind
   return feet;
 }
 
+/// The vertical line through an object.
 struct Vertical {
   DVec3 point;
   DVec3 up;
@@ -26,11 +27,12 @@ struct Vertical {
   }
 };
 
-/// The cell that something is in, from -1 to `cells`, where `beyond(n)` is positive once it is past grid line n.
+/// Finds by bisection which of `cells` cells holds a point. `beyond(n)` is positive if the point is past grid line n.
+/// The result is -1 or `cells` for a point just outside the sheet, and empty for one further out.
 template <class Beyond>
 std::optional<std::int32_t> cell_between(std::int32_t cells, const Beyond& beyond) {
-  // Lines may go all round a planet, so the search starts in parts that are too small for that. Those outside come
-  // last, since they overlap the others there, and at a pole have no direction.
+  // A sheet may wrap around a planet, where `beyond` is not monotonic, so each quarter is searched separately. The
+  // cells outside the sheet are tried last: they overlap the inner ones on such a sheet, and are degenerate at a pole.
   const std::int32_t stride = std::max(cells / 4, 1);
   double at_low = beyond(0);
   const bool is_before = at_low < 0;

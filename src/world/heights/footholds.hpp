@@ -8,8 +8,9 @@
 
 namespace knoll {
 
-/// The corners of a sheet's cell that something stands on, for each way of cutting the cell.
-/// Bits 0 to 3 are the north-west, north-east, south-west and south-east corners.
+/// The corners of the triangle that an object stands on, which simplification must keep. There is one mask for each
+/// diagonal along which the cell may be cut; see `is_cut_falling`. Bits 0 to 3 are the north-west, north-east,
+/// south-west and south-east corners.
 struct Foothold {
   std::int32_t column = 0;
   std::int32_t row = 0;
@@ -17,14 +18,14 @@ struct Foothold {
   std::uint8_t if_rising = 0;
 };
 
-/// Holds one sample.
+/// A foothold that keeps a single vertex.
 constexpr Foothold vertex_foothold(std::int32_t column, std::int32_t row) { return {column, row, 1, 1}; }
 
-/// For the objects on a sheet or within a cell of it, in order of column.
+/// The footholds of the objects that are on a sheet or within one cell of it, sorted by column.
 std::vector<Foothold> footholds_on(const HeightDomain& domain, const Sheet& sheet, std::span<const Object> objects,
                                    Scratch& scratch);
 
-/// The same for each of several sheets. Where they meet, a corner that one of them holds is held by all.
+/// The footholds for each of several sheets. A vertex on a shared edge that one sheet keeps is kept by all of them.
 std::vector<std::vector<Foothold>> footholds_on(const HeightDomain& domain, std::span<const Sheet> sheets,
                                                 std::span<const Object> objects, Scratch& scratch);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "world/domain/bounds.hpp"
@@ -17,10 +18,12 @@ using Footholds = std::vector<std::vector<Foothold>>;
 
 /// The samples that each of an atlas's meshes must keep as vertices.
 Footholds footholds_for(const HeightDomain& domain, const Atlas& atlas, std::span<const Object> objects) {
+  KNOLL_ASSERT(!atlas.meshes.empty());
   Scratch scratch;
   Footholds all = footholds_on(domain, atlas.meshes, objects, scratch);
   if (atlas.meshes.front().face.empty()) return all;
-  // The face across an edge of the cube may count its pieces from the other end, and has vertices at their corners.
+  // The face across a cube edge may count its pieces from the opposite end. The corners of those pieces are always
+  // vertices, so this face has to keep them too.
   const auto cells = static_cast<std::int32_t>(atlas.meshes.front().width - 1);
   for (std::vector<Foothold>& footholds : all) {
     for (std::int32_t along = cells; along > 0; along -= std::int32_t{HeightGround::piece_cells}) {

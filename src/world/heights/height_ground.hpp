@@ -43,7 +43,7 @@ class HeightGround final : public Ground {
 
   // What only a height field can do. These set the floating-point mode themselves.
 
-  /// A window of a sheet, without its paint and with it.
+  /// Samples a window of a sheet. `bare_patch` leaves out the materials, and `patch` paints them.
   [[nodiscard]] Patch bare_patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   [[nodiscard]] Patch patch(const Sheet& sheet, const Window& window, Scratch& scratch) const;
   /// Gives a piece the water over its patch.
@@ -51,7 +51,7 @@ class HeightGround final : public Ground {
   /// The ground above or below each point, without lanes and pads. It is much quicker than `ground_at`.
   [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
 
-  /// Both refer to this.
+  /// Samplers with all earthworks, and with only those of towns. Neither may outlive this ground.
   [[nodiscard]] HeightSampler levelled() const { return {domain(), base_->height, edits_.earthworks}; }
   [[nodiscard]] HeightSampler without_sites() const { return {domain(), base_->height, base_->towns}; }
 

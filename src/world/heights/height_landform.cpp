@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "world/domain/bounds.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/heights/town_frames.hpp"
@@ -13,9 +14,9 @@ namespace {
 
 constexpr float riverside = 40;  ///< Within so many metres of a river, nothing is built below its level.
 
-/// The field's range, as far as the ground follows it.
+/// The range of the height field, clamped to the lowest altitude that a planet's ground can have.
 Range ground_range(const Field& height, double radius, Diagnostics& faults) {
-  // A field that was refused may be the very one that takes too long.
+  // After an error the field is not sampled, since the error may be that it is too expensive.
   if (has_errors(faults)) return {0, 1};
   const Range range = height.measure_range();
   const double floor = -HeightSampler::deepest * radius;
@@ -29,7 +30,8 @@ Range ground_range(const Field& height, double radius, Diagnostics& faults) {
   return {floor, std::max(range.high, floor)};
 }
 
-/// Planners know the room that their level ground needs, but not the room for its banks.
+/// The extra distance that lanes and sites keep from towns. Their planners allow for the level ground, but not for the
+/// embankments around it.
 double margin_round_towns(const Settings& settings, double cell) {
   double margin = settings.lanes.width ? std::max(settings.lanes.edge, cell) + *settings.lanes.width : 0;
   for (const SiteSettings& rule : settings.sites) margin = std::max({margin, rule.edge, cell});
@@ -44,7 +46,7 @@ HeightLandform::HeightLandform(std::shared_ptr<const HeightDomain> domain, const
       region_(std::move(region)),
       sea_level_(settings.sea_level),
       has_waters_(settings.water.has_waters()),
-      height_(region_ ? region_->height() : held_at_edges(shape, domain_->space())),
+      height_(region_ ? region_->height() : clamped_to_edges(shape, domain_->space())),
       heights_(region_ ? region_->heights() : ground_range(height_, domain_->space().radius, faults)) {}
 
 std::vector<MaterialSettings> HeightLandform::default_materials() const {
@@ -73,7 +75,7 @@ std::vector<TownProbe> HeightLandform::probe_for_town(const TownFrame& frame, st
     if (region_) {
       own = region_->probe_ground(foot, own);
       if (own.room < riverside && depths[i] != 0) water = std::max<double>(water, own.altitude + depths[i]);
-      // The strip beside a river is not sound either, but it can be bridged.
+      // The strip beside a river cannot be built on either. It counts as water, so that a road can bridge it.
       if (own.room < 0) water = std::max<double>(water, own.altitude);
       if (std::min({foot.x, foot.z, space.size->x - foot.x, space.size->y - foot.z}) < 0) water = -1e30;
     }
@@ -110,6 +112,7 @@ std::shared_ptr<const Ground> HeightLandform::ground(const Towns& towns, std::sh
 
 NaturalGround ground_for_sites(const std::shared_ptr<const Ground>& ground, std::shared_ptr<const Region> region,
                                std::shared_ptr<const Towns> towns, const Settings& settings) {
+  KNOLL_ASSERT(ground->heights() != nullptr);
   const HeightDomain& domain = ground->heights()->domain();
   const auto probe = [ground, region = std::move(region), towns = std::move(towns),
                       sea = settings.sea_level.value_or(-limits::coordinate),

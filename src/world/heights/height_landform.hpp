@@ -9,7 +9,8 @@ namespace knoll {
 /// The natural shape of a height field.
 class HeightLandform final : public Landform {
  public:
-  /// `shape` is the recipe's `[[height]]`. If water has worked on that, `region` has the result, and is otherwise null.
+  /// `shape` is the recipe's `[[height]]`. For a region, `region` holds that shape after erosion, rivers and lakes. For
+  /// other kinds of world it is null.
   HeightLandform(std::shared_ptr<const HeightDomain> domain, const Field& shape, std::shared_ptr<const Region> region,
                  const Settings& settings, Diagnostics& faults);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "mesh/grid_mesh.hpp"
@@ -17,9 +18,10 @@ std::vector<Spot> spots_at(const HeightDomain& domain, std::span<const DVec3> po
   return spots;
 }
 
-/// The cell of each spot with its apron, one below the other, so that a single patch shapes and paints them all.
-/// The corners of cell n are in rows 4n and 4n + 1.
+/// A sheet that stacks the cells of all spots, each with its apron, one below the other, so that a single patch can
+/// shape and paint them all. The corners of cell n are in rows 4n and 4n + 1.
 Sheet stacked_cells(const HeightDomain& domain, std::span<const Spot> spots) {
+  KNOLL_ASSERT(!spots.empty());
   return {2, 4 * spots.size() - 2, domain.spacing(0), [&domain, spots](const Window& window, Scratch& scratch) {
             const Buffer<DVec3> feet = scratch.take<DVec3>(window.width * window.rows);
             for (std::size_t i = 0; i < feet.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "field/blend.hpp"
 #include "mesh/grid_mesh.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 template <class T>
 std::vector<T> without_apron(std::span<const T> values, const Window& window) {
+  KNOLL_ASSERT(values.size() == (window.width + 2) * (window.rows + 2));
   std::vector<T> inner;
   inner.reserve(window.width * window.rows);
   for (std::size_t row = 1; row <= window.rows; ++row) {

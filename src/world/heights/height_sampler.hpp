@@ -21,7 +21,7 @@ struct MeshCell {
 /// Where a vertical line meets a cell.
 struct Contact {
   MeshCell::Triangle triangle;
-  DVec3 shares;  ///< How much each of those corners counts.
+  DVec3 shares;  ///< The barycentric weights of the triangle's corners.
   DVec3 position;
   DVec3 normal;
   double altitude;
@@ -32,21 +32,21 @@ struct Contact {
   }
 };
 
-/// `foot` is at altitude 0, in the metres of the cell.
+/// Intersects a cell with the line from `foot` along `up`. `foot` is at altitude 0, in the same units as the corners.
 Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up);
 
 /// Samples a height field that is laid on a domain and levelled by earthworks. Its points are in game metres.
 class HeightSampler {
  public:
-  /// The domain and the earthworks outlive it.
+  /// The domain and the earthworks must outlive the sampler.
   HeightSampler(const HeightDomain& domain, Field height, const Earthworks& earthworks)
       : domain_(&domain), height_(std::move(height)), earthworks_(&earthworks) {}
 
   /// Normals come from an apron of samples round the window, so they are the same from both sides of a border.
   [[nodiscard]] Surface survey(const Sheet& sheet, const Window& window, Scratch& scratch) const;
-  /// The ground at each of the positions, and no more.
+  /// The point on the ground at each position, without normals or traits.
   [[nodiscard]] std::vector<DVec3> points(const Positions& positions, Scratch& scratch) const;
-  /// In the recipe's metres.
+  /// The altitude of the ground at each foot, in recipe metres.
   [[nodiscard]] std::vector<float> altitudes(std::span<const DVec3> feet, Scratch& scratch) const;
   /// The cell that holds each place. Needs no chunk, like `seat`.
   [[nodiscard]] std::vector<MeshCell> cells(std::span<const ChartPoint> places, Scratch& scratch) const;
@@ -62,10 +62,10 @@ class HeightSampler {
     Buffer<DVec3> points;
     Buffer<Vec3> ups;
 
-    /// Of samples that `corners_at` made.
+    /// The cell of the place at `index`. The samples must come from `corners_at`.
     [[nodiscard]] MeshCell cell(std::size_t index, const ChartPoint& place) const;
   };
-  /// `stride` is the number of finest cells between the samples of the mesh that they are for.
+  /// `stride` is the vertex spacing, in finest cells, of the mesh that the samples are for.
   [[nodiscard]] Samples sample(const Positions& positions, double stride, Scratch& scratch) const;
   [[nodiscard]] Samples corners_at(std::span<const ChartPoint> places, Scratch& scratch) const;
 

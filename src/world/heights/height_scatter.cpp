@@ -27,8 +27,8 @@ class HeightScatter {
   }
 
  private:
-  /// Spots keep their distance at altitude 0, but a planet's lower ground is nearer its centre and has less room. There
-  /// an object gives way to any spot of a higher rank that is too near. Below half the radius there are no objects.
+  /// Spots are `min_distance` apart at altitude 0, but they converge on ground that is nearer to a planet's centre.
+  /// This removes each object that is too near a spot of higher rank, and all objects below half the planet's radius.
   void drop_cramped(std::vector<Placement>& objects, const ChartRect& rect, const Ground& ground,
                     Scratch& scratch) const {
     const double min_distance = rule_->settings().min_distance;

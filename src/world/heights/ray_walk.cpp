@@ -11,8 +11,8 @@
 namespace knoll {
 namespace {
 
-constexpr std::size_t trusting_steps = 8192;  ///< Each of half a cell.
-constexpr double longest_ray = 1 << 22;       ///< In cells that are tested.
+constexpr std::size_t exhaustive_steps = 8192;  ///< Steps of half a cell before any are skipped.
+constexpr double longest_ray = 1 << 22;         ///< In cells that are tested.
 
 class RayWalk {
  public:
@@ -31,7 +31,7 @@ class RayWalk {
     for (std::size_t i = 0; i < count && distance_ < end; ++i, ++steps_) {
       const double altitude = domain_.altitude(point());
       const double outside = std::max(altitude - band_.high, band_.low - altitude);
-      if (steps_ >= trusting_steps && outside > stride()) {
+      if (steps_ >= exhaustive_steps && outside > stride()) {
         distance_ += outside;
         continue;
       }

@@ -10,8 +10,8 @@ struct RaySegment {
   double length;
 };
 
-/// Where a ray first meets the finest mesh. It tests every triangle under its first 4,096 cells, and after those it
-/// skips what lies well outside `heights`. It fails if the ray skims the ground for too long.
+/// The distance at which a ray first meets the finest mesh. Every triangle under the first 4,096 cells is tested. After
+/// that, parts of the ray far above or below `heights` are skipped. Fails if the ray skims the ground for too long.
 Result<std::optional<double>> distance_to_ground(const HeightDomain& domain, const HeightSampler& ground,
                                                  const Range& heights, const RaySegment& ray, Scratch& scratch);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "mesh/simplify.hpp"
 #include "world/domain/bounds.hpp"
@@ -14,7 +15,7 @@ void hold_foothold(const Relief& relief, const Window& window, const Foothold& f
   const std::int64_t row = foothold.row - window.row;
   const auto width = static_cast<std::int64_t>(window.width);
   const auto rows = static_cast<std::int64_t>(window.rows);
-  // A neighbour cannot tell how a cell along the border is cut, so there both ways are held.
+  // A neighbouring piece cannot tell how a cell on the border is cut, so there the corners for both diagonals are kept.
   unsigned corners = foothold.if_falling | foothold.if_rising;
   if (column > 0 && row > 0 && column + 2 < width && row + 2 < rows) {
     corners = relief.is_falling(static_cast<std::size_t>(column), static_cast<std::size_t>(row)) ? foothold.if_falling
@@ -33,6 +34,7 @@ Buffer<Hold> holds_of(const Relief& relief, const SheetPiece& piece, Scratch& sc
   Buffer<Hold> holds = scratch.take<Hold>(relief.heights.values.size());
   const std::vector<float>& pads = piece.patch.surface.traits.of(Trait::pads);
   const std::vector<float>& lanes = piece.patch.surface.traits.of(Trait::lanes);
+  KNOLL_ASSERT(pads.size() == holds.size() && lanes.size() == holds.size());
   for (std::size_t i = 0; i < holds.size(); ++i) holds[i] = pads[i] >= 1 || lanes[i] >= 1 ? Hold::ground : Hold::none;
 
   const Window& window = piece.window;
@@ -83,6 +85,7 @@ Relief relief_of(const HeightDomain& domain, const Patch& patch, const DVec3& or
 
 std::vector<std::uint32_t> simplified_triangles(const HeightDomain& domain, const Chunk& chunk, const Patch& patch,
                                                 const Simplifying& simplifying, Scratch& scratch) {
+  KNOLL_ASSERT(simplifying.max_error.has_value());
   const double max_error = *simplifying.max_error;
   const Sheet sheet = domain.sheet(chunk.key, chunk_cells);
   const Relief relief = relief_of(domain, patch, chunk.origin);
@@ -108,7 +111,7 @@ std::vector<std::uint32_t> simplified_triangles(const HeightDomain& domain, cons
   Relief relief = relief_of(domain, piece.patch, atlas.origin);
   if (!relief.is_bent()) {
     relief.origin = -DVec3(piece.window.column, 0, piece.window.row);
-    // Objects stand on cells that are cut as their chunks cut them, wherever the area starts.
+    // Objects stand on the chunks' triangles, so the bake must choose the same diagonals wherever its area starts.
     relief.first_column = round_to_int(atlas.cover.front().u.low);
     relief.first_row = round_to_int(atlas.cover.front().v.low);
   }

@@ -18,7 +18,8 @@ struct SheetPiece {
   std::span<const Foothold> footholds;  ///< Of the whole sheet.
 };
 
-/// The same for a piece of one of an atlas's meshes, whose borders are simplified too. Pieces that share a border meet.
+/// The simplified triangles for a piece of one of an atlas's meshes. Its borders are simplified too, in such a way that
+/// neighbouring pieces still meet.
 std::vector<std::uint32_t> simplified_triangles(const HeightDomain& domain, const Atlas& atlas, const SheetPiece& piece,
                                                 double max_error, Scratch& scratch);
 

@@ -19,7 +19,7 @@ std::vector<TownFrame> frames_on_planet(const Domain& domain, const TownSettings
     const DVec3 up = town.position ? direction_at(town.position->x, town.position->z) : unit(domain.home());
     return frames_near(frame_at(up), std::min(town.search.value_or(0), 4 * radius), seed);
   }
-  // Evenly over all but the polar caps.
+  // A Fibonacci spiral, in steps of the golden angle, spreads the candidates over all but the polar caps.
   constexpr int count = 128;
   std::vector<TownFrame> frames;
   frames.reserve(count);

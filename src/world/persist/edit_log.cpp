@@ -111,7 +111,8 @@ Result<World> with_edit_log(const World& world, std::string_view log) {
     return failure("the edit log is from another world",
                    "load the recipe with the seed and settings that it was saved with");
 
-  // Edits that the world already has are kept, so that a log which only adds some changes nothing else.
+  // If the log starts with the world's own edits, only the rest are replayed. The histories then share their prefix, so
+  // a streamer generates only the chunks that the new edits touch.
   const std::vector<Edit> own = world.history().in_order();
   const bool is_longer = own.size() <= edits.size() && std::ranges::equal(own, std::span(edits).first(own.size()));
   World edited = is_longer ? world : world.unedited();

@@ -17,7 +17,7 @@ struct Files {
   std::map<std::pair<std::string, RasterHints>, SharedRaster> rasters;
 };
 
-/// Each function of these two classes has its mirror in the other.
+/// Each `put_` function here mirrors a `get_` function of PackReader. Change them together.
 class PackWriter : public ByteWriter {
  public:
   void put_files(const Files& files) {
@@ -104,6 +104,7 @@ class PackReader : public ByteReader {
  public:
   using ByteReader::ByteReader;
 
+  /// The argument of `get_count` is the least number of bytes in an entry, which bounds the count in a damaged pack.
   Files get_files() {
     Files files;
     for (std::size_t left = get_count(29); left > 0; --left) {
@@ -214,6 +215,7 @@ Loader recording(const Loader& loader, Files& files) {
   return recorder;
 }
 
+/// A loader that reads from `files`. `is_packed` chooses the message for a missing file.
 Loader serving(const std::shared_ptr<const Files>& files, bool is_packed) {
   const auto find = [is_packed](const auto& shelf, const auto& key) -> Result<std::decay_t<decltype(shelf.at(key))>> {
     if (const auto found = shelf.find(key); found != shelf.end()) return found->second;

@@ -10,11 +10,11 @@ namespace knoll {
 struct AvenuePoint {
   DVec3 position;
   DVec3 along;   ///< The road's direction, toward the middle of the town.
-  DVec3 inward;  ///< From here to that middle.
+  DVec3 inward;  ///< The vector from `position` to the middle of the town.
   DVec3 up;
 };
 
-/// Those of the first town that has any, a few metres apart.
+/// Points a few metres apart along the main roads of the first town that has any.
 std::vector<AvenuePoint> avenue_points(const World& world);
 
 }  // namespace knoll

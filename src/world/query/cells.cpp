@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "base/limits.hpp"
 #include "world/stages.hpp"
@@ -14,6 +15,7 @@ const cells::CellMap* cell_map_of(const World& world) { return world.compiled().
 double cell_size_of(const World& world) { return world.scale().to_game(world.settings().tiles->cell_size); }
 
 cells::Box cells_under(const World& world, const ChartRect& rect) {
+  KNOLL_ASSERT(cell_map_of(world) != nullptr);
   return cells_under(*cell_map_of(world), world.domain(), rect);
 }
 
@@ -31,6 +33,7 @@ Status check_cells(const World& world, const cells::Box& box) {
 }
 
 cells::Layers cells_in(const World& world, const cells::Box& box) {
+  KNOLL_ASSERT(cell_map_of(world) != nullptr);
   const ExactFloatMode mode;
   return read_cells(*cell_map_of(world), world.edits(), box);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "cells/settings.hpp"
 #include "models/buildings/blueprints.hpp"
@@ -44,6 +45,7 @@ Area area_around(const World& world, const DVec3& point, int cells) {
 }
 
 Names suggestions_for(const Settings& settings, const Path& path) {
+  KNOLL_ASSERT(!path.steps.empty());
   const std::string& key = path.steps.back();
   const auto names_in = [](const auto& items, Names names = {}) {
     for (const auto& item : items) {

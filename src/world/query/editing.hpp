@@ -10,14 +10,15 @@
 
 namespace knoll {
 
-/// A point on the ground and a length along it, as a recipe's strokes have them: on a planet in degrees.
+/// Convert a point and a length from game metres to the units of a recipe's strokes: degrees on a planet, and otherwise
+/// recipe metres.
 std::vector<double> stroke_place(const World& world, const DVec3& point);
 double stroke_length(const World& world, double length);
 
-/// The square of so many finest cells that is nearest to a point of a height field, and on its map.
+/// A square of a height field that is `cells` finest cells wide and centred near a point, moved to stay on the map.
 Area area_around(const World& world, const DVec3& point, int cells);
 
-/// The words that a key of text can have, as far as they are known.
+/// The known values of the text setting at `path`, for an editor to offer.
 Names suggestions_for(const Settings& settings, const Path& path);
 
 /// The names that `World::field` knows, and that can be a mask.

@@ -31,7 +31,7 @@ void sample_as_points(const World& world, const Field& field, const PointGrid& g
   }
 }
 
-/// The level tile that starts at a column, layer and row.
+/// Samples the horizontal tile whose first column, layer and row are `start`.
 void sample_tile(const World& world, const Field& field, const PointGrid& grid, std::array<std::size_t, 3> start,
                  std::span<float> out, Scratch& scratch) {
   const std::array<std::size_t, 3> size{std::min(tile_side, grid.count[0] - start[0]), 1,

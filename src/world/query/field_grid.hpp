@@ -14,8 +14,8 @@ struct PointGrid {
   std::array<std::size_t, 3> count{1, 1, 1};
 };
 
-/// The bits that `sample_field` gives at those points. Fails unless `out` has a place for each and no more, or for a
-/// grid that reaches beyond the limit of coordinates.
+/// Samples a field on a grid, with the same results as `sample_field`, bit for bit. Fails unless `out` has exactly one
+/// value for each point, or if the grid reaches beyond the coordinate limit.
 Status sample_field_grid(const World& world, const Field& field, const PointGrid& grid, std::span<float> out,
                          Scratch& scratch);
 

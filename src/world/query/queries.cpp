@@ -102,6 +102,7 @@ Result<GroundRect> checked_area(const World& world, const GroundRect& area) {
 
 Result<std::vector<Object>> objects_in(const World& world, const GroundRect& area, std::optional<std::size_t> rule,
                                        Scratch& scratch) {
+  KNOLL_ASSERT(!rule || *rule < world.rules().size());
   const ExactFloatMode mode;
   const Result<GroundRect> wanted = checked_area(world, area);
   if (!wanted) return failure(wanted);

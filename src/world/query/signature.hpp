@@ -1,6 +1,6 @@
 #pragma once
 
-// What tells a front end how much of its work a change to a recipe has undone.
+// Hashes that tell a front end which of its cached results are still valid after a change to the recipe.
 
 #include <cstdint>
 
@@ -13,7 +13,7 @@ class World;
 /// Two unedited worlds with the same files and signature have the same chunks, unless one is a draft.
 std::uint64_t chunk_signature(const World& world);
 
-/// Equal for worlds whose steps over the whole map gave the same, or that have none.
+/// A hash of the inputs of the whole-map steps, such as erosion. It is 0 for a world without those steps.
 std::uint64_t whole_map_signature(const World& world);
 
 /// Whether compiling it as a draft has made it differ from the true world.

@@ -17,7 +17,7 @@ void check_shape(const Settings& settings, Diagnostics& faults) {
                     .path = Path{{"height"}}});
 }
 
-/// A game and a bake tell rules apart by name, and ids come from salts.
+/// Reports differently named rules that have the same salt. Object ids come from the salt, so theirs would collide.
 template <class Rules>
 void check_identities(const Rules& rules, const Path& list, Diagnostics& faults) {
   std::map<std::string, std::string> names_by_salt;

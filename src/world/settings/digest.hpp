@@ -5,7 +5,7 @@
 
 namespace knoll {
 
-/// Adds every value that the rows hold, and all that they hold in turn, except for those of appearance.
+/// Hashes every value in `params`, recursively, except for those that affect only appearance.
 void add_values(Digest& digest, const Params& params);
 
 }  // namespace knoll

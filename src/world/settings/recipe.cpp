@@ -144,7 +144,7 @@ Status Recipe::set_from(const std::string& origin, const Path& path, std::string
 Status Recipe::insert(const Path& list, std::size_t position, Document::Members members) {
   return edit(list, [&](Document& document, const Path& target) {
     Status status = pin_salts(document, target, position, SIZE_MAX);
-    // The salt that the new item would get from its place may be one that was written out for another.
+    // The new item's default salt comes from its position, and may equal a salt that was pinned for another item.
     std::string salt = (target / position).text();
     const std::size_t usual_length = salt.size();
     while (document.text().find(in_quotes(salt)) != std::string::npos) salt += '+';

@@ -11,10 +11,11 @@
 
 namespace knoll {
 
-/// A recipe's text, which is the only truth about a world. Undo is an earlier copy.
+/// A recipe's text, which is the single source of truth for a world. To undo an edit, keep an earlier copy.
 ///
-/// Its edits are those of a Document, made safe for the world: before anything gets another name or place, the salt
-/// that came from the old one is written out, and what refers to a renamed field, zone or material follows it.
+/// The edits are those of Document, but they keep the rest of the world unchanged. An item's default salt comes from
+/// its name or position, so that salt is written into the text before the item is renamed or moved. References to a
+/// renamed field, zone or material are updated.
 class Recipe {
  public:
   /// Fails only if the text is not TOML. `file` is what messages call it.
@@ -23,15 +24,16 @@ class Recipe {
   [[nodiscard]] const std::string& text() const { return document_.text(); }
   /// Whether the text gives a value there.
   [[nodiscard]] bool has(const Path& path) const { return document_.has(path); }
-  /// Whatever has a fault keeps its default. The faults have paths, which `locate` turns into places.
-  /// A recipe of an older format is migrated as it is read, and its text stays as it is.
+  /// Reads the settings. A setting with a fault keeps its default. Faults have only paths until `locate` is called. A
+  /// recipe of an older format is migrated as it is read, without changing its text.
   [[nodiscard]] Settings read(Diagnostics& faults, std::span<const FormerDefault> migrations = former_defaults()) const;
-  /// Rewrites it in the newest format, with its comments and its world. It fails if a value cannot be read.
+  /// Rewrites the text in the newest format, keeping its comments and the world that it gives. Fails if a value cannot
+  /// be read.
   Status upgrade(std::span<const FormerDefault> migrations = former_defaults());
   /// Adds file, line and column, and sorts by them.
   void locate(Diagnostics& faults) const;
 
-  /// `value` is TOML, or else is taken as text.
+  /// `value` is parsed as TOML if possible, and is otherwise stored as a string.
   Status set(const Path& path, std::string_view value);
   /// Like `set`, for a change that is not in the file: a fault in it is reported under `origin`, and other faults
   /// keep the file's line numbers.

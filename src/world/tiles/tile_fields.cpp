@@ -67,8 +67,8 @@ class Sampler {
 }  // namespace
 
 void define_cell_fields(const std::shared_ptr<const cells::CellMap>& map, FieldCompiler& fields) {
-  // A mesh with its vertices further apart than this many cells gets the mean. Single cells would be noise there,
-  // and each vertex would cost a tile.
+  // A mesh whose vertices are more than this many cells apart gets the field's mean. Single cells would alias there,
+  // and each vertex would need a whole tile to be generated.
   constexpr double coarsest = 8;
   const Layers some = map->read(map->on_map(Box::square({}, 4 * map->design().side)));
   const std::array<std::pair<const char*, Reading>, 5> readings{{{"open", has_value<cells::open>},
@@ -92,7 +92,7 @@ void define_cell_fields(const std::shared_ptr<const cells::CellMap>& map, FieldC
       Sampler sampler(*map, reading);
       for_each_place(positions, size, [&](std::size_t i, double x, double y) { work.out[i] = sampler.at({x, y}); });
     };
-    // They lie on the ground and cannot shape it, for coarse and fine meshes must agree on its height.
+    // These fields may not shape the ground. They depend on the mesh's spacing, and all levels must agree on heights.
     fields.define(entry.first, step, true);
   }
 }

@@ -60,6 +60,7 @@ std::vector<MaterialSettings> default_tile_materials() {
 }
 
 cells::Box cells_under(const cells::CellMap& map, const Domain& domain, const ChartRect& rect) {
+  // The first cell whose centre is at or after `place`. This is ceil(x - 0.5), written as -floor(0.5 - x).
   const auto first_from = [&](double place) {
     return -floor_to_int(0.5 - place * domain.cell() / map.design().settings.cell_size);
   };

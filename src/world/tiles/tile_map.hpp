@@ -13,20 +13,20 @@ namespace knoll {
 /// Reports what a tile map cannot have, and a `[tiles]` table in a world of another kind.
 void check_tiles(const Settings& settings, const Recipe& recipe, Diagnostics& faults);
 
-/// Settles `size`, if there is one, at whole tiles.
+/// Makes the domain of a tile map. If the map is bounded, `size` is rounded to whole tiles.
 std::unique_ptr<HeightDomain> tiles_domain(Settings& settings, Scale scale, const Recipe& recipe, Diagnostics& faults);
 
-/// What a tile map without materials gets.
+/// The materials for a tile map whose recipe lists none.
 std::vector<MaterialSettings> default_tile_materials();
 
-/// Gives names to fields from 0 to 1 that follow a map's cells.
+/// Defines the fields `open`, `breakable`, `unbreakable`, `resources` and `trails`, which run from 0 to 1.
 void define_cell_fields(const std::shared_ptr<const cells::CellMap>& map, FieldCompiler& fields);
 
 /// Adds a rule for each model that stands in a map's cells, and last the rule of the players' starts.
 void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land& land, const Scale& scale,
                     FieldCompiler& fields, std::vector<ObjectRule>& rules);
 
-/// What `Edits::cleared` knows a cell by.
+/// A cell's key in `Edits::cleared`.
 inline std::uint64_t cell_key(cells::Coord cell) { return Random{}.with(cell.x).with(cell.y).bits; }
 
 /// The cells whose middles lie in a rectangle, and on the map.

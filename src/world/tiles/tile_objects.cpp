@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "place/scatter/scatter.hpp"
 #include "world/heights/height_ground.hpp"
@@ -37,7 +38,8 @@ ScatterSettings as_scatter(const TileObject& object, const Path& path, double mi
           .align = object.align};
 }
 
-/// One of the models that the cells of a set draw from.
+/// A rule for one model. All cells with the same value or resource form a set, and each picks one of that set's rules
+/// at random, by weight.
 struct CellRule {
   ScatterRule rule;
   Source weight;
@@ -51,8 +53,8 @@ Spot spot_at(const cells::CellMap& map, const Ground& ground, const DVec2& place
   return {ground.heights()->domain().place_of(foot), foot, random};
 }
 
-/// The cells of an entry's set that get that entry, and not another of the set.
-std::vector<Coord> cells_that_draw(const cells::CellMap& map, std::span<const CellRule> entries, const CellRule& entry,
+/// The cells of `box` that are in the set of `entry`, and that pick `entry` from among the set's rules.
+std::vector<Coord> cells_that_pick(const cells::CellMap& map, std::span<const CellRule> entries, const CellRule& entry,
                                    const cells::Box& box, Scratch& scratch) {
   const cells::Layers layers = map.read(box);
   std::vector<Coord> found;
@@ -66,7 +68,8 @@ std::vector<Coord> cells_that_draw(const cells::CellMap& map, std::span<const Ce
   });
   if (found.empty()) return found;
 
-  // Each entry draws an exponential time with its weight as the rate, and the least wins. Their order does not matter.
+  // A weighted choice by an exponential race: each entry draws a time with its weight as the rate, and the shortest
+  // wins. The result does not depend on the order of the entries. A time of 1e300 marks a loss.
   const OwnedPositions positions = positions_at(middles, 2, scratch);
   Batch batch(positions, scratch);
   const auto time_of = [&](const CellRule& runner, std::size_t i, float weight) {
@@ -95,6 +98,7 @@ Producer cell_objects(std::shared_ptr<const cells::CellMap> map, std::shared_ptr
                       std::size_t index) {
   return [map = std::move(map), entries = std::move(entries), index](const Ground& ground, const CellBox& rect,
                                                                      Scratch& scratch) {
+    KNOLL_ASSERT(index < entries->size());
     const CellRule& entry = (*entries)[index];
     const double per_sample = ground.domain().cell() / map->design().settings.cell_size;
     // Cells are numbered by their low corners, so the high end is rounded up.
@@ -102,7 +106,7 @@ Producer cell_objects(std::shared_ptr<const cells::CellMap> map, std::shared_ptr
     const cells::Box box = map->on_map({cells::cell_at(DVec2(rect.u.low, rect.v.low) * per_sample),
                                         cells::cell_at({std::ceil(end.x), std::ceil(end.y)})});
     std::vector<Spot> spots;
-    for (const Coord cell : cells_that_draw(*map, *entries, entry, box, scratch)) {
+    for (const Coord cell : cells_that_pick(*map, *entries, entry, box, scratch)) {
       const Random random = entry.rule.seed().with(cell.x).with(cell.y);
       const DVec2 offset(random.with("x").between(-0.49, 0.49), random.with("z").between(-0.49, 0.49));
       const Spot spot = spot_at(*map, ground, middle_of(cell) + offset * entry.jitter, random);

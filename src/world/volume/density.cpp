@@ -25,7 +25,7 @@ std::vector<DVec3> surface_points_of(const Voxels& shape) {
     for (int axis = 0; axis < 3; ++axis) points[i][axis] = half[axis] * Random{}.with(i).with(axis).between(-1, 1);
   }
   Scratch scratch;
-  const auto distances = settle_onto(shape, points, 6, scratch);
+  const auto distances = project_onto_surface(shape, points, 6, scratch);
   std::vector<DVec3> found;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (distances[i][1] < shape.space().spacing / 4) found.push_back(points[i]);
@@ -82,8 +82,8 @@ void check_volume(const Settings& settings, Diagnostics& faults) {
   }
 }
 
-std::vector<std::array<float, 2>> settle_onto(const Voxels& shape, std::span<DVec3> points, int rounds,
-                                              Scratch& scratch) {
+std::vector<std::array<float, 2>> project_onto_surface(const Voxels& shape, std::span<DVec3> points, int rounds,
+                                                       Scratch& scratch) {
   const double step = shape.space().spacing / 2;
   const double longest = length(shape.space().point_at(shape.space().cells));
   std::vector<std::array<float, 2>> distances(points.size());

@@ -6,8 +6,8 @@
 
 namespace knoll {
 
-/// What a recipe's strokes do to some voxels, after which its crumbs are dropped. A game's digs start from the result.
-/// If there are errors already, it only looks for more.
+/// Applies a recipe's strokes to the voxels, and then removes the loose pieces that are smaller than `crumbs`. A game's
+/// edits start from the result. If `faults` already has errors, the strokes are only checked.
 Bricks apply_strokes(const Voxels& voxels, const VolumeSettings& settings, const Names& materials, const Jobs& jobs,
                      Diagnostics& faults);
 

@@ -48,7 +48,7 @@ std::vector<TownProbe> probe_ground(const Voxels& shape, const TownFrame& frame,
     rays.resize(kept);
   }
 
-  // A thin crust over a cave, or the lip of an overhang, carries nothing.
+  // Ground is firm only if there is rock three cells below it. That excludes the roof of a cave and a thin overhang.
   places.resize(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) places[i] = frame.place(points[i], probes[i].height - 3 * cell);
   const std::vector<float> beneath = sample(places);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "voxel/edited.hpp"
 
@@ -16,6 +17,7 @@ std::shared_ptr<const Ground> VoxelGround::with(Edits edits) const {
 Surface VoxelGround::surface_of(const Positions& points, std::span<const Vec3> normals, std::span<const float> depths,
                                 Scratch& scratch) const {
   const std::size_t count = points.size();
+  KNOLL_ASSERT(normals.size() == count && depths.size() == count);
   const Bearings bearings = bearings_at(density().solids, points, scratch);
   const Buffer<DVec3> places = points_at(points, scratch);
   const Scale scale = domain().scale();
@@ -64,7 +66,7 @@ bool VoxelGround::is_dug_at(const DVec3& point, Scratch& scratch) const {
   const DVec3 place = domain().scale().to_recipe(point);
   const VoxelBox cell{space().cell_at(place), space().cell_at(place)};
   const VoxelGrid grid{{cell.low, cell.grown(1).high}};
-  // Edited voxels are told from the rest by writing them over a value that none can have.
+  // The array starts with an impossible density, so any value that `overlay` leaves unchanged is an unedited voxel.
   constexpr float untouched = 3e38F;
   std::array<float, 8> edited{};
   edited.fill(untouched);

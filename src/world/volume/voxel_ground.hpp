@@ -14,11 +14,12 @@ struct VoxelVertices {
   std::span<const DVec3> points;  ///< In the recipe's metres.
   std::span<const Crossing> crossings;
   CubeSamples natural;
-  const std::uint8_t* coats;  ///< Laid out like those. Null if no edit has painted any.
+  /// The material that edits painted on each voxel, laid out like `natural`. Null if there are none.
+  const std::uint8_t* coats;
 };
 
 struct SolidVoxel {
-  Voxel place;  ///< In steps of its level.
+  Voxel place;  ///< In cells of its chunk's level.
   std::uint8_t material;
   std::uint8_t tone;
 };
@@ -69,7 +70,8 @@ class VoxelGround final : public Ground {
   [[nodiscard]] const VoxelSpace& space() const { return natural().space(); }
   /// The level of the chunks that a bake is made of.
   [[nodiscard]] int level_of(const Atlas& atlas) const;
-  /// Materials depend on the place alone, so a dig shows what was there.
+  /// Paints vertices. Materials depend only on position in the natural voxels, so a dig exposes the material that was
+  /// inside the rock. Painted coats are laid over that.
   [[nodiscard]] Paint paint(const VoxelVertices& vertices, Scratch& scratch) const;
   /// The solid voxels at the low corners of a chunk's cells, each with its strongest material.
   [[nodiscard]] std::vector<SolidVoxel> solid_voxels(const ChunkKey& key, Scratch& scratch) const;

@@ -1,5 +1,6 @@
 // From voxels to a chunk.
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
 #include "voxel/edited.hpp"
@@ -8,7 +9,8 @@
 namespace knoll {
 namespace {
 
-/// Lays the coats of the two voxels of a crossing, and of those beside them, over a vertex's weights.
+/// Blends coats, the materials that edits have painted on voxels, into a vertex's weights. It reads the two voxels of
+/// the vertex's crossing, and the four neighbours of each across the crossing's direction.
 void add_coats(const VoxelVertices& vertices, const Crossing& crossing, std::span<std::uint8_t> weights) {
   const auto [x, y, z] = vertices.natural.strides;
   const std::ptrdiff_t along = crossing.to - crossing.from;
@@ -22,7 +24,7 @@ void add_coats(const VoxelVertices& vertices, const Crossing& crossing, std::spa
   unsigned in_all = Brick::bare;
   for (std::size_t i = 0; i < 5; ++i) in_all &= ends[0][i] & ends[1][i];
   if (in_all == Brick::bare) return;
-  // The last is the share that is bare.
+  // The share of each material. The last element is the share with no coat.
   std::array<float, limits::materials + 1> coated{};
   for (std::size_t end = 0; end < 2; ++end) {
     const float share = end == 0 ? 1 - crossing.share : crossing.share;
@@ -30,7 +32,7 @@ void add_coats(const VoxelVertices& vertices, const Crossing& crossing, std::spa
       coated[std::min<std::size_t>(ends[end][i], limits::materials)] += share * (i == 0 ? 0.5F : 0.125F);
   }
   const float bare = coated.back() / 255;
-  // Rounding what has been given out so far keeps the sum at 255.
+  // Rounding the running total, rather than each weight, keeps the sum at exactly 255.
   float sum = 0;
   int given = 0;
   for (std::size_t material = 0; material < weights.size(); ++material) {
@@ -78,6 +80,7 @@ void add_ground(const VoxelGround& ground, Chunk& chunk, Scratch& scratch) {
 }  // namespace
 
 Paint VoxelGround::paint(const VoxelVertices& vertices, Scratch& scratch) const {
+  KNOLL_ASSERT(vertices.crossings.size() == vertices.points.size());
   const std::size_t count = vertices.points.size();
   const Buffer<Vec3> normals = scratch.take<Vec3>(count);
   const Buffer<> depths = scratch.take(count);

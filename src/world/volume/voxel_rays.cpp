@@ -90,7 +90,7 @@ std::optional<RayHit> cast_through_voxels(const VoxelGround& ground, const DVec3
     const auto [near, far] = std::minmax({-start[axis] / direction[axis], (end - start[axis]) / direction[axis]});
     inside = {std::max(inside.low, near), std::min(inside.high, far)};
   }
-  // The ray starts afresh where it enters the box, so that one from far away loses nothing.
+  // The ray restarts where it enters the box, so that a distant origin costs no precision.
   const DVec3 entry = start + direction * inside.low;
   for (int step = 0; step * stride <= inside.width(); ++step) {
     const Range stretch{step * stride, std::min((step + 1) * stride, inside.width())};

@@ -9,7 +9,8 @@
 namespace knoll {
 namespace {
 
-/// A tile is 2^this cells a side, each with one point. That is wider than all that can bear on a candidate.
+/// A tile is 2^tile_shift cells a side, with one random point in each cell. That is further than one candidate can
+/// influence another, so a tile depends only on its direct neighbours.
 constexpr int tile_shift = 4;
 
 struct Seat {
@@ -89,7 +90,8 @@ class VoxelScatter {
     return voxels_.fill_of(voxels.grown(2).cubes(cube_shift), scratch) == Voxels::Fill::mixed;
   }
 
-  /// Those within half a cell of the surface are one to each cell's width squared.
+  /// Moves a tile's random points onto the surface. Only points within half a cell of it are kept, which on average
+  /// gives one candidate for each square cell width of surface.
   [[nodiscard]] std::vector<Spot> candidates(const Voxel& tile, Scratch& scratch) const {
     if (!may_have_surface(tile, scratch)) return {};
     std::vector<DVec3> points;
@@ -112,7 +114,7 @@ class VoxelScatter {
     voxels_.sample(positions_at(points, 3, scratch), depths, scratch);
     keep([&](std::size_t i) { return std::fabs(depths[i]) < 0.75 * cells_.spacing; });
     const std::vector<DVec3> starts = points;
-    const auto distances = settle_onto(voxels_, points, 3, scratch);
+    const auto distances = project_onto_surface(voxels_, points, 3, scratch);
     keep([&](std::size_t i) {
       const Voxel cell = voxels_.space().cell_at(points[i]);
       return distances[i][0] < cells_.spacing / 2 && length(points[i] - starts[i]) < cells_.spacing &&
@@ -145,7 +147,7 @@ class VoxelScatter {
   std::shared_ptr<const ScatterRule> rule_;
   std::shared_ptr<const VoxelGround::Base> base_;
   const Voxels& voxels_;
-  VoxelSpace cells_;  ///< Those that hold the points, counted from the origin.
+  VoxelSpace cells_;  ///< The grid with one random point in each cell, counted from the origin.
   Memo<Voxel, std::vector<Spot>> candidates_{2048};
   Memo<Voxel, std::vector<Placement>> placed_{2048};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/assert.hpp"
 #include "hydro/landscape.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// The traits that layers write, which have to be kept once the layers are no longer sampled.
 constexpr std::array<Trait, 2> kept_traits{Trait::ridges, Trait::gullies};
 
-/// Peak memory for each sample, with some to spare.
+/// Peak memory in bytes for each sample, with some to spare.
 constexpr double heights_bytes = 6;
 constexpr double shore_bytes = 22;
 constexpr double flow_bytes = 30;
@@ -33,7 +34,7 @@ void sample_linear(const Grid<T>& map, double cell, const Positions& positions, 
                  [&](std::size_t i, double column, double row) { out[i] = bilinear(map, column, row) * factor; });
 }
 
-/// Of the samples whose column and row are multiples of `step`, and are within `end`.
+/// Hashes the samples whose column and row are multiples of `step` and are less than `end`.
 void add_samples(Digest& digest, const Grid<float>& map, std::size_t step, const std::array<std::size_t, 2>& end) {
   std::vector<float> kept;
   for (std::size_t row = 0; row < std::min(end[1], map.rows); row += step) {
@@ -43,9 +44,11 @@ void add_samples(Digest& digest, const Grid<float>& map, std::size_t step, const
   }
 }
 
-/// Of all that the whole-map steps start from. `stride` is that of the maps, and `step` that of the samples that count.
+/// Hashes all inputs of the whole-map steps. The maps hold every `stride`-th sample of the full grid, and every
+/// `step`-th sample of the full grid is hashed.
 std::uint64_t digest_of(const Terrain& terrain, const ErosionMaps& given, WaterSettings water, const WholeMap& whole,
                         std::size_t stride, std::size_t step) {
+  KNOLL_ASSERT(stride > 0 && step >= stride && step % stride == 0);
   Digest digest;
   add_values(digest, describe(water));
   digest.add(std::array{whole.cell, terrain.side, double{terrain.sea_level}});
@@ -59,7 +62,7 @@ std::uint64_t digest_of(const Terrain& terrain, const ErosionMaps& given, WaterS
 
 struct Region::Maps {
   std::uint64_t digest = 0;
-  std::uint64_t draft_digest = 0;  ///< Of as much as a draft sees.
+  std::uint64_t draft_digest = 0;  ///< Covers only the samples that a draft uses.
   Landscape land;
   std::array<Mask8, kept_traits.size()> traits;
 
@@ -114,7 +117,7 @@ struct Region::Maps {
       sample_linear(traits[i], cell, batch.positions, 1.0F / 255, batch.trait_outputs.of(kept_traits[i]));
     const std::span<float> depths = batch.trait_outputs.of(Trait::water_depth);
     if (depths.empty() || land.depths.empty()) return;
-    // Between samples it is the surface that runs straight, so that a lake is level at any resolution.
+    // The water's surface is interpolated, rather than its depth, so that a lake is level at any resolution.
     for_each_place(batch.positions, cell, [&](std::size_t i, double column, double row) {
       const float depth = bilinear(land.depths, column, row);
       const float true_depth = depth + (bilinear(land.terrain.heights, column, row) - work.out[i]);
@@ -148,7 +151,7 @@ Region::Region(const Settings& settings, const Field& shape, MapSlot maps_slot, 
   const Path erosion{{"erosion"}};
   const Source hardness = fields.input(water.erosion.hardness, erosion / "hardness", Stage::shape);
   const Source mask = fields.input(water.erosion.mask, erosion / "mask", Stage::shape);
-  height_ = held_at_edges(shape, fields.space);
+  height_ = clamped_to_edges(shape, fields.space);
   for (Diagnostic& fault : check_points(size_, water.rivers.through)) fields.diagnostics.push_back(std::move(fault));
   // What follows takes long, and only the range of heights is needed to find the recipe's other faults.
   if (has_errors(fields.diagnostics) || !whole.status) {
@@ -192,6 +195,7 @@ Region::Region(const Settings& settings, const Field& shape, MapSlot maps_slot, 
 }
 
 void Region::prepare_masks(const FieldCompiler& fields) const {
+  KNOLL_ASSERT(fields.whole_map != nullptr);
   WholeMap& whole = *fields.whole_map;
   const auto wants = [&](const std::string& name) { return whole.status && fields.used.contains(name); };
   if (wants("flow") || wants("wetness")) {

@@ -15,28 +15,29 @@ namespace knoll {
 class Region {
  public:
   struct Maps;
-  /// Where the maps will be. The masks that read them have to be defined before the shape is compiled.
+  /// A slot that is filled with the maps later. The masks that read the maps must be defined before the shape is
+  /// compiled, but the maps are computed from that shape.
   using MapSlot = std::shared_ptr<std::shared_ptr<Maps>>;
   static MapSlot define_masks(FieldCompiler& fields);
 
   struct Options {
     bool is_draft = false;            ///< Runs the steps on at most 300 samples a side.
-    const Region* earlier = nullptr;  ///< Its maps are taken over if the steps would start from the same.
+    const Region* earlier = nullptr;  ///< Its maps are reused if the inputs of the steps are the same.
   };
   /// Runs the whole-map steps on a shape. The status of the whole map in `fields` tells whether the work was done.
   Region(const Settings& settings, const Field& shape, MapSlot maps_slot, FieldCompiler& fields,
          const Options& options);
 
-  /// Works out the masks that the recipe has used. Any other waits until a game samples it.
+  /// Computes the masks that the recipe uses. Any other mask is computed when a game first samples it.
   void prepare_masks(const FieldCompiler& fields) const;
 
-  /// Beyond the map's edges it keeps their heights. It writes the trait `water_depth`.
+  /// The final height field, clamped to the map's edges. It also writes the trait `water_depth`.
   [[nodiscard]] const Field& height() const { return height_; }
-  /// Exact.
+  /// The lowest and highest altitudes among the map's samples.
   [[nodiscard]] Range heights() const { return heights_; }
   [[nodiscard]] const Waters& waters() const;
   [[nodiscard]] bool is_draft() const { return is_draft_; }
-  /// Equal for regions whose whole-map steps started from the same.
+  /// A hash of the inputs of the whole-map steps.
   [[nodiscard]] std::uint64_t digest() const;
   /// Adds what the map knows to a probe of the ground at `foot`.
   [[nodiscard]] Probe probe_ground(const DVec3& foot, Probe probe) const;
@@ -51,7 +52,7 @@ class Region {
   Range heights_;
 };
 
-/// What a region without materials gets.
+/// The materials for a region whose recipe lists none.
 std::vector<MaterialSettings> default_region_materials(const Range& heights, std::optional<double> sea_level,
                                                        bool has_waters);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "mesh/grid_mesh.hpp"
 
 namespace knoll {
@@ -73,6 +74,7 @@ void add_sea(Chunk& chunk, const Patch& patch, double level) {
   chunk.sea = sea_over(patch, level, chunk.origin);
   if (chunk.sea.positions.empty()) return;
   const Grid<float> flat(chunk_cells / sea_stride + 1, chunk_cells / sea_stride + 1);
+  KNOLL_ASSERT(chunk.sea.positions.size() == flat.values.size());
   chunk.sea.indices = grid_triangles(flat, 1);
   chunk.sea_seams = grid_seams(flat);
 }
