@@ -9,7 +9,7 @@ Status check_bake(const World& world, const BakeOptions& options, const Jobs& jo
   return check_options(world, options)
       .and_then([&] { return world.domain().atlas(options.area, options.resolution); })
       .and_then([&](Atlas&& atlas) {
-        return check_least_work({.world = world, .options = options, .jobs = jobs, .atlas = std::move(atlas)});
+        return check_best_case({.world = world, .options = options, .jobs = jobs, .atlas = std::move(atlas)});
       });
 }
 
@@ -18,10 +18,10 @@ Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& j
   if (options.tile) return bake_tiles(world, options, jobs);
   Result<Atlas> atlas = world.domain().atlas(options.area, options.resolution);
   if (!atlas) return failure(atlas);
-  Baking baking{.world = world, .options = options, .jobs = jobs, .atlas = std::move(*atlas)};
-  return memory_for(baking).and_then([&](double /*bytes*/) {
-    baking.materials = materials_for(world, options);
-    return bake_area(baking, options.folder);
+  BakeContext context{.world = world, .options = options, .jobs = jobs, .atlas = std::move(*atlas)};
+  return memory_for(context).and_then([&](double /*bytes*/) {
+    context.materials = materials_for(world, options);
+    return bake_area(context, options.folder);
   });
 }
 

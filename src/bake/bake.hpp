@@ -4,11 +4,12 @@
 
 namespace knoll {
 
-/// Whether an untiled bake is within those limits that do not depend on the ground, so that a draft of the world will
-/// do.
+/// Checks an untiled bake against the limits that do not depend on the shape of the ground. A draft of the world is
+/// therefore enough for this check.
 Status check_bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
 
-/// A bake that fails or is killed leaves the earlier one in the folder whole.
+/// Exports a world as files into `options.folder`. If the bake fails or is killed, the earlier bake in that folder
+/// stays intact.
 Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
 
 }  // namespace knoll

@@ -12,6 +12,7 @@
 
 #include <array>
 
+#include "base/assert.hpp"
 #include "io/files.hpp"
 #include "io/raster_size.hpp"
 
@@ -21,7 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using ChannelNames = std::vector<std::string>;
 
-/// Without the checks and allocations of opening the file.
+/// Reads only the header, so that the size can be checked before the library allocates memory for the image.
 Imf::Header header_of(const fs::path& path) {
   Imf::StdIFStream stream(path.string().c_str());
   int magic = 0;
@@ -80,12 +81,13 @@ Result<Raster> read_or_throw(const fs::path& path) {
     file.readPixels(first, last);
     return grid;
   };
-  // One of these is at the end of the file, so a truncated one fails before the large allocation.
+  // Either the first or the last row is stored at the end of the file. Reading both makes a truncated file fail before
+  // the large allocation.
   for (const int row : {window.min.y, window.max.y}) read_rows(row, row);
   return Raster{.samples = read_rows(window.min.y, window.max.y), .bits = 32, .is_metres = true};
 }
 
-/// The library's messages begin with the file's name in quotes.
+/// Strips the quoted file name from the start of an OpenEXR error message.
 std::string_view cause_of(const Iex::BaseExc& error) {
   const std::string_view message = error.what();
   const std::size_t name_end = message.rfind("\". ");
@@ -103,9 +105,10 @@ Result<Raster> read_exr(const fs::path& path) {
 }
 
 Status write_exr(const fs::path& path, const Grid<float>& grid) {
+  KNOLL_ASSERT(grid.channels >= 1 && grid.channels <= 4);
   const std::array<ChannelNames, 4> by_count{{{"Y"}, {"Y", "A"}, {"R", "G", "B"}, {"R", "G", "B", "A"}}};
   const ChannelNames& names = by_count.at(grid.channels - 1);
-  // The library finishes a file in a destructor that hides failures, so it writes to memory.
+  // OpenEXR finishes a file in a destructor that hides failures, so encode to memory and write the bytes separately.
   Imf::StdOSStream bytes;
   try {
     Imf::Header header(static_cast<int>(grid.width), static_cast<int>(grid.rows));

@@ -7,7 +7,8 @@
 
 namespace knoll {
 
-/// The first part of an OpenEXR file, in lines or tiles: its colour channels, else the one that is most like a height.
+/// Reads the first part of a scanline or tiled OpenEXR file. It takes R, G and B if all are there, otherwise the first
+/// of Y, R and Z, and with them A. A file with none of those gives its first channel.
 Result<Raster> read_exr(const std::filesystem::path& path);
 
 /// 32-bit floats, compressed without loss. One to four channels are Y, YA, RGB or RGBA.

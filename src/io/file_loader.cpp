@@ -17,7 +17,8 @@ fs::path path_beside(const fs::path& folder, std::string name) {
   return folder / name;
 }
 
-/// Calls `read` with the path of a recipe's file, and if there is no such file suggests one that there is.
+/// Calls `read` with the path of a file that a recipe names. If the file is missing, the diagnostic suggests a similar
+/// name from the same folder.
 template <class Read>
 std::invoke_result_t<Read, fs::path> open_beside(const fs::path& folder, const std::string& name, const Read& read) {
   if (std::ranges::any_of(name, [](char letter) { return letter >= 0 && letter < ' '; })) {

@@ -27,7 +27,8 @@ int on_error(TIFF* /*file*/, void* fault, const char* /*module*/, const char* fo
   return 1;
 }
 
-/// libtiff carries on without a tag that is cut off, and takes missing blocks for sparse ones.
+/// Treats two of libtiff's warnings as errors. In a truncated file it would otherwise skip a tag that is cut off, and
+/// take missing blocks for sparse ones.
 int on_warning(TIFF* file, void* fault, const char* module, const char* format, va_list arguments) {
   const std::string_view text = format;
   const bool is_loss =
@@ -89,7 +90,7 @@ float to_float(double number) {
 
 std::optional<Raster> read_floats(const Source& source) {
   const GeoTags& tags = source.tags;
-  // The tag is decimal text, which a narrow float matches only once both are rounded alike.
+  // The nodata tag is decimal text. It matches a 32-bit sample only after it has been rounded to a float too.
   const bool is_narrow = source.layout.format == SAMPLEFORMAT_IEEEFP && source.layout.bits <= 32;
   const double nodata = is_narrow ? to_float(tags.nodata.value_or(void_sample)) : tags.nodata.value_or(void_sample);
   std::optional<Grid<float>> grid = read_grid<float>(source, [&](double number, std::size_t channel) {
@@ -119,7 +120,7 @@ bool has_alpha(const Source& source) {
          count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
-/// Makes current the image that marks the first one's voids, if there is one.
+/// Moves libtiff to the directory that holds the transparency mask of the first image. False if there is none.
 bool find_mask(TIFF* file) {
   while (TIFFReadDirectory(file) != 0) {
     std::uint32_t kind = 0;
@@ -128,7 +129,7 @@ bool find_mask(TIFF* file) {
   return false;
 }
 
-/// Makes voids of the heights that an alpha band or a mask hides. False if the mask is damaged.
+/// Sets the heights that an alpha band or a mask hides to NaN. False if the mask is damaged.
 bool apply_masks(const Source& source, Raster& raster) {
   const bool is_alpha = has_alpha(source);
   if (!is_alpha && !find_mask(source.file)) return true;
@@ -177,7 +178,7 @@ Result<Raster> read_tiff(const fs::path& path) {
   if (!options) throw std::bad_alloc();
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, &fault);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, &fault);
-  // Not mapped into memory, where a file that another program shortens would end this one.
+  // Mode "m" turns off memory mapping, with which Knoll would crash if another program shortened the file.
   const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpenExt(path.string().c_str(), "rm", options.get()),
                                                          TIFFClose);
   if (const std::string name = path.string() + ": "; fault.starts_with(name)) fault.erase(0, name.size());

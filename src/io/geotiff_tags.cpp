@@ -36,7 +36,8 @@ enum class Key : std::uint16_t {
 constexpr double foot = 0.3048;
 constexpr double survey_foot = 1200.0 / 3937;
 
-/// How libtiff hands a tag over depends on whether it, or another library in the process, has declared it.
+/// The values of a tag, or none if it is absent or of another type. The arguments that TIFFGetField takes depend on
+/// whether libtiff, or another library in the process, has registered the tag.
 template <class T>
 std::span<const T> values_of(TIFF* file, Tag tag, TIFFDataType type) {
   const auto number = static_cast<std::uint32_t>(tag);
@@ -84,7 +85,7 @@ double key_of(TIFF* file, Key key) {
   return 0;
 }
 
-/// By EPSG code.
+/// Metres in the unit of length that has this EPSG code. Unknown codes count as metres.
 double metres_in_unit(double code) {
   if (code == 9002) return foot;
   if (code == 9003) return survey_foot;

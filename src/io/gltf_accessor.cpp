@@ -5,31 +5,33 @@
 #include <cstring>
 #include <limits>
 
+#include "base/assert.hpp"
+
 namespace knoll::gltf {
 namespace {
 
 template <class T>
-double read_as(const unsigned char* bytes, bool is_share) {
+double read_as(const unsigned char* bytes, bool is_normalized) {
   T value{};
   std::memcpy(&value, bytes, sizeof value);
-  if (!is_share || std::is_floating_point_v<T>) return value;
+  if (!is_normalized || std::is_floating_point_v<T>) return value;
   return std::max(static_cast<double>(value) / std::numeric_limits<T>::max(), -1.0);
 }
 
-double read_component(const unsigned char* bytes, int type, bool is_share) {
+double read_component(const unsigned char* bytes, int type, bool is_normalized) {
   switch (type) {
     case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return read_as<std::int8_t>(bytes, is_share);
+      return read_as<std::int8_t>(bytes, is_normalized);
     case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return read_as<std::uint8_t>(bytes, is_share);
+      return read_as<std::uint8_t>(bytes, is_normalized);
     case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return read_as<std::int16_t>(bytes, is_share);
+      return read_as<std::int16_t>(bytes, is_normalized);
     case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return read_as<std::uint16_t>(bytes, is_share);
+      return read_as<std::uint16_t>(bytes, is_normalized);
     case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-      return read_as<std::uint32_t>(bytes, is_share);
+      return read_as<std::uint32_t>(bytes, is_normalized);
     case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return read_as<float>(bytes, is_share);
+      return read_as<float>(bytes, is_normalized);
     default:
       throw Damaged("an accessor has an unknown type");
   }
@@ -41,10 +43,11 @@ struct Elements {
   std::size_t count;
   int component_type;
   int components;
-  bool is_share;
+  bool is_normalized;
 };
 
 std::vector<glm::dvec4> read_elements(const tinygltf::Model& file, const Elements& wanted) {
+  KNOLL_ASSERT(wanted.components >= 1 && wanted.components <= 4);
   const tinygltf::BufferView& view = item(file.bufferViews, wanted.view, "a buffer view");
   const std::vector<unsigned char>& data = item(file.buffers, view.buffer, "a buffer").data;
   const int component_bytes = tinygltf::GetComponentSizeInBytes(static_cast<std::uint32_t>(wanted.component_type));
@@ -59,7 +62,7 @@ std::vector<glm::dvec4> read_elements(const tinygltf::Model& file, const Element
   for (std::size_t i = 0; i < wanted.count; ++i) {
     const unsigned char* bytes = &data[view.byteOffset + wanted.offset + i * stride];
     for (int component = 0; component < wanted.components; ++component, bytes += component_bytes) {
-      elements[i][component] = read_component(bytes, wanted.component_type, wanted.is_share);
+      elements[i][component] = read_component(bytes, wanted.component_type, wanted.is_normalized);
       if (!std::isfinite(elements[i][component])) throw Damaged("it has a number that is not finite");
     }
   }

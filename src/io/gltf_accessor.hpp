@@ -8,7 +8,7 @@
 
 namespace knoll::gltf {
 
-/// Thrown within the reader, and turned into a diagnostic at its edge.
+/// Thrown inside the glTF reader for a malformed file. `decode_gltf` turns it into a diagnostic.
 struct Damaged : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "io/gltf_accessor.hpp"
 
@@ -45,7 +46,7 @@ void transform_uvs(const tinygltf::TextureInfo& texture, std::vector<Vec2>& uvs)
   }
 }
 
-/// Lists, strips and fans as a list.
+/// Converts the indices of a triangle list, strip or fan to a triangle list.
 std::vector<std::uint32_t> triangles_of(const std::vector<std::uint32_t>& indices, int mode) {
   std::vector<std::uint32_t> list;
   for (std::size_t i = 2; i < indices.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
@@ -58,6 +59,7 @@ std::vector<std::uint32_t> triangles_of(const std::vector<std::uint32_t>& indice
 
 /// Gives each triangle corners of its own, with its face's normal, as glTF asks where a file has no normals.
 void shade_flat(ModelPart& part) {
+  KNOLL_ASSERT(part.mesh.normals.empty() && part.mesh.indices.size() % 3 == 0);
   const auto unshare = [&]<class T>(std::vector<T>& values) {
     std::vector<T> apart;
     for (std::size_t i = 0; i < part.mesh.indices.size() && !values.empty(); ++i)
@@ -108,6 +110,7 @@ class SceneReader {
     std::shared_ptr<Image>& image = images_[source];
     if (image) return image;
     image = std::make_shared<Image>(static_cast<std::size_t>(stored.width), static_cast<std::size_t>(stored.height), 4);
+    // Samples are 8 or 16 bits, little-endian. Keep the high byte of each.
     const std::size_t bytes = stored.image.size() / image->values.size();
     for (std::size_t i = 0; i < image->values.size(); ++i) image->values[i] = stored.image[(i + 1) * bytes - 1];
     return image;

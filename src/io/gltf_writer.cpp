@@ -21,7 +21,7 @@ int append(std::vector<T>& list, T item) {
 /// A little more than the binary chunk needs, so that it is allocated once.
 std::size_t bytes_of(const SceneGraph& scene) {
   std::size_t bytes = 0;
-  for (const SceneGraph::Finish& finish : scene.finishes) bytes += finish.png ? finish.png->size() + 4 : 0;
+  for (const SceneGraph::PbrMaterial& material : scene.materials) bytes += material.png ? material.png->size() + 4 : 0;
   for (const SceneGraph::Node& node : scene.nodes) bytes += 40 * node.instances.size();
   for (const SceneGraph::Shape& shape : scene.shapes) {
     for (const SceneGraph::Part& part : shape.parts) {
@@ -41,7 +41,7 @@ class Builder {
     model_.scenes.emplace_back().name = "world";
     model_.defaultScene = 0;
     model_.nodes.reserve(scene.nodes.size());
-    for (const SceneGraph::Finish& finish : scene.finishes) add(finish);
+    for (const SceneGraph::PbrMaterial& material : scene.materials) add(material);
     for (const SceneGraph::Shape& shape : scene.shapes) add(shape);
     for (const SceneGraph::Node& node : scene.nodes) add(node);
     if (model_.buffers[0].data.empty()) model_.buffers.clear();
@@ -73,29 +73,29 @@ class Builder {
     return append(model_.accessors, accessor);
   }
 
-  void add(const SceneGraph::Finish& finish) {
-    tinygltf::Material& material = model_.materials.emplace_back();
-    material.name = finish.name;
-    material.alphaMode = finish.opacity < 1 ? "BLEND" : "OPAQUE";
-    if (finish.cutoff > 0) {
-      material.alphaMode = "MASK";
-      material.alphaCutoff = finish.cutoff;
+  void add(const SceneGraph::PbrMaterial& material) {
+    tinygltf::Material& written = model_.materials.emplace_back();
+    written.name = material.name;
+    written.alphaMode = material.opacity < 1 ? "BLEND" : "OPAQUE";
+    if (material.cutoff > 0) {
+      written.alphaMode = "MASK";
+      written.alphaCutoff = material.cutoff;
     }
-    material.doubleSided = finish.is_double_sided;
-    if (finish.glow != Vec3(0)) material.emissiveFactor = {finish.glow.x, finish.glow.y, finish.glow.z};
-    tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
-    surface.baseColorFactor = {finish.color.x, finish.color.y, finish.color.z, finish.opacity};
+    written.doubleSided = material.is_double_sided;
+    if (material.glow != Vec3(0)) written.emissiveFactor = {material.glow.x, material.glow.y, material.glow.z};
+    tinygltf::PbrMetallicRoughness& surface = written.pbrMetallicRoughness;
+    surface.baseColorFactor = {material.color.x, material.color.y, material.color.z, material.opacity};
     surface.metallicFactor = 0;
-    surface.roughnessFactor = finish.roughness;
-    if (!finish.png) return;
+    surface.roughnessFactor = material.roughness;
+    if (!material.png) return;
     tinygltf::Image image;
     image.mimeType = "image/png";
-    image.bufferView = add_view(std::as_bytes(std::span(*finish.png)), 0);
+    image.bufferView = add_view(std::as_bytes(std::span(*material.png)), 0);
     tinygltf::Sampler sampler;
     sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
     sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
     sampler.wrapS = sampler.wrapT =
-        finish.is_tiled ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+        material.is_tiled ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
     tinygltf::Texture texture;
     texture.source = append(model_.images, image);
     texture.sampler = append(model_.samplers, sampler);
@@ -111,7 +111,7 @@ class Builder {
       const auto& [mesh, uvs, colors] = *part.geometry;
       tinygltf::Primitive& primitive = written.primitives.emplace_back();
       primitive.mode = TINYGLTF_MODE_TRIANGLES;
-      primitive.material = part.finish;
+      primitive.material = part.material;
       primitive.attributes["POSITION"] = add_accessor(mesh.positions, floats, TINYGLTF_TYPE_VEC3, vertices);
       for (int axis = 0; axis < 3; ++axis) {
         const auto [low, high] = std::ranges::minmax(mesh.positions, {}, [axis](const Vec3& p) { return p[axis]; });
@@ -157,7 +157,7 @@ class Builder {
     if (!node.instances.empty()) {
       written.extensions[instancing] =
           tinygltf::Value(tinygltf::Value::Object{{"attributes", attributes_of(node.instances)}});
-      // A reader without it would show one of each object, with no warning.
+      // The extension is marked as required, since a reader that ignored it would silently show one object per rule.
       model_.extensionsUsed = model_.extensionsRequired = {instancing};
     }
     model_.scenes[0].nodes.push_back(append(model_.nodes, std::move(written)));

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <ostream>
 
+#include "base/assert.hpp"
 #include "scene/color.hpp"
 
 namespace knoll {
@@ -17,15 +18,16 @@ DVec3 turned(const DVec3& vector, const std::array<float, 4>& rotation) {
   return vector + twice * static_cast<double>(rotation[3]) + cross(axis, twice);
 }
 
-/// One word, since the format has no quotes. The number keeps it apart from others.
-std::string material_name(const SceneGraph& scene, std::size_t finish) {
-  std::string name = fmt::format("{}_{}", scene.finishes[finish].name, finish);
+/// A material's name as one word, since OBJ has no quoting. The index makes it unique.
+std::string material_name(const SceneGraph& scene, std::size_t material) {
+  KNOLL_ASSERT(material < scene.materials.size());
+  std::string name = fmt::format("{}_{}", scene.materials[material].name, material);
   const auto is_special = [](unsigned char letter) { return letter <= ' ' || letter == '#' || letter == '\\'; };
   std::ranges::replace_if(name, is_special, '_');
   return name;
 }
 
-/// How many of each have been written, plus one.
+/// The indices that the next position, UV and normal will get. OBJ counts from 1.
 struct Counts {
   std::size_t positions = 1;
   std::size_t uvs = 1;
@@ -74,9 +76,10 @@ void write_obj(const SceneGraph& scene, std::string_view stem, std::ostream& str
   Counts first;
   for (const SceneGraph::Node& node : scene.nodes) {
     if (node.shape == SceneGraph::none || !stream) continue;
+    KNOLL_ASSERT(node.instances.empty());
     std::string text = fmt::format("o {}\n", node.name);
     for (const SceneGraph::Part& part : scene.shape_of(node).parts) {
-      text += fmt::format("usemtl {}\n", material_name(scene, static_cast<std::size_t>(part.finish)));
+      text += fmt::format("usemtl {}\n", material_name(scene, static_cast<std::size_t>(part.material)));
       add_part(*part.geometry, node.pose, first, text);
     }
     stream << text;
@@ -85,17 +88,17 @@ void write_obj(const SceneGraph& scene, std::string_view stem, std::ostream& str
 
 std::string encode_mtl(const SceneGraph& scene, std::string_view stem) {
   std::string text = "# Knoll\n";
-  for (std::size_t i = 0; i < scene.finishes.size(); ++i) {
-    const SceneGraph::Finish& finish = scene.finishes[i];
+  for (std::size_t i = 0; i < scene.materials.size(); ++i) {
+    const SceneGraph::PbrMaterial& material = scene.materials[i];
     text += fmt::format("\nnewmtl {}\nKd {:.4f} {:.4f} {:.4f}\nKs 0 0 0\nd {}\nillum 1\n", material_name(scene, i),
-                        finish.color.x, finish.color.y, finish.color.z, finish.opacity);
-    if (finish.png) text += fmt::format("map_Kd {}\n", obj_texture_name(stem, i));
+                        material.color.x, material.color.y, material.color.z, material.opacity);
+    if (material.png) text += fmt::format("map_Kd {}\n", obj_texture_name(stem, i));
   }
   return text;
 }
 
-std::string obj_texture_name(std::string_view stem, std::size_t finish) {
-  return fmt::format("{}_texture_{}.png", stem, finish);
+std::string obj_texture_name(std::string_view stem, std::size_t material) {
+  return fmt::format("{}_texture_{}.png", stem, material);
 }
 
 }  // namespace knoll

@@ -13,9 +13,10 @@ namespace knoll {
 /// About how large the file will be.
 double estimate_obj_bytes(const SceneGraph& scene);
 
-/// `stem` names the files beside it: `stem.mtl`, and those that `obj_texture_name` gives. The names of nodes are words.
+/// `stem` is the base name of the companion files: `stem.mtl`, and the textures that `obj_texture_name` names. Node
+/// names must contain no whitespace.
 void write_obj(const SceneGraph& scene, std::string_view stem, std::ostream& stream);
 std::string encode_mtl(const SceneGraph& scene, std::string_view stem);
-std::string obj_texture_name(std::string_view stem, std::size_t finish);
+std::string obj_texture_name(std::string_view stem, std::size_t material);
 
 }  // namespace knoll

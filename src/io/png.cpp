@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "io/raster_size.hpp"
 
@@ -110,6 +111,7 @@ namespace {
 
 template <class Sample>
 Result<std::string> encode(const Grid<Sample>& image, const std::vector<png_color>& palette) {
+  KNOLL_ASSERT(image.channels >= 1 && image.channels <= 4);
   constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                    PNG_COLOR_TYPE_RGBA};
   std::string bytes;
@@ -140,6 +142,7 @@ Result<std::string> encode_png(const Grid<Sample>& image) {
 }
 
 Result<std::string> encode_indexed_png(const Grid<std::uint8_t>& indices, std::span<const Color> palette) {
+  KNOLL_ASSERT(indices.channels == 1 && !palette.empty());
   const auto byte = [](double share) { return to_byte(static_cast<float>(share)); };
   std::vector<png_color> colors;
   colors.reserve(palette.size());

@@ -36,7 +36,7 @@ Result<std::string> start_of(const fs::path& path) {
 template <class Sample>
 Result<Raster> png_raster(std::string_view bytes, std::uint8_t bits) {
   return decode_png<Sample>(bytes).map([bits](Grid<Sample>&& grid) {
-    // The decoder widens a sample by repeating its bits.
+    // The decoder widens samples of under 8 bits by repeating their bits. Shifting restores the stored values.
     const unsigned repeats = 8 * sizeof(Sample) - bits;
     for (Sample& sample : grid.values) sample = static_cast<Sample>(sample >> repeats);
     return Raster{.samples = std::move(grid), .bits = bits};
@@ -60,7 +60,7 @@ Result<Raster> read_png(const fs::path& path, std::string_view start) {
       });
 }
 
-/// Files that people take for elevation.
+/// Gives a specific diagnostic for kinds of file that are often mistaken for elevation data.
 Status refuse_lookalikes(std::string_view start) {
   if (start.starts_with("PK\x03\x04") || start.starts_with("\x1F\x8B\x08"))
     return failure("it is an archive", "unpack it first");
@@ -75,7 +75,8 @@ Status refuse_lookalikes(std::string_view start) {
 Result<Raster> read_raster(const fs::path& path, const RasterHints& hints) {
   const Result<std::string> start = start_of(path);
   if (!start) return failure(start);
-  // Samples can begin like any signature, so a file with no header is judged by its first bytes only if it fails.
+  // Raw samples can happen to start with any signature, so a headerless file is checked for lookalikes only after
+  // reading it has failed.
   const auto read_headerless = [&](Result<Raster> raster) {
     return raster ? std::move(raster) : refuse_lookalikes(*start).and_then([&] { return std::move(raster); });
   };

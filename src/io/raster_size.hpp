@@ -9,7 +9,7 @@
 
 namespace knoll {
 
-/// Each reader asks this of a file's header before it allocates anything.
+/// Every reader calls this with the size in a file's header, before it allocates memory for the pixels.
 inline Status check_raster_size(std::uint64_t width, std::uint64_t rows) {
   if (width == 0 || rows == 0) return failure("it has no pixels");
   if (width <= limits::samples_a_side && rows <= limits::samples_a_side) return {};

@@ -31,13 +31,13 @@ std::optional<SampleType> type_by_name(const fs::path& path) {
   return std::nullopt;
 }
 
-/// Rounded up.
+/// The side of a square of samples that takes `length` bytes, rounded up.
 std::uint64_t side_of_square(std::uint64_t length, SampleType type) {
   return static_cast<std::uint64_t>(
       std::ceil(std::sqrt(static_cast<double>(length) / static_cast<double>(info_of(type).bytes))));
 }
 
-/// What else a file of this length could be.
+/// A hint that lists the sample types for which a file of this length would be a square.
 std::string other_readings(std::uint64_t length) {
   std::string text;
   for (const SampleType type : {SampleType::uint16, SampleType::float32, SampleType::uint8}) {

@@ -13,7 +13,7 @@ namespace knoll {
 struct SceneGraph {
   static constexpr int none = -1;
 
-  struct Finish {
+  struct PbrMaterial {
     std::string name;
     Vec3 color{1};  ///< In linear light.
     double opacity = 1;
@@ -33,10 +33,10 @@ struct SceneGraph {
   };
 
   struct Part {
-    Part(Geometry own, int look) : geometry(std::make_shared<const Geometry>(std::move(own))), finish(look) {}
+    Part(Geometry own, int look) : geometry(std::make_shared<const Geometry>(std::move(own))), material(look) {}
 
     std::shared_ptr<const Geometry> geometry;
-    int finish;
+    int material;
   };
 
   struct Shape {
@@ -58,13 +58,13 @@ struct SceneGraph {
     std::vector<Pose> instances = {};
   };
 
-  std::vector<Finish> finishes;
+  std::vector<PbrMaterial> materials;
   std::vector<Shape> shapes;
   std::vector<Node> nodes;
 
-  int add(Finish finish) {
-    finishes.push_back(std::move(finish));
-    return static_cast<int>(finishes.size()) - 1;
+  int add(PbrMaterial material) {
+    materials.push_back(std::move(material));
+    return static_cast<int>(materials.size()) - 1;
   }
   int add(Shape shape) {
     shapes.push_back(std::move(shape));

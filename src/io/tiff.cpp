@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/assert.hpp"
 #include "io/files.hpp"
 
 namespace knoll {
@@ -14,6 +15,7 @@ namespace knoll {
 namespace {
 
 Status encode_tiff(const Grid<float>& grid, std::ostream& stream) {
+  KNOLL_ASSERT(grid.channels == 1);
   TIFFSetErrorHandler(nullptr);
   TIFFSetWarningHandler(nullptr);
   const auto failed = [] { return failure("libtiff could not encode the heights"); };

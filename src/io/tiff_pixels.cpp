@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/assert.hpp"
 #include "io/raster_size.hpp"
 
 namespace knoll {
@@ -71,7 +72,7 @@ struct Block {
   std::size_t rows;
 };
 
-/// Stops at the first for which `visit` is false, and returns whether there was none.
+/// Calls `visit` for each tile or strip in the file's order. Stops and returns false as soon as `visit` does.
 template <class Visit>
 bool all_blocks(const TiffLayout& layout, const Visit& visit) {
   std::uint32_t index = 0;
@@ -91,7 +92,8 @@ bool all_blocks(const TiffLayout& layout, const Visit& visit) {
   return true;
 }
 
-/// The most that a method can shrink data by; 0 if there is no telling.
+/// An upper bound on a method's compression ratio, or 0 if none is known. It exposes small files that claim huge
+/// images.
 std::uint64_t best_ratio(std::uint16_t compression) {
   switch (compression) {
     case COMPRESSION_NONE:
@@ -183,6 +185,7 @@ Result<TiffLayout> tiff_layout(tiff* file, std::uint64_t length) {
 
 bool read_tiff_pixels(tiff* file, const TiffLayout& layout, std::size_t channels, double absent, const TiffRun& take) {
   const Unpack unpack_row = unpack_for(layout);
+  KNOLL_ASSERT(unpack_row != nullptr);
   const std::size_t together = layout.channels / layout.planes;
   const bool is_tiled = TIFFIsTiled(file) != 0;
   std::vector<std::uint8_t> bytes(row_bytes(layout) * layout.block_rows);

@@ -23,14 +23,16 @@ struct TiffLayout {
   std::uint16_t photometric = 1;
 };
 
-/// Fails, having read no pixels, if they are too many, of an unknown kind, or not all within the file's `length`.
+/// Reads the layout of the current image without decoding it. Fails if the pixels are too many, of an unsupported kind,
+/// or not all within the file's `length` in bytes.
 Result<TiffLayout> tiff_layout(tiff* file, std::uint64_t length);
 
-/// Takes part of one row of one channel.
+/// Receives a run of samples from one row of one channel, starting at `column`.
 using TiffRun =
     std::function<void(std::size_t column, std::size_t row, std::size_t channel, std::span<const double> numbers)>;
 
-/// Decodes the first `channels` channels. Blocks that a sparse file leaves out are `absent`. False if one is damaged.
+/// Decodes the first `channels` channels of a layout from `tiff_layout`. Blocks that a sparse file omits are filled
+/// with `absent`. Returns false if a block is damaged.
 bool read_tiff_pixels(tiff* file, const TiffLayout& layout, std::size_t channels, double absent, const TiffRun& take);
 
 }  // namespace knoll

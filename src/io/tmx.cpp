@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -12,7 +14,7 @@ struct Attribute {
   /// fmt writes numbers alike in every locale, which pugixml does not.
   template <class Value>
   Attribute(const char* key, const Value& value) : name(key), text(fmt::format("{}", value)) {
-    // XML has no way to write these.
+    // XML cannot represent most control characters, U+FFFE or U+FFFF, so they become spaces.
     const auto is_control = [](unsigned char letter) {
       return letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r';
     };
@@ -53,6 +55,7 @@ struct StringWriter final : pugi::xml_writer {
 }  // namespace
 
 std::string encode_tmx(const TiledMap& map) {
+  KNOLL_ASSERT(!map.layers.empty());
   const std::size_t pixels = map.tile_pixels;
   const std::size_t width = map.layers.front().tiles.width;
   const std::size_t rows = map.layers.front().tiles.rows;
@@ -85,6 +88,7 @@ std::string encode_tmx(const TiledMap& map) {
 
   std::size_t id = 0;
   for (const TiledMap::Layer& layer : map.layers) {
+    KNOLL_ASSERT(layer.tiles.width == width && layer.tiles.rows == rows);
     const pugi::xml_node node =
         add(root, "layer", {{"id", ++id}, {"name", layer.name}, {"width", width}, {"height", rows}});
     if (!add(node, "data", {{"encoding", "csv"}}).text().set(csv_of(layer.tiles).c_str())) throw std::bad_alloc();

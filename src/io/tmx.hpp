@@ -22,8 +22,8 @@ struct TiledMap {
   };
 
   std::size_t tile_pixels = 0;
-  std::string tileset_image;            ///< The path of one row of tiles.
-  std::vector<std::string> tile_types;  ///< One for each of them.
+  std::string tileset_image;            ///< The path of an image with one row of tiles.
+  std::vector<std::string> tile_types;  ///< One for each tile of that image.
   std::vector<Layer> layers = {};       ///< At least one, and all of one size.
   std::vector<Point> objects = {};
   std::vector<std::pair<std::string, double>> properties = {};

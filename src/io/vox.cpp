@@ -24,7 +24,7 @@ void add_chunk(std::string& file, std::string_view id, const std::string& conten
   file.append(reinterpret_cast<const char*>(more.data()), more.size());
 }
 
-/// A transform has no attributes, one child, and one frame.
+/// The content of an nTRN chunk with no attributes and one frame. Its child is the next node.
 std::string transform(std::size_t node, int layer, const std::string& frame) {
   return words(node, 0, node + 1, -1, layer, 1) + frame;
 }
@@ -40,6 +40,7 @@ Result<std::string> encode_vox(std::span<const VoxModel> models, std::span<const
   std::string file = "VOX " + words(150) + "MAIN" + words(0, 0);
   const std::size_t header = file.size();
   file.reserve(bytes);
+  // Node 0 is the root transform and node 1 a group. Model i has the transform node 2 + 2i and the shape node 3 + 2i.
   std::string group = words(1, 0, models.size());
   for (std::size_t i = 0; i < models.size(); ++i) {
     add_chunk(file, "SIZE", words(models[i].size[0], models[i].size[1], models[i].size[2]));

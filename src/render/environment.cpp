@@ -25,11 +25,12 @@ void apply_air(const Camera& camera, const Surroundings& around) {
   gl::set("u_reddening", look.air * (is_round ? 1.7 : 1));
   gl::set("u_twilight", look.air > 0 ? 0.2 + 0.5 * std::sqrt(air_height / radius) : 0.12);
   gl::set("u_air_steps", (look.quality == Quality::high ? 4 : 1) * (is_round ? 3 : 1));
-  // Air that makes a blue sky within a small planet's thin shell would hide ground a stone's throw away.
+  // Air dense enough to make a blue sky in a small planet's thin atmosphere would hide nearby ground. So only a
+  // fraction of it counts between the eye and solid surfaces.
   const double from_the_ground = std::min(1.0, 1.6 * air_height / std::min(radius, 30'000 * around.metre));
   gl::set("u_veil", mix(from_the_ground, is_round ? 0.3 : 1.0, smoothstep(1.0, 7.0, above / air_height)));
 
-  // And a small planet's horizon is too near to redden, so there the air counts several times over.
+  // A small planet's horizon is too near for the air to redden it, so the air is made thicker along the horizon.
   const double smallness = is_round ? saturate(40 * air_height / radius) : 0;
   const double nearness = 1 - smoothstep(1.0, 4.0, above / air_height);
   gl::set("u_horizon", Vec3(5 * smallness * nearness, is_round ? std::sqrt(2 * std::max(above, 0.0) / radius) : 0, 0));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Owners of OpenGL objects. Only files in this folder include it.
+// RAII wrappers for OpenGL objects, and functions that set uniforms.
 
 #include <epoxy/gl.h>
 
@@ -53,7 +53,7 @@ Object buffer(GLenum target, std::span<const T> items) {
   return made;
 }
 
-/// Reads an attribute from the bound buffer. Whole numbers become shares.
+/// Points a vertex attribute at the bound buffer. Integer types are normalized.
 void attribute(GLuint location, GLint components, GLenum type, std::size_t stride, std::size_t offset);
 
 Result<Object> link(const ShaderSource& source);

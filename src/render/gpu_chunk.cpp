@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include "base/assert.hpp"
 #include "base/hash.hpp"
 
 namespace knoll {
@@ -16,8 +17,9 @@ struct GroundVertex {
   std::uint16_t tone;
 };
 
-/// Into the bound buffer, as indices of `size` bytes each.
+/// Writes into the bound index buffer from index `first` on, with `size` bytes per index.
 void write_indices(std::size_t first, const std::vector<std::uint32_t>& indices, std::size_t size) {
+  KNOLL_ASSERT(size == 2 || size == 4);
   const std::vector<std::uint16_t> narrow(indices.begin(), size == 2 ? indices.end() : indices.begin());
   glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLintptr>(first * size),
                   static_cast<GLsizeiptr>(indices.size() * size),
@@ -27,6 +29,8 @@ void write_indices(std::size_t first, const std::vector<std::uint32_t>& indices,
 }  // namespace
 
 GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds), origin(chunk.origin) {
+  KNOLL_ASSERT(chunk.paint.tones.size() >= chunk.ground.positions.size());
+  KNOLL_ASSERT(chunk.ground.normals.size() >= chunk.ground.positions.size());
   std::vector<GroundVertex> vertices(chunk.ground.positions.size());
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
@@ -37,6 +41,7 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   }
   index_size_ = vertices.size() < 0xFFFF ? 2 : 4;
   std::size_t most = chunk.ground.indices.size();
+  // Leave room for the larger variant of each seam, so that `stitch` never has to reallocate.
   for (const Seam& seam : chunk.seams) most += std::max(seam.level.size(), seam.coarse.size());
 
   glBindVertexArray(layout_.name());
@@ -74,7 +79,7 @@ void GpuChunk::upload_objects(std::vector<Object> objects) {
     if (groups.empty() || groups.back().model != object.rule) groups.push_back({object.rule, placed.size(), 0, 0});
     ++groups.back().count;
     groups.back().largest_scale = std::max(groups.back().largest_scale, object.scale);
-    // Each is a little lighter or darker, and warmer or cooler, than the next.
+    // Vary each instance's brightness and redness a little, seeded by its id.
     const auto between = [&](int which, double reach) {
       return Random{object.id}.with(which).between(1 - reach, 1 + reach);
     };

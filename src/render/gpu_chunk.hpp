@@ -10,17 +10,17 @@ class GpuChunk {
  public:
   GpuChunk(const Chunk& chunk, CoarseSides coarse);
 
-  /// Rewrites only the seams. `chunk` is the one that it was made from.
+  /// Rewrites only the indices of the seams. `chunk` must be the chunk that this was made from.
   void stitch(const Chunk& chunk, CoarseSides coarse);
   /// Draws the ground with the program in use, whose positions are relative to `eye`.
   void draw(const DVec3& eye, FrameStats& stats) const;
 
   struct Instance {
-    glm::vec4 place;  ///< Relative to the origin, and the scale.
+    glm::vec4 place;  ///< xyz is the position relative to `origin`, and w the scale.
     std::array<float, 4> rotation;
     Vec3 shade;
   };
-  /// The instances of one model, in a random order, so that any first few are spread evenly.
+  /// The instances of one model. Their order is random, so any prefix of them is spread evenly over the chunk.
   struct Group {
     std::size_t model;
     std::size_t first;
@@ -33,7 +33,7 @@ class GpuChunk {
   std::optional<GpuOverlay> water;
   std::optional<GpuOverlay> roads;
   gl::Object instances;
-  std::vector<Instance> placed;  ///< The same, for drawing them together with those of other chunks.
+  std::vector<Instance> placed;  ///< A CPU copy of `instances`, for batching with other chunks.
   std::vector<Group> groups;
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/assert.hpp"
 #include "base/hash.hpp"
 
 namespace knoll {
@@ -36,6 +37,7 @@ Vec3 place_in_pattern(const DVec3& point, double size, double period) {
 }
 
 GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(materials.begin(), materials.end()) {
+  KNOLL_ASSERT(!materials.empty());
   constexpr std::size_t largest_side = 2048;
   std::size_t side = 4;
   for (const Material& material : materials) {
@@ -74,7 +76,7 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
 
 bool GpuMaterials::retint(std::span<const Material> materials) {
   const auto is_alike = [](const Material& one, const Material& other) {
-    const auto has_same = [&](const Image TextureSet::* map) {
+    const auto has_same = [&](const Image TextureSet::*map) {
       const Image& own = (*one.textures).*map;
       return own.width == ((*other.textures).*map).width && own.values == ((*other.textures).*map).values;
     };

@@ -13,11 +13,12 @@ class GpuMaterials {
  public:
   explicit GpuMaterials(std::span<const Material> materials);
 
-  /// Takes other tints and scales. It does nothing, and returns false, unless the textures are the same.
+  /// Updates the tints and scales without uploading anything. If any texture differs, it changes nothing and returns
+  /// false.
   bool retint(std::span<const Material> materials);
   /// Sets what ground.glsl reads, in the program in use.
   void apply(const Camera& camera, const Surroundings& around) const;
-  /// The colour of the first materials, which cover the most, for light that bounces off the ground.
+  /// The mean colour of the first three materials, which usually cover the most ground. It tints the bounce light.
   [[nodiscard]] Vec3 typical_albedo() const;
 
  private:
@@ -28,8 +29,8 @@ class GpuMaterials {
   gl::Object noise_;
 };
 
-/// Where a point lies in a pattern that repeats every `period` units of `size` metres. Worked out in double
-/// precision, it lets shaders add small offsets from the eye anywhere in the world.
+/// A point's coordinates within a pattern that repeats every `period` units, where a unit is `size` metres. The wrap is
+/// done in double precision, so that shaders can add small eye-relative offsets to it anywhere in the world.
 Vec3 place_in_pattern(const DVec3& point, double size, double period);
 
 }  // namespace knoll

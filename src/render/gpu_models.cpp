@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
@@ -56,7 +57,7 @@ GpuModels::GpuModels(std::span<const Model> models) {
 
 void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame, bool as_shadows,
                      FrameStats& stats) const {
-  // A group this large is worth a draw call of its own, from the buffer that it is in already.
+  // A group this large gets its own draw call, straight from its chunk's buffer. Smaller groups are pooled.
   constexpr std::size_t large_group = 512;
   const DVec3& eye = frame.camera.eye;
   std::vector<std::array<std::vector<GpuChunk::Instance>, 2>> pools(entries_.size());
@@ -64,8 +65,10 @@ void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame
     const double cell =
         std::max(length(chunk->bounds.centre - eye) - 0.7 * chunk->bounds.radius, 1e-9) * frame.around.cell_angle;
     for (const GpuChunk::Group& group : chunk->groups) {
+      KNOLL_ASSERT(group.model < entries_.size());
       const Entry& entry = entries_[group.model];
-      // A chunk drops a model that is under half of one of its cells, so the last go before that.
+      // A coarse chunk omits models smaller than half of its cell. The instances are thinned out to none by that size,
+      // so that they do not vanish all at once when the level of detail changes.
       const double size_in_cells = entry.reach * group.largest_scale / cell;
       const auto count =
           static_cast<std::size_t>(static_cast<double>(group.count) * saturate(1.4 * (size_in_cells - 0.5)));

@@ -11,8 +11,8 @@ class GpuModels {
  public:
   explicit GpuModels(std::span<const Model> models);
 
-  /// Draws the chunks' objects as instances, with the program in use. As they get small in the picture it takes their
-  /// distant likenesses, and then fewer and fewer of them. Small groups from all chunks share their draw calls.
+  /// Draws the chunks' objects as instances, with the program in use. As objects get smaller on screen it switches to
+  /// their distant models, and then draws fewer and fewer of them. Small groups from all chunks share draw calls.
   void draw(std::span<const GpuChunk* const> chunks, const Frame& frame, bool as_shadows, FrameStats& stats) const;
 
  private:

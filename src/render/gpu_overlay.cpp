@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 GpuOverlay::GpuOverlay(const Mesh& mesh, std::span<const Vec3> extras) : index_count_(mesh.indices.size()) {
+  KNOLL_ASSERT(extras.size() == mesh.positions.size());
   glBindVertexArray(layout_.name());
   indices_ = gl::buffer<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, mesh.indices);
   const std::array<std::span<const Vec3>, 3> sources{mesh.positions, mesh.normals, extras};
@@ -45,6 +48,7 @@ void GpuOverlay::draw(const DVec3& origin, FrameStats& stats) const {
 
 void GpuOverlay::draw_as_object(const DVec3& origin, FrameStats& stats) const {
   gl::set("u_skin_use", Vec3(0));
+  // Constant instance attributes: no offset, a scale of 1, no rotation and no tint.
   glVertexAttrib4f(4, 0, 0, 0, 1);
   glVertexAttrib4f(5, 0, 0, 0, 1);
   glVertexAttrib3f(6, 1, 1, 1);

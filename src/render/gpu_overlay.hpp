@@ -11,9 +11,9 @@ class GpuOverlay {
   static GpuOverlay water_of(const Chunk& chunk);
   static GpuOverlay roads_of(const Chunk& chunk);
 
-  /// With the program in use. `origin` is the chunk's, relative to the eye.
+  /// Draws with the program in use. `origin` is the chunk's origin relative to the eye.
   void draw(const DVec3& origin, FrameStats& stats) const;
-  /// With the program for objects, as a single instance.
+  /// Draws as a single instance. The program for objects must be in use.
   void draw_as_object(const DVec3& origin, FrameStats& stats) const;
 
  private:

@@ -1,6 +1,6 @@
-// The high quality is deferred: triangles leave only distance, normal and weights, and one pass over the picture
-// does the rest, at twice the size when anti-aliased. The mobile quality shades triangles as they are drawn, with
-// multisampling, which a phone's tiled GPU does almost for nothing. Both use the same shader functions.
+// High quality uses deferred shading. Triangles write only distance, normal and material weights to a G-buffer, and one
+// full-screen pass does the rest, at twice the resolution when anti-aliased. Mobile quality uses forward shading with
+// multisampling, which is nearly free on a phone's tiled GPU. Both use the same shader functions.
 
 #include "render/renderer.hpp"
 
@@ -9,6 +9,7 @@
 #include <glm/ext/matrix_double4x4.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "base/assert.hpp"
 #include "render/environment.hpp"
 #include "render/gpu_materials.hpp"
 #include "render/gpu_models.hpp"
@@ -117,6 +118,7 @@ class GlRenderer final : public Renderer {
   }
 
   void use(Pass pass, const Frame& frame) const {
+    KNOLL_ASSERT(uses_pass(variant_.quality, pass));
     glUseProgram(programs_[static_cast<std::size_t>(pass)].name());
     apply_environment(frame.camera, frame.around, picture_.rows, materials_.typical_albedo());
     materials_.apply(frame.camera, frame.around);
@@ -151,7 +153,7 @@ class GlRenderer final : public Renderer {
     if (!as_shadows) draw_roads(frame, chunks);
   }
 
-  /// With the program for the ground.
+  /// Draws the wireframe. The program for the ground must be in use.
   void draw_wires(const Frame& frame, std::span<const GpuChunk* const> chunks) {
     gl::set("u_is_wire", 1);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
@@ -163,7 +165,7 @@ class GlRenderer final : public Renderer {
     gl::set("u_is_wire", 0);
   }
 
-  /// With the program for objects, pulled toward the eye so that the ground never shows through them from afar.
+  /// The program for objects must be in use. A polygon offset keeps the ground from showing through distant roads.
   void draw_roads(const Frame& frame, std::span<const GpuChunk* const> chunks) {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-1, -4);
@@ -198,7 +200,8 @@ class GlRenderer final : public Renderer {
 
   using DrawRange = void (GlRenderer::*)(const Frame&, const glm::mat4&, std::span<const GpuChunk* const>);
 
-  /// No one depth buffer resolves both a pebble and the horizon, so the view is drawn in ranges, the furthest first.
+  /// A single depth buffer cannot resolve both a pebble and the horizon. So the view is split into depth ranges, which
+  /// are drawn furthest first, with the depth buffer cleared for each.
   void draw_scene(const Frame& frame, DrawRange draw_range) {
     constexpr double range_ratio = 1000;
     const Camera& camera = frame.camera;
@@ -234,7 +237,7 @@ class GlRenderer final : public Renderer {
   Programs programs_;
   GpuMaterials materials_;
   GpuModels models_;
-  Shadows shadows_;
+  ShadowCascades shadows_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::array<int, 3> fitted_to_{};
   Target picture_;

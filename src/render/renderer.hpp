@@ -16,7 +16,7 @@ struct FrameStats {
   std::size_t draw_calls = 0;
 };
 
-/// For looking into a world rather than at it.
+/// Debug views for inspecting a world.
 struct Overlay {
   /// If given, the ground has no textures, and its tones pick from these colours.
   std::optional<std::array<Color, 5>> ramp = {};
@@ -41,17 +41,17 @@ class Renderer {
   static Result<std::unique_ptr<Renderer>> create(Quality quality, std::span<const Material> materials,
                                                   std::span<const Model> models);
   static std::shared_ptr<GpuChunk> upload(const Chunk& chunk, CoarseSides coarse);
-  /// Gives an uploaded chunk the seams for other neighbours.
+  /// Switches an uploaded chunk's seams to match the levels of detail of its neighbours.
   static void stitch(GpuChunk& uploaded, const Chunk& chunk, CoarseSides coarse);
 
   virtual ~Renderer() = default;
-  /// Takes other materials and models, and uploads no texture again. It does nothing, and returns false, if they need
-  /// other shaders.
+  /// Switches to other materials and models, keeping the shaders and, if they are unchanged, the materials' textures.
+  /// If other shaders would be needed, it changes nothing and returns false.
   virtual bool reuse_for(Quality quality, std::span<const Material> materials, std::span<const Model> models) = 0;
-  /// Into an OpenGL framebuffer of the frame's size.
+  /// Draws into an OpenGL framebuffer of the frame's size.
   virtual FrameStats draw(const Frame& frame, unsigned framebuffer) = 0;
   virtual Result<Image> snapshot(const Frame& frame) = 0;
-  /// Of the last frame that was drawn.
+  /// The counts for the last frame that was drawn.
   [[nodiscard]] virtual FrameStats stats() const = 0;
 };
 

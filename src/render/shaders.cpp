@@ -17,6 +17,8 @@ std::string preamble(const ShaderVariant& variant) {
   std::string text =
       variant.is_embedded ? "#version 300 es\nprecision highp float;\nprecision highp int;\n" : "#version 330 core\n";
   text += fmt::format("#define MATERIALS {}\n#define CASCADES {}\n", variant.materials, variant.cascades());
+  // LAYERS is the most materials blended in a pixel, and PROJECTIONS the most triplanar projections of each. The DETAIL
+  // values are the highest frequencies of noise.
   if (variant.quality == Quality::high) {
     return text +
            "#define DEFERRED\n#define CENTROID\n#define LAYERS 4\n#define PROJECTIONS 5\n#define SHADOW_TAPS 4\n"

@@ -16,6 +16,7 @@ std::span<const EmbeddedFile> shader_files();
 enum class Pass : std::uint8_t { ground_depth, object_depth, ground, object, water, sky, occlusion, blur, lighting };
 constexpr std::size_t pass_count = 9;
 
+/// Both qualities use the passes before `sky`. Only mobile quality uses `sky`, and only high quality those after it.
 constexpr bool uses_pass(Quality quality, Pass pass) {
   return pass < Pass::sky || (pass == Pass::sky) == (quality == Quality::mobile);
 }

@@ -6,6 +6,8 @@
 #include <glm/ext/matrix_double4x4.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -23,17 +25,18 @@ struct Box {
 
 }  // namespace
 
-Shadows::Shadows(std::size_t cascades, int side)
+ShadowCascades::ShadowCascades(std::size_t cascades, int side)
     : side_(side),
       maps_(gl::texture(gl::Unit::shadow, GL_TEXTURE_2D_ARRAY, GL_LINEAR, GL_CLAMP_TO_EDGE)),
       projections_(cascades, glm::mat4(1)) {
+  KNOLL_ASSERT(cascades >= 1 && cascades <= 4);
   glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, side, side, static_cast<GLsizei>(cascades), 0,
                GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, nullptr);
   glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
-void Shadows::render(const Camera& camera, const Surroundings& around, std::span<const GpuChunk* const> chunks,
-                     const DrawCasters& draw) {
+void ShadowCascades::render(const Camera& camera, const Surroundings& around, std::span<const GpuChunk* const> chunks,
+                            const DrawCasters& draw) {
   ends_ = glm::vec4(0);
   Range seen{1e300, 0};
   for (const GpuChunk* chunk : chunks) {
@@ -97,7 +100,7 @@ void Shadows::render(const Camera& camera, const Surroundings& around, std::span
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void Shadows::apply() const {
+void ShadowCascades::apply() const {
   gl::bind(gl::Unit::shadow, GL_TEXTURE_2D_ARRAY, maps_);
   gl::set("u_cascades", projections_);
   gl::set("u_cascade_ends", ends_);

@@ -8,13 +8,13 @@
 
 namespace knoll {
 
-/// Shadow maps for a few ranges of distance, each fitted to the ground that is in view there.
-class Shadows {
+/// Cascaded shadow maps. Each cascade covers a range of distance, and is fitted to the ground that is in view there.
+class ShadowCascades {
  public:
-  /// Draws what a chunk holds with a projection from eye-relative positions.
+  /// Draws the chunks' ground and objects. `projection` takes positions relative to the eye.
   using DrawCasters = std::function<void(const glm::mat4& projection, std::span<const GpuChunk* const>)>;
 
-  Shadows(std::size_t cascades, int side);
+  ShadowCascades(std::size_t cascades, int side);
 
   void render(const Camera& camera, const Surroundings& around, std::span<const GpuChunk* const> chunks,
               const DrawCasters& draw);

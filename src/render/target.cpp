@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 Target::Target(int across, int down) : width(across), rows(down), framebuffer_(gl::Kind::framebuffer) {}
@@ -18,6 +20,7 @@ void Target::add_texture(gl::Unit unit, Format format) {
                                            {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
                                            {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT}}};
   constexpr std::array<GLenum, 2> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+  KNOLL_ASSERT(textures_.size() < attachments.size());
   const Layout& layout = layouts[static_cast<std::size_t>(format)];
   gl::Object texture =
       gl::texture(unit, GL_TEXTURE_2D, layout.type == GL_UNSIGNED_INT ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);

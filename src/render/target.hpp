@@ -7,7 +7,7 @@
 
 namespace knoll {
 
-/// Images to draw into.
+/// A render target: a framebuffer and the attachments that it owns.
 class Target {
  public:
   enum class Format : std::uint8_t { color, grey, four_words, two_words };
@@ -15,9 +15,9 @@ class Target {
   Target() = default;
   Target(int across, int down);
 
-  /// Adds an image that shaders can read afterwards.
+  /// Adds a colour attachment that shaders can sample afterwards. There may be two at most.
   void add_texture(gl::Unit unit, Format format);
-  /// Adds an image that they cannot.
+  /// Adds an attachment that shaders cannot sample.
   void add_renderbuffer(GLenum attachment, GLenum format, int samples);
 
   void draw_into() const;

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 
 namespace knoll {
 
-/// About how many bytes the bake of an area needs. It fails if that, or anything else, is past a limit.
-Result<double> memory_for(const Baking& baking);
+/// Estimates the bytes of memory that baking an area needs. Fails if the memory, a file's size or the number of objects
+/// is over its limit.
+Result<double> memory_for(const BakeContext& context);
 
-/// Fails if the bake is past a limit whatever its ground is like: with no objects found, and a mesh that simplifies
-/// well.
-Status check_least_work(const Baking& baking);
+/// Fails if the bake would be over a limit even in the best case: no objects are placed, and the mesh simplifies well.
+Status check_best_case(const BakeContext& context);
 
-/// The lowest and highest samples of all the images of heights that an area's bake has, without making them.
-Result<Range> measure_heights(const Baking& baking);
+/// The range of heights over all the heightmaps of an area's bake. It samples them but writes no file.
+Result<Range> measure_heights(const BakeContext& context);
 
 /// Writes a whole bake, or one tile of one, with its manifest.
-Result<Baked> bake_area(Baking& baking, const std::filesystem::path& path);
+Result<Baked> bake_area(BakeContext& context, const std::filesystem::path& path);
 
 }  // namespace knoll

@@ -2,20 +2,22 @@
 
 #include "bake/engines/engine.hpp"
 #include "bake/maps/cell_files.hpp"
+#include "base/assert.hpp"
 #include "io/json.hpp"
 #include "recipe/literal.hpp"
 
 namespace knoll {
 namespace {
 
-Json tiles_of(const Baking& baking, const std::optional<TileGrid>& grid) {
+Json tiles_of(const BakeContext& context, const std::optional<TileGrid>& grid) {
+  KNOLL_ASSERT((!grid && !context.tile) || context.options.tile.has_value());
   if (grid)
-    return {{"bake", grid->bake}, {"cells", *baking.options.tile}, {"columns", grid->columns}, {"rows", grid->rows}};
-  if (!baking.tile) return {};
-  return {{"bake", baking.tile->bake},
-          {"cells", *baking.options.tile},
-          {"column", baking.tile->column},
-          {"row", baking.tile->row}};
+    return {{"bake", grid->bake}, {"cells", *context.options.tile}, {"columns", grid->columns}, {"rows", grid->rows}};
+  if (!context.tile) return {};
+  return {{"bake", context.tile->bake},
+          {"cells", *context.options.tile},
+          {"column", context.tile->column},
+          {"row", context.tile->row}};
 }
 
 Json size_of(const WorldBounds& bounds) {
@@ -25,26 +27,29 @@ Json size_of(const WorldBounds& bounds) {
 
 }  // namespace
 
-std::string manifest_of(const Baking& baking, const std::vector<std::string>& files,
+std::string manifest_of(const BakeContext& context, const std::vector<std::string>& files,
                         const std::optional<TileGrid>& tiles) {
-  const World& world = baking.world;
-  const Atlas& atlas = baking.atlas;
-  const Atlas& whole = baking.tile ? baking.tile->whole : atlas;
+  const World& world = context.world;
+  const Atlas& atlas = context.atlas;
+  const Atlas& whole = context.tile ? context.tile->whole : atlas;
   const Settings& settings = world.settings();
-  const std::optional<double> max_error = baking.wants_triangles() ? baking.options.max_error : std::nullopt;
+  const std::optional<double> max_error = context.wants_triangles() ? context.options.max_error : std::nullopt;
   const std::optional<double> sea = world.sea_level();
   const std::optional<std::int64_t> seed = number_of(settings.seed);
   const WorldBounds bounds = world.domain().bounds();
   const Abilities can = world.abilities();
   Json materials = Json::array();
   for (std::size_t i = 0; i < world.palette().size(); ++i) materials.push_back(world.palette().name(i));
-  const Json heights{
-      {"min", baking.heights.low}, {"max", baking.heights.high}, {"width", atlas.map.width}, {"rows", atlas.map.rows}};
+  const Json heights{{"min", context.heights.low},
+                     {"max", context.heights.high},
+                     {"width", atlas.map.width},
+                     {"rows", atlas.map.rows}};
+  // Adding 0.0 to `max_error` turns -0 into 0.
   const Json manifest{
       {"format", 1},
       {"kind", name_of(settings.kind)},
       {"seed", seed ? Json(*seed) : Json(settings.seed.text)},
-      {"target", target_names()[static_cast<std::size_t>(baking.options.target)]},
+      {"target", target_names()[static_cast<std::size_t>(context.options.target)]},
       {"spacing", atlas.map.spacing},
       {"row_spacing",
        !can.is_flat ? atlas.map.spacing : whole.area.down.width() / static_cast<double>(whole.map.rows - 1)},
@@ -55,8 +60,8 @@ std::string manifest_of(const Baking& baking, const std::vector<std::string>& fi
       {"sea_level", sea ? Json(*sea) : Json()},
       {"size", size_of(bounds)},
       {"height", can.has_maps ? heights : Json()},
-      {"terrain", tiles ? Json() : terrain_json(baking)},
-      {"tiles", tiles_of(baking, tiles)},
+      {"terrain", tiles ? Json() : terrain_json(context)},
+      {"tiles", tiles_of(context, tiles)},
       {"cells", cells_json(world, atlas)},
       {"materials", materials},
       {"files", files}};

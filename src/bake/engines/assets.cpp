@@ -8,13 +8,14 @@
 #include "bake/job/names.hpp"
 #include "bake/scene/mesh_files.hpp"
 #include "bake/scene/scene_objects.hpp"
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "io/png.hpp"
 
 namespace knoll {
 namespace {
 
-/// A side that no material's colour is much larger than.
+/// The size for all layers: the smallest power of two that holds every colour texture, up to 4096.
 std::size_t common_side(const std::vector<Material>& materials) {
   std::size_t side = 1;
   for (const Material& material : materials)
@@ -22,13 +23,14 @@ std::size_t common_side(const std::vector<Material>& materials) {
   return std::min<std::size_t>(std::bit_ceil(side), 4096);
 }
 
-/// An image of the colour's size, whose pixels `fill` sets from the colour, normal and occlusion there.
+/// Encodes one texture of a terrain layer. `fill` sets each pixel, and is given a function that samples any of the
+/// material's maps at that pixel.
 template <class Fill>
-Result<std::string> layer_png(const Importer& importer, const Baking& baking, const Material& material,
+Result<std::string> layer_png(const Importer& importer, const BakeContext& context, const Material& material,
                               const Fill& fill) {
   const TextureSet& own = *material.textures;
   const bool packs = importer.conventions().packs_layers;
-  const std::size_t side = common_side(baking.materials);
+  const std::size_t side = common_side(context.materials);
   Image image(packs ? side : own.color.width, packs ? side : own.color.rows, packs ? 4 : 3, 255);
   for (std::size_t row = 0; row < image.rows; ++row) {
     for (std::size_t column = 0; column < image.width; ++column) {
@@ -40,16 +42,16 @@ Result<std::string> layer_png(const Importer& importer, const Baking& baking, co
   return encode_png(image);
 }
 
-Result<std::string> color_png(const Importer& importer, const Baking& baking, const Material& material) {
-  return layer_png(importer, baking, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
+Result<std::string> color_png(const Importer& importer, const BakeContext& context, const Material& material) {
+  return layer_png(importer, context, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
     set_color(image, column, row, at(material.textures->color, Encoding::srgb) * material.tint, Encoding::srgb);
     if (image.channels == 4) image.at(column, row, 3) = to_byte(at(material.textures->occlusion, Encoding::linear).x);
   });
 }
 
-Result<std::string> normal_png(const Importer& importer, const Baking& baking, const Material& material) {
+Result<std::string> normal_png(const Importer& importer, const BakeContext& context, const Material& material) {
   const Vec3 strength(material.relief, importer.conventions().is_green_down ? -material.relief : material.relief, 1);
-  return layer_png(importer, baking, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
+  return layer_png(importer, context, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
     const Vec3 normal = (at(material.textures->normal, Encoding::linear) * 2.0F - 1.0F) * strength;
     set_color(image, column, row, unit(normal, Vec3(0, 0, 1)) * 0.5F + 0.5F, Encoding::linear);
   });
@@ -71,19 +73,20 @@ Result<SceneGraph> scene_of(const Model& model, bool is_half_turned) {
 
 }  // namespace
 
-std::vector<OutputFile> layer_files(const Importer& importer, const Baking& baking) {
+std::vector<OutputFile> layer_files(const Importer& importer, const BakeContext& context) {
   std::vector<OutputFile> files;
-  for (std::size_t i = 0; i < baking.world.palette().size(); ++i) {
-    const std::string name = layer_name(importer, baking.world, i);
+  for (std::size_t i = 0; i < context.world.palette().size(); ++i) {
+    const std::string name = layer_name(importer, context.world, i);
     files.push_back(encoded(fmt::format("layers/{}_color.png", name),
-                            [&, i] { return color_png(importer, baking, baking.materials[i]); }));
+                            [&, i] { return color_png(importer, context, context.materials[i]); }));
     files.push_back(encoded(fmt::format("layers/{}_normal.png", name),
-                            [&, i] { return normal_png(importer, baking, baking.materials[i]); }));
+                            [&, i] { return normal_png(importer, context, context.materials[i]); }));
   }
   return files;
 }
 
 std::string model_file_name(const World& world, std::size_t rule) {
+  KNOLL_ASSERT(rule < world.rules().size());
   return fmt::format("models/{:02}_{}.glb", rule, scene_name(file_word(world.rules()[rule].name)));
 }
 

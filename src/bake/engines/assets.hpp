@@ -1,13 +1,13 @@
 #pragma once
 
-// What an engine's terrain and objects are dressed with. Names are relative to the engine's folder.
+// The textures and models for an engine's terrain and objects. File names are relative to the engine's folder.
 
 #include "bake/engines/importer.hpp"
 
 namespace knoll {
 
 /// A colour map and a normal map for each material, in `layers/`.
-std::vector<OutputFile> layer_files(const Importer& importer, const Baking& baking);
+std::vector<OutputFile> layer_files(const Importer& importer, const BakeContext& context);
 
 /// A glTF for each rule that has a model, in `models/`.
 std::vector<OutputFile> model_files(const Importer& importer, const World& world);

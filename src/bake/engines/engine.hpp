@@ -2,22 +2,22 @@
 
 // The folder that a bake adds for an engine. For `gltf` there is none.
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 #include "io/json.hpp"
 
 namespace knoll {
 
-/// Those of one area. Unless it is a tile, they include the shared ones.
-void list_engine_files(const Baking& baking, FileList& list);
+/// Adds the engine's files for one area to `list`. The shared files are included unless the area is a tile.
+void list_engine_files(const BakeContext& context, FileList& list);
 
 /// Textures and models, which the tiles of a bake share, and the guide to them all.
-std::vector<OutputFile> shared_engine_files(const Baking& whole);
+std::vector<OutputFile> shared_engine_files(const BakeContext& whole);
 
-/// The numbers of the engine's terrain, as JSON: null if it has none.
-Json terrain_json(const Baking& baking);
+/// The size and placement of the engine's terrain, for the manifest. Null if there is no such terrain.
+Json terrain_json(const BakeContext& context);
 
 /// A warning if even the engine's largest terrain is coarser than the bake.
-Diagnostics engine_warnings(const Baking& baking);
+Diagnostics engine_warnings(const BakeContext& context);
 
 /// Fails if the engine cannot take tiles of that size.
 Status check_engine_tiles(const World& world, const BakeOptions& options);

@@ -11,36 +11,38 @@
 namespace knoll {
 namespace {
 
+/// How a bake or a tile is laid out in Terrain3D's square regions.
 struct Regions {
   std::size_t side = 0;  ///< Samples along a region.
   std::size_t width = 0;
   std::size_t rows = 0;
   double spacing = 0;
-  DVec2 offset{0};  ///< Of the first sample from the origin of the whole bake.
+  DVec2 offset{0};  ///< Of the first sample from the whole bake's origin, in metres.
 };
 
-/// The smallest usual side that fits a terrain into the 16 regions between the origin and the edge of their grid.
+/// The smallest region size at which `samples` fit into 16 regions, which is as far as Terrain3D's grid reaches from
+/// the origin.
 std::size_t region_side(double samples) {
   std::size_t side = samples > 128 ? 256 : 64;
   while (16 * static_cast<double>(side) < samples && side < 2048) side *= 2;
   return side;
 }
 
-Regions regions_for(const Baking& baking) {
-  const Atlas& atlas = baking.atlas;
+Regions regions_for(const BakeContext& context) {
+  const Atlas& atlas = context.atlas;
   const DVec2 size(atlas.area.across.width(), atlas.area.down.width());
-  if (baking.tile) {
+  if (context.tile) {
     // A tile leaves its last row and column to its neighbours.
-    const std::size_t cells = *baking.options.tile;
-    const Sheet& whole = baking.tile->whole.map;
+    const std::size_t cells = *context.options.tile;
+    const Sheet& whole = context.tile->whole.map;
     const std::size_t largest = std::size_t{1} << std::countr_zero(cells);
     return {std::min(largest, std::max<std::size_t>(
                                   256, region_side(static_cast<double>(std::max(whole.width, whole.rows) - 1)))),
             std::max<std::size_t>(atlas.map.width - 1, 2), std::max<std::size_t>(atlas.map.rows - 1, 2), whole.spacing,
-            DVec2(baking.tile->column * cells, baking.tile->row * cells) * whole.spacing};
+            DVec2(context.tile->column * cells, context.tile->row * cells) * whole.spacing};
   }
-  const std::size_t side = region_side(cells_to_keep(baking));
-  const double samples = std::ceil(cells_to_keep(baking) / static_cast<double>(side)) * static_cast<double>(side);
+  const std::size_t side = region_side(min_terrain_cells(context));
+  const double samples = std::ceil(min_terrain_cells(context) / static_cast<double>(side)) * static_cast<double>(side);
   const double spacing = std::max(size.x, size.y) / (samples - 1);
   const auto along = [&](double metres) {
     return static_cast<std::size_t>(std::max(std::ceil(metres / spacing - 1e-6), 1.0)) + 1;
@@ -48,7 +50,8 @@ Regions regions_for(const Baking& baking) {
   return {side, along(size.x), along(size.y), spacing};
 }
 
-/// Terrain3D reads the red of three channels. `at` gives the bits of a sample.
+/// Writes an RGB EXR, of which Terrain3D reads the red channel. `at(i)` returns the 32 bits of sample i, as a float or
+/// as an integer.
 template <class At>
 Status write_bits(const std::filesystem::path& path, const Sheet& sheet, const At& at) {
   Grid<float> image(sheet.width, sheet.rows, 3);
@@ -56,7 +59,8 @@ Status write_bits(const std::filesystem::path& path, const Sheet& sheet, const A
   return write_exr(path, image);
 }
 
-/// The two strongest materials, and how much of the second there is.
+/// Packs a sample of Terrain3D's control map: the strongest material in bits 27 to 31, the second strongest in bits 22
+/// to 26, and the share of the second in bits 14 to 21.
 std::uint32_t control_at(const Maps& maps, std::size_t sample) {
   const auto weight = [&](std::uint32_t material) -> std::uint32_t {
     return maps.splats[material / 4].values[4 * sample + material % 4];
@@ -80,35 +84,35 @@ class Godot final : public Importer {
     return {.title = "Godot", .frame = {}, .packs_layers = true};
   }
 
-  [[nodiscard]] TerrainGrid grid(const Baking& baking) const override {
-    const Regions regions = regions_for(baking);
-    const DVec2 first = DVec2(baking.anchor().x, baking.anchor().z) + regions.offset;
+  [[nodiscard]] TerrainGrid grid(const BakeContext& context) const override {
+    const Regions regions = regions_for(context);
+    const DVec2 first = DVec2(context.anchor().x, context.anchor().z) + regions.offset;
     const DVec2 last = first + DVec2(regions.width - 1, regions.rows - 1) * regions.spacing;
     return {{{first.x, last.x}, {first.y, last.y}}, regions.width, regions.rows};
   }
 
-  void list_terrain(const Baking& baking, FileList::Sampling& terrain, FileList& list) const override {
-    terrain.wanted.splats = baking.wants("splat");
-    // Floats need no range.
+  void list_terrain(const BakeContext& context, FileList::Sampling& terrain, FileList& list) const override {
+    terrain.wanted.splats = context.wants("splat");
+    // Godot's heights are floats, so its own sampling need not widen the range of the 16-bit heightmaps.
     terrain.is_in_range = &terrain == &list.samplings.front();
     const auto add = [&](std::string name, auto at) {
       list.images.push_back({std::move(name), [&terrain, at](const std::filesystem::path& path) {
                                return write_bits(path, terrain.sheet, at);
                              }});
     };
-    if (baking.wants("height")) add("godot/height.exr", [&](std::size_t i) { return terrain.maps.heights.values[i]; });
-    if (baking.wants("splat")) add("godot/control.exr", [&](std::size_t i) { return control_at(terrain.maps, i); });
+    if (context.wants("height")) add("godot/height.exr", [&](std::size_t i) { return terrain.maps.heights.values[i]; });
+    if (context.wants("splat")) add("godot/control.exr", [&](std::size_t i) { return control_at(terrain.maps, i); });
   }
 
-  [[nodiscard]] Json numbers(const Baking& baking) const override {
-    const Regions regions = regions_for(baking);
+  [[nodiscard]] Json numbers(const BakeContext& context) const override {
+    const Regions regions = regions_for(context);
     return {{"region_size", regions.side},
             {"vertex_spacing", regions.spacing},
             {"position", {regions.offset.x, regions.offset.y}}};
   }
 
-  [[nodiscard]] std::string height_steps(const Baking& baking) const override {
-    const Regions regions = regions_for(baking);
+  [[nodiscard]] std::string height_steps(const BakeContext& context) const override {
+    const Regions regions = regions_for(context);
     const double reach =
         std::max(regions.offset.x, regions.offset.y) / regions.spacing / static_cast<double>(regions.side);
     return fmt::format(
@@ -141,15 +145,15 @@ class Godot final : public Importer {
             : "");
   }
 
-  [[nodiscard]] std::string layer_steps(const Baking& /*baking*/) const override {
+  [[nodiscard]] std::string layer_steps(const BakeContext& /*context*/) const override {
     return R"(1. Before Run Import, set Control File Name to `control.exr`. It has the two strongest materials of each sample.
 2. In Terrain3D's asset dock add a texture for each row below, in order, with a UV Scale of one over the metres across.
    The colour's alpha is height, and the normal map's is roughness.
 )";
   }
 
-  [[nodiscard]] std::string mesh_steps(const Baking& baking, std::string_view files) const override {
-    const DVec3 place = frame_for(*this, baking).point(baking.atlas.origin);
+  [[nodiscard]] std::string mesh_steps(const BakeContext& context, std::string_view files) const override {
+    const DVec3 place = frame_for(*this, context).point(context.atlas.origin);
     return fmt::format(
         "Copy {} into the project, and drag from there into a scene.\nSet Position to X {:.9g}, Y {:.9g}, Z {:.9g}.\n",
         files, place.x, place.y, place.z);

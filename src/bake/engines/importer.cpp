@@ -5,24 +5,26 @@
 #include <algorithm>
 
 #include "bake/job/names.hpp"
+#include "base/assert.hpp"
 
 namespace knoll {
 
-double cells_to_keep(const Baking& baking) {
-  const Sheet& map = baking.tile ? baking.tile->whole.map : baking.atlas.map;
+double min_terrain_cells(const BakeContext& context) {
+  const Sheet& map = context.tile ? context.tile->whole.map : context.atlas.map;
   const std::size_t cells = std::max(map.width, map.rows) - 1;
-  return 0.98 * static_cast<double>(std::min(cells, baking.options.tile.value_or(cells)));
+  return 0.98 * static_cast<double>(std::min(cells, context.options.tile.value_or(cells)));
 }
 
-Frame frame_for(const Importer& importer, const Baking& baking) {
-  Frame frame = importer.conventions().frame;
-  frame.origin = baking.anchor();
+CoordinateFrame frame_for(const Importer& importer, const BakeContext& context) {
+  CoordinateFrame frame = importer.conventions().frame;
+  frame.origin = context.anchor();
   return frame;
 }
 
 std::string layer_name(const Importer& importer, const World& world, std::size_t material) {
+  KNOLL_ASSERT(material < world.palette().size());
   std::string word = file_word(world.palette().name(material));
-  if (!importer.conventions().shuns_digits) return fmt::format("{:02}_{}", material, word);
+  if (!importer.conventions().forbids_digits) return fmt::format("{:02}_{}", material, word);
   std::erase_if(word, [](char letter) { return letter >= '0' && letter <= '9'; });
   return fmt::format("{}_{}", static_cast<char>('a' + material), word);
 }

@@ -1,44 +1,46 @@
 #pragma once
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 #include "bake/scene/objects.hpp"
 #include "io/json.hpp"
 
 namespace knoll {
 
-/// The samples of an engine's terrain, on both edges of a flat area.
+/// The sample grid of an engine's terrain. The first and last rows and columns lie on the edges of `area`.
 struct TerrainGrid {
   Area area;
   std::size_t width = 0;
   std::size_t rows = 0;
 };
 
-/// What one engine needs. Its terrain is for flat worlds only; any other ground goes in as a mesh.
+/// Describes the files and import steps for one game engine. The engine's terrain system is used for flat worlds only;
+/// any other ground is exported as a mesh.
 class Importer {
  public:
   struct Conventions {
     std::string_view title;
-    Frame frame;                  ///< With no origin.
-    bool is_half_turned = false;  ///< Its glTF importer leaves a model facing the other way from `frame`.
-    bool is_green_down = false;   ///< In normal maps.
-    bool packs_layers = false;    ///< Its layers have one size, with height and roughness as alpha.
-    bool shuns_digits = false;    ///< In the names of layers' files.
+    CoordinateFrame frame;        ///< The origin is left at zero; see `frame_for`.
+    bool is_half_turned = false;  ///< Its glTF importer turns models 180 degrees from `frame`.
+    bool is_green_down = false;   ///< Its normal maps have green pointing down, as in DirectX.
+    bool packs_layers = false;    ///< Its layers share one size, with height and roughness in alpha.
+    bool forbids_digits = false;  ///< The names of layer files must have no digits.
   };
 
   virtual ~Importer() = default;
 
   [[nodiscard]] virtual Conventions conventions() const = 0;
-  [[nodiscard]] virtual TerrainGrid grid(const Baking& baking) const = 0;
-  /// Heights and weights. `terrain` is of `grid`, and this says what more it must hold.
-  virtual void list_terrain(const Baking& baking, FileList::Sampling& terrain, FileList& list) const = 0;
+  [[nodiscard]] virtual TerrainGrid grid(const BakeContext& context) const = 0;
+  /// Adds the terrain's height and weight files to `list`. `terrain` is the sampling of `grid()`; this sets which maps
+  /// it must hold besides the heights.
+  virtual void list_terrain(const BakeContext& context, FileList::Sampling& terrain, FileList& list) const = 0;
   /// The members of `terrain` in the manifest.
-  [[nodiscard]] virtual Json numbers(const Baking& baking) const = 0;
+  [[nodiscard]] virtual Json numbers(const BakeContext& context) const = 0;
 
-  /// Parts of IMPORT.md. Each is told only if its files are there.
-  [[nodiscard]] virtual std::string height_steps(const Baking& baking) const = 0;
-  [[nodiscard]] virtual std::string layer_steps(const Baking& baking) const = 0;
-  /// `files` are glTFs that are relative to the origin of the atlas.
-  [[nodiscard]] virtual std::string mesh_steps(const Baking& baking, std::string_view files) const = 0;
+  /// Sections of IMPORT.md. Each is included only if the bake has the files that it describes.
+  [[nodiscard]] virtual std::string height_steps(const BakeContext& context) const = 0;
+  [[nodiscard]] virtual std::string layer_steps(const BakeContext& context) const = 0;
+  /// `files` names glTF files whose positions are relative to the origin of the atlas.
+  [[nodiscard]] virtual std::string mesh_steps(const BakeContext& context, std::string_view files) const = 0;
   [[nodiscard]] virtual std::string object_steps() const = 0;
 };
 
@@ -46,14 +48,14 @@ const Importer& unity_importer();
 const Importer& unreal_importer();
 const Importer& godot_importer();
 
-/// The cells along the longer side that a terrain should have at least: a little under those of the bake, since
-/// engines' sizes lie just under round ones. It is the same for all tiles.
-double cells_to_keep(const Baking& baking);
+/// The fewest cells that an engine's terrain should have along its longer side. It is 2% under the bake's own count,
+/// because engines' sizes lie just under round numbers (1008 for 1024). All tiles get the same value.
+double min_terrain_cells(const BakeContext& context);
 
 /// The engine's axes, around the origin of the whole bake.
-Frame frame_for(const Importer& importer, const Baking& baking);
+CoordinateFrame frame_for(const Importer& importer, const BakeContext& context);
 
-/// What a material's files are called, without an ending.
+/// The stem of the names of a material's files.
 std::string layer_name(const Importer& importer, const World& world, std::size_t material);
 
 }  // namespace knoll

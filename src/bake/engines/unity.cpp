@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include "bake/engines/importer.hpp"
+#include "base/assert.hpp"
 #include "io/png.hpp"
 #include "world/heights/height_ground.hpp"
 
 namespace knoll {
 namespace {
 
-/// Little-endian, with the south row first.
+/// Unity's RAW heightmap: 16 bits, little-endian, with the south row first.
 std::string raw_of(const Grid<std::uint16_t>& grey) {
+  KNOLL_ASSERT(grey.channels == 1);
   std::string bytes(2 * grey.values.size(), '\0');
   auto next = bytes.begin();
   for (std::size_t row = grey.rows; row > 0; --row) {
@@ -28,36 +30,36 @@ class Unity final : public Importer {
     return {.title = "Unity", .frame = {.signs = {1, 1, -1}}, .is_half_turned = true};
   }
 
-  [[nodiscard]] TerrainGrid grid(const Baking& baking) const override {
+  [[nodiscard]] TerrainGrid grid(const BakeContext& context) const override {
     std::size_t cells = 32;
-    while (static_cast<double>(cells) < cells_to_keep(baking) && cells < 4096) cells *= 2;
-    return {baking.atlas.area, cells + 1, cells + 1};
+    while (static_cast<double>(cells) < min_terrain_cells(context) && cells < 4096) cells *= 2;
+    return {context.atlas.area, cells + 1, cells + 1};
   }
 
-  void list_terrain(const Baking& baking, FileList::Sampling& terrain, FileList& list) const override {
-    if (baking.wants("height")) {
+  void list_terrain(const BakeContext& context, FileList::Sampling& terrain, FileList& list) const override {
+    if (context.wants("height")) {
       list.images.push_back(
-          encoded("unity/height.raw", [&] { return raw_of(to_sixteen_bits(terrain.maps.heights, baking.heights)); }));
+          encoded("unity/height.raw", [&] { return raw_of(to_sixteen_bits(terrain.maps.heights, context.heights)); }));
     }
-    if (!baking.wants("splat")) return;
+    if (!context.wants("splat")) return;
     // The side of a splat map is a power of two, and its outer pixels lie on the terrain's edges.
     const std::size_t side = terrain.sheet.width - 1;
     list.samplings.push_back(
-        {baking.world.heights().domain().map_sheet(baking.atlas.area, side, side), {.splats = true}, false});
-    for (std::size_t group = 0; 4 * group < baking.world.palette().size(); ++group) {
+        {context.world.heights().domain().map_sheet(context.atlas.area, side, side), {.splats = true}, false});
+    for (std::size_t group = 0; 4 * group < context.world.palette().size(); ++group) {
       list.images.push_back(
           encoded(fmt::format("unity/splat_{}.png", group),
                   [&maps = list.samplings.back().maps, group] { return encode_png(maps.splats[group]); }));
     }
   }
 
-  [[nodiscard]] Json numbers(const Baking& baking) const override {
-    return {{"size", json_of(size_of(baking))}, {"position", json_of(position_of(baking))}};
+  [[nodiscard]] Json numbers(const BakeContext& context) const override {
+    return {{"size", json_of(size_of(context))}, {"position", json_of(position_of(context))}};
   }
 
-  [[nodiscard]] std::string height_steps(const Baking& baking) const override {
-    const DVec3 size = size_of(baking);
-    const DVec3 corner = position_of(baking);
+  [[nodiscard]] std::string height_steps(const BakeContext& context) const override {
+    const DVec3 size = size_of(context);
+    const DVec3 corner = position_of(context);
     return fmt::format(R"(1. Choose GameObject > 3D Object > Terrain.
 2. In its Terrain Settings, under Texture Resolutions, choose Import Raw and pick `height.raw`.
 3. Type these, and import. Then set the position in the terrain's Transform.
@@ -71,10 +73,10 @@ class Unity final : public Importer {
 | Terrain Size | X {:.9g}, Y {:.9g}, Z {:.9g} |
 | Position | X {:.9g}, Y {:.9g}, Z {:.9g} |
 )",
-                       grid(baking).width, size.x, size.y, size.z, corner.x, corner.y, corner.z);
+                       grid(context).width, size.x, size.y, size.z, corner.x, corner.y, corner.z);
   }
 
-  [[nodiscard]] std::string layer_steps(const Baking& baking) const override {
+  [[nodiscard]] std::string layer_steps(const BakeContext& context) const override {
     return fmt::format(R"(1. In Terrain Settings, set Control Texture Resolution to {}.
 2. Under Paint Texture, create a terrain layer for each row below, in order. Its Size is the metres across. Give its
    normal map the Texture Type Normal map.
@@ -83,11 +85,11 @@ class Unity final : public Importer {
 4. Install the package Terrain Tools. In Window > Terrain > Terrain Toolbox > Terrain Utilities > Terrain Splatmaps, add
    those images in order and apply them to the terrain. They need no flip.
 )",
-                       grid(baking).width - 1, grid(baking).width - 1);
+                       grid(context).width - 1, grid(context).width - 1);
   }
 
-  [[nodiscard]] std::string mesh_steps(const Baking& baking, std::string_view files) const override {
-    const DVec3 place = frame_for(*this, baking).point(baking.atlas.origin);
+  [[nodiscard]] std::string mesh_steps(const BakeContext& context, std::string_view files) const override {
+    const DVec3 place = frame_for(*this, context).point(context.atlas.origin);
     return fmt::format(
         "Install the package glTFast, and drag {} into the scene.\nSet Position to X {:.9g}, Y {:.9g}, Z {:.9g}, and "
         "Rotation to Y 180, so that north is +Z.\n",
@@ -102,16 +104,17 @@ object, instantiate its rule's model at `new Vector3(position[0], position[1], p
   }
 
  private:
-  /// Unity divides a sample by 65,536.
-  static DVec3 size_of(const Baking& baking) {
-    const double span = baking.heights.width() > 0 ? baking.heights.width() * 65536 / 65535 : 1;
-    return {baking.atlas.area.across.width(), span, baking.atlas.area.down.width()};
+  /// The terrain's size in metres. Unity divides a sample by 65,536 rather than 65,535, so the height is stretched to
+  /// make up for that.
+  static DVec3 size_of(const BakeContext& context) {
+    const double span = context.heights.width() > 0 ? context.heights.width() * 65536 / 65535 : 1;
+    return {context.atlas.area.across.width(), span, context.atlas.area.down.width()};
   }
 
-  /// Of the south-west corner.
-  [[nodiscard]] DVec3 position_of(const Baking& baking) const {
-    return frame_for(*this, baking)
-        .point({baking.atlas.area.across.low, baking.heights.low, baking.atlas.area.down.high});
+  /// The position of the terrain's south-west corner, at its lowest height.
+  [[nodiscard]] DVec3 position_of(const BakeContext& context) const {
+    return frame_for(*this, context)
+        .point({context.atlas.area.across.low, context.heights.low, context.atlas.area.down.high});
   }
 };
 

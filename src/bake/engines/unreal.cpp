@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/engines/importer.hpp"
+#include "base/assert.hpp"
 #include "io/png.hpp"
 
 namespace knoll {
@@ -18,15 +19,16 @@ struct Landscape {
   [[nodiscard]] std::size_t quads() const { return 2 * section_quads * components; }
 };
 
-Landscape landscape_for(const Baking& baking) {
+Landscape landscape_for(const BakeContext& context) {
   for (std::size_t components = 1; components <= 32; components *= 2) {
     const Landscape landscape{63, components};
-    if (static_cast<double>(landscape.quads()) >= cells_to_keep(baking)) return landscape;
+    if (static_cast<double>(landscape.quads()) >= min_terrain_cells(context)) return landscape;
   }
   return {127, 32};
 }
 
 Image weights_of(const Maps& maps, std::size_t material) {
+  KNOLL_ASSERT(material / 4 < maps.splats.size());
   const Image& splat = maps.splats[material / 4];
   Image weights(splat.width, splat.rows);
   for (std::size_t i = 0; i < weights.values.size(); ++i) weights.values[i] = splat.values[4 * i + material % 4];
@@ -37,36 +39,36 @@ class Unreal final : public Importer {
  public:
   [[nodiscard]] Conventions conventions() const override {
     return {.title = "Unreal Engine",
-            .frame = {.axes = {0, 2, 1}, .units_a_metre = 100},
+            .frame = {.axes = {0, 2, 1}, .units_per_metre = 100},
             .is_green_down = true,
-            .shuns_digits = true};
+            .forbids_digits = true};
   }
 
-  [[nodiscard]] TerrainGrid grid(const Baking& baking) const override {
-    const std::size_t side = landscape_for(baking).quads() + 1;
-    return {baking.atlas.area, side, side};
+  [[nodiscard]] TerrainGrid grid(const BakeContext& context) const override {
+    const std::size_t side = landscape_for(context).quads() + 1;
+    return {context.atlas.area, side, side};
   }
 
-  void list_terrain(const Baking& baking, FileList::Sampling& terrain, FileList& list) const override {
-    if (baking.wants("height")) {
-      list.images.push_back(encoded("unreal/height.png",
-                                    [&] { return encode_png(to_sixteen_bits(terrain.maps.heights, baking.heights)); }));
+  void list_terrain(const BakeContext& context, FileList::Sampling& terrain, FileList& list) const override {
+    if (context.wants("height")) {
+      list.images.push_back(encoded(
+          "unreal/height.png", [&] { return encode_png(to_sixteen_bits(terrain.maps.heights, context.heights)); }));
     }
-    terrain.wanted.splats = baking.wants("splat");
-    for (std::size_t i = 0; terrain.wanted.splats && i < baking.world.palette().size(); ++i) {
-      list.images.push_back(encoded(fmt::format("unreal/weights/{}.png", layer_name(*this, baking.world, i)),
+    terrain.wanted.splats = context.wants("splat");
+    for (std::size_t i = 0; terrain.wanted.splats && i < context.world.palette().size(); ++i) {
+      list.images.push_back(encoded(fmt::format("unreal/weights/{}.png", layer_name(*this, context.world, i)),
                                     [&, i] { return encode_png(weights_of(terrain.maps, i)); }));
     }
   }
 
-  [[nodiscard]] Json numbers(const Baking& baking) const override {
-    return {{"scale", json_of(scale_of(baking))}, {"location", json_of(location_of(baking))}};
+  [[nodiscard]] Json numbers(const BakeContext& context) const override {
+    return {{"scale", json_of(scale_of(context))}, {"location", json_of(location_of(context))}};
   }
 
-  [[nodiscard]] std::string height_steps(const Baking& baking) const override {
-    const Landscape landscape = landscape_for(baking);
-    const DVec3 scale = scale_of(baking);
-    const DVec3 corner = location_of(baking);
+  [[nodiscard]] std::string height_steps(const BakeContext& context) const override {
+    const Landscape landscape = landscape_for(context);
+    const DVec3 scale = scale_of(context);
+    const DVec3 corner = location_of(context);
     return fmt::format(
         R"(1. In Landscape mode choose Manage > New > Import from File, and pick `height.png`. Leave Flip Y Axis off.
 2. Type all of these but the location, and import. To have layers, read the next section first.
@@ -85,7 +87,7 @@ class Unreal final : public Importer {
         corner.y, corner.z);
   }
 
-  [[nodiscard]] std::string layer_steps(const Baking& /*baking*/) const override {
+  [[nodiscard]] std::string layer_steps(const BakeContext& /*context*/) const override {
     return R"(1. Make a material with a Landscape Layer Blend node that has a weight-blended layer for each row below. For texture
    coordinates, divide the world position's X and Y by 100 times the metres across. The normal maps are green-down.
 2. Choose that material in the import panel. For each layer create a weight-blended Layer Info, and pick the file in
@@ -93,8 +95,8 @@ class Unreal final : public Importer {
 )";
   }
 
-  [[nodiscard]] std::string mesh_steps(const Baking& baking, std::string_view files) const override {
-    const DVec3 place = frame_for(*this, baking).point(baking.atlas.origin);
+  [[nodiscard]] std::string mesh_steps(const BakeContext& context, std::string_view files) const override {
+    const DVec3 place = frame_for(*this, context).point(context.atlas.origin);
     return fmt::format("Choose File > Import Into Level for {}.\nSet Location to X {:.9g}, Y {:.9g}, Z {:.9g}.\n",
                        files, place.x, place.y, place.z);
   }
@@ -107,19 +109,19 @@ numbers are in the order that those constructors take.
   }
 
  private:
-  /// A sample is (value - 32768) / 128 times the scale above the actor.
-  static DVec3 scale_of(const Baking& baking) {
-    const auto quads = static_cast<double>(landscape_for(baking).quads());
-    const double span = baking.heights.width();
-    return {100 * baking.atlas.area.across.width() / quads, 100 * baking.atlas.area.down.width() / quads,
+  /// The actor's scale. Unreal puts a sample (value - 32768) / 128 times the Z scale above the actor.
+  static DVec3 scale_of(const BakeContext& context) {
+    const auto quads = static_cast<double>(landscape_for(context).quads());
+    const double span = context.heights.width();
+    return {100 * context.atlas.area.across.width() / quads, 100 * context.atlas.area.down.width() / quads,
             span > 0 ? 100 * span * 128 / 65535 : 1};
   }
 
-  /// Of the north-west corner.
-  [[nodiscard]] DVec3 location_of(const Baking& baking) const {
-    const Area& area = baking.atlas.area;
-    return frame_for(*this, baking).point({area.across.low, baking.heights.low, area.down.low}) +
-           DVec3(0, 0, 256 * scale_of(baking).z);
+  /// The actor's location: the north-west corner, at the height of the sample value 32768.
+  [[nodiscard]] DVec3 location_of(const BakeContext& context) const {
+    const Area& area = context.atlas.area;
+    return frame_for(*this, context).point({area.across.low, context.heights.low, area.down.low}) +
+           DVec3(0, 0, 256 * scale_of(context).z);
   }
 };
 

@@ -20,7 +20,7 @@ class LongJson {
     for (const auto& item : items) stream_ << (&item == items.data() ? "\n" : ",\n") << json_text(to_json(item));
     stream_ << "\n]";
   }
-  /// After at least one list.
+  /// Ends the object. At least one list must have been added.
   void close() { stream_ << "}\n"; }
 
  private:

@@ -15,16 +15,17 @@ bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' ' |
 }  // namespace
 
 std::string scene_name(std::string_view name) {
-  constexpr std::array<std::string_view, 15> orders{"alpha",   "col",   "colonly", "convcol", "convcolonly",
-                                                    "cycle",   "loop",  "navmesh", "noimp",   "occ",
-                                                    "occonly", "rigid", "vcol",    "vehicle", "wheel"};
+  constexpr std::array<std::string_view, 15> import_hints{"alpha",   "col",   "colonly", "convcol", "convcolonly",
+                                                          "cycle",   "loop",  "navmesh", "noimp",   "occ",
+                                                          "occonly", "rigid", "vcol",    "vehicle", "wheel"};
   std::string safe(name);
-  std::ranges::replace_if(safe, [](char letter) { return letter == '$' || is_control(letter); }, '_');
+  std::ranges::replace_if(
+      safe, [](char letter) { return letter == '$' || is_control(letter); }, '_');
   // Versions of Godot differ in which other characters they drop or turn into underscores first.
   std::string letters = lower_case(safe);
   std::erase_if(letters, [](char letter) { return !is_letter(letter); });
   const bool has_break = !std::ranges::all_of(safe, is_letter);
-  if (has_break && std::ranges::any_of(orders, [&](std::string_view order) { return letters.ends_with(order); }))
+  if (has_break && std::ranges::any_of(import_hints, [&](std::string_view order) { return letters.ends_with(order); }))
     safe += "_model";
   return safe;
 }

@@ -1,20 +1,21 @@
 #pragma once
 
-// A user's names, in the places where some text would be more than a name.
+// Makes a user's names safe for places where some characters or words have a special meaning.
 
 #include <string>
 #include <string_view>
 
 namespace knoll {
 
-/// For a node, mesh or material of a glTF. Godot's importer obeys endings such as `_wheel_2` or `-col`, and `$col`
-/// anywhere, so a name that might pass for one is changed.
+/// A name for a node, mesh or material of a glTF. Godot's importer treats suffixes such as `_wheel_2` or `-col`, and
+/// `$col` anywhere, as import hints, so a name that could be taken for a hint is changed.
 std::string scene_name(std::string_view name);
 
-/// For part of a file's name on any system: letters, digits and underscores, and not too many.
+/// Part of a file name that is valid on any system. ASCII characters other than letters and digits become underscores,
+/// and the text is cut after about 48 bytes.
 std::string file_word(std::string_view name);
 
-/// For a line or a table's cell of Markdown.
+/// Escapes a name for a line or a table cell of Markdown.
 std::string markdown_text(std::string_view name);
 
 }  // namespace knoll

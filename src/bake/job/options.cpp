@@ -21,7 +21,7 @@ bool has_part(const World& world, std::string_view part) {
 }
 
 Status check_options(const World& world, const BakeOptions& options) {
-  // Such a bake would put nothing in the place of the earlier one.
+  // A bake with no files would only delete the earlier bake.
   const auto is_there = [&](const std::string& part) { return has_part(world, part); };
   if (!options.only.empty() && std::ranges::none_of(options.only, is_there) && !options.collision && !options.obj &&
       !options.stl) {

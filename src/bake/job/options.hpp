@@ -42,7 +42,7 @@ struct BakeOptions {
 
   std::optional<std::size_t> tile = {};  ///< Cells along a side of each tile.
   Shard shard = {};
-  /// What a tiled bake knows its own tiles by when it resumes; see Provenance. It cannot do without.
+  /// Required for a tiled bake, which uses it to recognise its own tiles when it resumes. See Provenance.
   std::optional<std::uint64_t> provenance = {};
 };
 
@@ -54,8 +54,8 @@ Status check_options(const World& world, const BakeOptions& options);
 
 struct Baked {
   std::vector<std::string> files;
-  /// Warnings: of an engine's terrain that is coarser than the bake, and of each planning cell in which a lane or some
-  /// sites did not fit.
+  /// Warnings: one if the engine's terrain is coarser than the bake, and one for each planning cell in which a lane or
+  /// some sites did not fit.
   Diagnostics shortfalls;
   std::string manifest;   ///< The text of world.json. Empty while other shards have tiles to bake.
   std::size_t tiles = 0;  ///< Of the whole bake.

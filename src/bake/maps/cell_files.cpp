@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/assert.hpp"
 #include "io/png.hpp"
 #include "io/tmx.hpp"
 #include "world/query/cells.hpp"
@@ -25,7 +26,8 @@ std::vector<Color> palette_of(const World& world, bool is_for_resources) {
   return colors;
 }
 
-/// Plain ground, two crowns of leaves that are lit from the north-west, and for each resource a gem on nothing.
+/// Draws the tileset: a plain tile for open ground, a treetop lit from the north-west for each of the two kinds of
+/// obstacle, and a gem on a transparent background for each resource.
 Image tileset_of(const World& world) {
   Image image(tile_pixels * (3 + resources_of(world).size()), tile_pixels, 4);
   for (std::size_t y = 0; y < image.rows; ++y) {
@@ -45,7 +47,7 @@ Image tileset_of(const World& world) {
   return image;
 }
 
-/// The starts and the sites.
+/// The players' starts and the objects that have a footprint, as point objects for Tiled.
 std::vector<TiledMap::Point> points_in(const World& world, const Atlas& atlas, const Box& box) {
   std::vector<TiledMap::Point> points;
   Scratch scratch;
@@ -62,6 +64,7 @@ std::vector<TiledMap::Point> points_in(const World& world, const Atlas& atlas, c
 }
 
 std::string tmx_of(const World& world, const Atlas& atlas, cells::Layers layers) {
+  KNOLL_ASSERT(!layers.cells.empty() && layers.cells.values.size() == layers.resources.values.size());
   const Box box = cells_under(world, atlas.cover.front());
   const DVec2 corner = to_vector(box.first) * cell_size_of(world);
   TiledMap map{.tile_pixels = tile_pixels,
@@ -70,6 +73,7 @@ std::string tmx_of(const World& world, const Atlas& atlas, cells::Layers layers)
                .objects = points_in(world, atlas, box),
                .properties = {{"cell_size", cell_size_of(world)}, {"x", corner.x}, {"z", corner.y}}};
   for (const TileResource& resource : resources_of(world)) map.tile_types.push_back(resource.name);
+  // Tiled numbers tiles from 1, and 0 means no tile. The resources follow the three kinds of cell.
   for (std::uint8_t& tile : layers.cells.values) ++tile;
   for (std::uint8_t& tile : layers.resources.values) tile = static_cast<std::uint8_t>(tile > 0 ? tile + 3 : 0);
   map.layers.push_back({"cells", std::move(layers.cells)});

@@ -16,16 +16,16 @@ struct CellFile {
   std::function<Result<std::string>()> encode;
 };
 
-/// None if the world has no cells. All three arguments outlive them.
+/// Empty if the world has no cells. The files must be encoded in order, and all three arguments must outlive them.
 std::vector<CellFile> cell_files(const World& world, const Atlas& atlas, const Jobs& jobs);
 
 /// Whether the middle of any cell is in an atlas.
 bool holds_cells(const World& world, const Atlas& atlas);
 
-/// The bytes of memory that those files take, or why the atlas cannot have them.
+/// Estimates the bytes of memory that the cell files need. Fails if the atlas has no cells, or too many.
 Result<double> estimate_cell_files(const World& world, const Atlas& atlas);
 
-/// What world.json says of them, as JSON: null if the atlas holds no cells.
+/// The `cells` member of world.json. Null if the atlas holds no cells.
 Json cells_json(const World& world, const Atlas& atlas);
 
 }  // namespace knoll

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "world/heights/height_ground.hpp"
 
 namespace knoll {
 
 Range widened(const Range& range, std::span<const float> heights) {
+  KNOLL_ASSERT(!heights.empty());
   const auto [low, high] = std::ranges::minmax(heights);
   // Adding zero drops the sign of a zero, which would depend on the order of the samples.
   return {std::min(range.low, low + 0.0), std::max(range.high, high + 0.0)};
@@ -15,6 +17,7 @@ Range widened(const Range& range, std::span<const float> heights) {
 
 Result<Maps> make_maps(const World& world, const std::vector<Material>& materials, const Sheet& sheet, MapChoice wanted,
                        const Jobs& jobs) {
+  KNOLL_ASSERT(!wanted.color || materials.size() == world.palette().size());
   Maps maps{.heights = {sheet.width, sheet.rows}, .color = {}, .normals = {}, .splats = {}};
   if (wanted.color) maps.color = Image(sheet.width, sheet.rows, 3);
   if (wanted.normals) maps.normals = Image(sheet.width, sheet.rows, 3);
@@ -49,9 +52,9 @@ Result<Maps> make_maps(const World& world, const std::vector<Material>& material
 
 Grid<std::uint16_t> to_sixteen_bits(const Grid<float>& heights, const Range& range) {
   Grid<std::uint16_t> grey(heights.width, heights.rows);
-  const double steps_a_metre = range.width() > 0 ? 65535 / range.width() : 0;
+  const double steps_per_metre = range.width() > 0 ? 65535 / range.width() : 0;
   std::ranges::transform(heights.values, grey.values.begin(), [&](float height) {
-    return static_cast<std::uint16_t>(round_to_int((height - range.low) * steps_a_metre));
+    return static_cast<std::uint16_t>(round_to_int((height - range.low) * steps_per_metre));
   });
   return grey;
 }

@@ -20,12 +20,13 @@ struct MapChoice {
   bool splats = false;
 };
 
-/// `materials` are the palette's. Only colour needs them.
+/// Samples a sheet into images. `materials` are those of the world's palette, and may be empty unless `wanted.color`.
 Result<Maps> make_maps(const World& world, const std::vector<Material>& materials, const Sheet& sheet, MapChoice wanted,
                        const Jobs& jobs);
 
-/// The range of no samples, and a range that also holds some more.
+/// An empty range, from which `widened` can start.
 constexpr Range no_heights{1e300, -1e300};
+/// `range`, extended to include `heights`, which must not be empty.
 Range widened(const Range& range, std::span<const float> heights);
 
 /// The heights from `range.low` to `range.high` as 0 to 65535.

@@ -78,7 +78,7 @@ Result<std::string> make_vox(const World& world, const Atlas& atlas, const Jobs&
         found[i] = world.voxels().solid_voxels(key_of(cubes[i], level), scratch);
       });
     });
-    // The format's Y is north, so it runs against Z. The whole is centred.
+    // The format's Y points north, opposite to Knoll's Z. The volume is centred on the scene's origin.
     VoxModel model{
         .corner = {box.low[0] - whole.high[0] / 2, whole.high[2] / 2 - box.high[2], box.low[1] - whole.high[1] / 2},
         .size = {box.high[0] - box.low[0] + 1, box.high[2] - box.low[2] + 1, box.high[1] - box.low[1] + 1}};

@@ -14,10 +14,10 @@ struct VolumeSize {
   double objects = 0;
 };
 
-/// From a coarse look. Fails if `with_vox` and the volume is too large for that format.
+/// Estimates the sizes from a coarse level of detail. Fails if `with_vox` and the volume is too large for a .vox file.
 Result<VolumeSize> estimate_volume(const World& world, const Atlas& atlas, bool with_vox);
 
-/// Every solid voxel. Colour 1 + 15 m + s is shade s of material m.
+/// Encodes every solid voxel. Palette index 1 + 15 * m + s is shade s of material m.
 Result<std::string> make_vox(const World& world, const Atlas& atlas, const Jobs& jobs);
 
 }  // namespace knoll

@@ -20,7 +20,7 @@ bool reaches(const River& river, const Area& area) {
   });
 }
 
-/// By the box around it, so that an area in the middle of a lake counts too.
+/// Tests the lake's bounding box rather than its outline, so that an area in the middle of a lake counts too.
 bool reaches(const Lake& lake, const Area& area) {
   const auto [west, east] = std::ranges::minmax(lake.outline, {}, [](const DVec2& point) { return point.x; });
   const auto [north, south] = std::ranges::minmax(lake.outline, {}, [](const DVec2& point) { return point.y; });

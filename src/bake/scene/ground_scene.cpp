@@ -7,6 +7,7 @@
 
 #include "bake/scene/objects.hpp"
 #include "bake/scene/pieces.hpp"
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "io/png.hpp"
 #include "scene/color.hpp"
@@ -26,12 +27,12 @@ struct MeshedPiece {
 /// Colours the ground: in the texture of a piece's sheet if it has one, and otherwise at its vertices.
 class PieceColors {
  public:
-  explicit PieceColors(const Baking& baking)
-      : colors_(baking.materials, baking.atlas.mesh_spacing()),
-        look_(baking.world.look()),
-        sea_(baking.world.sea_level()),
-        river_clarity_(baking.world.settings().look.river_clarity) {
-    for (const Sheet& sheet : baking.atlas.meshes) textures.emplace_back(sheet.width, sheet.rows, 3);
+  explicit PieceColors(const BakeContext& context)
+      : colors_(context.materials, context.atlas.mesh_spacing()),
+        look_(context.world.look()),
+        sea_(context.world.sea_level()),
+        river_clarity_(context.world.settings().look.river_clarity) {
+    for (const Sheet& sheet : context.atlas.meshes) textures.emplace_back(sheet.width, sheet.rows, 3);
   }
 
   /// Any number of threads may call it, each for another piece.
@@ -48,7 +49,8 @@ class PieceColors {
   std::vector<Image> textures;
 
  private:
-  /// It leaves the last row and column to the neighbour that has them too.
+  /// Paints a piece's part of the texture and sets its UVs. The last row and column are left to the neighbouring piece
+  /// that shares them, so that no two threads write the same pixel.
   void paint(const GroundPiece& piece, Image& texture, std::vector<Vec2>& uvs) const {
     const Window& window = piece.window;
     uvs.resize(window.width * window.rows);
@@ -84,21 +86,21 @@ class PieceColors {
   Vec3 river_ = to_linear(look_.river_color);
 };
 
-MeshedPiece meshed(GroundPiece piece, const Baking& baking, PieceColors& colors) {
+MeshedPiece meshed(GroundPiece piece, const BakeContext& context, PieceColors& colors) {
   MeshedPiece made{{}, std::move(piece.sea), std::move(piece.water), piece.sheet};
   colors.apply(piece, made.ground);
   Surface& surface = piece.patch.surface;
   made.ground.mesh = {std::vector<Vec3>(surface.size()), std::move(surface.normals), std::move(piece.indices)};
   std::ranges::transform(surface.positions, made.ground.mesh.positions.begin(),
-                         [&](const DVec3& point) { return Vec3(point - baking.atlas.origin); });
-  if (const std::optional<double>& max_error = baking.options.max_error) {
+                         [&](const DVec3& point) { return Vec3(point - context.atlas.origin); });
+  if (const std::optional<double>& max_error = context.options.max_error) {
     drop_unused(made.ground);
-    if (baking.world.abilities().is_flat) simplify_water(made.sea, *max_error);
+    if (context.world.abilities().is_flat) simplify_water(made.sea, *max_error);
   }
   return made;
 }
 
-/// Adds pieces' water, and its finishes when they are first needed.
+/// Adds the water meshes of pieces to a scene, and creates each water material when it is first needed.
 class WaterNodes {
  public:
   WaterNodes(SceneGraph& scene, const World& world, double sea_opacity)
@@ -127,13 +129,15 @@ class WaterNodes {
   std::optional<int> inland_;
 };
 
-Result<std::vector<PieceMaker>> pieces_of(const Baking& baking) {
-  const bool holds_objects = baking.options.max_error && baking.wants("objects");
+/// The pieces of the ground. Simplification must keep the ground under objects in place, so it is given the objects in
+/// and around the area.
+Result<std::vector<PieceMaker>> pieces_of(const BakeContext& context) {
+  const bool holds_objects = context.options.max_error && context.wants("objects");
   Result<std::vector<Object>> standing =
-      holds_objects ? objects_around(baking.world, baking.atlas, baking.jobs) : std::vector<Object>();
+      holds_objects ? objects_around(context.world, context.atlas, context.jobs) : std::vector<Object>();
   if (!standing) return failure(standing);
-  if (holds_objects) standing->insert(standing->end(), baking.objects.begin(), baking.objects.end());
-  return baking.world.ground().pieces(baking.atlas, {baking.options.max_error, *standing});
+  if (holds_objects) standing->insert(standing->end(), context.objects.begin(), context.objects.end());
+  return context.world.ground().pieces(context.atlas, {context.options.max_error, *standing});
 }
 
 }  // namespace
@@ -144,7 +148,7 @@ void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas) {
   int level = 0;
   while (1.25 * world.domain().spacing(level) < spacing) ++level;
   Scratch scratch;
-  std::optional<int> finish;
+  std::optional<int> material;
   for (std::size_t number = 0; number < atlas.cover.size(); ++number) {
     ModelPart roads = world.roads(atlas.cover[number], atlas.origin, level, scratch);
     const std::vector<std::uint32_t> all = std::exchange(roads.mesh.indices, {});
@@ -153,57 +157,58 @@ void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas) {
         roads.mesh.indices.insert(roads.mesh.indices.end(), {all[i], all[i + 1], all[i + 2]});
     }
     if (roads.mesh.indices.empty()) continue;
-    if (!finish) finish = scene.add({.name = "roads", .color = roads.color});
-    scene.add_node(fmt::format("roads_{}", number), {{std::move(roads.mesh), {}, std::move(roads.colors)}, *finish});
+    if (!material) material = scene.add({.name = "roads", .color = roads.color});
+    scene.add_node(fmt::format("roads_{}", number), {{std::move(roads.mesh), {}, std::move(roads.colors)}, *material});
   }
 }
 
 double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
-  constexpr double bytes_a_vertex = 44;
-  // The texture and the sea.
-  constexpr double other_bytes_a_sample = 5;
-  return mesh_samples(atlas) * (kept_share * bytes_a_vertex + other_bytes_a_sample);
+  constexpr double bytes_per_vertex = 44;
+  // For the texture and the sea's mesh, which are counted in full.
+  constexpr double other_bytes_per_sample = 5;
+  return mesh_samples(atlas) * (kept_share * bytes_per_vertex + other_bytes_per_sample);
 }
 
-Result<SceneGraph> ground_scene(const Baking& baking) {
-  const Result<std::vector<PieceMaker>> makers = pieces_of(baking);
+Result<SceneGraph> ground_scene(const BakeContext& context) {
+  const Result<std::vector<PieceMaker>> makers = pieces_of(context);
   if (!makers) return failure(makers);
-  PieceColors colors(baking);
+  PieceColors colors(context);
   std::vector<MeshedPiece> pieces(makers->size());
-  const Status status = baking.jobs.for_each("Meshing", pieces.size(), [&](std::size_t i, Scratch& scratch) {
-    pieces[i] = meshed((*makers)[i](scratch), baking, colors);
+  const Status status = context.jobs.for_each("Meshing", pieces.size(), [&](std::size_t i, Scratch& scratch) {
+    pieces[i] = meshed((*makers)[i](scratch), context, colors);
   });
   if (!status) return failure(status);
 
   SceneGraph scene;
-  WaterNodes water(scene, baking.world, 0.2);  // The bed has the colour of the depth.
-  std::map<std::optional<std::size_t>, int> finishes;
+  WaterNodes water(scene, context.world, 0.2);  // Nearly clear, since the bed is tinted by depth.
+  std::map<std::optional<std::size_t>, int> materials;
   for (std::size_t number = 0; number < pieces.size(); ++number) {
     MeshedPiece& piece = pieces[number];
     if (piece.ground.mesh.indices.empty()) continue;
-    if (!finishes.contains(piece.sheet)) {
+    if (!materials.contains(piece.sheet)) {
       Result<std::string> png = piece.sheet ? encode_png(std::exchange(colors.textures[*piece.sheet], {})) : "";
       if (!png) return failure(png);
-      finishes[piece.sheet] =
+      materials[piece.sheet] =
           scene.add({.name = "ground", .png = piece.sheet ? std::make_shared<std::string>(std::move(*png)) : nullptr});
     }
-    scene.add_node(fmt::format("ground_{}", number), {std::move(piece.ground), finishes[piece.sheet]});
+    scene.add_node(fmt::format("ground_{}", number), {std::move(piece.ground), materials[piece.sheet]});
     water.add(piece, number);
   }
-  add_roads(scene, baking.world, baking.atlas);
+  add_roads(scene, context.world, context.atlas);
   return scene;
 }
 
-Result<SceneGraph> water_scene(const Baking& baking) {
-  const World& world = baking.world;
+Result<SceneGraph> water_scene(const BakeContext& context) {
+  KNOLL_ASSERT(context.world.abilities().is_flat);
+  const World& world = context.world;
   SceneGraph scene;
   if (!world.sea_level() && !world.abilities().has_inland_water) return scene;
-  const Sheet& sheet = baking.atlas.map;
+  const Sheet& sheet = context.atlas.map;
   const std::vector<Window> windows = sheet.windows(HeightGround::piece_cells, 1);
   std::vector<MeshedPiece> pieces(windows.size());
-  const Status status = baking.jobs.for_each("Water", windows.size(), [&](std::size_t i, Scratch& scratch) {
+  const Status status = context.jobs.for_each("Water", windows.size(), [&](std::size_t i, Scratch& scratch) {
     GroundPiece piece{world.heights().bare_patch(sheet, windows[i], scratch), {}};
-    world.heights().add_water(piece, baking.atlas.origin);
+    world.heights().add_water(piece, context.atlas.origin);
     pieces[i] = {{}, std::move(piece.sea), std::move(piece.water)};
     simplify_water(pieces[i].sea, sheet.spacing);
   });

@@ -2,7 +2,7 @@
 
 // The meshes of the ground, its water and its roads, relative to the origin of the atlas.
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 #include "io/scene_graph.hpp"
 
 namespace knoll {
@@ -11,12 +11,12 @@ namespace knoll {
 double estimate_glb_bytes(const Atlas& atlas, double kept_share);
 
 /// The ground with its baked colour, the water and the roads.
-Result<SceneGraph> ground_scene(const Baking& baking);
+Result<SceneGraph> ground_scene(const BakeContext& context);
 
 /// The water alone, of a flat world.
-Result<SceneGraph> water_scene(const Baking& baking);
+Result<SceneGraph> water_scene(const BakeContext& context);
 
-/// One node for each rectangle of the atlas's cover that has any.
+/// Adds a node for each rectangle of the atlas's cover that contains roads.
 void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas);
 
 inline bool is_ground(const SceneGraph::Node& node) { return node.name.starts_with("ground_"); }

@@ -7,6 +7,7 @@
 #include "bake/scene/pieces.hpp"
 #include "bake/scene/scene_objects.hpp"
 #include "bake/scene/solids.hpp"
+#include "base/assert.hpp"
 #include "io/files.hpp"
 #include "io/gltf_writer.hpp"
 #include "io/obj_writer.hpp"
@@ -17,8 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// With about a quarter of the triangles, unless that would move it by more than about `error`. Its border stays.
+/// Simplifies a piece to about a quarter of its triangles, but stops before the surface moves by about `error` metres.
+/// The border is locked, so that neighbouring pieces still meet.
 SceneGraph::Geometry coarser(SceneGraph::Geometry piece, double error) {
+  KNOLL_ASSERT(!piece.mesh.positions.empty());
   const std::vector<std::uint32_t> all = piece.mesh.indices;
   std::vector<std::uint32_t>& kept = piece.mesh.indices;
   const float* const positions = &piece.mesh.positions[0].x;
@@ -34,7 +37,7 @@ SceneGraph::Geometry coarser(SceneGraph::Geometry piece, double error) {
 /// The ground, water and roads, made when first asked for, and the scenes that come from them.
 class Meshes {
  public:
-  explicit Meshes(const Baking& baking) : baking_(baking) {}
+  explicit Meshes(const BakeContext& context) : baking_(context) {}
 
   Result<SceneGraph> ground() {
     if (!ground_) ground_ = ground_scene(baking_);
@@ -55,15 +58,16 @@ class Meshes {
     });
   }
 
-  /// Each level replaces the one before.
+  /// Simplifies the cached ground in place. Levels must therefore be requested in rising order, after all other files.
   Result<SceneGraph> at_level(std::size_t level) {
+    KNOLL_ASSERT(level >= 1 && level <= BakeOptions::most_lods);
     if (const Result<SceneGraph> made = ground(); !made) return made;
     SceneGraph& scene = **ground_;
     const double error = std::ldexp(baking_.atlas.map.spacing, static_cast<int>(level) - 1);
     const auto thin = [&](std::size_t i, Scratch& /*scratch*/) {
       if (!is_ground(scene.nodes[i])) return;
       SceneGraph::Part& part = scene.shapes[static_cast<std::size_t>(scene.nodes[i].shape)].parts[0];
-      part = {coarser(*part.geometry, error), part.finish};
+      part = {coarser(*part.geometry, error), part.material};
     };
     return baking_.jobs.for_each("Simplifying", scene.nodes.size(), thin).and_then([&] {
       return with_objects({.is_instanced = baking_.options.instancing, .is_distant = true});
@@ -93,8 +97,8 @@ class Meshes {
                      "it repeats each object in full: ask for a smaller area, or leave the objects out with --only");
     }
     Status status = write_file(path.parent_path() / "world.mtl", encode_mtl(*scene, "world"));
-    for (std::size_t i = 0; status && i < scene->finishes.size(); ++i) {
-      if (const auto& png = scene->finishes[i].png)
+    for (std::size_t i = 0; status && i < scene->materials.size(); ++i) {
+      if (const auto& png = scene->materials[i].png)
         status = write_file(path.parent_path() / obj_texture_name("world", i), *png);
     }
     if (!status) return status;
@@ -105,26 +109,26 @@ class Meshes {
   }
 
  private:
-  const Baking& baking_;
+  const BakeContext& baking_;
   std::optional<Result<SceneGraph>> ground_;
 };
 
 }  // namespace
 
-OutputFile glb_file(std::string name, std::function<Result<SceneGraph>()> make, bool is_promised) {
-  return {std::move(name), [make = std::move(make), is_promised](const fs::path& path) {
+OutputFile glb_file(std::string name, std::function<Result<SceneGraph>()> make, bool writes_if_empty) {
+  return {std::move(name), [make = std::move(make), writes_if_empty](const fs::path& path) {
             return make().and_then([&](const SceneGraph& scene) {
-              if (scene.nodes.empty() && !is_promised) return Status();
+              if (scene.nodes.empty() && !writes_if_empty) return Status();
               return write_stream(path, [&](std::ostream& stream) { return write_glb(scene, stream); });
             });
           }};
 }
 
-std::vector<OutputFile> mesh_files(const Baking& baking) {
-  const BakeOptions& options = baking.options;
-  const auto meshes = std::make_shared<Meshes>(baking);
+std::vector<OutputFile> mesh_files(const BakeContext& context) {
+  const BakeOptions& options = context.options;
+  const auto meshes = std::make_shared<Meshes>(context);
   std::vector<OutputFile> files;
-  if (baking.wants("mesh")) {
+  if (context.wants("mesh")) {
     files.push_back(
         glb_file("world.glb", [&, meshes] { return meshes->with_objects({.is_instanced = options.instancing}); }));
     if (options.target == Target::godot)
@@ -132,7 +136,7 @@ std::vector<OutputFile> mesh_files(const Baking& baking) {
   }
   if (options.collision) {
     files.push_back(glb_file("collision.glb", [&, meshes] {
-      return meshes->ground().map([&](const SceneGraph& ground) { return collision_scene(ground, baking); });
+      return meshes->ground().map([&](const SceneGraph& ground) { return collision_scene(ground, context); });
     }));
   }
   if (options.stl)

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 
 namespace knoll {
 
-/// All the files that hold the ground's triangles, to be written in order. The first makes them for all.
-std::vector<OutputFile> mesh_files(const Baking& baking);
+/// All the files that hold the ground's triangles. They must be written in order: the first builds the meshes that all
+/// share, and the levels of detail then simplify them in place.
+std::vector<OutputFile> mesh_files(const BakeContext& context);
 
 struct SceneGraph;
 
-/// Writes nothing for a scene without nodes, unless it `is_promised`.
-OutputFile glb_file(std::string name, std::function<Result<SceneGraph>()> make, bool is_promised = true);
+/// A binary glTF of the scene that `make` returns. A scene without nodes is written only if `writes_if_empty`.
+OutputFile glb_file(std::string name, std::function<Result<SceneGraph>()> make, bool writes_if_empty = true);
 
 }  // namespace knoll

@@ -29,7 +29,7 @@ struct Tiling {
   }
 };
 
-/// `side` is a tile's width in least distances.
+/// `side` is a tile's width as a multiple of the rule's `min_distance`.
 std::vector<Tiling> tilings_of(const World& world, const Atlas& atlas, double side) {
   std::vector<Tiling> tilings;
   for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
@@ -40,9 +40,10 @@ std::vector<Tiling> tilings_of(const World& world, const Atlas& atlas, double si
   return tilings;
 }
 
-/// Of the tiles that an estimate looks at.
+/// The width of the tiles that an estimate samples, as a multiple of the rule's `min_distance`.
 constexpr double sample_side = 8;
 
+/// A tiling and the index of one of its tiles. The index is a double because a huge area can overflow an integer.
 using Task = std::pair<const Tiling*, double>;
 
 Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& atlas, const std::vector<Task>& tasks,
@@ -56,7 +57,7 @@ Result<std::vector<std::vector<Object>>> run(const World& world, const Atlas& at
   return status.map([&] { return std::move(found); });
 }
 
-/// The double with a float's shortest digits, which is how a float should be printed.
+/// The double nearest to a float's shortest decimal form, so that JSON prints 0.1 rather than 0.10000000149.
 double shortest(float value) { return *parse_float(fmt::format("{}", value)); }
 
 tl::unexpected<Diagnostics> too_many(const std::string& amount) {
@@ -71,7 +72,7 @@ Status check_search(const World& world, const Atlas& atlas) {
   for (const Tiling& tiling : tilings_of(world, atlas, sample_side))
     places += 0.6 * sample_side * sample_side * tiling.across * tiling.down;
   if (const std::optional<LaneSize> lanes = lane_size(world)) {
-    // A stretch of lane is as much work as a thousand places.
+    // Planning the lanes of one cell is about as much work as trying a thousand candidate positions.
     for (const CellBox& rect : atlas.cover) places += 1000 * rect.u.width() * rect.v.width() / lanes->cell_area;
   }
   if (places > 50 * limits::objects) return too_many(fmt::format("try {:.3g} places", places));
@@ -116,19 +117,19 @@ Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atla
 
 std::string id_text(const Object& object) { return fmt::format("{:016x}", object.id); }
 
-std::array<float, 4> Frame::rotation(const std::array<float, 4>& own) const {
-  // A mirror reverses the sense of a turn.
+std::array<float, 4> CoordinateFrame::rotation(const std::array<float, 4>& own) const {
+  // A mirrored frame reverses the direction of a rotation. Adding 0.0 turns -0 into 0.
   const double handedness = dot(cross(direction({1, 0, 0}), direction({0, 1, 0})), direction({0, 0, 1}));
   const Vec3 axis = direction({own[0], own[1], own[2]}) * handedness + 0.0;
   return {axis.x, axis.y, axis.z, own[3]};
 }
 
-OutputFile objects_file(const Baking& baking, const Frame& frame) {
-  const auto fill = [&baking, frame](std::ostream& stream) {
-    const World& world = baking.world;
-    const double units = frame.units_a_metre;
+OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame) {
+  const auto fill = [&context, frame](std::ostream& stream) {
+    const World& world = context.world;
+    const double units = frame.units_per_metre;
     LongJson file(stream);
-    file.add_list("objects", baking.objects, [&](const Object& object) {
+    file.add_list("objects", context.objects, [&](const Object& object) {
       const ObjectRule& rule = world.rules()[object.rule];
       const auto [x, y, z, w] = frame.rotation(object.rotation);
       Json json;
@@ -142,12 +143,12 @@ OutputFile objects_file(const Baking& baking, const Frame& frame) {
       return json;
     });
     Scratch scratch;
-    file.add_list("lanes", lanes_under(world, baking.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
+    file.add_list("lanes", lanes_under(world, context.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
       Json points = Json::array();
       for (const DVec3& point : line) points.push_back(json_of(frame.point(point)));
       return Json{{"width", lane_size(world)->width * units}, {"points", points}};
     });
-    file.add_list("shortfalls", baking.shortfalls, [](const Diagnostic& shortfall) {
+    file.add_list("shortfalls", context.shortfalls, [](const Diagnostic& shortfall) {
       return Json{{"what", shortfall.message}, {"why", shortfall.hint}};
     });
     file.close();

@@ -3,38 +3,40 @@
 #include <string>
 #include <vector>
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 
 namespace knoll {
 
-/// Fails if there are too many places to try, however few of them would get an object.
+/// Fails if scattering would have to try too many candidate positions, even if few of them would get an object.
 Status check_search(const World& world, const Atlas& atlas);
 
-/// About how many objects an atlas holds, from a sample of it. Fails if that, or the search, is past the limit.
+/// Estimates the number of objects in an atlas by sampling. Fails if that number is over the limit, or if
+/// `check_search` fails.
 Result<double> estimate_objects(const World& world, const Atlas& atlas, const Jobs& jobs);
 
-/// Rule by rule, in an order that does not depend on the threads.
+/// All the objects in an atlas, rule by rule, in an order that does not depend on the number of threads.
 Result<std::vector<Object>> gather_objects(const World& world, const Atlas& atlas, const Jobs& jobs);
 
 /// Sixteen hexadecimal digits.
 std::string id_text(const Object& object);
 
-/// Another program's axes, which may be mirrored.
-struct Frame {
-  std::array<int, 3> axes{0, 1, 2};  ///< Which of Knoll's each of its own is.
+/// Converts from Knoll's coordinates to another program's, whose axes may be swapped or mirrored.
+struct CoordinateFrame {
+  std::array<int, 3> axes{0, 1, 2};  ///< For each of its axes, the index of Knoll's axis.
   DVec3 signs{1};
-  double units_a_metre = 1;
+  double units_per_metre = 1;
   DVec3 origin{0};  ///< In Knoll's world.
 
   [[nodiscard]] DVec3 direction(const DVec3& own) const {
     return DVec3(own[axes[0]], own[axes[1]], own[axes[2]]) * signs;
   }
-  [[nodiscard]] DVec3 point(const DVec3& own) const { return direction(own - origin) * units_a_metre + 0.0; }
-  /// For a model whose vertices have gone through `direction` too.
+  /// Adding 0.0 turns -0 into 0, which would otherwise be printed with its sign.
+  [[nodiscard]] DVec3 point(const DVec3& own) const { return direction(own - origin) * units_per_metre + 0.0; }
+  /// Converts a quaternion (x, y, z, w), for a model whose vertices have been converted by `direction`.
   [[nodiscard]] std::array<float, 4> rotation(const std::array<float, 4>& own) const;
 };
 
-/// objects.json, which reads the objects when it is written.
-OutputFile objects_file(const Baking& baking, const Frame& frame = {});
+/// objects.json. It reads `context.objects` only when it is written, so they may be gathered after this call.
+OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame = {});
 
 }  // namespace knoll

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "bake/scene/objects.hpp"
+#include "base/assert.hpp"
 #include "base/hash.hpp"
 
 namespace knoll {
@@ -15,6 +16,7 @@ double mesh_samples(const Atlas& atlas) {
 }
 
 Result<std::vector<Object>> objects_around(const World& world, const Atlas& atlas, const Jobs& jobs) {
+  KNOLL_ASSERT(!atlas.meshes.empty());
   if (!atlas.meshes.front().face.empty()) return std::vector<Object>();
   Atlas outside = atlas;
   if (atlas.contains) {
@@ -40,7 +42,7 @@ Result<double> estimate_kept_share(const World& world, const Atlas& atlas, doubl
   std::vector<double> kept(tries);
   std::vector<double> all(tries);
   const Status status = jobs.for_each("Estimating", tries, [&](std::size_t i, Scratch& scratch) {
-    // One from each equal run of pieces.
+    // Stratified sampling: one random piece from each of `tries` equal runs of pieces.
     const std::size_t first = i * pieces.size() / tries;
     const GroundPiece piece =
         pieces[first + Random{}.with(i).bits % ((i + 1) * pieces.size() / tries - first)](scratch);
@@ -49,16 +51,18 @@ Result<double> estimate_kept_share(const World& world, const Atlas& atlas, doubl
   });
   return status.map([&] {
     constexpr double allowance = 1.25;
-    constexpr double vertices_an_object = 4;
+    constexpr double vertices_per_object = 4;
     return std::min(
         allowance * std::accumulate(kept.begin(), kept.end(), 0.0) / std::accumulate(all.begin(), all.end(), 0.0) +
-            vertices_an_object * objects / mesh_samples(atlas),
+            vertices_per_object * objects / mesh_samples(atlas),
         1.0);
   });
 }
 
 void drop_unused(SceneGraph::Geometry& geometry) {
   Mesh& mesh = geometry.mesh;
+  KNOLL_ASSERT(geometry.uvs.empty() || geometry.uvs.size() == mesh.positions.size());
+  KNOLL_ASSERT(geometry.colors.empty() || geometry.colors.size() == mesh.positions.size());
   constexpr std::uint32_t unused = ~0U;
   std::vector<std::uint32_t> numbers(mesh.positions.size(), unused);
   std::vector<std::uint32_t> kept;
@@ -81,6 +85,7 @@ void drop_unused(SceneGraph::Geometry& geometry) {
 }
 
 void simplify_water(Mesh& water, double max_error) {
+  KNOLL_ASSERT(water.indices.size() % 3 == 0);
   if (water.indices.empty()) return;
   Vec3 low = water.positions.front();
   Vec3 high = low;

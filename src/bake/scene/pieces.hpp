@@ -13,7 +13,8 @@ namespace knoll {
 /// How many samples an atlas's meshes have.
 double mesh_samples(const Atlas& atlas);
 
-/// The objects just outside an atlas. The ground under them stays put too, so that the next area's bake meets this one.
+/// The objects just outside an atlas. Simplification keeps the ground under them in place too, so that the bakes of
+/// neighbouring areas agree along their shared edge.
 Result<std::vector<Object>> objects_around(const World& world, const Atlas& atlas, const Jobs& jobs);
 
 /// About what share of an atlas's samples stay as vertices, from a trial on some of its pieces.
@@ -23,7 +24,7 @@ Result<double> estimate_kept_share(const World& world, const Atlas& atlas, doubl
 /// Drops the vertices that no triangle uses, and puts the others in the order of their use.
 void drop_unused(SceneGraph::Geometry& geometry);
 
-/// Leaves only the corners of water that is one level rectangle.
+/// Replaces the mesh by two triangles if it is one level, fully covered rectangle.
 void simplify_water(Mesh& water, double max_error);
 
 }  // namespace knoll

@@ -26,10 +26,10 @@ Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vec
   if (parts.empty()) return SceneGraph::none;
   SceneGraph::Shape shape{scene_name(name), {}};
   shape.parts.reserve(parts.size());
-  // Parts that look alike share a finish, and so one copy of their texture.
-  std::map<std::tuple<const Image*, float, float, float, float, float, bool>, int> finishes;
+  // Parts that look alike share a material, and so one copy of their texture.
+  std::map<std::tuple<const Image*, float, float, float, float, float, bool>, int> materials;
   for (const ModelPart& part : parts) {
-    const auto [known, is_new] = finishes.try_emplace(
+    const auto [known, is_new] = materials.try_emplace(
         {part.texture.get(), part.color.x, part.color.y, part.color.z, part.cutoff, part.glow, part.is_double_sided});
     if (is_new) {
       const Result<std::string> png = part.texture ? encode_png(*part.texture) : std::string();
@@ -47,11 +47,11 @@ Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vec
   return scene.add(std::move(shape));
 }
 
-Status add_objects(SceneGraph& scene, const Baking& baking, const ObjectStyle& style) {
+Status add_objects(SceneGraph& scene, const BakeContext& context, const ObjectStyle& style) {
   std::map<std::uint32_t, int> shapes;
   std::map<std::uint32_t, std::vector<SceneGraph::Pose>> instances;
-  for (const Object& object : baking.objects) {
-    const ObjectRule& rule = baking.world.rules()[object.rule];
+  for (const Object& object : context.objects) {
+    const ObjectRule& rule = context.world.rules()[object.rule];
     if (!shapes.contains(object.rule)) {
       const Model& model = rule.model;
       const Result<int> shape =
@@ -61,16 +61,16 @@ Status add_objects(SceneGraph& scene, const Baking& baking, const ObjectStyle& s
     }
     const int shape = shapes[object.rule];
     if (style.is_instanced && shape != SceneGraph::none) {
-      instances[object.rule].push_back(pose_of(object, baking.atlas));
+      instances[object.rule].push_back(pose_of(object, context.atlas));
     } else {
       const std::string_view suffix = rule.footprint && shape != SceneGraph::none ? style.building_suffix : "";
       scene.nodes.push_back(
-          {fmt::format("object_{}{}", id_text(object), suffix), shape, pose_of(object, baking.atlas)});
+          {fmt::format("object_{}{}", id_text(object), suffix), shape, pose_of(object, context.atlas)});
     }
   }
   for (auto& [rule, poses] : instances)
     scene.nodes.push_back(
-        {scene_name("objects_" + baking.world.rules()[rule].name), shapes[rule], {}, std::move(poses)});
+        {scene_name("objects_" + context.world.rules()[rule].name), shapes[rule], {}, std::move(poses)});
   return {};
 }
 

@@ -1,21 +1,22 @@
 #pragma once
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 #include "io/scene_graph.hpp"
 
 namespace knoll {
 
-/// With its finishes. `parts` are the model's own, or its distant ones.
+/// Adds a model's shape and materials, and returns the shape's index, or `SceneGraph::none` if there are no parts.
+/// `parts` are the model's full parts or its distant ones.
 Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vector<ModelPart>& parts);
 
 struct ObjectStyle {
   bool is_instanced = false;  ///< Else each is a plain node, which every importer understands.
   bool is_distant = false;
-  std::string_view building_suffix = {};  ///< For the names of those with a footprint.
+  std::string_view building_suffix = {};  ///< Appended to the node names of objects with a footprint.
 };
 
-/// The objects of one rule share a shape.
-Status add_objects(SceneGraph& scene, const Baking& baking, const ObjectStyle& style);
+/// Adds nodes for the bake's objects. The objects of one rule share a shape.
+Status add_objects(SceneGraph& scene, const BakeContext& context, const ObjectStyle& style);
 
 /// Relative to the origin of the atlas.
 inline SceneGraph::Pose pose_of(const Object& object, const Atlas& atlas) {

@@ -10,6 +10,7 @@
 #include "bake/scene/ground_scene.hpp"
 #include "bake/scene/objects.hpp"
 #include "bake/scene/scene_objects.hpp"
+#include "base/assert.hpp"
 
 namespace knoll {
 namespace {
@@ -28,7 +29,10 @@ struct Bounds {
   }
 };
 
+/// An eight-sided prism as tall as the model. Its outline encloses only the vertices in the lowest twentieth of the
+/// height above the ground, so that a tree's collider fits its trunk and not its crown.
 Mesh prism_for(const Model& model) {
+  KNOLL_ASSERT(!model.parts.empty());
   Bounds bounds;
   for (const ModelPart& part : model.parts) bounds.add(part.mesh);
   const float floor = std::clamp(0.0F, bounds.low.y, bounds.high.y);
@@ -75,30 +79,30 @@ SceneGraph::Shape collider_for(const ObjectRule& rule) {
   return shape;
 }
 
-void add_colliders(SceneGraph& scene, const Baking& baking, bool with_buildings, std::string_view suffix) {
+void add_colliders(SceneGraph& scene, const BakeContext& context, bool with_buildings, std::string_view suffix) {
   std::map<std::uint32_t, int> shapes;
-  for (const Object& object : baking.objects) {
-    const ObjectRule& rule = baking.world.rules()[object.rule];
+  for (const Object& object : context.objects) {
+    const ObjectRule& rule = context.world.rules()[object.rule];
     if (rule.model.parts.empty() || (rule.footprint && !with_buildings)) continue;
     if (!shapes.contains(object.rule)) shapes[object.rule] = scene.add(collider_for(rule));
     scene.nodes.push_back(
-        {fmt::format("collider_{}{}", id_text(object), suffix), shapes[object.rule], pose_of(object, baking.atlas)});
+        {fmt::format("collider_{}{}", id_text(object), suffix), shapes[object.rule], pose_of(object, context.atlas)});
   }
 }
 
 }  // namespace
 
-SceneGraph collision_scene(const SceneGraph& ground, const Baking& baking) {
+SceneGraph collision_scene(const SceneGraph& ground, const BakeContext& context) {
   SceneGraph scene;
   for (const SceneGraph::Node& node : ground.nodes) {
     if (is_ground(node)) scene.add_node(node.name, bare(ground.shape_of(node).parts[0].geometry->mesh));
   }
-  add_colliders(scene, baking, true, "");
+  add_colliders(scene, context, true, "");
   return scene;
 }
 
-void add_prisms(SceneGraph& scene, const Baking& baking, std::string_view suffix) {
-  add_colliders(scene, baking, false, suffix);
+void add_prisms(SceneGraph& scene, const BakeContext& context, std::string_view suffix) {
+  add_colliders(scene, context, false, suffix);
 }
 
 Mesh plinth_for(std::span<const Mesh* const> pieces) {

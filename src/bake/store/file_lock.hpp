@@ -5,8 +5,8 @@
 
 namespace knoll {
 
-/// Keeps other bakes off a folder, or off whatever a file stands for; a missing file is made. It ends with the process.
-/// Where the system has no such locks it does nothing.
+/// An exclusive advisory lock (flock) on a folder or a file. A missing file is created. The system releases the lock if
+/// the process dies. On Windows this class does nothing.
 class FileLock {
  public:
   enum class Wait : std::uint8_t { no, yes };
@@ -16,7 +16,7 @@ class FileLock {
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
 
-  /// Whether another holds it.
+  /// Whether the lock was not taken because another owner holds it.
   [[nodiscard]] bool is_refused() const { return is_refused_; }
 
  private:

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bake/store/listing.hpp"
+#include "base/assert.hpp"
 #include "io/files.hpp"
 
 namespace knoll {
@@ -59,6 +60,7 @@ Status OutputFolder::check(const std::vector<std::string>& names, bool force) co
 }
 
 Status OutputFolder::open(const std::vector<std::string>& names, bool force) {
+  KNOLL_ASSERT(!owns_draft_);
   force_ = force;
   std::error_code error;
   made_folder_ = fs::create_directories(folder_, error);
@@ -79,6 +81,7 @@ Status OutputFolder::open(const std::vector<std::string>& names, bool force) {
 }
 
 std::vector<std::string> OutputFolder::drafted() const {
+  KNOLL_ASSERT(owns_draft_);
   const fs::path root = draft_ / "new";
   std::vector<std::string> names;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
@@ -89,10 +92,12 @@ std::vector<std::string> OutputFolder::drafted() const {
 }
 
 Status OutputFolder::commit(const std::string& manifest) {
+  KNOLL_ASSERT(owns_draft_);
   std::vector<std::string> names = drafted();
   if (Status status = check(names, force_); !status) return status;
   std::vector<std::string> stale = files_of_bake(folder_);
-  // With a second link to each earlier file, a rename has nothing to free and takes microseconds, and can be undone.
+  // Hard-link each file that is about to be replaced into the draft. The renames then free no disk blocks, so they take
+  // microseconds, and `roll_back` can undo them. The file "moves" is the journal of those renames.
   std::error_code error;
   std::string moves;
   for (const std::string& name : names) {
@@ -121,6 +126,7 @@ Status OutputFolder::commit(const std::string& manifest) {
 
 void OutputFolder::roll_back() const {
   std::error_code ignored;
+  // The manifest moves last, so a commit is incomplete only while the manifest is still in the draft.
   if (!fs::exists(draft_of(manifest_name), ignored)) return;
   const std::string moves = read_file(draft_ / "moves", std::size_t{1} << 20U).value_or("");
   const std::set<std::string> earlier = set_of(files_of_bake(folder_));
@@ -133,7 +139,7 @@ void OutputFolder::roll_back() const {
 }
 
 void OutputFolder::drop_draft() const {
-  // First what would make a half-removed draft look like a half-done commit.
+  // Remove the journal first. Otherwise, after a kill, a half-removed draft would look like a half-done commit.
   std::error_code ignored;
   if (!fs::is_symlink(draft_, ignored)) fs::remove(draft_ / "moves", ignored);
   fs::remove_all(draft_, ignored);

@@ -22,14 +22,16 @@ class OutputFolder {
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
 
-  /// Checks that these files and a manifest can be written without replacing a stranger's, unless `force`.
+  /// Checks that these files and a manifest can be written. Unless `force`, it fails if that would replace a file that
+  /// is not from an earlier bake.
   [[nodiscard]] Status check(const std::vector<std::string>& names, bool force) const;
-  /// Checks them, and makes the draft.
+  /// Locks the folder, rolls back any interrupted commit, runs `check`, and creates the draft folder.
   Status open(const std::vector<std::string>& names, bool force);
   [[nodiscard]] std::filesystem::path draft_of(std::string_view name) const { return draft_ / "new" / name; }
   /// The files that are in the draft, sorted.
   [[nodiscard]] std::vector<std::string> drafted() const;
-  /// Moves them into place, then the manifest, and removes the earlier bake's files that this does not list.
+  /// Moves the drafted files into place, then the manifest. Then removes the files of the earlier bake that the new
+  /// manifest does not list.
   Status commit(const std::string& manifest);
 
  private:

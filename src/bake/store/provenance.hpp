@@ -8,12 +8,13 @@
 
 namespace knoll {
 
-/// One number for all that a world is made from. Unlike the world's hash, which samples it, any edit changes this.
+/// A hash of a world's inputs: its recipe and every file that it loads. Any edit changes it, whereas the world's own
+/// hash only samples the generated world.
 class Provenance {
  public:
   explicit Provenance(std::string_view recipe);
 
-  /// The same loader, except that all it loads counts. Compile the world with it.
+  /// Wraps a loader so that everything it loads is added to the hash. Compile the world with the result.
   [[nodiscard]] Loader watching(const Loader& loader) const;
   [[nodiscard]] std::uint64_t value() const { return *sum_; }
 

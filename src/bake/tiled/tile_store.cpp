@@ -13,10 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The lowest and highest heights, and a check on them.
-using Note = std::array<std::uint64_t, 3>;
+/// The bits of a tile's lowest and highest heights, and a checksum that detects a partly written file.
+using HeightRecord = std::array<std::uint64_t, 3>;
 
-Note note_of(const Range& heights) {
+HeightRecord record_of(const Range& heights) {
   const auto low = std::bit_cast<std::uint64_t>(heights.low);
   const auto high = std::bit_cast<std::uint64_t>(heights.high);
   return {low, high, Random{low}.with(high).bits};
@@ -41,9 +41,10 @@ TileStore::TileStore(fs::path folder, std::string bake, const TiledAtlas& tiles,
 }
 
 Status TileStore::check(const std::vector<OutputFile>& shared) const {
-  // Shared files with no manifest yet are ours while a shard is putting them in place, or was killed at that.
+  // Shared files that no manifest lists yet still belong to this bake if another shard is moving them into place, or
+  // was killed while doing so.
   std::error_code ignored;
-  const auto is_finishing = [&] { return fs::exists(hidden_ / "lock", ignored) || whole_in(folder_); };
+  const auto is_finishing = [&] { return fs::exists(hidden_ / "lock", ignored) || complete_bake_in(folder_); };
   const Status status = OutputFolder(folder_).check(names_of(shared), force_);
   return status || is_finishing() ? Status() : status;
 }
@@ -59,7 +60,7 @@ fs::path TileStore::folder_for(std::size_t tile) const {
   return (is_occupied_ ? hidden_ : folder_) / tiles_.name(tile);
 }
 
-std::optional<Listing> TileStore::whole_in(const fs::path& folder) const {
+std::optional<Listing> TileStore::complete_bake_in(const fs::path& folder) const {
   std::optional<Listing> listing = read_listing(folder);
   std::error_code ignored;
   const auto is_there = [&](const std::string& name) { return fs::exists(folder / name, ignored); };
@@ -67,9 +68,9 @@ std::optional<Listing> TileStore::whole_in(const fs::path& folder) const {
 }
 
 std::optional<Listing> TileStore::done(std::size_t tile) const {
-  // In the order in which a tile moves.
-  const std::optional<Listing> waiting = whole_in(hidden_ / tiles_.name(tile));
-  return waiting ? waiting : whole_in(folder_ / tiles_.name(tile));
+  // Look in the hidden folder first. Tiles move from there into place, so one that moves meanwhile is still found.
+  const std::optional<Listing> waiting = complete_bake_in(hidden_ / tiles_.name(tile));
+  return waiting ? waiting : complete_bake_in(folder_ / tiles_.name(tile));
 }
 
 bool TileStore::is_done(std::size_t tile) const { return done(tile).has_value(); }
@@ -81,32 +82,32 @@ std::optional<Range> TileStore::heights_of_done() const {
   return {};
 }
 
-void TileStore::note_heights(std::size_t tile, const Range& heights) const {
-  const auto bytes = std::bit_cast<std::array<char, sizeof(Note)>>(note_of(heights));
+void TileStore::cache_heights(std::size_t tile, const Range& heights) const {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(HeightRecord)>>(record_of(heights));
   std::ofstream(hidden_ / (tiles_.name(tile) + ".heights"), std::ios::binary).write(bytes.data(), bytes.size());
 }
 
-std::optional<Range> TileStore::noted_heights(std::size_t tile) const {
-  std::array<char, sizeof(Note)> bytes{};
+std::optional<Range> TileStore::cached_heights(std::size_t tile) const {
+  std::array<char, sizeof(HeightRecord)> bytes{};
   std::ifstream(hidden_ / (tiles_.name(tile) + ".heights"), std::ios::binary).read(bytes.data(), bytes.size());
-  const auto note = std::bit_cast<Note>(bytes);
-  const Range heights{std::bit_cast<double>(note[0]), std::bit_cast<double>(note[1])};
-  return note == note_of(heights) ? std::optional(heights) : std::nullopt;
+  const auto record = std::bit_cast<HeightRecord>(bytes);
+  const Range heights{std::bit_cast<double>(record[0]), std::bit_cast<double>(record[1])};
+  return record == record_of(heights) ? std::optional(heights) : std::nullopt;
 }
 
 Result<Listing> TileStore::put_in_place(std::size_t tile) const {
   const fs::path place = folder_ / tiles_.name(tile);
   std::error_code error;
-  if (const std::optional<Listing> listing = whole_in(place)) {
+  if (const std::optional<Listing> listing = complete_bake_in(place)) {
     fs::remove_all(place / ".knoll-draft", error);  // Left if a shard was killed just after its commit.
     return *listing;
   }
   const fs::path waiting = hidden_ / tiles_.name(tile);
-  const std::optional<Listing> listing = whole_in(waiting);
+  const std::optional<Listing> listing = complete_bake_in(waiting);
   if (!listing) return file_failure("read", place, std::make_error_code(std::errc::no_such_file_or_directory));
   OutputFolder folder(place);
   if (const Status status = folder.open(listing->files, force_); !status) return failure(status);
-  // The waiting tile stays whole until the new one is, in case of a kill.
+  // Link or copy rather than move, so that the hidden tile stays complete if the process is killed.
   for (const std::string& name : listing->files) {
     fs::create_hard_link(waiting / name, folder.draft_of(name), error);
     if (error) fs::copy_file(waiting / name, folder.draft_of(name), error);
@@ -134,7 +135,8 @@ Status TileStore::write_manifest(const std::vector<OutputFile>& shared, const De
   return folder.commit(describe(heights, files));
 }
 
-/// Those of a bake that was never finished are in no manifest but their own.
+/// Removes the tiles of other bakes. If such a bake never finished, no top-level manifest lists its tiles, so they are
+/// found by their own manifests.
 void TileStore::remove_other_tiles() const {
   std::vector<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
@@ -148,10 +150,10 @@ void TileStore::remove_other_tiles() const {
 }
 
 Result<Listing> TileStore::finish(const std::vector<OutputFile>& shared, const Describe& describe) const {
-  // If another shard finishes and removes the lock's file meanwhile, its manifest is there to be found.
+  // Another shard may finish and remove the lock file meanwhile. That is harmless, since its manifest is found below.
   static_cast<void>(open());
   const FileLock lock(hidden_ / "lock", FileLock::Wait::yes);
-  if (!whole_in(folder_)) {
+  if (!complete_bake_in(folder_)) {
     if (const Status status = write_manifest(shared, describe); !status) return failure(status);
   }
   std::error_code ignored;

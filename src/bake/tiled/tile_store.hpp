@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 #include "bake/store/listing.hpp"
 #include "bake/tiled/tiling.hpp"
 
@@ -8,8 +8,8 @@ namespace knoll {
 
 /// The folder of a tiled bake, which any number of processes share.
 ///
-/// Tiles go straight into place, unless another finished bake is there. Then they wait in a hidden folder, which also
-/// holds the notes of heights, until all are done.
+/// Tiles are written straight into place, unless the folder holds a different finished bake. In that case they wait in
+/// a hidden folder until all are done. The hidden folder also caches each tile's measured range of heights.
 class TileStore {
  public:
   TileStore(std::filesystem::path folder, std::string bake, const TiledAtlas& tiles, bool force);
@@ -23,17 +23,18 @@ class TileStore {
   /// The range that all tiles share, if one of them is done.
   [[nodiscard]] std::optional<Range> heights_of_done() const;
 
-  /// A note that is lost or torn only means measuring again.
-  void note_heights(std::size_t tile, const Range& heights) const;
-  [[nodiscard]] std::optional<Range> noted_heights(std::size_t tile) const;
+  /// Caches a tile's range of heights for other shards. If the file is lost or incomplete, the tile is measured again.
+  void cache_heights(std::size_t tile, const Range& heights) const;
+  [[nodiscard]] std::optional<Range> cached_heights(std::size_t tile) const;
 
   using Describe = std::function<std::string(const Range& heights, const std::vector<std::string>& files)>;
-  /// Once all tiles are done: puts them in place, and writes the shared files and the manifest, unless another has.
+  /// Call when all tiles are done. Puts them in place and writes the shared files and the manifest, unless another
+  /// process already has. `describe` returns the manifest's text.
   [[nodiscard]] Result<Listing> finish(const std::vector<OutputFile>& shared, const Describe& describe) const;
 
  private:
   /// The manifest in a folder, if it is of this bake and all its files are there.
-  [[nodiscard]] std::optional<Listing> whole_in(const std::filesystem::path& folder) const;
+  [[nodiscard]] std::optional<Listing> complete_bake_in(const std::filesystem::path& folder) const;
   [[nodiscard]] std::optional<Listing> done(std::size_t tile) const;
   [[nodiscard]] Result<Listing> put_in_place(std::size_t tile) const;
   [[nodiscard]] Status write_manifest(const std::vector<OutputFile>& shared, const Describe& describe) const;

@@ -14,6 +14,7 @@
 #include "bake/store/memory.hpp"
 #include "bake/tiled/tile_store.hpp"
 #include "bake/tiled/tiling.hpp"
+#include "base/assert.hpp"
 #include "base/hash.hpp"
 
 namespace knoll {
@@ -21,8 +22,9 @@ namespace {
 
 using Tiles = std::vector<std::size_t>;
 
-/// Stands for all that decides the bytes of the files. The world's hash covers changes in Knoll itself.
+/// A hash of everything that determines the bytes of the files. The world's hash covers changes in Knoll itself.
 std::string bake_id(const BakeOptions& options, const Atlas& whole, std::uint64_t world_hash) {
+  KNOLL_ASSERT(options.provenance.has_value() && options.tile.has_value());
   std::vector<std::string> parts = options.only;
   std::ranges::sort(parts);
   const std::string text = fmt::format(
@@ -43,6 +45,7 @@ class TiledBake {
 
   Result<Baked> run() {
     const BakeOptions& options = whole_.options;
+    KNOLL_ASSERT(options.shard.index < options.shard.count);
     baked_.tiles = tiles_.size();
     Tiles pending;
     for (std::size_t tile = options.shard.index; tile < tiles_.size(); tile += options.shard.count) {
@@ -64,18 +67,18 @@ class TiledBake {
   }
 
  private:
-  using TileJob = std::function<Status(std::size_t tile, Baking& baking)>;
+  using TileJob = std::function<Status(std::size_t tile, BakeContext& context)>;
 
   Status with_tile(std::size_t tile, const Jobs& jobs, const TileJob& job) const {
     return tiles_.atlas(tile).and_then([&](Atlas atlas) {
-      Baking baking{.world = whole_.world,
-                    .options = whole_.options,
-                    .jobs = jobs,
-                    .atlas = std::move(atlas),
-                    .tile = TilePlace{id_, tiles_.whole(), tile % tiles_.columns(), tile / tiles_.columns()},
-                    .materials = whole_.materials,
-                    .heights = whole_.heights};
-      return job(tile, baking);
+      BakeContext context{.world = whole_.world,
+                          .options = whole_.options,
+                          .jobs = jobs,
+                          .atlas = std::move(atlas),
+                          .tile = TilePlace{id_, tiles_.whole(), tile % tiles_.columns(), tile / tiles_.columns()},
+                          .materials = whole_.materials,
+                          .heights = whole_.heights};
+      return job(tile, context);
     });
   }
 
@@ -83,15 +86,15 @@ class TiledBake {
   Status choose_workers(const Tiles& pending) {
     const int asked = whole_.jobs.threads;
     threads_ = asked > 0 ? static_cast<unsigned>(asked) : std::max(std::thread::hardware_concurrency(), 1U);
-    return with_tile(0, whole_.jobs, [&](std::size_t /*tile*/, const Baking& baking) {
-      return memory_for(baking).map([&](double bytes) {
+    return with_tile(0, whole_.jobs, [&](std::size_t /*tile*/, const BakeContext& context) {
+      return memory_for(context).map([&](double bytes) {
         const double fitting = whole_.options.max_memory.value_or(available_memory()) / bytes;
         workers_ = static_cast<std::size_t>(std::min(fitting, static_cast<double>(std::min(threads_, pending.size()))));
       });
     });
   }
 
-  /// The first fault, or a cancel, stops all.
+  /// Runs `job` on the tiles in parallel. The first failure, or a cancellation, stops all the workers.
   Status for_tiles(std::string_view stage, const Tiles& tiles, const TileJob& job) {
     std::atomic<std::size_t> done = 0;
     Status status;
@@ -113,7 +116,8 @@ class TiledBake {
     return status;
   }
 
-  /// All tiles share one range, so each is measured first. A shard measures its own, and then any that no other has.
+  /// Finds the range of heights that all tiles share, which must be known before any is written. A shard measures its
+  /// own tiles first, and then those that no other shard has measured yet.
   Status find_heights(const Tiles& pending) {
     if (const std::optional<Range> known = store_.heights_of_done()) {
       whole_.heights = *known;
@@ -122,7 +126,8 @@ class TiledBake {
     const Shard& shard = whole_.options.shard;
     Tiles order = pending;
     order.reserve(tiles_.size());
-    // Backward, to meet the owners coming the other way, and starting where other helpers do not.
+    // Take other shards' tiles in reverse, since their owners work forward. Each shard starts with a different owner,
+    // so that little is measured twice.
     for (std::size_t turn = 1; turn < std::min(shard.count, tiles_.size()); ++turn) {
       const std::size_t owner = (shard.index + turn) % std::min(shard.count, tiles_.size());
       for (std::size_t step = (tiles_.size() - 1 - owner) / shard.count + 1; step > 0; --step)
@@ -130,10 +135,10 @@ class TiledBake {
     }
     Range all = no_heights;
     return for_tiles("Measuring", order,
-                     [&](std::size_t tile, const Baking& baking) {
-                       const std::optional<Range> noted = store_.noted_heights(tile);
-                       return (noted ? *noted : measure_heights(baking)).map([&](const Range& range) {
-                         if (!noted) store_.note_heights(tile, range);
+                     [&](std::size_t tile, const BakeContext& context) {
+                       const std::optional<Range> cached = store_.cached_heights(tile);
+                       return (cached ? *cached : measure_heights(context)).map([&](const Range& range) {
+                         if (!cached) store_.cache_heights(tile, range);
                          const std::scoped_lock lock(mutex_);
                          all = {std::min(all.low, range.low), std::max(all.high, range.high)};
                        });
@@ -143,9 +148,9 @@ class TiledBake {
 
   Status write_tiles(const Tiles& pending) {
     std::vector<Diagnostics> shortfalls(tiles_.size());
-    const Status status = for_tiles("Tiles", pending, [&](std::size_t tile, Baking& baking) {
-      return memory_for(baking)
-          .and_then([&](double /*bytes*/) { return bake_area(baking, store_.folder_for(tile)); })
+    const Status status = for_tiles("Tiles", pending, [&](std::size_t tile, BakeContext& context) {
+      return memory_for(context)
+          .and_then([&](double /*bytes*/) { return bake_area(context, store_.folder_for(tile)); })
           .map([&](Baked baked) { shortfalls[tile] = std::move(baked.shortfalls); });
     });
     for (const Diagnostics& own : shortfalls) baked_.shortfalls.insert(baked_.shortfalls.end(), own.begin(), own.end());
@@ -167,7 +172,7 @@ class TiledBake {
     });
   }
 
-  Baking whole_;
+  BakeContext whole_;
   const TiledAtlas& tiles_;
   std::string id_;
   TileStore store_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "world/heights/height_ground.hpp"
 
@@ -36,6 +37,7 @@ Result<DVec2> cells_of(const Domain& domain, const BakeOptions& options, const A
 
 Result<TiledAtlas> TiledAtlas::make(const World& world, const BakeOptions& options) {
   if (!world.abilities().has_maps) return failure("only a height field can be baked as tiles", "leave out --tile");
+  KNOLL_ASSERT(options.tile.has_value());
   const std::size_t side = *options.tile;
   if (side < 1 || side >= most_samples)
     return failure(fmt::format("a tile cannot have {} cells a side", side),
@@ -57,10 +59,12 @@ Result<TiledAtlas> TiledAtlas::make(const World& world, const BakeOptions& optio
 }
 
 std::string TiledAtlas::name(std::size_t tile) const {
+  KNOLL_ASSERT(tile < size());
   return fmt::format("tile_{}_{}", tile % columns(), tile / columns());
 }
 
 Result<Atlas> TiledAtlas::atlas(std::size_t tile) const {
+  KNOLL_ASSERT(tile < size());
   const Sheet& map = whole_.map;
   const std::size_t column = tile % columns() * cells_;
   const std::size_t row = tile / columns() * cells_;

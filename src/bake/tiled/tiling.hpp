@@ -11,14 +11,14 @@ class TiledAtlas {
 
   static Result<TiledAtlas> make(const World& world, const BakeOptions& options);
 
-  /// Nothing may sample all of it at once.
+  /// The atlas of the entire area. It may be far too large to sample at once.
   [[nodiscard]] const Atlas& whole() const { return whole_; }
   [[nodiscard]] std::size_t columns() const { return (whole_.map.width - 2) / cells_ + 1; }
   [[nodiscard]] std::size_t rows() const { return (whole_.map.rows - 2) / cells_ + 1; }
   [[nodiscard]] std::size_t size() const { return columns() * rows(); }
   /// The name of a tile's folder.
   [[nodiscard]] std::string name(std::size_t tile) const;
-  /// Its samples are those of the whole, to the bit.
+  /// The atlas of one tile. Its samples equal those of `whole()` bit for bit.
   [[nodiscard]] Result<Atlas> atlas(std::size_t tile) const;
 
  private:

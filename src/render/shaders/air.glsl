@@ -11,10 +11,11 @@ uniform float u_twilight;     // How far below the horizon the sun still lights 
 uniform int u_air_steps;
 uniform vec4 u_clouds;        // Cover; their level above the eye; 1 / their size; the stars' brightness.
 uniform vec3 u_cloud_offset;
-uniform vec4 u_nebula;        // One of its colours, the haze's being the other; its cover, which is 0 under air.
+uniform vec4 u_nebula;        // rgb: one of its two colours (the other is the haze's); a: its cover, 0 if there is air.
 uniform int u_is_in_space;
 
-// What is left of sunlight that comes in at a sine of `elevation`, under a share `overhead` of the air.
+// The transmittance of sunlight. `elevation` is the sine of the sun's elevation, and `overhead` the fraction of the
+// atmosphere that lies above the point.
 vec3 sun_tint(float elevation, float overhead) {
   float path = 1.0 / (max(elevation, 0.0) + 0.045) + 70.0 * max(-elevation, 0.0) - 0.95;
   return exp(-vec3(0.012, 0.04, 0.072) * (path * overhead * u_reddening));
@@ -32,12 +33,13 @@ float mean_density(float from, float to) {
   return exp(-low) * (1.0 - exp(-span)) / span;
 }
 
+// The effect of the atmosphere along a ray: `light` is the in-scattered light, and `clarity` the transmittance.
 struct Veil {
   vec3 light;
   vec3 clarity;
 };
 
-// Along a stretch of the ray from `origin`.
+// Integrates scattering along the ray from `origin`, between the distances stretch.x and stretch.y.
 Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps, float share_of_air) {
   Veil veil = Veil(vec3(0.0), vec3(1.0));
   float toward = dot(ray, u_sun);
@@ -48,7 +50,7 @@ Veil veil_along(vec3 origin, vec3 ray, vec2 stretch, int steps, float share_of_a
   float from_height = u_air.x + rise_at(origin + ray * from);
   for (int i = 1; i <= steps; ++i) {
     float share = float(i) / float(steps);
-    // From within the air the nearest part matters most.
+    // When the ray starts inside the atmosphere, the steps are shorter near its start, which matters most.
     float to = mix(stretch.x, stretch.y, stretch.x > 0.0 ? share : share * share);
     float to_height = u_air.x + rise_at(origin + ray * to);
     float thickness = mean_density(from_height * u_air.y, to_height * u_air.y);
@@ -92,7 +94,7 @@ vec3 stars(vec3 ray) {
   return mix(vec3(1.0, 0.8, 0.62), vec3(0.7, 0.82, 1.0), shares.y) * brightness * exp(-dot(apart, apart) / (size * size));
 }
 
-// Lays the cloud deck over what is seen along a ray, if that is further off.
+// Blends the cloud layer over the colour `behind`, if the ray meets the clouds before `distance`.
 vec3 with_clouds(vec3 behind, vec3 ray, float distance) {
   vec2 under = stretch_below(ray, u_clouds.y);
   float reach = u_clouds.y > 0.0 ? under.y : under.x;

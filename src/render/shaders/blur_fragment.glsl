@@ -1,4 +1,4 @@
-// Averages a block of ambient occlusion without reaching across silhouettes.
+// A depth-aware 4 x 4 blur of the ambient occlusion, which does not reach across silhouettes.
 
 uniform highp usampler2D u_geometry;
 uniform sampler2D u_openness;

@@ -7,7 +7,8 @@ uniform mat3 u_rays;        // From (x, y, 1) on the screen, each -1 to 1, to a 
 uniform float u_pixel_angle;
 uniform highp sampler3D u_noise;
 
-// Always 0. A loop whose bound has this added is not unrolled, which would take a software driver many seconds.
+// Always 0. Adding it to a loop's bound stops the compiler from unrolling the loop, which would take a software driver
+// many seconds.
 uniform int u_rolled;
 
 const float FAR = 1e20;
@@ -23,7 +24,8 @@ float rise_at(vec3 p) {
   return twice / (1.0 + sqrt(max(1.0 + u_curvature * twice, 0.0)));
 }
 
-// Where a ray from the eye is below a level that lies `rise` above the eye. The end is before the start if nowhere.
+// The distances between which a ray from the eye is below a level `rise` metres above the eye. The level is a plane, or
+// a sphere on a planet. If the ray is never below it, the end is less than the start.
 vec2 stretch_below(vec3 ray, float rise) {
   float climb = dot(ray, u_up);
   float level = rise * (2.0 + u_curvature * rise);
@@ -41,7 +43,7 @@ vec4 noise_at(vec3 p) {
   return textureLod(u_noise, (floor(p) + f * f * (3.0 - 2.0 * f) + 0.5) / 32.0, 0.0) * 2.0 - 1.0;
 }
 
-// What light falls on.
+// A point to be shaded. `openness` is its ambient visibility (1 is unoccluded), and `glow` its emission.
 struct Surface {
   vec3 position;
   vec3 form;    // The mesh's normal.

@@ -1,6 +1,6 @@
-// What the high quality keeps for each pixel: the distance along the ray; the normal and tone; eight weights.
-// Distance 0 is the sky. An object has a negative distance, and its colour and glow in place of weights.
-// OpenGL ES 3.0 can draw into integer images but not into floating-point ones.
+// The G-buffer of the high quality. Each pixel has four words: x is the distance along the ray, y the normal and tone,
+// and z and w are eight material weights. A distance of 0 marks the sky. A negative distance marks an object, which has
+// its colour and glow in z. Values are packed into integers because OpenGL ES 3.0 cannot render to float textures.
 
 uint pack_bytes(vec4 shares) {
   uvec4 bytes = uvec4(clamp(shares, 0.0, 1.0) * 255.0 + 0.5) << uvec4(0, 8, 16, 24);
@@ -11,7 +11,7 @@ vec4 unpack_bytes(uint bits) { return vec4((uvec4(bits) >> uvec4(0, 8, 16, 24)) 
 
 vec2 fold(vec2 v) { return (1.0 - abs(v.yx)) * (step(0.0, v) * 2.0 - 1.0); }
 
-// A normal as a point on an unfolded octahedron, in 24 bits.
+// An octahedral encoding of the normal in the low 24 bits, and the tone in the high 8.
 uint pack_normal(vec3 n, float tone) {
   n /= abs(n.x) + abs(n.y) + abs(n.z);
   uvec2 bits = uvec2((n.z >= 0.0 ? n.xy : fold(n.xy)) * 2047.0 + 2047.5);

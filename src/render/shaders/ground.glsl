@@ -1,5 +1,5 @@
-// The ground's materials. Textures are projected along the world's axes, on level ground from above and on walls
-// from the side with altitude as their vertical, so that this is triplanar mapping wherever up may point.
+// The ground's materials, with triplanar mapping that works wherever up points. Level ground is projected along the
+// world axes nearest to up. Walls are projected from the side, with altitude as the texture's vertical.
 
 uniform highp sampler2DArray u_colors;  // Alpha is occlusion, which stands in for height.
 uniform highp sampler2DArray u_bumps;
@@ -26,7 +26,7 @@ struct Projection {
   float footprint;  // Texels that a pixel would cover if a texture were a metre across.
 };
 
-// 1 in the place of the greatest component.
+// The unit axis of the greatest component.
 vec3 greatest(vec3 v) { return v.x >= max(v.y, v.z) ? vec3(1, 0, 0) : (v.y >= v.z ? vec3(0, 1, 0) : vec3(0, 0, 1)); }
 
 Texel project(Projection at, int material, vec4 offset, float frequency, float layered) {
@@ -104,7 +104,7 @@ Surface ground(vec3 p, vec3 form, vec4 weights[MATERIALS / 4], float tone) {
     if (weight < 0.02) break;
     for (int i = 0; i < MATERIALS / 4; ++i) weights[i] *= vec4(notEqual(ivec4(0, 1, 2, 3) + 4 * i, ivec4(material)));
     Texel texel = material_at(at, material);
-    // Where materials meet, the high parts of each win.
+    // Height blending: where materials meet, the one whose texture is higher at this point wins.
     weight = (weight - 0.0199) * exp2(12.0 * (min(texel.color.a, 1.3) - 1.0));
     sum.color += weight * texel.color;
     sum.tilt += weight * texel.tilt;

@@ -5,8 +5,9 @@ CENTROID in vec4 v_weights[MATERIALS / 4];
 uniform vec3 u_levels;  // The eye's altitude; the sea's; 1 if there is a sea.
 uniform int u_is_wire;
 
-// On a planet flat triangles sag below the round ground, and from orbit a float cannot tell a coast from the sea.
-// So the point slides along its ray to its true altitude, and far enough from the sea's to stay on its own side.
+// On a planet, flat triangles sag below the curved ground, and from orbit a float is too coarse to tell the coast from
+// the sea. So the point is moved along its view ray to its true altitude, and kept far enough from sea level that
+// rounding cannot put it on the wrong side.
 vec3 position() {
   vec3 p = v_place.xyz;
   if (u_curvature == 0.0) return p;

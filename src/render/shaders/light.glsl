@@ -12,7 +12,7 @@ float sun_reaching(vec3 p, vec3 form) {
   float distance = length(p);
   int cascade = int(dot(step(u_cascade_ends, vec4(distance)), vec4(1.0)));
   if (cascade >= CASCADES) return 1.0;
-  // Stepping off the surface by a texel, and by the bulge that a cell's flat triangles miss, stops it shading itself.
+  // Normal offset bias against shadow acne: one texel, plus the bulge of the ground that a cell's flat triangles miss.
   float lift = 1.3 * u_cascade_texels[cascade] + 0.12 * distance * u_cell_angle;
   vec3 at = (u_cascades[cascade] * vec4(p + form * lift + u_sun * lift, 1.0)).xyz * 0.5 + 0.5;
   if (any(greaterThan(abs(at - 0.5), vec3(0.5)))) return 1.0;

@@ -1,4 +1,4 @@
-// The high quality's one pass of textures and light, which costs the same however small the triangles are.
+// The deferred pass that does all texturing and lighting. Its cost does not depend on the number of triangles.
 
 uniform highp usampler2D u_geometry;
 uniform highp usampler2D u_more_weights;

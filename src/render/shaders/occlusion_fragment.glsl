@@ -1,5 +1,5 @@
-// Ambient occlusion from the picture's own distances, from a few pixels out to a fifth of its height, so that it
-// sees across chunks. Each pixel of a block of 4 x 4 looks along other lines, and the blur joins them.
+// Screen-space ambient occlusion. The search runs from a few pixels out to a fifth of the picture's height, so it sees
+// across chunks. Each pixel of a 4 x 4 block searches in different directions, and the blur pass averages them.
 
 uniform highp usampler2D u_geometry;
 in vec2 v_screen;
@@ -29,7 +29,7 @@ void main() {
       float other_distance = abs(uintBitsToFloat(texelFetch(u_geometry, ivec2(clamp(other, vec2(0.0), size - 1.0)), 0).x));
       vec3 apart = ray_through(other, size) * other_distance - p;
       float gap = length(apart) + 1e-6;
-      // What stands far in front hides the point from the eye, not from the sky.
+      // Geometry far in front of the point hides it from the eye but not from the sky, so it counts for less.
       float trust = saturate(1.6 - gap / (5.0 * radius * u_pixel_angle * distance));
       if (other_distance > 0.0 && other == clamp(other, vec2(0.0), size)) horizon = max(horizon, dot(normal, apart) / gap * trust);
       radius *= 2.15;

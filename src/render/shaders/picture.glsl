@@ -1,8 +1,9 @@
-// From a surface, or from nothing, to the colour of a pixel.
+// The final colour of a pixel: water, atmosphere and clouds over a lit surface or the sky, and then tone mapping.
 
 uniform vec3 u_grade;       // Exposure; saturation; 1 for filmic tone mapping.
 uniform vec4 u_background;  // Replaces the sky if its alpha is 1.
 
+// Applies exposure, saturation and tone mapping to linear light, and encodes it as dithered sRGB.
 vec4 develop(vec3 light) {
   light = max(mix(vec3(luminance(light)), light, u_grade.y) * u_grade.x, 0.0);
   if (u_grade.z > 0.0) {

@@ -1,7 +1,8 @@
-// What water mirrors of the picture itself: the ray is followed over the geometry buffer, and what it meets is lit
-// with its materials' mean colours.
+// Screen-space reflections for water. The reflected ray is marched over the G-buffer, and the point that it hits is lit
+// with the mean colours of its materials.
 
-// The geometry that hides a point, and how far in front of it that lies. Negative if nothing does.
+// Returns how far `p` lies behind the G-buffer's surface, or a negative number if nothing hides it. Also gives the
+// G-buffer's texel and the screen position there.
 float hidden_by(vec3 p, out uvec4 geometry, out vec2 screen) {
   float ahead = dot(p, u_rays[2]);
   screen = vec2(dot(p, u_rays[0]) / dot(u_rays[0], u_rays[0]), dot(p, u_rays[1]) / dot(u_rays[1], u_rays[1])) / ahead;

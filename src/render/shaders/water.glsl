@@ -1,5 +1,5 @@
-// The sea is a level, met exactly by each ray, so it never fights with the ground for a pixel. Rivers and lakes are
-// meshes. Both are shaded here.
+// The sea has no mesh: each ray is intersected with sea level analytically, so there is no z-fighting with the ground.
+// Rivers and lakes are meshes. Both kinds of water are shaded here.
 
 uniform vec3 u_sea;  // 1 if there is one; its level above the eye; how deep one sees into it.
 uniform vec3 u_sea_color;
@@ -28,7 +28,7 @@ Water fresh_water(vec3 ray, float distance, vec3 normal) {
 
 float clarity_of(Water water) { return 1.0 / mix(1.0 / u_sea.z, 1.0 / u_river.w, water.inland); }
 
-// The light of the land that a ray from the water meets, and how much of the sky it hides.
+// The reflection of the land along a ray from the water: rgb is its light, and alpha how much of the sky it hides.
 #ifdef DEFERRED
 vec4 mirrored(vec3 origin, vec3 ray);
 #else

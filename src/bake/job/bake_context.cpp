@@ -1,4 +1,4 @@
-#include "bake/job/baking.hpp"
+#include "bake/job/bake_context.hpp"
 
 #include <algorithm>
 
@@ -17,8 +17,8 @@ bool has_triangles(const BakeOptions& options) {
 
 }  // namespace
 
-bool Baking::wants(std::string_view part) const { return is_wanted(options, part); }
-bool Baking::wants_triangles() const { return has_triangles(options); }
+bool BakeContext::wants(std::string_view part) const { return is_wanted(options, part); }
+bool BakeContext::wants_triangles() const { return has_triangles(options); }
 
 std::vector<Material> materials_for(const World& world, const BakeOptions& options) {
   const bool has_layers = options.target != Target::gltf && is_wanted(options, "splat");

@@ -12,43 +12,47 @@ namespace knoll {
 
 /// Where an area lies in a tiled bake.
 struct TilePlace {
-  std::string bake;  ///< The same text in all tiles of one bake.
+  std::string bake;  ///< The bake's id, which all its tiles share.
   const Atlas& whole;
   std::size_t column = 0;
   std::size_t row = 0;
 };
 
-/// The members from `heights` on are filled in before the files that need them are written.
-struct Baking {
+/// Everything that the files of one area or tile are made from. The members from `heights` on are filled in as the bake
+/// proceeds, before the files that need them are written.
+struct BakeContext {
   const World& world;
   const BakeOptions& options;
   const Jobs& jobs;
   Atlas atlas;
   std::optional<TilePlace> tile = {};
   std::vector<Material> materials = {};  ///< See `materials_for`.
-  Range heights = no_heights;            ///< Of all its images of heights, and for a tile of all other tiles' too.
+  Range heights = no_heights;            ///< Over all heightmaps, including those of other tiles.
   std::vector<Object> objects = {};
   Diagnostics shortfalls = {};
 
   [[nodiscard]] bool wants(std::string_view part) const;
   /// Whether any file needs the ground's triangles.
   [[nodiscard]] bool wants_triangles() const;
-  /// What an engine's files are measured from: the origin of the whole bake.
+  /// The origin of the whole bake, to which positions in an engine's files are relative.
   [[nodiscard]] const DVec3& anchor() const { return tile ? tile->whole.origin : atlas.origin; }
 };
 
-/// Empty if no file needs them, since their textures take a while to make.
+/// The world's materials, or none if no file needs them, since their textures are slow to generate.
 std::vector<Material> materials_for(const World& world, const BakeOptions& options);
 
 struct OutputFile {
   std::string name;
-  /// It makes no file if there turns out to be nothing to put in one. Others that it makes beside it count too.
+  /// Writes the file at the given path, or nothing if it would be empty. Any other files that it writes beside that
+  /// path also become part of the bake.
   std::function<Status(const std::filesystem::path&)> write;
 };
 
+/// A file whose bytes `encode` returns.
 OutputFile encoded(std::string name, std::function<Result<std::string>()> encode);
 
-/// The files are listed first, so that the folder can be checked, and read what is made later.
+/// The plan of a bake. Files are listed before any work is done, so that the output folder can be checked first. Their
+/// `write` functions hold references to data that is generated later.
 struct FileList {
   struct Sampling {
     Sheet sheet;
@@ -57,9 +61,9 @@ struct FileList {
     Maps maps = {};
   };
 
-  std::vector<OutputFile> scene;   ///< Written in order, while there are objects.
-  std::deque<Sampling> samplings;  ///< Made next. The first is of the atlas's map.
-  std::vector<OutputFile> images;  ///< Then written side by side.
+  std::vector<OutputFile> scene;   ///< Written first, in order, while the objects are in memory.
+  std::deque<Sampling> samplings;  ///< Sampled next, the atlas's map first. A deque keeps references valid.
+  std::vector<OutputFile> images;  ///< Written last, in parallel.
 };
 
 }  // namespace knoll
