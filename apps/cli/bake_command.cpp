@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bake/store/provenance.hpp"
+#include "base/assert.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "launcher.hpp"
@@ -12,6 +13,7 @@
 namespace knoll::cli {
 namespace {
 
+/// Shortens a long list of shortfall warnings, and ends it with a count of those that were left out.
 Diagnostics first_few(Diagnostics shortfalls) {
   constexpr std::size_t most = 6;
   if (shortfalls.size() <= most) return shortfalls;
@@ -41,14 +43,15 @@ std::string summary_of(const Baked& baked, const Options& options) {
 
 void report(const Baked& baked, const Options& options) {
   print_faults(options, first_few(baked.shortfalls));
-  // With --json a finished bake prints its manifest, just as the file has it.
+  // With --json, a finished bake prints its manifest exactly as it stands in world.json.
   if (options.json && !baked.manifest.empty()) return print_result({}, baked.manifest, {});
   print_remark(
       options, summary_of(baked, options),
       {{"finished", false}, {"tiles", baked.tiles}, {"written", baked.tiles_written}, {"found", baked.tiles_found}});
 }
 
-/// A large map takes long to compile, so a bake of it that is past a limit is refused first, from a draft.
+/// Checks the bake's limits against a quick draft, so that an oversized bake of a large map is refused before the slow
+/// full compile.
 Status check_early(const Source& source, const Options& options) {
   constexpr double most_quick_cells = 1024;
   if (options.bake.tile) return {};
@@ -61,7 +64,7 @@ Status check_early(const Source& source, const Options& options) {
   CompileOptions quick = compile_options(options);
   quick.is_draft = true;
   const Result<World> draft = World::compile(source.recipe, source.loader, quick);
-  // The recipe's own faults are left to the true compile, whose figures are right.
+  // Faults in the recipe are left for the full compile to report, because a draft's figures are only approximate.
   return draft ? check_bake(*draft, options.bake, quick.jobs) : Status();
 }
 
@@ -71,6 +74,7 @@ Status bake_files(const Options& options) {
   BakeOptions wanted = options.bake;
   wanted.folder = options.output;
   const Shard shard = options.shard.value_or(launched_shard().value_or(Shard{}));
+  KNOLL_ASSERT(shard.index < shard.count);
   if (wanted.tile) {
     wanted.shard = shard;
   } else if (shard.index > 0) {

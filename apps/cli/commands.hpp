@@ -25,7 +25,7 @@ Status bake_files(const Options& options);
 Status print_manual(const Options& options);
 Status print_completion(const Options& options);
 
-// In edit_command.cpp. It returns only if the editor cannot be run.
+// In edit_command.cpp. It replaces this process with the editor, so it returns only if the editor cannot be run.
 Status open_editor(const Options& options);
 
 }  // namespace knoll::cli

@@ -23,7 +23,7 @@ extern "C" void on_interrupt(int signal) {
   static_cast<void>(std::signal(signal, SIG_DFL));
 }
 
-/// A closed pipe is found once, when the program ends.
+/// Ignores write errors. `run_command` checks standard output once, after the command has finished.
 void put(std::FILE* stream, std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
 }
@@ -43,7 +43,8 @@ void catch_interrupts() {
   static_cast<void>(std::signal(SIGINT, on_interrupt));
   static_cast<void>(std::signal(SIGTERM, on_interrupt));
 #ifdef SIGXFSZ
-  // So that a write to a closed pipe, or past the limit of a file's size, is an error and not the end of the program.
+  // With these signals ignored, a write to a closed pipe or past the file size limit fails instead of killing the
+  // program.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 #endif

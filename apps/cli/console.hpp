@@ -8,16 +8,16 @@
 
 namespace knoll::cli {
 
-/// After this Ctrl-C cancels the work in hand, so that it can tidy up. A second one ends the program at once.
+/// Makes the first Ctrl-C cancel the running work, so that it can clean up. A second Ctrl-C ends the program at once.
 void catch_interrupts();
 
 /// Jobs that draw a progress bar if standard error is a terminal, and stop at Ctrl-C.
 Jobs jobs_for(const Options& options);
 void clear_progress();
 
-/// Prints `json` with --json, unless it is null, and otherwise `text`.
+/// Prints `json` if --json was given, and otherwise `text`. A null `json` prints nothing.
 void print_result(const Options& options, std::string_view text, const Json& json);
-/// The same for news of a file, which --quiet leaves out.
+/// Like `print_result`, for remarks such as "Wrote x.png". --quiet suppresses the text, but not the JSON.
 void print_remark(const Options& options, std::string_view text, const Json& json);
 void print_faults(const Options& options, const Diagnostics& faults);
 

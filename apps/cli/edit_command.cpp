@@ -8,6 +8,7 @@
 #include <unistd.h>
 #endif
 
+#include "base/assert.hpp"
 #include "commands.hpp"
 #include "io/files.hpp"
 
@@ -22,7 +23,8 @@ constexpr std::string_view editor_name = "knoll-editor.exe";
 constexpr std::string_view editor_name = "knoll-editor";
 #endif
 
-/// With links followed. Empty if the system does not say, and the program was found on the PATH.
+/// The folder of this executable, with symbolic links resolved. It is empty if there is no /proc/self/exe and `called`
+/// is a bare name that was found on the PATH.
 fs::path folder_of_program(const fs::path& called) {
   std::error_code error;
   const fs::path own = fs::canonical("/proc/self/exe", error);
@@ -33,6 +35,7 @@ fs::path folder_of_program(const fs::path& called) {
 }  // namespace
 
 Status open_editor(const Options& options) {
+  KNOLL_ASSERT(options.words.size() >= 2);
   const fs::path editor = folder_of_program(options.words[0]) / editor_name;
   std::vector<std::string> words(options.words.begin() + 1, options.words.end());
   words[0] = editor.string();

@@ -21,13 +21,13 @@ std::optional<Shard> parse_shard(std::string_view index, std::string_view count)
 }
 
 std::optional<Shard> launched_shard() {
-  // MPI comes first, since `mpirun` inside a Slurm job starts its processes through fewer tasks.
+  // MPI's variables take priority: `mpirun` inside a Slurm job starts more processes than Slurm counts as tasks.
   for (const auto& [index, count] :
        {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"), std::pair("PMI_RANK", "PMI_SIZE"),
         std::pair("SLURM_PROCID", "SLURM_STEP_NUM_TASKS")}) {
     if (const std::optional<Shard> shard = parse_shard(variable(index), variable(count))) return shard;
   }
-  // A batch script is told its job's number of tasks too, though it runs only once.
+  // Slurm also sets the task count for a batch script, although the script runs only once and so is not a shard.
   const bool is_batch_script = !variable("SLURM_JOB_ID").empty() && variable("SLURM_STEP_ID").empty();
   return is_batch_script ? std::nullopt : parse_shard(variable("SLURM_PROCID"), variable("SLURM_NTASKS"));
 }

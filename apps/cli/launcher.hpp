@@ -6,10 +6,10 @@
 
 namespace knoll::cli {
 
-/// This process's place among those that `mpirun`, `mpiexec` or `srun` started. Empty if none of them did.
+/// The rank of this process and the number of processes, if `mpirun`, `mpiexec` or `srun` started it.
 std::optional<Shard> launched_shard();
 
-/// From two whole numbers, of which the first is the lower.
+/// Returns nothing unless both are whole numbers and `index` is less than `count`.
 std::optional<Shard> parse_shard(std::string_view index, std::string_view count);
 
 }  // namespace knoll::cli

@@ -3,6 +3,7 @@
 #include <exception>
 #include <new>
 
+#include "base/assert.hpp"
 #include "base/simd.hpp"
 #include "console.hpp"
 #include "io/files.hpp"
@@ -10,7 +11,9 @@
 namespace knoll::cli {
 namespace {
 
+/// Runs the chosen command, and turns exceptions and failed writes to standard output into diagnostics.
 Status run_command(const Options& options) {
+  KNOLL_ASSERT(options.command != nullptr);
   try {
     Status status = options.command(options);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;

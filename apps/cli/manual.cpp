@@ -10,6 +10,7 @@
 namespace knoll::cli {
 namespace {
 
+/// Escapes text for a man page. The leading zero-width character keeps a full stop from being read as a request.
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
   for (const char letter : text) {
@@ -38,7 +39,8 @@ std::string preset_names() {
   return names;
 }
 
-/// Each command's lines of a shell's `case`, which set `choices` and say whether `files` fit too.
+/// The branches of a shell `case` that matches "command:previous word:current word". Each branch sets `choices` to the
+/// words to offer, and sets `files` if file names should be offered too.
 std::string completion_cases() {
   std::string cases;
   std::string names;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bake/store/memory.hpp"
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "console.hpp"
 #include "io/file_loader.hpp"
@@ -49,6 +50,7 @@ Result<Source> open_recipe(const std::string& name, const Options& options, bool
     change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
   if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
   if (faults.empty()) return source;
+  // An override failed. Compile a draft anyway, so that the recipe's other faults are reported in the same run.
   CompileOptions draft = compile_options(options);
   draft.is_draft = true;
   if (const Result<World> rest = World::compile(source.recipe, source.loader, draft); !rest)
@@ -61,6 +63,7 @@ CompileOptions compile_options(const Options& options) {
 }
 
 Result<World> open_world(const Options& options) {
+  KNOLL_ASSERT(options.worlds.size() == 1);
   Result<World> world = open_recipe(options.worlds[0], options).and_then([&](const Source& source) {
     return World::compile(source.recipe, source.loader, compile_options(options));
   });

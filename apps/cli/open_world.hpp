@@ -6,16 +6,16 @@
 
 namespace knoll::cli {
 
-/// A recipe with `--seed` and `--set` applied, and the way to its files.
+/// A recipe with `--seed` and `--set` applied, and the loader for the files that it refers to.
 struct Source {
   Recipe recipe;
   Loader loader;
 };
 
-/// `name` is a file if there is one, else a preset.
+/// Opens the recipe or pack at `name` if that file exists, and otherwise the preset of that name.
 Result<Source> open_recipe(const std::string& name, const Options& options, bool presets_only = false);
 
-/// With the command's threads, progress bar and limit on memory.
+/// Compile options with the command's thread count, progress bar and memory limit.
 CompileOptions compile_options(const Options& options);
 
 /// Compiles the command's one world, and prints its warnings.

@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "base/simd.hpp"
 #include "commands.hpp"
@@ -34,7 +35,7 @@ CLI::Validator one_of(const std::vector<std::string>& names) {
           CLI::detail::join(names, "|")};
 }
 
-/// Adds commands to the program, and options to the last command.
+/// Builds the CLI11 parser. `command` adds a subcommand, and the other methods add options to the latest subcommand.
 class Grammar {
  public:
   Grammar(CLI::App& app, Options& options) : app_(app), options_(options) {}
@@ -48,6 +49,7 @@ class Grammar {
   }
 
   void world(const std::string& name, int most = 1) {
+    KNOLL_ASSERT(last_ != nullptr);
     CLI::Option* option = most == 1 ? text(
                                           name, [&o = options_](const std::string& world) { o.worlds = {world}; }, "")
                                     : last_->add_option(name, options_.worlds);
@@ -70,6 +72,7 @@ class Grammar {
   }
 
   void output(const std::string& kind, const std::string& help) {
+    KNOLL_ASSERT(last_ != nullptr);
     last_->add_option("-o,--output", options_.output, help)
         ->required()
         ->type_name(kind)
@@ -92,7 +95,9 @@ class Grammar {
         },
         "Where the camera stands; by default overview")
         ->check(one_of(views));
-    text("--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)->type_name("WxH");
+    text(
+        "--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)
+        ->type_name("WxH");
   }
 
   void bake() {
@@ -280,7 +285,7 @@ void add_commands(CLI::App& app, Options& options) {
 }
 
 OptionHelp help_of(const CLI::Option& option) {
-  // The parser's name for a type is followed by what its checks allow.
+  // CLI11 appends the validators' descriptions to the type name, as in "TEXT:bash|zsh".
   const std::string type = option.get_type_name();
   const std::size_t colon = type.find(':');
   const bool has_choices = colon != std::string::npos && type.find('|') != std::string::npos;
@@ -290,7 +295,8 @@ OptionHelp help_of(const CLI::Option& option) {
           option.get_description(), option.get_required()};
 }
 
-/// The first word that is neither a command nor an option of the command, with the nearest that is.
+/// An error message for the first unknown command or long option, which suggests the nearest valid spelling. It is
+/// empty if every name is known.
 std::string misspelling(CLI::App& app, const std::vector<std::string>& words) {
   std::vector<std::string> names;
   const CLI::App* chosen = nullptr;

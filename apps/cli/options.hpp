@@ -17,7 +17,7 @@ using Command = Status (*)(const Options&);
 /// The command line, read and checked.
 struct Options {
   Command command = nullptr;
-  std::vector<std::string> words;  ///< As they were typed, from the name of the program on.
+  std::vector<std::string> words;  ///< The raw arguments, starting with the program's name.
   std::vector<std::string> worlds;
   std::optional<std::string> seed;
   std::vector<std::string> changes;  ///< Each is `path=value`.
@@ -38,8 +38,8 @@ struct Options {
 };
 
 struct OptionHelp {
-  std::vector<std::string> names;  ///< With their dashes.
-  std::string value;               ///< What its value is called. Empty for a flag, and for a positional argument.
+  std::vector<std::string> names;  ///< Including the leading dashes.
+  std::string value;               ///< Such as "FILE". Empty for a flag and for a positional argument.
   std::vector<std::string> choices;
   std::string help;
   bool is_required = false;
@@ -55,7 +55,7 @@ struct CommandHelp {
 
 std::vector<CommandHelp> describe_commands();
 
-/// Without a command in the result there is nothing more to do: help or a fault has been printed.
+/// Leaves `options.command` null if there is nothing to run, because help or a usage error has been printed.
 ExitCode parse_arguments(int argc, char** argv, Options& options);
 
 }  // namespace knoll::cli

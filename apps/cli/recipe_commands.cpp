@@ -38,7 +38,9 @@ Status write_recipe(const Options& options) {
   draft.is_draft = true;
   return World::compile(source->recipe, file_loader(file.parent_path()), draft)
       .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
-      .map([&] { print_remark(options, "Wrote " + file.string(), {{"file", file.string()}}); });
+      .map([&] {
+        print_remark(options, "Wrote " + file.string(), {{"file", file.string()}});
+      });
 }
 
 Status check_recipes(const Options& options) {
@@ -101,7 +103,7 @@ Status print_reference(const Options& options) {
 }
 
 Status print_schema(const Options& /*options*/) {
-  // It is JSON with or without --json.
+  // The schema is JSON already, so --json makes no difference.
   print_result({}, recipe_schema(), {});
   return {};
 }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "bake/store/memory.hpp"
+#include "base/assert.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "io/files.hpp"
@@ -34,7 +35,7 @@ Status save(const Result<Image>& image, const Options& options, const std::strin
 /// Gives `draw` a renderer for a world's materials, and saves what it returns.
 Status draw_and_save(const World& world, const Options& options, const std::string& area,
                      const std::function<Result<Image>(Renderer&)>& draw) {
-  // Mesa's software driver has threads of its own.
+  // Mesa's software rasteriser starts its own threads, so --threads has to be passed on to it.
 #ifndef _WIN32
   if (options.threads > 0) setenv("LP_NUM_THREADS", std::to_string(options.threads).c_str(), 0);
 #endif
@@ -51,7 +52,8 @@ StillRequest request_for(const World& world, const Options& options, int usual_w
   return {choose_shot(world, options.view, static_cast<double>(width) / rows), width, rows};
 }
 
-/// The `--area` of a bake of the usual size around what a picture shows. Empty where the usual bake has that anyway.
+/// The `--area` value for a default-sized bake centred on the shot's subject. It is empty if the shot has no subject,
+/// or if the world is bounded and a default bake therefore covers all of it.
 std::string area_in_view(const World& world, const Shot& shot) {
   if (!shot.subject || !world.abilities().is_endless) return {};
   const double chunk = world.domain().spacing(0) * chunk_cells;
@@ -61,8 +63,9 @@ std::string area_in_view(const World& world, const Shot& shot) {
                      edge(key.z + 8));
 }
 
-/// The world's own seed and the numbers after it; after a text, the numbers from 1.
+/// The seed that is `steps` after `seed`. A seed that is not a number is followed by 1, 2, 3 and so on.
 std::string seed_after(const std::string& seed, int steps) {
+  KNOLL_ASSERT(steps >= 0);
   const std::int64_t first = number_of(Seed{seed}).value_or(0);
   return steps == 0 ? seed
                     : std::to_string(
@@ -103,7 +106,7 @@ Status render_seeds(const Options& options) {
   }
   return draw_and_save(*first, options, "", [&](Renderer& renderer) -> Result<Image> {
     const Jobs whole = jobs_for(options);
-    std::vector<Labelled> pictures;
+    std::vector<LabelledImage> pictures;
     for (int i = 0; i < options.count; ++i) {
       const std::string seed = seed_after(first->settings().seed.text, i);
       const Jobs part{.threads = options.threads, .progress = [&](std::string_view, double) {

@@ -32,7 +32,8 @@ int fail(const Diagnostics& faults) {
   return 1;
 }
 
-/// Qt would print several screens about plugins, and abort.
+/// A Qt message handler for start-up. Without a display Qt would print pages about plugins and abort, so this prints
+/// one diagnostic and exits instead.
 void say_if_no_display(QtMsgType type, const QMessageLogContext& /*context*/, const QString& /*text*/) {
   if (type != QtFatalMsg) return;
   std::_Exit(fail({{.message = "the editor needs a display, and none can be opened",
@@ -57,7 +58,7 @@ Status open_world(Window& window, const Options& options) {
 }
 
 int save_screenshot(Window& window, const std::string& file) {
-  // The first wait lets the window take its size.
+  // Always wait at least once, so that the window has been laid out at its final size.
   do {
     QEventLoop loop;
     QTimer::singleShot(200, &loop, &QEventLoop::quit);
@@ -96,7 +97,7 @@ int run(int argc, char** argv) {
   qInstallMessageHandler(usual);
   if (!drawing) {
     fail(drawing.error());
-    if (options.screenshot.empty()) QMessageBox::critical(nullptr, "Knoll", wording_of(drawing.error()));
+    if (options.screenshot.empty()) QMessageBox::critical(nullptr, "Knoll", diagnostic_text(drawing.error()));
     return 1;
   }
 

@@ -8,6 +8,7 @@
 #include <QSettings>
 #include <QStackedWidget>
 
+#include "base/assert.hpp"
 #include "dialogs/export_dialog.hpp"
 #include "dialogs/start_page.hpp"
 #include "session/background_stop.hpp"
@@ -50,7 +51,7 @@ void Window::make_menus() {
     if (!name.empty()) action->setIcon(icon(name));
     return action;
   };
-  QAction* home = add("home", "&New, or another world", QKeySequence::New, [this] { leave(); });
+  QAction* home = add("home", "&New, or another world", QKeySequence::New, [this] { close_world(); });
   add("open", "&Open…", QKeySequence::Open, [this] { browse(); });
   file->addSeparator();
   QAction* saver = add("save", "&Save", QKeySequence::Save, [this] { save(false); });
@@ -61,7 +62,7 @@ void Window::make_menus() {
   QAction* reload =
       add({}, "&Reload images and models", QKeySequence::Refresh, [this] { workbench_->session().reload_files(); });
   file->addSeparator();
-  QAction* closer = add({}, "&Close", QKeySequence::Close, [this] { leave(); });
+  QAction* closer = add({}, "&Close", QKeySequence::Close, [this] { close_world(); });
   add({}, "&Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
   menus_.edit = menuBar()->addMenu("&Edit");
   menus_.view = menuBar()->addMenu("&View");
@@ -81,7 +82,7 @@ void Window::refresh() {
 }
 
 void Window::report(const Status& status) {
-  if (!status) QMessageBox::warning(this, "Knoll", wording_of(status.error()));
+  if (!status) QMessageBox::warning(this, "Knoll", diagnostic_text(status.error()));
 }
 
 void Window::begin(std::unique_ptr<Session> session) {
@@ -98,7 +99,7 @@ Status Window::open_file(const QString& file) {
   const std::vector<Unsaved> abandoned = Autosave::abandoned();
   const auto work = std::ranges::find(abandoned, info.absoluteFilePath(), &Unsaved::file);
   return read_recipe(file).map([&](const Recipe& recipe) {
-    if (!leave()) return;
+    if (!close_world()) return;
     remember_world(file);
     begin(std::make_unique<Session>(read_recipe(file).value_or(recipe), info.completeBaseName(),
                                     info.absoluteFilePath()));
@@ -122,19 +123,19 @@ Status Window::open_preset(const QString& name) {
     for (const EmbeddedFile& preset : presets()) names.emplace_back(preset.name);
     return failure("there is no file or preset named '" + name.toStdString() + "'", suggest(name.toStdString(), names));
   }
-  if (leave()) begin(std::make_unique<Session>(*Recipe::parse(*text, name.toStdString()), name, QString()));
+  if (close_world()) begin(std::make_unique<Session>(*Recipe::parse(*text, name.toStdString()), name, QString()));
   return {};
 }
 
 void Window::recover(const Unsaved& work) {
-  // The file that it was opened from may have gone.
+  // The original file may no longer exist, so fall back on an empty recipe.
   begin(std::make_unique<Session>(read_recipe(work.file).value_or(*Recipe::parse("", {})), work.name, work.file));
   workbench_->session().recover(work);
 }
 
-bool Window::leave() {
+bool Window::close_world() {
   if (workbench_ == nullptr) return true;
-  // A number that is still being typed counts.
+  // Moving the focus commits any value that is still being typed.
   workbench_->viewport().setFocus();
   const Session& session = workbench_->session();
   if (session.is_modified()) {
@@ -151,6 +152,7 @@ bool Window::leave() {
 }
 
 bool Window::save(bool asks_where) {
+  KNOLL_ASSERT(workbench_ != nullptr);
   Viewport& viewport = workbench_->viewport();
   viewport.setFocus();
   Session& session = workbench_->session();
@@ -166,7 +168,7 @@ bool Window::save(bool asks_where) {
   }
   const Status status = session.save_as(file);
   report(status);
-  if (status && viewport.shows_the_world()) keep_thumbnail(session.recipe().text(), viewport.image());
+  if (status && viewport.shows_the_world()) cache_thumbnail(session.recipe().text(), viewport.image());
   return status.has_value();
 }
 
@@ -178,6 +180,7 @@ void Window::browse() {
 }
 
 void Window::export_world() {
+  KNOLL_ASSERT(workbench_ != nullptr);
   workbench_->viewport().setFocus();
   if (workbench_->session().version() == nullptr) return report(failure("there is no world to export yet"));
   auto* dialog = new ExportDialog(workbench_->session(), workbench_->viewport().focus(), workbench_);
@@ -203,7 +206,7 @@ void Window::resolve_disk_change() {
 
 void Window::closeEvent(QCloseEvent* event) {
   QSettings().setValue("window", saveGeometry());
-  event->setAccepted(leave());
+  event->setAccepted(close_world());
 }
 
 }  // namespace knoll::editor

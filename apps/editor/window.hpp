@@ -10,13 +10,13 @@ namespace knoll::editor {
 
 class StartPage;
 
-/// The start page or one open world, and all that has to do with files.
+/// The main window. It shows the start page or one open world, and handles opening, saving and exporting.
 class Window final : public QMainWindow {
  public:
   Window();
   ~Window() override;
 
-  /// Each first asks about the unsaved changes of the world that is open, and does nothing if the user cancels.
+  /// Both first ask about any unsaved changes to the open world, and do nothing if the user cancels.
   Status open_file(const QString& file);
   Status open_preset(const QString& name);
 
@@ -31,7 +31,7 @@ class Window final : public QMainWindow {
   void begin(std::unique_ptr<Session> session);
   void recover(const Unsaved& work);
   /// Returns whether the world was closed, or none was open.
-  bool leave();
+  bool close_world();
   bool save(bool asks_where);
   void browse();
   void export_world();
@@ -43,7 +43,7 @@ class Window final : public QMainWindow {
   StartPage* start_;
   Workbench* workbench_ = nullptr;
   Workbench::Menus menus_{};
-  QList<QAction*> world_actions_;  ///< Those that need an open world.
+  QList<QAction*> world_actions_;  ///< The actions that are enabled only while a world is open.
 };
 
 }  // namespace knoll::editor

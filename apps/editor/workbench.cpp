@@ -105,10 +105,10 @@ Workbench::Workbench(std::unique_ptr<Session> session, const Menus& menus)
 }
 
 Workbench::~Workbench() {
-  // Seeds take long to picture, so that is not taken up again unasked.
+  // Seed thumbnails are slow to render, so the panel is saved as hidden and does not reopen by itself.
   findChild<QDockWidget*>("Seeds")->hide();
   QSettings().setValue("panels", saveState());
-  // They all refer to the session.
+  // Delete the child widgets now, because they refer to the session, which would otherwise be destroyed first.
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
@@ -214,12 +214,12 @@ bool Workbench::eventFilter(QObject* watched, QEvent* event) {
       qobject_cast<QDialog*>(typing->window()) != nullptr || QApplication::activePopupWidget() != nullptr)
     return false;
   if (event->type() == QEvent::ShortcutOverride) {
-    // Once a value is entered, undo is the world's and no longer the box's.
+    // Once a value has been committed, undo and redo should act on the recipe and not on the text box.
     const auto* keys = static_cast<QKeyEvent*>(event);
     return line != nullptr && !line->isModified() &&
            (keys->matches(QKeySequence::Undo) || keys->matches(QKeySequence::Redo));
   }
-  // What was typed is entered before a click elsewhere can move or remove the item that it was meant for.
+  // Commit typed text before a click elsewhere can move or remove the item that the text was meant for.
   const QPoint place = typing->mapFromGlobal(static_cast<QMouseEvent*>(event)->globalPosition().toPoint());
   if (!typing->rect().contains(place)) typing->clearFocus();
   return false;
@@ -230,13 +230,13 @@ void Workbench::follow_link(const QString& link) {
   if (link == "solo") session_->set_solo({});
   const auto error = std::ranges::find(session_->faults(), Severity::error, &Diagnostic::severity);
   if (error != session_->faults().end()) {
-    const std::optional<Stray> stray = stray_at(session_->settings(), session_->recipe(), error->path);
+    const std::optional<UnknownKey> unknown = unknown_key_at(session_->settings(), session_->recipe(), error->path);
     if (link == "fault") outline_->select(node_around(session_->settings(), error->path));
-    if (stray && (link == "remove" || link == "respell")) {
-      const std::string value = session_->written(stray->path);
-      session_->edit((link == "remove" ? "Remove " : "Respell ") + stray->path.steps.back(), [&](Recipe& recipe) {
-        const Status status = link == "remove" ? Status() : recipe.set(stray->path.parent() / stray->meant, value);
-        return status.and_then([&] { return recipe.remove(stray->path); });
+    if (unknown && (link == "remove" || link == "respell")) {
+      const std::string value = session_->written(unknown->path);
+      session_->edit((link == "remove" ? "Remove " : "Respell ") + unknown->path.steps.back(), [&](Recipe& recipe) {
+        const Status status = link == "remove" ? Status() : recipe.set(unknown->path.parent() / unknown->meant, value);
+        return status.and_then([&] { return recipe.remove(unknown->path); });
       });
     }
   }
@@ -255,11 +255,11 @@ void Workbench::refresh_banner() {
   if (!refusal_.isEmpty()) return show(refusal_, link("close", "Close"), "error");
   const Diagnostics& faults = session_->faults();
   if (const auto error = std::ranges::find(faults, Severity::error, &Diagnostic::severity); error != faults.end()) {
-    const std::optional<Stray> stray = stray_at(session_->settings(), session_->recipe(), error->path);
-    if (!stray) return show(wording_of(*error), link("fault", "Show me"), "error");
-    const bool can_respell = !stray->meant.empty() && !session_->written(stray->path).empty();
-    const QString respell = can_respell ? link("respell", QString("Make it “%1”").arg(qt(stray->meant))) : QString();
-    return show(wording_of(*error), respell + link("remove", "Remove it"), "error");
+    const std::optional<UnknownKey> unknown = unknown_key_at(session_->settings(), session_->recipe(), error->path);
+    if (!unknown) return show(diagnostic_text(*error), link("fault", "Show me"), "error");
+    const bool can_respell = !unknown->meant.empty() && !session_->written(unknown->path).empty();
+    const QString respell = can_respell ? link("respell", QString("Make it “%1”").arg(qt(unknown->meant))) : QString();
+    return show(diagnostic_text(*error), respell + link("remove", "Remove it"), "error");
   }
   const std::optional<Node> alone =
       session_->soloed() ? node_at(session_->settings(), *session_->soloed()) : std::nullopt;

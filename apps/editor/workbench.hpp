@@ -16,7 +16,7 @@ class Viewport;
 /// The viewport and panels of one open world.
 class Workbench final : public QMainWindow {
  public:
-  /// The window's own, which it adds to and shows.
+  /// The main window's menus, which the workbench adds to, and its actions, which the workbench shows in its tool bar.
   struct Menus {
     QMenu* edit;
     QMenu* view;

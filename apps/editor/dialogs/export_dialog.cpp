@@ -13,6 +13,7 @@
 #include <QToolButton>
 
 #include "bake/store/memory.hpp"
+#include "base/assert.hpp"
 #include "inspector/value_editor.hpp"
 #include "io/file_loader.hpp"
 #include "style/text.hpp"
@@ -79,6 +80,7 @@ ExportDialog::ExportDialog(Session& session, const DVec3& focus, QWidget* parent
 }
 
 void ExportDialog::add_choices(QFormLayout& form) {
+  KNOLL_ASSERT(session_.version() != nullptr);
   const World& world = session_.version()->ground;
   const Abilities can = world.abilities();
   const double cell = world.domain().spacing(0);
@@ -132,14 +134,14 @@ BakeOptions ExportDialog::options() const {
   return options;
 }
 
-void ExportDialog::tell(const QString& text, const char* fault) {
+void ExportDialog::show_message(const QString& text, const char* fault) {
   message_->setText(text);
   message_->show();
   set_state(message_, "fault", fault);
 }
 
 void ExportDialog::start() {
-  if (folder_->text().trimmed().isEmpty()) return tell("Choose a folder first.", "error");
+  if (folder_->text().trimmed().isEmpty()) return show_message("Choose a folder first.", "error");
   QSettings().setValue("target", target_->currentIndex());
   is_baking_ = true;
   choices_->setEnabled(false);
@@ -148,12 +150,12 @@ void ExportDialog::start() {
   show_->hide();
   progress_->setValue(0);
   progress_->show();
-  tell("Starting…");
+  show_message("Starting…");
   thread_.start([this, recipe = session_.recipe(), folder = session_.folder(), earlier = session_.version()->ground,
                  wanted = options()] {
     const Jobs jobs{.progress = [&](std::string_view stage, double share) {
       QMetaObject::invokeMethod(this, [this, title = qt(stage), share] {
-        tell(title + "…");
+        show_message(title + "…");
         progress_->setValue(static_cast<int>(100 * share));
       });
       return !thread_.is_stopping();
@@ -171,11 +173,11 @@ void ExportDialog::finish(const Result<Baked>& baked, bool was_cancelled) {
   close_->setText("Close");
   progress_->hide();
   show_->setVisible(baked.has_value());
-  if (!baked && was_cancelled) return tell("Cancelled. The folder is as it was.");
-  if (!baked) return tell(wording_of(baked.error()), "error");
+  if (!baked && was_cancelled) return show_message("Cancelled. The folder is as it was.");
+  if (!baked) return show_message(diagnostic_text(baked.error()), "error");
   const QString done = QString("Exported %1 files.").arg(baked->files.size() + 1);
-  if (baked->shortfalls.empty()) return tell(done);
-  tell(done + '\n' + wording_of(baked->shortfalls), "warning");
+  if (baked->shortfalls.empty()) return show_message(done);
+  show_message(done + '\n' + diagnostic_text(baked->shortfalls), "warning");
 }
 
 void ExportDialog::reject() {

@@ -19,10 +19,10 @@ namespace knoll::editor {
 /// Bakes a session's recipe, just as the command line does, on a thread of its own.
 class ExportDialog final : public QDialog {
  public:
-  /// The session has a world. `focus` is the ground in the middle of the view.
+  /// The session must have a compiled world. `focus` is the ground point in the middle of the view.
   ExportDialog(Session& session, const DVec3& focus, QWidget* parent);
 
-  /// While it bakes, this only cancels.
+  /// During a bake this cancels the bake and leaves the dialog open.
   void reject() override;
 
  private:
@@ -30,7 +30,7 @@ class ExportDialog final : public QDialog {
   [[nodiscard]] BakeOptions options() const;
   void start();
   void finish(const Result<Baked>& baked, bool was_cancelled);
-  void tell(const QString& text, const char* fault = "");
+  void show_message(const QString& text, const char* fault = "");
 
   Session& session_;
   DVec3 focus_;

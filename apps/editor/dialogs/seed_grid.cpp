@@ -15,7 +15,7 @@ SeedGrid::SeedGrid(Session& session) : session_(session), cards_(new Cards({168,
   setObjectName("seeds");
   setWidgetResizable(true);
   setMinimumHeight(cards_->gridSize().height() + 8);
-  QToolButton* again = icon_button("dice", "Show other seeds", [this] { deal(true); });
+  QToolButton* again = icon_button("dice", "Show other seeds", [this] { refresh_cards(true); });
   again->setIconSize({26, 26});
   again->setText("Others");
   again->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
@@ -26,10 +26,10 @@ SeedGrid::SeedGrid(Session& session) : session_(session), cards_(new Cards({168,
   row->addWidget(again);
   setWidget(page);
   cards_->on_open = [this](int card) { session_.set(Path{{"seed"}}, seeds_[static_cast<std::size_t>(card)]); };
-  rest_.setSingleShot(true);
-  rest_.setInterval(1500);
-  connect(&rest_, &QTimer::timeout, this, [this] { deal(false); });
-  connect(&session, &Session::changed, &rest_, qOverload<>(&QTimer::start));
+  debounce_.setSingleShot(true);
+  debounce_.setInterval(1500);
+  connect(&debounce_, &QTimer::timeout, this, [this] { refresh_cards(false); });
+  connect(&session, &Session::changed, &debounce_, qOverload<>(&QTimer::start));
 }
 
 SeedGrid::~SeedGrid() {
@@ -37,7 +37,7 @@ SeedGrid::~SeedGrid() {
   stop_in_background(thumbnailer_);
 }
 
-void SeedGrid::deal(bool rolls_again) {
+void SeedGrid::refresh_cards(bool rolls_again) {
   if (!isVisible()) return;
   if (rolls_again || seeds_.empty()) {
     const int columns = std::max((cards_->width() - 2) / cards_->gridSize().width(), 1);
@@ -45,24 +45,24 @@ void SeedGrid::deal(bool rolls_again) {
     std::ranges::generate(seeds_, random_seed);
   }
   Recipe recipe = session_.recipe();
-  if (!recipe.set(Path{{"seed"}}, seeds_[0]) || std::exchange(pictured_, recipe.text()) == recipe.text()) return;
+  if (!recipe.set(Path{{"seed"}}, seeds_[0]) || std::exchange(shown_recipe_, recipe.text()) == recipe.text()) return;
   thumbnailer_->cancel();
   cards_->clear();
   for (const std::string& seed : seeds_) {
     QListWidgetItem* card = cards_->add("Seed " + qt(seed), {});
     (void)recipe.set(Path{{"seed"}}, seed);
-    thumbnailer_->order(recipe, session_.folder(), cards_->iconSize() * devicePixelRatioF(),
-                        [card](const QImage& picture) { Cards::set_picture(*card, picture); });
+    thumbnailer_->enqueue(recipe, session_.folder(), cards_->iconSize() * devicePixelRatioF(),
+                          [card](const QImage& picture) { Cards::set_picture(*card, picture); });
   }
 }
 
 void SeedGrid::showEvent(QShowEvent* /*event*/) {
-  QTimer::singleShot(50, this, [this] { deal(false); });
+  QTimer::singleShot(50, this, [this] { refresh_cards(false); });
 }
 
 void SeedGrid::hideEvent(QHideEvent* /*event*/) {
   thumbnailer_->cancel();
-  pictured_.clear();
+  shown_recipe_.clear();
 }
 
 }  // namespace knoll::editor

@@ -9,7 +9,7 @@ namespace knoll::editor {
 
 class Cards;
 
-/// Pictures of the recipe with other seeds, to pick one from. It works only while it is shown.
+/// Thumbnails of the recipe with other seeds, for the user to pick from. It renders only while it is visible.
 class SeedGrid final : public QScrollArea {
  public:
   explicit SeedGrid(Session& session);
@@ -20,13 +20,13 @@ class SeedGrid final : public QScrollArea {
   void hideEvent(QHideEvent* event) override;
 
  private:
-  void deal(bool rolls_again);
+  void refresh_cards(bool rolls_again);
 
   Session& session_;
   Cards* cards_;
   Names seeds_;
-  std::string pictured_;  ///< The recipe's text with the first of those seeds.
-  QTimer rest_;
+  std::string shown_recipe_;  ///< The recipe that the cards show, with the first of `seeds_` as its seed.
+  QTimer debounce_;
   std::shared_ptr<Thumbnailer> thumbnailer_ = std::make_shared<Thumbnailer>();
 };
 

@@ -67,14 +67,15 @@ StartPage::StartPage() {
 
 void StartPage::add_world(Cards& cards, const QString& name, const QString& note, const Result<Recipe>& recipe,
                           const QString& file) {
-  const QImage kept = recipe ? kept_thumbnail(recipe->text()) : QImage();
+  const QImage kept = recipe ? cached_thumbnail(recipe->text()) : QImage();
   QListWidgetItem* card = cards.add(name, note, kept);
   card->setToolTip(QDir::toNativeSeparators(file));
   if (!recipe || !kept.isNull()) return;
-  thumbnailer_.order(*recipe, QFileInfo(file).path(), {480, 270}, [card, text = recipe->text()](const QImage& picture) {
-    if (!picture.isNull()) keep_thumbnail(text, picture);
-    Cards::set_picture(*card, picture);
-  });
+  thumbnailer_.enqueue(*recipe, QFileInfo(file).path(), {480, 270},
+                       [card, text = recipe->text()](const QImage& picture) {
+                         if (!picture.isNull()) cache_thumbnail(text, picture);
+                         Cards::set_picture(*card, picture);
+                       });
 }
 
 void StartPage::refresh() {
@@ -96,7 +97,7 @@ void StartPage::refresh() {
 
 void StartPage::offer_for_saved(const QString& file, const QPoint& where) {
   const auto finish = [this](const auto& result) {
-    if (!result) QMessageBox::warning(this, "Knoll", wording_of(result.error()));
+    if (!result) QMessageBox::warning(this, "Knoll", diagnostic_text(result.error()));
     refresh();
   };
   auto* menu = new QMenu(this);

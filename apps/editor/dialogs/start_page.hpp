@@ -12,7 +12,7 @@ namespace knoll::editor {
 
 class Cards;
 
-/// Saved worlds, work that a crash left, and the presets.
+/// The first page of the editor. It offers work recovered after a crash, saved worlds and the presets.
 class StartPage final : public QScrollArea {
  public:
   StartPage();

@@ -1,6 +1,7 @@
 #include "dialogs/thumbnailer.hpp"
 
 #include "bake/store/memory.hpp"
+#include "base/assert.hpp"
 #include "io/file_loader.hpp"
 #include "style/text.hpp"
 #include "view/stills/still.hpp"
@@ -10,27 +11,28 @@ namespace knoll::editor {
 
 Thumbnailer::Thumbnailer() : enter_gl_(gl_for_thread()) {}
 
-void Thumbnailer::order(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done) {
+void Thumbnailer::enqueue(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done) {
+  KNOLL_ASSERT(done != nullptr);
   if (!thread_.is_started()) thread_.start([this] { run(); });
   const auto lock = thread_.lock();
-  orders_.push_back({std::move(recipe), folder, size, std::move(done), batch_});
+  requests_.push_back({std::move(recipe), folder, size, std::move(done), batch_});
   thread_.wake();
 }
 
 void Thumbnailer::cancel() {
   const auto lock = thread_.lock();
-  orders_.clear();
+  requests_.clear();
   ++batch_;
 }
 
-QImage Thumbnailer::take(const Order& order, RendererCache& renderers) {
+QImage Thumbnailer::render(const Request& queued, RendererCache& renderers) {
   const Jobs jobs{
-      .progress = [&](std::string_view, double) { return !thread_.is_stopping() && order.batch == batch_; }};
-  const Result<World> world = World::compile(order.recipe, file_loader(file_path(order.folder)),
+      .progress = [&](std::string_view, double) { return !thread_.is_stopping() && queued.batch == batch_; }};
+  const Result<World> world = World::compile(queued.recipe, file_loader(file_path(queued.folder)),
                                              {.jobs = jobs, .is_draft = true, .max_memory = available_memory()});
   if (!world) return {};
-  const int width = order.size.width();
-  const int rows = order.size.height();
+  const int width = queued.size.width();
+  const int rows = queued.size.height();
   const StillRequest request{choose_shot(*world, View::overview, static_cast<double>(width) / rows), width, rows};
   return renderers.renderer_of(*world)
       .and_then([&](Renderer* renderer) { return render_still(*world, *renderer, request, jobs); })
@@ -42,18 +44,18 @@ void Thumbnailer::run() {
   const Result<std::shared_ptr<void>> context = enter_gl_();
   RendererCache renderers;
   auto lock = thread_.lock();
-  while (thread_.wait(lock, [&] { return !orders_.empty(); })) {
-    const Order order = std::move(orders_.front());
-    orders_.pop_front();
+  while (thread_.wait(lock, [&] { return !requests_.empty(); })) {
+    const Request queued = std::move(requests_.front());
+    requests_.pop_front();
     lock.unlock();
     QImage picture;
     try {
-      if (context) picture = take(order, renderers);
+      if (context) picture = render(queued, renderers);
     } catch (const std::bad_alloc&) {
       picture = {};
     }
-    QMetaObject::invokeMethod(this, [this, order, picture] {
-      if (order.batch == batch_) order.done(picture);
+    QMetaObject::invokeMethod(this, [this, queued, picture] {
+      if (queued.batch == batch_) queued.done(picture);
     });
     lock.lock();
   }

@@ -15,14 +15,14 @@ class Thumbnailer final : public QObject {
   Thumbnailer();
 
   /// `done` runs on the main thread. The picture is null if the recipe has a fault.
-  void order(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done);
-  /// No `done` of an earlier order runs after this.
+  void enqueue(Recipe recipe, const QString& folder, QSize size, std::function<void(const QImage&)> done);
+  /// Drops all requests so far. None of their `done` callbacks runs after this call.
   void cancel();
-  /// Waits for the picture that is being taken.
+  /// Stops the thread, and blocks until it has left the thumbnail that it was rendering.
   void stop() { thread_.stop(); }
 
  private:
-  struct Order {
+  struct Request {
     Recipe recipe;
     QString folder;
     QSize size;
@@ -31,10 +31,10 @@ class Thumbnailer final : public QObject {
   };
 
   void run();
-  QImage take(const Order& order, RendererCache& renderers);
+  QImage render(const Request& queued, RendererCache& renderers);
 
   EnterGl enter_gl_;
-  std::deque<Order> orders_;
+  std::deque<Request> requests_;
   std::atomic<std::uint64_t> batch_ = 0;
   BackgroundThread thread_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "field/layers/curve.hpp"
 #include "style/theme.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 double step_in(const Range& range) { return std::pow(10.0, std::floor(std::log10(range.width() / 100))); }
 
+/// Rounds to a power of ten near a hundredth of the range. Adding 0.0 turns -0 into 0, and the trip through text
+/// removes binary rounding noise.
 double rounded(double value, const Range& range) {
   return QString::number(std::round(value / step_in(range)) * step_in(range) + 0.0, 'g', 12).toDouble();
 }
@@ -110,6 +113,7 @@ void CurveEditor::mousePressEvent(QMouseEvent* event) {
 void CurveEditor::mouseMoveEvent(QMouseEvent* event) {
   if (!held_) return;
   const std::array point = point_at(event->position());
+  KNOLL_ASSERT(*held_ < points_.size());
   const bool is_in_order = (*held_ == 0 || point[0] > points_[*held_ - 1][0]) &&
                            (*held_ + 1 == points_.size() || point[0] < points_[*held_ + 1][0]);
   points_[*held_] = {is_in_order ? point[0] : points_[*held_][0], point[1]};

@@ -8,7 +8,7 @@
 
 namespace knoll::editor {
 
-/// Points that are dragged. A click adds one, and a right click removes one.
+/// Edits a curve by dragging its control points. A click adds a point, and a right click removes one.
 class CurveEditor final : public QWidget {
  public:
   CurveEditor();

@@ -23,7 +23,8 @@ QLabel* paragraph(const char* role) {
   return label;
 }
 
-/// The outline has the name and mutes, and a world does not change its kind.
+/// Whether a parameter gets a row. Names and muting are edited in the outline, and a world's kind and format cannot be
+/// edited.
 bool is_shown(const Param& param, const Settings& settings, const Path& path) {
   if (!param.get || param.key == "name" || param.key == "mute") return false;
   return !path.steps.empty() || (param.key != "format" && param.key != "kind" && takes_key(settings, param.key));
@@ -43,7 +44,7 @@ bool show_faults(QLabel& label, const Diagnostics& faults, const std::function<b
   Diagnostics own;
   std::ranges::copy_if(faults, std::back_inserter(own), [&](const Diagnostic& fault) { return is_wanted(fault.path); });
   for (Diagnostic& fault : own) fault.line = 0;
-  label.setText(wording_of(own));
+  label.setText(diagnostic_text(own));
   label.setVisible(!own.empty());
   set_state(&label, "fault", has_errors(own) ? "error" : "warning");
   return has_errors(own);
@@ -122,14 +123,14 @@ void Inspector::rebuild(const Node& node) {
   grid->setHorizontalSpacing(2);
   grid->setVerticalSpacing(5);
   grid->setColumnStretch(1, 1);
-  // A salt is seldom wanted, so it comes last.
+  // The salt is seldom edited, so its row comes last.
   for (const bool is_salt : {false, true}) {
     for (const Param& param : node.rows) {
       if (is_shown(param, session_.settings(), path_) && (param.key == "salt") == is_salt) add_row(*grid, param);
     }
   }
   grid->setRowStretch(grid->rowCount(), 1);
-  // The change may have come from one of its widgets.
+  // The old page is deleted later, because this call may come from a signal of one of its widgets.
   if (QWidget* old = scroller_->takeWidget()) old->deleteLater();
   scroller_->setWidget(page);
   help_->setText(
@@ -141,7 +142,8 @@ void Inspector::refresh() {
   if (!node) node = node_at(session_.settings(), path_ = {});
   const Variant* variant = node->variant();
   const std::string table = path_.text() + (variant != nullptr ? variant->name : "") + ':';
-  // Some sliders take their range from the world, but none is replaced while it is held.
+  // Some sliders take their range from the compiled world, so the rows are rebuilt when the first world arrives. The
+  // rebuild waits for a drag to end, since it would destroy the slider that is being dragged.
   const std::string layout = table + (session_.version() != nullptr ? "" : " without a world");
   const bool waits = session_.history().is_in_gesture() && layout_.starts_with(table);
   if (!waits && std::exchange(layout_, layout) != layout) rebuild(*node);
@@ -151,10 +153,10 @@ void Inspector::refresh() {
   for (const Row& row : rows_) {
     const Path path = path_ / row.key;
     const auto is_own = [&](const Path& where) { return where.starts_with(path); };
-    const bool is_unread = std::ranges::any_of(session_.unread(), is_own, &Diagnostic::path);
+    const bool is_unread = std::ranges::any_of(session_.read_errors(), is_own, &Diagnostic::path);
     const QString written = qt(session_.written(path));
-    if (is_unread && row.editor.show_wrong) {
-      row.editor.show_wrong(written.startsWith('"') ? written.mid(1, written.size() - 2) : written);
+    if (is_unread && row.editor.show_invalid) {
+      row.editor.show_invalid(written.startsWith('"') ? written.mid(1, written.size() - 2) : written);
     } else {
       row.editor.show(find_param(node->rows, row.key)->get());
     }

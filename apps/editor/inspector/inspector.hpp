@@ -12,7 +12,7 @@ namespace knoll::editor {
 
 struct Node;
 
-/// The parameters of one table of the recipe, made from their declarations.
+/// Edits the parameters of one table of the recipe, with widgets that are generated from the parameter declarations.
 class Inspector final : public QWidget {
  public:
   explicit Inspector(Session& session);
@@ -37,7 +37,7 @@ class Inspector final : public QWidget {
 
   Session& session_;
   Path path_;
-  std::string layout_;  ///< What the rows were made for.
+  std::string layout_;  ///< Identifies the table that the rows were built for. A change rebuilds them.
   std::vector<Row> rows_;
   QLabel* heading_;
   QLabel* summary_;
@@ -46,7 +46,8 @@ class Inspector final : public QWidget {
   QLabel* help_;
 };
 
-/// Shows the faults that `is_wanted` picks in a label, or hides it if there are none. Returns whether any is an error.
+/// Fills `label` with the faults whose paths `is_wanted` accepts, or hides it if there are none. Returns whether any of
+/// them is an error.
 bool show_faults(QLabel& label, const Diagnostics& faults, const std::function<bool(const Path&)>& is_wanted);
 
 }  // namespace knoll::editor

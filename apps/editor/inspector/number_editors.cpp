@@ -14,13 +14,13 @@
 namespace knoll::editor {
 namespace {
 
-/// What is no number is written as text, so that the recipe's reader says what is wrong with it.
+/// Input that is not a number becomes a TOML string, so that the recipe's reader reports what is wrong with it.
 std::string as_toml(const QString& typed) {
   const std::optional<double> number = parse_number(typed.toStdString());
   return number ? literal(*number) : in_quotes(typed.toStdString());
 }
 
-/// It covers the value that it starts with.
+/// The parameter's soft range, or else a manageable part of its hard range, widened to include `values`.
 Range slider_range(const Param& param, std::initializer_list<double> values) {
   Range range = param.soft.value_or(param.hard);
   if (!param.soft && range.width() > 1e5) {
@@ -36,7 +36,7 @@ Range slider_range(const Param& param, std::initializer_list<double> values) {
   return range;
 }
 
-/// Widens a slider for a number that was typed, or that came with another item.
+/// Returns a function that widens a slider's range to include a number, such as one that the user typed.
 auto widener(const Param& param) {
   Param limits{.key = {}, .type = param.type};
   limits.hard = param.hard;
@@ -51,7 +51,7 @@ NumberRow* row_for(const Param& param, const Binding& binding, const Range& rang
   auto* row = new NumberRow(prefix, param.type == ParamType::integer);
   row->set_range(range, qt(param.unit_name));
   row->set_placeholder(param.is_automatic ? "auto" : "none");
-  if (param.type == ParamType::input || param.type == ParamType::level) row->tighten();
+  if (param.type == ParamType::input || param.type == ParamType::level) row->hide_empty_unit();
   row->on_drag = [=](bool has_begun) { binding.drag(has_begun); };
   row->on_change = [=](const QString& text) {
     binding.set(text.isEmpty() ? std::nullopt : std::optional(as_toml(text)));
@@ -97,6 +97,7 @@ QStringList part_names(const Param& param, const Binding& binding) {
   return is_flat ? QStringList{"X", "Z"} : QStringList{"X", "Y", "Z"};
 }
 
+/// Edits a range or a vector, with one row for each component.
 ValueEditor parts_editor(const Param& param, const Binding& binding) {
   const QStringList names = part_names(param, binding);
   std::vector<double> start = parts_of(param.get(), static_cast<std::size_t>(names.size()));
@@ -114,11 +115,12 @@ ValueEditor parts_editor(const Param& param, const Binding& binding) {
       if (text.isEmpty()) return binding.set(std::nullopt);
       QStringList parts;
       for (const NumberRow* part : rows) {
-        // The other parts of a value that was left out start at their widest, or else alike.
+        // If the value was unset, its other parts are still empty. The other end of a range then starts at the slider's
+        // limit, and other axes copy the number that was entered.
         const std::string usual = is_range ? literal(parts.isEmpty() ? range.low : range.high) : as_toml(text);
         parts << qt(part->text().isEmpty() ? usual : as_toml(part->text()));
       }
-      // One end of a range pushes the other along.
+      // If one end of a range passes the other, both take the new value.
       const auto number = [&](int which) { return parse_number(parts[which].toStdString()); };
       if (is_range && number(0) && number(1) && *number(0) > *number(1)) parts.fill(qt(as_toml(text)));
       binding.set(("[" + parts.join(", ") + "]").toStdString());
@@ -133,6 +135,7 @@ ValueEditor parts_editor(const Param& param, const Binding& binding) {
   return {widget, show, [](const QString&) {}};
 }
 
+/// Edits a value that is either a number or the name of a field, zone or mask.
 ValueEditor input_editor(const Param& param, const Binding& binding) {
   const ValueEditor number = single_editor(param, binding);
   auto* field = new QPushButton;
@@ -164,9 +167,10 @@ ValueEditor input_editor(const Param& param, const Binding& binding) {
     field->setVisible(has_field);
     if (has_field) field->setText(qt(input->field).replace('&', "&&"));
   };
-  return {side_by_side({number.widget, field, chooser}), show, number.show_wrong};
+  return {side_by_side({number.widget, field, chooser}), show, number.show_invalid};
 }
 
+/// Edits a height that is given either in metres or as a percentage of the world's height range.
 ValueEditor level_editor(const Param& param, const Binding& binding) {
   const Version* version = binding.session->version();
   const Range range =
@@ -193,7 +197,7 @@ ValueEditor level_editor(const Param& param, const Binding& binding) {
     share->setChecked(is_share);
     share->setText(is_share ? "%" : "m");
     row->set_range(is_share ? Range{0, 100} : heights, {});
-    row->tighten();
+    row->hide_empty_unit();
     row->show_number(is_share ? 100 * level->amount : number_in(value));
   };
   return {side_by_side({row, share}), show, [=](const QString& text) { row->show_text(text); }};

@@ -17,7 +17,8 @@ namespace {
 constexpr int positions = 1000;
 constexpr int box_width = 54;
 
-/// A drag begins before the click that starts it has moved the handle, and the wheel is left to the panel.
+/// A slider that reports the start of a drag before the press moves the handle, so that the whole drag is one undo
+/// step. It ignores the wheel, which scrolls the panel instead.
 class Slider final : public QSlider {
  public:
   explicit Slider(std::function<void(bool)> on_drag) : QSlider(Qt::Horizontal), on_drag_(std::move(on_drag)) {}
@@ -96,7 +97,7 @@ void NumberRow::set_range(Range range, const QString& unit) {
 
 void NumberRow::set_placeholder(const QString& text) { box_->setPlaceholderText(text); }
 
-void NumberRow::tighten() { unit_->setVisible(!unit_->text().isEmpty()); }
+void NumberRow::hide_empty_unit() { unit_->setVisible(!unit_->text().isEmpty()); }
 
 double NumberRow::number_at(int position) const {
   const double share = static_cast<double>(position) / std::max(slider_->maximum(), 1);

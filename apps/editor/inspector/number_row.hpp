@@ -15,22 +15,22 @@ namespace knoll::editor {
 /// A slider, and a box to type a number in.
 class NumberRow final : public QWidget {
  public:
-  /// `prefix` names one of several, such as an axis.
+  /// `prefix` labels the row if it is one component of a value, such as "X". It may be empty.
   NumberRow(const QString& prefix, bool is_whole);
 
-  /// The slider covers `range`. If that is wide, it has finer steps among the small numbers.
+  /// Sets the slider's range. A wide range gets a logarithmic or cubic scale, with finer steps among the small numbers.
   void set_range(Range range, const QString& unit);
   [[nodiscard]] const Range& range() const { return range_; }
-  /// What shows in place of no number.
+  /// Sets the text that the box shows while it is empty.
   void set_placeholder(const QString& text);
-  /// It takes no room for a unit that it lacks.
-  void tighten();
+  /// Hides the unit's label if the unit is empty, so that it takes no space.
+  void hide_empty_unit();
   void show_number(std::optional<double> number);
-  /// For something that is no number.
+  /// Shows any text in the box, such as an invalid value, and leaves the slider where it is.
   void show_text(const QString& text);
   [[nodiscard]] QString text() const;
 
-  /// With whatever was typed, which need not be a number.
+  /// Called with the text in the box, which need not be a valid number.
   std::function<void(const QString& text)> on_change = {};
   std::function<void(bool has_begun)> on_drag = {};
 

@@ -7,6 +7,7 @@
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
+#include "base/assert.hpp"
 #include "session/structure.hpp"
 #include "style/text.hpp"
 #include "style/theme.hpp"
@@ -138,6 +139,7 @@ void Outline::decorate(QTreeWidgetItem& item, const Path& path) {
                faults.empty() ? QIcon() : icon("fault", has_errors(faults) ? QColor(0xFF, 0x7B, 0x72) : ink::warning));
 }
 
+/// Updates the children of `item` in place, so that the selection and the expanded branches survive a refresh.
 void Outline::fill(QTreeWidgetItem& item, const Path& path) {
   Settings& settings = session_.settings();
   std::vector<Path> paths;
@@ -205,7 +207,7 @@ void Outline::fill_add_menu(QMenu& menu) {
           ->setToolTip(rich(param.items.variants[i].summary));
     }
   };
-  // What fits at the selection comes first.
+  // Items that can be inserted at the selection come first in the menu.
   const Node node = *node_at(settings, selected_);
   const Path own = node.position ? selected_.parent() : selected_;
   if (node.position || node.is_list()) offer(own, node.position ? std::optional(*node.position + 1) : std::nullopt);
@@ -227,6 +229,7 @@ bool Outline::restructure(const std::string& label, const History::Change& chang
 }
 
 void Outline::add(const Path& list, std::size_t position, std::size_t variant) {
+  KNOLL_ASSERT(!list.steps.empty());
   const Version* version = session_.version();
   const double relief =
       version != nullptr ? version->style.scale().to_recipe(version->style.height_range().width()) : 400;
@@ -254,6 +257,7 @@ void Outline::toggle(const Path& path, int column) {
 void Outline::move(int by) {
   const Node node = *node_at(session_.settings(), selected_);
   const Path list = selected_.parent();
+  KNOLL_ASSERT(node.position.has_value());
   const std::size_t to = by < 0 ? *node.position - 1 : *node.position + 1;
   if (restructure("Move " + node.label(), [&](Recipe& recipe) { return recipe.move(list, *node.position, to); }))
     select(list / to);

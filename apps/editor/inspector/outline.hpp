@@ -14,12 +14,12 @@ namespace knoll::editor {
 /// The recipe's tables and lists as a tree, to add to, remove from, reorder, rename, mute and solo.
 class Outline final : public QWidget {
  public:
-  /// `on_select` is told of each new selection.
+  /// `on_select` is called whenever the selection changes.
   Outline(Session& session, std::function<void(const Path&)> on_select);
 
   void select(const Path& path);
 
-  /// To solo a field or zone is to look at it. With an empty name, to stop.
+  /// Called when the user solos a field or zone, which shows it as an overlay. An empty name turns the overlay off.
   std::function<void(const std::string& name)> on_mask = {};
   void show_mask(const std::string& name);
 
@@ -34,7 +34,8 @@ class Outline final : public QWidget {
   void toggle(const Path& path, int column);
   void move(int by);
   void rename(const Path& path, const QString& name);
-  /// For the changes after which a position means another item.
+  /// Applies an edit that shifts the indices in a list. It first ends any solo, whose path could then name another
+  /// item.
   bool restructure(const std::string& label, const History::Change& change);
 
   Session& session_;

@@ -13,6 +13,7 @@
 #include <QRandomGenerator>
 #include <QToolButton>
 
+#include "base/assert.hpp"
 #include "inspector/curve_editor.hpp"
 #include "recipe/literal.hpp"
 #include "style/text.hpp"
@@ -22,7 +23,7 @@
 namespace knoll::editor {
 namespace {
 
-/// What a person would type for it.
+/// The value as a user would type it: strings and seeds have no quotes.
 QString plain(const Value& value) {
   if (const auto* seed = std::get_if<Seed>(&value)) return qt(seed->text);
   const auto* text = std::get_if<std::string>(&value);
@@ -58,7 +59,7 @@ ValueEditor color_editor(const Binding& binding) {
     });
     QObject::connect(dialog, &QDialog::accepted, binding.session, &Session::end_gesture);
     QObject::connect(dialog, &QDialog::rejected, binding.session, &Session::cancel_gesture);
-    // Clear of the viewport, which shows each colour as it is tried.
+    // Place the dialog away from the viewport, which previews each colour as the user tries it.
     dialog->adjustSize();
     const QRect room = swatch->window()->geometry();
     const int left = swatch->mapToGlobal(swatch->rect().center()).x() - dialog->width() / 2;
@@ -100,7 +101,7 @@ void choose_file(const Binding& binding, QWidget* parent, const QString& filter)
   const QDir folder(binding.session->folder());
   const QString file = QFileDialog::getOpenFileName(parent->window(), title_of(binding.path.steps.back()),
                                                     or_home(folder.path()), filter + ";;All files (*)");
-  // Until a world is saved there is no folder for a path to start from.
+  // An unsaved world has no folder for a path to be relative to, so it gets the absolute path.
   if (!file.isEmpty())
     binding.set(in_quotes((binding.session->file().isEmpty() ? file : folder.relativeFilePath(file)).toStdString()));
 }
@@ -203,6 +204,7 @@ ValueEditor curve_editor(const Binding& binding) {
 }  // namespace
 
 QWidget* side_by_side(std::initializer_list<QWidget*> widgets) {
+  KNOLL_ASSERT(widgets.size() > 0);
   auto* widget = new QWidget;
   auto* row = new QHBoxLayout(widget);
   row->setContentsMargins({});

@@ -10,7 +10,7 @@ class QHBoxLayout;
 
 namespace knoll::editor {
 
-/// One parameter of a session's recipe.
+/// Connects a widget to one parameter of a session's recipe.
 struct Binding {
   Session* session;
   Path path;
@@ -22,18 +22,18 @@ struct Binding {
 struct ValueEditor {
   QWidget* widget;
   std::function<void(const Value&)> show;
-  /// For a value that could not be read, as it is written.
-  std::function<void(const QString&)> show_wrong = {};
+  /// Shows the source text of a value that could not be read.
+  std::function<void(const QString&)> show_invalid = {};
   bool is_wide = false;  ///< Whether it needs a line of its own.
 };
 
-/// It keeps no reference to the parameter.
+/// Creates the widget that suits the parameter's type. The result keeps no reference to `param`.
 ValueEditor editor_for(const Param& param, const Binding& binding);
 
-/// Of those: for integers, numbers, ranges, axes, inputs and levels.
+/// The part of `editor_for` that handles integers, numbers, ranges, axes, inputs and levels.
 ValueEditor number_editor(const Param& param, const Binding& binding);
 
-/// Widgets side by side, of which the first takes the room that is left.
+/// Puts widgets in a row. All but the last stretch to fill the spare width.
 QWidget* side_by_side(std::initializer_list<QWidget*> widgets);
 
 std::string random_seed();

@@ -4,12 +4,14 @@
 #include <future>
 #include <list>
 
+#include "base/assert.hpp"
+
 namespace knoll::editor {
 namespace {
 
 struct Stopping {
   std::shared_ptr<void> worker;
-  std::future<void> stopped;  ///< Its destructor waits.
+  std::future<void> stopped;  ///< Comes last, so that its destructor waits before `worker` is released.
 };
 
 std::list<Stopping>& stopping() {
@@ -26,6 +28,7 @@ void sweep() {
 }  // namespace
 
 void stop_in_background(std::shared_ptr<void> worker, std::function<void()> stop) {
+  KNOLL_ASSERT(stop != nullptr);
   if (stopping().empty()) QTimer::singleShot(200, sweep);
   stopping().push_back({std::move(worker), std::async(std::launch::async, std::move(stop))});
 }

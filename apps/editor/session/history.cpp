@@ -1,5 +1,7 @@
 #include "session/history.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll::editor {
 
 Status History::apply(const std::string& label, const Change& change) {
@@ -33,6 +35,7 @@ void History::rewrite(const Change& change) {
 }
 
 void History::shift(std::vector<Step>& from, std::vector<Step>& to) {
+  KNOLL_ASSERT(&from != &to);
   if (gesture_ || from.empty()) return;
   to.push_back({from.back().label, now_.text()});
   now_ = *Recipe::parse(from.back().text, {});

@@ -8,7 +8,7 @@
 
 namespace knoll::editor {
 
-/// A recipe with its earlier and undone states.
+/// A recipe with its undo and redo stacks. A gesture, such as a slider drag or a brush stroke, is one undo step.
 class History {
  public:
   using Change = std::function<Status(Recipe&)>;
@@ -16,20 +16,20 @@ class History {
   explicit History(Recipe recipe) : now_(std::move(recipe)) {}
 
   [[nodiscard]] const Recipe& now() const { return now_; }
-  /// One step, unless it fails or changes nothing. In a gesture it takes the place of the gesture's last change, and
-  /// so is made to the recipe as it was before that.
+  /// Applies a change as one undo step, unless it fails or changes nothing. During a gesture, each change starts from
+  /// the recipe as it was when the gesture began, and replaces the gesture's previous change.
   Status apply(const std::string& label, const Change& change);
   void begin_gesture() { gesture_ = Gesture{now_, undone_, done_.size()}; }
   void end_gesture() { gesture_.reset(); }
   [[nodiscard]] bool is_in_gesture() const { return gesture_.has_value(); }
-  /// As if it had never begun.
+  /// Ends the gesture, and restores the recipe and both stacks to their state when it began.
   void cancel_gesture();
-  /// Makes a change to every state, without a step.
+  /// Applies a change to the current recipe and to every undo and redo state, without adding a step.
   void rewrite(const Change& change);
 
   void undo() { shift(done_, undone_); }
   void redo() { shift(undone_, done_); }
-  /// Nothing if there is no such step.
+  /// The label of the next step to undo or redo, or nothing if that stack is empty.
   [[nodiscard]] std::optional<std::string> undo_label() const { return label_of(done_); }
   [[nodiscard]] std::optional<std::string> redo_label() const { return label_of(undone_); }
 

@@ -33,7 +33,7 @@ QString thumbnail_file(const std::string& text) {
 
 std::unique_ptr<QLockFile> lock_for(const QString& copy) {
   auto lock = std::make_unique<QLockFile>(copy + ".lock");
-  // It is stale only once its process has ended.
+  // Never expire by age: the lock is stale only once the process that holds it has ended.
   lock->setStaleLockTime(0);
   return lock;
 }
@@ -103,9 +103,9 @@ Status trash_world(const QString& file) {
   return {};
 }
 
-QImage kept_thumbnail(const std::string& text) { return QImage(thumbnail_file(text)); }
+QImage cached_thumbnail(const std::string& text) { return QImage(thumbnail_file(text)); }
 
-void keep_thumbnail(const std::string& text, const QImage& picture) {
+void cache_thumbnail(const std::string& text, const QImage& picture) {
   constexpr qsizetype most = 200;
   const QString file = thumbnail_file(text);
   picture.scaledToWidth(480, Qt::SmoothTransformation).save(file, nullptr, 85);

@@ -16,9 +16,9 @@ Result<Recipe> read_recipe(const QString& file);
 
 /// Where worlds are saved unless the user picks another place.
 QString worlds_folder();
-/// Where a file dialog starts: the folder if it exists.
+/// Returns `folder` if it exists, and otherwise the home folder. File dialogs start there.
 QString or_home(const QString& folder);
-/// Those in that folder and all others that have been opened or saved, the latest first.
+/// The recipes in `worlds_folder()` and those recently opened or saved elsewhere, most recently modified first.
 QStringList saved_worlds();
 void remember_world(const QString& file);
 /// A file in `folder` that does not exist yet, named after `name`.
@@ -28,19 +28,19 @@ Result<QString> duplicate_world(const QString& file);
 Result<QString> rename_world(const QString& file, const QString& name);
 Status trash_world(const QString& file);
 
-/// Null if none is kept for that text.
-QImage kept_thumbnail(const std::string& text);
-void keep_thumbnail(const std::string& text, const QImage& picture);
+/// The cached thumbnail for a recipe's text, or a null image if there is none.
+QImage cached_thumbnail(const std::string& text);
+void cache_thumbnail(const std::string& text, const QImage& picture);
 
 /// A world with changes that were never saved.
 struct Unsaved {
   QString name;
-  QString file;  ///< Empty if it has none yet.
+  QString file;  ///< Empty if the world has never been saved.
   std::string text;
-  QString copy = {};  ///< Where this is kept.
+  QString copy = {};  ///< The path of the recovery file.
 };
 
-/// Keeps a copy of unsaved work, which only a crash leaves behind.
+/// Keeps a recovery file of unsaved work. The destructor deletes the file, so only a crash leaves one behind.
 class Autosave {
  public:
   Autosave();
@@ -51,7 +51,7 @@ class Autosave {
   Status keep(const Unsaved& work);
   void clear();
 
-  /// What editors that no longer run have left.
+  /// The recovery files of editors that are no longer running.
   static std::vector<Unsaved> abandoned();
 
  private:

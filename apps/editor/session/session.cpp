@@ -5,6 +5,7 @@
 #include <QPointer>
 
 #include "bake/store/memory.hpp"
+#include "base/assert.hpp"
 #include "io/file_loader.hpp"
 #include "io/files.hpp"
 #include "session/background_stop.hpp"
@@ -19,7 +20,7 @@ Session::Session(Recipe recipe, QString name, QString file)
       file_(std::move(file)),
       saved_text_(history_.now().text()),
       recompiler_(std::make_shared<Recompiler>(listener(), available_memory())) {
-  // Another program may write a file in several steps.
+  // Wait before reading a changed file, because another program may write it in several steps.
   disk_timer_.setInterval(150);
   autosave_timer_.setInterval(500);
   for (QTimer* timer : {&disk_timer_, &autosave_timer_}) timer->setSingleShot(true);
@@ -29,16 +30,18 @@ Session::Session(Recipe recipe, QString name, QString file)
   connect(&autosave_timer_, &QTimer::timeout, this, &Session::keep_unsaved);
   watch();
   renew_loader();
-  follow();
+  submit_recipe();
 }
 
 Session::~Session() { stop_in_background(recompiler_); }
 
+/// The callbacks run on the compiler's thread and may outlive the session, so they post to the main thread and check
+/// there that the session still exists.
 Recompiler::Listener Session::listener() {
   const QPointer self(this);
   const auto compiled = [self](std::uint64_t revision, const Result<Version>& result) {
     QMetaObject::invokeMethod(qApp, [=] {
-      if (self) self->take(revision, result);
+      if (self) self->receive_compiled(revision, result);
     });
   };
   const auto progress = [self](std::string_view stage, double share) {
@@ -53,10 +56,11 @@ std::string Session::written(const Path& path) const { return std::string(docume
 
 QString Session::folder() const { return file_.isEmpty() ? worlds_folder() : QFileInfo(file_).absolutePath(); }
 
-void Session::follow(const Extent& where) {
-  unread_.clear();
-  settings_ = recipe().read(unread_);
-  std::erase_if(unread_, [](const Diagnostic& fault) { return fault.severity == Severity::warning; });
+/// Rereads the settings from the current recipe, submits the recipe for compiling and schedules an autosave.
+void Session::submit_recipe(const DirtyRegion& where) {
+  read_errors_.clear();
+  settings_ = recipe().read(read_errors_);
+  std::erase_if(read_errors_, [](const Diagnostic& fault) { return fault.severity == Severity::warning; });
   document_ = *Document::parse(recipe().text());
   if (solo_ && !recipe().has(*solo_)) solo_.reset();
   Recipe shown = recipe();
@@ -66,22 +70,24 @@ void Session::follow(const Extent& where) {
   changed();
 }
 
-void Session::take(std::uint64_t revision, const Result<Version>& result) {
+void Session::receive_compiled(std::uint64_t revision, const Result<Version>& result) {
+  KNOLL_ASSERT(revision <= revision_);
   if (!result || result->is_final) compiled_ = revision;
   faults_ = result ? result->style.warnings() : result.error();
   if (result) world_changed(version_.emplace(*result));
   faults_changed();
 }
 
-bool Session::edit(const std::string& label, const History::Change& change, const Extent& where) {
+bool Session::edit(const std::string& label, const History::Change& change, const DirtyRegion& where) {
   const std::string before = recipe().text();
   const Status status = history_.apply(label, change);
-  if (!status) refused(wording_of(status.error()));
-  if (recipe().text() != before) follow(where);
+  if (!status) refused(diagnostic_text(status.error()));
+  if (recipe().text() != before) submit_recipe(where);
   return status.has_value();
 }
 
 void Session::set(const Path& path, const std::optional<std::string>& value) {
+  KNOLL_ASSERT(!path.steps.empty());
   edit((value ? "Change " : "Reset ") + title_of(path.steps.back()).toLower().toStdString(), [&](Recipe& recipe) {
     if (value) return recipe.set(path, *value);
     return recipe.has(path) ? recipe.remove(path) : Status();
@@ -90,23 +96,23 @@ void Session::set(const Path& path, const std::optional<std::string>& value) {
 
 void Session::cancel_gesture() {
   history_.cancel_gesture();
-  follow();
+  submit_recipe();
 }
 
 void Session::undo() {
   history_.undo();
-  follow();
+  submit_recipe();
 }
 
 void Session::redo() {
   history_.redo();
-  follow();
+  submit_recipe();
 }
 
 void Session::set_solo(std::optional<Path> item) {
   if (solo_ == item) return;
   solo_ = std::move(item);
-  follow();
+  submit_recipe();
 }
 
 void Session::renew_loader() {
@@ -132,7 +138,7 @@ Status Session::save_as(const QString& file) {
   watch();
   if (moves) history_.rewrite(move);
   if (moves) loader_ = remembering(file_loader(file_path(folder())));
-  paths_change ? follow() : changed();
+  paths_change ? submit_recipe() : changed();
   return {};
 }
 
@@ -148,27 +154,27 @@ void Session::replace(const std::string& label, const Recipe& recipe) {
 
 void Session::reload() {
   const Result<Recipe> on_disk = read_recipe(file_);
-  if (!on_disk) return refused("The file on disk cannot be used. " + wording_of(on_disk.error()));
+  if (!on_disk) return refused("The file on disk cannot be used. " + diagnostic_text(on_disk.error()));
   saved_text_ = on_disk->text();
   replace("Reload", *on_disk);
 }
 
 void Session::recover(const Unsaved& work) {
   const Result<Recipe> recipe = Recipe::parse(work.text, {});
-  if (!recipe) return refused(wording_of(recipe.error()));
+  if (!recipe) return refused(diagnostic_text(recipe.error()));
   replace("Recover", *recipe);
   if (autosave_.keep(work)) QFile::remove(work.copy);
 }
 
 void Session::reload_files() {
   renew_loader();
-  follow();
+  submit_recipe();
 }
 
 void Session::watch() {
   if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
     watcher_.removePaths(watched);
-  // A file that is saved by renaming another over it is no longer the one that was watched.
+  // Many programs save by renaming a new file over the old one, which ends the watch. So the path is added again.
   if (QFileInfo::exists(file_)) watcher_.addPath(file_);
   if (!file_.isEmpty()) watcher_.addPath(folder());
 }
@@ -176,7 +182,7 @@ void Session::watch() {
 void Session::check_disk() {
   watch();
   if (!QFileInfo::exists(file_)) {
-    // Now all of it is unsaved.
+    // The file was deleted, so the whole recipe counts as unsaved.
     saved_text_.clear();
     keep_unsaved();
     return changed();
@@ -192,7 +198,7 @@ void Session::check_disk() {
 void Session::keep_unsaved() {
   if (!is_modified()) return autosave_.clear();
   if (const Status status = autosave_.keep({name_, file_, recipe().text()}); !status)
-    refused("Unsaved work would not survive a crash. " + wording_of(status.error()));
+    refused("Unsaved work would not survive a crash. " + diagnostic_text(status.error()));
 }
 
 }  // namespace knoll::editor

@@ -15,22 +15,24 @@ class Session final : public QObject {
   Q_OBJECT
 
  public:
-  /// `file` is empty for a world that has not been saved, and then `name` stands in for it.
+  /// `file` is empty for a world that has never been saved. `name` is what the interface calls the world.
   Session(Recipe recipe, QString name, QString file);
   ~Session() override;
 
   [[nodiscard]] const Recipe& recipe() const { return history_.now(); }
   [[nodiscard]] const History& history() const { return history_; }
-  /// The recipe as read, with defaults where it has faults. Another takes its place at each change.
+  /// The recipe's settings, with defaults in place of faulty values. Every edit replaces them, so keep no references
+  /// into them.
   [[nodiscard]] Settings& settings() { return settings_; }
-  /// The faults of the values that could not be read.
-  [[nodiscard]] const Diagnostics& unread() const { return unread_; }
-  /// A value as the recipe has it; empty if it has none.
+  /// The errors from reading the recipe into `settings()`.
+  [[nodiscard]] const Diagnostics& read_errors() const { return read_errors_; }
+  /// The TOML source text of a value, or an empty string if the recipe does not set it.
   [[nodiscard]] std::string written(const Path& path) const;
 
-  /// `where` is all the ground that it alters, if that is known. What fails is told through `refused`.
-  bool edit(const std::string& label, const History::Change& change, const Extent& where = {});
-  /// See `Recipe::set`. Nothing resets it.
+  /// Applies a change as an undo step, and returns whether it succeeded. A failure emits `refused`. `where` bounds the
+  /// ground that the change affects, if that is known.
+  bool edit(const std::string& label, const History::Change& change, const DirtyRegion& where = {});
+  /// Sets a value as `Recipe::set` does. Passing no value removes the key, which restores its default.
   void set(const Path& path, const std::optional<std::string>& value);
   void begin_gesture() { history_.begin_gesture(); }
   void end_gesture() { history_.end_gesture(); }
@@ -44,37 +46,37 @@ class Session final : public QObject {
 
   [[nodiscard]] const QString& name() const { return name_; }
   [[nodiscard]] const QString& file() const { return file_; }
-  /// What the recipe's paths start from.
+  /// The folder that the recipe's file paths are relative to.
   [[nodiscard]] QString folder() const;
   [[nodiscard]] bool is_modified() const { return recipe().text() != saved_text_; }
   Status save_as(const QString& file);
-  /// These two take another text, as a step that can be undone.
+  /// These two replace the recipe, with the file on disk or with recovered work, as a step that can be undone.
   void reload();
   void recover(const Unsaved& work);
-  /// Reads its images and models again.
+  /// Reads the recipe's images and models from disk again.
   void reload_files();
 
-  /// The last one without a fault. Null until there is one.
+  /// The latest version that compiled without errors, or null if none has yet.
   [[nodiscard]] const Version* version() const { return version_ ? &*version_ : nullptr; }
-  /// Those of the last revision that was compiled, warnings too.
+  /// The errors and warnings of the last revision that was compiled.
   [[nodiscard]] const Diagnostics& faults() const { return faults_; }
   [[nodiscard]] bool is_compiled() const { return compiled_ == revision_; }
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
  Q_SIGNALS:
-  /// The recipe, its file, or what is soloed.
+  /// The recipe, its file or the soloed item has changed.
   void changed();
   void world_changed(const knoll::Version& version);
   void faults_changed();
   void progressed(const QString& stage, double share);
   void refused(const QString& why);
-  /// And there are unsaved edits, so it has not been reloaded.
+  /// Another program changed the file. It was not reloaded, because there are unsaved edits.
   void changed_on_disk();
 
  private:
   Recompiler::Listener listener();
-  void follow(const Extent& where = {});
-  void take(std::uint64_t revision, const Result<Version>& result);
+  void submit_recipe(const DirtyRegion& where = {});
+  void receive_compiled(std::uint64_t revision, const Result<Version>& result);
   void replace(const std::string& label, const Recipe& recipe);
   void watch();
   void check_disk();
@@ -83,7 +85,7 @@ class Session final : public QObject {
 
   History history_;
   Settings settings_;
-  Diagnostics unread_;
+  Diagnostics read_errors_;
   std::optional<Document> document_;
   std::optional<Path> solo_;
   QString name_;

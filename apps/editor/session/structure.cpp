@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/assert.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
 #include "style/text.hpp"
@@ -25,7 +26,8 @@ std::string text_in(const Params& rows, std::string_view key) {
   return std::holds_alternative<std::string>(value) ? std::get<std::string>(value) : "";
 }
 
-/// Without these a new item would cover everything, or be too small to see.
+/// The initial values of a new list item. With the defaults alone it could cover everything, be too small to see, or
+/// lack a required key.
 Document::Members first_values(const Settings& settings, const Path& list, const Params& rows, double relief) {
   const std::string& top = list.steps.front();
 
@@ -110,6 +112,7 @@ Result<Path> add_item(Recipe& recipe, const Path& list, std::size_t position, st
     return recipe.insert(field, 0, {{"type", R"("noise")"}}).map([&] { return field; });
   }
   const ListAccess items = node_at(settings, list)->param->items;
+  KNOLL_ASSERT(items.variants.empty() || variant < items.variants.size());
   Document::Members members;
   if (!items.variants.empty()) members.emplace_back("type", in_quotes(items.variants[variant].name));
   const std::string name =
@@ -133,6 +136,7 @@ std::optional<bool> is_muted(Settings& settings, const Path& path) {
 }
 
 Status set_muted(Recipe& recipe, const Path& path, bool mute) {
+  KNOLL_ASSERT(!path.steps.empty());
   const auto set = [&](const Path& item) {
     if (mute) return recipe.set(item / "mute", "true");
     return recipe.has(item / "mute") ? recipe.remove(item / "mute") : Status();
@@ -151,9 +155,9 @@ Status solo(Recipe& recipe, const Path& item) {
   return status;
 }
 
-std::optional<Stray> stray_at(Settings& settings, const Recipe& recipe, const Path& fault) {
+std::optional<UnknownKey> unknown_key_at(Settings& settings, const Recipe& recipe, const Path& fault) {
   if (fault.steps.empty() || !recipe.has(fault)) return std::nullopt;
-  if (!takes_key(settings, fault.steps.front())) return Stray{fault.first(1), {}};
+  if (!takes_key(settings, fault.steps.front())) return UnknownKey{fault.first(1), {}};
   const std::optional<Node> table = node_at(settings, fault.parent());
   const std::string& key = fault.steps.back();
   if (!table || table->rows.empty() || find_param(table->rows, key) != nullptr) return std::nullopt;
@@ -162,7 +166,7 @@ std::optional<Stray> stray_at(Settings& settings, const Recipe& recipe, const Pa
   for (const Param& row : table->rows) {
     if (row.get && !recipe.has(fault.parent() / row.key)) unset.emplace_back(row.key);
   }
-  return Stray{fault, nearest_spelling(key, unset)};
+  return UnknownKey{fault, nearest_spelling(key, unset)};
 }
 
 bool names_file(const Param& param) {

@@ -4,17 +4,17 @@
 
 namespace knoll::editor {
 
-/// Pictures with captions, in rows. It is as tall as they need.
+/// A grid of captioned pictures. It does not scroll, but grows as tall as its rows need.
 class Cards final : public QListWidget {
  public:
-  /// `picture` is the size of each, and `lines` those of its note.
+  /// `picture` is the size of each card's image, and `lines` is the number of text lines in its note.
   Cards(QSize picture, int lines);
 
   QListWidgetItem* add(const QString& title, const QString& note, const QImage& picture = {});
   static void set_picture(QListWidgetItem& card, const QImage& picture);
 
   std::function<void(int row)> on_open = {};
-  /// If there is one, each card has a button that calls it, as a right click does.
+  /// If this is set, each card gets a menu button. The button and a right click both call it.
   std::function<void(int row, const QPoint& global)> on_menu = {};
 
  protected:

@@ -9,8 +9,8 @@
 namespace knoll::editor {
 namespace {
 
-/// On a square of 24. M moves, L draws a line, Q a curve by a control point, Z closes, and O is an ellipse by its
-/// middle and radii.
+/// An icon's path on a grid of 24 by 24, in a syntax like SVG's: M moves, L draws a line, Q draws a quadratic curve, Z
+/// closes the path, and O draws an ellipse from its centre and radii.
 std::string_view drawing_of(std::string_view name) {
   static const std::map<std::string_view, std::string_view> drawings{
       {"knoll", "M 2 19 Q 7 5 11 7 Q 13 8 15 13 Q 18 8 22 19 Z O 18 5 1.6 1.6"},

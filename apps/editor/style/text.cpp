@@ -25,17 +25,17 @@ QString rich(std::string_view text) {
   return "<qt>" + sentence(text).toHtmlEscaped().replace(code, "<b>\\1</b>") + "</qt>";
 }
 
-QString wording_of(const Diagnostic& fault) {
-  // After a likely spelling, the list of all the others is only in the way.
+QString diagnostic_text(const Diagnostic& fault) {
+  // If the hint suggests a spelling, drop the list of all allowed names that follows it.
   const std::size_t list = fault.hint.starts_with("did you mean") ? fault.hint.find(" Allowed:") : std::string::npos;
   return (sentence(fault.message) + ' ' + sentence(std::string_view(fault.hint).substr(0, list))).trimmed();
 }
 
-QString wording_of(const Diagnostics& faults) {
+QString diagnostic_text(const Diagnostics& faults) {
   constexpr qsizetype most = 5;
   QStringList lines;
   for (const Diagnostic& fault : faults)
-    lines << (fault.line > 0 ? QString("Line %1: ").arg(fault.line) : QString()) + wording_of(fault);
+    lines << (fault.line > 0 ? QString("Line %1: ").arg(fault.line) : QString()) + diagnostic_text(fault);
   return lines.mid(0, most).join('\n');
 }
 

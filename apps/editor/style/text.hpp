@@ -14,11 +14,11 @@ inline std::filesystem::path file_path(const QString& path) { return path.toStdU
 /// "sea_level" becomes "Sea level".
 QString title_of(std::string_view key);
 
-/// A line of help or a message as rich text, with what stands in backquotes set off.
+/// Turns help text or a message into Qt rich text, with the parts in backquotes in bold.
 QString rich(std::string_view text);
 
 /// A fault and its hint, as sentences.
-QString wording_of(const Diagnostic& fault);
-QString wording_of(const Diagnostics& faults);
+QString diagnostic_text(const Diagnostic& fault);
+QString diagnostic_text(const Diagnostics& faults);
 
 }  // namespace knoll::editor

@@ -20,12 +20,12 @@ class Style final : public QProxyStyle {
                 QStyleHintReturn* result) const override {
     if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
     if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_ComboBox_Popup) return 0;
-    // The wheel scrolls a panel, and does not change whatever passes under it.
+    // The wheel should scroll the panel, and not change a combo box that passes under the pointer.
     if (hint == SH_ComboBox_AllowWheelScrolling) return 0;
     return QProxyStyle::styleHint(hint, option, widget, result);
   }
 
-  /// A style sheet could make a combo box flat only with a bitmap for its arrow.
+  /// Draws flat combo boxes by hand, because a style sheet would need a bitmap for the arrow.
   void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
                           const QWidget* widget) const override {
     if (control != CC_ComboBox) return QProxyStyle::drawComplexControl(control, option, painter, widget);
@@ -76,7 +76,7 @@ void set_state(QWidget* widget, const char* property, const QVariant& value) {
   widget->setProperty(property, value);
   widget->style()->unpolish(widget);
   widget->style()->polish(widget);
-  // Only then does a label take its new padding.
+  // A label applies its new padding only when it receives a style change event.
   QEvent change(QEvent::StyleChange);
   QApplication::sendEvent(widget, &change);
 }

@@ -18,15 +18,15 @@ constexpr QColor panel(0x22, 0x25, 0x2A);
 constexpr QColor well(0x17, 0x19, 0x1D);
 }  // namespace ink
 
-/// For the whole application.
+/// Sets the style, palette and style sheet of the whole application.
 void apply_theme();
 
-/// One of those in icons.cpp. It is drawn from lines, and so is sharp at any size.
+/// A vector icon, which is sharp at any size. `name` must be one of those in icons.cpp.
 QIcon icon(std::string_view name, QColor color = ink::text);
 
 QToolButton* icon_button(std::string_view name, const QString& tip, const std::function<void()>& on_click);
 
-/// Sets a property that the style sheet looks at.
+/// Sets a property that the style sheet selects on, and restyles the widget.
 void set_state(QWidget* widget, const char* property, const QVariant& value);
 
 }  // namespace knoll::editor

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
 #include "recipe/literal.hpp"
@@ -18,7 +19,8 @@
 namespace knoll::editor {
 namespace {
 
-/// To the power of ten that is next under `precision`, so that a recipe is not full of digits.
+/// Rounds to the largest power of ten that is at most `precision`, but to no more than whole numbers, so that recipes
+/// stay readable. Adding 0.0 turns -0 into 0.
 double rounded(double value, double precision) {
   const double decimals = std::pow(10.0, std::clamp(std::ceil(-std::log10(precision)), 0.0, 9.0));
   return std::round(value * decimals) / decimals + 0.0;
@@ -41,11 +43,12 @@ Document::Members shape_of(const World& world, const BrushState& brush, std::spa
 }
 
 Status append(Recipe& recipe, const Path& list, const Document::Members& members) {
+  // Find the list's length by binary search on which indices exist.
   std::size_t size = 0;
   for (std::size_t step = std::bit_floor(std::size_t{limits::strokes}); step > 0; step /= 2) {
     if (recipe.has(list / (size + step - 1))) size += step;
   }
-  // What is added to `[]` would all stand on one line.
+  // Remove an empty `[]` first, or every item that is added to it would be written on the same line.
   const Status cleared = size == 0 && recipe.has(list) ? recipe.remove(list) : Status();
   return cleared.and_then([&] { return recipe.insert(list, size, members); });
 }
@@ -85,11 +88,12 @@ Status sculpt(Recipe& recipe, const World& world, const BrushState& brush, std::
       [&] { return append(recipe, height / (layers.size() - (has_layer ? 1 : 0)) / "strokes", stroke); });
 }
 
-/// A quick hand takes long steps along a surface. Where the path leaps to other rock, there is a gap on the way.
+/// Whether two successive picks should be joined by a capsule. A fast drag takes long steps along one surface, which
+/// are joined. A jump to other rock is not, and is recognised by probes between the picks that find no surface.
 bool is_joined(const World& world, const Pick& from, const Pick& to, double radius) {
   const double apart = length(to.position - from.position);
   if (apart < 6 * radius) return true;
-  // No one dig may be of any size.
+  // A single stroke must stay within the limit on a brush's size in voxels.
   if (apart + 2 * radius > 0.8 * limits::brush_voxels * world.domain().spacing(0)) return false;
   Scratch scratch;
   const DVec3 up = unit(from.normal + to.normal, to.normal);
@@ -99,8 +103,9 @@ bool is_joined(const World& world, const Pick& from, const Pick& to, double radi
   });
 }
 
-Status drill(Recipe& recipe, const World& world, const BrushState& brush, std::span<const Pick> path) {
-  // A weak brush only grazes the surface.
+/// Appends one dig or fill stroke for each step of the path.
+Status add_voxel_strokes(Recipe& recipe, const World& world, const BrushState& brush, std::span<const Pick> path) {
+  // A weaker brush is shifted into the air when digging, or into the rock when filling, so that it changes less.
   const double offset = (brush.tool == Tool::dig ? 1 : -1) * (1 - brush.strength) * 0.9 * brush.radius;
   const auto middle = [&](std::size_t i) {
     return place_of(world, path[i].position + path[i].normal * offset, brush.radius);
@@ -136,7 +141,10 @@ std::span<const ToolInfo> tools() {
   return all;
 }
 
-const ToolInfo& info_of(Tool tool) { return tools()[static_cast<std::size_t>(tool)]; }
+const ToolInfo& info_of(Tool tool) {
+  KNOLL_ASSERT(static_cast<std::size_t>(tool) < tools().size());
+  return tools()[static_cast<std::size_t>(tool)];
+}
 
 bool can_use(Tool tool, const World& world) {
   const Abilities can = world.abilities();
@@ -173,8 +181,9 @@ std::string new_forest_name(const Recipe& recipe) {
 }
 
 Status add_stroke(Recipe& recipe, const World& world, const BrushState& brush, std::span<const Pick> path) {
+  KNOLL_ASSERT(!path.empty());
   if (brush.tool == Tool::paint || brush.tool == Tool::erase) return paint(recipe, world, brush, path);
-  if (brush.tool == Tool::dig || brush.tool == Tool::fill) return drill(recipe, world, brush, path);
+  if (brush.tool == Tool::dig || brush.tool == Tool::fill) return add_voxel_strokes(recipe, world, brush, path);
   if (brush.tool != Tool::mark) return sculpt(recipe, world, brush, path);
   Document::Members stroke = shape_of(world, brush, path);
   stroke.emplace_back("cells", in_quotes(brush.target));
@@ -182,6 +191,7 @@ Status add_stroke(Recipe& recipe, const World& world, const BrushState& brush, s
 }
 
 Ball reach_of(const World& world, const BrushState& brush, std::span<const Pick> path) {
+  KNOLL_ASSERT(!path.empty());
   const Domain& domain = world.domain();
   const auto around = [&](const Pick& step) {
     const double margin = brush.tool == Tool::mark ? 6 * cell_size_of(world) : 2 * domain.spacing(0);

@@ -51,8 +51,8 @@ BrushBar::BrushBar(Session& session, Viewport& viewport)
   palette_->setAttribute(Qt::WA_NoMousePropagation);
   palette_->move(10, 10);
   for (const ToolInfo& info : tools()) {
-    QAction* action =
-        palette_->addAction(icon(info.name), title_of(info.name), this, [this, tool = info.tool] { take(tool); });
+    QAction* action = palette_->addAction(icon(info.name), title_of(info.name), this,
+                                          [this, tool = info.tool] { select_tool(tool); });
     action->setObjectName(qt(info.name));
     action->setCheckable(true);
     tools_->addAction(action);
@@ -80,18 +80,19 @@ void BrushBar::show_hint(const QString& hint) {
   refresh();
 }
 
-void BrushBar::take(Tool tool) {
+void BrushBar::select_tool(Tool tool) {
   BrushState& brush = viewport_.brush;
   const bool keeps_target = info_of(brush.tool).target == info_of(tool).target;
   const bool was_empty = std::exchange(brush.tool, tool) == Tool::navigate;
   if (tool != Tool::navigate) {
     const World& world = session_.version()->ground;
     const Range radii = radii_for(tool, world);
-    // A brush is picked up at a size that shows from where the camera is.
+    // Start with a radius that is easy to see from the camera's current distance.
     const double usual = 0.11 * length(viewport_.camera().eye - viewport_.focus()) * viewport_.camera().half_height;
     const bool is_unfit = was_empty && usual > 0 && (brush.radius > 12 * usual || brush.radius < usual / 30);
     if (!std::exchange(has_size_, true) || is_unfit) brush.radius = usual;
     brush.radius = QString::number(std::clamp(brush.radius, radii.low, radii.high), 'g', 3).toDouble();
+    // "?" stands for an unknown target, which `refresh` replaces with the first valid one.
     if (!keeps_target) brush.target = tool == Tool::paint ? "" : "?";
   }
   viewport_.setCursor(tool == Tool::navigate ? Qt::ArrowCursor : Qt::CrossCursor);

@@ -6,7 +6,8 @@
 
 namespace knoll::editor {
 
-/// For a thread that draws. Call it on the main thread, and keep the result there until that thread has ended.
+/// Returns a function with which a render thread makes an OpenGL context current. Call this on the main thread, and
+/// keep the result alive there until the render thread has ended, because it owns a Qt surface.
 EnterGl gl_for_thread();
 
 QImage image_of(const Image& rgb);

@@ -9,7 +9,7 @@ class QProgressBar;
 
 namespace knoll::editor {
 
-/// What is being worked on, and what the picture costs.
+/// Shows the progress of compiling, and the frame time, triangle count and chunk memory of the viewport.
 class StatusBar final : public QStatusBar {
  public:
   StatusBar(Session& session, Viewport& viewport);

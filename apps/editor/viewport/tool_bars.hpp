@@ -13,7 +13,7 @@ namespace knoll::editor {
 
 class NumberRow;
 
-/// The brushes that a world allows, over the viewport's corner, and a bar with the options of the one in hand.
+/// A bar with the options of the selected brush. It also manages the palette of tools in the viewport's corner.
 class BrushBar final : public QToolBar {
  public:
   BrushBar(Session& session, Viewport& viewport);
@@ -21,7 +21,7 @@ class BrushBar final : public QToolBar {
   void show_hint(const QString& hint);
 
  private:
-  void take(Tool tool);
+  void select_tool(Tool tool);
   void refresh();
 
   Session& session_;
@@ -40,12 +40,12 @@ class BrushBar final : public QToolBar {
   bool has_size_ = false;
 };
 
-/// The choice of what the ground's colours show, with a slider through a tile map's stages.
+/// Chooses the overlay that colours the ground. For a tile map it also has a slider through the stages.
 class OverlayPicker final : public QWidget {
  public:
   OverlayPicker(Session& session, std::function<void(const OverlayChoice&)> on_change);
 
-  /// With an empty name, the world itself.
+  /// Selects the overlay of a mask. An empty name turns the overlay off.
   void pick_mask(const std::string& name);
 
  private:

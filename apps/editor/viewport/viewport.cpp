@@ -40,7 +40,7 @@ void Viewport::show_version(const Version& version) {
   }
   rig_->set_world(version.ground);
   preview_->show(version);
-  if (version.overview || rig_->camera(1).eye != request_.camera.eye) look();
+  if (version.overview || rig_->camera(1).eye != request_.camera.eye) request_frame();
   if (rig_->mode() != Rig::Mode::orbit) tick();
 }
 
@@ -61,7 +61,7 @@ bool Viewport::is_settled() const {
          (picture_.is_finished && picture_.revision == version->revision && picture_.request == request_.number);
 }
 
-void Viewport::look() {
+void Viewport::request_frame() {
   if (!rig_) return;
   const QSize pixels =
       (QSizeF(size()) * devicePixelRatioF()).toSize().boundedTo({Renderer::largest_side, Renderer::largest_side});
@@ -77,27 +77,27 @@ void Viewport::set_mode(Rig::Mode mode) {
   if (!rig_) return;
   rig_->set_mode(mode);
   setFocus();
-  look();
+  request_frame();
   tick();
 }
 
 void Viewport::frame_all() {
   if (rig_) rig_.emplace(session_.version()->ground, overview_);
-  look();
+  request_frame();
 }
 
 void Viewport::set_overlay(OverlayChoice overlay) {
   if (request_.overlay == overlay) return;
   request_.overlay = std::move(overlay);
-  look();
+  request_frame();
 }
 
 void Viewport::set_wireframe(bool is_on) {
   request_.is_wireframe = is_on;
-  look();
+  request_frame();
 }
 
-void Viewport::resizeEvent(QResizeEvent* /*event*/) { look(); }
+void Viewport::resizeEvent(QResizeEvent* /*event*/) { request_frame(); }
 
 QPointF Viewport::on_screen(const DVec3& point) const {
   const Camera& camera = picture_.camera;
@@ -154,7 +154,7 @@ void Viewport::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(rect(), ink::well);
     painter.setPen(ink::dim);
     painter.drawText(rect().adjusted(80, 0, -80, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                     failure_.empty() ? waiting : wording_of(failure_));
+                     failure_.empty() ? waiting : diagnostic_text(failure_));
     return;
   }
   painter.drawImage(rect(), image_);

@@ -17,28 +17,28 @@ class Viewport final : public QWidget {
   ~Viewport() override;
 
   void set_mode(Rig::Mode mode);
-  /// Back to the first view, in orbit.
+  /// Returns to the initial overview, in orbit mode.
   void frame_all();
   void set_overlay(OverlayChoice overlay);
   void set_wireframe(bool is_on);
 
   BrushState brush;
-  /// Told when the viewport itself changes the brush.
+  /// Called when the viewport itself changes `brush`.
   std::function<void()> on_brush = {};
   std::function<void(const Picture&)> on_picture = {};
 
   /// Null until there is a picture.
   [[nodiscard]] const QImage& image() const { return image_; }
-  /// Why it cannot draw, if it cannot.
+  /// Why drawing failed, or empty if it did not.
   [[nodiscard]] const Diagnostics& failure() const { return failure_; }
   [[nodiscard]] const Camera& camera() const { return picture_.camera; }
-  /// The ground in the middle of the view, or what is there instead.
+  /// The point that the camera orbits or scrolls over. When flying or walking, this is the eye.
   [[nodiscard]] DVec3 focus() const { return rig_ ? rig_->focus() : DVec3(0); }
-  /// Whether the picture is of the recipe as it is, and of no overlay.
+  /// Whether the picture shows the current recipe, with no overlay and no soloed item.
   [[nodiscard]] bool shows_the_world() const {
     return picture_.revision == session_.revision() && !picture_.legend && !session_.soloed();
   }
-  /// Whether it shows the finished picture of the last good world, or has none to show.
+  /// Whether compiling and drawing have ended: the picture is final, or there is nothing that can be drawn.
   [[nodiscard]] bool is_settled() const;
 
  protected:
@@ -58,10 +58,10 @@ class Viewport final : public QWidget {
 
   void show_version(const Version& version);
   void show_picture(Result<Picture> picture, const QImage& image);
-  void look();
+  void request_frame();
   void tick();
-  /// Finds the ground under the pointer, and carries a stroke on to it.
-  void point();
+  /// Picks the ground under the pointer, moves the brush's ring there, and extends any stroke in progress.
+  void update_pointer();
   void end_stroke(bool keeps);
   [[nodiscard]] QPointF on_screen(const DVec3& point) const;
   void paint_ring(QPainter& painter) const;
@@ -83,7 +83,8 @@ class Viewport final : public QWidget {
   QElapsedTimer clock_;
   Scratch scratch_;
   std::vector<DVec3> ring_;
-  std::optional<World> stroked_;  ///< As it was when the stroke began, so that a brush does not chase its own work.
+  /// The world as it was when the stroke began. Picking uses it, so that a brush does not climb onto its own changes.
+  std::optional<World> stroked_;
   std::vector<Pick> path_;
   std::string new_forest_;
 

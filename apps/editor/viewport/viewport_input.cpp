@@ -16,13 +16,13 @@ void Viewport::tick() {
                   held(Qt::Key_E, Qt::Key_Space) - held(Qt::Key_Q, Qt::Key_C),
                   held(Qt::Key_W, Qt::Key_Up) - held(Qt::Key_S, Qt::Key_Down));
   const bool has_moved = rig_->advance({way, keys_.contains(Qt::Key_Shift)}, seconds);
-  if (has_moved || length(request_.velocity) > 0) look();
-  if (std::exchange(has_pointer_moved_, false) || has_moved) point();
+  if (has_moved || length(request_.velocity) > 0) request_frame();
+  if (std::exchange(has_pointer_moved_, false) || has_moved) update_pointer();
   if (!has_moved && keys_.isEmpty()) return ticker_.stop();
   if (!ticker_.isActive()) ticker_.start();
 }
 
-void Viewport::point() {
+void Viewport::update_pointer() {
   const bool had_ring = !std::exchange(ring_, {}).empty();
   if (had_ring) update();
   const bool is_steering = drag_ == Drag::turn || drag_ == Drag::pan;
@@ -38,7 +38,7 @@ void Viewport::point() {
   if (drag_ != Drag::stroke || (!path_.empty() && length(ground->position - path_.back().position) < stride)) return;
   path_.push_back(*ground);
   const auto change = [&](Recipe& recipe) {
-    // Each step of a drill is an item of its own, so those before it can stay.
+    // Each dig or fill step is a separate stroke in the recipe, so keep the earlier ones and append only the latest.
     if ((brush.tool != Tool::dig && brush.tool != Tool::fill) || path_.size() <= 2)
       return add_stroke(recipe, world, brush, path_);
     recipe = session_.recipe();
@@ -66,12 +66,13 @@ void Viewport::mousePressEvent(QMouseEvent* event) {
   const bool pans = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier) ||
                     (!is_left && !has_brush && rig_->mode() == Rig::Mode::orbit);
   drag_ = pans ? Drag::pan : Drag::turn;
-  if (!is_left || !has_brush || event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::AltModifier)) return point();
+  if (!is_left || !has_brush || event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::AltModifier))
+    return update_pointer();
   drag_ = Drag::stroke;
   stroked_ = session_.version()->ground;
   new_forest_ = new_forest_name(session_.recipe());
   session_.begin_gesture();
-  point();
+  update_pointer();
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
@@ -79,9 +80,9 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
   pointer_ = event->position();
   if (drag_ == Drag::turn || drag_ == Drag::pan) {
     drag_ == Drag::turn ? rig_->turn({moved.x(), moved.y()}) : rig_->pan({moved.x(), moved.y()});
-    return look();
+    return request_frame();
   }
-  // Finding the ground takes a moment, so it is done once a frame however fast the mouse reports.
+  // Picking is slow, so it runs once a frame in `tick`, however often the mouse reports.
   has_pointer_moved_ = true;
   if (!ticker_.isActive()) ticker_.start();
   if (!clock_.isValid()) clock_.start();
@@ -91,7 +92,7 @@ void Viewport::mouseReleaseEvent(QMouseEvent* event) {
   if (event->buttons() != Qt::NoButton) return;
   if (drag_ == Drag::stroke) {
     pointer_ = event->position();
-    point();
+    update_pointer();
     end_stroke(true);
   }
   drag_ = Drag::none;
@@ -104,10 +105,10 @@ void Viewport::wheelEvent(QWheelEvent* event) {
     const Range radii = radii_for(brush.tool, session_.version()->ground);
     brush.radius = std::clamp(brush.radius * std::pow(1.15, notches), radii.low, radii.high);
     if (on_brush) on_brush();
-    return point();
+    return update_pointer();
   }
   rig_->zoom(notches);
-  look();
+  request_frame();
   tick();
 }
 
@@ -130,7 +131,7 @@ void Viewport::focusOutEvent(QFocusEvent* /*event*/) {
 
 void Viewport::leaveEvent(QEvent* /*event*/) {
   pointer_.reset();
-  point();
+  update_pointer();
 }
 
 }  // namespace knoll::editor

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "scene/waters.hpp"
 #include "view/camera/view_finder.hpp"
@@ -11,8 +12,9 @@
 namespace knoll {
 namespace {
 
-/// Points all over the map's ground.
-std::vector<DVec3> survey(const World& world, Scratch& scratch) {
+/// A regular grid of points on the ground of a bounded map.
+std::vector<DVec3> ground_grid(const World& world, Scratch& scratch) {
+  KNOLL_ASSERT(far_corner(world.domain()).has_value());
   constexpr int cells = 64;
   const DVec2 corner = *far_corner(world.domain());
   std::vector<DVec3> points;
@@ -24,12 +26,15 @@ std::vector<DVec3> survey(const World& world, Scratch& scratch) {
   return world.heights().drop(points, scratch);
 }
 
-/// Moves a camera, without turning it, as near as it can be with the points inside a part of its picture, which
-/// itself runs from -1 to 1.
+/// Moves a camera, without turning it, as close as it can get with all points in frame. The frame is given in picture
+/// coordinates from -1 to 1: it spans -`side` to `side` horizontally, and `upright` vertically.
 Camera framing(Camera camera, std::span<const DVec3> points, double side, const Range& upright) {
+  KNOLL_ASSERT(!points.empty());
+  KNOLL_ASSERT(upright.low < 0 && upright.high > 0);
   const double across = side * camera.half_height * camera.aspect;
   const double below = -upright.low * camera.half_height;
   const double above = upright.high * camera.half_height;
+  // Push each of the frustum's four side planes out until it touches the outermost point.
   std::array<double, 4> limits{-1e300, -1e300, -1e300, -1e300};
   for (const DVec3& point : points) {
     const DVec3 at(dot(point, camera.right()), dot(point, camera.up), dot(point, camera.forward));
@@ -43,8 +48,9 @@ Camera framing(Camera camera, std::span<const DVec3> points, double side, const 
   return camera;
 }
 
-/// Points on the rivers and lakes, each of which stands for about as much water to look at, and on the coast.
-std::vector<DVec3> sights_of(const Waters& waters, std::span<const DVec3> ground, double sea) {
+/// The points that a shot should show: a sample of the rivers and lake shores, and points along the coast. A lake's
+/// points count four times, so that each point stands for about the same amount of visible water.
+std::vector<DVec3> water_landmarks(const Waters& waters, std::span<const DVec3> ground, double sea) {
   std::vector<DVec3> all;
   for (const River& river : waters.rivers) {
     for (const RiverPoint& point : river.points) all.emplace_back(point.place.x, point.level, point.place.y);
@@ -60,8 +66,8 @@ std::vector<DVec3> sights_of(const Waters& waters, std::span<const DVec3> ground
   return some;
 }
 
-/// How squarely the sights face the eye, leaving out those that the ground hides.
-double showing(const World& world, const DVec3& eye, std::span<const DVec3> sights, Scratch& scratch) {
+/// Sums the sine of the eye's elevation as seen from each landmark, skipping landmarks that the ground hides.
+double visibility_score(const World& world, const DVec3& eye, std::span<const DVec3> sights, Scratch& scratch) {
   double sum = 0;
   std::array<DVec3, 12> line{};
   for (const DVec3& sight : sights) {
@@ -78,16 +84,16 @@ double showing(const World& world, const DVec3& eye, std::span<const DVec3> sigh
 
 Camera map_from_above(const World& world, double aspect) {
   Scratch scratch;
-  std::vector<DVec3> points = survey(world, scratch);
+  std::vector<DVec3> points = ground_grid(world, scratch);
   for (DVec3& point : points) point.y = std::max(point.y, world.sea_level().value_or(point.y));
   return framing(Camera::looking({}, {0, -1, 0}, {0, 0, -1}, 20, aspect), points, 1, {-1, 1});
 }
 
 Camera map_from_the_air(const World& world, double aspect) {
   Scratch scratch;
-  std::vector<DVec3> points = survey(world, scratch);
+  std::vector<DVec3> points = ground_grid(world, scratch);
   const double sea = world.sea_level().value_or(-1e300);
-  const std::vector<DVec3> sights = sights_of(world.waters(), points, sea);
+  const std::vector<DVec3> sights = water_landmarks(world.waters(), points, sea);
   const auto is_sunk = [&](const DVec3& point) { return point.y < sea; };
   const auto sunk = static_cast<std::size_t>(std::ranges::count_if(points, is_sunk));
   if (sunk + 16 < points.size()) std::erase_if(points, is_sunk);
@@ -96,14 +102,14 @@ Camera map_from_the_air(const World& world, double aspect) {
   const Compass compass = world.domain().compass(world.domain().home());
   Camera best;
   double most = -1;
-  // Without a sea the map's sides show, so the sun should be on them.
+  // A map without a sea shows its side walls, so the camera keeps the sun behind it to light them.
   for (const double from_sun :
        sunk > 0 ? std::vector{110.0, -110.0, 85.0, -85.0, 135.0, -135.0} : std::vector{145.0, -145.0, 155.0, -155.0}) {
     const DVec3 ahead = direction(compass, world.settings().look.sun_azimuth + from_sun, sunk > 0 ? -13 : -36);
     const Camera camera = framing(Camera::looking({}, ahead, compass.up, 46, aspect), points, sunk > 0 ? 1.04 : 0.95,
                                   sunk > 0 ? Range{-0.92, 0.42} : Range{-0.7, 0.9});
-    const double shown =
-        sunk > 0 ? showing(world, camera.eye, sights, scratch) : 1 / length(camera.eye - world.domain().home());
+    const double shown = sunk > 0 ? visibility_score(world, camera.eye, sights, scratch)
+                                  : 1 / length(camera.eye - world.domain().home());
     if (shown > most) best = camera;
     most = std::max(most, shown);
   }

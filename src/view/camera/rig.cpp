@@ -11,7 +11,7 @@ namespace {
 constexpr double walking_speed = 6;
 constexpr double scrolling_speed = 45;
 constexpr double gravity = 14;
-constexpr double hurry = 8;
+constexpr double sprint_factor = 8;
 /// A field of view of 55 degrees.
 constexpr double wide_half_height = 0.52;
 
@@ -50,15 +50,16 @@ void Rig::aim_like(const Camera& camera) {
   up_ = domain.compass(anchor_).up;
   pitch_ = 90 - acos_degrees(dot(camera.forward, up_));
   heading_ = unit(level_part(camera.forward - camera.up * sin_degrees(pitch_), up_), compass_for(up_).north);
-  // From orbit it looks straight down anyway, and on the way down it tilts to this.
+  // From far above a planet, `pitch()` looks straight down whatever `pitch_` is. This is the tilt that the camera takes
+  // on as it descends.
   if (domain.curvature() > 0 && pitch_ < -80) pitch_ = -38;
-  if (!seen) settle();
+  if (!seen) snap_to_ground();
 }
 
 void Rig::set_world(World world) {
   world_ = std::move(world);
   if (mode_ != Mode::orbit || !is_over_terrain()) return;
-  // The picture holds still, unless the ground has risen over the eye.
+  // Keep the camera where it is, unless the ground has risen above the eye.
   const DVec3 eye = camera(1).eye;
   if (const std::optional<DVec3> floor = floor_at(eye); floor && dot(eye - *floor, up_) < metre())
     anchor_ += *floor - eye + up_ * (0.15 * distance_);
@@ -87,8 +88,8 @@ void Rig::set_mode(Mode mode) {
     heading_ = world_.domain().compass(anchor_).north;
     pitch_ = -71;
     distance_ = is_over_terrain() ? 130 * metre() : std::max(distance_ / 2, 130 * metre());
-    settle();
-    // Under a roof of rock, the eye comes down out of it.
+    snap_to_ground();
+    // If the eye is inside a rock ceiling, move it closer to the anchor to bring it into the open.
     const std::optional<RayHit> roof =
         is_over_terrain() ? std::nullopt : hit_along(world_, camera(1).eye, forward(), distance_, scratch_);
     if (roof && dot(DVec3(roof->ground.normal), forward()) > 0)
@@ -115,12 +116,12 @@ std::optional<DVec3> Rig::floor_at(const DVec3& point) {
   const GroundPoint ground = ground_at(world_, std::span(&point, 1), scratch_)[0];
   if (length(ground.normal) == 0) return std::nullopt;
   if (!is_over_terrain()) return ground.position;
-  // Beyond the edge of a map it is the ground at the edge.
+  // Rebuild the point from its altitude, so that beyond the edge of a map the floor continues at the edge's height.
   const Domain& domain = world_.domain();
   return point + domain.compass(point).up * (ground.altitude + ground.water_depth - domain.altitude(point));
 }
 
-void Rig::settle() {
+void Rig::snap_to_ground() {
   if (is_over_terrain()) move_to(floor_at(anchor_).value_or(anchor_));
 }
 
@@ -137,7 +138,7 @@ Camera Rig::camera(double aspect) const {
 
 void Rig::turn(const DVec2& drag) {
   if (mode_ == Mode::scroll) return pan({drag.x, 0});
-  // A globe is spun.
+  // From more than a planet's radius away, a drag spins the globe instead of turning the camera.
   if (mode_ == Mode::orbit && distance_ * world_.domain().curvature() > 1) return pan(drag);
   const double degrees = mode_ == Mode::orbit ? 200 : 90;
   heading_ = unit(heading_ * cos_degrees(drag.x * degrees) + right() * sin_degrees(drag.x * degrees));
@@ -166,7 +167,8 @@ void Rig::zoom(double notches) {
   const double curvature = world_.domain().curvature();
   const double furthest = curvature > 0 ? 12 / curvature : 30'000 * world_.domain().spacing(0);
   distance_ = std::clamp(distance_ * exact_exp2(-notches / 4), 3 * metre(), std::max(furthest, distance_));
-  // Closing in, it comes to orbit the ground that it sees, wherever panning or an edit has left the anchor.
+  // Panning or an edit can leave the anchor off the ground. Zooming in pulls it back, so that the camera orbits the
+  // ground that it shows.
   if (const std::optional<DVec3> floor = floor_at(anchor_); floor && notches > 0 && is_over_terrain())
     move_to(mix(anchor_, *floor, 0.3));
   set_world(world_);
@@ -178,7 +180,7 @@ double Rig::flying_speed() {
 }
 
 void Rig::walk(const Controls& controls, double seconds) {
-  const double pace = walking_speed * metre() * (controls.hurries ? hurry : 1);
+  const double pace = walking_speed * metre() * (controls.sprints ? sprint_factor : 1);
   const DVec3 step = (right() * controls.way.x + heading_ * controls.way.z) * (pace * seconds);
   const double height = eye_height * metre();
   // On a height field any slope can be climbed. Voxels have walls and ceilings.
@@ -197,7 +199,7 @@ void Rig::walk(const Controls& controls, double seconds) {
 }
 
 void Rig::scroll(const Controls& controls, double seconds) {
-  const double speed = scrolling_speed * metre() * (controls.hurries ? hurry : 1);
+  const double speed = scrolling_speed * metre() * (controls.sprints ? sprint_factor : 1);
   DVec3 place = anchor_ + (right() * controls.way.x + heading_ * (1 + controls.way.z)) * (speed * seconds);
   const WorldBounds bounds = world_.domain().bounds();
   if (bounds.size && place.z < 0) place.z = bounds.size->y;
@@ -209,7 +211,7 @@ void Rig::scroll(const Controls& controls, double seconds) {
 
 bool Rig::advance(const Controls& controls, double seconds) {
   const DVec3 before = anchor_;
-  const double factor = seconds * (controls.hurries ? hurry : 1);
+  const double factor = seconds * (controls.sprints ? sprint_factor : 1);
   if (mode_ == Mode::walk) {
     walk(controls, seconds);
   } else if (mode_ == Mode::scroll) {

@@ -4,47 +4,47 @@
 
 namespace knoll {
 
-/// A camera that a person steers, in any kind of world.
+/// An interactive camera controller, for any kind of world.
 class Rig {
  public:
   enum class Mode : std::uint8_t { orbit, fly, walk, scroll };
 
-  /// What is held down.
+  /// The state of the movement keys.
   struct Controls {
     DVec3 way{0};  ///< Right, up and forward, each from -1 to 1.
-    bool hurries = false;
+    bool sprints = false;
   };
 
   static constexpr double eye_height = 1.7;
 
-  /// It orbits the middle of the picture.
+  /// Starts in orbit mode, around the point in the middle of the camera's picture.
   Rig(World world, const Camera& camera);
 
-  /// One of the same size. It keeps its place, and clear of the ground.
+  /// Switches to another world of the same size. The camera stays in place, unless it must rise to clear the ground.
   void set_world(World world);
   /// Walking and scrolling start at what was in the middle of the picture.
   void set_mode(Mode mode);
-  /// A drag, in heights of the picture: right and down.
+  /// `drag` is the mouse's movement to the right and down, as a fraction of the picture's height.
   void turn(const DVec2& drag);
   void pan(const DVec2& drag);
-  /// Notches of a wheel, toward the ground. On foot or in flight they are steps forward.
+  /// Positive wheel notches move toward the ground. When walking or flying, they step forward.
   void zoom(double notches);
-  /// Returns whether it moved.
+  /// Moves the camera by one time step, and returns whether its position changed.
   bool advance(const Controls& controls, double seconds);
 
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] Camera camera(double aspect) const;
-  /// What it orbits or scrolls over; otherwise the eye.
+  /// The point that the camera orbits or scrolls over. When walking or flying, this is the eye.
   [[nodiscard]] const DVec3& focus() const { return anchor_; }
   [[nodiscard]] const DVec3& velocity() const { return velocity_; }
 
  private:
   void aim_like(const Camera& camera);
-  /// Carries the heading along, as up changes on the way.
+  /// Moves the anchor, and keeps the heading level where the up direction changes, as on a planet.
   void move_to(const DVec3& place);
-  /// The ground, or the sea if that is higher.
+  /// The point of the ground below `point`, or of the water's surface if that is higher.
   [[nodiscard]] std::optional<DVec3> floor_at(const DVec3& point);
-  void settle();
+  void snap_to_ground();
   void walk(const Controls& controls, double seconds);
   void scroll(const Controls& controls, double seconds);
   [[nodiscard]] double pitch() const;
@@ -64,11 +64,11 @@ class Rig {
   double pitch_ = 0;         ///< Degrees above the level.
   double distance_ = 0;      ///< From the eye to the anchor.
   double half_height_;
-  double falling_ = 0;  ///< Metres a second.
+  double falling_ = 0;  ///< Downward speed, in game metres a second.
   DVec3 velocity_{0};
 };
 
-/// Where a ray through a picture first meets the ground; see `Camera::ray`.
+/// The point where a ray through the picture first hits the ground. See `Camera::ray` for the picture's coordinates.
 struct Pick {
   DVec3 position;
   DVec3 normal;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "view/camera/map_shots.hpp"
 #include "view/camera/space_shots.hpp"
@@ -14,10 +15,10 @@ namespace {
 
 constexpr double usual_field_of_view = 40;
 
-/// A sun that is low for someone on the ground would leave half of a planet's picture in the night.
+/// The sun's elevation for a view from orbit. It is raised, because a low sun would leave half of the disc in the dark.
 double sun_from_orbit(const Look& look) { return 30 + look.sun_elevation * 2 / 3; }
 
-/// North is up, and home is in the middle.
+/// A view straight down on the world's home point, with north up.
 Camera from_above(const World& world, double aspect) {
   const Domain& domain = world.domain();
   const Compass compass = domain.compass(domain.home());
@@ -41,6 +42,7 @@ Camera from_orbit(const World& world, double aspect) {
     const Compass compass = domain.compass(direction_at(longitude, 22));
     std::vector<DVec3> points(200);
     for (std::size_t i = 0; i < points.size(); ++i) {
+      // Steps of the golden angle spread the samples evenly over the side that faces the camera.
       points[i] = direction(compass, 137.508 * static_cast<double>(i), 90 - 4 * std::sqrt(static_cast<double>(i)));
     }
     double land = 0;
@@ -64,9 +66,10 @@ Camera from_orbit(const World& world, double aspect) {
 }  // namespace
 
 Shot choose_shot(const World& world, View view, double aspect) {
+  KNOLL_ASSERT(aspect > 0);
   const Look& look = world.settings().look;
-  if (!world.abilities().has_maps) return shot_in_space(world, view, aspect);
-  if (const std::optional<Shot> own = shot_of_cells(world, view, aspect)) return *own;
+  if (!world.abilities().has_maps) return volume_shot(world, view, aspect);
+  if (const std::optional<Shot> own = tile_map_shot(world, view, aspect)) return *own;
   const bool is_round = world.domain().curvature() > 0;
   Shot shot{.camera = {}, .sun = {}, .subject = {}};
   double elevation = look.sun_elevation;

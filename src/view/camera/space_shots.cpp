@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "view/camera/view_finder.hpp"
 #include "world/query/avenues.hpp"
@@ -11,9 +12,10 @@
 namespace knoll {
 namespace {
 
-/// From as near as shows all of the points.
+/// A camera that looks along `way`, from as close as it can get with all points in frame.
 Camera framing(std::span<const DVec3> points, const DVec3& way, const DVec3& above, double field_of_view,
                double aspect) {
+  KNOLL_ASSERT(!points.empty());
   Camera camera = Camera::looking(DVec3(0), way, above, field_of_view, aspect);
   const std::array across{camera.right(), camera.up};
   double depth = 1e300;
@@ -43,9 +45,11 @@ std::vector<Object> buildings_of(const World& world, Scratch& scratch) {
   return buildings;
 }
 
-/// On a main road, looking in with the sun behind one shoulder, and up if another town hangs overhead.
-Camera in_street(const World& world, std::span<const AvenuePoint> points, std::span<const Object> buildings,
-                 const DVec3& sun, double aspect, Scratch& scratch) {
+/// A camera on a town's main road that looks toward the centre, with the sun behind it and to one side. It tilts up if
+/// another town hangs overhead.
+Camera street_camera(const World& world, std::span<const AvenuePoint> points, std::span<const Object> buildings,
+                     const DVec3& sun, double aspect, Scratch& scratch) {
+  KNOLL_ASSERT(!points.empty());
   double radius = 0;
   for (const AvenuePoint& point : points) radius = std::max(radius, length(point.inward));
   const AvenuePoint& best = *std::ranges::max_element(points, {}, [&](const AvenuePoint& point) {
@@ -75,7 +79,8 @@ struct Ray {
   [[nodiscard]] DVec3 end() const { return origin + way * distance; }
 };
 
-/// Roughly, in the recipe's metres and on the natural shape, which makes no chunk.
+/// Marches rays in coarse steps until they hit rock or have crossed the volume. It works in recipe metres and samples
+/// the natural shape directly, so it generates no chunks.
 void march(const Voxels& shape, std::span<Ray> rays, Scratch& scratch) {
   const double cell = shape.space().spacing;
   const double longest = length(shape.space().point_at(shape.space().cells));
@@ -94,12 +99,15 @@ void march(const Voxels& shape, std::span<Ray> rays, Scratch& scratch) {
   }
 }
 
-/// A good view is of ground that goes back a long way, a fifth of it in shadow, under a third or so of sky.
-double merit_of(const Voxels& shape, const Camera& camera, const DVec3& sun, Scratch& scratch) {
+/// Scores a camera by a grid of 7 by 5 rays. The ideal view has ground that recedes into the distance, a fifth of it in
+/// shadow, and about a third of the picture as sky.
+double view_score(const Voxels& shape, const Camera& camera, const DVec3& sun, Scratch& scratch) {
   const double cell = shape.space().spacing;
   std::vector<Ray> sights;
-  VoxelBox{{-3, -2, 0}, {3, 2, 0}}.for_each(
-      [&](const Voxel& at) { sights.push_back({camera.eye, unit(camera.ray(0.29 * at[0], 0.4 * at[1]))}); });
+  VoxelBox{{-3, -2, 0}, {3, 2, 0}}.for_each([&](const Voxel& at) {
+    sights.push_back({camera.eye, unit(camera.ray(0.29 * at[0], 0.4 * at[1]))});
+  });
+  KNOLL_ASSERT(sights.size() >= 14);
   const auto count = static_cast<double>(sights.size());
   march(shape, sights, scratch);
   // The lowest two rows should be the ground that one stands on, and the highest mostly sky.
@@ -122,8 +130,8 @@ double merit_of(const Voxels& shape, const Camera& camera, const DVec3& sun, Scr
   return merit - 3 * std::fabs(shaded - 0.2 * static_cast<double>(sights.size()));
 }
 
-/// On gentle ground in the sun, looking across its light.
-Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scratch) {
+/// Searches for a camera that stands on sunlit ground under open sky, and looks across the direction of the light.
+Camera ground_camera(const World& world, const DVec3& sun, double aspect, Scratch& scratch) {
   const Density& density = world.voxels().density();
   const Voxels& shape = world.voxels().natural();
   const double cell = shape.space().spacing;
@@ -141,7 +149,7 @@ Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scrat
       for (const double away : {0.0, 0.7}) {
         const DVec3 way = unit(across * side + cross(up, across) * away);
         const Camera camera = Camera::looking(eye, way - up * 0.2, up, 55, aspect);
-        views.emplace_back(merit_of(shape, camera, sun, scratch), camera);
+        views.emplace_back(view_score(shape, camera, sun, scratch), camera);
       }
     }
   }
@@ -153,7 +161,7 @@ Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scrat
   const DVec3 up = density.up_at(best.eye, scratch);
   for (const double turn : {-0.6, -0.3, 0.3, 0.6}) {
     const Camera camera = Camera::looking(best.eye, best.forward + best.right() * turn, up, 55, aspect);
-    views.emplace_back(merit_of(shape, camera, sun, scratch), camera);
+    views.emplace_back(view_score(shape, camera, sun, scratch), camera);
   }
   best = best_so_far();
   best.eye = world.scale().to_game(best.eye);
@@ -162,7 +170,7 @@ Camera afoot(const World& world, const DVec3& sun, double aspect, Scratch& scrat
 
 }  // namespace
 
-Shot shot_in_space(const World& world, View view, double aspect) {
+Shot volume_shot(const World& world, View view, double aspect) {
   const Look& look = world.settings().look;
   const Compass compass = world.domain().compass(DVec3(0));
   Shot shot{.camera = {}, .sun = direction(compass, look.sun_azimuth, look.sun_elevation), .subject = {}};
@@ -170,14 +178,14 @@ Shot shot_in_space(const World& world, View view, double aspect) {
   const std::vector<Object> buildings = buildings_of(world, scratch);
   if (view == View::ground) {
     const std::vector<AvenuePoint> avenues = avenue_points(world);
-    shot.camera = avenues.empty() ? afoot(world, shot.sun, aspect, scratch)
-                                  : in_street(world, avenues, buildings, shot.sun, aspect, scratch);
+    shot.camera = avenues.empty() ? ground_camera(world, shot.sun, aspect, scratch)
+                                  : street_camera(world, avenues, buildings, shot.sun, aspect, scratch);
     return shot;
   }
   const VoxelSpace& space = world.voxels().space();
   std::vector<DVec3> points = world.voxels().density().surface_points;
   if (points.empty()) points = {space.point_at(space.whole().low), space.point_at(space.cells)};
-  // Towns that face each other are the subject, and are best seen from the level between them.
+  // If a town hangs upside down above another, the pair is the subject, and is best seen from the level between them.
   const bool has_hanging =
       std::ranges::any_of(buildings, [](const Object& building) { return up_of(building).y < -0.5; });
   const DVec3 share(1, has_hanging && view == View::overview ? 0.62 : 1, 1);

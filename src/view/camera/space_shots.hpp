@@ -4,7 +4,8 @@
 
 namespace knoll {
 
-/// The shots of a volume: all of it from the side or from above, or from its ground, by a town if it has one.
-Shot shot_in_space(const World& world, View view, double aspect);
+/// Chooses a shot of a voxel volume: the whole volume from the side or from above, or a view from its ground, which is
+/// in a town if there is one.
+Shot volume_shot(const World& world, View view, double aspect);
 
 }  // namespace knoll

@@ -10,11 +10,12 @@ namespace {
 using cells::Coord;
 
 /// Looks for a sunny place on a trail, with a glade ahead and a passage that leads on from it.
-class Walker {
+class TrailViewFinder {
  public:
-  Walker(const World& world, const cells::Box& box) : world_(world), box_(box), layers_(cells_in(world, box)) {}
+  TrailViewFinder(const World& world, const cells::Box& box)
+      : world_(world), box_(box), layers_(cells_in(world, box)) {}
 
-  /// A place in cells, and a heading.
+  /// Returns the best position, in cells, and its heading, in degrees clockwise from north.
   [[nodiscard]] std::pair<DVec2, double> search() const {
     const double sun = world_.settings().look.sun_azimuth;
     std::pair best{to_vector(box_.first + box_.end) / 2.0, sun + 90};
@@ -23,7 +24,7 @@ class Walker {
       if (cells::at(layers_.cells, cell) != cells::open || (cell.x + cell.y) % 2 != 0) return;
       const DVec2 place = middle_of(cell);
       const double footing =
-          2.5 * std::min(look(place, sun).distance, 3.5) + cells::at(layers_.trails, cell) / 255.0 * 6;
+          2.5 * std::min(trace(place, sun).distance, 3.5) + cells::at(layers_.trails, cell) / 255.0 * 6;
       for (const double from_sun : {-135.0, -115.0, -95.0, -75.0, 75.0, 95.0, 115.0, 135.0}) {
         const double score = footing + score_of(place, sun + from_sun);
         if (score > best_score) best = {place + to_vector(box_.first), sun + from_sun};
@@ -34,15 +35,16 @@ class Walker {
   }
 
  private:
-  struct ViewRequest {
+  struct SightLine {
     double distance = 0;
-    double trail = 0;  ///< How much of one it runs along.
+    double trail = 0;  ///< How much trail the line runs along. Near cells weigh more.
     bool is_resource = false;
   };
 
-  [[nodiscard]] ViewRequest look(const DVec2& from, double heading) const {
+  /// Follows a line of sight until it meets a cell that is not open. A line that leaves the box counts as empty.
+  [[nodiscard]] SightLine trace(const DVec2& from, double heading) const {
     const DVec2 way(sin_degrees(heading), -cos_degrees(heading));
-    ViewRequest sight;
+    SightLine sight;
     for (; sight.distance < 32; sight.distance += 0.5) {
       const Coord cell = cells::cell_at(from + way * sight.distance);
       if (!cells::box_of(layers_.cells).contains(cell)) return {};
@@ -58,8 +60,8 @@ class Walker {
     double deepest = 0;
     bool sees_resource = false;
     for (int fan = -4; fan <= 4; ++fan) {
-      const ViewRequest sight = look(place, heading + 8 * fan);
-      // Near trees frame the picture on both sides.
+      const SightLine sight = trace(place, heading + 8 * fan);
+      // The middle rays should reach far, and the outer ones should meet near trees that frame the picture.
       score += std::abs(fan) < 2 ? std::min(sight.distance, 12.0) + 3 * sight.trail
                                  : -std::min(std::fabs(sight.distance - (std::abs(fan) == 2 ? 8 : 5)), 6.0) * 1.5;
       if (std::abs(fan) < 3) deepest = std::max(deepest, sight.distance);
@@ -76,7 +78,7 @@ class Walker {
 
 }  // namespace
 
-std::optional<Shot> shot_of_cells(const World& world, View view, double aspect) {
+std::optional<Shot> tile_map_shot(const World& world, View view, double aspect) {
   const cells::CellMap* const map = cell_map_of(world);
   if (map == nullptr || (view != View::ground && map->design().tiles)) return std::nullopt;
   const Look& look = world.settings().look;
@@ -89,7 +91,7 @@ std::optional<Shot> shot_of_cells(const World& world, View view, double aspect) 
   const Coord home = map->starts().empty() ? Coord{} : map->starts().front();
   Shot shot{.camera = {}, .sun = direction(compass, look.sun_azimuth, look.sun_elevation)};
   if (view == View::ground) {
-    const auto [place, heading] = Walker(world, map->on_map(cells::Box::square(home, 1).grown(80))).search();
+    const auto [place, heading] = TrailViewFinder(world, map->on_map(cells::Box::square(home, 1).grown(80))).search();
     shot.subject = ground_at(place);
     const DVec3 eye = *shot.subject + compass.up * (world.scale().to_game(1.9));
     const DVec3 ahead = direction(compass, heading, 0) * (8 * size);

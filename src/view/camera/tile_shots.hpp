@@ -4,8 +4,8 @@
 
 namespace knoll {
 
-/// The shots that a world with cells needs for itself: from an open cell with a deep view, and from as high as a
-/// strategy game's camera over an endless map. Empty for other worlds and views.
-std::optional<Shot> shot_of_cells(const World& world, View view, double aspect);
+/// Chooses the shots that are special to a tile map: a ground view from an open cell that sees far, and, for an endless
+/// map, a view from the height of a strategy game's camera. Returns nothing for other worlds and views.
+std::optional<Shot> tile_map_shot(const World& world, View view, double aspect);
 
 }  // namespace knoll

@@ -11,9 +11,11 @@
 namespace knoll {
 namespace {
 
+/// Searches a height field for a scenic camera. It scores several headings at each of a few hundred positions. The
+/// weights are a matter of taste, and affect only pictures, never the world.
 class ViewFinder {
  public:
-  ViewFinder(const World& world, bool is_afoot)
+  ViewFinder(const World& world, bool is_on_foot)
       : world_(world),
         domain_(world.heights().domain()),
         heights_(world.height_range()),
@@ -21,23 +23,24 @@ class ViewFinder {
         radius_(domain_.curvature() > 0 ? 1 / domain_.curvature() : 1e300),
         corner_(far_corner(domain_)),
         waters_(world.waters()),
-        ideal_(std::min({relief_ * (is_afoot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_,
-                         corner_ ? 0.2 * length(*corner_) : 1e300})),
-        is_afoot_(is_afoot),
+        ideal_distance_(
+            std::min({relief_ * (is_on_foot ? 3.5 : 5.5), (heights_.width() > 0.3 * radius_ ? 0.7 : 0.3) * radius_,
+                      corner_ ? 0.2 * length(*corner_) : 1e300})),
+        is_on_foot_(is_on_foot),
         faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
-        pitch_(is_afoot_ ? pitch_afoot() : -8.5) {}
+        pitch_(is_on_foot_ ? pitch_on_foot() : -8.5) {}
 
   Shot search(double aspect) {
     Shot best;
     double best_score = -1e300;
     for (const DVec3& place : corner_ ? places_on_map() : places_round_home()) {
       const DVec3 eye = eye_above(place);
-      const double footing = is_afoot_ ? footing_at(eye) : 0;
+      const double footing = is_on_foot_ ? standpoint_score(eye) : 0;
       for (const double from_sun : turns_from_sun()) {
         const double heading = world_.settings().look.sun_azimuth + from_sun;
         DVec3 subject = eye;
         double score = footing + score_of(eye, heading, subject);
-        if (score > best_score && is_afoot_) score -= crowding_at(eye, direction(domain_.compass(eye), heading, 0));
+        if (score > best_score && is_on_foot_) score -= crowding_at(eye, direction(domain_.compass(eye), heading, 0));
         if (score <= best_score) continue;
         best_score = score;
         const Compass compass = domain_.compass(eye);
@@ -53,7 +56,7 @@ class ViewFinder {
 
   static constexpr int places = 400;
 
-  /// A spiral, which on a small planet reaches most of the way round.
+  /// Candidate positions on a golden-angle spiral around home. On a small planet it reaches most of the way round.
   [[nodiscard]] std::vector<DVec3> places_round_home() const {
     const Compass home = domain_.compass(domain_.home());
     std::vector<DVec3> found;
@@ -68,7 +71,7 @@ class ViewFinder {
     return found;
   }
 
-  /// All over a bounded map, and along the shores of its lakes.
+  /// Candidate positions spread over a bounded map, and along the shores of its lakes.
   [[nodiscard]] std::vector<DVec3> places_on_map() const {
     std::vector<DVec3> found;
     found.reserve(std::size_t{2} * places);
@@ -95,7 +98,7 @@ class ViewFinder {
     return {-115, -90, 90, 115};
   }
 
-  /// Of rivers and lakes, in the recipe's metres. It is negative on dry ground, and 0 in a world without any.
+  /// The depth of rivers and lakes in recipe metres. It is negative on dry ground, and 0 in a world without rivers.
   std::vector<float> water_depths(std::span<const DVec3> points) {
     std::vector<float> depths(points.size());
     if (!waters_.rivers.empty()) sample_field(world_, *world_.field("water_depth"), points, depths, scratch_);
@@ -103,9 +106,10 @@ class ViewFinder {
   }
 
   [[nodiscard]] double eye_height() const { return world_.scale().to_game(1.8) + 0.1 * domain_.spacing(0); }
-  /// It follows the horizon down on a small planet, and further where there is no air to fill the sky.
-  [[nodiscard]] double pitch_afoot() const {
-    return (world_.settings().look.air > 0 ? 7 : 0) - 32 * std::min(ideal_ / radius_, 0.3) -
+  /// The pitch of a ground view, in degrees. It follows the horizon down on a small planet, and is lower still without
+  /// an atmosphere, where the sky is empty.
+  [[nodiscard]] double pitch_on_foot() const {
+    return (world_.settings().look.air > 0 ? 7 : 0) - 32 * std::min(ideal_distance_ / radius_, 0.3) -
            std::max(dip_at(eye_height()) - 6, 0.0);
   }
   /// How many degrees below the level the horizon lies.
@@ -115,15 +119,18 @@ class ViewFinder {
     const DVec3 ground = world_.heights().drop(std::array{place}, scratch_)[0];
     const double altitude = domain_.altitude(ground);
     const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
-    const double wanted = is_afoot_ ? dry + eye_height() : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
+    const double wanted =
+        is_on_foot_ ? dry + eye_height() : std::max(dry + 0.3 * relief_, heights_.low + 0.95 * relief_);
     return ground + domain_.compass(ground).up * (wanted - altitude);
   }
 
+  /// Scores a view by walking outward along a fan of seven lines. Each visible ground sample counts by the angle that
+  /// it adds above the skyline so far. Sets `subject` to the most striking sample.
   double score_of(const DVec3& eye, double heading, DVec3& subject) {
     constexpr std::size_t steps = 26;
     const Compass compass = domain_.compass(eye);
-    const double first = std::min(is_afoot_ ? 3 * domain_.spacing(0) : 0.5 * relief_, 0.1 * ideal_);
-    const double growth = exact_pow(4 * ideal_ / first, 1.0 / steps);
+    const double first = std::min(is_on_foot_ ? 3 * domain_.spacing(0) : 0.5 * relief_, 0.1 * ideal_distance_);
+    const double growth = exact_pow(4 * ideal_distance_ / first, 1.0 / steps);
     std::vector<DVec3> points;
     for (int fan = -3; fan <= 3; ++fan) {
       const DVec3 along = direction(compass, heading + 9.0 * fan, 0);
@@ -140,17 +147,17 @@ class ViewFinder {
     double most_striking = 0;
     const Look& look = world_.settings().look;
     const DVec3 sun = direction(compass, look.sun_azimuth, look.sun_elevation);
-    const double lowest_sun = is_afoot_ ? std::min(sin_degrees(look.sun_elevation) - 0.01, 0.1) : -2;
+    const double lowest_sun = is_on_foot_ ? std::min(sin_degrees(look.sun_elevation) - 0.01, 0.1) : -2;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (i % steps == 0) skyline = pitch_ - field_of_view / 2;
       const double distance = length(points[i] - eye);
       const double angle = 90 - acos_degrees(dot(points[i] - eye, compass.up) / distance);
       if (angle <= skyline) continue;
-      // On a small planet the night may be in sight, and it is black.
+      // On a small planet the night side may be in view, and it renders black.
       if (!faces_sun_ && dot(domain_.compass(points[i]).up, sun) < lowest_sun) score -= std::min(angle - skyline, 8.0);
       const double altitude = domain_.altitude(points[i]);
       const double height = altitude < world_.sea_level().value_or(altitude) ? 0 : (altitude - heights_.low) / relief_;
-      const double off_ideal = exact_log2(distance / ideal_);
+      const double off_ideal = exact_log2(distance / ideal_distance_);
       const double off_centre = std::fabs(static_cast<double>(i / steps) - 3) / 3;  // NOLINT(bugprone-integer-division)
       score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
                (1 + off_ideal * off_ideal);
@@ -162,14 +169,14 @@ class ViewFinder {
       most_striking = std::max(most_striking, striking);
       // Nothing should leave the top of the picture, or block the view from close by.
       score -= 0.6 * std::max(angle - (pitch_ + 0.38 * field_of_view), 0.0);
-      if (distance < 0.5 * ideal_) score -= 0.3 * std::max(angle - (is_afoot_ ? pitch_ - 5.5 : pitch_), 0.0);
+      if (distance < 0.5 * ideal_distance_) score -= 0.3 * std::max(angle - (is_on_foot_ ? pitch_ - 5.5 : pitch_), 0.0);
       skyline = angle;
     }
     // A view of nothing but water says little about a world.
     return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 0);
   }
 
-  /// How much tall objects would be in the way of someone standing here, or missed from the view.
+  /// A penalty for tall objects that block the view or stand too close, and for having too few of them in view.
   double crowding_at(const DVec3& ground, const DVec3& ahead) {
     const ChartRect chunk = domain_.cells_of(domain_.key_at(ground, 0));
     double crowding = 0;
@@ -192,8 +199,8 @@ class ViewFinder {
     return crowding + (in_sight ? 22 * saturate(1 - *in_sight / 18.0) : 0);
   }
 
-  /// A good place to stand is dry, low, level and in the sun.
-  double footing_at(const DVec3& eye) {
+  /// Scores a place to stand. A good one is dry, low, level and in the sun.
+  double standpoint_score(const DVec3& eye) {
     const Compass compass = domain_.compass(eye);
     const Look& look = world_.settings().look;
     std::vector<DVec3> points{eye, eye + compass.east * (8 * domain_.spacing(0)),
@@ -220,9 +227,9 @@ class ViewFinder {
   double radius_;
   std::optional<DVec2> corner_;
   Waters waters_;
-  double ideal_;  ///< The best distance for high ground.
-  bool is_afoot_;
-  bool faces_sun_;  ///< A sun that is about to set on a planet is itself the sight to see, best over water.
+  double ideal_distance_;  ///< The distance at which high ground looks best.
+  bool is_on_foot_;
+  bool faces_sun_;  ///< Whether to look toward the sun, which is the main subject when it is setting on a planet.
   double pitch_;
   Scratch scratch_;
 };
@@ -234,6 +241,8 @@ DVec3 direction(const Compass& compass, double azimuth, double elevation) {
   return level * cos_degrees(elevation) + compass.up * sin_degrees(elevation);
 }
 
-Shot find_view(const World& world, bool is_afoot, double aspect) { return ViewFinder(world, is_afoot).search(aspect); }
+Shot find_view(const World& world, bool is_on_foot, double aspect) {
+  return ViewFinder(world, is_on_foot).search(aspect);
+}
 
 }  // namespace knoll

@@ -6,7 +6,7 @@ namespace knoll {
 
 /// Tries viewpoints around the world's home, in the air or on foot, and keeps the one that shows the most high
 /// ground at a middle distance. The sun is left for the caller to place.
-Shot find_view(const World& world, bool is_afoot, double aspect);
+Shot find_view(const World& world, bool is_on_foot, double aspect);
 
 /// The unit vector `azimuth` degrees clockwise from north and `elevation` above the level.
 DVec3 direction(const Compass& compass, double azimuth, double elevation);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 LiveView::LiveView(const World& world, const StreamOptions& options) : world_(world), streamer_(world, options) {}
@@ -17,6 +19,7 @@ bool LiveView::update(std::span<const Viewer> viewers, double budget_seconds) {
         own = Renderer::upload(*event->chunk, 0);
         break;
       case StreamEvent::Kind::shown:
+        KNOLL_ASSERT(own != nullptr);
         Renderer::stitch(*own, *event->chunk, event->coarse_sides);
         if (std::ranges::count(shown_, own.get()) == 0) shown_.push_back(own.get());
         break;

@@ -9,16 +9,16 @@
 
 namespace knoll {
 
-/// A streamer joined to a renderer, for a camera that moves. The renderer's context must be current throughout.
+/// Streams chunks around a moving camera and uploads them to the GPU. The renderer's OpenGL context must stay current.
 class LiveView {
  public:
   LiveView(const World& world, const StreamOptions& options);
 
-  /// Streams and uploads, within the budget. Returns whether other chunks are shown.
+  /// Streams and uploads chunks within a time budget. Returns whether the set of shown chunks changed.
   bool update(std::span<const Viewer> viewers, double budget_seconds);
-  /// What is shown now, ready to draw. It holds until the next update.
+  /// The shown chunks as a frame to draw. It is valid until the next `update`.
   [[nodiscard]] Frame frame(const Shot& shot, int width, int rows) const;
-  /// See `Surroundings`.
+  /// The angle that a cell spans at the streamer's level of detail, for `Surroundings::cell_angle`.
   [[nodiscard]] double cell_angle() const;
   [[nodiscard]] Streamer& streamer() { return streamer_; }
 

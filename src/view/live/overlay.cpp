@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "view/stills/stages.hpp"
 #include "world/query/cells.hpp"
 #include "world/query/queries.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::array<Color, 5> magnitudes{rgb(0x2A2A5E), rgb(0x2F6F9F), rgb(0x36B0A0), rgb(0xB4DB6A), rgb(0xFFF6C8)};
 
+/// The range of values that a mask's colour ramp covers. For most masks it is estimated from a few sample chunks.
 Range range_of(const World& world, const std::string& name, const Field& field) {
   const Range heights = world.scale().to_recipe(world.height_range());
   if (name == "altitude") return {heights.low, heights.high + 1e-6};
@@ -28,7 +30,7 @@ Range range_of(const World& world, const std::string& name, const Field& field) 
   return range.width() > 0 ? range : Range{std::min(range.low, 0.0), std::max(range.high, 1.0)};
 }
 
-std::optional<Colouring> mask_coloring(const World& world, const std::string& name) {
+std::optional<Coloring> mask_coloring(const World& world, const std::string& name) {
   const Result<Field> field = world.field(name);
   if (!field) return std::nullopt;
   const Range range = range_of(world, name, *field);
@@ -36,22 +38,23 @@ std::optional<Colouring> mask_coloring(const World& world, const std::string& na
   const auto label = [&](double share) {
     return fmt::format("{:.{}f}{}", range.at(share), range.width() < 20 ? 2 : 0, unit);
   };
-  return Colouring{{magnitudes, name, {label(0), label(0.5), label(1)}},
-                   [field = *field, range](const World& own, Chunk& chunk, Scratch& scratch) {
-                     std::ranges::transform(
-                         sample_field(own, field, chunk, scratch), chunk.paint.tones.begin(),
-                         [&](float value) { return to_byte(static_cast<float>((value - range.low) / range.width())); });
-                     chunk.objects.clear();
-                   }};
+  return Coloring{{magnitudes, name, {label(0), label(0.5), label(1)}},
+                  [field = *field, range](const World& own, Chunk& chunk, Scratch& scratch) {
+                    std::ranges::transform(
+                        sample_field(own, field, chunk, scratch), chunk.paint.tones.begin(),
+                        [&](float value) { return to_byte(static_cast<float>((value - range.low) / range.width())); });
+                    chunk.objects.clear();
+                  }};
 }
 
 void color_sites(const World& world, Chunk& chunk, Scratch& scratch) {
   const std::vector<float> pads = sample_field(world, *world.field("pads"), chunk, scratch);
   const std::vector<float> lanes = sample_field(world, *world.field("lanes"), chunk, scratch);
+  KNOLL_ASSERT(pads.size() == lanes.size());
   std::ranges::transform(pads, lanes, chunk.paint.tones.begin(),
                          [](float pad, float lane) { return to_byte(std::max(pad, lane / 2)); });
   std::erase_if(chunk.objects, [&](const Object& object) { return !world.rules()[object.rule].footprint; });
-  // A site that was found level has no pad.
+  // A site on ground that was already level has no pad, so colour a disc around each site as well.
   for (const Object& site : chunk.objects) {
     const double reach = length(*world.rules()[site.rule].footprint) / 2 + world.domain().spacing(chunk.key.level) / 2;
     for (std::size_t i = 0; i < pads.size(); ++i) {
@@ -60,9 +63,11 @@ void color_sites(const World& world, Chunk& chunk, Scratch& scratch) {
   }
 }
 
+/// Colours a chunk by its level of detail, and darkens its border: the edges that only one triangle uses.
 void color_borders(const World& /*world*/, Chunk& chunk, Scratch& /*scratch*/) {
   std::ranges::fill(chunk.paint.tones, static_cast<std::uint8_t>(255 - 32 * std::min(chunk.key.level, 6)));
   const std::vector<std::uint32_t> corners = chunk.triangles();
+  KNOLL_ASSERT(corners.size() % 3 == 0);
   std::vector<std::pair<std::uint32_t, std::uint32_t>> edges(corners.size());
   for (std::size_t i = 0; i < corners.size(); ++i) edges[i] = {corners[i], corners[i % 3 == 2 ? i - 2 : i + 1]};
   std::ranges::sort(edges);
@@ -73,6 +78,7 @@ void color_borders(const World& /*world*/, Chunk& chunk, Scratch& /*scratch*/) {
 }
 
 void color_stage(const World& world, Chunk& chunk, std::size_t stage) {
+  KNOLL_ASSERT(stage < stage_names.size());
   constexpr std::int64_t most_cells = 1024;
   const cells::CellMap& map = *cell_map_of(world);
   const cells::Box box = map.on_map(cells_under(world, world.domain().cells_of(chunk.key)).grown(1));
@@ -87,7 +93,7 @@ void color_stage(const World& world, Chunk& chunk, std::size_t stage) {
   });
 }
 
-Colouring stage_coloring(std::size_t stage) {
+Coloring stage_coloring(std::size_t stage) {
   const auto between = [](const Color& one, const Color& other) {
     return Color{(one.red + other.red) / 2, (one.green + other.green) / 2, (one.blue + other.blue) / 2};
   };
@@ -100,20 +106,20 @@ Colouring stage_coloring(std::size_t stage) {
 
 }  // namespace
 
-std::optional<Colouring> coloring_for(const World& world, const OverlayChoice& overlay) {
+std::optional<Coloring> coloring_for(const World& world, const OverlayChoice& overlay) {
   switch (overlay.subject) {
     case OverlayChoice::Subject::mask:
       return mask_coloring(world, overlay.mask);
     case OverlayChoice::Subject::sites:
-      return Colouring{{{rgb(0x70767E), rgb(0x5690BE), rgb(0x3CAAFF), rgb(0xC8B070), rgb(0xFF9628)},
-                        "sites",
-                        {"ground", "lane", "site"}},
-                       color_sites};
+      return Coloring{{{rgb(0x70767E), rgb(0x5690BE), rgb(0x3CAAFF), rgb(0xC8B070), rgb(0xFF9628)},
+                       "sites",
+                       {"ground", "lane", "site"}},
+                      color_sites};
     case OverlayChoice::Subject::chunks:
-      return Colouring{{{rgb(0x101018), magnitudes[1], magnitudes[2], magnitudes[3], magnitudes[4]},
-                        "chunks",
-                        {"border", "coarse", "finest"}},
-                       color_borders};
+      return Coloring{{{rgb(0x101018), magnitudes[1], magnitudes[2], magnitudes[3], magnitudes[4]},
+                       "chunks",
+                       {"border", "coarse", "finest"}},
+                      color_borders};
     case OverlayChoice::Subject::stage:
       if (cell_map_of(world) != nullptr) return stage_coloring(std::min(overlay.stage, stage_names.size() - 1));
       break;

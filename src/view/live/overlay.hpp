@@ -15,7 +15,7 @@ struct OverlayChoice {
 
   Subject subject = Subject::none;
   std::string mask = {};  ///< The name of a field, a zone or a built-in mask.
-  std::size_t stage = 5;  ///< Of a tile map, from 0.
+  std::size_t stage = 5;  ///< The index of a tile map's stage.
 
   bool operator==(const OverlayChoice&) const = default;
 };
@@ -24,15 +24,15 @@ struct OverlayChoice {
 struct Legend {
   std::array<Color, 5> ramp;
   std::string title;
-  std::array<std::string, 3> labels;  ///< Of its start, middle and end.
+  std::array<std::string, 3> labels;  ///< For the ramp's start, middle and end.
 };
 
-struct Colouring {
+struct Coloring {
   Legend legend;
-  ChunkHook on_made;  ///< Puts the values in the place of a chunk's tones.
+  ChunkHook on_made;  ///< Overwrites a chunk's tones with positions along the legend's ramp.
 };
 
-/// Nothing if the overlay is of nothing that the world has.
-std::optional<Colouring> coloring_for(const World& world, const OverlayChoice& overlay);
+/// Returns nothing if no overlay is chosen, or if the world lacks the chosen mask or has no tile map.
+std::optional<Coloring> coloring_for(const World& world, const OverlayChoice& overlay);
 
 }  // namespace knoll

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -10,22 +12,23 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
-constexpr int most_haste = 3;
+constexpr int most_quality_drop = 3;
 
-/// Each step of haste about halves the time or better.
-void hasten(Frame& frame, int haste) {
+/// Lowers a frame's quality to draw it faster. Each step of `quality_drop` roughly halves the time, or better.
+void reduce_quality(Frame& frame, int quality_drop) {
+  KNOLL_ASSERT(quality_drop >= 0 && quality_drop <= most_quality_drop);
   Look& look = frame.around.look;
-  if (haste >= 1) look.antialiasing = false;
-  if (haste >= 2) look.occlusion = 0;
-  if (haste >= 3) look.shadows = false;
-  const int divisor = haste >= 2 ? std::max(2, frame.rows / 360) : 1;
+  if (quality_drop >= 1) look.antialiasing = false;
+  if (quality_drop >= 2) look.occlusion = 0;
+  if (quality_drop >= 3) look.shadows = false;
+  const int divisor = quality_drop >= 2 ? std::max(2, frame.rows / 360) : 1;
   frame.width = std::max(frame.width / divisor, 1);
   frame.rows = std::max(frame.rows / divisor, 1);
 }
 
 }  // namespace
 
-/// All that lives on the thread.
+/// The state of the render thread. No other thread touches it.
 class Preview::RenderLoop {
  public:
   void show(Version version) { swapper_.offer(std::move(version)); }
@@ -39,10 +42,12 @@ class Preview::RenderLoop {
     return !request_ || (swapper_.is_settled() && (is_finished_ || !swapper_.shown()));
   }
 
+  /// Streams for a few milliseconds, and draws a picture if one is due: a quick one after a change, or the final one
+  /// once everything has settled.
   std::optional<Result<Picture>> step() {
     if (!request_) return std::nullopt;
     const bool has_changed = swapper_.update(*request_, 0.008);
-    const WorldSwapper::Set* set = swapper_.shown();
+    const WorldSwapper::ChunkSet* set = swapper_.shown();
     if (set == nullptr) return std::nullopt;
     if (has_changed || has_moved_) {
       is_outdated_ = true;
@@ -50,11 +55,12 @@ class Preview::RenderLoop {
       changed_at_ = Clock::now();
     }
     const bool is_news = has_moved_ || drawn_revision_ != set->version.revision;
-    // Drawing without a GPU takes the processor from the chunks, so their progress is shown only now and then.
-    const bool is_due = !swapper_.owes_draft() && seconds_since(drawn_at_) > 3 * hasty_seconds_;
+    // Software rendering competes with chunk generation for the processor, so newly streamed chunks are drawn only now
+    // and then.
+    const bool is_due = !swapper_.is_draft_pending() && seconds_since(drawn_at_) > 3 * quick_draw_seconds_;
     if (is_outdated_ && (is_news || is_due)) return draw(*set, false);
     const bool has_rested =
-        seconds_since(changed_at_) > 0.15 && seconds_since(drawn_at_) > std::min(2 * hasty_seconds_, 0.6);
+        seconds_since(changed_at_) > 0.15 && seconds_since(drawn_at_) > std::min(2 * quick_draw_seconds_, 0.6);
     if (is_finished_ || !swapper_.is_settled() || !has_rested) return std::nullopt;
     if (set->version.is_final) return draw(*set, true);
     is_finished_ = !is_outdated_;
@@ -62,7 +68,8 @@ class Preview::RenderLoop {
   }
 
  private:
-  Result<Picture> draw(const WorldSwapper::Set& set, bool is_last) {
+  Result<Picture> draw(const WorldSwapper::ChunkSet& set, bool is_last) {
+    KNOLL_ASSERT(request_.has_value());
     const Version& version = set.version;
     has_moved_ = is_outdated_ = false;
     is_finished_ = is_last;
@@ -79,13 +86,13 @@ class Preview::RenderLoop {
     frame.around.cell_angle = set.view->cell_angle();
     frame.overlay.is_wireframe = request_->is_wireframe;
     if (set.legend) strip_for_overlay(frame, *set.legend);
-    if (!is_last) hasten(frame, haste_);
+    if (!is_last) reduce_quality(frame, quality_drop_);
 
     const Clock::time_point start = Clock::now();
     Result<Image> image = (*renderer_)->snapshot(frame);
     const double seconds = seconds_since(start);
     drawn_at_ = Clock::now();
-    if (!is_last) pace(seconds);
+    if (!is_last) adapt_quality(seconds);
     if (!image) return failure(image);
     return Picture{std::move(*image),
                    request_->camera,
@@ -98,7 +105,7 @@ class Preview::RenderLoop {
                    set.view->streamer().stats().bytes};
   }
 
-  /// Nothing may hide or tint the colours that the legend explains.
+  /// Turns off the effects that would hide or tint the colours in the legend.
   static void strip_for_overlay(Frame& frame, const Legend& legend) {
     frame.overlay.ramp = legend.ramp;
     Look& look = frame.around.look;
@@ -111,13 +118,14 @@ class Preview::RenderLoop {
     look.shadows = false;
   }
 
-  void pace(double seconds) {
-    // The first picture of each kind includes the driver's compiling, which says nothing of the next.
-    hasty_seconds_ = std::min(seconds, 0.5);
-    if (seconds > 0.04) haste_ = std::min(haste_ + 1, most_haste);
+  /// Lowers the quality after one slow frame, and raises it again after five fast frames in a row.
+  void adapt_quality(double seconds) {
+    // Cap the estimate, because the first frame with new settings includes the driver's shader compilation.
+    quick_draw_seconds_ = std::min(seconds, 0.5);
+    if (seconds > 0.04) quality_drop_ = std::min(quality_drop_ + 1, most_quality_drop);
     quick_frames_ = seconds < 0.01 ? quick_frames_ + 1 : 0;
     if (quick_frames_ < 5) return;
-    haste_ = std::max(haste_ - 1, 0);
+    quality_drop_ = std::max(quality_drop_ - 1, 0);
     quick_frames_ = 0;
   }
 
@@ -132,13 +140,14 @@ class Preview::RenderLoop {
   std::uint64_t drawn_revision_ = 0;
   Clock::time_point changed_at_;
   Clock::time_point drawn_at_;
-  double hasty_seconds_ = 0;
-  int haste_ = most_haste;
+  double quick_draw_seconds_ = 0;
+  int quality_drop_ = most_quality_drop;
   int quick_frames_ = 0;
 };
 
 Preview::Preview(EnterGl enter_gl, std::function<void(Result<Picture>)> deliver)
     : enter_gl_(std::move(enter_gl)), deliver_(std::move(deliver)) {
+  KNOLL_ASSERT(enter_gl_ && deliver_);
   thread_.start([this] { run(); });
 }
 

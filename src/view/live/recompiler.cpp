@@ -2,30 +2,33 @@
 
 #include <utility>
 
+#include "base/assert.hpp"
 #include "world/query/signature.hpp"
 
 namespace knoll {
 namespace {
 
-/// What a camera that was placed for one world needs of another, to suit that too.
+/// The world's dimensions and scale. While they stay the same, the camera need not be placed again.
 std::vector<double> size_of(const World& world) {
   const WorldBounds bounds = world.domain().bounds();
   const DVec3 box = bounds.box.value_or(DVec3(bounds.size.value_or(DVec2(0)), 0));
   return {box.x, box.y, box.z, bounds.radius, world.scale().to_game(1.0)};
 }
 
+/// Hashes everything that decides the chunks: the world's settings, its files, and whether it is a draft.
 std::uint64_t signature_of(const Revision& revision, const World& world, bool as_draft) {
   return Random{chunk_signature(world)}.with(revision.files).with(as_draft ? 1 : 0).bits;
 }
 
 }  // namespace
 
-Extent united(const Extent& one, const Extent& other) {
-  return one && other ? Extent(ball_around(*one, *other)) : std::nullopt;
+DirtyRegion united(const DirtyRegion& one, const DirtyRegion& other) {
+  return one && other ? DirtyRegion(ball_around(*one, *other)) : std::nullopt;
 }
 
 Recompiler::Recompiler(Listener listener, std::optional<double> max_memory)
     : listener_(std::move(listener)), max_memory_(max_memory) {
+  KNOLL_ASSERT(listener_.compiled != nullptr);
   thread_.start([this] { run(); });
 }
 
@@ -61,6 +64,7 @@ Version Recompiler::version_of(const Revision& revision, const World& world) {
                   .style = world,
                   .signature = signature_of(revision, world, is_draft(world)),
                   .is_final = !is_draft(world)};
+  // If the edit does not affect chunks, keep the last final world's ground instead of falling back to a draft.
   if (last_final_ && last_final_->signature == signature_of(revision, world, false)) {
     version.ground = last_final_->ground;
     version.signature = last_final_->signature;

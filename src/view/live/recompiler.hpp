@@ -5,38 +5,39 @@
 
 namespace knoll {
 
-/// Where the ground differs from before. Nothing stands for anywhere.
-using Extent = std::optional<Ball>;
+/// A ball around the ground that an edit changed. No value means that the ground may have changed anywhere.
+using DirtyRegion = std::optional<Ball>;
 
-Extent united(const Extent& one, const Extent& other);
+DirtyRegion united(const DirtyRegion& one, const DirtyRegion& other);
 
 /// One state of a recipe that is being edited.
 struct Revision {
   std::uint64_t number = 0;
   Recipe recipe;
   Loader loader = {};
-  std::uint64_t files = 0;  ///< Another number whenever the loader may give other contents.
-  Extent change = {};
+  std::uint64_t files = 0;  ///< Changes whenever the loader may return different file contents.
+  DirtyRegion change = {};
 };
 
 /// A compiled revision.
 struct Version {
   std::uint64_t revision = 0;
-  World ground;  ///< To make chunks from.
+  World ground;  ///< The world to generate chunks from.
   World style;   ///< For the look, materials and models. It may be a draft where `ground` is not.
   /// Equal for versions with the same chunks.
   std::uint64_t signature = 0;
-  bool is_final = true;  ///< Otherwise another of the same revision follows.
-  Extent change = {};
-  /// The best view of it, if it is the first or has another size than the one before.
+  bool is_final = true;  ///< If false, this is a draft, and the final version of the revision follows.
+  DirtyRegion change = {};
+  /// An overview shot. Only the first version has one, and any version whose size differs from the previous one's.
   std::optional<Shot> overview = {};
 };
 
-/// Compiles revisions on a thread of its own: a draft at once where that is quicker, and then the true world. It skips
-/// and cancels those that are stale, and takes over from the last what has not changed.
+/// Compiles revisions on its own thread: first a draft, where that is quicker, and then the final world. A newer
+/// revision replaces any that is waiting, and cancels a final compile. Unchanged results of the last final world are
+/// reused.
 class Recompiler {
  public:
-  /// They are called on that thread.
+  /// The callbacks run on the compiler's thread.
   struct Listener {
     std::function<void(std::uint64_t revision, Result<Version>)> compiled;
     std::function<void(std::string_view stage, double share)> progress = {};
@@ -45,7 +46,7 @@ class Recompiler {
   Recompiler(Listener listener, std::optional<double> max_memory);
 
   void submit(Revision revision);
-  /// Cancels what is under way, and waits for that.
+  /// Cancels the current compile, and blocks until the thread has ended.
   void stop() { thread_.stop(); }
 
  private:

@@ -8,13 +8,13 @@ namespace knoll {
 /// Makes an OpenGL context current on the calling thread, for as long as the result lives.
 using EnterGl = std::function<Result<std::shared_ptr<void>>()>;
 
-/// One with no window.
+/// An `EnterGl` that needs no window or display.
 Result<std::shared_ptr<void>> enter_headless_gl();
 
-/// A renderer for one world after another, which keeps the shaders and textures that they share.
+/// Provides a renderer for a series of worlds, and reuses the shaders and textures that they share.
 class RendererCache {
  public:
-  /// The renderer lasts until the next call.
+  /// The returned renderer is valid until the next call.
   Result<Renderer*> renderer_of(const World& world);
 
  private:

@@ -16,22 +16,22 @@ struct ViewRequest {
   int rows = 0;
   OverlayChoice overlay = {};
   bool is_wireframe = false;
-  std::uint64_t number = 0;  ///< For the caller to know its pictures by.
+  std::uint64_t number = 0;  ///< Returned in `Picture::request`, to match pictures with requests.
 };
 
-/// The chunks of a world that keeps being replaced. Those of the old one stay until the new one can be shown: at first
-/// coarsely, and then in full detail. An OpenGL context must be current throughout.
+/// Double-buffers the chunks of a world that is being edited. The old world's chunks stay on screen until the new world
+/// can be shown, first coarsely and then in full detail. An OpenGL context must stay current.
 class WorldSwapper {
  public:
   /// The chunks of one version, as one overlay colours them.
-  struct Set {
+  struct ChunkSet {
     Version version;
     OverlayChoice overlay;
     std::optional<Legend> legend;
     std::unique_ptr<LiveView> view;
-    bool is_rough;            ///< Whether it is to be shown as soon as it has a few chunks.
-    bool is_urgent;           ///< Whether it is the first answer to a change.
-    bool is_bare;             ///< Whether it lacks its objects.
+    bool is_coarse;           ///< Whether it streams at reduced detail, to be ready sooner.
+    bool is_urgent;           ///< Whether it is the first set to show an edit.
+    bool lacks_objects;       ///< Whether scattered objects are left out, to be ready sooner.
     bool is_patched = false;  ///< Whether some of its chunks are from an earlier version.
   };
 
@@ -40,21 +40,21 @@ class WorldSwapper {
   bool update(const ViewRequest& request, double budget_seconds);
 
   /// Null until there is something to show.
-  [[nodiscard]] const Set* shown() const { return shown_.get(); }
-  /// Whether it shows the last version that it was offered, in all the detail that it wants.
+  [[nodiscard]] const ChunkSet* shown() const { return shown_.get(); }
+  /// Whether the last offered version is shown, with all of its detail and objects.
   [[nodiscard]] bool is_settled() const;
-  /// Whether a version is waiting that would be the first answer to a change.
-  [[nodiscard]] bool owes_draft() const { return coming_ && coming_->is_urgent; }
+  /// Whether the first set to show an edit is still being generated.
+  [[nodiscard]] bool is_draft_pending() const { return pending_ && pending_->is_urgent; }
 
  private:
   bool take_offer(const OverlayChoice& overlay);
-  void begin(Version version, const OverlayChoice& overlay, bool is_rough, bool is_urgent);
+  void begin(Version version, const OverlayChoice& overlay, bool is_coarse, bool is_urgent);
 
   std::optional<Version> offered_;
-  std::unique_ptr<Set> shown_;
-  std::unique_ptr<Set> coming_;
+  std::unique_ptr<ChunkSet> shown_;
+  std::unique_ptr<ChunkSet> pending_;
   std::chrono::steady_clock::time_point begun_;
-  bool are_objects_slow_ = false;  ///< If so, a change is first shown without them.
+  bool are_objects_slow_ = false;  ///< If set, an edit is first shown without scattered objects.
 };
 
 }  // namespace knoll

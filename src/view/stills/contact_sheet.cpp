@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/assert.hpp"
 #include "base/diagnostic.hpp"
 
 namespace knoll {
@@ -13,7 +14,7 @@ constexpr std::size_t gap = 8;
 constexpr std::size_t label_rows = 7 * dot_size + 12;
 
 constexpr std::string_view letters = "0123456789-abcdefghijklmnopqrstuvwxyz";
-/// Five by seven dots for each letter, row by row from the lowest bit.
+/// A bitmap font of 5 by 7 dots for each of `letters`, stored row by row from the lowest bit.
 constexpr std::array<std::uint64_t, letters.size()> glyphs{
     0x3A33AE62E, 0x3884210C4, 0x7C226422E, 0x3E107420F, 0x211F4A988, 0x3A3083C3F, 0x3A317842E, 0x10844221F,
     0x3A317462E, 0x3A10F462E, 0x000070000, 0x4631FC62E, 0x3E317C62F, 0x78210843E, 0x3E318C62F, 0x7C217843F,
@@ -36,11 +37,14 @@ void write_label(Image& sheet, const std::string& label, std::size_t left, std::
 
 }  // namespace
 
-Image contact_sheet(std::span<const Labelled> pictures, std::size_t columns) {
+Image contact_sheet(std::span<const LabelledImage> pictures, std::size_t columns) {
+  KNOLL_ASSERT(!pictures.empty());
+  KNOLL_ASSERT(columns > 0);
   const Image& first = pictures.front().picture;
   const std::size_t pitch = first.rows + label_rows + gap;
   Image sheet(columns * (first.width + gap) + gap, (pictures.size() + columns - 1) / columns * pitch + gap, 3, 28);
   for (std::size_t i = 0; i < pictures.size(); ++i) {
+    KNOLL_ASSERT(pictures[i].picture.width == first.width && pictures[i].picture.rows == first.rows);
     const std::size_t left = gap + i % columns * (first.width + gap);
     const std::size_t top = gap + i / columns * pitch;
     for (std::size_t row = 0; row < first.rows; ++row) {

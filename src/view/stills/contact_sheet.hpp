@@ -7,12 +7,12 @@
 
 namespace knoll {
 
-struct Labelled {
+struct LabelledImage {
   Image picture;      ///< RGB.
   std::string label;  ///< Digits, letters, spaces and minus signs; anything else shows as a gap.
 };
 
-/// Pictures of one size in rows, each above its label.
-Image contact_sheet(std::span<const Labelled> pictures, std::size_t columns);
+/// Lays out one or more pictures of equal size in a grid, each above its label.
+Image contact_sheet(std::span<const LabelledImage> pictures, std::size_t columns);
 
 }  // namespace knoll

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "scene/color.hpp"
 #include "world/domain/bounds.hpp"
@@ -25,13 +26,13 @@ constexpr std::array<Stratum, 10> strata{{{0, rgb(0x33261B)},
                                           {0.72, rgb(0x6A6862)},
                                           {1, rgb(0x45464A)}}};
 
-/// From -1 to 1, and the same for all chunks that share a place.
+/// The ripple of a stratum's boundary, from -1 to 1. It depends only on world position, so neighbouring chunks agree.
 double waviness(const DVec3& place, double side, std::size_t stratum) {
   const double angle = 360 * (place.x - 1.3 * place.z) / side + 80 * std::ceil(static_cast<double>(stratum) / 2);
   return 0.55 * sin_degrees(3.1 * angle) + 0.3 * sin_degrees(7.3 * angle) + 0.15 * sin_degrees(19 * angle);
 }
 
-/// `tops` run from left to right as seen from outside.
+/// Adds a wall of strata from the ground down to `floor`. `tops` run from left to right as seen from outside.
 void add_wall(std::span<const Vec3> tops, const Vec3& normal, double floor, double side, Chunk& chunk) {
   Mesh& mesh = chunk.roads.mesh;
   constexpr auto rows = static_cast<std::uint32_t>(strata.size());
@@ -65,6 +66,7 @@ void add_plinth(const World& world, Chunk& chunk) {
   const std::array<std::ptrdiff_t, 4> steps{1, -width, -1, width};
   const std::array<Vec3, 4> normals{{{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}}};
   const std::array<double, 4> edges{corner->y, corner->x, 0, 0};
+  KNOLL_ASSERT(chunk.ground.positions.size() >= chunk.heights.width * chunk.heights.width);
   std::ptrdiff_t first = width * (width - 1);
   for (std::size_t i = 0; i < steps.size(); first += (width - 1) * steps[i++]) {
     std::vector<Vec3> tops(chunk.heights.width);

@@ -4,8 +4,8 @@
 
 namespace knoll {
 
-/// Gives a bounded map without a sea sides of layered earth, so that it is drawn as a block and not as a sheet. They
-/// are only for the picture, and join the chunk's roads. Other chunks are left as they are.
+/// Adds walls of layered earth to the edge chunks of a bounded map without a sea, so that the map looks like a solid
+/// block. The walls are only for pictures, and go into the chunk's road mesh. Other chunks are left unchanged.
 void add_plinth(const World& world, Chunk& chunk);
 
 }  // namespace knoll

@@ -11,7 +11,8 @@ namespace {
 
 using cells::Coord;
 
-/// That of the first mark, so that every stage has something to show; else the first start's.
+/// The tile of the first mark on the map, so that every stage has something to show, or else the tile of the first
+/// start.
 Coord tile_to_show(const cells::Design& design) {
   for (const TileMark& mark : design.settings.marks) {
     const DVec2 place = mark.points.empty() ? DVec2(mark.position.x, mark.position.z)
@@ -36,7 +37,7 @@ Result<Image> stages_strip(const World& world, std::size_t pixels) {
   const std::array stages = map.stages(box);
   const cells::Layers finished = map.read(box);
 
-  std::vector<Labelled> pictures;
+  std::vector<LabelledImage> pictures;
   pictures.reserve(stage_names.size());
   for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
     Image picture(pixels, pixels, 3);

@@ -22,7 +22,7 @@ Result<Image> render_still(const World& world, Renderer& renderer, const StillRe
   const Camera& camera = request.shot.camera;
   Surroundings around = surroundings_of(world, request.shot);
   around.background = request.background;
-  // Detail follows the pixels up to a picture of about two million; beyond that memory would grow without bound.
+  // Detail grows with the resolution only up to about two million pixels, which bounds the memory for chunks.
   const double pixels = std::min(static_cast<double>(request.rows), std::sqrt(2.1e6 / camera.aspect));
   const double pixels_a_cell = around.look.quality == Quality::high ? 2.2 : 14;
   around.cell_angle = std::min(pixels_a_cell * 2 * camera.half_height / pixels, 0.05);
