@@ -156,7 +156,7 @@ void long_flight(benchmark::State& state) {
 BENCHMARK(long_flight)->Name("stream_memory/knoll")->UseRealTime()->Unit(benchmark::kSecond);
 
 /// Draws a frame and reads it back.
-FrameStats draw_on(const Target& screen, Renderer& renderer, const LiveView& view, const Shot& shot) {
+FrameStats draw_on(const RenderTarget& screen, Renderer& renderer, const LiveView& view, const Shot& shot) {
   const FrameStats stats = renderer.draw(view.frame(shot, screen.width, screen.rows), screen.framebuffer());
   benchmark::DoNotOptimize(screen.read());
   return stats;
@@ -175,8 +175,8 @@ void shooter(benchmark::State& state) {
     state.SkipWithError(renderer.error().front().message.c_str());
     return;
   }
-  std::array screens{Target(18, 32), Target(720, 1280)};
-  for (Target& screen : screens) screen.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
+  std::array screens{RenderTarget(18, 32), RenderTarget(720, 1280)};
+  for (RenderTarget& screen : screens) screen.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
   Shot shot = choose_shot(world, View::top, 1);
   Scratch scratch;
   while (state.KeepRunning()) {

@@ -24,7 +24,7 @@ Diagnostics first_few(Diagnostics shortfalls) {
   return shortfalls;
 }
 
-std::string summary_of(const Baked& baked, const Options& options) {
+std::string summary_of(const BakeResult& baked, const Options& options) {
   if (baked.tiles > 0) {
     return fmt::format(
         "Wrote {} of {} tiles into {}{}; {}", baked.tiles_written, baked.tiles, options.output,
@@ -41,7 +41,7 @@ std::string summary_of(const Baked& baked, const Options& options) {
                      guide.empty() ? "" : "\nTo import it, follow " + guide);
 }
 
-void report(const Baked& baked, const Options& options) {
+void report(const BakeResult& baked, const Options& options) {
   print_faults(options, first_few(baked.shortfalls));
   // With --json, a finished bake prints its manifest exactly as it stands in world.json.
   if (options.json && !baked.manifest.empty()) return print_result({}, baked.manifest, {});
@@ -93,7 +93,7 @@ Status bake_files(const Options& options) {
   if (!world) return failure(world);
   print_faults(options, world->warnings());
   wanted.provenance = provenance.value();
-  return bake(*world, wanted, jobs_for(options)).map([&](const Baked& baked) { report(baked, options); });
+  return bake(*world, wanted, jobs_for(options)).map([&](const BakeResult& baked) { report(baked, options); });
 }
 
 }  // namespace knoll::cli

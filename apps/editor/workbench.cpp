@@ -26,16 +26,16 @@ namespace knoll::editor {
 namespace {
 
 struct CameraInfo {
-  Rig::Mode mode;
+  CameraRig::Mode mode;
   std::string_view name;
   const char* hint;
 };
 
 constexpr std::array<CameraInfo, 4> cameras{{
-    {Rig::Mode::orbit, "orbit", "Drag to turn, right-drag to pan, and scroll to zoom."},
-    {Rig::Mode::fly, "fly", "Drag to look. W, A, S and D or the wheel fly, E and Q rise and sink, and Shift hurries."},
-    {Rig::Mode::walk, "walk", "Drag to look. W, A, S and D or the wheel walk, Space jumps, and Shift runs."},
-    {Rig::Mode::scroll, "scroll", "A and D or a drag steer, S stops, and the wheel changes the height."},
+    {CameraRig::Mode::orbit, "orbit", "Drag to turn, right-drag to pan, and scroll to zoom."},
+    {CameraRig::Mode::fly, "fly", "Drag to look. W, A, S and D or the wheel fly, E and Q rise and sink, and Shift hurries."},
+    {CameraRig::Mode::walk, "walk", "Drag to look. W, A, S and D or the wheel walk, Space jumps, and Shift runs."},
+    {CameraRig::Mode::scroll, "scroll", "A and D or a drag steer, S stops, and the wheel changes the height."},
 }};
 
 }  // namespace

@@ -13,7 +13,7 @@ Status check_bake(const World& world, const BakeOptions& options, const Jobs& jo
       });
 }
 
-Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
+Result<BakeResult> bake(const World& world, const BakeOptions& options, const Jobs& jobs) {
   if (const Status status = check_options(world, options); !status) return failure(status);
   if (options.tile) return bake_tiles(world, options, jobs);
   Result<Atlas> atlas = world.domain().atlas(options.area, options.resolution);

@@ -10,6 +10,6 @@ Status check_bake(const World& world, const BakeOptions& options, const Jobs& jo
 
 /// Exports a world as files into `options.folder`. If the bake fails or is killed, the earlier bake in that folder
 /// stays intact.
-Result<Baked> bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
+Result<BakeResult> bake(const World& world, const BakeOptions& options, const Jobs& jobs = {});
 
 }  // namespace knoll

@@ -75,7 +75,7 @@ class GlRenderer final : public Renderer {
   }
 
   Result<Image> snapshot(const Frame& frame) override {
-    Target result(frame.width, frame.rows);
+    RenderTarget result(frame.width, frame.rows);
     result.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
     draw(frame, result.framebuffer());
     Image image = result.read();
@@ -96,15 +96,15 @@ class GlRenderer final : public Renderer {
     const int factor =
         is_deferred() && smooth && 2 * std::max(frame.width, frame.rows) <= std::min(largest, largest_side) ? 2 : 1;
     const int samples = !is_deferred() && smooth ? 4 : 0;
-    picture_ = Target(frame.width * factor, frame.rows * factor);
+    picture_ = RenderTarget(frame.width * factor, frame.rows * factor);
     picture_.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
     if (is_deferred()) {
-      geometry_ = Target(picture_.width, picture_.rows);
-      geometry_.add_texture(gl::Unit::geometry, Target::Format::four_words);
-      if (variant_.materials > 8) geometry_.add_texture(gl::Unit::more_weights, Target::Format::two_words);
-      for (Target* target : {&raw_openness_, &openness_}) {
-        *target = Target(frame.width, frame.rows);
-        target->add_texture(gl::Unit::openness, Target::Format::grey);
+      geometry_ = RenderTarget(picture_.width, picture_.rows);
+      geometry_.add_texture(gl::Unit::geometry, RenderTarget::Format::four_words);
+      if (variant_.materials > 8) geometry_.add_texture(gl::Unit::more_weights, RenderTarget::Format::two_words);
+      for (RenderTarget* target : {&raw_openness_, &openness_}) {
+        *target = RenderTarget(frame.width, frame.rows);
+        target->add_texture(gl::Unit::openness, RenderTarget::Format::grey);
       }
     }
     (is_deferred() ? geometry_ : picture_).add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
@@ -112,8 +112,8 @@ class GlRenderer final : public Renderer {
 
   void fit_water() {
     if (water_.width == picture_.width && water_.rows == picture_.rows) return;
-    water_ = Target(picture_.width, picture_.rows);
-    water_.add_texture(gl::Unit::water, Target::Format::two_words);
+    water_ = RenderTarget(picture_.width, picture_.rows);
+    water_.add_texture(gl::Unit::water, RenderTarget::Format::two_words);
     water_.add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, 0);
   }
 
@@ -131,7 +131,7 @@ class GlRenderer final : public Renderer {
     gl::set("u_has_ramp", frame.overlay.ramp ? 1 : 0);
   }
 
-  void draw_screen(Pass pass, const Frame& frame, const Target& target) {
+  void draw_screen(Pass pass, const Frame& frame, const RenderTarget& target) {
     target.draw_into();
     glDisable(GL_DEPTH_TEST);
     use(pass, frame);
@@ -240,11 +240,11 @@ class GlRenderer final : public Renderer {
   ShadowCascades shadows_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::array<int, 3> fitted_to_{};
-  Target picture_;
-  Target geometry_;
-  Target water_;  ///< The distance and normal of rivers and lakes, even where the ground hides them.
-  Target raw_openness_;
-  Target openness_;
+  RenderTarget picture_;
+  RenderTarget geometry_;
+  RenderTarget water_;  ///< The distance and normal of rivers and lakes, even where the ground hides them.
+  RenderTarget raw_openness_;
+  RenderTarget openness_;
   bool has_water_ = false;
   FrameStats stats_;
 };

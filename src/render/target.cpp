@@ -7,9 +7,9 @@
 
 namespace knoll {
 
-Target::Target(int across, int down) : width(across), rows(down), framebuffer_(gl::Kind::framebuffer) {}
+RenderTarget::RenderTarget(int across, int down) : width(across), rows(down), framebuffer_(gl::Kind::framebuffer) {}
 
-void Target::add_texture(gl::Unit unit, Format format) {
+void RenderTarget::add_texture(gl::Unit unit, Format format) {
   struct Layout {
     GLint storage;
     GLenum channels;
@@ -31,7 +31,7 @@ void Target::add_texture(gl::Unit unit, Format format) {
   glDrawBuffers(static_cast<GLsizei>(textures_.size()), attachments.data());
 }
 
-void Target::add_renderbuffer(GLenum attachment, GLenum format, int samples) {
+void RenderTarget::add_renderbuffer(GLenum attachment, GLenum format, int samples) {
   const GLuint name = renderbuffers_.emplace_back(gl::Kind::renderbuffer).name();
   glBindRenderbuffer(GL_RENDERBUFFER, name);
   glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width, rows);
@@ -39,23 +39,23 @@ void Target::add_renderbuffer(GLenum attachment, GLenum format, int samples) {
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, name);
 }
 
-void Target::draw_into() const {
+void RenderTarget::draw_into() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glViewport(0, 0, width, rows);
 }
 
-void Target::bind_textures() const {
+void RenderTarget::bind_textures() const {
   for (const auto& [unit, texture] : textures_) gl::bind(unit, GL_TEXTURE_2D, texture);
 }
 
-void Target::copy_to(GLuint framebuffer, int other_width, int other_rows) const {
+void RenderTarget::copy_to(GLuint framebuffer, int other_width, int other_rows) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
   glBlitFramebuffer(0, 0, width, rows, 0, 0, other_width, other_rows, GL_COLOR_BUFFER_BIT,
                     width == other_width ? GL_NEAREST : GL_LINEAR);
 }
 
-Image Target::read() const {
+Image RenderTarget::read() const {
   Image upside_down(static_cast<std::size_t>(width), static_cast<std::size_t>(rows), 4);
   draw_into();
   glReadPixels(0, 0, width, rows, GL_RGBA, GL_UNSIGNED_BYTE, upside_down.values.data());

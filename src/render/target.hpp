@@ -8,12 +8,12 @@
 namespace knoll {
 
 /// A render target: a framebuffer and the attachments that it owns.
-class Target {
+class RenderTarget {
  public:
   enum class Format : std::uint8_t { color, grey, four_words, two_words };
 
-  Target() = default;
-  Target(int across, int down);
+  RenderTarget() = default;
+  RenderTarget(int across, int down);
 
   /// Adds a colour attachment that shaders can sample afterwards. There may be two at most.
   void add_texture(gl::Unit unit, Format format);

@@ -151,11 +151,18 @@ void JobQueue::dispatch() {
         return;
       ++shared_->jobs_out;
     }
-    workers_.submit([shared = shared_] {
-      std::unique_lock lock(shared->mutex);
-      --shared->jobs_out;
-      shared->work(lock);
-    });
+    try {
+      workers_.submit([shared = shared_] {
+        std::unique_lock lock(shared->mutex);
+        --shared->jobs_out;
+        shared->work(lock);
+      });
+    } catch (...) {
+      // The job will never run, so it must not keep a later one from being submitted.
+      const std::scoped_lock lock(shared_->mutex);
+      --shared_->jobs_out;
+      throw;
+    }
   }
 }
 

@@ -108,7 +108,7 @@ Result<Digest> digest_of(const World& world, bool counts_paint, const Jobs& jobs
   Digest digest;
   digest.add(hashes);
   if (!world.compiled().towns->is_empty()) digest.add(std::array{world.compiled().towns->hash()});
-  world.compiled().ground->add_to(digest);
+  world.compiled().ground->hash_into(digest);
   if (const std::optional<double> sea = world.sea_level()) digest.add(std::array{*sea});
   return digest;
 }

@@ -93,7 +93,7 @@ TEST(Bake, EveryPresetPassesKhronossValidatorAndIsTheSameOnAnyNumberOfThreads) {
   for (const EmbeddedFile& preset : presets()) {
     const Folder folder;
     const World world = world_of(preset.text);
-    const Baked baked = must(bake(world, {.folder = folder / "a", .resolution = 130}, {.threads = 1}));
+    const BakeResult baked = must(bake(world, {.folder = folder / "a", .resolution = 130}, {.threads = 1}));
     must(bake(world, {.folder = folder / "b", .resolution = 130}, {.threads = 3}));
     for (const std::string& file : baked.files)
       EXPECT_TRUE(contents(folder / "a" / file) == contents(folder / "b" / file)) << file;
@@ -104,7 +104,7 @@ TEST(Bake, EveryPresetPassesKhronossValidatorAndIsTheSameOnAnyNumberOfThreads) {
 
 TEST(Bake, FlatGroundHasAnEmptyRangeAndNoFault) {
   const Folder folder;
-  const Baked baked = must(bake(world_of(endless + "height = [{type = 'constant', value = 5}]"), small(folder)));
+  const BakeResult baked = must(bake(world_of(endless + "height = [{type = 'constant', value = 5}]"), small(folder)));
   EXPECT_EQ(nlohmann::json::parse(baked.manifest)["height"]["max"], 5);
   EXPECT_EQ(std::ranges::max(must(decode_png<std::uint16_t>(contents(folder / "out/height.png"))).values), 0);
 }

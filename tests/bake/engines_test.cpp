@@ -223,7 +223,7 @@ TEST_F(Engines, AUsersNamesStayInsideTheFolder) {
   const World world =
       world_of(endless + "height = [{type = 'constant'}]\nmaterials = [{" + name + "}]\nscatter = [{" + name + "}]");
   for (const Target target : {Target::unity, Target::unreal, Target::godot}) {
-    const Baked baked =
+    const BakeResult baked =
         must(bake(world, {.folder = folder / "a/b/c", .area = Area{{0, 20}, {0, 20}}, .target = target}));
     for (const std::string& file : baked.files) {
       EXPECT_EQ(file.find_first_of("\\:|`\n"), std::string::npos) << file;

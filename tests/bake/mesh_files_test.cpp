@@ -71,7 +71,7 @@ TEST(MeshFiles, ThreeJsDrawsEveryPreset) {
   for (const EmbeddedFile& preset : presets()) {
     const Folder folder;
     const World world = must(World::compile(must(Recipe::parse(preset.text, "")), {}, {.is_draft = true}));
-    const Baked baked = must(
+    const BakeResult baked = must(
         bake(world, {.folder = folder / "out", .only = {"mesh", "objects"}, .resolution = 33, .instancing = true}));
     const Json scene = drawn(folder, "out/world.glb");
     const Json manifest = Json::parse(baked.manifest);

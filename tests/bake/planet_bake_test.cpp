@@ -110,7 +110,7 @@ TEST(PlanetBake, AForestedEarthIsRefusedByItsObjectsButBakesWithoutThem) {
   const Folder folder;
   const World world = world_of(planet + "radius = 6371000\nheight = [{type = 'continents'}]\nscatter = [{}]");
   EXPECT_THAT(all_text(bake(world, {.folder = folder / "out"}).error()), HasSubstr("20 million"));
-  const Baked baked = must(bake(world, {.folder = folder / "out", .only = {"height"}}));
+  const BakeResult baked = must(bake(world, {.folder = folder / "out", .only = {"height"}}));
   EXPECT_EQ(nlohmann::json::parse(baked.manifest)["height"]["width"], 4 * 512 + 1);
 }
 

@@ -17,7 +17,7 @@ TEST(LiveView, AShooterSeesWholeGroundWithinAPhonesTrianglesAndDrawCalls) {
   const World world = must(World::compile(recipe));
   const auto context = must(HeadlessContext::create());
   const auto renderer = must(renderer_for(world));
-  Target screen(90, 160);
+  RenderTarget screen(90, 160);
   screen.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
   LiveView view(world, {.detail_distance = 200, .max_error = 0.05, .workers = {.threads = 0}});
   Shot shot = choose_shot(world, View::top, 1);

@@ -388,5 +388,30 @@ TEST(LongFlight, MemoryIsLevelOverTenThousandChunksAndEditsAreThereOnReturn) {
   }
 }
 
+TEST(Streamer, SettlesAfterManyJobsCouldNotBeSubmitted) {
+  int refusals = 40;
+  std::vector<std::function<void()>> jobs;
+  StreamOptions options;
+  options.workers.threads = 0;
+  options.workers.submit = [&](std::function<void()> job) {
+    if (refusals-- > 0) throw std::bad_alloc();
+    jobs.push_back(std::move(job));
+  };
+  Streamer streamer(world_of(endless + hills), options);
+  const std::vector<Viewer> viewers{{.position = {0, 20, 0}, .radius = 100}};
+  int failures = 0;
+  for (int frame = 0; frame < 500; ++frame) {
+    try {
+      streamer.update(viewers, 1);
+      while (streamer.next()) continue;
+    } catch (const std::bad_alloc&) {
+      ++failures;
+    }
+    for (const auto& job : std::exchange(jobs, {})) job();
+  }
+  EXPECT_EQ(failures, 40);
+  EXPECT_TRUE(streamer.is_settled());
+}
+
 }  // namespace
 }  // namespace knoll::test

@@ -7,17 +7,17 @@
 namespace knoll::test {
 namespace {
 
-Rig rig_in(const World& world, Rig::Mode mode) {
-  Rig rig(world, choose_shot(world, View::overview, 1).camera);
+CameraRig rig_in(const World& world, CameraRig::Mode mode) {
+  CameraRig rig(world, choose_shot(world, View::overview, 1).camera);
   rig.set_mode(mode);
   return rig;
 }
 
-TEST(Rig, AWalkerGoesAllTheWayRoundAPlanetOrAnAsteroidUprightAndAtEyeHeight) {
+TEST(CameraRig, AWalkerGoesAllTheWayRoundAPlanetOrAnAsteroidUprightAndAtEyeHeight) {
   for (const std::string& recipe :
        {planet + "radius = 30\nheight = [{type = 'constant', value = 2}]",
         volume + "size = [96, 96, 96]\ndensity = [{type = 'ellipsoid', size = [64, 64, 64]}]"}) {
-    Rig rig = rig_in(world_of(recipe), Rig::Mode::walk);
+    CameraRig rig = rig_in(world_of(recipe), CameraRig::Mode::walk);
     rig.advance({}, 0.05);
     const DVec3 start = rig.camera(1).eye;
     double turned = 0;
@@ -26,7 +26,7 @@ TEST(Rig, AWalkerGoesAllTheWayRoundAPlanetOrAnAsteroidUprightAndAtEyeHeight) {
       ASSERT_TRUE(rig.advance({.way = {0, 0, 1}}, 0.05));
       const Camera camera = rig.camera(1);
       turned += length(unit(camera.eye) - unit(before)) * 180 / pi;
-      ASSERT_NEAR(length(camera.eye), 32 + Rig::eye_height, 0.1);
+      ASSERT_NEAR(length(camera.eye), 32 + CameraRig::eye_height, 0.1);
       ASSERT_GT(dot(camera.up, unit(camera.eye)), 0.999);
     }
     EXPECT_GE(turned, 360);
@@ -34,38 +34,38 @@ TEST(Rig, AWalkerGoesAllTheWayRoundAPlanetOrAnAsteroidUprightAndAtEyeHeight) {
   }
 }
 
-TEST(Rig, AScrollUnderARoofOfRockStaysOutOfIt) {
+TEST(CameraRig, AScrollUnderARoofOfRockStaysOutOfIt) {
   // The air is between heights of -20 and 40.
   const World world = world_of(volume + R"(size = [400, 400, 400]
 spacing = 4
 density = [{type = 'box', size = [380, 100, 380], position = [0, -70, 0]},
            {type = 'box', size = [380, 150, 380], position = [0, 115, 0]}])");
-  Rig rig(world, {{0, 0, 300}, {0, 0, -1}, {0, 1, 0}, 0.4, 1});
-  rig.set_mode(Rig::Mode::scroll);
+  CameraRig rig(world, {{0, 0, 300}, {0, 0, -1}, {0, 1, 0}, 0.4, 1});
+  rig.set_mode(CameraRig::Mode::scroll);
   EXPECT_GT(rig.camera(1).eye.y, 0);
   EXPECT_LT(rig.camera(1).eye.y, 40);
 }
 
-TEST(Rig, AJumpComesDownAgainAndAFlyerStaysAboveTheGround) {
+TEST(CameraRig, AJumpComesDownAgainAndAFlyerStaysAboveTheGround) {
   const World world = world_of(endless + "height = [{type = 'constant', value = 5}]");
-  Rig rig = rig_in(world, Rig::Mode::walk);
+  CameraRig rig = rig_in(world, CameraRig::Mode::walk);
   double highest = 0;
   rig.advance({.way = {0, 1, 0}}, 0.01);
   for (int step = 0; step < 200; ++step) {
     rig.advance({}, 0.01);
     highest = std::max(highest, rig.camera(1).eye.y);
   }
-  EXPECT_GT(highest, 5 + Rig::eye_height + 1);
-  EXPECT_NEAR(rig.camera(1).eye.y, 5 + Rig::eye_height, 0.01);
+  EXPECT_GT(highest, 5 + CameraRig::eye_height + 1);
+  EXPECT_NEAR(rig.camera(1).eye.y, 5 + CameraRig::eye_height, 0.01);
   EXPECT_FALSE(rig.advance({}, 0.01));
-  rig.set_mode(Rig::Mode::fly);
+  rig.set_mode(CameraRig::Mode::fly);
   for (int step = 0; step < 50; ++step) rig.advance({.way = {0, -1, 1}}, 0.1);
   EXPECT_NEAR(rig.camera(1).eye.y, 6, 1e-6);
 }
 
-TEST(Rig, AnOrbitKeepsItsFocusAndAScrollGoesNorthLookingDown) {
+TEST(CameraRig, AnOrbitKeepsItsFocusAndAScrollGoesNorthLookingDown) {
   const World world = world_of(endless + "height = [{type = 'noise', amplitude = 9}]");
-  Rig rig = rig_in(world, Rig::Mode::orbit);
+  CameraRig rig = rig_in(world, CameraRig::Mode::orbit);
   rig.turn({0, 0.2});
   const Camera before = rig.camera(1);
   const DVec3 focus = rig.focus();
@@ -74,7 +74,7 @@ TEST(Rig, AnOrbitKeepsItsFocusAndAScrollGoesNorthLookingDown) {
   EXPECT_LT(length((before.eye + after.eye) / 2.0 - DVec3(focus.x, after.eye.y, focus.z)), 1e-6);
   EXPECT_GT(dot(unit(focus - after.eye), after.forward), 1 - 1e-9);
 
-  rig.set_mode(Rig::Mode::scroll);
+  rig.set_mode(CameraRig::Mode::scroll);
   rig.advance({}, 0.1);
   EXPECT_LT(rig.velocity().z, -30);
   EXPECT_EQ(rig.velocity().x, 0);

@@ -23,7 +23,7 @@
 namespace knoll::editor {
 namespace {
 
-Result<Baked> compile_and_bake(const Recipe& recipe, const QString& folder, const World& earlier,
+Result<BakeResult> compile_and_bake(const Recipe& recipe, const QString& folder, const World& earlier,
                                const BakeOptions& options, const Jobs& jobs) try {
   return World::compile(recipe, file_loader(file_path(folder)),
                         {.jobs = jobs, .max_memory = available_memory(), .earlier = &earlier})
@@ -160,13 +160,13 @@ void ExportDialog::start() {
       });
       return !thread_.is_stopping();
     }};
-    const Result<Baked> baked = compile_and_bake(recipe, folder, earlier, wanted, jobs);
+    const Result<BakeResult> baked = compile_and_bake(recipe, folder, earlier, wanted, jobs);
     QMetaObject::invokeMethod(this,
                               [this, baked, was_cancelled = thread_.is_stopping()] { finish(baked, was_cancelled); });
   });
 }
 
-void ExportDialog::finish(const Result<Baked>& baked, bool was_cancelled) {
+void ExportDialog::finish(const Result<BakeResult>& baked, bool was_cancelled) {
   is_baking_ = false;
   choices_->setEnabled(true);
   export_->setEnabled(true);

@@ -29,7 +29,7 @@ class ExportDialog final : public QDialog {
   void add_choices(QFormLayout& form);
   [[nodiscard]] BakeOptions options() const;
   void start();
-  void finish(const Result<Baked>& baked, bool was_cancelled);
+  void finish(const Result<BakeResult>& baked, bool was_cancelled);
   void show_message(const QString& text, const char* fault = "");
 
   Session& session_;

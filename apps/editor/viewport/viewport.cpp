@@ -35,13 +35,13 @@ Viewport::~Viewport() { stop_in_background(preview_); }
 void Viewport::show_version(const Version& version) {
   if (version.overview) {
     overview_ = version.overview->camera;
-    const Rig::Mode mode = rig_ ? rig_->mode() : Rig::Mode::orbit;
+    const CameraRig::Mode mode = rig_ ? rig_->mode() : CameraRig::Mode::orbit;
     rig_.emplace(version.ground, overview_).set_mode(mode);
   }
   rig_->set_world(version.ground);
   preview_->show(version);
   if (version.overview || rig_->camera(1).eye != request_.camera.eye) request_frame();
-  if (rig_->mode() != Rig::Mode::orbit) tick();
+  if (rig_->mode() != CameraRig::Mode::orbit) tick();
 }
 
 void Viewport::show_picture(Result<Picture> picture, const QImage& image) {
@@ -73,7 +73,7 @@ void Viewport::request_frame() {
   preview_->look(request_);
 }
 
-void Viewport::set_mode(Rig::Mode mode) {
+void Viewport::set_mode(CameraRig::Mode mode) {
   if (!rig_) return;
   rig_->set_mode(mode);
   setFocus();

@@ -16,7 +16,7 @@ class Viewport final : public QWidget {
   explicit Viewport(Session& session);
   ~Viewport() override;
 
-  void set_mode(Rig::Mode mode);
+  void set_mode(CameraRig::Mode mode);
   /// Returns to the initial overview, in orbit mode.
   void frame_all();
   void set_overlay(OverlayChoice overlay);
@@ -68,7 +68,7 @@ class Viewport final : public QWidget {
   void paint_legend(QPainter& painter, const Legend& legend) const;
 
   Session& session_;
-  std::optional<Rig> rig_;
+  std::optional<CameraRig> rig_;
   Camera overview_;
   ViewRequest request_;
   Picture picture_;

@@ -64,7 +64,7 @@ void Viewport::mousePressEvent(QMouseEvent* event) {
   const bool is_left = event->button() == Qt::LeftButton;
   const bool has_brush = brush.tool != Tool::navigate;
   const bool pans = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier) ||
-                    (!is_left && !has_brush && rig_->mode() == Rig::Mode::orbit);
+                    (!is_left && !has_brush && rig_->mode() == CameraRig::Mode::orbit);
   drag_ = pans ? Drag::pan : Drag::turn;
   if (!is_left || !has_brush || event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::AltModifier))
     return update_pointer();

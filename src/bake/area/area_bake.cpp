@@ -179,14 +179,14 @@ Result<Range> measure_heights(const BakeContext& context) {
   return range;
 }
 
-Result<Baked> bake_area(BakeContext& context, const fs::path& path) {
+Result<BakeResult> bake_area(BakeContext& context, const fs::path& path) {
   FileList list = files_of(context);
   std::vector<std::string> names;
   for (const auto* files : {&list.scene, &list.images}) {
     for (const OutputFile& file : *files) names.push_back(file.name);
   }
   OutputFolder folder(path);
-  Baked baked;
+  BakeResult baked;
   return folder.open(names, context.options.force)
       .and_then([&] { return write_scene(context, std::move(list.scene), folder); })
       .and_then([&] { return write_images(context, list, folder); })

@@ -15,6 +15,6 @@ Status check_best_case(const BakeContext& context);
 Result<Range> measure_heights(const BakeContext& context);
 
 /// Writes a whole bake, or one tile of one, with its manifest.
-Result<Baked> bake_area(BakeContext& context, const std::filesystem::path& path);
+Result<BakeResult> bake_area(BakeContext& context, const std::filesystem::path& path);
 
 }  // namespace knoll

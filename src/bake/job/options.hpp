@@ -52,7 +52,7 @@ bool has_part(const World& world, std::string_view part);
 /// Fails for options that contradict each other or the world.
 Status check_options(const World& world, const BakeOptions& options);
 
-struct Baked {
+struct BakeResult {
   std::vector<std::string> files;
   /// Warnings: one if the engine's terrain is coarser than the bake, and one for each planning cell in which a lane or
   /// some sites did not fit.

@@ -43,7 +43,7 @@ class TiledBake {
         id_(std::move(id)),
         store_(options.folder, id_, tiles, options.force) {}
 
-  Result<Baked> run() {
+  Result<BakeResult> run() {
     const BakeOptions& options = whole_.options;
     KNOLL_ASSERT(options.shard.index < options.shard.count);
     baked_.tiles = tiles_.size();
@@ -151,7 +151,7 @@ class TiledBake {
     const Status status = for_tiles("Tiles", pending, [&](std::size_t tile, BakeContext& context) {
       return memory_for(context)
           .and_then([&](double /*bytes*/) { return bake_area(context, store_.folder_for(tile)); })
-          .map([&](Baked baked) { shortfalls[tile] = std::move(baked.shortfalls); });
+          .map([&](BakeResult baked) { shortfalls[tile] = std::move(baked.shortfalls); });
     });
     for (const Diagnostics& own : shortfalls) baked_.shortfalls.insert(baked_.shortfalls.end(), own.begin(), own.end());
     baked_.tiles_written = pending.size();
@@ -179,12 +179,12 @@ class TiledBake {
   std::size_t threads_ = 1;
   std::size_t workers_ = 1;
   std::mutex mutex_;
-  Baked baked_;
+  BakeResult baked_;
 };
 
 }  // namespace
 
-Result<Baked> bake_tiles(const World& world, const BakeOptions& options, const Jobs& jobs) {
+Result<BakeResult> bake_tiles(const World& world, const BakeOptions& options, const Jobs& jobs) {
   if (!options.provenance) return failure("a tiled bake must be given the provenance of its world");
   const Result<TiledAtlas> tiles = TiledAtlas::make(world, options);
   if (!tiles) return failure(tiles);

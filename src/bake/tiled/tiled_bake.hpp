@@ -8,6 +8,6 @@ namespace knoll {
 ///
 /// Shards talk only through files and never wait for one another's work, so they may run together, in turn, or again
 /// after a kill. The one that finds all tiles done writes the manifest.
-Result<Baked> bake_tiles(const World& world, const BakeOptions& options, const Jobs& jobs);
+Result<BakeResult> bake_tiles(const World& world, const BakeOptions& options, const Jobs& jobs);
 
 }  // namespace knoll

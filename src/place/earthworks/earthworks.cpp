@@ -33,7 +33,7 @@ float depth_after(float depth, float rise) {
 
 class Earthworks::Leveller {
  public:
-  Leveller(const Earthworks& earthworks, const Levelling& batch, Scratch& scratch)
+  Leveller(const Earthworks& earthworks, const LevelBatch& batch, Scratch& scratch)
       : earthworks_(earthworks), batch_(batch), scratch_(scratch), count_(batch.points.size()) {
     if (batch.chart == nullptr) return;
     places_ = scratch.take<ChartPoint>(count_);
@@ -122,7 +122,7 @@ class Earthworks::Leveller {
   }
 
   const Earthworks& earthworks_;
-  const Levelling& batch_;
+  const LevelBatch& batch_;
   Scratch& scratch_;
   std::size_t count_;
   Buffer<ChartPoint> places_;
@@ -144,7 +144,7 @@ bool Earthworks::has_fixed_in(const Ball& samples) const {
   return std::ranges::any_of(near, [&](const FixedEntry* entry) { return entry->item->may_reach(samples); });
 }
 
-void Earthworks::level(const Levelling& batch, Scratch& scratch) const {
+void Earthworks::level(const LevelBatch& batch, Scratch& scratch) const {
   KNOLL_ASSERT(batch.values.size() == batch.points.size());
   KNOLL_ASSERT(batch.chart != nullptr || planned_.empty());
   if (batch.points.empty()) return;

@@ -10,7 +10,7 @@
 namespace knoll {
 
 /// A batch of samples to level. Each span has a value for each point; a mask that nobody needs is empty.
-struct Levelling {
+struct LevelBatch {
   std::span<const DVec3> points;  ///< See `GroundSample`.
   std::span<float> values;
   const Chart* chart = nullptr;  ///< Null in a volume.
@@ -31,7 +31,7 @@ class Earthworks {
   /// Whether `level` may change any sample in a ball.
   [[nodiscard]] bool may_reach(const Ball& samples) const;
   /// A sample's result does not depend on which others are in its batch.
-  void level(const Levelling& batch, Scratch& scratch) const;
+  void level(const LevelBatch& batch, Scratch& scratch) const;
 
  private:
   class Leveller;

@@ -35,11 +35,11 @@ std::optional<Pick> pick(const World& world, const Camera& camera, const DVec2& 
   return hit ? std::optional(Pick{hit->ground.position, DVec3(hit->ground.normal)}) : std::nullopt;
 }
 
-Rig::Rig(World world, const Camera& camera) : world_(std::move(world)), half_height_(camera.half_height) {
+CameraRig::CameraRig(World world, const Camera& camera) : world_(std::move(world)), half_height_(camera.half_height) {
   aim_like(camera);
 }
 
-void Rig::aim_like(const Camera& camera) {
+void CameraRig::aim_like(const Camera& camera) {
   const Domain& domain = world_.domain();
   const bool orbits_middle = !is_over_terrain() && mode_ == Mode::orbit && distance_ == 0;
   const std::optional<Pick> seen = orbits_middle ? std::nullopt : pick(world_, camera, DVec2(0), scratch_);
@@ -56,7 +56,7 @@ void Rig::aim_like(const Camera& camera) {
   if (!seen) snap_to_ground();
 }
 
-void Rig::set_world(World world) {
+void CameraRig::set_world(World world) {
   world_ = std::move(world);
   if (mode_ != Mode::orbit || !is_over_terrain()) return;
   // Keep the camera where it is, unless the ground has risen above the eye.
@@ -65,7 +65,7 @@ void Rig::set_world(World world) {
     anchor_ += *floor - eye + up_ * (0.15 * distance_);
 }
 
-void Rig::set_mode(Mode mode) {
+void CameraRig::set_mode(Mode mode) {
   if (mode == mode_) return;
   const Camera before = camera(1);
   if (mode_ == Mode::fly || mode_ == Mode::walk || (mode == Mode::walk && !is_over_terrain())) {
@@ -100,7 +100,7 @@ void Rig::set_mode(Mode mode) {
   if (mode == Mode::fly || mode == Mode::walk) distance_ = 0;
 }
 
-void Rig::move_to(const DVec3& place) {
+void CameraRig::move_to(const DVec3& place) {
   if (!check_points(world_, std::span(&place, 1))) return;
   anchor_ = place;
   if (const std::optional<DVec2> size = world_.domain().bounds().size; size && mode_ != Mode::fly) {
@@ -111,7 +111,7 @@ void Rig::move_to(const DVec3& place) {
   heading_ = unit(level_part(heading_, up_), compass_for(up_).north);
 }
 
-std::optional<DVec3> Rig::floor_at(const DVec3& point) {
+std::optional<DVec3> CameraRig::floor_at(const DVec3& point) {
   if (!check_points(world_, std::span(&point, 1))) return std::nullopt;
   const GroundPoint ground = ground_at(world_, std::span(&point, 1), scratch_)[0];
   if (length(ground.normal) == 0) return std::nullopt;
@@ -121,22 +121,22 @@ std::optional<DVec3> Rig::floor_at(const DVec3& point) {
   return point + domain.compass(point).up * (ground.altitude + ground.water_depth - domain.altitude(point));
 }
 
-void Rig::snap_to_ground() {
+void CameraRig::snap_to_ground() {
   if (is_over_terrain()) move_to(floor_at(anchor_).value_or(anchor_));
 }
 
-double Rig::pitch() const {
+double CameraRig::pitch() const {
   const double radii = distance_ * world_.domain().curvature();
   return mode_ == Mode::orbit ? mix(pitch_, -90.0, smoothstep(0.3, 1.6, radii)) : pitch_;
 }
 
-DVec3 Rig::forward() const { return heading_ * cos_degrees(pitch()) + up_ * sin_degrees(pitch()); }
+DVec3 CameraRig::forward() const { return heading_ * cos_degrees(pitch()) + up_ * sin_degrees(pitch()); }
 
-Camera Rig::camera(double aspect) const {
+Camera CameraRig::camera(double aspect) const {
   return {anchor_ - forward() * distance_, forward(), cross(right(), forward()), half_height_, aspect};
 }
 
-void Rig::turn(const DVec2& drag) {
+void CameraRig::turn(const DVec2& drag) {
   if (mode_ == Mode::scroll) return pan({drag.x, 0});
   // From more than a planet's radius away, a drag spins the globe instead of turning the camera.
   if (mode_ == Mode::orbit && distance_ * world_.domain().curvature() > 1) return pan(drag);
@@ -147,7 +147,7 @@ void Rig::turn(const DVec2& drag) {
   set_world(world_);
 }
 
-void Rig::pan(const DVec2& drag) {
+void CameraRig::pan(const DVec2& drag) {
   if (mode_ == Mode::walk) return turn(drag);
   const double reach = mode_ == Mode::fly ? flying_speed() : 2 * half_height_ * distance_;
   const bool follows_ground = is_over_terrain() && mode_ != Mode::fly;
@@ -158,7 +158,7 @@ void Rig::pan(const DVec2& drag) {
   set_world(world_);
 }
 
-void Rig::zoom(double notches) {
+void CameraRig::zoom(double notches) {
   if (mode_ == Mode::fly || mode_ == Mode::walk) {
     advance({.way = {0, 0, notches}}, 0.25);
     velocity_ = DVec3(0);
@@ -174,12 +174,12 @@ void Rig::zoom(double notches) {
   set_world(world_);
 }
 
-double Rig::flying_speed() {
+double CameraRig::flying_speed() {
   const std::optional<DVec3> floor = floor_at(anchor_);
   return std::max(floor ? length(anchor_ - *floor) : length(anchor_) / 3, 15 * metre());
 }
 
-void Rig::walk(const Controls& controls, double seconds) {
+void CameraRig::walk(const Controls& controls, double seconds) {
   const double pace = walking_speed * metre() * (controls.sprints ? sprint_factor : 1);
   const DVec3 step = (right() * controls.way.x + heading_ * controls.way.z) * (pace * seconds);
   const double height = eye_height * metre();
@@ -198,7 +198,7 @@ void Rig::walk(const Controls& controls, double seconds) {
   if (std::fabs(drop) > 1e-3 * height) move_to(anchor_ - up_ * drop);
 }
 
-void Rig::scroll(const Controls& controls, double seconds) {
+void CameraRig::scroll(const Controls& controls, double seconds) {
   const double speed = scrolling_speed * metre() * (controls.sprints ? sprint_factor : 1);
   DVec3 place = anchor_ + (right() * controls.way.x + heading_ * (1 + controls.way.z)) * (speed * seconds);
   const WorldBounds bounds = world_.domain().bounds();
@@ -209,7 +209,7 @@ void Rig::scroll(const Controls& controls, double seconds) {
     move_to(mix(anchor_, *floor, std::min(1.5 * seconds, 1.0)));
 }
 
-bool Rig::advance(const Controls& controls, double seconds) {
+bool CameraRig::advance(const Controls& controls, double seconds) {
   const DVec3 before = anchor_;
   const double factor = seconds * (controls.sprints ? sprint_factor : 1);
   if (mode_ == Mode::walk) {

@@ -5,7 +5,7 @@
 namespace knoll {
 
 /// An interactive camera controller, for any kind of world.
-class Rig {
+class CameraRig {
  public:
   enum class Mode : std::uint8_t { orbit, fly, walk, scroll };
 
@@ -18,7 +18,7 @@ class Rig {
   static constexpr double eye_height = 1.7;
 
   /// Starts in orbit mode, around the point in the middle of the camera's picture.
-  Rig(World world, const Camera& camera);
+  CameraRig(World world, const Camera& camera);
 
   /// Switches to another world of the same size. The camera stays in place, unless it must rise to clear the ground.
   void set_world(World world);

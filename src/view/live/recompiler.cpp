@@ -69,9 +69,9 @@ Version Recompiler::version_of(const Revision& revision, const World& world) {
     version.ground = last_final_->ground;
     version.signature = last_final_->signature;
   }
-  if (std::exchange(last_size_, size_of(world)) != size_of(world))
-    version.overview = choose_shot(world, View::overview, 1.2);
+  if (last_size_ != size_of(world)) version.overview = choose_shot(world, View::overview, 1.2);
   if (version.is_final) last_final_ = version;
+  last_size_ = size_of(world);
   return version;
 }
 

@@ -28,7 +28,7 @@ struct Patch {
 };
 
 /// Options for mesh simplification. Ground that cannot be simplified ignores them.
-struct Simplifying {
+struct SimplifyOptions {
   std::optional<double> max_error = {};  ///< How far the ground may move along its up, in game metres.
   std::span<const Object> objects = {};  ///< The ground under these stays where it is.
 };
@@ -64,9 +64,9 @@ class Ground : public Seating {
   /// Roughly where a chunk's surface is, for a fiftieth of the work of making it.
   [[nodiscard]] virtual Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const = 0;
   /// A chunk's ground and water, without objects or roads.
-  [[nodiscard]] virtual Chunk mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const = 0;
+  [[nodiscard]] virtual Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const = 0;
   /// Returns one function for each piece of a bake's ground. They must not outlive this ground or the atlas.
-  [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas, const Simplifying& simplifying) const = 0;
+  [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const = 0;
 
   /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them.
   [[nodiscard]] virtual Producer scatter(std::shared_ptr<const ScatterRule> rule) const = 0;
@@ -87,7 +87,7 @@ class Ground : public Seating {
   /// `sample_chunks` lists the chunks that the world's hash covers. `add_to` hashes anything that those chunks may
   /// miss.
   [[nodiscard]] virtual std::vector<ChunkKey> sample_chunks() const { return domain().sample_chunks(); }
-  virtual void add_to(Digest& /*digest*/) const {}
+  virtual void hash_into(Digest& /*digest*/) const {}
 };
 
 }  // namespace knoll

@@ -71,7 +71,7 @@ Ball HeightGround::estimate_bounds(const ChunkKey& key, Scratch& scratch) const 
   return ball_around(without_sites().points(sheet.positions(sheet.whole(), scratch), scratch));
 }
 
-Chunk HeightGround::mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const {
+Chunk HeightGround::mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const {
   const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
   const std::vector<DVec3>& points = made.surface.positions;
@@ -101,7 +101,7 @@ void HeightGround::add_water(GroundPiece& piece, const DVec3& origin) const {
   piece.water = fresh_water_over(piece.patch, sea_level(), domain().scale(), origin);
 }
 
-std::vector<PieceMaker> HeightGround::pieces(const Atlas& atlas, const Simplifying& simplifying) const {
+std::vector<PieceMaker> HeightGround::pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const {
   const std::optional<double> max_error = simplifying.max_error;
   const auto footholds =
       std::make_shared<const Footholds>(max_error ? footholds_for(domain(), atlas, simplifying.objects) : Footholds());

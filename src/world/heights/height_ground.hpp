@@ -27,8 +27,8 @@ class HeightGround final : public Ground {
   [[nodiscard]] const HeightGround* heights() const override { return this; }
 
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const override;
-  [[nodiscard]] Chunk mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const override;
-  [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const Simplifying& simplifying) const override;
+  [[nodiscard]] Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const override;
+  [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const override;
 
   [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const override;
   [[nodiscard]] Compass compass_at(const Spot& spot, const Vec3& up) const override;

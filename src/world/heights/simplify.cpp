@@ -84,7 +84,7 @@ Relief relief_of(const HeightDomain& domain, const Patch& patch, const DVec3& or
 }  // namespace
 
 std::vector<std::uint32_t> simplified_triangles(const HeightDomain& domain, const Chunk& chunk, const Patch& patch,
-                                                const Simplifying& simplifying, Scratch& scratch) {
+                                                const SimplifyOptions& simplifying, Scratch& scratch) {
   KNOLL_ASSERT(simplifying.max_error.has_value());
   const double max_error = *simplifying.max_error;
   const Sheet sheet = domain.sheet(chunk.key, chunk_cells);

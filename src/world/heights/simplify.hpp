@@ -9,7 +9,7 @@ namespace knoll {
 /// The triangles to use in place of `chunk.ground.indices`. The seams still fit them. `patch` is what the chunk was
 /// made from, and `simplifying` has a `max_error`.
 std::vector<std::uint32_t> simplified_triangles(const HeightDomain& domain, const Chunk& chunk, const Patch& patch,
-                                                const Simplifying& simplifying, Scratch& scratch);
+                                                const SimplifyOptions& simplifying, Scratch& scratch);
 
 /// One window of a sheet that is being simplified.
 struct SheetPiece {

@@ -103,7 +103,7 @@ std::vector<ChunkKey> VoxelGround::sample_chunks() const {
   return keys;
 }
 
-void VoxelGround::add_to(Digest& digest) const {
+void VoxelGround::hash_into(Digest& digest) const {
   digest.add(density().surface_points);
   digest.add(edited_cubes());
 }

@@ -43,8 +43,8 @@ class VoxelGround final : public Ground {
 
   [[nodiscard]] bool is_void(const ChunkKey& key, Scratch& scratch) const override;
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const override;
-  [[nodiscard]] Chunk mesh(const ChunkKey& key, const Simplifying& simplifying, Scratch& scratch) const override;
-  [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const Simplifying& simplifying) const override;
+  [[nodiscard]] Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const override;
+  [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const override;
 
   [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const override;
   [[nodiscard]] Compass compass_at(const Spot& spot, const Vec3& up) const override;
@@ -60,7 +60,7 @@ class VoxelGround final : public Ground {
   [[nodiscard]] DVec3 up_at(const DVec3& point, Scratch& scratch) const override;
 
   [[nodiscard]] std::vector<ChunkKey> sample_chunks() const override;
-  void add_to(Digest& digest) const override;
+  void hash_into(Digest& digest) const override;
 
   // What only voxels can do. Lengths are the recipe's metres.
 

@@ -138,7 +138,7 @@ Ball VoxelGround::estimate_bounds(const ChunkKey& key, Scratch& /*scratch*/) con
   return {domain().middle(key), 0.87 * cube_cells * domain().spacing(key.level)};
 }
 
-Chunk VoxelGround::mesh(const ChunkKey& key, const Simplifying& /*simplifying*/, Scratch& scratch) const {
+Chunk VoxelGround::mesh(const ChunkKey& key, const SimplifyOptions& /*simplifying*/, Scratch& scratch) const {
   Chunk chunk{.key = key,
               .origin = domain().middle(key) - domain().spacing(key.level) * cube_cells / 2,
               .bounds = {domain().middle(key), 0},
@@ -159,7 +159,7 @@ int VoxelGround::level_of(const Atlas& atlas) const {
   return level;
 }
 
-std::vector<PieceMaker> VoxelGround::pieces(const Atlas& atlas, const Simplifying& /*simplifying*/) const {
+std::vector<PieceMaker> VoxelGround::pieces(const Atlas& atlas, const SimplifyOptions& /*simplifying*/) const {
   std::vector<PieceMaker> makers;
   for (const ChunkKey& key : cubes_at(space(), level_of(atlas))) {
     makers.emplace_back([this, key](Scratch& scratch) {
