@@ -12,14 +12,17 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "base/assert.hpp"
+
 #ifndef KNOLL_CELLS_THRESHOLD
 #define KNOLL_CELLS_THRESHOLD
 namespace knoll::cells {
 
-/// A rule is a list of these: the result flips at each total, of a cell and its neighbours, that is reached.
-/// All members are masks.
+/// A rule is compiled to a list of thresholds on the total of a cell and its live neighbours. The next state starts as
+/// `Strip::alone`, and may flip at each threshold that the total reaches: `flips_dead` says whether it does for a dead
+/// cell, and `differs_alive` whether a live cell does the opposite. Every word is all zeros or all ones.
 struct Threshold {
-  std::array<std::uint64_t, 5> addend;  ///< The bits of what makes that total overflow.
+  std::array<std::uint64_t, 5> addend;  ///< Adding this number carries out if the total reaches the threshold.
   std::uint64_t flips_dead;
   std::uint64_t differs_alive;
 };
@@ -54,7 +57,7 @@ HWY_INLINE Count<2> add(Words a, Words b, Words c) {
   return {odd ^ c, (a & b) | (odd & c)};
 }
 
-/// The sum fits in so many digits.
+/// Adds two counts whose sum is known to fit in `Digits` binary digits.
 template <std::size_t Digits, std::size_t Long, std::size_t Short>
 HWY_INLINE Count<Digits> add(const Count<Long>& a, const Count<Short>& b) {
   Count<Digits> sum;
@@ -98,7 +101,7 @@ HWY_INLINE Count<Digits> get(const RowCounts::Planes<Digits>& planes, std::size_
   return count;
 }
 
-/// `row` is the place among the counts of the first row that the neighbourhood of five rows takes in.
+/// The live cells in each cell's neighbourhood, the cell included. `row` indexes the counts of the row two above it.
 template <Neighbourhood Shape>
 HWY_INLINE auto total_of(const RowCounts& counts, std::size_t row, const std::uint64_t* own) {
   if constexpr (Shape == Neighbourhood::cross) {
@@ -187,13 +190,14 @@ constexpr std::uint64_t alive = ~std::uint64_t{0};
 
 std::uint64_t mask_of(std::uint32_t bits, int which) { return (bits >> static_cast<unsigned>(which) & 1U) * alive; }
 
-/// There is at least one.
+/// Compiles a rule to thresholds. The list is never empty, because the kernel always reads the first.
 std::vector<Threshold> thresholds_of(const Rule& rule) {
   const int most = neighbours_in(rule.neighbourhood);
   const int overflow = most < 15 ? 16 : 32;
   std::vector<Threshold> thresholds;
   for (int total = 1; total <= most + 1; ++total) {
-    // No dead cell has the greatest total and no live one has 0, so there each takes after the other.
+    // A dead cell cannot have the greatest total, nor a live cell a total of 0. Each impossible case copies the result
+    // of the other state, which avoids a needless threshold.
     const auto dead = [&](int at) { return at > most ? mask_of(rule.survival, most) : mask_of(rule.birth, at); };
     const auto live = [&](int at) { return at == 0 ? mask_of(rule.birth, 0) : mask_of(rule.survival, at - 1); };
     const std::uint64_t flips_dead = dead(total) ^ dead(total - 1);
@@ -294,15 +298,18 @@ void BitGrid::revive_outside() {
 void BitGrid::add(const BitGrid& other) { std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or()); }
 
 void BitGrid::keep(const BitGrid& other) {
+  KNOLL_ASSERT(other.width_ == width_ && other.rows_ == rows_);
   std::ranges::transform(words_, other.words_, words_.begin(), std::bit_and());
 }
 
 void BitGrid::remove(const BitGrid& other) {
+  KNOLL_ASSERT(other.width_ == width_ && other.rows_ == rows_);
   std::ranges::transform(words_, other.words_, words_.begin(), [](std::uint64_t a, std::uint64_t b) { return a & ~b; });
   revive_outside();
 }
 
 void BitGrid::follow(const BitGrid& before, const Rule& rule) {
+  KNOLL_ASSERT(&before != this && before.width_ == width_ && before.rows_ == rows_);
   const std::vector<Threshold> thresholds = thresholds_of(rule);
   for (std::size_t first = 0; first < width_; first += 64) {
     const std::size_t top = index_of(first, 0);

@@ -26,7 +26,7 @@ struct Rule {
 /// Reads "B5-8/S4-8" or "B3,6/S2,3". With fewer than ten neighbours the commas can go, as in "B36/S23".
 Result<Rule> parse_rule(std::string_view text, Neighbourhood neighbourhood);
 
-/// Cells that are alive or dead. All beyond its edges are alive.
+/// A grid of cells that are alive or dead, one bit each. All cells beyond its edges count as alive.
 class BitGrid {
  public:
   /// All are dead.
@@ -38,7 +38,7 @@ class BitGrid {
     return (words_[index_of(column, row)] >> (column % 64) & 1U) != 0;
   }
 
-  /// Each takes a grid of the same size.
+  /// Union, difference and intersection with a grid of the same size.
   void add(const BitGrid& other);
   void remove(const BitGrid& other);
   void keep(const BitGrid& other);

@@ -33,7 +33,7 @@ struct Coord {
 /// North, east, south and west.
 constexpr std::array<Coord, 4> steps{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
 
-/// It includes `first` and not `end`.
+/// A rectangle of cells or tiles that includes `first` and not `end`.
 struct Box {
   Coord first;
   Coord end;
@@ -99,7 +99,7 @@ struct Line {
   DVec2 to;
   double radius = 0;
 
-  /// From its middle line.
+  /// The distance from a point to the stroke's centre line.
   [[nodiscard]] double distance_to(const DVec2& point) const {
     const DVec2 along = to - from;
     const double share = saturate(dot(point - from, along) / std::max(dot(along, along), 1e-12));

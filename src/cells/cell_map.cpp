@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "base/assert.hpp"
+
 namespace knoll::cells {
 namespace {
 
-/// Enough for a square of tiles, and for all around it that they are made from.
+/// The capacity of a cache: a square of `band` tiles a side, and all the tiles around it that they depend on.
 std::size_t room_for(std::int64_t band, const Design& design) {
   const std::int64_t side = band + 2 * (3 + apron_of(design) / design.side);
   return static_cast<std::size_t>(side * side);
@@ -21,34 +23,34 @@ CellMap::CellMap(const TileSettings& settings, std::optional<DVec2> size, Random
       band_(std::clamp<std::int64_t>(1024 / design_.side, 8, 32)),
       plans_(room_for(band_, design_)),
       sketches_(room_for(band_, design_)),
-      links_(room_for(band_, design_)),
+      repaired_(room_for(band_, design_)),
       tiles_(room_for(band_, design_)) {
   if (has_errors({faults.begin() + static_cast<std::ptrdiff_t>(earlier_faults_), faults.end()})) return;
   maze_.emplace(design_, marks_);
   starts_.resize(design_.starts.size());
   std::ranges::transform(design_.starts, starts_.begin(), [&](Coord tile) { return hub(tile); });
-  if (!marks_.is_empty()) report_clashes(faults);
+  if (!marks_.is_empty()) report_conflicts(faults);
 }
 
-void CellMap::report_clashes(Diagnostics& faults) const {
+void CellMap::report_conflicts(Diagnostics& faults) const {
   std::set<Coord> suspects = marks_.tiles();
   for (const auto& entry : design_.pinned) suspects.insert(entry.first);
-  // Templates that are chosen by weight can be anywhere. In an endless map those near the origin stand for all.
+  // Templates that are chosen by weight can be anywhere. An endless map is checked only near the origin.
   const Box near = design_.tiles ? Box{{}, *design_.tiles} : Box{}.grown(Maze::block_side);
   near.for_each([&](Coord tile) {
     if (!design_.type_of(tile).marks.empty()) suspects.insert(design_.symmetry.origin_of_tile(tile).place);
   });
   std::set<std::string> blamed;
   for (const Coord tile : suspects) {
-    const std::optional<Clash> clash = marks_.of(tile)->empty() ? std::nullopt : linked(tile)->clash;
-    if (!clash) continue;
-    const Coord cell = tile * design_.side + clash->cell;
+    const std::optional<MarkConflict> conflict = marks_.of(tile)->empty() ? std::nullopt : repaired(tile)->conflict;
+    if (!conflict) continue;
+    const Coord cell = tile * design_.side + conflict->cell;
     const Path author = marks_.author_of(cell);
     if (!blamed.insert(author.text()).second) continue;
     const DVec2 metres = middle_of(cell) * design_.settings.cell_size;
     faults.push_back(
         {.message = fmt::format("'{}' keeps a unit with a 'unit_width' of {} from {} of tile [{}, {}]", author.text(),
-                                design_.unit, clash->goal, tile.x, tile.y),
+                                design_.unit, conflict->goal, tile.x, tile.y),
          .hint = fmt::format("leave a gap that wide, such as at x = {:.12g}, z = {:.12g}", metres.x, metres.y),
          .path = author});
   }
@@ -65,6 +67,7 @@ void CellMap::for_each_tile(const Box& box, const std::function<void(Coord)>& vi
 }
 
 std::shared_ptr<const Plan> CellMap::plan(Coord tile) const {
+  KNOLL_ASSERT(maze_.has_value());
   return plans_.get(tile, [&] { return plan_of(design_, *maze_, tile); });
 }
 
@@ -80,7 +83,7 @@ std::shared_ptr<const Sketch> CellMap::sketch(Coord tile) const {
     Box::square(tile, 1).grown(1).for_each(
         [&](Coord near) { plans[next++] = design_.has(near) ? plan(near) : nullptr; });
     Sketch made = sketch_of(design_, tile, plans, *marks_.of(tile));
-    // One cell speaks for those that repeat it, but a wall's core is kept from any.
+    // In a tile that is its own image, symmetric cells all take the first one's bits, unless another is unbreakable.
     fold(made.bits, origin.turns, [](std::uint8_t own, std::uint8_t other) {
       return (other & ~own & sketched::held_unbreakable) != 0 ? other : own;
     });
@@ -94,17 +97,17 @@ Bytes CellMap::sketch_bits(const Box& box) const {
   return bits;
 }
 
-std::shared_ptr<const Linked> CellMap::linked(Coord tile) const {
-  return links_.get(tile, [&] {
+std::shared_ptr<const RepairedTile> CellMap::repaired(Coord tile) const {
+  return repaired_.get(tile, [&] {
     const Symmetry::Origin origin = design_.symmetry.origin_of_tile(tile);
     if (origin.place != tile) {
-      const auto first = linked(origin.place);
+      const auto first = repaired(origin.place);
       const Turn& turn = origin.turns[0];
-      return Linked{turn(first->cells), turn(first->resources), turn(first->reached),
-                    turn(first->hub, Coord{1, 1} * (design_.side - 1)), std::nullopt};
+      return RepairedTile{turn(first->cells), turn(first->resources), turn(first->reached),
+                          turn(first->hub, Coord{1, 1} * (design_.side - 1)), std::nullopt};
     }
     const Box around = Box::square(tile * design_.side, design_.side).grown(apron_of(design_));
-    return link(design_, tile, *plan(tile), grow(design_, sketch_bits(around)), sketch(tile)->bits, marks_);
+    return repair_tile(design_, tile, *plan(tile), grow(design_, sketch_bits(around)), sketch(tile)->bits, marks_);
   });
 }
 
@@ -114,11 +117,11 @@ std::shared_ptr<const Layers> CellMap::finished(Coord tile) const {
     Bytes cells = grid_for(around, unbreakable);
     Bytes reached = grid_for<std::uint8_t>(around);
     for_each_tile(around, [&](Coord near) {
-      const auto own = linked(near);
+      const auto own = repaired(near);
       paste(own->cells, near * design_.side, cells, around.first);
       paste(own->reached, near * design_.side, reached, around.first);
     });
-    return Layers{without_pockets(cells, reached, *marks_.of(tile)), linked(tile)->resources, sketch(tile)->trails};
+    return Layers{without_pockets(cells, reached, *marks_.of(tile)), repaired(tile)->resources, sketch(tile)->trails};
   });
 }
 

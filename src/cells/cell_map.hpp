@@ -11,8 +11,8 @@ struct Layers {
   Bytes trails;
 };
 
-/// A map of cells, of which any part can be had alone. Each tile is made when it is asked for, from the design and
-/// its place, and the latest are remembered. Any number of threads may use it.
+/// A map of cells, any part of which can be generated alone. Each tile is made on demand from the design and its
+/// position, and recent tiles are cached. Any number of threads may use it.
 class CellMap {
  public:
   /// `size` is a bounded map's, in metres. After an error the map is empty.
@@ -27,32 +27,32 @@ class CellMap {
   /// Each player's cell.
   [[nodiscard]] const std::vector<Coord>& starts() const { return starts_; }
 
-  /// A tile is on the map.
+  /// These take a tile that is on the map, and need a map that was made without errors.
   [[nodiscard]] std::shared_ptr<const Plan> plan(Coord tile) const;
   [[nodiscard]] std::shared_ptr<const Layers> finished(Coord tile) const;
-  /// An open cell in its glade, if it has one.
-  [[nodiscard]] Coord hub(Coord tile) const { return tile * design_.side + linked(tile)->hub; }
+  /// An open cell of a tile, in map coordinates: the middle of the clearing in its glade, if it has a glade.
+  [[nodiscard]] Coord hub(Coord tile) const { return tile * design_.side + repaired(tile)->hub; }
   [[nodiscard]] Layers read(const Box& box) const;
   /// The cells after each of the six stages, and so before any repair.
   [[nodiscard]] std::array<Bytes, 6> stages(const Box& box) const;
 
  private:
-  /// Calls `visit` for each tile under a box, in an order in which the remembered ones serve.
+  /// Calls `visit` for each tile that a box of cells overlaps, one square of tiles at a time so that the caches hit.
   void for_each_tile(const Box& box, const std::function<void(Coord)>& visit) const;
   [[nodiscard]] std::shared_ptr<const Sketch> sketch(Coord tile) const;
   [[nodiscard]] Bytes sketch_bits(const Box& box) const;
-  [[nodiscard]] std::shared_ptr<const Linked> linked(Coord tile) const;
-  void report_clashes(Diagnostics& faults) const;
+  [[nodiscard]] std::shared_ptr<const RepairedTile> repaired(Coord tile) const;
+  void report_conflicts(Diagnostics& faults) const;
 
   std::size_t earlier_faults_;
   Design design_;
   Marks marks_;
   std::optional<Maze> maze_;  ///< Empty after an error.
   std::vector<Coord> starts_;
-  std::int64_t band_;  ///< Tiles along the squares in which a large box is made.
+  std::int64_t band_;  ///< Tiles along a side of the squares that `for_each_tile` works through.
   Memo<Coord, Plan> plans_;
   Memo<Coord, Sketch> sketches_;
-  Memo<Coord, Linked> links_;
+  Memo<Coord, RepairedTile> repaired_;
   Memo<Coord, Layers> tiles_;
 };
 

@@ -1,20 +1,23 @@
 #include "cells/deposits.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll::cells {
 
-void lay_deposits(const Design& design, Coord tile, const Plan& plan, const Prospect& prospect, Bytes& resources) {
+void lay_deposits(const Design& design, Coord tile, const Plan& plan, const DepositInputs& inputs, Bytes& resources) {
+  KNOLL_ASSERT(resources.width == inputs.cells.width && resources.rows == inputs.cells.rows);
   const Box whole = box_of(resources);
   std::vector<std::pair<double, Coord>> free;
   whole.for_each([&](Coord cell) {
-    const bool is_marked = !prospect.marks.empty() && at(prospect.marks, cell) > mark::filled;
-    if (at(prospect.cells, cell) == breakable && at(prospect.cut, cell) != 0 && !is_marked) free.emplace_back(0, cell);
+    const bool is_marked = !inputs.marks.empty() && at(inputs.marks, cell) > mark::filled;
+    if (at(inputs.cells, cell) == breakable && at(inputs.cut, cell) != 0 && !is_marked) free.emplace_back(0, cell);
   });
   const auto side = static_cast<double>(design.side);
   std::vector<DVec2> earlier;
   const auto lay = [&](std::uint8_t number, std::size_t size, Random random) {
     for (auto& [score, cell] : free) {
       const auto is_walked = [&, own = cell](Coord step) {
-        return whole.contains(own + step) && at(prospect.walked, own + step) != 0;
+        return whole.contains(own + step) && at(inputs.walked, own + step) != 0;
       };
       score = length(middle_of(cell) - plan.hub) + side * 0.5 * random.with(cell.x).with(cell.y).share() +
               (std::ranges::any_of(steps, is_walked) ? 0 : 4 * side);

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 
 namespace knoll::cells {
@@ -19,7 +20,8 @@ void report(Diagnostics& faults, Path path, std::string message, std::string hin
   faults.push_back({.message = std::move(message), .hint = std::move(hint), .path = std::move(path)});
 }
 
-/// Without the blank lines at either end, or the indent that all share. They are padded to one length.
+/// Splits a text grid into lines of equal length, without blank lines at either end or the indent that all share. Empty
+/// if the text has more than 4096 lines or columns.
 std::vector<std::string> lines_of(std::string_view text) {
   std::vector<std::string> lines;
   std::size_t indent = text.size();
@@ -47,7 +49,8 @@ std::string named_letter(char letter) {
   return letter >= ' ' && letter <= '~' ? fmt::format("'{}'", letter) : "a letter that is not ASCII";
 }
 
-/// Its own, else the first letter of its name. Only a symbol that is written out can be at fault.
+/// The letter for a type or resource: `symbol`, or else the first letter of `name`. It is added to `taken`. A letter
+/// that is unusable or already taken gives '\n', which no grid contains; that is an error only if `symbol` is given.
 char symbol_of(const std::string& symbol, const std::string& name, const Path& path, std::string& taken,
                Diagnostics& faults) {
   const char letter = (symbol + name + " ").front();
@@ -155,6 +158,7 @@ std::optional<Coord> tile_at(const Design& design, const Axes& place, const Path
 }
 
 void pin(Design& design, Coord tile, std::size_t type, const Path& path, Diagnostics& faults) {
+  KNOLL_ASSERT(type < design.types.size());
   const std::size_t earlier = design.pinned.try_emplace(design.symmetry.origin_of_tile(tile).place, type).first->second;
   if (earlier == type) return;
   report(faults, path,
@@ -306,6 +310,7 @@ const Type& Design::type_of(Coord tile) const {
   if (const auto found = pinned.find(symmetry.origin_of_tile(tile).place); found != pinned.end())
     return types[found->second];
   const Random random = symmetry.random_at(knot_of(tile), seed.with("type"));
+  // Weighted reservoir sampling: each type replaces the choice so far with its share of the weights so far.
   const Type* chosen = types.data();
   double sum = 0;
   for (std::size_t i = 0; i < types.size(); ++i) {

@@ -27,7 +27,7 @@ struct Type {
   double fill = 0;
   double glade = 0;  ///< Its radius in cells.
   double richness = 0;
-  Bytes marks = {};  ///< A template's, at the size at which it was written.
+  Bytes marks = {};  ///< A template's cells, before they are stretched over the tile.
 };
 
 /// A tile map's settings, checked against each other.
@@ -38,7 +38,7 @@ struct Design {
   [[nodiscard]] bool has(Coord tile) const { return !tiles || Box{{}, *tiles}.contains(tile); }
   [[nodiscard]] const Type& type_of(Coord tile) const;
   [[nodiscard]] bool is_start(Coord tile) const { return std::ranges::count(starts, tile) > 0; }
-  /// Whether the layout has an exit in the middle of that side, if it has a say.
+  /// Whether the layout has an exit in the side whose middle is `knot`. Empty if the layout does not cover that side.
   [[nodiscard]] std::optional<bool> laid_out_exit(Coord knot) const;
   /// A text grid as marks.
   [[nodiscard]] Bytes read_grid(std::string_view text, const Path& path, Diagnostics& faults) const;
@@ -46,7 +46,7 @@ struct Design {
   TileSettings settings;
   Random seed;
   std::int64_t side;           ///< Cells along a tile.
-  std::int64_t unit;           ///< And along a unit.
+  std::int64_t unit;           ///< Cells along a side of the square unit that walks the map.
   std::optional<Coord> tiles;  ///< Across and down a bounded map.
   Symmetry symmetry;
   Rule smooth;
@@ -55,7 +55,7 @@ struct Design {
   std::vector<Coord> starts;            ///< Each player's tile.
   std::map<Coord, std::size_t> pinned;  ///< Types, by the origin of their tiles.
   std::map<Coord, bool> laid_out;       ///< Exits and walls, by the origin of their knots.
-  std::int64_t gate = 0;                ///< Cells across an exit: as many as a unit, or one more to lie in the middle.
+  std::int64_t gate = 0;                ///< Cells across an exit: `unit`, or one more if that centres it.
   double sway = 0;                      ///< How far walls stray from the sides of tiles, in cells.
 };
 

@@ -90,7 +90,7 @@ Marks::Mark Marks::read(const TileMark& settings, const Path& path, const Loader
   made.stroke.reserve(settings.points.size());
   for (const std::vector<double>& point : settings.points) {
     const DVec2 to = DVec2(point.front(), point.back()) / cell;
-    // However thin the brush, it leaves no gaps.
+    // A radius of at least half a cell's diagonal keeps a thin stroke from leaving gaps.
     const Line line{made.stroke.empty() ? to : made.stroke.back().to, to, std::max(settings.radius / cell, 0.71)};
     const Box box = line.bounds(0);
     if (made.stroke.empty()) made.box = box;

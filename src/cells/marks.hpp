@@ -12,18 +12,18 @@ namespace knoll::cells {
 
 class Marks {
  public:
-  /// The design outlives them.
+  /// The design must outlive the marks.
   Marks(const Design& design, const Loader& loader, Diagnostics& faults);
 
   [[nodiscard]] bool is_empty() const { return marks_.empty() && !has_templates_; }
   /// Values of `mark`, with each player's copy of every mark. The grid is empty if the tile has none.
   [[nodiscard]] std::shared_ptr<const Bytes> of(Coord tile) const;
-  /// 1 where a unit can get in the largest part of a tile that marks leave it, or in each of several as large. Exits
-  /// and glades keep to it. The grid is empty if the tile has no marks.
+  /// 1 in the largest connected area of a tile that marks leave free for a unit, or in all of the largest if they tie.
+  /// Exits and glades are placed within this area. The grid is empty if the tile has no marks.
   [[nodiscard]] std::shared_ptr<const Bytes> room_in(Coord tile) const;
-  /// The tiles that the recipe's list of marks may touch, or their origins.
+  /// The origins, under the map's symmetry, of the tiles that the recipe's list of marks may touch.
   [[nodiscard]] std::set<Coord> tiles() const;
-  /// The mark, or else the type of tile, that forced a cell.
+  /// The recipe path of the mark that forced a cell or, if no mark did, of the grid of the tile's type.
   [[nodiscard]] Path author_of(Coord cell) const;
 
  private:

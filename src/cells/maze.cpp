@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/assert.hpp"
 #include "cells/wall_line.hpp"
 
 namespace knoll::cells {
@@ -9,10 +10,10 @@ namespace {
 
 constexpr std::uint64_t blocked_rank = std::uint64_t{1} << 63U;
 
-/// Which tiles are joined so far.
-class Groups {
+/// A union-find structure over the tiles of a block.
+class TileUnionFind {
  public:
-  explicit Groups(const Box& block) : corner_(block.first), parents_(grid_for<std::uint32_t>(block)) {
+  explicit TileUnionFind(const Box& block) : corner_(block.first), parents_(grid_for<std::uint32_t>(block)) {
     std::iota(parents_.values.begin(), parents_.values.end(), 0);
   }
 
@@ -43,7 +44,7 @@ Maze::Gate Maze::gate_in(const Edge& edge) const {
   const std::int64_t middle = (design_.side - design_.gate) / 2;
   const DVec2 shift = design_.symmetry.shift_at(edge.knot(), design_.seed.with("exit"));
   const double share = outward(edge.step.x > 0 ? shift.y : shift.x);
-  // It keeps clear of the walls that may meet at the end of the side that it moves toward.
+  // The exit keeps clear of any walls at the end of the side that it is shifted towards.
   const Coord toward = Coord{edge.step.y, edge.step.x} * (share < 0 ? -1 : 1);
   const double wall = design_.settings.fill.wall_width / 2;
   const double reach = static_cast<double>(design_.unit + 1) + wall;
@@ -93,7 +94,7 @@ Bytes Maze::span(const Box& block) const {
   const auto edge_at = [](Coord knot) { return Edge{(knot - Coord{2, 2}) / 4, knot.x % 4 == 0 ? steps[1] : steps[2]}; };
 
   Bytes exits = grid_for<std::uint8_t>(block);
-  Groups groups(block);
+  TileUnionFind groups(block);
   std::uint8_t doors = 0;
   for (const auto& [rank, knot] : ranked) {
     const Edge edge = edge_at(knot);
@@ -114,6 +115,7 @@ Bytes Maze::span(const Box& block) const {
 }
 
 std::optional<std::int64_t> Maze::exit(Coord tile, Coord step) const {
+  KNOLL_ASSERT(std::abs(step.x) + std::abs(step.y) == 1);
   if (!design_.has(tile) || !design_.has(tile + step)) return std::nullopt;
   const Edge edge = step.x + step.y > 0 ? Edge{tile, step} : Edge{tile + step, step * -1};
   const auto exits = [&] {
@@ -122,7 +124,7 @@ std::optional<std::int64_t> Maze::exit(Coord tile, Coord step) const {
     const auto block = blocks_.get(corner, [&] { return span(Box::square(corner, block_side)); });
     return at(*block, edge.tile - corner);
   };
-  // A layout joins all its own tiles, so the maze loses nothing by the exits that it closes.
+  // A layout's own exits connect all of its tiles, so the map stays connected when it closes exits of the maze.
   const bool is_open = design_.laid_out_exit(edge.knot()).value_or((exits() & edge.bit()) != 0);
   return is_open ? std::optional(gate_in(edge).first) : std::nullopt;
 }

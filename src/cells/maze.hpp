@@ -10,10 +10,11 @@ namespace knoll::cells {
 /// and a door in each side of a block, so any two tiles are joined through the blocks between them.
 class Maze {
  public:
-  /// Both outlive it.
+  /// The design and the marks must outlive the maze.
   Maze(const Design& design, const Marks& marks);
 
-  /// The first cell, counted east or south, of the exit on the side of a tile that one of `steps` leads through.
+  /// Where the exit starts on the side of `tile` that `step` leads through, in cells east or south along that side.
+  /// Empty if the side has no exit. `step` is one of `steps`.
   [[nodiscard]] std::optional<std::int64_t> exit(Coord tile, Coord step) const;
 
   static constexpr std::int64_t block_side = 6;
@@ -29,7 +30,7 @@ class Maze {
   };
   struct Gate {
     std::int64_t first;
-    bool is_blocked;  ///< By marks, wherever along the side it goes.
+    bool is_blocked;  ///< Whether marks block every possible position of the exit.
   };
 
   [[nodiscard]] Gate gate_in(const Edge& edge) const;

@@ -1,5 +1,6 @@
 #include "cells/plan.hpp"
 
+#include "base/assert.hpp"
 #include "cells/wall_line.hpp"
 
 namespace knoll::cells {
@@ -41,9 +42,10 @@ DVec2 clear_of(const Design& design, const WallLines& lines, const DVec2& point,
   return {std::clamp(point.x, margin(3), tile - margin(1)), std::clamp(point.y, margin(0), tile - margin(2))};
 }
 
-class Draughtsman {
+/// Adds the paths, spurs and glade to a plan that already has its exits and hub.
+class ShapeDrawer {
  public:
-  Draughtsman(const Design& design, Plan& plan, const WallLines& lines, Coord tile)
+  ShapeDrawer(const Design& design, Plan& plan, const WallLines& lines, Coord tile)
       : design_(design),
         plan_(plan),
         lines_(lines),
@@ -58,7 +60,8 @@ class Draughtsman {
       const Box gate = cells_of_exit(design_, side, *plan_.exits[side]);
       const DVec2 out = to_vector(steps[side]);
       const DVec2 mouth = to_vector(gate.first + gate.end) / 2.0 + out * (static_cast<double>(design_.unit) / 2);
-      // Both tiles cross at the same slant. As a product of the two axes, it turns and mirrors as a slope does.
+      // The paths of both tiles cross the side at the same slant. The slant is the product of a vector's components, so
+      // it changes sign under the map's rotations and mirrors just as a slope does.
       const DVec2 lean = design_.symmetry.shift_at(knot_of(tile_, steps[side]), design_.seed.with("slant"));
       const double slant = 1.5 * design_.settings.paths.winding * outward(lean.x * lean.y);
       wind(plan_.hub, mouth, unit(out + DVec2(out.y, out.x) * slant), radius_, random_.with(side), plan_.paths);
@@ -69,7 +72,7 @@ class Draughtsman {
   }
 
  private:
-  /// Clear of the walls that the tile has, with some `room` to spare.
+  /// Moves a point far enough from the tile's walls for a path to fit, with `room` cells to spare.
   [[nodiscard]] DVec2 inside(const DVec2& point, double room = 0) const {
     return clear_of(design_, lines_, point, radius_ + 1 + room, [&](std::size_t side) { return !plan_.exits[side]; });
   }
@@ -97,7 +100,8 @@ class Draughtsman {
     }
   }
 
-  /// It heads for the loneliest of a few places, and ends in a nook.
+  /// Draws a dead-end path to the one of six random points that is furthest from all paths, with a small clearing at
+  /// its end.
   void draw_spur(Random random) {
     Line best{plan_.hub, plan_.hub};
     for (int i = 0; i < 6; ++i) {
@@ -134,7 +138,7 @@ class Draughtsman {
   double radius_;
 };
 
-/// With its exits and its hub, and no shapes.
+/// A tile's plan with its type, exits and hub, but no shapes yet.
 Plan outline_of(const Design& design, const Maze& maze, const WallLines& lines, Coord tile) {
   Plan plan{.type = &design.type_of(tile)};
   for (std::size_t side = 0; side < steps.size(); ++side) plan.exits[side] = maze.exit(tile, steps[side]);
@@ -150,6 +154,7 @@ Plan outline_of(const Design& design, const Maze& maze, const WallLines& lines, 
 }  // namespace
 
 Box cells_of_exit(const Design& design, std::size_t side, std::int64_t first) {
+  KNOLL_ASSERT(side < steps.size());
   const Coord step = steps[side];
   const std::int64_t depth = step.x + step.y > 0 ? design.side - design.unit : 0;
   const Turn turn{.swaps = step.y != 0};
@@ -164,7 +169,7 @@ Plan plan_of(const Design& design, const Maze& maze, Coord tile) {
   const Symmetry::Origin origin = design.symmetry.origin_of_tile(tile);
   const WallLines first_lines = origin.place == tile ? lines : lines_round(design, origin.place);
   Plan drawn = origin.place == tile ? plan : outline_of(design, maze, first_lines, origin.place);
-  Draughtsman(design, drawn, first_lines, origin.place).draw();
+  ShapeDrawer(design, drawn, first_lines, origin.place).draw();
   const DVec2 last(static_cast<double>(design.side));
   for (const auto shapes : {&Plan::paths, &Plan::spurs, &Plan::glade}) {
     for (const Turn& turn : origin.turns) {

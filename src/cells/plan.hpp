@@ -10,7 +10,7 @@ struct Plan {
   const Type* type = nullptr;
   std::array<std::optional<std::int64_t>, 4> exits = {};  ///< For each of `steps`; see Maze::exit.
   DVec2 hub{0};                                           ///< Where its paths meet.
-  std::vector<Line> walls = {};  ///< A wall between two tiles is the southern or eastern one's.
+  std::vector<Line> walls = {};                           ///< A shared wall belongs to the southern or eastern tile.
   std::vector<Line> paths = {};
   std::vector<Line> spurs = {};
   std::vector<Line> glade = {};

@@ -4,25 +4,28 @@
 #include <tuple>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "cells/deposits.hpp"
 
 namespace knoll::cells {
 namespace {
 
+/// Costs of changing a cell. They are far enough apart that a path goes through a wall's core only if there is no other
+/// way, and through a mark only as the last resort.
 constexpr std::int64_t wall_price = 1'000'000;
 constexpr std::int64_t mark_price = 1'000'000'000'000;
 constexpr std::int64_t any_price = std::numeric_limits<std::int64_t>::max();
 
 /// A tile under repair.
-struct Work {
+struct TileRepair {
   Bytes cells;
   const Bytes& bits;
   const Bytes& marks;
-  std::optional<Clash> clash = {};
+  std::optional<MarkConflict> conflict = {};
 
   [[nodiscard]] std::uint8_t mark_at(Coord cell) const { return marks.empty() ? mark::none : at(marks, cell); }
 
-  /// What it takes to make the cells of a box no harder than `limit`.
+  /// The cost of making every cell of a box no harder than `limit`, in the order open, breakable, unbreakable.
   [[nodiscard]] std::int64_t price_of(const Box& box, std::uint8_t limit) const {
     std::int64_t price = 0;
     box.for_each([&](Coord cell) {
@@ -37,9 +40,10 @@ struct Work {
     return price;
   }
 
-  void ease(const Box& box, std::uint8_t limit, std::string_view goal) {
+  /// Makes every cell of a box no harder than `limit`, and records the first marked cell that this overrides.
+  void soften(const Box& box, std::uint8_t limit, std::string_view goal) {
     box.for_each([&](Coord cell) {
-      if (!clash && price_of(Box::square(cell, 1), limit) >= mark_price) clash = {cell, std::string(goal)};
+      if (!conflict && price_of(Box::square(cell, 1), limit) >= mark_price) conflict = {cell, std::string(goal)};
       at(cells, cell) = std::min(at(cells, cell), limit);
     });
   }
@@ -47,9 +51,9 @@ struct Work {
 
 /// Where a square unit can get, by steps along rows and columns, through cells no harder than a limit.
 /// Its place is that of its north-western cell.
-class Reach {
+class Reachability {
  public:
-  Reach(Work& work, std::int64_t width, std::uint8_t limit, Coord root)
+  Reachability(TileRepair& work, std::int64_t width, std::uint8_t limit, Coord root)
       : work_(work),
         width_(width),
         limit_(limit),
@@ -59,7 +63,8 @@ class Reach {
     spread(root);
   }
 
-  /// Opens the cheapest way to any of some places, unless it costs `most` or more.
+  /// Connects any one position in `goals` to the reached area by the cheapest path (Dijkstra's algorithm), unless that
+  /// costs `most` or more. `goal` names the target in diagnostics.
   void extend_to(const Box& goals, std::string_view goal, std::int64_t most = any_price) {
     const Box ends = goals.within(places_);
     bool is_settled = false;
@@ -93,7 +98,7 @@ class Reach {
       return;
     }
     for (Coord place = queue.top().second;; place = place - at(ways, place)) {
-      work_.ease(Box::square(place, width_), limit_, goal);
+      work_.soften(Box::square(place, width_), limit_, goal);
       if (at(ways, place) == Coord{}) break;
     }
     std::ranges::fill(reached_.values, 0);
@@ -130,7 +135,7 @@ class Reach {
     }
   }
 
-  Work& work_;
+  TileRepair& work_;
   std::int64_t width_;
   std::uint8_t limit_;
   Box places_;
@@ -138,8 +143,9 @@ class Reach {
   Bytes hopeless_;
 };
 
-/// The square nearest to the hub that is in the room that marks leave and clear of walls, if any is.
-Box clearing_near(const Work& work, const Bytes& room, const DVec2& hub, std::int64_t side) {
+/// The square of `side` cells nearest to the hub that lies within `room` and overrides no wall or mark. If there is no
+/// such square, it is the one that overrides least.
+Box clearing_near(const TileRepair& work, const Bytes& room, const DVec2& hub, std::int64_t side) {
   const double half = static_cast<double>(side) / 2;
   const Box wanted = Box::square(cell_at(hub - half + 0.5), side);
   const Box corners{{}, box_of(work.cells).end - Coord{side - 1, side - 1}};
@@ -151,46 +157,48 @@ Box clearing_near(const Work& work, const Bytes& room, const DVec2& hub, std::in
   };
   if (corners.contains(wanted.first) && price_at(wanted.first) == 0) return wanted;
   std::tuple<std::int64_t, double, Coord> best{any_price, 0, {}};
-  corners.for_each(
-      [&](Coord corner) { best = std::min(best, {price_at(corner), length(to_vector(corner) + half - hub), corner}); });
+  corners.for_each([&](Coord corner) {
+    best = std::min(best, {price_at(corner), length(to_vector(corner) + half - hub), corner});
+  });
   return Box::square(std::get<Coord>(best), side);
 }
 
 }  // namespace
 
-Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits,
-            const Marks& all_marks) {
+RepairedTile repair_tile(const Design& design, Coord tile, const Plan& plan, Bytes grown, const Bytes& bits,
+                         const Marks& all_marks) {
+  KNOLL_ASSERT(grown.width == bits.width && grown.rows == bits.rows);
   constexpr std::array exit_names{"the north exit", "the east exit", "the south exit", "the west exit"};
   const std::vector<Turn> turns = design.symmetry.origin_of_tile(tile).turns;
   const std::shared_ptr<const Bytes> own_marks = all_marks.of(tile);
   const Bytes& marks = *own_marks;
-  Work work{std::move(grown), bits, marks};
+  TileRepair work{std::move(grown), bits, marks};
 
   std::vector<std::pair<Box, std::string_view>> goals;
   for (std::size_t side = 0; side < steps.size(); ++side) {
     if (plan.exits[side]) goals.emplace_back(cells_of_exit(design, side, *plan.exits[side]), exit_names[side]);
   }
-  // A unit fits on a start whichever of its cells it puts there.
+  // A start's clearing is large enough for a unit to fit whichever of its cells stands on the start.
   const bool is_start = design.is_start(tile);
   const Box clearing =
       clearing_near(work, *all_marks.room_in(tile), plan.hub, is_start ? 2 * design.unit - 1 : design.unit);
   if (is_start || plan.type->glade > 0 || goals.empty())
     goals.emplace_back(clearing, is_start ? "the start" : "the glade");
-  for (const auto& [box, goal] : goals) work.ease(box, open, goal);
+  for (const auto& [box, goal] : goals) work.soften(box, open, goal);
   const Coord root = goals.back().first.first;
-  Reach walking(work, design.unit, open, root);
+  Reachability walking(work, design.unit, open, root);
   for (const auto& [box, goal] : goals) walking.extend_to(Box::square(box.first, 1), goal);
   fold(work.cells, turns, std::ranges::min);
 
   Bytes resources = grid_for<std::uint8_t>(box_of(bits));
   if (!marks.empty()) {
-    Reach cutting(work, design.unit, breakable, root);
+    Reachability cutting(work, design.unit, breakable, root);
     box_of(marks).for_each([&](Coord cell) {
       if (at(marks, cell) < mark::first_resource || at(work.cells, cell) != breakable) return;
       at(resources, cell) = static_cast<std::uint8_t>(at(marks, cell) - mark::first_resource + 1);
       cutting.extend_to(Box::square(cell + Coord{1, 1} * (1 - design.unit), design.unit), "a resource");
     });
-    Reach creeping(work, 1, breakable, root);
+    Reachability creeping(work, 1, breakable, root);
     box_of(marks).for_each([&](Coord cell) {
       if (at(marks, cell) != mark::none && at(work.cells, cell) != unbreakable)
         creeping.extend_to(Box::square(cell, 1), "a mark", wall_price);
@@ -198,17 +206,19 @@ Linked link(const Design& design, Coord tile, const Plan& plan, Bytes grown, con
     fold(work.cells, turns, std::ranges::min);
   }
   if (plan.type->richness > 0) {
-    const Prospect prospect{work.cells, marks, Reach(work, design.unit, open, root).cover(),
-                            Reach(work, design.unit, breakable, root).cover()};
-    lay_deposits(design, tile, plan, prospect, resources);
+    const DepositInputs inputs{work.cells, marks, Reachability(work, design.unit, open, root).cover(),
+                               Reachability(work, design.unit, breakable, root).cover()};
+    lay_deposits(design, tile, plan, inputs, resources);
     fold(resources, turns, std::ranges::max);
   }
-  Bytes reached = Reach(work, 1, breakable, root).cover();
+  Bytes reached = Reachability(work, 1, breakable, root).cover();
   return {std::move(work.cells), std::move(resources), std::move(reached),
-          (clearing.first + clearing.end - Coord{1, 1}) / 2, std::move(work.clash)};
+          (clearing.first + clearing.end - Coord{1, 1}) / 2, std::move(work.conflict)};
 }
 
 Bytes without_pockets(const Bytes& cells, const Bytes& reached, const Bytes& marks) {
+  KNOLL_ASSERT(cells.width == cells.rows && cells.width % 3 == 0);
+  KNOLL_ASSERT(reached.width == cells.width && reached.rows == cells.rows);
   const Box all = box_of(cells);
   const std::int64_t side = all.end.x / 3;
   Bytes kept = reached;

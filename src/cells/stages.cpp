@@ -1,12 +1,16 @@
 #include "cells/stages.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll::cells {
 namespace {
 
 constexpr double far = 1e9;
 
-/// For each cell, how far its middle is outside the nearest of some of the plans' shapes, if less than `margin`.
-void measure(const Design& design, const Plans& plans, std::vector<Line> Plan::* shapes, double margin,
+/// Lowers each cell of `outside` to the distance from the cell's middle to the nearest of the plans' `shapes`, which is
+/// negative inside a shape. Cells more than `margin` outside may be skipped. `off_line` gets the distance to the
+/// shapes' centre lines.
+void measure(const Design& design, const Plans& plans, std::vector<Line> Plan::*shapes, double margin,
              Grid<double>& outside, Grid<double>* off_line = nullptr) {
   Box::square({-1, -1}, 3).for_each([&](Coord step) {
     const auto& plan = plans[static_cast<std::size_t>(3 * step.y + step.x + 4)];
@@ -47,6 +51,8 @@ std::uint8_t with_mark(std::uint8_t bits, std::uint8_t value) {
 }  // namespace
 
 Sketch sketch_of(const Design& design, Coord tile, const Plans& plans, const Bytes& marks) {
+  KNOLL_ASSERT(marks.empty() || box_of(marks).end == Coord{design.side, design.side});
+  KNOLL_ASSERT(plans[4] != nullptr);
   using namespace sketched;
   constexpr double thickening = 3;  // Cells beside a wall in which growth crowds in, and hides its line.
   constexpr double trail = 1.6;
@@ -61,7 +67,8 @@ Sketch sketch_of(const Design& design, Coord tile, const Plans& plans, const Byt
   measure(design, plans, &Plan::spurs, fray, paths);
   measure(design, plans, &Plan::glade, fray, glades);
 
-  // A line this far to either side takes in cells that share sides, so nothing slips between them.
+  // A wall's unbreakable core is the cells within 0.75 of its centre line. That is wide enough for them to share sides,
+  // so nothing slips through diagonally.
   const double core = 0.75 - design.settings.fill.wall_width / 2;
   const Random seed = design.seed.with("fill").with(tile.x).with(tile.y);
   Sketch sketch{grid_for<std::uint8_t>(whole), grid_for<std::uint8_t>(whole)};

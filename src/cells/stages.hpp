@@ -1,6 +1,7 @@
 #pragma once
 
-// The six stages. The first four look at one cell at a time, and the automata a fixed distance, so tiles have no joins.
+// The six stages that make a tile's cells: fill, paths, glade, marks, and the automata `smooth` and `harden`. The first
+// four decide each cell alone and the automata look a fixed distance, so no joins show between tiles.
 
 #include "cells/plan.hpp"
 
@@ -8,7 +9,7 @@ namespace knoll::cells {
 
 /// The bits of a cell in a sketch.
 namespace sketched {
-constexpr std::array<std::uint8_t, 4> filled_after{1, 2, 4, 8};  ///< Each of the first four stages.
+constexpr std::array<std::uint8_t, 4> filled_after{1, 2, 4, 8};  ///< Filled after stage 1, 2, 3 and 4.
 constexpr std::uint8_t held_open = 16;
 constexpr std::uint8_t held_filled = 32;
 constexpr std::uint8_t held_breakable = 64;
@@ -28,10 +29,10 @@ using Plans = std::array<std::shared_ptr<const Plan>, 9>;
 /// `marks` may be empty.
 Sketch sketch_of(const Design& design, Coord tile, const Plans& plans, const Bytes& marks);
 
-/// How many cells around one decide what the automata make of it.
+/// The width in cells of the apron that the automata need: no cell further away can affect a cell's result.
 std::int64_t apron_of(const Design& design);
 
-/// The last two stages, from the bits of sketches. The result lacks their apron.
+/// Runs the two automata on the bits of sketches. The result is smaller than `bits` by the apron on every side.
 Bytes grow(const Design& design, const Bytes& bits);
 
 }  // namespace knoll::cells

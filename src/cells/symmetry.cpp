@@ -1,8 +1,11 @@
 #include "cells/symmetry.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll::cells {
 
 Bytes Turn::operator()(const Bytes& grid) const {
+  KNOLL_ASSERT(!swaps || grid.width == grid.rows);
   Bytes turned = grid;
   const Coord last = box_of(grid).end - Coord{1, 1};
   box_of(grid).for_each([&](Coord cell) { at(turned, (*this)(cell, last)) = at(grid, cell); });
@@ -41,7 +44,7 @@ Random Symmetry::random_at(Coord knot, Random seed) const {
 
 DVec2 Symmetry::shift_at(Coord knot, Random seed) const {
   const Random random = random_at(knot, seed);
-  // Whole numbers add up exactly, and odd ones are never 0 by chance.
+  // Integers sum exactly in any order. They are odd, so a component is 0 only where the symmetry cancels it.
   constexpr std::int64_t most = 1 << 20;
   const auto odd = [&](int axis) { return static_cast<std::int64_t>(random.with(axis).bits % most) * 2 + 1 - most; };
   const Origin origin = origin_of_knot(knot);

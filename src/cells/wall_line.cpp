@@ -1,9 +1,12 @@
 #include "cells/wall_line.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll::cells {
 
 WallLine::WallLine(const Design& design, Coord tile, Coord step)
     : step_(step), side_(static_cast<double>(design.side)) {
+  KNOLL_ASSERT(std::abs(step.x) + std::abs(step.y) == 1);
   const Random seed = design.seed.with("wall");
   const Coord along{std::abs(step.y), std::abs(step.x)};
   const Coord first = knot_of(tile, step) - along * 2;

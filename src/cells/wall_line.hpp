@@ -4,8 +4,9 @@
 
 namespace knoll::cells {
 
-/// Where the wall along a side of a tile runs, or would run if that side had no exit. It leads through five knots,
-/// which are shifted alike for all who ask. Places are in cells from the tile's north-western corner.
+/// The line of the wall along one side of a tile, or where that wall would run if the side had no exit. It is a
+/// polyline through five knots, whose random shifts are the same for every tile that shares them. Positions are in
+/// cells from the tile's north-western corner.
 class WallLine {
  public:
   /// `step` leads out through the side.
@@ -13,8 +14,8 @@ class WallLine {
 
   /// From north to south, or from west to east.
   [[nodiscard]] const std::array<DVec2, 5>& knots() const { return knots_; }
-  /// How far into the tile it comes at most, within `reach` of a place that is counted along the side. That is
-  /// negative where it keeps outside.
+  /// The furthest that the line reaches into the tile, in cells, within `reach` of the position `place` along the side.
+  /// Negative if the line stays outside the tile there.
   [[nodiscard]] double intrusion(double place, double reach) const;
 
  private:
@@ -23,7 +24,7 @@ class WallLine {
   std::array<DVec2, 5> knots_{};
 };
 
-/// Moves a number between -1 and 1 away from 0, so that few ways run through the middles of tiles and of their sides.
+/// Pushes a number between -1 and 1 away from 0, so that few paths run through the middles of tiles and of their sides.
 inline double outward(double shift) { return std::copysign(std::sqrt(std::fabs(shift)), shift); }
 
 }  // namespace knoll::cells

@@ -1,5 +1,6 @@
 #include "hydro/carving.hpp"
 
+#include "base/assert.hpp"
 #include "field/raster.hpp"
 
 namespace knoll {
@@ -23,7 +24,7 @@ struct Banks {
 
 /// What the nearest stretch of river is like at each sample that one reaches.
 struct Sections {
-  Nearness water;
+  NearestWater water;
   Grid<float> widths;
   Grid<float> reaches;
 };
@@ -67,7 +68,7 @@ double smooth_min(double a, double b, double width) {
 }
 
 /// Puts the lakes in, and closes any gap that a river's bank has cut in a shore.
-void add_lakes(Terrain& terrain, const LakeMap& lakes, Nearness& water) {
+void add_lakes(Terrain& terrain, const LakeMap& lakes, NearestWater& water) {
   const std::vector<std::uint32_t>& numbers = lakes.numbers.values;
   const auto width = static_cast<std::ptrdiff_t>(lakes.numbers.width);
   for (std::size_t cell = 0; cell < numbers.size(); ++cell) {
@@ -87,7 +88,9 @@ void add_lakes(Terrain& terrain, const LakeMap& lakes, Nearness& water) {
 
 }  // namespace
 
-Nearness carve(Terrain& terrain, std::span<const River> rivers, const LakeMap& lakes, const RiverSettings& settings) {
+NearestWater carve(Terrain& terrain, std::span<const River> rivers, const LakeMap& lakes,
+                   const RiverSettings& settings) {
+  KNOLL_ASSERT(lakes.numbers.values.size() == terrain.heights.values.size());
   Grid<float>& heights = terrain.heights;
   const Grid<float> blank(heights.width, heights.rows);
   Sections sections{{blank, {heights.width, heights.rows, 1, far_away}}, blank, blank};
@@ -129,14 +132,15 @@ Nearness carve(Terrain& terrain, std::span<const River> rivers, const LakeMap& l
   return std::move(sections.water);
 }
 
-void spread(Nearness& nearness, double cell) {
-  Grid<float>& distances = nearness.distances;
+void spread(NearestWater& nearest, double cell) {
+  KNOLL_ASSERT(nearest.levels.empty() || nearest.levels.values.size() == nearest.distances.values.size());
+  Grid<float>& distances = nearest.distances;
   const auto width = static_cast<std::ptrdiff_t>(distances.width);
   const auto rows = static_cast<std::ptrdiff_t>(distances.rows);
   float* const away = distances.values.data();
-  float* const levels = nearness.levels.empty() ? nullptr : nearness.levels.values.data();
+  float* const levels = nearest.levels.empty() ? nullptr : nearest.levels.values.data();
   const auto side = static_cast<float>(cell);
-  // Two sweeps of a chamfer transform. What was known near the water is exact, and stays.
+  // Two sweeps of a chamfer distance transform. Distances under two cells are already exact, and are kept.
   const auto relax = [&](std::ptrdiff_t to, std::ptrdiff_t from, float step) {
     const float through = std::max(away[from], 0.0F) + step;
     if (through >= away[to] || away[to] < 2 * side) return;

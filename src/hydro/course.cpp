@@ -1,5 +1,6 @@
 #include "hydro/course.hpp"
 
+#include "base/assert.hpp"
 #include "field/raster.hpp"
 
 namespace knoll {
@@ -34,7 +35,7 @@ std::vector<T> smoothed(const std::vector<T>& values, const Radius& radius) {
 }
 
 template <class T, class Radius>
-void smooth(Course& course, T RiverPoint::* member, const Radius& radius) {
+void smooth(Course& course, T RiverPoint::*member, const Radius& radius) {
   std::vector<T> values(course.size());
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = course[i].*member;
   values = smoothed(values, radius);
@@ -99,6 +100,7 @@ std::size_t start_of_estuary(const Course& course, const Terrain& terrain) {
 }  // namespace
 
 Course shape_course(Course course, const Terrain& terrain, double meander, std::span<const DVec2> pins, Random seed) {
+  KNOLL_ASSERT(course.size() >= 2);
   const auto freedom = [&](const RiverPoint& point, double widths) {
     double share = 1;
     for (const DVec2& pin : pins) share = std::min(share, ease(length(point.place - pin) / (widths * point.width)));
@@ -134,6 +136,7 @@ Course shape_course(Course course, const Terrain& terrain, double meander, std::
 }
 
 void grade_course(Course& course, const Terrain& terrain, std::optional<double> source, std::optional<double> mouth) {
+  KNOLL_ASSERT(!course.empty());
   double level = source.value_or(std::numeric_limits<double>::max());
   const double lowest = mouth.value_or(terrain.sea_level);
   // Smoothing reaches three points upstream, and must not lift the water there.

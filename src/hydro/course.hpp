@@ -15,8 +15,9 @@ using Course = std::vector<RiverPoint>;
 /// where they are, and so does any part near one of `pins`. The points come out about a cell apart.
 Course shape_course(Course course, const Terrain& terrain, double meander, std::span<const DVec2> pins, Random seed);
 
-/// Sets levels that lie a little under both banks and never rise, from at most `source` down to exactly `mouth`.
-/// A river that leaves the map has no level to meet. One that leaves a lake starts at exactly its level.
+/// Sets the water level at each point: a little under both banks, and never rising downstream. `source` is the level of
+/// the lake that the river leaves, if any, and the river starts at that level. `mouth` is the level of the water that
+/// it ends in, which it meets exactly; a river that leaves the map has none.
 void grade_course(Course& course, const Terrain& terrain, std::optional<double> source, std::optional<double> mouth);
 
 }  // namespace knoll

@@ -5,13 +5,14 @@
 #include <cstring>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "hydro/passes.hpp"
 #include "hydro/rows.hpp"
 
 namespace knoll {
 namespace {
 
-constexpr std::uint32_t stir(std::uint32_t bits) {
+constexpr std::uint32_t hash_bits(std::uint32_t bits) {
   bits = (bits ^ bits >> 16U) * 0x7FEB352DU;
   bits = (bits ^ bits >> 15U) * 0x846CA68BU;
   return bits ^ bits >> 16U;
@@ -25,7 +26,7 @@ void descend_row(const float* __restrict here, std::ptrdiff_t width, const Routi
   const float sea = routing.sea_level;
   const float per_step = routing.wander / 16;
   for (std::ptrdiff_t x = 1; x < width - 1; ++x) {
-    const std::uint32_t dice = wanders ? stir(salt + static_cast<std::uint32_t>(x)) : 0;
+    const std::uint32_t dice = wanders ? hash_bits(salt + static_cast<std::uint32_t>(x)) : 0;
     float best = 0;
 #pragma GCC unroll 8
     for (std::uint32_t way = 0; way < 8; ++way) {
@@ -44,11 +45,11 @@ void descend_row(const float* __restrict here, std::ptrdiff_t width, const Routi
 /// On level ground water goes to the neighbour with the lowest hash, so that a plain is not a pit at every sample.
 std::uint8_t way_on_the_level(const Grid<float>& heights, std::uint32_t cell, std::span<const std::uint32_t> steps,
                               std::uint8_t otherwise) {
-  std::uint32_t least = stir(cell);
+  std::uint32_t least = hash_bits(cell);
   for (std::uint8_t way = 0; way < 8; ++way) {
     const std::uint32_t other = cell + steps[way];
-    if (heights.values[other] != heights.values[cell] || stir(other) >= least) continue;
-    least = stir(other);
+    if (heights.values[other] != heights.values[cell] || hash_bits(other) >= least) continue;
+    least = hash_bits(other);
     otherwise = way;
   }
   return otherwise;
@@ -84,7 +85,8 @@ void Drainage::descend(const Grid<float>& heights, const Routing& routing, const
   });
 }
 
-/// Kahn's order, a band of rows at a time so that it stays in the cache. Outlets and pits wait for ever.
+/// Sorts the samples topologically by Kahn's algorithm, a band of rows at a time so that the work stays in the cache.
+/// Outlets and pits start with 16 extra donors, so their counts never reach 0 and they stay out of the order.
 void Drainage::sort(const Jobs& jobs) {
   const std::size_t size = ways_.size();
   waiting_.assign(size, 16);
@@ -128,6 +130,7 @@ std::uint32_t Drainage::label_basins() {
   return count;
 }
 
+/// Makes `from` drain towards `way`, and reverses the flow from there down to its pit, so that the pit drains too.
 void Drainage::reverse_path(std::uint32_t from, std::uint8_t way) {
   for (std::uint8_t old = std::exchange(ways_[from], way); old != pit;) {
     from += steps_[old];
@@ -153,6 +156,7 @@ void Drainage::route(const Grid<float>& heights, const Routing& routing, const J
 }
 
 void Drainage::fill(Grid<float>& heights) const {
+  KNOLL_ASSERT(heights.values.size() == basins_.size());
   for (std::size_t cell = 0; cell < basins_.size(); ++cell)
     heights.values[cell] = std::max(heights.values[cell], spills_[basins_[cell]]);
 }

@@ -1,5 +1,6 @@
 #include "hydro/erosion.hpp"
 
+#include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
@@ -8,6 +9,7 @@
 namespace knoll {
 namespace {
 
+/// What all levels of one erosion share. `unit` and `base` are as in Rates.
 struct Eroder {
   const Terrain& terrain;
   const ErosionSettings& settings;
@@ -53,7 +55,8 @@ struct Eroder {
     return map;
   }
 
-  /// With its creases rounded off as far as the finer levels will be too weak to wear them away.
+  /// The change in height from `before` to `after`. The lighter the erosion, the more the change is blurred, because
+  /// the finer levels will be too weak to wear its creases away.
   [[nodiscard]] Grid<float> rounded_change(const Grid<float>& before, Grid<float> after) const {
     for (std::size_t i = 0; i < after.values.size(); ++i) after.values[i] -= before.values[i];
     blur(after, 0.6 * (1 - presence));
@@ -67,7 +70,8 @@ struct Eroder {
     Weathering fine{.heights = noise(first, cell, {.scale = 7 * cell, .octaves = 2}, seed.with("across")),
                     .sediment = noise(first, cell, {.scale = 7 * cell, .octaves = 2}, seed.with("down")),
                     .hardness = {}};
-    // Light erosion may not move the ground, but what it has changed must leave the grid all the same.
+    // Light erosion must hardly displace the original ground, but its valleys must still be warped off the coarse grid.
+    // So the change is kept apart from the ground, and warped on its own.
     const Grid<float> change = presence < 1 ? rounded_change(coarse_first, coarse.heights) : Grid<float>();
     const auto per_metre = static_cast<float>(32 / unit);
     for_rows(jobs, 0, first.rows, first.width, [&](std::size_t y) {
@@ -103,7 +107,8 @@ struct Eroder {
     }
   }
 
-  /// Uplift only makes up for erosion, and may not raise the land above the recipe's summit.
+  /// Scales the land down if it has risen above `summit`, the highest point before erosion. Uplift is only meant to
+  /// make up for what erosion removes.
   void keep_summit(Grid<float>& heights, float summit) const {
     const float reached = std::ranges::max(heights.values);
     if (reached <= std::max(summit, base)) return;
@@ -115,6 +120,7 @@ struct Eroder {
 int steps_at(int depth) { return depth == 0 ? 40 : (depth < 4 ? 12 : 8); }
 
 void apply_mask(Grid<float>& eroded, const Grid<float>& first, const Grid<float>& mask, double usual) {
+  KNOLL_ASSERT(mask.empty() || mask.values.size() == eroded.values.size());
   if (mask.empty() && usual >= 1) return;
   for (std::size_t i = 0; i < eroded.values.size(); ++i) {
     const float share = saturate(mask.empty() ? static_cast<float>(usual) : mask.values[i]);

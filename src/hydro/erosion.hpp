@@ -16,8 +16,8 @@ struct Eroded {
   Grid<float> draft;
 };
 
-/// Cuts valleys by stream power, from coarse to fine. On every `draft_stride`th sample it does the first part of the
-/// same work, and so finds the same valleys. It fails only if cancelled.
+/// Cuts valleys by stream power, from coarse levels to fine ones. Run on a draft, which has every `draft_stride`th
+/// sample, it computes the same coarse levels and so finds the same valleys. It fails only if cancelled.
 Result<Eroded> erode(Terrain& terrain, const ErosionSettings& settings, const ErosionMaps& maps, const Jobs& jobs);
 
 }  // namespace knoll

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/assert.hpp"
 #include "hydro/levels.hpp"
 
 namespace knoll {
@@ -35,7 +36,7 @@ void for_each_patch(std::size_t width, std::size_t rows, const Belongs& belongs,
 struct Basin {
   DVec2 centre;
   double score;
-  double rise;  ///< Of its middle over the lowest point of its rim.
+  double rise;  ///< Metres by which its middle stands above the lowest point of its rim.
 };
 
 /// Places for a basin, the best first: much water, little to dig, and room for it above the sea.
@@ -74,6 +75,7 @@ std::vector<Basin> rank_basins(const Terrain& terrain, double radius, const Lake
   return basins;
 }
 
+/// Lowers the ground around `centre` into a bowl with a noisy outline.
 void sink(Terrain& terrain, const DVec2& centre, double radius, double depth, Random seed) {
   Grid<float>& heights = terrain.heights;
   const auto index = [&](double metres, std::size_t count) {
@@ -117,9 +119,11 @@ double area_held(const Terrain& terrain, const DVec2& centre, double radius, dou
   return deepest >= least_depth ? cells * terrain.cell * terrain.cell : 0;
 }
 
-/// Follows the cracks between a lake's samples and others, with the lake on the right.
+/// Traces a lake's outline along the boundary between its samples and the dry ones, with the lake on the right. `start`
+/// is the lake's first sample in row order, so its northern neighbour (direction 6) is dry.
 std::vector<DVec2> trace_shore(const Terrain& terrain, const LakeMap& map, std::size_t start) {
   const std::uint32_t number = map.numbers.values[start];
+  KNOLL_ASSERT(number > 0 && number <= map.lakes.size());
   const double level = map.lakes[number - 1].level;
   const auto width = static_cast<std::ptrdiff_t>(map.numbers.width);
   const auto beside = [&](std::size_t cell, unsigned way) {

@@ -9,12 +9,12 @@ namespace knoll {
 /// agree. Returns how many found room.
 int sink_basins(Terrain& terrain, const Grid<float>& draft, const LakeSettings& settings, const Jobs& jobs);
 
-/// Raises small pockets below the sea that it cannot reach, so that no river ends in one.
+/// Raises small inland pockets that are below sea level but not connected to the sea, so that no river ends in one.
 void fill_stray_sea(Terrain& terrain);
 
 struct LakeMap {
   std::vector<Lake> lakes;
-  Grid<std::uint32_t> numbers;  ///< 0 where there is no lake, else one more than its position.
+  Grid<std::uint32_t> numbers;  ///< 0 where there is no lake, else the lake's index plus 1.
 };
 
 /// The hollows that are deep and wide enough to keep. Their outlines are left for `trace_shores`.

@@ -33,7 +33,7 @@ Diagnostic no_rivers(const Terrain& terrain, const RiverSettings& settings) {
           .severity = Severity::warning};
 }
 
-Result<Nearness> add_waters(Terrain& terrain, const WaterSettings& settings, const Jobs& jobs, Waters& waters) {
+Result<NearestWater> add_waters(Terrain& terrain, const WaterSettings& settings, const Jobs& jobs, Waters& waters) {
   fill_stray_sea(terrain);
   LakeMap lakes;
   {
@@ -45,15 +45,15 @@ Result<Nearness> add_waters(Terrain& terrain, const WaterSettings& settings, con
     waters.rivers = std::move(*rivers);
   }
   if (waters.rivers.empty()) return {};
-  Nearness water = carve(terrain, waters.rivers, lakes, settings.rivers);
+  NearestWater water = carve(terrain, waters.rivers, lakes, settings.rivers);
   spread(water, terrain.cell);
   trace_shores(terrain, lakes);
   waters.lakes = std::move(lakes.lakes);
   return water;
 }
 
-/// Uses up the levels.
-Grid<float> depths_of(const Terrain& terrain, Nearness& water) {
+/// Computes `Landscape::depths` in the storage of `water.levels`, which is left empty.
+Grid<float> depths_of(const Terrain& terrain, NearestWater& water) {
   const auto cell = static_cast<float>(terrain.cell);
   for (std::size_t i = 0; i < water.levels.values.size(); ++i) {
     const float depth = water.levels.values[i] - terrain.heights.values[i];
@@ -106,7 +106,7 @@ Result<Landscape> shape_landscape(Terrain terrain, const WaterSettings& settings
     sunk = sink_basins(terrain, eroded->draft, settings.lakes, jobs);
   }
   warn_of_points_at_sea(terrain, settings.rivers.through, land.warnings);
-  Result<Nearness> water;
+  Result<NearestWater> water;
   if (settings.has_waters()) water = add_waters(terrain, settings, jobs, land.waters);
   if (!water) return failure(water);
   if (land.waters.rivers.empty() && (settings.rivers.count > 0 || settings.rivers.catchment))

@@ -15,7 +15,7 @@ struct Landscape {
   Terrain terrain;
   /// The depth of a river or lake. On dry ground it is negative, and beside water it is minus the height above that.
   Grid<float> depths = {};
-  Grid<float> distances = {};  ///< Metres to the nearest of those.
+  Grid<float> distances = {};  ///< Metres to the nearest river or lake.
   Mask8 sediment = {};
   Mask8 beach = {};
   Mask8 banks = {};

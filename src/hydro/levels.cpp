@@ -1,5 +1,7 @@
 #include "hydro/levels.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 std::size_t draft_stride(std::size_t width, std::size_t rows) {
@@ -9,6 +11,7 @@ std::size_t draft_stride(std::size_t width, std::size_t rows) {
 }
 
 Grid<float> thinned(const Grid<float>& map, std::size_t stride) {
+  KNOLL_ASSERT(stride > 0);
   Grid<float> thin(thinned_side(map.width, stride), thinned_side(map.rows, stride));
   for (std::size_t y = 0; y < thin.rows; ++y) {
     for (std::size_t x = 0; x < thin.width; ++x)

@@ -1,5 +1,6 @@
 #include "hydro/masks.hpp"
 
+#include "base/assert.hpp"
 #include "hydro/levels.hpp"
 
 namespace knoll {
@@ -30,7 +31,7 @@ Mask8 mask_of(const Grid<float>& like, const Share& share) {
   return mask;
 }
 
-/// Factors around 1.
+/// A map of noise factors around 1, which vary the height and width of beaches and banks.
 Grid<float> shore_noise(const Terrain& terrain, const ShoreSettings& settings, double scale) {
   Grid<float> noise = noise_map(Noise({.scale = scale, .octaves = 4}, 2, terrain.seed.with("shore")),
                                 terrain.heights.width, terrain.heights.rows, terrain.cell);
@@ -64,7 +65,9 @@ Mask8 to_mask(const Grid<float>& shares) {
 
 FlowMasks flow_masks(const Terrain& terrain, const Grid<float>& distances, const Jobs& jobs) {
   const Grid<float>& heights = terrain.heights;
-  // One routing draws lines a sample wide, along the grid. The mean of several that wander does not.
+  KNOLL_ASSERT(distances.empty() || distances.values.size() == heights.values.size());
+  // A single routing gives streams that are one sample wide and follow the grid. The mean of several randomised
+  // routings is smooth.
   constexpr int routings = 3;
   Grid<float> flow(heights.width, heights.rows);
   {
@@ -77,7 +80,7 @@ FlowMasks flow_masks(const Terrain& terrain, const Grid<float>& distances, const
       for (std::size_t cell = 0; cell < catchments.size(); ++cell) flow.values[cell] += catchments[cell];
     }
   }
-  // The catchment for each metre of contour, against the side of the map, does not depend on the spacing.
+  // Catchment area per metre of contour, divided by the map's side, does not depend on the spacing of the samples.
   const auto per_cell = static_cast<float>(terrain.cell / terrain.side / routings);
   for (float& value : flow.values) value = (rough_log2(value * per_cell) + 7) / 9;
   blur(flow, 0.6);
@@ -108,7 +111,7 @@ Mask8 curvature_mask(const Terrain& terrain) {
 Mask8 make_beaches(Terrain& terrain, const ShoreSettings& settings) {
   Grid<float>& heights = terrain.heights;
   if (std::ranges::min(heights.values) > terrain.sea_level) return {};
-  Nearness sea{{}, heights};
+  NearestWater sea{{}, heights};
   for (float& value : sea.distances.values) value = value <= terrain.sea_level ? 0 : far_away;
   spread(sea, terrain.cell);
   const double deviation = settings.beach_width / 8 / terrain.cell;
@@ -136,7 +139,8 @@ Mask8 make_beaches(Terrain& terrain, const ShoreSettings& settings) {
   return mask_of(heights, [&](std::size_t i) { return share(i, 1); });
 }
 
-Mask8 bank_mask(const Terrain& terrain, const Nearness& water, const ShoreSettings& settings) {
+Mask8 bank_mask(const Terrain& terrain, const NearestWater& water, const ShoreSettings& settings) {
+  KNOLL_ASSERT(water.levels.values.size() == terrain.heights.values.size());
   const Grid<float> noise = shore_noise(terrain, settings, 5 * settings.bank_width);
   const auto height = static_cast<float>(settings.bank_height);
   const auto width = static_cast<float>(settings.bank_width);

@@ -24,6 +24,6 @@ Mask8 curvature_mask(const Terrain& terrain);
 /// Also smooths the beaches, as waves do, if the settings ask for that.
 Mask8 make_beaches(Terrain& terrain, const ShoreSettings& settings);
 
-Mask8 bank_mask(const Terrain& terrain, const Nearness& water, const ShoreSettings& settings);
+Mask8 bank_mask(const Terrain& terrain, const NearestWater& water, const ShoreSettings& settings);
 
 }  // namespace knoll

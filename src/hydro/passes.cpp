@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "base/assert.hpp"
 #include "hydro/drainage.hpp"
 
 namespace knoll {
@@ -17,7 +18,8 @@ struct Link {
 
 /// The lowest pass between each two basins that touch, and a few higher ones.
 std::vector<Link> find_links(const Grid<float>& heights, std::span<const std::uint32_t> basins) {
-  // A pair's passes lie in nearby rows, so a small table that may forget finds nearly all repeats.
+  // The passes between two basins lie in nearby rows, so a small hash table that overwrites on collision catches nearly
+  // all duplicates.
   const std::size_t width = heights.width;
   std::vector<std::uint32_t> recent(std::bit_ceil(8 * width));
   std::vector<Link> links{{{0, 0, 0}, 0, 0}};
@@ -28,7 +30,8 @@ std::vector<Link> find_links(const Grid<float>& heights, std::span<const std::ui
   for (std::size_t row = 0; row + 1 < heights.rows; ++row) {
     const std::uint32_t* const here = &basins[row * width];
     const std::uint32_t* const below = here + width;
-    // A row's ends meet those of the next, which is harmless: all edges are in basin 0.
+    // At the start of a row the diagonal neighbour wraps round to the other edge of the map. That is harmless, because
+    // all edges are in basin 0.
     std::uint8_t* const bits = crossings.data();
     for (std::size_t x = 0; x < width - 1; ++x) {
       bits[x] = static_cast<std::uint8_t>((here[x] != here[x + 1] ? 1 : 0) | (here[x] != below[x + 1] ? 2 : 0) |
@@ -67,7 +70,8 @@ std::vector<Link> find_links(const Grid<float>& heights, std::span<const std::ui
   return links;
 }
 
-/// Lowest first. Equal passes come in a scrambled order, so that ways across a plain follow no axis.
+/// The indices of the links from the lowest pass to the highest, by a radix sort on the bits of their heights. Equal
+/// passes come in a scrambled order, so that routes across a plain follow no axis.
 std::vector<std::uint32_t> rank(const std::vector<Link>& links) {
   std::vector<std::uint64_t> keys(links.size());
   std::vector<std::uint64_t> sorted(links.size());
@@ -91,6 +95,7 @@ std::vector<std::uint32_t> rank(const std::vector<Link>& links) {
 
 std::vector<Saddle> find_spills(const Grid<float>& heights, std::span<const std::uint32_t> basins,
                                 std::uint32_t count) {
+  KNOLL_ASSERT(basins.size() == heights.values.size());
   const std::vector<Link> links = find_links(heights, basins);
   std::vector<std::uint32_t> groups(count);
   std::iota(groups.begin(), groups.end(), 0U);
@@ -98,7 +103,8 @@ std::vector<Saddle> find_spills(const Grid<float>& heights, std::span<const std:
     while (groups[basin] != basin) basin = groups[basin] = groups[groups[basin]];
     return basin;
   };
-  // Kruskal's tree. A basin keeps the exclusive or of its links, which is the link itself once only one is left.
+  // Build the minimum spanning tree of the basins by Kruskal's algorithm. In place of an adjacency list, each basin
+  // keeps the XOR of its links' indices. As leaves are peeled off below, a basin with one link left holds its index.
   std::vector<std::uint32_t> degrees(count);
   std::vector<std::uint32_t> joined(count);
   for (const std::uint32_t index : rank(links)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "hydro/course.hpp"
 #include "hydro/rows.hpp"
@@ -14,11 +15,12 @@ constexpr double least_width_in_cells = 1.8;
 
 struct Spring {
   std::uint32_t cell;
-  std::uint32_t rank;      ///< The catchment where it joins something larger. Larger rivers are laid out first.
-  bool is_pinned = false;  ///< It must be followed through a point of the user's.
+  std::uint32_t rank;      ///< The catchment at the end of its stem. Larger rivers are laid out first.
+  bool is_pinned = false;  ///< Whether its river runs through a point of `rivers.through`.
 };
 
-/// The catchment of each sample in cells, and the donor that brings most of it.
+/// The catchment of each sample in cells, and its main donor: the upstream neighbour with the largest catchment. A stem
+/// is a chain of main donors.
 struct Network {
   Network(const Drainage& ways, std::size_t size) : drainage(ways), catchments(size, 1), mains(size, none) {
     drainage.accumulate(catchments);
@@ -32,7 +34,7 @@ struct Network {
     return drainage.is_outlet(drainage.receiver(cell)) || mains[drainage.receiver(cell)] != cell;
   }
 
-  /// The spring of the stream through `cell`: the highest sample up its main stem with a catchment of `least`.
+  /// The spring of the stream through `cell`: the furthest sample up its stem whose catchment is at least `least`.
   [[nodiscard]] Spring spring_of(std::uint32_t cell, double least) const {
     std::uint32_t end = cell;
     while (!is_end_of_stem(end)) end = drainage.receiver(end);
@@ -46,6 +48,8 @@ struct Network {
   std::vector<std::uint32_t> mains;
 };
 
+/// Lays out rivers one at a time. Each follows the drainage from its spring to the sea, a lake, an earlier river or the
+/// edge of the map.
 class Tracer {
  public:
   Tracer(const Terrain& terrain, const Drainage& drainage, const LakeMap& lakes, const RiverSettings& settings)
@@ -202,7 +206,7 @@ class Tracer {
   Network network_;
   std::vector<DVec2> pins_;
   std::vector<RiverPoint> laid_;       ///< The points of all rivers so far.
-  std::vector<std::uint32_t> owners_;  ///< For each sample, one of those.
+  std::vector<std::uint32_t> owners_;  ///< For each sample, an index into `laid_`, or `none`.
   std::vector<River> rivers_;
 };
 
@@ -239,6 +243,7 @@ Params describe(RiverSettings& settings) {
 
 Result<std::vector<River>> trace_rivers(const Terrain& terrain, const Drainage& drainage, const LakeMap& lakes,
                                         const RiverSettings& settings, const Jobs& jobs) {
+  KNOLL_ASSERT(lakes.numbers.values.size() == terrain.heights.values.size());
   Tracer tracer(terrain, drainage, lakes, settings);
   const std::vector<Spring> springs = tracer.springs();
   for (std::size_t i = 0; i < springs.size(); ++i) {

@@ -20,7 +20,7 @@ void for_rows(const Jobs& jobs, std::size_t first, std::size_t last, std::size_t
   });
 }
 
-/// Tells whoever watches the jobs, and fails if they cancel.
+/// Reports progress to the jobs' callback, and fails if the callback cancels.
 Status report(const Jobs& jobs, std::string_view stage, double share);
 
 }  // namespace knoll

@@ -1,5 +1,6 @@
 #include "hydro/weathering.hpp"
 
+#include "base/assert.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
 
@@ -17,8 +18,8 @@ float mean_around(const float* at, std::ptrdiff_t width) {
          ((at[-1 - width] + at[1 + width]) + (at[1 - width] + at[width - 1])) * 0.05F;
 }
 
-/// The edges have no receivers. They follow the samples beside them, and where a large stream leaves the map it
-/// cuts its own gate.
+/// Samples on the map's edges are outlets, so stream power does not erode them. They follow their inner neighbours
+/// instead, and are cut down further where a large stream leaves the map.
 void follow_at_edges(Grid<float>& heights, const Grid<float>& first, std::span<const Vec2> loads, const Rates& rates) {
   if (heights.width < 3 || heights.rows < 3) return;
   for (std::size_t y = 0; y < heights.rows; ++y) {
@@ -58,6 +59,8 @@ void Weathering::measure_slopes(const Jobs& jobs) {
 }
 
 void Weathering::step(const Grid<float>& first, const Routing& routing, const Rates& given, const Jobs& jobs) {
+  KNOLL_ASSERT(first.width == heights.width && first.rows == heights.rows);
+  KNOLL_ASSERT(sediment.values.size() == heights.values.size() && hardness.values.size() == heights.values.size());
   const Rates rates = given;
   drainage.route(heights, routing, jobs);
   measure_slopes(jobs);
@@ -79,7 +82,8 @@ void Weathering::step(const Grid<float>& first, const Routing& routing, const Ra
   for (std::size_t i = order.size(); i-- > 0;) {
     const std::uint32_t cell = order[i];
     const std::uint32_t receiver = drainage.receiver(cell);
-    // The way to the receiver is seldom straight downhill. Counting only the part that is hides the grid's axes.
+    // The direction to the receiver is seldom straight downhill. Using only the downhill component of the distance
+    // keeps the grid's axes from showing in the result.
     const float downhill = (old[cell] - old[receiver]) / (slopes.values[cell] + 1e-20F);
     const float run = std::clamp(downhill, 0.3F, drainage.run(cell)) * rates.cell;
     const float catchment = loads[cell].x * cell_area;
@@ -116,6 +120,7 @@ void Weathering::step(const Grid<float>& first, const Routing& routing, const Ra
 }
 
 void Weathering::floor_valleys(const Rates& rates, float amount, int passes, const Jobs& jobs) {
+  KNOLL_ASSERT(loads.size() == heights.values.size());
   Grid<float> shares(heights.width, heights.rows);
   for (std::size_t i = 0; i < loads.size(); ++i) shares.values[i] = std::sqrt(loads[i].x);
   blur(shares, 0.5 + 0.5 * rates.unit / rates.cell);

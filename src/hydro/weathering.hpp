@@ -11,15 +11,16 @@ struct Rates {
   float unit = 1;       ///< The length that catchments are measured by, an eighth of the erosion's scale.
   float base = 0;       ///< Nothing is cut below this.
   float cutting = 0;    ///< How far a stream cuts towards its graded slope.
-  float uplift = 0;     ///< The share of its first height that the ground gains.
+  float uplift = 0;     ///< The share of its original height above `base` that the ground gains.
   float talus = 1;      ///< The steepest slope that lasts, as rise over run.
-  float sliding = 0;    ///< The share of the excess over that which slides away.
+  float sliding = 0;    ///< The share of the height in excess of `talus` that slides away.
   float fan_slope = 0;  ///< Scales the slope below which a stream drops its load.
-  float settling = 0;   ///< The share of the way up to that slope that it fills.
+  float settling = 0;   ///< How far a stream's deposits raise its bed towards that slope, from 0 to 1.
   float creep = 0;      ///< How far bare rock moves towards the mean of its neighbours.
   float spreading = 0;  ///< The same for sediment.
   float thickness = 1;  ///< Metres of sediment that hide the rock.
 
+  /// Weakens streams and uplift and strengthens sliding, for the last steps at a resolution.
   void slacken() {
     cutting *= 0.4F;
     uplift *= 0.4F;
@@ -33,7 +34,8 @@ struct Weathering {
   Grid<float> sediment;  ///< Metres.
   Grid<float> hardness;  ///< From -1 to 1.
 
-  /// One implicit step of stream power (Braun and Willett 2013), with talus and deposition, then creep.
+  /// One implicit step of stream power (Braun and Willett 2013), with talus and deposition, then creep. `first` holds
+  /// the heights before any erosion, at this resolution.
   void step(const Grid<float>& first, const Routing& routing, const Rates& given, const Jobs& jobs);
   /// Fills the bottoms of the valleys that carried much water in the last step, and are not steep.
   void floor_valleys(const Rates& rates, float amount, int passes, const Jobs& jobs);

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -33,7 +35,8 @@ struct Cell {
     }
   }
 
-  /// A diagonal in a face could also be drawn by the cell behind it, and would then have four triangles.
+  /// The cost of a diagonal between the vertices on two edges: its squared length, plus a penalty if it lies in a face.
+  /// The neighbouring cell could draw the same diagonal in that face, and four triangles would then share it.
   [[nodiscard]] int cost_of(int from, int to) const {
     int cost = 0;
     for (const Face& face : faces)
@@ -47,9 +50,10 @@ struct Cell {
   }
 };
 
-/// The cheapest triangles that span a loop of edges.
+/// Triangulates a loop of edges at the least total `cost_of`, by dynamic programming.
 void span_loop(const Cell& cell, const std::vector<int>& loop, std::vector<int>& triangles) {
   constexpr std::size_t longest = 16;
+  KNOLL_ASSERT(loop.size() >= 3 && loop.size() <= longest);
   std::array<std::array<int, longest>, longest> costs{};
   std::array<std::array<std::size_t, longest>, longest> tips{};
   for (std::size_t gap = 2; gap < loop.size(); ++gap) {
@@ -114,25 +118,25 @@ const std::array<Contour<15>, 256>& cube_contours() {
   return contours;
 }
 
-const std::array<Contour<42>, 512>& joint_contours() {
+const std::array<Contour<42>, 512>& transition_contours() {
   static const auto contours = [] {
-    // The coarse square has corners of its own: those of the samples, plus 9.
-    auto edges = joint_edges;
-    Cell joint;
+    // The coarse square gets separate corner numbers: those of its samples, plus 9.
+    auto edges = transition_edges;
+    Cell transition;
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
       auto& [a, b] = edges[edge];
-      joint.middles.push_back({a % 3 + b % 3, a / 3 + b / 3, 0});
+      transition.middles.push_back({a % 3 + b % 3, a / 3 + b / 3, 0});
       if (edge < 12) continue;
       a += 9;
       b += 9;
     }
-    for (const int first : {0, 1, 3, 4}) joint.add_face({first, first + 3, first + 4, first + 1}, edges);
+    for (const int first : {0, 1, 3, 4}) transition.add_face({first, first + 3, first + 4, first + 1}, edges);
     for (const std::vector<int>& corners : std::vector<std::vector<int>>{
              {9, 11, 17, 15}, {0, 1, 2, 11, 9}, {2, 5, 8, 17, 11}, {8, 7, 6, 15, 17}, {6, 3, 0, 9, 15}})
-      joint.add_face(corners, edges);
+      transition.add_face(corners, edges);
     std::array<Contour<42>, 512> all;
     for (unsigned pattern = 0; pattern < all.size(); ++pattern)
-      all[pattern] = contour_of<42>(joint, pattern | pattern << 9U);
+      all[pattern] = contour_of<42>(transition, pattern | pattern << 9U);
     return all;
   }();
   return contours;

@@ -1,7 +1,8 @@
 #pragma once
 
-// The triangles for each pattern of solid corners, worked out from one rule: on every face of a cell, each run of solid
-// corners is cut off by itself. Both cells at a face therefore cut it alike, and solids join only along edges.
+// Marching-cubes tables, generated from one rule: on every face of a cell, each run of adjacent solid corners is cut
+// off separately. The two cells that share a face therefore cut it alike, and solid corners connect only along the
+// edges of cells, never across a diagonal.
 
 #include <array>
 #include <cstdint>
@@ -21,25 +22,26 @@ constexpr std::array<std::array<std::uint8_t, 2>, 12> cube_edges{
 /// Bit c of a pattern is set if corner c is solid.
 const std::array<Contour<15>, 256>& cube_contours();
 
-/// A cell of no thickness between four fine squares and the coarse one that they meet. Sample s is at (s % 3, s / 3),
-/// as seen from the coarse side. The first twelve edges are fine, and the last four coarse.
-constexpr std::array<std::array<std::uint8_t, 2>, 16> joint_edges{{{0, 1},
-                                                                   {1, 2},
-                                                                   {3, 4},
-                                                                   {4, 5},
-                                                                   {6, 7},
-                                                                   {7, 8},
-                                                                   {0, 3},
-                                                                   {3, 6},
-                                                                   {1, 4},
-                                                                   {4, 7},
-                                                                   {2, 5},
-                                                                   {5, 8},
-                                                                   {0, 2},
-                                                                   {6, 8},
-                                                                   {0, 6},
-                                                                   {2, 8}}};
+/// The edges of a transition cell, which joins four fine squares to one coarse square, like a Transvoxel transition
+/// cell but with no thickness. Sample s is at (s % 3, s / 3), as seen from the coarse side. The first twelve edges are
+/// fine, and the last four coarse.
+constexpr std::array<std::array<std::uint8_t, 2>, 16> transition_edges{{{0, 1},
+                                                                        {1, 2},
+                                                                        {3, 4},
+                                                                        {4, 5},
+                                                                        {6, 7},
+                                                                        {7, 8},
+                                                                        {0, 3},
+                                                                        {3, 6},
+                                                                        {1, 4},
+                                                                        {4, 7},
+                                                                        {2, 5},
+                                                                        {5, 8},
+                                                                        {0, 2},
+                                                                        {6, 8},
+                                                                        {0, 6},
+                                                                        {2, 8}}};
 
-const std::array<Contour<42>, 512>& joint_contours();
+const std::array<Contour<42>, 512>& transition_contours();
 
 }  // namespace knoll

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -29,6 +31,7 @@ bool is_in_circle(const GridTriangle& triangle, GridPoint point) {
 }
 
 Delaunay::Delaunay(std::size_t width, std::size_t rows) {
+  KNOLL_ASSERT(width >= 2 && rows >= 2);
   const GridPoint north_west;
   const GridPoint south_east{static_cast<std::int16_t>(width - 1), static_cast<std::int16_t>(rows - 1)};
   faces_ = {{{north_west, {0, south_east.row}, south_east}, {no_edge, no_edge, 4}},
@@ -55,7 +58,7 @@ std::uint32_t Delaunay::locate(GridPoint point, std::uint32_t triangle) const {
 }
 
 /// Takes the triangles beyond an edge into the cavity for as long as their circles hold the point.
-void Delaunay::dig(GridPoint point, Rim edge) {
+void Delaunay::grow_cavity(GridPoint point, Rim edge) {
   while (true) {
     if (edge.twin != no_edge) {
       const Face& beyond = faces_[edge.twin / 4];
@@ -93,7 +96,7 @@ std::span<const std::uint32_t> Delaunay::insert(GridPoint point, std::uint32_t n
   };
   if (!is_open) pending_.push_back(rim_of(previous[first]));
   pending_.push_back(rim_of(next_corner[first]));
-  dig(point, rim_of(first));
+  grow_cavity(point, rim_of(first));
 
   while (fan_.size() < rim_.size()) {
     fan_.push_back(size());

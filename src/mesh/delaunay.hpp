@@ -30,8 +30,8 @@ class Delaunay {
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(faces_.size()); }
   [[nodiscard]] const GridTriangle& operator[](std::uint32_t triangle) const { return faces_[triangle].corners; }
 
-  /// Adds a point that is not yet a vertex, searching from the triangle `near`. Returns the triangles that are new:
-  /// they take over the numbers of those that are gone.
+  /// Adds a point that is not yet a vertex, searching from the triangle `near`. Returns the numbers of the new
+  /// triangles, which reuse those of the removed ones. The span is valid until the next insertion.
   std::span<const std::uint32_t> insert(GridPoint point, std::uint32_t near);
 
   /// The corner of the triangle that lies across the edge from corner `edge` to the next; null on the border.
@@ -51,11 +51,11 @@ class Delaunay {
   };
 
   [[nodiscard]] std::uint32_t locate(GridPoint point, std::uint32_t triangle) const;
-  void dig(GridPoint point, Rim edge);
+  void grow_cavity(GridPoint point, Rim edge);
 
   std::vector<Face> faces_;
   std::vector<Rim> pending_;
-  std::vector<Rim> rim_;  ///< Of the cavity, in order.
+  std::vector<Rim> rim_;  ///< The boundary of the cavity that an insertion opens, in order.
   std::vector<std::uint32_t> fan_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -44,6 +46,7 @@ Seam seam_of(const Grid<float>& heights, Side side) {
 }  // namespace
 
 std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_t margin) {
+  KNOLL_ASSERT(heights.width > 2 * margin && heights.rows > 2 * margin);
   std::vector<std::uint32_t> indices(6 * (heights.width - 1 - 2 * margin) * (heights.rows - 1 - 2 * margin));
   auto next = indices.begin();
   for (std::size_t row = margin; row + 1 + margin < heights.rows; ++row) {
@@ -55,6 +58,7 @@ std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_
 }
 
 Seams grid_seams(const Grid<float>& heights) {
+  KNOLL_ASSERT(heights.width == heights.rows && heights.width % 2 == 1);
   Seams seams;
   for (const Side side : all_sides) seams[static_cast<std::size_t>(side)] = seam_of(heights, side);
   return seams;

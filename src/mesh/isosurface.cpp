@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/assert.hpp"
 #include "mesh/contour_tables.hpp"
 #include "mesh/solid_rows.hpp"
 
@@ -15,8 +16,9 @@ constexpr std::uint64_t cell_bits = (std::uint64_t{1} << cube_cells) - 1;
 constexpr std::size_t most_vertices = 3 * cube_samples * cube_samples * cube_samples;
 constexpr std::size_t most_indices = 15 * cube_cells * cube_cells * cube_cells;
 
-/// Vertices keep off the samples, where they would fall together. They lie on a grid of 4,096 to a cell, so that a
-/// float holds each exactly from either cube's corner.
+/// Where the surface crosses an edge, as a share of the edge. The share stays away from 0 and 1, where vertices of
+/// different edges would coincide. Adding and subtracting 2^11 rounds it to a multiple of 1/4096, so that a float holds
+/// the position exactly, relative to the corner of either cube that shares the vertex.
 float share_between(float from, float to) {
   constexpr float margin = 1.0F / 64;
   constexpr float rounder = 0x1p11F;
@@ -48,12 +50,12 @@ class Mesher {
       for (std::size_t y = 0; y < cube_cells; ++y) end = add_triangles(y, z, end);
     }
     Isosurface surface;
-    surface.seams[static_cast<std::size_t>(Side::west)].coarse = joint({2, 1, 0}, 0);
-    surface.seams[static_cast<std::size_t>(Side::east)].coarse = joint({1, 2, 0}, cube_cells);
-    surface.seams[static_cast<std::size_t>(Side::below)].coarse = joint({0, 2, 1}, 0);
-    surface.seams[static_cast<std::size_t>(Side::above)].coarse = joint({2, 0, 1}, cube_cells);
-    surface.seams[static_cast<std::size_t>(Side::north)].coarse = joint({1, 0, 2}, 0);
-    surface.seams[static_cast<std::size_t>(Side::south)].coarse = joint({0, 1, 2}, cube_cells);
+    surface.seams[static_cast<std::size_t>(Side::west)].coarse = transition({2, 1, 0}, 0);
+    surface.seams[static_cast<std::size_t>(Side::east)].coarse = transition({1, 2, 0}, cube_cells);
+    surface.seams[static_cast<std::size_t>(Side::below)].coarse = transition({0, 2, 1}, 0);
+    surface.seams[static_cast<std::size_t>(Side::above)].coarse = transition({2, 0, 1}, cube_cells);
+    surface.seams[static_cast<std::size_t>(Side::north)].coarse = transition({1, 0, 2}, 0);
+    surface.seams[static_cast<std::size_t>(Side::south)].coarse = transition({0, 1, 2}, cube_cells);
     for (Vec3& normal : normals_.first(count_)) normal = normal * (1 / length(normal)) + Vec3(0);
     surface.mesh.positions.assign(positions_.data(), positions_.data() + count_);
     surface.mesh.normals.assign(normals_.data(), normals_.data() + count_);
@@ -120,7 +122,7 @@ class Mesher {
       const auto is_crossed = [&](std::size_t edge) {
         return (pattern >> cube_edges[edge][0] ^ pattern >> cube_edges[edge][1]) & 1U;
       };
-      // The far edges of the last cell had the numbers that the near ones of this cell have.
+      // The previous cell's far edges are this cell's near edges, so their vertex numbers carry over.
       for (std::size_t edge = 4; edge < 12; edge += 2) {
         vertices[edge] = vertices[edge + 1];
         vertices[edge + 1] += is_crossed(edge);
@@ -134,7 +136,8 @@ class Mesher {
     return out;
   }
 
-  /// The rows of a side. `axes` are those across it and down it, and the one on which it is at `level`.
+  /// The solid bits of one side of the cube. The side is at `level` on `axes[2]`. Bits run along the lower of the other
+  /// two axes, and rows along the higher.
   [[nodiscard]] std::array<std::uint64_t, cube_samples> side_rows(const Sample& axes, std::size_t level) const {
     std::array<std::uint64_t, cube_samples> side{};
     for (std::size_t v = 0; v < cube_samples; ++v) {
@@ -147,9 +150,10 @@ class Mesher {
     return side;
   }
 
-  /// The first two of `axes` turn anticlockwise as seen from outside.
-  std::vector<std::uint32_t> joint(const Sample& axes, std::size_t level) {
-    // Rows run along the lower axis. Where that is the second, patterns are transposed.
+  /// The triangles of the transition cells on the side at `level` on `axes[2]`. Seen from outside, the turn from
+  /// `axes[0]` to `axes[1]` is anticlockwise.
+  std::vector<std::uint32_t> transition(const Sample& axes, std::size_t level) {
+    // The bits of a row run along the lower axis. If that is `axes[1]`, each 3 by 3 pattern is transposed.
     const bool is_turned = axes[0] > axes[1];
     const auto side = side_rows(axes, level);
     std::array<std::array<std::array<std::uint32_t, 2>, cube_cells / 2 + 1>, cube_cells / 2 + 1> coarse{};
@@ -158,14 +162,15 @@ class Mesher {
       const std::uint64_t any = side[row] | side[row + 1] | side[row + 2];
       const std::uint64_t all = side[row] & side[row + 1] & side[row + 2];
       const std::uint64_t mixed = (any | any >> 1U | any >> 2U) & ~(all & all >> 1U & all >> 2U);
+      // `cell_bits / 3` is 0101...01 in binary, which selects the even columns.
       for (std::uint64_t left = mixed & cell_bits / 3; left != 0; left &= left - 1) {
         const auto column = static_cast<std::size_t>(std::countr_zero(left));
         std::size_t pattern = 0;
         for (std::size_t s = 0; s < 9; ++s)
           pattern |= (side[row + (is_turned ? s % 3 : s / 3)] >> (column + (is_turned ? s / 3 : s % 3)) & 1U) << s;
-        const Contour<42>& contour = joint_contours()[pattern];
+        const Contour<42>& contour = transition_contours()[pattern];
         for (const std::uint8_t edge : std::span(contour.edges).first(contour.count)) {
-          const auto [from, to] = joint_edges[edge];
+          const auto [from, to] = transition_edges[edge];
           const std::size_t way = to - from < 3 ? 0 : 1;
           Sample at{};
           at[axes[0]] = (is_turned ? row : column) + from % 3U;
@@ -184,7 +189,7 @@ class Mesher {
     return firsts_[at[2]][at[1]][axis] + static_cast<std::uint32_t>(std::popcount(before));
   }
 
-  /// `known` is 0 until the vertex is made. The first vertex is always a fine one.
+  /// `known` caches the vertex's number, and is 0 until the vertex is made. Vertex 0 is always a fine vertex.
   std::uint32_t coarse_vertex(const Sample& at, std::size_t axis, std::uint32_t& known) {
     if (known == 0) {
       known = static_cast<std::uint32_t>(count_);
@@ -208,6 +213,7 @@ class Mesher {
 }  // namespace
 
 Isosurface isosurface(const CubeSamples& samples, float cell, Scratch& scratch) {
+  KNOLL_ASSERT(samples.first != nullptr && samples.strides[0] == 1);
   SolidRows rows;
   return find_solid_rows(samples, rows) ? Mesher(samples, rows, cell, scratch).run() : Isosurface();
 }

@@ -14,7 +14,7 @@ struct CubeSamples {
   const float* first;                     ///< At the low corner of the first cell.
   std::array<std::ptrdiff_t, 3> strides;  ///< The first is 1.
 
-  /// Minus the direction in which the samples rise, at any length.
+  /// The negated gradient at a sample, by central differences. It points out of the solid, and is not normalised.
   [[nodiscard]] Vec3 outward(std::ptrdiff_t sample) const {
     const float* const at = first + sample;
     return {at[-1] - at[1], at[-strides[1]] - at[strides[1]], at[-strides[2]] - at[strides[2]]};
@@ -29,9 +29,9 @@ struct Crossing {
 };
 
 struct Isosurface {
-  Mesh mesh;  ///< From the low corner.
-  /// A `coarse` seam lies in its side, and fills the gap between this surface's border and that of a cube with cells
-  /// twice as wide. The others are empty.
+  Mesh mesh;  ///< Positions are relative to the cube's low corner.
+  /// Each `coarse` seam lies flat in its side of the cube, and fills the gap between this surface's border and the
+  /// border of a neighbour with cells twice as wide. The `level` seams are empty.
   Seams seams;
   std::vector<Crossing> crossings;  ///< One for each vertex.
 };

@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 
+#include "base/assert.hpp"
 #include "mesh/grid_mesh.hpp"
 #include "mesh/simplify_parts.hpp"
 #include "mesh/simplify_queue.hpp"
@@ -10,6 +11,7 @@
 namespace knoll {
 namespace {
 
+/// Replaces the height of a sample that is no longer a candidate for insertion. Candidates are called open.
 constexpr float closed = std::numeric_limits<float>::quiet_NaN();
 
 std::uint32_t index_of(GridPoint point, const Grid<float>& heights) {
@@ -21,7 +23,7 @@ Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::spa
   std::ranges::copy(heights.values, open.begin());
   std::ranges::fill(open.first(heights.width), closed);
   std::ranges::fill(open.subspan(heights.values.size() - heights.width), closed);
-  // From coarse to fine, since row by row each vertex would undo a long fan of triangles.
+  // Vertices are inserted from coarse to fine. In row order, each insertion would rebuild a long fan of triangles.
   std::array<std::vector<GridPoint>, 16> levels;
   for (std::size_t row = 0; row < heights.rows; ++row) {
     const std::size_t first = row * heights.width;
@@ -43,14 +45,14 @@ Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::spa
 }
 
 void refine(Delaunay& mesh, const Relief& relief, double max_error, std::span<float> open) {
-  const Gauge gauge{relief, max_error, open};
-  const auto misfit_of = relief.is_bent() ? bent_misfit : flat_misfit;
-  MisfitQueue queue(relief.heights.width, relief.heights.rows);
+  const ErrorContext context{relief, max_error, open};
+  const auto worst_sample_of = relief.is_bent() ? bent_worst_sample : flat_worst_sample;
+  RefinementQueue queue(relief.heights.width, relief.heights.rows);
   const auto measure = [&](std::uint32_t triangle) {
-    queue.set(triangle, mesh[triangle], misfit_of(gauge, mesh[triangle]));
+    queue.set(triangle, mesh[triangle], worst_sample_of(context, mesh[triangle]));
   };
   for (std::uint32_t triangle = 0; triangle < mesh.size(); ++triangle) measure(triangle);
-  while (const std::optional<MisfitQueue::Need> need = queue.pop()) {
+  while (const std::optional<RefinementQueue::Need> need = queue.pop()) {
     const auto [triangle, sample] = *need;
     float& height = open[index_of(sample, relief.heights)];
     std::span<const std::uint32_t> made;
@@ -59,12 +61,14 @@ void refine(Delaunay& mesh, const Relief& relief, double max_error, std::span<fl
       made = mesh.insert(sample, triangle);
     }
     for (const std::uint32_t other : made) measure(other);
-    // On a bent grid a triangle may ask for a sample that is beside it by column and row, and so outlive it.
+    // On a planet a triangle's worst sample may lie outside it in columns and rows. The triangle can then survive the
+    // insertion, and must be measured again.
     if (relief.is_bent() && std::ranges::find(made, triangle) == made.end()) measure(triangle);
   }
 }
 
-/// Both diagonals of a cell are Delaunay, so a cell with all its corners is given the one that the full mesh has.
+/// Both diagonals of a cell are Delaunay. Where a triangle is half of a cell whose four corners are vertices, this
+/// returns the half that has the same diagonal as the full mesh.
 GridTriangle recut(const Delaunay& mesh, std::uint32_t number, const Relief& relief) {
   const GridTriangle& triangle = mesh[number];
   const auto apart = [](GridPoint a, GridPoint b) { return std::abs(a.column - b.column) + std::abs(a.row - b.row); };
@@ -94,6 +98,9 @@ bool Relief::is_falling(std::size_t column, std::size_t row) const {
 std::vector<std::uint32_t> simplify(const Relief& relief, double max_error, std::span<const Hold> holds,
                                     Scratch& scratch) {
   const Grid<float>& heights = relief.heights;
+  KNOLL_ASSERT(heights.width >= 2 && heights.rows >= 2);
+  KNOLL_ASSERT(!relief.is_bent() || relief.points.size() == heights.values.size());
+  KNOLL_ASSERT(holds.empty() || holds.size() == heights.values.size());
   const Buffer<Hold> settled = scratch.take<Hold>(heights.values.size());
   if (holds.empty()) {
     std::ranges::fill(settled, Hold::none);
@@ -103,7 +110,7 @@ std::vector<std::uint32_t> simplify(const Relief& relief, double max_error, std:
   }
   settle_borders(relief, max_error, settled);
 
-  const Buffer<> open = scratch.take(heights.values.size() + Gauge::padding);
+  const Buffer<> open = scratch.take(heights.values.size() + ErrorContext::padding);
   Delaunay mesh = start(heights, settled, open);
   refine(mesh, relief, max_error, open);
 

@@ -15,9 +15,9 @@ struct Relief {
   const Grid<float>& heights;
   /// Where each sample is, from the centre of a planet. Empty if the grid is flat and evenly spaced.
   std::span<const DVec3> points = {};
-  /// What the vertices will be measured from when they become floats, in the terms of `point`.
+  /// The origin that is subtracted from vertices before they become floats, in the coordinates of `point`.
   DVec3 origin{0};
-  /// Those of the first sample, as `is_cut_falling` counts them.
+  /// The column and row of the first sample, as `is_cut_falling` counts them.
   std::int64_t first_column = 0;
   std::int64_t first_row = 0;
   /// The heights that choose each cell's diagonal, if they are not `heights` themselves.
@@ -32,10 +32,10 @@ struct Relief {
   [[nodiscard]] bool is_falling(std::size_t column, std::size_t row) const;
 };
 
-/// What must become of a sample.
+/// A constraint that the simplifier must respect at a sample.
 enum class Hold : std::uint8_t {
   none,
-  /// It is a vertex. A triangle of the full mesh whose corners are all vertices is in the result.
+  /// The sample stays a vertex. A triangle of the full mesh whose corners all stay vertices is in the result.
   vertex,
   /// The ground between such samples stays as it is, to float rounding, though a flat stretch loses its inner vertices.
   ground,

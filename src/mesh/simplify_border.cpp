@@ -1,7 +1,9 @@
-// The vertices of a border, by Douglas and Peucker's halving. Each step gives the same bits from either end.
+// Chooses the vertices of a border by the Douglas-Peucker algorithm. Every step gives the same bits from either end of
+// the border, so two grids that share it choose the same vertices.
 
 #include <tuple>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "mesh/simplify_parts.hpp"
 
@@ -17,7 +19,8 @@ struct Stretch {
   [[nodiscard]] std::size_t at(std::size_t step) const { return first + step * stride; }
 };
 
-/// Neighbours may measure their floats from different origins, so a border allows for the furthest there can be.
+/// How far, in cells, rounding to floats can move a vertex sideways. Neighbouring grids may have different origins, so
+/// a border allows for the furthest origin possible.
 constexpr double shift_in_cells = 2 * float_rounding * limits::samples_a_side;
 
 double flat_error(const Relief& relief, const Stretch& chord, std::size_t step) {
@@ -39,7 +42,8 @@ double bent_error(const Relief& relief, const Stretch& chord, std::size_t step) 
   const auto altitude = [&](std::size_t at) { return std::fabs(relief.heights.values[chord.at(at)]); };
   const double shift = std::min(shift_in_cells * cell, 4 * float_rounding * length(point)) +
                        2 * float_rounding * std::max(altitude(0), altitude(chord.cells));
-  // No chord stands for a line of latitude, for a pole, or for more than a right angle. Such a one is halved.
+  // A chord cannot replace a line of latitude, a pole, or an arc of more than a right angle. Such a chord gets a huge
+  // error that peaks in its middle, so that it is split there.
   if (!(std::fabs(dot(sideways, point - from)) < std::min(shift, shift_in_cells * cell) / 16) ||
       std::min({dot(from, to), dot(from, up), dot(to, up)}) <= 0)
     return 1e300 * static_cast<double>(std::min(step, chord.cells - step));
@@ -53,7 +57,8 @@ void settle_border(const Relief& relief, const Stretch& border, double max_error
   for (std::size_t start = 0; start < border.cells;) {
     Stretch chord{border.at(start), border.stride, 1};
     while (holds[chord.at(chord.cells)] != Hold::vertex) ++chord.cells;
-    // Of equal samples both the first and the last are taken, as neither end comes first.
+    // If samples tie for the worst error, both the first and the last become vertices, so that the result does not
+    // depend on the border's direction.
     double worst = max_error;
     std::size_t first = 0;
     std::size_t last = 0;
@@ -74,9 +79,11 @@ void settle_border(const Relief& relief, const Stretch& border, double max_error
 }  // namespace
 
 void settle_borders(const Relief& relief, double max_error, std::span<Hold> holds) {
+  KNOLL_ASSERT(holds.size() == relief.heights.width * relief.heights.rows);
   const std::size_t width = relief.heights.width;
   const std::size_t rows = relief.heights.rows;
-  // A pole is a whole row of samples. A triangle from it to beyond the next row could stand on edge.
+  // At a pole a whole row of samples is one point. The next row is kept in full, because a triangle from the pole to a
+  // row beyond it could end up vertical.
   for (const auto& [pole, next] : {std::pair<std::size_t, std::size_t>(0, 1), {rows - 1, rows - 2}}) {
     if (relief.point(0, pole) == relief.point(1, pole))
       std::ranges::fill(holds.subspan(next * width, width), Hold::vertex);

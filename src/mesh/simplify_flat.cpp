@@ -13,8 +13,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Columns are followed along an edge with 32 bits of fraction. Over the longest edge they drift by less than `slack`,
-/// and an edge that misses a sample misses it by more than twice that, so the samples found are exactly the triangle's.
+/// Triangles are rasterised with columns in 32.32 fixed point, in which `whole` is one column. Over the longest edge
+/// rounding adds up to less than `slack`, and an edge that misses a sample misses it by more than twice `slack`, so
+/// exactly the triangle's samples are visited.
 constexpr std::int64_t whole = std::int64_t{1} << 32;
 constexpr std::int64_t slack = std::int64_t{1} << 15;
 
@@ -35,9 +36,9 @@ std::array<Corner, 3> top_to_bottom(const GridTriangle& triangle) {
   return {corner(first), corner(key(0) ^ key(1) ^ key(2) ^ first ^ last), corner(last)};
 }
 
-Misfit flat_kernel(const Gauge& gauge, const GridTriangle& triangle) {
+WorstSample flat_kernel(const ErrorContext& context, const GridTriangle& triangle) {
   const auto [a, b, c] = top_to_bottom(triangle);
-  const Grid<float>& heights = gauge.relief.heights;
+  const Grid<float>& heights = context.relief.heights;
   const auto width = static_cast<std::ptrdiff_t>(heights.width);
   const auto height_at = [&](Corner corner) { return heights.values.data()[corner.row * width + corner.column]; };
   const double rise_b = double{height_at(b)} - height_at(a);
@@ -46,14 +47,15 @@ Misfit flat_kernel(const Gauge& gauge, const GridTriangle& triangle) {
   const double eastward = (rise_b * (c.row - a.row) - rise_c * (b.row - a.row)) * per_area;
   const double southward = (rise_c * (b.column - a.column) - rise_b * (c.column - a.column)) * per_area;
 
-  // As floats, both the vertices and the samples move sideways, and the sums below are rounded too.
-  const DVec3& origin = gauge.relief.origin;
+  // The allowed error is reduced by what float rounding can add: vertices and samples move sideways when they become
+  // floats, and the sums below are rounded too.
+  const DVec3& origin = context.relief.origin;
   const double shift = float_rounding * (2 * std::max(std::fabs(origin.x), std::fabs(origin.z)) +
                                          8 * static_cast<double>(std::max(heights.width, heights.rows)));
   const double allowed =
-      gauge.max_error * (1 - 8 * float_rounding) - (std::fabs(eastward) + std::fabs(southward)) * shift;
+      context.max_error * (1 - 8 * float_rounding) - (std::fabs(eastward) + std::fabs(southward)) * shift;
 
-  const hn::CappedTag<float, Gauge::padding> floats;
+  const hn::CappedTag<float, ErrorContext::padding> floats;
   const hn::RebindToSigned<decltype(floats)> ints;
   const auto lanes = static_cast<int>(hn::Lanes(floats));
   const auto limit = hn::Set(floats, static_cast<float>(std::clamp(allowed, -1.0, 1e38)));
@@ -74,7 +76,7 @@ Misfit flat_kernel(const Gauge& gauge, const GridTriangle& triangle) {
     const std::int64_t other = b.column * whole + (row < b.row ? upper_step : lower_step) * (row - b.row);
     auto column = static_cast<int>((std::min(one, other) - slack + whole) >> 32);
     const auto last = static_cast<int>((std::max(one, other) + slack) >> 32);
-    const float* const samples = gauge.open.data() + row * width;
+    const float* const samples = context.open.data() + row * width;
     const auto along_row = hn::Set(floats, per_row * static_cast<float>(row - a.row));
     const auto end = hn::Set(ints, last + 1 - a.column);
     const auto row_key = hn::Set(ints, (row << 16) + a.column);
@@ -82,7 +84,7 @@ Misfit flat_kernel(const Gauge& gauge, const GridTriangle& triangle) {
       const auto across = hn::Set(ints, column - a.column) + offsets;
       const auto plane = hn::ConvertTo(floats, across) * per_column + along_row;
       const auto error = hn::Abs((hn::LoadU(floats, samples + column) - base) - plane);
-      // The comparison also clears away the NaN of a closed sample.
+      // A sample that cannot become a vertex is NaN, which fails the comparison and so is ignored.
       const auto excess = hn::IfThenElse(hn::And(hn::RebindMask(floats, across < end), error > limit), error, limit);
       where = hn::IfThenElse(hn::RebindMask(ints, excess > worst), across + row_key, where);
       worst = hn::Max(worst, excess);
@@ -108,8 +110,8 @@ HWY_EXPORT(flat_kernel);
 
 }  // namespace
 
-Misfit flat_misfit(const Gauge& gauge, const GridTriangle& triangle) {
-  return HWY_DYNAMIC_DISPATCH(flat_kernel)(gauge, triangle);
+WorstSample flat_worst_sample(const ErrorContext& context, const GridTriangle& triangle) {
+  return HWY_DYNAMIC_DISPATCH(flat_kernel)(context, triangle);
 }
 
 }  // namespace knoll

@@ -1,5 +1,6 @@
-// Ground that must stay as it is. Only the inside of a flat stretch may lose its vertices. The ring round it stays, and
-// an edge between neighbouring samples is always Delaunay, so no triangle from outside reaches in.
+// Resolves Hold::ground, the ground that must keep its shape. Only the inside of a flat area may lose its vertices. The
+// ring of samples around the area stays, and an edge between neighbouring samples is always Delaunay, so no triangle
+// from outside can reach into the area.
 
 #include "mesh/simplify_parts.hpp"
 
@@ -14,7 +15,7 @@ struct Inner {
 
 struct Plane {
   DVec3 point;
-  DVec3 normal;  ///< Its part along the up is 1, so that it measures heights.
+  DVec3 normal;  ///< Scaled so that dot(normal, up) is 1, which makes distances from the plane vertical.
   double tolerance;
 };
 
@@ -43,8 +44,8 @@ bool is_flat_round(const Relief& relief, std::span<const Hold> given, Inner at, 
   return true;
 }
 
-/// Frees the flat stretch that a sample is in, and keeps the ring round it. All of it is measured against one plane,
-/// so a gentle curve cannot pass as flat step by step.
+/// Flood-fills the flat area around a sample with Hold::none, and makes the ring around it vertices. The whole area is
+/// measured against one plane, so a gentle curve cannot pass as flat step by step.
 void free_stretch(const Relief& relief, std::span<const Hold> given, Inner seed, const Plane& plane,
                   std::span<Hold> holds) {
   for (std::vector<Inner> pending{seed}; !pending.empty();) {

@@ -9,7 +9,7 @@
 
 namespace knoll {
 
-/// The most that a number changes by, as a share of itself, when it becomes a float.
+/// The largest relative error of rounding a number to a float.
 constexpr double float_rounding = 0x1p-24;
 
 inline double largest_part(const DVec3& v) { return std::max({std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)}); }
@@ -18,11 +18,11 @@ inline double sum_of_parts(const DVec3& v) { return std::fabs(v.x) + std::fabs(v
 /// Turns each Hold::ground into Hold::vertex, or inside a flat stretch into Hold::none.
 void settle_ground(const Relief& relief, std::span<Hold> holds);
 
-/// Makes vertices of the corners, and of as many samples of each border as its own error needs.
+/// Sets Hold::vertex on the grid's corners, and on enough samples of each border to keep it within `max_error`.
 void settle_borders(const Relief& relief, double max_error, std::span<Hold> holds);
 
 /// What triangles are measured against.
-struct Gauge {
+struct ErrorContext {
   const Relief& relief;
   double max_error;
   /// The heights of the samples that may yet become vertices, and NaN for the others. `padding` more follow the last.
@@ -31,13 +31,13 @@ struct Gauge {
   static constexpr std::size_t padding = 16;
 };
 
-/// The sample that a triangle most needs. Of equals it is the first in the grid.
-struct Misfit {
+/// The candidate sample that is furthest from a triangle. A tie goes to the first sample in row order.
+struct WorstSample {
   float error = -1;  ///< Negative if the triangle is good enough.
   GridPoint sample = {};
 };
 
-Misfit flat_misfit(const Gauge& gauge, const GridTriangle& triangle);
-Misfit bent_misfit(const Gauge& gauge, const GridTriangle& triangle);
+WorstSample flat_worst_sample(const ErrorContext& context, const GridTriangle& triangle);
+WorstSample bent_worst_sample(const ErrorContext& context, const GridTriangle& triangle);
 
 }  // namespace knoll

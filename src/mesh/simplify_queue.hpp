@@ -8,30 +8,33 @@
 
 namespace knoll {
 
-/// Triangles that are not good enough, worst first to within an eighth, and of those the latest. That makes as few
-/// triangles as a strict order does, takes constant time, and leaves no tie for a library to break.
-/// Small triangles wait for their tile's turn, so that the work stays in the cache.
-class MisfitQueue {
+/// A bucket queue of the triangles whose error is too large. The largest error comes first, to within an eighth of its
+/// value, and within a bucket the newest entry comes first. This makes as few triangles as a strict order does, takes
+/// constant time, and leaves no tie for a standard library to break in its own way. Small triangles are deferred until
+/// their tile of the grid has its turn, so that the work stays in the CPU's cache.
+class RefinementQueue {
  public:
   struct Need {
     std::uint32_t triangle;
     GridPoint sample;
   };
 
-  MisfitQueue(std::size_t width, std::size_t rows)
+  RefinementQueue(std::size_t width, std::size_t rows)
       : tiles_across_((width - 2) / tile_cells + 1), waiting_(tiles_across_ * ((rows - 2) / tile_cells + 1)) {}
 
-  /// Replaces what was said of the triangle before.
-  void set(std::uint32_t triangle, const GridTriangle& corners, const Misfit& misfit) {
+  /// Records a triangle's worst sample. Any earlier entry for the triangle becomes stale, and `pop` skips it.
+  void set(std::uint32_t triangle, const GridTriangle& corners, const WorstSample& worst_sample) {
     if (triangle >= latest_.size()) latest_.resize(2 * std::size_t{triangle} + 2);
     latest_[triangle] = none;
-    if (misfit.error < 0) return;
+    if (worst_sample.error < 0) return;
     latest_[triangle] = static_cast<std::uint32_t>(entries_.size());
-    entries_.push_back({{triangle, misfit.sample}, std::bit_cast<std::uint32_t>(misfit.error) >> 20U, none});
-    const std::size_t tile = static_cast<std::size_t>(misfit.sample.row) / tile_cells * tiles_across_ +
-                             static_cast<std::size_t>(misfit.sample.column) / tile_cells;
+    entries_.push_back(
+        {{triangle, worst_sample.sample}, std::bit_cast<std::uint32_t>(worst_sample.error) >> 20U, none});
+    const std::size_t tile = static_cast<std::size_t>(worst_sample.sample.row) / tile_cells * tiles_across_ +
+                             static_cast<std::size_t>(worst_sample.sample.column) / tile_cells;
     const auto is_near = [&](GridPoint corner) {
-      return std::abs(corner.column - misfit.sample.column) + std::abs(corner.row - misfit.sample.row) < small_cells;
+      return std::abs(corner.column - worst_sample.sample.column) + std::abs(corner.row - worst_sample.sample.row) <
+             small_cells;
     };
     if (tile > tile_ && std::ranges::all_of(corners, is_near)) {
       entries_.back().below = std::exchange(waiting_[tile], latest_[triangle]);
@@ -40,7 +43,7 @@ class MisfitQueue {
     }
   }
 
-  /// Empty when all are good enough.
+  /// The next triangle to refine and the sample to insert. Empty when every triangle is within the error.
   std::optional<Need> pop() {
     while (true) {
       while (highest_ > 0 && tops_[highest_] == none) --highest_;
@@ -73,7 +76,7 @@ class MisfitQueue {
     highest_ = std::max(highest_, entries_[entry].rank);
   }
 
-  std::vector<Entry> entries_{Entry{}};  ///< The first stands for none.
+  std::vector<Entry> entries_{Entry{}};  ///< Entry 0 is a dummy, so that 0 can mean `none`.
   std::vector<std::uint32_t> latest_;    ///< For each triangle, its entry.
   std::array<std::uint32_t, 2048> tops_{};
   std::uint32_t highest_ = 0;

@@ -30,7 +30,8 @@ Result<Document> Document::parse(std::string_view bytes) {
   }
   Document document;
   document.text_ = to_utf8(bytes);
-  // The index comes first, since toml++ recurses once for each level of a dotted key.
+  // The limits are checked on the index before toml++ runs, because toml++ recurses once for each level of a dotted key
+  // and could overflow the stack.
   Index index = index_toml(document.text_);
   const auto refuse = [&](std::size_t offset, Diagnostic fault) {
     set_position(fault, document.text_, offset);

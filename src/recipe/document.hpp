@@ -22,7 +22,8 @@ class Document {
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
-  /// The same path with positions for names. It need not exist, but the list items on the way must.
+  /// The same path with each list item's name replaced by its position. The path's last keys need not exist, but every
+  /// list item on the way must.
   [[nodiscard]] Result<Path> resolve(const Path& path) const;
   [[nodiscard]] bool has(const Path& path) const { return first_under(path) != nullptr; }
   /// A value as it is written.
@@ -53,7 +54,7 @@ class Document {
   [[nodiscard]] Span lines_of(Span span) const;
   /// A header's lines: the comments right above it, itself, and its assignments.
   [[nodiscard]] Span section_of(const Entry& header) const;
-  /// Where a new section can stand that follows everything under `path`.
+  /// The offset just after the last section under `path`, where a new section can be inserted.
   [[nodiscard]] std::size_t after_sections(const Path& path) const;
   [[nodiscard]] Splice new_lines(std::size_t at, const std::string& lines) const;
   [[nodiscard]] Splice add_key(const Path& path, std::string_view value) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "recipe/document.hpp"
 #include "recipe/literal.hpp"
 
@@ -46,6 +47,7 @@ Span Document::lines_of(Span span) const {
 }
 
 Span Document::section_of(const Entry& header) const {
+  KNOLL_ASSERT(&header >= entries_.data() && &header < entries_.data() + entries_.size());
   const auto place = entries_.begin() + (&header - entries_.data());
   Span span = header.whole;
   for (auto next = place + 1; next != entries_.end() && !is_header(*next); ++next) {
@@ -85,11 +87,12 @@ Document::Splice Document::new_lines(std::size_t at, const std::string& lines) c
 }
 
 Document::Splice Document::add_key(const Path& path, std::string_view value) const {
+  KNOLL_ASSERT(!path.steps.empty());
   Path table = path.parent();
   while (!table.steps.empty() && first_under(table) == nullptr) table = table.parent();
   const std::size_t depth = table.steps.size();
 
-  // The last thing written directly in the table: a key of it, else its header or its opening brace.
+  // The new key goes after this anchor: the table's last key or, if it has no keys, its header or its braces.
   const Entry* anchor = nullptr;
   for (const Entry& entry : entries_) {
     if (entry.path == table || (entry.path.starts_with(table) && !is_header(entry) && entry.inherited <= depth)) {
@@ -132,6 +135,7 @@ Document::Splice Document::removal(const Entry& entry) const {
 }
 
 Status Document::apply(std::vector<Splice> splices, const Path& about) {
+  // Splicing from the end backwards keeps the offsets of the remaining splices valid.
   std::ranges::sort(splices, std::greater(), [](const Splice& splice) { return splice.span.begin; });
   std::string edited = text_;
   for (const Splice& splice : splices)
@@ -177,7 +181,7 @@ Status Document::remove(const Path& path) {
   const Result<Path> target = resolve(path);
   if (!target) return failure(target);
   if (target->steps.empty() || first_under(*target) == nullptr) return missing(path);
-  // Last to first, so that no removal changes the path of what is still to go.
+  // Entries are removed from last to first, so that no removal shifts an entry that is still to be removed.
   Document edited = *this;
   const auto is_outermost = [&](const Entry& entry) {
     return entry.path.starts_with(*target) && entry.inherited < target->steps.size();
@@ -253,7 +257,7 @@ Status Document::move(const Path& list, std::size_t from, std::size_t to) {
   const std::size_t size = list_size(*target);
   if (std::max(from, to) >= size) return failure(fmt::format("'{}' has only {} items", list.text(), size));
 
-  // The items trade places, and whatever stands between them stays.
+  // The texts of the items from `from` to `to` rotate by one place. Whatever stands between them stays.
   std::vector<Span> items;
   std::vector<Span> comments;
   for (std::size_t item = std::min(from, to); item <= std::max(from, to); ++item) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/syntax.hpp"
@@ -10,7 +11,8 @@
 namespace knoll {
 namespace {
 
-/// Finds the pieces of a TOML text without judging them; toml++ does that.
+/// Finds the pieces of a TOML text, and leaves validation to toml++. A method that scans a piece returns false if the
+/// text is malformed or over a limit, which ends the scan.
 class Scanner {
  public:
   Scanner(std::string_view text, std::size_t start) : text_(text), at_(start) {}
@@ -70,6 +72,7 @@ class Scanner {
   }
 
   static void add_position(Entry& entry, std::size_t position) {
+    KNOLL_ASSERT(entry.path.steps.size() < 64);
     entry.position_steps |= std::uint64_t{1} << entry.path.steps.size();
     entry.path.steps.push_back(std::to_string(position));
     entry.keys.emplace_back();
@@ -130,6 +133,7 @@ class Scanner {
     return record ? value_of(std::move(entry), depth) : value(nullptr, depth);
   }
 
+  /// Scans an entry's value. The entry's slot is reserved first, so that it precedes the entries nested in the value.
   bool value_of(Entry entry, std::size_t depth) {
     const std::size_t slot = index_.entries.size();
     index_.entries.emplace_back();
@@ -171,6 +175,7 @@ class Scanner {
 Index index_toml(std::string_view text) { return Scanner(text, 0).scan(); }
 
 std::vector<Span> elements_of(std::string_view text, Span array) {
+  KNOLL_ASSERT(array.begin < text.size() && text[array.begin] == '[');
   std::vector<Span> spans;
   Scanner(text, array.begin).array(nullptr, 0, &spans);
   return spans;

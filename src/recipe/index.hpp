@@ -11,7 +11,7 @@
 
 namespace knoll {
 
-/// Bytes of a text.
+/// A range of byte offsets in a text. It includes `begin` and not `end`.
 struct Span {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -31,8 +31,8 @@ struct Entry {
   bool is_inline = false;
   Path path;
   std::uint64_t position_steps = 0;  ///< Bit n is set if step n of the path is a position in a list.
-  std::size_t inherited = 0;         ///< How many steps come from the table that it stands in.
-  std::vector<Span> keys;            ///< One for each step after those; empty for a position.
+  std::size_t inherited = 0;         ///< How many leading steps come from the enclosing table.
+  std::vector<Span> keys;            ///< The key of each later step; empty for a position.
   Span whole;
   Span value;
 
@@ -45,9 +45,10 @@ struct Index {
   std::optional<std::size_t> too_many_items_at;
 };
 
+/// Finds the byte ranges of all headers, assignments and inline tables. It does not validate the text.
 Index index_toml(std::string_view text);
 
-/// The values in the array at `array`.
+/// The range of each value in an array. `array` starts at the opening bracket.
 std::vector<Span> elements_of(std::string_view text, Span array);
 
 }  // namespace knoll

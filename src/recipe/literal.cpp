@@ -50,7 +50,8 @@ struct Writer {
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
-  // The formatter would turn stray bytes into letters. Left as they are, the reader of the recipe refuses them.
+  // toml++'s formatter would turn invalid UTF-8 into valid characters. The bytes are kept instead, so that the recipe's
+  // parser reports them.
   if (!is_utf8(text)) return fmt::format("\"{}\"", text);
   std::ostringstream written;
   written.exceptions(std::ios::badbit);

@@ -46,6 +46,7 @@ tl::unexpected<Diagnostics> wrong_type(const toml::node& node, const Param& para
   return failure(fmt::format("'{}' must be {}, not {}", param.key, expectation(param), kind_of(node)), hint);
 }
 
+/// Checks a number against limits; NaN fails. Adding 0.0 turns -0 into +0, so that both spellings give the same world.
 Result<double> within(double number, Range limits, const Param& param) {
   if (number >= limits.low && number <= limits.high) return number + 0.0;
   if (param.key == "format" && number > limits.high) {
@@ -93,7 +94,7 @@ Result<Value> read_choice(const toml::node& node, const Param& param) {
 
 Result<Value> read_seed(const toml::node& node, const Param& param) {
   if (node.is_string()) {
-    // "007", "+7" and "7.0" are all the seed 7.
+    // "007", "+7" and "7.0" are all the seed 7. The fraction 0.5 stands for text that is not a number.
     const std::string& text = node.as_string()->get();
     const double number =
         text.find_first_not_of("+-.0123456789") == std::string::npos ? parse_number(text).value_or(0.5) : 0.5;

@@ -6,13 +6,15 @@
 #include <algorithm>
 #include <array>
 
+#include "base/assert.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/read_value.hpp"
 
 namespace knoll {
 namespace {
 
-/// Whether a list has a comma right between two whole numbers, though another has a space after it: `[0,5, 3]`.
+/// Whether a list looks as if it has decimal commas, as in `[0,5, 3]`: one comma stands between two integers with no
+/// space, while another comma is followed by a space.
 bool has_decimal_commas(const toml::node& node) {
   const toml::array* array = node.as_array();
   if (array == nullptr) return false;
@@ -29,6 +31,7 @@ bool has_decimal_commas(const toml::node& node) {
   return (has_tight && has_spaced) || std::any_of(array->begin(), array->end(), has_decimal_commas);
 }
 
+/// Copies the values of a parsed TOML tree into parameters, and collects a diagnostic for each that does not fit.
 class Reader {
  public:
   Diagnostics faults;
@@ -111,8 +114,8 @@ class Reader {
     }
   }
 
-  /// Seeds, salts and names feed the randomness byte by byte. An accent can be stored with its letter or after it,
-  /// and the two look alike; keyboards type the first.
+  /// Warns of decomposed Unicode in a seed, salt or name. These are hashed byte by byte, so a letter followed by a
+  /// combining accent gives another world than the precomposed letter, which looks the same and is what keyboards type.
   void check_accents(const toml::node& node, const Param& param, const Path& path) {
     // The combining accents, the vowels of Hangul, and the voicing marks of kana.
     constexpr std::array<std::string_view, 4> marks{"\xCC", "\xE1\x85", "\xE3\x82\x99", "\xE3\x82\x9A"};
@@ -126,9 +129,11 @@ class Reader {
           .path = path});
   }
 
+  /// Warns of a key that has no effect, because the table has none of the companion keys or choices that it works with.
   void warn_if_idle(const toml::table& table, const Params& params, const Param& param, const Path& path) {
     std::vector<std::string> wanted;
     for (const auto& [key, choice] : param.companions) {
+      KNOLL_ASSERT(find_param(params, key) != nullptr);
       const Value value = find_param(params, key)->get();
       const std::string* chosen = std::get_if<std::string>(&value);
       if (choice.empty() ? table.contains(key) : chosen != nullptr && *chosen == choice) return;
@@ -175,9 +180,10 @@ class Reader {
       }
       const std::optional<std::size_t> variant =
           item != nullptr ? variant_of(*item, param, path / position) : std::nullopt;
-      // A stand-in keeps the positions of the later items right.
+      // An invalid item is still appended, with default values, so that later items keep their positions.
       const Params members = param.items.append(variant.value_or(0));
       if (!variant) continue;
+      KNOLL_ASSERT(param.items.variants.empty() || *variant < param.items.variants.size());
       const bool typed = !param.items.variants.empty();
       const std::string kind = typed ? param.items.variants[*variant].name + " " : "";
       table(*item, members, path / position, fmt::format("this {}{}", kind, param.items.noun()), typed);

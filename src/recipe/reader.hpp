@@ -13,10 +13,10 @@ Diagnostics read(const Document& document, const Params& params);
 
 using ParamVisitor = std::function<void(const Param&, const Path&)>;
 
-/// Visits each row, and then all that it holds. `path` is that of the table that the rows are in.
+/// Visits each parameter, and then the parameters nested in it. `path` is the path of the table that holds `params`.
 void for_each_param(const Params& params, const Path& path, const ParamVisitor& visit);
 
-/// A parameter's value as a recipe would have it. Empty if it has none.
+/// A parameter's current value as TOML text. Empty if it has no value.
 std::string literal_of(const Param& param);
 
 /// What a parameter takes, in words: "a whole number from 1 to 24".

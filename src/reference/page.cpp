@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/assert.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
 #include "world/settings/settings.hpp"
@@ -25,8 +26,10 @@ std::string table_of(const Params& params) {
   return text;
 }
 
-/// The rows that all variants have alike come first, and once.
+/// Documents a list whose items have a `type`: first one table of the keys that all types share, then a section for
+/// each type.
 std::string variants_of(const ListAccess& items) {
+  KNOLL_ASSERT(!items.variants.empty());
   const auto rows_of = [&](std::size_t variant, bool shared) {
     Params rows = items.append(variant);
     std::erase_if(rows, [&](const Param& row) { return row.is_shared != shared; });
@@ -41,6 +44,8 @@ std::string variants_of(const ListAccess& items) {
   return text;
 }
 
+/// Appends a section for each nested table and list. `described` holds the item types that are already documented, so
+/// that a type used by several lists has its keys listed only once.
 void add_sections(std::string& text, const Params& params, const std::string& prefix,
                   std::set<std::string_view>& described) {
   for (const Param& param : params) {

@@ -13,7 +13,7 @@ Json number(double value) {
   return value == std::floor(value) && std::fabs(value) < 0x1p53 ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
-/// A parameter's value as a recipe would have it.
+/// Converts a parameter's value to JSON, in the form in which a recipe would write it.
 struct ValueWriter {
   const Param& param;
 
@@ -67,7 +67,7 @@ class SchemaWriter {
  public:
   Json definitions = Json::object();
 
-  /// `properties` are those that it has beside its parameters.
+  /// The schema of a table. `properties` holds any keys that the table has besides `params`, such as `type`.
   Json object(const Params& params, Json properties = Json::object()) {
     Json required = Json::array();
     for (const Param& param : params) {

@@ -18,7 +18,7 @@ struct Brush {
   DVec3 end{0};                               ///< Of a capsule.
   double radius = 0;                          ///< Of a sphere or capsule.
   DVec3 size{0};                              ///< Of a box, along its own axes.
-  std::array<float, 4> rotation{0, 0, 0, 1};  ///< Of a box: x, y, z, w.
+  std::array<float, 4> rotation{0, 0, 0, 1};  ///< Of a box, as a quaternion: x, y, z, w.
   std::uint32_t material = 0;                 ///< To fill or paint with.
   bool removes_loose = false;                 ///< Whether pieces that it cuts off vanish.
 

@@ -2,22 +2,24 @@
 
 #include <cstring>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 
 namespace knoll {
 namespace {
 
-/// `Bricks::occupied` marks cubes of these sizes.
+/// `Bricks::occupied` has entries for cubes of 512, 128 and 32 voxels a side, which form a sparse tree over the bricks.
 constexpr std::array marked_shifts{9, 7, 5};
 constexpr VoxelBox everywhere{{0, 0, 0}, {limits::voxels_a_side, limits::voxels_a_side, limits::voxels_a_side}};
 
-std::uint64_t name_of(const Voxel& cube, int shift) {
+std::uint64_t trie_key(const Voxel& cube, int shift) {
   auto name = static_cast<std::uint64_t>(shift);
   for (const int part : cube) name = name << 16U | static_cast<std::uint64_t>(part);
   return name;
 }
 
-/// Calls `visit` with each brick that holds some of the grid, and those steps of the grid.
+/// Descends that tree. Calls `visit` with each brick that holds samples of the grid, the brick's own grid, and the box
+/// of those samples in steps of `grid`.
 template <class Visit>
 void find_bricks(const Bricks& bricks, const VoxelGrid& grid, const VoxelBox& within, std::size_t depth,
                  const Visit& visit) {
@@ -27,15 +29,15 @@ void find_bricks(const Bricks& bricks, const VoxelGrid& grid, const VoxelBox& wi
     const VoxelBox steps = grid.steps_in(own);
     if (steps.is_empty()) return;
     if (shift != brick_shift) {
-      if (bricks.occupied.find(name_of(cube, shift)) != nullptr)
+      if (bricks.occupied.find(trie_key(cube, shift)) != nullptr)
         find_bricks(bricks, grid, own.within(within), depth + 1, visit);
-    } else if (const auto* brick = bricks.by_place.find(name_of(cube, shift))) {
+    } else if (const auto* brick = bricks.by_place.find(trie_key(cube, shift))) {
       visit(**brick, VoxelGrid{own}, steps);
     }
   });
 }
 
-/// From a brick, whose voxels are `own`, to some steps of a grid.
+/// Copies the samples in `steps` from a brick, whose voxels are `own`, into the values of `grid`.
 template <class T>
 void copy_steps(const T* brick, const VoxelGrid& own, const VoxelBox& steps, const VoxelGrid& grid, T* values) {
   const int stride = 1 << grid.level;
@@ -68,12 +70,13 @@ bool is_edited(const Bricks& bricks, const VoxelBox& box) {
   const int shift = marked_shifts[side > 1024 ? 0 : (side > 256 ? 1 : 2)];
   bool is_so = false;
   inside.cubes(shift).for_each(
-      [&](const Voxel& cube) { is_so = is_so || bricks.occupied.find(name_of(cube, shift)) != nullptr; });
+      [&](const Voxel& cube) { is_so = is_so || bricks.occupied.find(trie_key(cube, shift)) != nullptr; });
   return is_so;
 }
 
 Buffer<std::uint8_t> overlay(const Bricks& bricks, const VoxelGrid& grid, std::span<float> densities,
                              Scratch& scratch) {
+  KNOLL_ASSERT(densities.size() == grid.size());
   Buffer<std::uint8_t> coats;
   const VoxelBox within = grid.voxels().within(everywhere);
   if (bricks.by_place.is_empty() || within.is_empty()) return coats;
@@ -96,9 +99,10 @@ Slab::Slab(const Voxels& voxels, const Bricks& bricks, const VoxelBox& box, Scra
 }
 
 void Slab::store(const Voxels& voxels, const VoxelBox& changed, Bricks& bricks, Scratch& scratch) const {
+  KNOLL_ASSERT(grid.box.contains(changed.low) && grid.box.contains(changed.high));
   changed.cubes(brick_shift).for_each([&](const Voxel& cube) {
     const VoxelGrid own{voxels_of(cube, brick_shift)};
-    const auto* const earlier = bricks.by_place.find(name_of(cube, brick_shift));
+    const auto* const earlier = bricks.by_place.find(trie_key(cube, brick_shift));
     Brick before{};
     if (earlier != nullptr) {
       before = **earlier;
@@ -111,9 +115,9 @@ void Slab::store(const Voxels& voxels, const VoxelBox& changed, Bricks& bricks, 
     copy_shared<std::uint8_t>(grid, coats, own.box.within(changed), own, brick->coat);
     if (brick->density == before.density && brick->coat == before.coat) return;
     brick->has_coats = std::ranges::count(brick->coat, Brick::bare) != Brick::size;
-    bricks.by_place.set(name_of(cube, brick_shift), brick);
+    bricks.by_place.set(trie_key(cube, brick_shift), brick);
     for (const int shift : marked_shifts) {
-      const std::uint64_t name = name_of(own.box.cubes(shift).low, shift);
+      const std::uint64_t name = trie_key(own.box.cubes(shift).low, shift);
       if (bricks.occupied.find(name) == nullptr) bricks.occupied.set(name, true);
     }
   });

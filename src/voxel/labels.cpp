@@ -1,8 +1,11 @@
 #include "voxel/labels.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 Labels::Labels(const VoxelGrid& grid, std::span<const float> densities) : grid_(grid) {
+  KNOLL_ASSERT(grid.level == 0 && densities.size() == grid.size());
   const std::size_t width = grid.along(0);
   const auto place = [&](std::size_t x) { return static_cast<std::int16_t>(grid.box.low[0] + static_cast<int>(x)); };
   firsts_.reserve(grid.size() / width + 1);
@@ -17,7 +20,7 @@ Labels::Labels(const VoxelGrid& grid, std::span<const float> densities) : grid_(
   }
   firsts_.push_back(static_cast<std::uint32_t>(runs_.size()));
 
-  Unions unions(runs_.size());
+  UnionFind unions(runs_.size());
   const auto join = [&](const Run& one, const Run& other) { unions.join(one.part, other.part); };
   for (int z = box().low[2]; z <= box().high[2]; ++z) {
     for (int y = box().low[1]; y <= box().high[1]; ++y) {
@@ -42,6 +45,7 @@ std::uint32_t Labels::part_at(const Voxel& voxel) const {
 }
 
 std::vector<std::vector<Voxel>> splits(const Labels& before, const Labels& after) {
+  KNOLL_ASSERT(before.box().low == after.box().low && before.box().high == after.box().high);
   std::vector<std::vector<Voxel>> seeds(before.parts());
   // Parts are numbered in the order in which they are first met.
   std::uint32_t met = 0;

@@ -9,10 +9,10 @@
 
 namespace knoll {
 
-/// Sets of numbers that can be joined. Each is named by its least member.
-class Unions {
+/// Disjoint sets of the numbers from 0, with path halving. The root of a set is its least member.
+class UnionFind {
  public:
-  explicit Unions(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
+  explicit UnionFind(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
 
   std::uint32_t find(std::uint32_t member) {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
@@ -28,7 +28,8 @@ class Unions {
   std::vector<std::uint32_t> parents_;
 };
 
-/// The solid parts of a box of voxels. Voxels join across faces, just as their meshes do.
+/// Connected-component labels for the solid voxels of a box, stored as runs along X. A component is called a part.
+/// Voxels connect only across faces (6-connectivity), just as their meshes do.
 class Labels {
  public:
   /// Solid voxels in a row along X.
@@ -43,7 +44,7 @@ class Labels {
   [[nodiscard]] const VoxelBox& box() const { return grid_.box; }
   [[nodiscard]] std::uint32_t parts() const { return parts_; }
   [[nodiscard]] std::span<const Run> row(int y, int z) const;
-  /// The voxel is solid.
+  /// The number of the part that holds a voxel, which must be solid.
   [[nodiscard]] std::uint32_t part_at(const Voxel& voxel) const;
 
   /// Calls `visit` with each run, and its first voxel.
@@ -59,11 +60,11 @@ class Labels {
  private:
   VoxelGrid grid_;
   std::vector<Run> runs_;
-  std::vector<std::uint32_t> firsts_;  ///< Of each row, and then the end.
+  std::vector<std::uint32_t> firsts_;  ///< The index of each row's first run, and then the number of runs.
   std::uint32_t parts_ = 0;
 };
 
-/// Calls `visit` with each pair of runs that lie side by side.
+/// Calls `visit` with each pair of runs, one from each row, that overlap along X.
 template <class Visit>
 void for_each_contact(std::span<const Labels::Run> one, std::span<const Labels::Run> other, const Visit& visit) {
   while (!one.empty() && !other.empty()) {
@@ -73,8 +74,8 @@ void for_each_contact(std::span<const Labels::Run> one, std::span<const Labels::
   }
 }
 
-/// For each part of `before` that `after` has in several, a voxel in each of those. Nothing has been added between
-/// them.
+/// Finds the parts of `before` that have fallen apart in `after`, and returns for each a list with one voxel of every
+/// fragment. Both label the same box, and every voxel that is solid in `after` must be solid in `before`.
 std::vector<std::vector<Voxel>> splits(const Labels& before, const Labels& after);
 
 }  // namespace knoll

@@ -3,10 +3,12 @@
 #include <deque>
 #include <set>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
-/// A piece that is being gathered, and its parts whose neighbours have not been looked at.
+/// One flood fill: the piece gathered so far, and the frontier of parts whose neighbours are still to be visited.
 struct Search {
   Piece piece;
   std::deque<Piece::Part> open;
@@ -18,7 +20,7 @@ Piece piece_of(const VoxelBox& box) {
   return piece;
 }
 
-/// The search to go on with: the smallest that is open. None once all but one are over, and that is the largest.
+/// The smallest unfinished search. Null if all are finished, or if the only unfinished one is already the largest.
 Search* next_of(std::vector<Search>& searches) {
   Search* smallest = nullptr;
   std::size_t open = 0;
@@ -70,6 +72,7 @@ const PieceFinder::Cube& PieceFinder::cube_at(const Voxel& cube, Scratch& scratc
 std::vector<Piece::Part> PieceFinder::neighbours_of(const Piece::Part& part, Scratch& scratch) {
   const VoxelBox box = voxels_of(part.first, cube_shift);
   const Cube& own = cube_at(part.first, scratch);
+  KNOLL_ASSERT(part.second < own.parts.size());
   std::set<Piece::Part> found;
   for (std::size_t side = 0; side < 6; ++side) {
     const std::size_t axis = side / 2;
@@ -108,9 +111,10 @@ std::vector<Piece::Part> PieceFinder::neighbours_of(const Piece::Part& part, Scr
 }
 
 std::vector<Piece> PieceFinder::loose_among(std::span<const Voxel> seeds, Scratch& scratch) {
+  KNOLL_ASSERT(!seeds.empty());
   std::vector<Search> searches(seeds.size());
   std::map<Piece::Part, std::uint32_t> owners;
-  Unions unions(seeds.size());
+  UnionFind unions(seeds.size());
   const auto reach = [&](std::uint32_t search, const Piece::Part& part) {
     const auto [entry, is_new] = owners.try_emplace(part, search);
     const std::uint32_t one = unions.find(search);
@@ -176,6 +180,7 @@ Result<std::vector<Piece>> PieceFinder::all(const Jobs& jobs) {
 void PieceFinder::erase(const Piece& piece, Bricks& bricks, Scratch& scratch) {
   for (const auto& [cube, part] : piece.parts) {
     const Cube& labelled = cube_at(cube, scratch);
+    KNOLL_ASSERT(part < labelled.parts.size());
     Slab slab(*voxels_, bricks, labelled.parts[part].box, scratch);
     const auto clear = [&](const Voxel& at) {
       float& density = slab.density[slab.grid.index_of(at)];

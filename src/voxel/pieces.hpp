@@ -9,32 +9,34 @@
 
 namespace knoll {
 
-/// Solid voxels that hang together, and are joined to no others.
+/// A connected component of solid voxels.
 struct Piece {
-  /// One part of a cube's Labels.
+  /// A connected component within one cube: the cube, and the component's number in that cube's Labels.
   using Part = std::pair<Voxel, std::uint32_t>;
 
   std::int64_t voxels = 0;
-  std::array<std::int64_t, 3> moment = {};  ///< The sum of their places, doubled.
+  std::array<std::int64_t, 3> moment = {};  ///< Twice the sum of the voxels' coordinates.
   VoxelBox box = {};
   std::vector<Part> parts = {};
 
   void add(const Piece& other);
-  /// In voxels.
+  /// The centre of mass, in voxel coordinates.
   [[nodiscard]] DVec3 centre() const;
 };
 
-/// Labels cubes as it needs them, and joins their parts across their faces.
+/// Finds the connected components of a volume. It labels each cube on demand, and joins the parts of neighbouring cubes
+/// where they touch across a face.
 class PieceFinder {
  public:
   PieceFinder(const Voxels& voxels, Bricks bricks) : voxels_(&voxels), bricks_(std::move(bricks)) {}
 
-  /// The pieces that hold the seeds, less the largest. It searches from all at once, and so never through the whole of
-  /// a large body to find a small piece, nor further than it takes the searches to meet.
+  /// The pieces that contain the seeds, except the largest. The seeds are solid voxels, and there is at least one. A
+  /// flood fill starts from each seed, the smallest fill always advances next, and fills merge when they meet. So a
+  /// large body is never traversed in full just to find that a small piece is loose.
   std::vector<Piece> loose_among(std::span<const Voxel> seeds, Scratch& scratch);
   /// Every piece in the volume. It fails only if cancelled.
   Result<std::vector<Piece>> all(const Jobs& jobs);
-  /// Turns a piece that it found into air.
+  /// Turns a piece that this finder returned into air.
   void erase(const Piece& piece, Bricks& bricks, Scratch& scratch);
 
  private:

@@ -12,7 +12,7 @@ namespace knoll {
 
 using Voxel = std::array<int, 3>;
 
-/// It includes both ends.
+/// A box of voxels that includes both `low` and `high`.
 struct VoxelBox {
   Voxel low;
   Voxel high;
@@ -24,7 +24,7 @@ struct VoxelBox {
   }
   [[nodiscard]] VoxelBox within(const VoxelBox& other) const;
   [[nodiscard]] VoxelBox joined(const VoxelBox& other) const;
-  /// The cubes of 2^`shift` voxels a side that it reaches into.
+  /// The cubes of 2^`shift` voxels a side that the box overlaps, in cube coordinates.
   [[nodiscard]] VoxelBox cubes(int shift) const {
     return {{low[0] >> shift, low[1] >> shift, low[2] >> shift},
             {high[0] >> shift, high[1] >> shift, high[2] >> shift}};
@@ -61,13 +61,13 @@ struct VoxelGrid {
     return (from(2) * along(1) + from(1)) * along(0) + from(0);
   }
   [[nodiscard]] VoxelBox voxels() const;
-  /// Its steps that lie in a box of voxels.
+  /// The samples of this grid that lie in a box of voxels, in steps of the grid.
   [[nodiscard]] VoxelBox steps_in(const VoxelBox& voxels) const;
 };
 
 /// Where the voxels are, in the recipe's metres. The box is centred on the origin.
 struct VoxelSpace {
-  Voxel cells;  ///< Along each side, so there is one voxel more.
+  Voxel cells;  ///< Cells along each axis. Voxels sit at their corners, so each axis has one voxel more.
   double spacing = 1;
 
   [[nodiscard]] VoxelBox whole() const { return {{0, 0, 0}, cells}; }
@@ -81,7 +81,7 @@ struct VoxelSpace {
   [[nodiscard]] DVec3 voxel_at(const DVec3& point) const {
     return point / spacing + DVec3(cells[0], cells[1], cells[2]) * 0.5;
   }
-  /// The low corner of the cell that holds a point. Far outside the box it is only somewhere far outside.
+  /// The low corner of the cell that holds a point. Coordinates are clamped to a million cells, so that they fit.
   [[nodiscard]] Voxel cell_at(const DVec3& point) const;
 };
 

@@ -2,16 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 
 namespace knoll {
 namespace {
 
-/// Voxels this far from a brush take its distance too, so that normals on its surface are right.
+/// A brush also writes its distance into voxels up to this many outside it, so that normals on its surface are right.
 constexpr int brush_margin = 2;
 
 bool is_finite(const DVec3& point) { return length(point) <= 2 * limits::coordinate; }
 
+/// The X, Y and Z axes rotated by a quaternion (x, y, z, w), which need not have unit length.
 std::array<DVec3, 3> axes_of(const std::array<float, 4>& rotation) {
   const DVec3 axis(rotation[0], rotation[1], rotation[2]);
   const double w = rotation[3];
@@ -66,6 +68,8 @@ Result<VoxelBrush> voxel_brush(const Brush& brush, const VoxelSpace& space) {
 }
 
 std::optional<VoxelBox> apply(const VoxelBrush& brush, const VoxelSpace& space, Slab& slab, Scratch& scratch) {
+  KNOLL_ASSERT(brush.box.is_empty() ||
+               (slab.grid.box.contains(brush.box.low) && slab.grid.box.contains(brush.box.high)));
   const auto near = static_cast<float>(space.spacing);
   std::optional<VoxelBox> changed;
   for (int z = brush.box.low[2]; z <= brush.box.high[2]; ++z) {

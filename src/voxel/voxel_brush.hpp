@@ -15,16 +15,17 @@ struct VoxelBrush {
   VoxelBox box;  ///< The voxels that it may change. Empty if it misses the volume.
 };
 
-/// Fails for a brush that makes no sense.
+/// Fails for a brush with an unknown material, a size that is not positive, or a position or rotation that is invalid.
 Status check_brush(const Brush& brush, std::size_t materials);
 
 /// Takes a brush that passes `check_brush`, in the volume's own metres. Fails if it is too large.
 Result<VoxelBrush> voxel_brush(const Brush& brush, const VoxelSpace& space);
 
-/// The slab holds the brush's box. Returns the voxels that changed, or nothing if none did.
+/// Applies a brush to a slab, which must contain the brush's box. Returns the bounds of the voxels that changed, or
+/// nothing if none did.
 std::optional<VoxelBox> apply(const VoxelBrush& brush, const VoxelSpace& space, Slab& slab, Scratch& scratch);
 
-/// How much of the space around a voxel is solid.
+/// The share, from 0 to 1, of the space around a voxel that is solid.
 inline float fullness(float density, double spacing) {
   return std::clamp(0.5F + density / static_cast<float>(spacing), 0.0F, 1.0F);
 }

@@ -1,14 +1,17 @@
 #include "voxel/voxels.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
 constexpr int survey_level = 3;
 static_assert(cube_cells == 1 << cube_shift && brick_side == 1 << brick_shift);
 
-/// No point of a survey's cell is further from a corner than 7 voxels, and the field is trusted to be at most half as
-/// steep again as a distance, or as it is between these samples.
-Voxels::Fill judge(const VoxelGrid& grid, std::span<const float> values, const VoxelBox& part, double spacing) {
+/// Classifies one cube from its survey samples, which are 8 voxels apart. No point is more than 7 voxels from a sample.
+/// The field is assumed to be at most 1.5 times as steep as a distance field, or as the steepest step between the
+/// samples if that is steeper. The margin is therefore 1.5 * 7 / 8, or 1.3, of a step.
+Voxels::Fill classify_cube(const VoxelGrid& grid, std::span<const float> values, const VoxelBox& part, double spacing) {
   float low = values[grid.index_of(part.low)];
   float high = low;
   auto steepest = static_cast<float>(8 * spacing);
@@ -78,13 +81,13 @@ Voxels::Block Voxels::survey(const Voxel& block, Scratch& scratch) const {
   Block fills{};
   std::size_t next = 0;
   voxels_of(block, block_shift).for_each([&](const Voxel& cube) {
-    fills[next++] = judge(grid, values, closed(voxels_of(cube, cube_shift - survey_level)), space_.spacing);
+    fills[next++] = classify_cube(grid, values, closed(voxels_of(cube, cube_shift - survey_level)), space_.spacing);
   });
   return fills;
 }
 
 Voxels::Fill Voxels::fill_of(const VoxelBox& cubes, Scratch& scratch) const {
-  // Cubes that touch share samples, so without a mixed one among them they are all alike.
+  // Neighbouring cubes share samples, so a solid cube never touches an air cube. If none is mixed, all are alike.
   Fill fill = Fill::air;
   const VoxelBox inside = cubes.within(space_.inner().cubes(cube_shift));
   if (inside.is_empty()) return fill;
@@ -98,7 +101,9 @@ Voxels::Fill Voxels::fill_of(const VoxelBox& cubes, Scratch& scratch) const {
   return fill;
 }
 
+/// Samples a grid, and then forces the voxels of each cube that the survey found uniform to that side of the surface.
 void Voxels::compute(const VoxelGrid& grid, std::span<float> out, Scratch& scratch) const {
+  KNOLL_ASSERT(out.size() == grid.size());
   sample(grid, out, scratch);
   if (grid.level >= survey_level) return;
   const auto least = static_cast<float>(space_.spacing / 64);

@@ -13,38 +13,40 @@
 
 namespace knoll {
 
-/// A chunk of level 0 is 2^this voxels a side, and a brick 2^`brick_shift`.
+/// A cube, which is a chunk of level 0, is 2^`cube_shift` voxels a side. A brick is 2^`brick_shift` voxels a side.
 constexpr int cube_shift = 5;
 constexpr int brick_shift = 3;
 
-/// The samples of a chunk, with one more all round.
+/// The samples at the corners of a chunk's cells, with an apron of one sample on every side.
 VoxelGrid grid_of(const ChunkKey& key);
 inline ChunkKey key_of(const Voxel& cube, int level = 0) { return {cube[0], cube[1], cube[2], level}; }
 
-/// A volume's voxels before any edit, each a pure function of its place. They are worked out when they are asked for,
-/// and only the latest are kept. Any number of threads may use it.
+/// A volume's voxels before any edit, each a pure function of its position. They are computed on demand, and the most
+/// recent chunks are cached. Any number of threads may use it.
 ///
-/// A cube of level 0 whose every eighth sample is far from the surface, on one side, counts as wholly on that side.
-/// That is part of what the voxels are, and no mere short cut, so meshes close even where a field is too wild for it.
+/// A cube is first surveyed at every eighth voxel. If all those samples are far from the surface and on the same side
+/// of it, every voxel of the cube is forced to that side. This defines the voxels and is not only an optimisation, so
+/// meshes stay closed even where the field changes too fast for the survey to notice.
 class Voxels {
  public:
-  /// Metres under the surface, at any positions.
+  /// Computes densities at any positions. A density is the depth under the surface in metres: positive is solid.
   using Shape = std::function<void(const Positions&, std::span<float>, Scratch&)>;
   enum class Fill : std::uint8_t { mixed, air, solid };
 
   Voxels(const VoxelSpace& space, Shape shape) : space_(space), shape_(std::move(shape)) {}
 
   [[nodiscard]] const VoxelSpace& space() const { return space_; }
-  /// The shape, cut off at the walls. At a voxel in a mixed cube it is that voxel.
+  /// Samples the shape, clipped to the volume's box. At a voxel of a mixed cube the result is that voxel's density.
   void sample(const Positions& positions, std::span<float> out, Scratch& scratch) const;
-  /// What is known of a box of cubes without looking closely. One that is `mixed` may yet have no surface.
+  /// Classifies a box of cubes from the coarse survey alone. A `mixed` box may still turn out to have no surface.
   [[nodiscard]] Fill fill_of(const VoxelBox& cubes, Scratch& scratch) const;
-  /// Those of `grid_of`.
+  /// A chunk's densities, laid out as `grid_of(key)`.
   [[nodiscard]] std::shared_ptr<const std::vector<float>> chunk(const ChunkKey& key, Scratch& scratch) const;
   /// Any box of voxels, in the order of a VoxelGrid.
   [[nodiscard]] Buffer<> read(const VoxelBox& box, Scratch& scratch) const;
 
  private:
+  /// Cubes are surveyed and cached in blocks of 2^`block_shift` cubes a side.
   static constexpr int block_shift = 2;
   using Block = std::array<Fill, 1U << (3 * block_shift)>;
 
@@ -58,7 +60,7 @@ class Voxels {
   Memo<ChunkKey, std::vector<float>> chunks_{80};  ///< At most 28 MB.
 };
 
-/// Copies the part of one grid of level 0 that is in another.
+/// Copies the voxels of `part` from one grid to another. Both grids are of level 0 and contain `part`.
 template <class T>
 void copy_shared(const VoxelGrid& from, std::span<const T> source, const VoxelBox& part, const VoxelGrid& to,
                  std::span<T> target) {
