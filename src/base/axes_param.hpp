@@ -1,13 +1,14 @@
 #pragma once
 
-// Axes are usually [x, z] or [x, y, z]. These rows take only one of the two, and their `choices` are what the numbers
-// are called.
+// An Axes parameter usually accepts both [x, z] and [x, y, z]. The parameters here accept only one of the two forms,
+// and use `Param::choices` to hold the names of the components.
 
 #include "base/param.hpp"
 
 namespace knoll {
 
-/// For what has no height in any kind of world, such as a footprint. Its `y` stays 0.
+/// A parameter with exactly two components, for a value that has no height in any kind of world, such as a footprint.
+/// The member's `y` stays 0.
 template <class Member>
 Param pair_param(std::string_view key, Member& member, std::vector<std::string> parts = {"x", "z"}) {
   Param row = param(key, member);
@@ -15,7 +16,7 @@ Param pair_param(std::string_view key, Member& member, std::vector<std::string> 
   return row;
 }
 
-/// For what would have to guess at a missing `y`, such as a rotation.
+/// A parameter with exactly three components, for a value whose `y` has no sensible default, such as a rotation.
 template <class Member>
 Param triple_param(std::string_view key, Member& member) {
   return pair_param(key, member, {"x", "y", "z"});

@@ -1,5 +1,7 @@
 #include "base/background_thread.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 void BackgroundThread::start(std::function<void()> work) {
@@ -20,11 +22,13 @@ void BackgroundThread::stop() {
 }
 
 bool BackgroundThread::wait(Lock& lock, const std::function<bool()>& has_work) {
+  KNOLL_ASSERT(lock.owns_lock() && lock.mutex() == &mutex_);
   wake_.wait(lock, [&] { return is_stopping_ || has_work(); });
   return !is_stopping_;
 }
 
 bool BackgroundThread::wait_for(Lock& lock, std::chrono::milliseconds longest, const std::function<bool()>& has_work) {
+  KNOLL_ASSERT(lock.owns_lock() && lock.mutex() == &mutex_);
   wake_.wait_for(lock, longest, [&] { return is_stopping_ || has_work(); });
   return !is_stopping_;
 }

@@ -20,18 +20,19 @@ class BackgroundThread {
   BackgroundThread(const BackgroundThread&) = delete;
   BackgroundThread& operator=(const BackgroundThread&) = delete;
 
-  /// It first stops any earlier work.
+  /// Stops any earlier work, and then runs `work` on a new thread.
   void start(std::function<void()> work);
   [[nodiscard]] bool is_started() const { return thread_.joinable(); }
   void request_stop();
-  /// Asks it to stop, and waits until it has.
+  /// Asks the thread to stop, and waits until it has.
   void stop();
   [[nodiscard]] bool is_stopping() const { return is_stopping_; }
 
   /// Guards whatever the owner shares with the thread.
   [[nodiscard]] Lock lock() { return Lock(mutex_); }
   void wake() { wake_.notify_one(); }
-  /// For the thread itself. Each returns false if it is to stop.
+  /// Called by the background thread, with the lock from `lock()` held, to sleep until `has_work` returns true. Both
+  /// functions return false if the thread has been asked to stop.
   bool wait(Lock& lock, const std::function<bool()>& has_work);
   bool wait_for(Lock& lock, std::chrono::milliseconds longest, const std::function<bool()>& has_work);
 

@@ -9,10 +9,10 @@
 
 namespace knoll {
 
-/// A spatial index of items with bounding spheres. Items are only ever added, and a copy shares its memory.
+/// A spatial index of items with bounding spheres. Items are only ever added, and copies of an index share memory.
 ///
-/// It is a list of immutable bounding volume hierarchies whose sizes are distinct powers of two. Adding an item merges
-/// the smallest, as a binary counter carries (Bentley and Saxe's logarithmic method).
+/// The index is a list of immutable bounding volume hierarchies whose sizes are distinct powers of two. Adding an item
+/// merges trees of equal size, in the way that a binary counter carries (Bentley and Saxe's logarithmic method).
 template <class Item>
 class BallIndex {
  public:
@@ -46,6 +46,7 @@ class BallIndex {
     std::vector<Entry> entries;
     std::vector<Ball> bounds;
 
+    /// Computes the bounds of `node`, splitting its entries at the median of the axis along which they spread most.
     void build(std::size_t node, std::span<Entry> own) {
       if (own.size() == 1) {
         bounds[node] = own[0].ball;

@@ -4,11 +4,12 @@
 
 namespace knoll {
 
-/// A value whose type need only be known where it is used, which keeps a widely used header light.
+/// Holds a T that may be an incomplete type wherever the value is not accessed. A widely used header can thus have a
+/// member of type T without including T's definition.
 template <class T>
 class Boxed {
  public:
-  /// It starts as `T{}`.
+  /// The value is `T{}` until it is first changed.
   T& operator*() { return value_.has_value() ? *std::any_cast<T>(&value_) : value_.emplace<T>(); }
   const T& operator*() const {
     static const T usual{};

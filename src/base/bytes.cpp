@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/assert.hpp"
 #include "base/hash.hpp"
 
 namespace knoll {
@@ -19,6 +20,7 @@ std::uint64_t digest_of(std::string_view bytes) {
 }  // namespace
 
 std::string Envelope::seal(std::string_view content) const {
+  KNOLL_ASSERT(magic.size() == 8);
   ByteWriter header;
   header.put(version);
   header.put<std::uint64_t>(content.size());
@@ -32,6 +34,7 @@ std::string Envelope::seal(std::string_view content) const {
 }
 
 Result<std::string_view> Envelope::open(std::string_view bytes) const {
+  KNOLL_ASSERT(magic.size() == 8);
   if (bytes.empty() || !magic.starts_with(bytes.substr(0, magic.size())))
     return failure(fmt::format("this is not a Knoll {}", noun));
   if (bytes.size() < header_bytes + digest_bytes) return failure(fmt::format("the {} is cut short", noun));

@@ -10,13 +10,14 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/assert.hpp"
 #include "base/diagnostic.hpp"
 
 namespace knoll {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// Values are numbers, or plain groups of one type of number.
+/// Appends values to a byte string. A value must have no padding: a number, or a plain group of numbers of one type.
 class ByteWriter {
  public:
   template <class T>
@@ -25,7 +26,7 @@ class ByteWriter {
     bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
 
-  /// A string or a vector, after its length.
+  /// Writes the length of a string or vector, and then its items.
   template <class List>
   void put_list(const List& items) {
     put<std::uint64_t>(items.size());
@@ -38,7 +39,8 @@ class ByteWriter {
   std::string bytes_;
 };
 
-/// Reading past the end gives zeros and empty lists, and spoils the reader.
+/// Reads what a ByteWriter wrote. Reading past the end gives zeros and empty lists and marks the reader as failed, so a
+/// caller can read a whole record and check `is_done` once at the end.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
@@ -51,8 +53,10 @@ class ByteReader {
     return value;
   }
 
-  /// A number of items, each of which takes at least `bytes_each` of what is left.
+  /// Reads a count of items that take at least `bytes_each` bytes each. If so many cannot fit in the remaining bytes,
+  /// the reader fails and the result is 0, so that a damaged file cannot cause a huge allocation.
   std::size_t get_count(std::size_t bytes_each) {
+    KNOLL_ASSERT(bytes_each > 0);
     const auto count = get<std::uint64_t>();
     return require(count <= rest_.size() / bytes_each) ? static_cast<std::size_t>(count) : 0;
   }
@@ -65,15 +69,15 @@ class ByteReader {
     return items;
   }
 
-  /// Spoils the reader unless what was read makes sense.
-  bool require(bool is_so) {
-    if (!is_so) rest_ = {};
-    is_sound_ = is_sound_ && is_so;
-    return is_so;
+  /// Marks the reader as failed unless `condition` holds, and returns `condition`.
+  bool require(bool condition) {
+    if (!condition) rest_ = {};
+    is_valid_ = is_valid_ && condition;
+    return condition;
   }
 
-  /// Whether everything has been read, and nothing was amiss.
-  [[nodiscard]] bool is_done() const { return is_sound_ && rest_.empty(); }
+  /// Whether every byte has been read without a failure.
+  [[nodiscard]] bool is_done() const { return is_valid_ && rest_.empty(); }
 
  private:
   void take(void* target, std::size_t size) {
@@ -82,18 +86,19 @@ class ByteReader {
   }
 
   std::string_view rest_;
-  bool is_sound_ = true;
+  bool is_valid_ = true;
 };
 
-/// Eight bytes of magic, the version in four, the length of the content in eight, the content, and a Digest of all
-/// that.
+/// The container format of Knoll's binary files: 8 bytes of magic, a 4-byte version, an 8-byte content length, the
+/// content, and an 8-byte Digest of everything before it.
 struct Envelope {
   std::string_view magic;
   std::uint32_t version;
-  std::string_view noun;  ///< What messages call it.
+  std::string_view noun;  ///< What error messages call this kind of file.
 
+  /// Returns the bytes of a file that holds `content`.
   [[nodiscard]] std::string seal(std::string_view content) const;
-  /// The content, or why the bytes are not a whole one of this kind.
+  /// Returns a view of the content, or an error if `bytes` are not a complete, undamaged file of this kind.
   [[nodiscard]] Result<std::string_view> open(std::string_view bytes) const;
 };
 

@@ -10,13 +10,14 @@
 
 namespace knoll {
 
-/// The way to a value in a recipe: keys, and positions in lists as decimal numbers.
+/// The location of a value in a recipe. Each step is a key, or a position in a list written as a decimal number.
 struct Path {
   std::vector<std::string> steps;
 
   [[nodiscard]] Path operator/(std::string_view key) const;
   [[nodiscard]] Path operator/(std::size_t position) const;
   [[nodiscard]] Path first(std::size_t count) const;
+  /// The parent of the empty path is the empty path.
   [[nodiscard]] Path parent() const { return first(steps.size() - 1); }
   [[nodiscard]] bool starts_with(const Path& prefix) const;
   /// The steps joined by dots, as `--set` takes them.
@@ -30,6 +31,7 @@ struct Diagnostic {
   std::string message;
   std::string hint = {};  ///< What is allowed, or the nearest valid spelling.
   Path path = {};         ///< Where in the recipe; the recipe turns it into a line and column.
+  /// Whether the message should point at the key at `path` rather than at its value.
   bool about_key = false;
   Severity severity = Severity::error;
   std::string file = {};
@@ -45,7 +47,7 @@ using Status = Result<void>;
 
 tl::unexpected<Diagnostics> failure(std::string message, std::string hint = {});
 
-/// Passes the faults of one result on as those of another.
+/// Forwards the diagnostics of a failed result, so that a function with another result type can return them.
 template <class T>
 tl::unexpected<Diagnostics> failure(const Result<T>& failed) {
   return tl::unexpected(failed.error());

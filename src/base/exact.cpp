@@ -20,6 +20,7 @@ double series(double degrees, std::size_t first_power) {
   return first_power == 1 ? x * sum : sum;
 }
 
+/// The sine of `angle` degrees plus `extra_quarters` right angles. Adding 0.0 at the end turns -0 into +0.
 double sine_after_quarters(double angle, std::int64_t extra_quarters) {
   const double quarters = std::floor(angle / 90 + 0.5);
   const double rest = angle - quarters * 90;
@@ -45,6 +46,7 @@ double atan2_degrees(double y, double x) {
   const double along = std::fabs(x);
   if (across == 0 && along == 0) return 0;
   double tangent = std::min(across, along) / std::max(across, along);
+  // Halving the angle twice brings its tangent into the range in which the series converges quickly.
   for (int halving = 0; halving < 2; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
   double angle = odd_series(tangent, -1) * (4 * 180 / pi);
   if (across > along) angle = 90 - angle;

@@ -29,6 +29,7 @@ double exact_exp2(double power);
 double exact_log2(double value);
 inline double exact_pow(double base, double power) { return base > 0 ? exact_exp2(power * exact_log2(base)) : 0; }
 
+/// Clamps to the range from 0 to 1. NaN becomes 0.
 template <class T>
 constexpr T saturate(T value) {
   const T above_zero = value > T{0} ? value : T{0};
@@ -60,7 +61,7 @@ constexpr std::int64_t floor_div(std::int64_t value, std::int64_t divisor) {
 inline std::int64_t floor_to_int(double value) { return static_cast<std::int64_t>(std::floor(value)); }
 inline std::int64_t round_to_int(double value) { return floor_to_int(value + 0.5); }
 
-/// Maps 0..1 to 0..255.
+/// Maps 0..1 to 0..255, rounding to the nearest byte.
 constexpr std::uint8_t to_byte(float share) {
   return static_cast<std::uint8_t>(static_cast<int>(saturate(share) * 510.0F + 1.0F) / 2);
 }

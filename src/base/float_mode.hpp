@@ -4,7 +4,8 @@
 
 namespace knoll {
 
-/// While it lives, the thread rounds to nearest and keeps denormals, whatever a game has set.
+/// For the lifetime of this object, the calling thread rounds to nearest and keeps denormals. A game may have set
+/// another floating-point mode, which would change the generated world.
 class ExactFloatMode {
  public:
   ExactFloatMode();

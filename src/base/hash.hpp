@@ -16,7 +16,8 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-/// All of Knoll's randomness: a seed, from which others are derived by numbers and names.
+/// An immutable random value, and the source of all of Knoll's randomness. `with` derives an independent value from a
+/// number or a name. There is no sequence to advance, so no result depends on the order of the work.
 struct Random {
   std::uint64_t bits = 0;
 
@@ -36,7 +37,7 @@ struct Random {
   [[nodiscard]] constexpr double between(double low, double high) const { return low + (high - low) * share(); }
 };
 
-/// A running fingerprint of plain data that has no padding. It finds changes; it does not resist forgery.
+/// A running hash of plain data that has no padding. It detects accidental changes, and is not cryptographic.
 class Digest {
  public:
   static_assert(std::endian::native == std::endian::little);

@@ -9,14 +9,15 @@
 
 namespace knoll {
 
-/// How long work is spread over threads and watched.
+/// Says how a long task is spread over threads, and how its progress is reported.
 struct Jobs {
-  /// 0 for one on each core.
+  /// The number of threads, or 0 for one on each core.
   int threads = 0;
-  /// Calls `worker` on `count` threads at once, and returns when all have. Empty for Knoll's own threads; a game
-  /// puts its job system here. Making fewer calls is allowed, down to one.
+  /// Calls `worker` on `count` threads at once, and returns when all the calls have returned. It may make fewer calls,
+  /// but at least one. A game plugs in its job system here; if this is empty, Knoll starts its own threads.
   std::function<void(int count, const std::function<void()>& worker)> run_workers = {};
-  /// Told, on any thread but one at a time, how much of a stage is done. Returning false cancels the work.
+  /// Receives the share of a stage that is done, from 0 to 1. Calls may come from any thread, but never overlap.
+  /// Returning false cancels the work.
   std::function<bool(std::string_view stage, double share)> progress = {};
 
   /// Runs `job` for each index below `count`, in no fixed order. It fails only if cancelled.

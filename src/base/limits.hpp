@@ -18,7 +18,8 @@ constexpr double query_cells = 16'384;    ///< Along a side of an area that a ga
 constexpr int strokes = 100'000;
 constexpr double objects = 20e6;  ///< In one bake.
 constexpr std::size_t curve_points = 64;
-/// Layers evaluated for one sample. Gullies sample the layers before them again, which multiplies.
+/// The most layer evaluations that one sample may take. A `gullies` layer samples the layers before it again, so the
+/// cost multiplies with each such layer.
 constexpr double layer_evaluations = 4000;
 constexpr double coordinate = 1e11;  ///< Metres from the origin.
 constexpr float field_value = 1e9F;  ///< Every layer's result is held within this, so that none can overflow.

@@ -31,7 +31,7 @@ class Memo {
 
  private:
   std::shared_ptr<const Value> keep(const Key& key, const std::shared_ptr<const Value>& found) const {
-    // It may be in the generation that goes.
+    // Copy the pointer first, because `found` may refer into `older`, which the next line can discard.
     std::shared_ptr<const Value> value = found;
     if (state_->recent.size() >= generation_) state_->older = std::exchange(state_->recent, {});
     return state_->recent.try_emplace(key, std::move(value)).first->second;

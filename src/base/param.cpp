@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 Param&& Param::unit(std::string_view name) && {
@@ -11,11 +13,13 @@ Param&& Param::unit(std::string_view name) && {
 }
 
 Param&& Param::limits(double low, double high) && {
+  KNOLL_ASSERT(low <= high);
   hard = {low, high};
   return std::move(*this);
 }
 
 Param&& Param::slider(double low, double high) && {
+  KNOLL_ASSERT(low <= high);
   soft = {low, high};
   return std::move(*this);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-// A parameter is declared once: a struct member whose initialiser is its default, and a row in that struct's
-// `describe` function. The reader, the range check, the reference page and the JSON Schema all work from the rows.
+// A parameter is declared once: as a struct member whose initialiser is its default, and as a Param (called a row) in
+// the list that the struct's `describe` function returns. The recipe reader, the range check, the reference page and
+// the JSON Schema all work from the rows.
 
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +21,8 @@
 
 namespace knoll {
 
-/// Empty for an optional parameter that is left out. A choice is held as its name.
+/// The value of a parameter. It is std::monostate for an optional parameter that is left out. A choice is held as its
+/// name.
 using Value = std::variant<std::monostate, bool, int, double, std::string, Seed, Color, Range, Axes, Input, Level,
                            CurvePoints, Places, Names>;
 
@@ -54,35 +56,39 @@ struct Variant {
   std::string_view summary;
 };
 
+/// Type-erased access to the items of a list parameter.
 struct ListAccess {
-  /// Identifies the struct of an item, in the schema and the reference. Lists with other keys need another name.
+  /// Names the type of the items in the schema and the reference. Lists whose items have different keys must use
+  /// different names.
   std::string_view item_type;
   std::vector<Variant> variants;  ///< Empty if all items are alike.
   std::function<std::size_t()> size;
   std::function<Params(std::size_t position)> item;
   std::function<Params(std::size_t variant)> append;
-  std::function<std::size_t(std::size_t position)> variant = {};  ///< If it has variants.
+  std::function<std::size_t(std::size_t position)> variant = {};  ///< Set only if the list has variants.
 
   /// What messages and the editor call one item.
   [[nodiscard]] std::string noun() const;
 };
 
-/// Another key of the same table, which is written or, if a `choice` is named, has that value.
+/// A condition on another key of the same table. It holds if that key is written in the recipe or, when `choice` is not
+/// empty, if that key has the value `choice`.
 struct Companion {
   std::string_view key;
   std::string_view choice;
 };
 
-/// A row that is bound to a member of one particular struct, which must outlive it.
+/// Describes one parameter, and gives access to it. A Param is bound to a member of one particular struct, which must
+/// outlive it.
 struct Param {
   std::string_view key;
   ParamType type = ParamType::number;
   std::string_view unit_name = {};
   std::string_view summary = {};
-  Range hard = {-1e9, 1e9};  ///< For a list, the number of items.
+  Range hard = {-1e9, 1e9};  ///< The allowed values. For a list, the allowed number of items.
   std::optional<Range> soft = {};
   std::vector<std::string> choices = {};
-  std::vector<Companion> companions = {};  ///< If it has any, it does nothing without one of them.
+  std::vector<Companion> companions = {};  ///< If not empty, the parameter has no effect unless one of these holds.
   bool is_required = false;
   bool is_appearance = false;
   bool is_automatic = false;
@@ -98,11 +104,11 @@ struct Param {
 
   Param&& unit(std::string_view name) &&;
   Param&& limits(double low, double high) &&;
-  /// The useful part of the limits.
+  /// Sets the range of the editor's slider: the part of the limits that is usually useful.
   Param&& slider(double low, double high) &&;
   Param&& help(std::string_view text) &&;
   Param&& required() &&;
-  /// Adds one of its `companions`.
+  /// Declares that the parameter has an effect only together with another key. See Companion.
   Param&& works_with(std::string_view other_key, std::string_view choice = {}) &&;
   /// Marks a parameter that changes how the world is drawn or named, and not its chunks.
   Param&& appearance() &&;
@@ -112,7 +118,7 @@ struct Param {
   Param&& strokes() &&;
 };
 
-/// The rows of both, in order.
+/// Concatenates two lists of rows.
 Params operator+(Params first, Params second);
 
 const Param* find_param(const Params& params, std::string_view key);
@@ -154,7 +160,8 @@ Param param(std::string_view key, Places& member);
 Param param(std::string_view key, Names& member);
 Param file_param(std::string_view key, std::string& member);
 
-/// A choice whose position among `names` is kept elsewhere. A position of -1 stands for "left out".
+/// A choice that is stored as an index into `names`, through `get` and `set`. An index of -1 means that the parameter
+/// is left out.
 Param choice_param(std::string_view key, std::vector<std::string> names, std::function<int()> get,
                    std::function<void(int)> set);
 

@@ -20,6 +20,7 @@ Scratch::Block Scratch::lend(std::size_t bytes) {
     return found;
   }
   constexpr std::size_t most_idle = 256;
+  // Reserve a slot in `idle_` for each new block now, because the destructor that returns the block must not allocate.
   if (idle_.size() >= most_idle) {
     idle_.erase(idle_.begin());
   } else if (++blocks_ > idle_.capacity()) {

@@ -9,7 +9,8 @@
 
 namespace knoll {
 
-/// Working memory for one thread. Buffers return to it, so that after the first chunk little is allocated.
+/// A pool of working memory for one thread. A Buffer returns its memory to the pool when it is destroyed, so little is
+/// allocated after the first chunk.
 class Scratch {
   struct Release {
     void operator()(void* memory) const;
@@ -20,7 +21,7 @@ class Scratch {
   };
 
  public:
-  /// Uninitialised items, aligned for any vector. It must not outlive its Scratch.
+  /// An array of uninitialised items, aligned for any SIMD vector. It must not outlive its Scratch.
   template <class T>
   class Buffer : public std::span<T> {
    public:

@@ -34,7 +34,7 @@ constexpr std::array<InstructionSet, 5> instruction_sets{{{"avx512", HWY_AVX3},
                                                           {"neon", HWY_NEON},
                                                           {"scalar", HWY_EMU128 | HWY_SCALAR}}};
 
-/// Asked once, since in Highway 1.0.3 asking also lifts the cap.
+/// The supported targets are queried only once, because in Highway 1.0.3 the query also undoes `cap_simd`.
 std::int64_t usable_targets() {
   static const std::int64_t supported = HWY_SUPPORTED_TARGETS;
   return supported & HWY_TARGETS;
@@ -60,6 +60,7 @@ std::string simd_in_use() {
 Status cap_simd(std::string_view name) {
   std::int64_t allowed = name.empty() ? -1 : 0;
   for (const InstructionSet& set : instruction_sets) {
+    // `bits | -bits` sets every bit from the lowest set bit upward, which selects this target and all the worse ones.
     if (set.name == lower_case(name)) allowed = set.targets | -set.targets;
   }
   if (allowed == 0) return failure(fmt::format("unknown instruction set '{}'", name), suggest(name, names_of(-1)));

@@ -11,7 +11,7 @@ namespace knoll {
 /// The instruction set that fields run on: "avx512", "avx2", "sse4", "neon" or "scalar".
 std::string simd_in_use();
 
-/// Those that this build and this processor both have, best first.
+/// The instruction sets that both this build and this processor support, best first.
 std::vector<std::string> simd_available();
 
 /// Uses nothing better than the named instruction set, in the whole process; an empty name lifts the cap.

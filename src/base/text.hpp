@@ -12,9 +12,10 @@ bool is_utf8(std::string_view text);
 /// Bytes that are not valid in either are returned as they are.
 std::string to_utf8(std::string_view bytes);
 
-/// The number that all of `text` is, apart from white space around it, in any locale. It may be infinite or NaN.
+/// Parses the whole of `text` as a number, whatever the locale, ignoring white space around it. The result may be
+/// infinite or NaN.
 std::optional<double> parse_float(std::string_view text);
-/// The same, for a finite number only.
+/// Like `parse_float`, but rejects infinities and NaN.
 std::optional<double> parse_number(std::string_view text);
 
 }  // namespace knoll

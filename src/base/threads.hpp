@@ -6,7 +6,7 @@
 
 namespace knoll {
 
-/// Threads that are joined when this ends. The libraries of Apple and Android lack std::jthread.
+/// A group of threads that the destructor joins. The standard libraries of Apple and Android lack std::jthread.
 class Threads {
  public:
   Threads() = default;

@@ -8,7 +8,8 @@
 
 namespace knoll {
 
-/// A map whose copies share all that they have in common, so that a changed copy costs a few small nodes.
+/// A persistent map from 64-bit keys to values: a digital search tree over the base-4 digits of the key's hash. Copies
+/// share their nodes, and `set` copies only the few nodes on the path to its key.
 template <class Value>
 class Trie {
  public:
@@ -17,21 +18,21 @@ class Trie {
   /// Null if the key has no value.
   [[nodiscard]] const Value* find(std::uint64_t key) const {
     const Node* node = root_.get();
-    for (std::uint64_t way = scramble(key); node != nullptr && node->key != key; way /= branching)
-      node = node->children[way % branching].get();
+    for (std::uint64_t digits = scramble(key); node != nullptr && node->key != key; digits /= branching)
+      node = node->children[digits % branching].get();
     return node != nullptr ? &node->value : nullptr;
   }
 
   void set(std::uint64_t key, Value value) {
     std::shared_ptr<const Node>* link = &root_;
-    for (std::uint64_t way = scramble(key);; way /= branching) {
+    for (std::uint64_t digits = scramble(key);; digits /= branching) {
       const auto node = std::make_shared<Node>(*link ? **link : Node{key, {}, {}});
       *link = node;
       if (node->key == key) {
         node->value = std::move(value);
         return;
       }
-      link = &node->children[way % branching];
+      link = &node->children[digits % branching];
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
@@ -17,6 +18,7 @@ Compass compass_for(const DVec3& up) {
 }
 
 Ball ball_around(std::span<const DVec3> points) {
+  KNOLL_ASSERT(!points.empty());
   DVec3 low = points.front();
   DVec3 high = low;
   for (const DVec3& point : points) {

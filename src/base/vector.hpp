@@ -1,6 +1,7 @@
 #pragma once
 
-// GLM's types with our own products, whose order of operations no library upgrade can change.
+// GLM's vector types with Knoll's own dot and cross products, so that no upgrade of GLM can change the order of the
+// operations and with it the generated world.
 
 #include <array>
 #include <cmath>
@@ -30,7 +31,7 @@ inline float length(const Vec3& v) { return std::sqrt(dot(v, v)); }
 inline double dot(const DVec2& a, const DVec2& b) { return a.x * b.x + a.y * b.y; }
 inline double length(const DVec2& v) { return std::sqrt(dot(v, v)); }
 
-/// The unit vector along `v`, or `fallback` if `v` has no length. A zero component is never negative.
+/// The unit vector along `v`, or `fallback` if `v` has no length. Adding zero turns any -0 component into +0.
 template <class V>
 V unit(const V& v, const V& fallback = V(0)) {
   const auto size = length(v);
@@ -44,10 +45,11 @@ struct Compass {
   DVec3 north;
 };
 
-/// With east as near to +X as it can be. `up` is a unit vector.
+/// Builds a compass around the unit vector `up`, with east as near to +X as possible.
 Compass compass_for(const DVec3& up);
 
-/// A place on a sphere, in degrees. The north pole is +Y, longitude 0 is +Z and longitude 90 is +X.
+/// The unit vector at a longitude and latitude in degrees. The north pole is +Y, longitude 0 is +Z and longitude 90 is
+/// +X.
 DVec3 direction_at(double longitude, double latitude);
 
 /// A bounding sphere.
@@ -58,7 +60,7 @@ struct Ball {
   [[nodiscard]] bool touches(const Ball& other) const { return length(centre - other.centre) <= radius + other.radius; }
 };
 
-/// There is at least one point.
+/// A ball around `points`, which must not be empty. It is centred on their bounding box, so it may not be the smallest.
 Ball ball_around(std::span<const DVec3> points);
 /// The smallest ball that holds both.
 Ball ball_around(const Ball& one, const Ball& other);

@@ -29,7 +29,8 @@ HWY_INLINE Row row_of(Floats fraction) {
   return {fraction, faded, fraction * faded};
 }
 
-/// How the two ends of a cell's edge count at a point on it: their values, and their gradients along the edge.
+/// The interpolation weights at a point on a cell's edge: for the values at its two ends, and for their gradients along
+/// the edge.
 struct Weights {
   Floats first;
   Floats second;
@@ -207,7 +208,7 @@ struct Simplex {
     return line;
   }
 
-  /// In 3D the places are on a lattice that the caller has skewed.
+  /// Evaluates one 3D sample. The caller must already have skewed the coordinates.
   static HWY_INLINE Floats point(const std::array<Place, 3>& at, const Octave& octave) {
     const Floats unskew = (at[0].fraction + at[1].fraction + at[2].fraction) * (1.0F / 6);
     // The tetrahedron's corners are reached by stepping along the axes in the order of falling fractions.
@@ -239,7 +240,8 @@ struct Simplex {
 /// capped where a point further off could be nearer, which keeps the result continuous.
 template <CellOutput Output>
 struct Cellular {
-  /// A point as seen from a sample: what is known of the squared distance, and where it is on the remaining axes.
+  /// A cell's feature point relative to a sample: the squared distance along x, and the point's coordinates on the axes
+  /// that are still to be evaluated.
   struct Feature {
     Floats squared;
     Floats y;

@@ -1,5 +1,6 @@
 #include "field/blend.hpp"
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -24,6 +25,7 @@ HWY_INLINE Floats combine(Blend mode, float smoothness, Floats below, Floats lay
       return hn::Min(below, layer);
     case Blend::max:
       return hn::Max(below, layer);
+    // A smooth minimum is the negated smooth maximum of the negated values. Carving takes min(below, -layer).
     case Blend::carve:
       return 0.0F - smooth_max(0.0F - below, layer, smoothness);
     case Blend::intersect:
@@ -62,6 +64,8 @@ HWY_EXPORT(blend_kernel);
 
 void blend(Blend mode, float smoothness, std::span<const float> layer, std::span<const float> mask,
            std::span<float> below) {
+  KNOLL_ASSERT(layer.size() == below.size());
+  KNOLL_ASSERT(mask.empty() || mask.size() == below.size());
   HWY_DYNAMIC_DISPATCH(blend_kernel)(mode, smoothness, layer, mask, below);
 }
 

@@ -5,7 +5,8 @@
 
 namespace knoll {
 
-/// The last three are for solids, whose values are positive inside.
+/// How a layer is combined with the layers before it. `unite`, `carve` and `intersect` are for solids, whose values are
+/// positive inside.
 enum class Blend : std::uint8_t {
   add,
   subtract,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 
 namespace knoll {
@@ -17,6 +18,7 @@ Step trait_step(std::size_t trait) {
     if (values.empty()) {
       std::ranges::fill(work.out, 0.0F);
     } else {
+      KNOLL_ASSERT(values.size() == work.out.size());
       std::ranges::copy(values, work.out.begin());
     }
   };
@@ -44,6 +46,7 @@ FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedS
 }
 
 bool FieldCompiler::define(const std::string& name, Step step, bool reads_traits) {
+  KNOLL_ASSERT(step != nullptr);
   if (stacks_.contains(name) || compiled_.contains(name)) return false;
   const auto layer = std::make_shared<CompiledLayer>(CompiledLayer{.step = std::move(step), .is_self_contained = true});
   compiled_[name] =
@@ -52,6 +55,7 @@ bool FieldCompiler::define(const std::string& name, Step step, bool reads_traits
 }
 
 Field FieldCompiler::stack(const Stack& layers, const Path& path, Stage stage) {
+  KNOLL_ASSERT(std::ranges::all_of(layers, [](const Layer& layer) { return layer.type != nullptr; }));
   Program program{.space = space};
   for (std::size_t position = 0; position < layers.size(); ++position) {
     const Layer& layer = layers[position];
@@ -65,6 +69,7 @@ Field FieldCompiler::stack(const Stack& layers, const Path& path, Stage stage) {
     LayerContext context(*this, extended, compiled, place, seed.with(salt_of(layer.salt, layer.name, place)), stage);
     compiled.mask = context.input(layer.mask, "mask");
     compiled.step = layer.type->compile_settings(layer.settings, context);
+    KNOLL_ASSERT(compiled.step != nullptr);
     if (layer.mute) continue;
     extended.layers.push_back(std::make_shared<CompiledLayer>(std::move(compiled)));
     if (extended.layers.back()->cost > 1 &&
@@ -135,6 +140,7 @@ std::optional<Field> FieldCompiler::named(const std::string& name, const Path& u
 }
 
 std::map<std::string, Field> FieldCompiler::finish() {
+  KNOLL_ASSERT(in_progress_.empty());
   for (const auto& entry : stacks_) named(entry.first, fields_path / entry.first);
   return compiled_;
 }

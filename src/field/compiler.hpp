@@ -8,7 +8,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
-#include "field/image/relief.hpp"
+#include "field/image/decoded_raster.hpp"
 #include "field/layer.hpp"
 #include "scene/loader.hpp"
 
@@ -19,11 +19,12 @@ struct WholeMap;
 /// When in the making of a chunk a field is sampled. Traits such as `slope` exist only once the ground does.
 enum class Stage : std::uint8_t { shape, surface };
 
-/// The salt of something in a list: its own, else its name, else its place in the recipe.
+/// The text that seeds an item of a list: its `salt` if it has one, otherwise its name, otherwise its path in the
+/// recipe.
 std::string salt_of(const std::optional<Seed>& salt, const std::string& name, const Path& path);
 
-/// Turns stacks into Fields, and names into the fields that they stand for. It reports each fault and carries on
-/// with a stand-in, so that one run finds them all.
+/// Compiles stacks of layers into Fields, and resolves the names of fields. After reporting an error it carries on with
+/// a placeholder, so that one run finds all the errors.
 class FieldCompiler {
  public:
   FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files,
@@ -33,14 +34,14 @@ class FieldCompiler {
   Source input(const Input& input, const Path& path, Stage stage);
   /// Gives a name to a field that is not a stack. Returns false, and does nothing, if the name is taken.
   bool define(const std::string& name, Step step, bool reads_traits = false);
-  /// Compiles the named fields that nothing has used yet, and returns all.
+  /// Compiles the named fields that nothing has used yet, and returns every named field.
   std::map<std::string, Field> finish();
 
   const Space space;
   const Random seed;
   const Loader loader;  ///< It asks the host for each raster once.
   Diagnostics& diagnostics;
-  imagery::Reliefs reliefs;
+  imagery::DecodedRasters decoded_rasters;
   WholeMap* whole_map = nullptr;  ///< Null unless the world is a bounded plane.
   std::set<std::string> used;     ///< The names that have been asked for.
 
@@ -66,25 +67,26 @@ class LayerContext {
 
   /// The value of the parameter `key`, to be read through Batch::values_of.
   Source input(const Input& input, std::string_view key);
-  /// The layers before this one, which it will sample at `resamplings` other places for each sample.
+  /// Returns the layers before this one as a field. `resamplings` is how many extra positions this layer will evaluate
+  /// that field at for each sample, and counts toward limits::layer_evaluations.
   Field below(double resamplings = 0);
-  /// The layers before this one, to be picked from.
+  /// The compiled layers before this one, for a layer that uses only some of them.
   [[nodiscard]] const Program& program() const { return program_; }
   /// Declares that the layer samples `source` somewhere else than at the batch's positions.
   void resamples(const Source& source);
   /// See CompiledLayer::is_self_contained.
   void declare_self_contained() { layer_.is_self_contained = true; }
   /// See CompiledLayer::cover.
-  void limit_to(Cover cover) { layer_.cover = std::move(cover); }
+  void set_cover(Cover cover) { layer_.cover = std::move(cover); }
   void report(std::string_view key, std::string message, std::string hint = {});
   void warn(std::string_view key, std::string message, std::string hint);
 
-  /// Whether its values are metres that are added to the ground.
+  /// Whether the layer's values are metres of ground height, rather than a mask or a multiplier.
   [[nodiscard]] bool adds_height() const { return stage_ == Stage::shape && layer_.blend != Blend::multiply; }
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] Diagnostics& diagnostics() const { return compiler_.diagnostics; }
   [[nodiscard]] const Loader& loader() const { return compiler_.loader; }
-  [[nodiscard]] imagery::Reliefs& reliefs() const { return compiler_.reliefs; }
+  [[nodiscard]] imagery::DecodedRasters& decoded_rasters() const { return compiler_.decoded_rasters; }
   [[nodiscard]] WholeMap* whole_map() const { return compiler_.whole_map; }
 
   const Space& space;

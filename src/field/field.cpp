@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
@@ -16,6 +17,7 @@ namespace {
 /// Long lists of points are sampled in pieces whose intermediate results stay in the cache.
 constexpr std::size_t points_at_once = 8192;
 
+/// Sums the cost of a program and its inputs. Each program counts once, since a Batch caches its values.
 double cost_of_unseen(const Program& program, std::set<const Program*>& seen) {
   if (!seen.insert(&program).second) return 0;
   double cost = 0;
@@ -35,6 +37,7 @@ OwnedPositions survey_places(const Space& space, Scratch& scratch) {
   for (std::size_t i = 0; i < count; ++i) {
     const double share = (static_cast<double>(i) + 0.5) / count;
     if (space.size && space.dimensions == 2) {
+      // Multiples of the golden ratio, and below of the golden angle, spread the places evenly.
       const double golden = 0.6180339887498949 * static_cast<double>(i);
       places.storage[0][i] = share * space.size->x;
       places.storage[1][i] = (golden - std::floor(golden)) * space.size->y;
@@ -54,6 +57,7 @@ OwnedPositions survey_places(const Space& space, Scratch& scratch) {
 }
 
 void Field::sample(const Positions& positions, std::span<float> out, Scratch& scratch) const {
+  KNOLL_ASSERT(out.size() == positions.size());
   const ExactFloatMode mode;
   const std::size_t at_once = positions.is_grid || positions.row_length > 0 ? out.size() : points_at_once;
   for (std::size_t first = 0; first < out.size(); first += at_once) {
@@ -68,6 +72,8 @@ void Field::sample(const Positions& positions, std::span<float> out, Scratch& sc
 }
 
 void Field::sample(Batch& batch, std::span<float> out) const {
+  KNOLL_ASSERT(program_ != nullptr);
+  KNOLL_ASSERT(out.size() == batch.size());
   bool started = false;
   for (const auto& layer : program_->layers) {
     const bool unmasked = layer->mask.is_constant() && layer->mask.constant >= 1;
@@ -87,7 +93,8 @@ void Field::sample(Batch& batch, std::span<float> out) const {
       // Solids start in empty space.
       std::ranges::fill(out, layer->blend == Blend::unite ? -limits::field_value : 0.0F);
     }
-    // Only now, so that a stack starts from the same value in every batch.
+    // A layer that covers none of the batch is skipped only after `out` is initialised, so that the stack starts from
+    // the same value in every batch.
     if (layer->cover && std::ranges::all_of(cover, [](float share) { return share == 0; })) continue;
     const Buffer<> own = batch.scratch.take(out.size());
     layer->step({batch, out, mask, own});
@@ -135,6 +142,7 @@ const Positions& Batch::points() {
 }
 
 Batch Batch::moved_to(const Positions& where) const {
+  KNOLL_ASSERT(where.size() == size());
   Batch moved(where, scratch);
   moved.traits = traits;
   return moved;

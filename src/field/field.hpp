@@ -34,12 +34,12 @@ class Field {
   Field() = default;
   explicit Field(std::shared_ptr<const Program> program) : program_(std::move(program)) {}
 
-  /// `out` has a place for each position. A grid gives the same bits as its samples would as points.
+  /// Writes one value to `out` for each position. A grid gives bit for bit the same values as a list of its points.
   void sample(const Positions& positions, std::span<float> out, Scratch& scratch) const;
   void sample(Batch& batch, std::span<float> out) const;
 
-  /// The least and greatest value at a fixed set of places all over the world, so the same for every chunk.
-  /// A few places lie outside it.
+  /// Estimates the field's range from its values at `survey_places`. Those places are fixed, so every chunk gets the
+  /// same answer, but the field may exceed the range elsewhere.
   [[nodiscard]] Range measure_range() const;
 
   [[nodiscard]] const Program* program() const { return program_.get(); }
@@ -48,11 +48,12 @@ class Field {
   std::shared_ptr<const Program> program_;
 };
 
-/// The places that Field::measure_range looks at. They are evenly spread over a sphere. Elsewhere their distances from
-/// the origin run from 16 m to 10,000 km, so that they meet both what was placed near it and the broadest noise.
+/// The places at which Field::measure_range samples. They are spread evenly over a sphere or a bounded plane. In other
+/// spaces their distances from the origin run from 16 m to 10,000 km, so that they cover both the features placed near
+/// the origin and the broadest noise.
 OwnedPositions survey_places(const Space& space, Scratch& scratch);
 
-/// What an Input compiles to.
+/// A compiled Input: a field, or else a constant.
 struct Source {
   float constant = 0;
   Field field = {};
@@ -60,7 +61,7 @@ struct Source {
   [[nodiscard]] bool is_constant() const { return field.program() == nullptr; }
 };
 
-/// Positions under evaluation, with whatever has been worked out for them so far.
+/// A set of positions that fields are evaluated at, with a cache of the values computed for them so far.
 class Batch {
  public:
   Batch(const Positions& where, Scratch& memory) : positions(where), scratch(memory) {}
@@ -79,9 +80,9 @@ class Batch {
 
   const Positions positions;
   Scratch& scratch;
-  /// For fields that read them. Empty while the ground is still being shaped.
+  /// The traits that fields can read. They are empty while the ground is still being shaped.
   PerTrait<std::span<const float>> traits{};
-  /// Traits that layers add to while they shape the ground. Empty if nobody is asking.
+  /// Where layers write traits while they shape the ground. A span is empty if the caller does not want that trait.
   PerTrait<std::span<float>> trait_outputs{};
 
  private:

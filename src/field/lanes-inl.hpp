@@ -93,6 +93,7 @@ struct Phasor {
 /// Cosine and sine of an angle in turns below 2^22, within 0.0005.
 HWY_INLINE Phasor phasor(Floats turns) {
   constexpr float whole = 0x1.8p23F;
+  // Adding and subtracting `whole` rounds to the nearest integer, so `x` lies between -0.5 and 0.5.
   const Floats x = turns - ((turns + whole) - whole);
   const Floats xx = x * x;
   // Both polynomials have the right value and no kink at half a turn, where they meet their other ends.

@@ -40,6 +40,8 @@ HWY_INLINE bool is_near(const Coordinates& at, double reach) {
   return hn::AllTrue(double_tag, hn::Max(hn::Abs(at.lower), hn::Abs(at.upper)) < hn::Set(double_tag, reach));
 }
 
+/// Converts metres to cells and adds the lattice's addend, which puts the cell and the fraction at fixed bits of the
+/// mantissa. With `Wrap`, the nearest multiple of the period is subtracted first.
 template <bool Wrap>
 HWY_INLINE Doubles fixed_point(Doubles at, const Lattice& lattice, std::size_t axis) {
   Doubles cells = at * hn::Set(double_tag, lattice.frequency[axis]);
@@ -50,7 +52,8 @@ HWY_INLINE Doubles fixed_point(Doubles at, const Lattice& lattice, std::size_t a
   return cells + hn::Set(double_tag, lattice.addend[axis]);
 }
 
-/// Wrapping changes no bit of a point within half a period of the origin.
+/// Finds the cell and the fraction along one axis. `Wrap` may be false for points within half a period of the origin,
+/// where wrapping changes no bit.
 template <bool Wrap = true>
 HWY_INLINE Place place_on(const Lattice& lattice, std::size_t axis, const Coordinates& at) {
   const Doubles lower = fixed_point<Wrap>(at.lower, lattice, axis);
@@ -64,6 +67,7 @@ HWY_INLINE Place place_on(const Lattice& lattice, std::size_t axis, const Coordi
   const Bits high = hn::ConcatOdd(bits_tag, upper, hn::BitCast(bits_tag, lower));
 #endif
   const Bits cell = hn::Or(hn::ShiftRight<23>(low), hn::ShiftLeft<9>(high));
+  // The 23 bits of the fraction become the mantissa of a float between 1 and 2.
   const Bits from_one = hn::OrAnd(splat_bits(0x3F800000U), low, splat_bits(0x007FFFFFU));
   return {.key = cell * splat_bits(key_steps[axis]), .fraction = hn::BitCast(float_tag, from_one) - 1.0F};
 }

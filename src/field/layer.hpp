@@ -59,7 +59,7 @@ using NamedStacks = std::map<std::string, Stack>;
 
 Param stack_param(std::string_view key, Stack& stack);
 
-/// The rows of anything in a list that draws random numbers.
+/// The `name` and `salt` parameters, which every list item that draws random numbers has.
 Params describe_identity(std::string& name, std::optional<Seed>& salt);
 
 }  // namespace knoll

@@ -4,6 +4,9 @@
 #include <numbers>
 #include <utility>
 
+#include "base/assert.hpp"
+#include "base/limits.hpp"
+
 namespace knoll {
 namespace {
 
@@ -29,6 +32,7 @@ Noise::Noise(const NoiseSettings& wanted, std::size_t dimensions, Random seed, d
       amplitude(static_cast<float>(peak)),
       is_plain_sum(wanted.fractal == Fractal::fbm && wanted.feedback == 0),
       is_skewed(wanted.basis == Basis::simplex && dimensions == 3) {
+  KNOLL_ASSERT(dimensions == 2 || dimensions == 3);
   std::array<double, 3> offset = per_axis(settings.offset, dimensions);
   std::array<double, 3> frequency = per_axis(settings.stretch, dimensions);
   if (is_skewed) {
@@ -59,6 +63,8 @@ Noise::Noise(const NoiseSettings& wanted, std::size_t dimensions, Random seed, d
 }
 
 void Noise::sample(const Positions& positions, std::span<float> out, Scratch& scratch) const {
+  KNOLL_ASSERT(out.size() == positions.size());
+  KNOLL_ASSERT(octaves.size() <= std::size_t{limits::octaves});
   if (!is_skewed) {
     sum_octaves(*this, positions, out, scratch);
     return;

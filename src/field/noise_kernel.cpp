@@ -74,7 +74,8 @@ HWY_INLINE void find_places(const Noise& noise, const Positions& points, std::si
   }
 }
 
-/// Finding all places first shortens each octave's chain of dependent instructions, so that more of them overlap.
+/// Sums the octaves at a list of points. Finding the lattice places of all octaves first shortens each octave's chain
+/// of dependent instructions, so that the processor can overlap more of them.
 template <class Kind, class Sum, std::size_t Dimensions>
 void sum_points(const Noise& noise, const Positions& points, std::span<float> out) {
   OctavePlaces<Dimensions> places;
@@ -197,6 +198,7 @@ class RowTable {
   Buffer<> products_;
 };
 
+/// Consecutive rows of a grid that lie in the same lattice cell.
 struct Run {
   std::size_t begin;
   std::size_t end;
@@ -283,7 +285,7 @@ void sum_with(const Noise& noise, const Positions& positions, std::span<float> o
 
 using Kernel = void (*)(const Noise&, const Positions&, std::span<float>, Scratch&);
 
-/// By Basis, the cellular one being followed through its CellOutputs.
+/// The kernels in the order of Basis. The cellular basis comes last, with one entry for each CellOutput.
 template <class Sum>
 constexpr std::array<Kernel, 7> kernels{sum_with<Perlin, Sum>,
                                         sum_with<Simplex, Sum>,

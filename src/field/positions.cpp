@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll {
 
 std::span<double> OwnedPositions::allocate(std::size_t axis, std::size_t count, Scratch& scratch) {
+  KNOLL_ASSERT(axis < storage.size());
   storage[axis] = scratch.take<double>(count);
   axes[axis] = storage[axis];
   return storage[axis];
@@ -15,6 +18,7 @@ OwnedPositions to_points(const Positions& positions, Scratch& scratch) {
   std::size_t repeats = 1;
   for (std::size_t axis = 0; axis < positions.dimensions; ++axis) {
     const std::span<const double> source = positions.axes[axis];
+    KNOLL_ASSERT(positions.is_grid || source.size() == positions.size());
     const std::span<double> target = points.allocate(axis, positions.size(), scratch);
     for (auto next = target.begin(); next != target.end();) {
       if (repeats == 1) {
@@ -29,6 +33,7 @@ OwnedPositions to_points(const Positions& positions, Scratch& scratch) {
 }
 
 OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch) {
+  KNOLL_ASSERT(dimensions == 2 || dimensions == 3);
   OwnedPositions positions{{.dimensions = dimensions}};
   for (std::size_t axis = 0; axis < dimensions; ++axis) {
     const int world_axis = static_cast<int>(dimensions == 2 ? 2 * axis : axis);

@@ -17,7 +17,8 @@ struct Positions {
   /// Otherwise the axes are equally long, and hold one coordinate for each point.
   bool is_grid = false;
   std::array<std::span<const double>, 3> axes = {};
-  /// If not 0, the points are whole rows of this many, each near the row before. It only makes sampling faster.
+  /// If not 0, the points form whole rows of this length, each near the row before. This is a hint that makes sampling
+  /// faster, and does not change the values.
   std::size_t row_length = 0;
 
   [[nodiscard]] std::size_t size() const {
@@ -36,16 +37,16 @@ struct OwnedPositions : Positions {
 /// A copy that lists each sample as a point.
 OwnedPositions to_points(const Positions& positions, Scratch& scratch);
 
-/// Points of the world as Positions with so many dimensions.
+/// Converts points of the world to Positions. In two dimensions Y is dropped.
 OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch);
 
-/// The reverse: each sample as a point of the world. In two dimensions its Y is 0.
+/// Converts each sample to a point of the world. In two dimensions Y is 0.
 Buffer<DVec3> points_at(const Positions& positions, Scratch& scratch);
 
 /// The same samples, `distance` further along an axis. It borrows the other axes.
 OwnedPositions shifted(const Positions& positions, std::size_t axis, double distance, Scratch& scratch);
 
-/// The numbers for the axes of Positions with so many dimensions.
+/// Reorders x, y and z to match the axes of Positions: (x, z, y) in two dimensions, and (x, y, z) in three.
 inline std::array<double, 3> per_axis(const Axes& axes, std::size_t dimensions) {
   return dimensions == 2 ? std::array{axes.x, axes.z, axes.y} : std::array{axes.x, axes.y, axes.z};
 }

@@ -14,7 +14,7 @@ namespace knoll {
 struct LayerWork {
   Batch& batch;
   std::span<const float> below;  ///< The result of the layers before. Only filters may read it.
-  std::span<const float> mask;   ///< Empty for 1 everywhere. Blending applies it; a layer needs it only for marks.
+  std::span<const float> mask;   ///< Empty means 1 everywhere. A layer applies it only to traits that it writes.
   std::span<float> out;
 };
 
@@ -29,23 +29,26 @@ struct CompiledLayer {
   Blend blend = Blend::add;
   float smoothness = 1;
   Source mask = {.constant = 1};
-  /// For a layer that lies in one place: it multiplies the mask, so that elsewhere no blend has any effect.
+  /// Set for a layer that covers only part of the world. It multiplies the mask, so that the layer has no effect
+  /// elsewhere, whatever its blend.
   Cover cover = {};
-  /// It neither reads `below` nor leaves the range of a field's values, so that it can start a stack directly.
+  /// Whether the step never reads `below` and keeps its values within limits::field_value. As the first layer of a
+  /// stack, such a step can write straight to the output without blending.
   bool is_self_contained = false;
   bool is_solid = false;           ///< Its values are distances from a smooth shape, and cheap.
   std::vector<Field> inputs = {};  ///< The fields that it samples at the batch's own positions.
-  double cost = 1;                 ///< In evaluations of a layer, those at other positions included.
+  double cost = 1;                 ///< Layer evaluations for each sample, including resampling.
 };
 
+/// The compiled layers of a Field, first to last.
 struct Program {
   Space space = {};
   std::vector<std::shared_ptr<const CompiledLayer>> layers = {};
   bool reads_traits = false;
-  std::size_t depth = 0;  ///< Of fields within fields.
+  std::size_t depth = 0;  ///< How deeply the named fields that it uses are nested.
 };
 
-/// Evaluations of a layer that one sample of the field takes.
+/// The number of layer evaluations that one sample of the field takes.
 double cost_of(const Field& field);
 
 }  // namespace knoll

@@ -1,5 +1,7 @@
 #include "field/raster.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll {
 namespace {
 
@@ -17,6 +19,7 @@ struct Box {
 };
 
 void blur_columns(const Grid<float>& from, const Box& box, Grid<float>& to) {
+  KNOLL_ASSERT(to.width == from.width && to.rows == from.rows);
   const auto rows = static_cast<std::int64_t>(from.rows);
   const auto line = [&](std::int64_t row) {
     return &from.at(0, static_cast<std::size_t>(std::clamp<std::int64_t>(row, 0, rows - 1)));
@@ -38,6 +41,7 @@ void blur_columns(const Grid<float>& from, const Box& box, Grid<float>& to) {
 }
 
 void transpose(const Grid<float>& from, Grid<float>& to) {
+  KNOLL_ASSERT(to.values.size() == from.values.size());
   to.width = from.rows;
   to.rows = from.width;
   constexpr std::size_t strip = 16;
@@ -48,9 +52,10 @@ void transpose(const Grid<float>& from, Grid<float>& to) {
   }
 }
 
-/// The sample at or before a place along one axis, and how far beyond it the place is.
-struct Between {
-  Between(double place, std::size_t count) : last(static_cast<std::int64_t>(count) - 1) {
+/// Catmull-Rom interpolation along one axis. `index` is the sample at or before the place, and `share` is the fraction
+/// of the way to the next.
+struct CubicAxis {
+  CubicAxis(double place, std::size_t count) : last(static_cast<std::int64_t>(count) - 1) {
     place = std::clamp(place, 0.0, static_cast<double>(last));
     // A sample's own position may have been rounded on its way to metres and back.
     index = static_cast<std::int64_t>(place + 1e-7);
@@ -78,9 +83,11 @@ struct Between {
 }  // namespace
 
 void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out) {
+  KNOLL_ASSERT(!map.empty());
+  KNOLL_ASSERT(out.size() == positions.size());
   for_each_place(positions, cell, [&](std::size_t i, double column, double row) {
-    const Between across(column, map.width);
-    out[i] = Between(row, map.rows).blend([&](std::size_t y) {
+    const CubicAxis across(column, map.width);
+    out[i] = CubicAxis(row, map.rows).blend([&](std::size_t y) {
       return across.blend([&](std::size_t x) { return map.at(x, y); });
     });
   });

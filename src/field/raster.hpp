@@ -10,7 +10,7 @@
 
 namespace knoll {
 
-/// A blend of the nearest four samples. Beyond its edges a map keeps their values.
+/// Bilinear interpolation. Positions beyond the map are clamped to its edges.
 template <class T>
 float bilinear(const Grid<T>& map, double column, double row) {
   column = std::clamp(column, 0.0, static_cast<double>(map.width - 1));
@@ -36,10 +36,12 @@ void for_each_place(const Positions& positions, double cell, const Visit& visit)
   }
 }
 
-/// Passes through the samples with a continuous slope (Catmull and Rom). Beyond its edges a map keeps their values.
+/// Catmull-Rom interpolation, which passes through the samples with a continuous slope. Positions beyond the map are
+/// clamped to its edges.
 void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out);
 
-/// Close to a Gaussian blur with a standard deviation of `deviation` cells, in the same time for any.
+/// Approximates a Gaussian blur by three box blurs. `deviation` is the standard deviation in cells, and has little
+/// effect on the running time.
 void blur(Grid<float>& map, double deviation);
 
 Grid<float> noise_map(const Noise& noise, std::size_t width, std::size_t rows, double cell);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
@@ -43,6 +44,7 @@ Field solids_of(const Program& program) {
 }
 
 Bearings bearings_at(const Field& solids, const Positions& points, Scratch& scratch) {
+  KNOLL_ASSERT(points.dimensions == 3 && !points.is_grid);
   const std::size_t count = points.size();
   const Space& space = solids.program()->space;
   Bearings bearings{scratch.take(count), {scratch.take(count), scratch.take(count), scratch.take(count)}};
@@ -54,7 +56,9 @@ Bearings bearings_at(const Field& solids, const Positions& points, Scratch& scra
           static_cast<float>(0 - dot(DVec3(points.axes[0][i], points.axes[1][i], points.axes[2][i]), DVec3(space.up)));
     return bearings;
   }
-  // Long enough for a float to hold the difference well.
+  // The directions come from forward differences. The step is long enough that the difference of two floats stays
+  // accurate.
+  KNOLL_ASSERT(space.box.has_value());
   const double step = length(*space.box) / 4096;
   solids.sample(points, bearings.depths, scratch);
   for (std::size_t axis = 0; axis < 3; ++axis)

@@ -21,7 +21,8 @@ struct Solid {
   /// The axes after turning about X, then Y, then Z.
   static std::array<DVec3, 3> turned(const Axes& degrees);
 
-  /// Metres inside it: exact, but for an ellipsoid away from its surface. A plane's points have Y = 0.
+  /// Writes the signed distance to the surface in metres, positive inside. It is exact, except for an ellipsoid away
+  /// from its surface. Two-dimensional positions are taken to have Y = 0.
   void sample(const Positions& points, std::span<float> out, Scratch& scratch) const;
   /// Half the size of a box around it, along X, Y and Z.
   [[nodiscard]] DVec3 reach() const;
@@ -30,13 +31,14 @@ struct Solid {
 /// The solids of a stack alone: the smooth shape that its other layers roughen. It has no layers if there are none.
 Field solids_of(const Program& program);
 
-/// How points lie against such a shape.
+/// For each point, its depth inside the shape that `solids_of` gives, and the direction out of that shape.
 struct Bearings {
   Buffer<> depths;
   std::array<Buffer<>, 3> ups;  ///< Unit vectors that lead away from it.
 };
 
-/// Without solids, `up` holds everywhere, and depths are from the plane through the origin.
+/// If `solids` has no layers, every direction is the space's `up`, and depths are measured below the plane through the
+/// origin.
 Bearings bearings_at(const Field& solids, const Positions& points, Scratch& scratch);
 
 inline DVec3 vector_of(const Axes& axes) { return {axes.x, axes.y, axes.z}; }

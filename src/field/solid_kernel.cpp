@@ -48,7 +48,7 @@ void solid_kernel(const Solid& solid, const Positions& points, std::span<float> 
              hn::Sqrt(dot(outside, outside));
     });
   } else {
-    // An ellipsoid's equation, over the length of that equation's gradient.
+    // The distance is approximated by the ellipsoid's implicit function divided by the length of its gradient.
     const double thinnest = std::min({solid.half.x, solid.half.y, solid.half.z});
     const Vectors<3> bend = splat_each(thinnest / solid.half);
     sample_in(solid, {x / solid.half.x, y / solid.half.y, z / solid.half.z}, points, out,

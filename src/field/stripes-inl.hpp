@@ -91,8 +91,9 @@ struct Tangents<3> {
   [[nodiscard]] HWY_INLINE Vectors<3> north() const { return unit(level(pole)); }
 };
 
-/// Each corner of a point's cell sends out a wave with a random phase, which advances by `wave` turns a cell. Their
-/// blend is a stripe pattern that forks and ends where the waves cancel, and there the phasor is short.
+/// Phasor noise. Each corner of a point's cell emits a wave with a random phase, which advances by `wave` turns for
+/// each cell. The blend of the waves is a stripe pattern. Stripes fork and end where the waves cancel, and there the
+/// returned phasor is short.
 template <std::size_t Dimensions>
 HWY_INLINE Phasor stripes(const std::array<Coordinates, Dimensions>& points, const Vectors<Dimensions>& wave,
                           const Lattice& lattice) {

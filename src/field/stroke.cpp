@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
 
@@ -103,6 +104,7 @@ Stroke::Stroke(const StrokeSettings& settings, const Space& space, const Path& p
 }
 
 void apply_strokes(std::span<const Stroke> strokes, Batch& batch, std::span<float> values) {
+  KNOLL_ASSERT(values.size() == batch.size());
   if (values.empty()) return;
   const std::size_t dimensions = batch.positions.dimensions;
   std::array<Range, 3> bounds;

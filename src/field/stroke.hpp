@@ -42,7 +42,7 @@ class Stroke {
   float strength_;
 };
 
-/// First to last. Only those that come near the batch cost anything.
+/// Applies the strokes to `values`, first to last. Segments that do not come near the batch are skipped.
 void apply_strokes(std::span<const Stroke> strokes, Batch& batch, std::span<float> values);
 
 }  // namespace knoll

@@ -27,7 +27,7 @@ Params describe(WarpSettings& warp) {
 Warp::Warp(const WarpSettings& settings, double usual_scale, std::size_t dimensions, Random seed) {
   const NoiseSettings noise{.scale = settings.scale.value_or(usual_scale), .octaves = settings.octaves};
   for (std::size_t axis = 0; axis < dimensions && settings.distance > 0; ++axis) {
-    pushes_.emplace_back(noise, dimensions, seed.with("warp").with(axis), settings.distance);
+    displacements_.emplace_back(noise, dimensions, seed.with("warp").with(axis), settings.distance);
   }
 }
 
@@ -35,8 +35,8 @@ OwnedPositions Warp::apply(const Positions& positions, Scratch& scratch) const {
   if (!moves()) return {positions};
   OwnedPositions points = to_points(positions, scratch);
   const Buffer<> push = scratch.take(points.size());
-  for (std::size_t axis = 0; axis < pushes_.size(); ++axis) {
-    pushes_[axis].sample(positions, push, scratch);
+  for (std::size_t axis = 0; axis < displacements_.size(); ++axis) {
+    displacements_[axis].sample(positions, push, scratch);
     const std::span<double> coordinates = points.storage[axis];
     for (std::size_t i = 0; i < push.size(); ++i) coordinates[i] += push[i];
   }

@@ -21,12 +21,13 @@ class Warp {
  public:
   Warp(const WarpSettings& settings, double usual_scale, std::size_t dimensions, Random seed);
 
-  [[nodiscard]] bool moves() const { return !pushes_.empty(); }
-  /// Without a distance the result only borrows `positions`, and a grid stays a grid.
+  [[nodiscard]] bool moves() const { return !displacements_.empty(); }
+  /// Returns the displaced positions. If the warp's distance is 0, the result is a view of `positions`, so a grid stays
+  /// a grid.
   [[nodiscard]] OwnedPositions apply(const Positions& positions, Scratch& scratch) const;
 
  private:
-  std::vector<Noise> pushes_;
+  std::vector<Noise> displacements_;
 };
 
 }  // namespace knoll

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "field/compiler.hpp"
 
 namespace knoll {
@@ -22,7 +23,8 @@ bool WholeMap::reserve(double more_bytes_a_sample) {
   return status.has_value();
 }
 
-Grid<float> WholeMap::sample(const Field& field, std::size_t stride, const Marks& on_marks) {
+Grid<float> WholeMap::sample(const Field& field, std::size_t stride, const TraitsCallback& on_traits) {
+  KNOLL_ASSERT(stride > 0);
   if (!status) return {};
   const auto axis = [&](std::size_t side) {
     std::vector<double> places(thinned_side(side, stride));
@@ -38,13 +40,13 @@ Grid<float> WholeMap::sample(const Field& field, std::size_t stride, const Marks
     const std::size_t row = index * band;
     Batch batch({.is_grid = true, .axes = {across, std::span(down).subspan(row, std::min(band, map.rows - row))}},
                 scratch);
-    PerTrait<Buffer<>> marks;
-    for (const Trait mark : on_marks ? std::span<const Trait>(shaping_traits) : std::span<const Trait>()) {
-      batch.trait_outputs.of(mark) = marks.of(mark) = scratch.take(batch.size());
-      std::ranges::fill(batch.trait_outputs.of(mark), 0.0F);
+    PerTrait<Buffer<>> traits;
+    for (const Trait trait : on_traits ? std::span<const Trait>(shaping_traits) : std::span<const Trait>()) {
+      batch.trait_outputs.of(trait) = traits.of(trait) = scratch.take(batch.size());
+      std::ranges::fill(batch.trait_outputs.of(trait), 0.0F);
     }
     field.sample(batch, std::span(map.values).subspan(row * map.width, batch.size()));
-    if (on_marks) on_marks(row * map.width, batch);
+    if (on_traits) on_traits(row * map.width, batch);
   });
   return status ? std::move(map) : Grid<float>();
 }
@@ -58,6 +60,7 @@ WholeMap* whole_map_for(LayerContext& context, std::string_view layer) {
 }
 
 Grid<float> map_below(LayerContext& context, double kept_bytes_a_sample) {
+  KNOLL_ASSERT(context.whole_map() != nullptr);
   const Field below = context.below();
   WholeMap& map = *context.whole_map();
   return !has_errors(context.diagnostics()) && map.reserve(kept_bytes_a_sample) ? map.sample(below) : Grid<float>();

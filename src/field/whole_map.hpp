@@ -10,7 +10,8 @@ namespace knoll {
 
 class LayerContext;
 
-/// The samples of a bounded plane, for the steps that need all of them at once. It lasts while a world compiles.
+/// Describes the sample grid of a bounded plane, for the steps that need the whole map at once, and tracks the memory
+/// that they use. It exists only while a world compiles.
 struct WholeMap {
   std::size_t width = 0;
   std::size_t rows = 0;
@@ -18,17 +19,19 @@ struct WholeMap {
   std::optional<double> sea_level = {};
   Jobs jobs = {};
   std::optional<double> max_memory = {};
-  double bytes_a_sample = 0;  ///< Spoken for so far.
+  double bytes_a_sample = 0;  ///< The memory reserved so far, in bytes for each sample.
   /// Fails once the work is cancelled or would take too much memory. Nothing is sampled after that.
   Status status = {};
 
-  /// Speaks for more memory. Returns whether the work may go on.
+  /// Counts more memory against `max_memory`, without allocating it. Returns whether the work may go on.
   bool reserve(double more_bytes_a_sample);
 
-  /// Told of each band of rows: its first sample's index, and its batch, in which the layers have left their marks.
-  using Marks = std::function<void(std::size_t first, const Batch& batch)>;
-  /// A field at every `stride`th sample, and always the last. Empty if the work has stopped.
-  Grid<float> sample(const Field& field, std::size_t stride = 1, const Marks& on_marks = {});
+  /// Called for each band of rows, possibly from several threads at once, with the index of the band's first sample and
+  /// its batch. The batch's `trait_outputs` hold the traits that the layers wrote.
+  using TraitsCallback = std::function<void(std::size_t first, const Batch& batch)>;
+  /// Samples a field at every `stride`th column and row, and always at the last. The result is empty if `status` has
+  /// failed.
+  Grid<float> sample(const Field& field, std::size_t stride = 1, const TraitsCallback& on_traits = {});
 };
 
 /// Samples along a side when only every `stride`th is kept, and always the last.
@@ -37,7 +40,8 @@ constexpr std::size_t thinned_side(std::size_t side, std::size_t stride) { retur
 /// The map for a layer that needs one. In a world that has none this is reported, and the result is null.
 WholeMap* whole_map_for(LayerContext& context, std::string_view layer);
 
-/// The layers before this one at every sample, after speaking for memory. Empty if the recipe will be refused anyway.
+/// Reserves memory, and samples the layers before this one over the whole map. The result is empty if the recipe
+/// already has errors, the memory limit is exceeded or the work is cancelled.
 Grid<float> map_below(LayerContext& context, double kept_bytes_a_sample);
 
 }  // namespace knoll

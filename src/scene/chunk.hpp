@@ -14,7 +14,7 @@ namespace knoll {
 
 /// Cells along a side of a chunk of ground.
 constexpr std::int64_t chunk_cells = 64;
-/// And along a side of a chunk of voxels.
+/// Cells along a side of a chunk of voxels.
 constexpr std::int64_t cube_cells = 32;
 
 /// Names a chunk. Level 0 is the finest, and each level above has cells twice as wide.
@@ -35,15 +35,15 @@ constexpr std::array<Side, 6> cube_sides{Side::north, Side::east, Side::south, S
 /// Bit n is set if the neighbour on Side n is one level coarser.
 using CoarseSides = unsigned;
 
-/// The triangles along one side of a chunk.
+/// The triangles along one side of a chunk, in two versions, so that the mesh meets any neighbour without cracks.
 struct Seam {
-  std::vector<std::uint32_t> level;   ///< To meet a neighbour of the same level, or a finer one.
-  std::vector<std::uint32_t> coarse;  ///< To meet a coarser one. They may be more or fewer.
+  std::vector<std::uint32_t> level;   ///< Indices for a neighbour of the same level, or a finer one.
+  std::vector<std::uint32_t> coarse;  ///< Indices for a coarser neighbour. Their number may differ from `level`'s.
 };
 
 using Seams = std::array<Seam, cube_sides.size()>;
 
-/// A byte for each cell of a tile map that lies in a chunk. The first is in `column` and `row` of the whole map.
+/// One byte for each cell in a chunk's part of a tile map. `column` and `row` locate the first cell in the whole map.
 struct NamedGrid {
   std::string name;
   std::int64_t column = 0;
@@ -61,7 +61,8 @@ struct Chunk {
   Seams seams;
   Paint paint;
   Grid<float> heights;  ///< The altitude of each vertex of a grid. Empty for voxels.
-  /// Those that stand on it, rule by rule. A coarse chunk leaves out the rules whose objects are too small for it.
+  /// The objects that stand on this chunk, grouped by rule. A coarse chunk leaves out the rules whose objects are too
+  /// small for its level.
   std::vector<Object> objects = {};
   /// Empty unless some of the ground is under the sea. Its indices leave out the seams too.
   Mesh sea = {};
@@ -76,11 +77,11 @@ struct Chunk {
   [[nodiscard]] std::vector<DVec3> points() const;
   /// All the ground's triangles, for the given neighbours.
   [[nodiscard]] std::vector<std::uint32_t> triangles(CoarseSides coarse = 0) const;
-  /// The memory that it holds.
+  /// The memory that the chunk holds, in bytes.
   [[nodiscard]] std::size_t bytes() const;
 };
 
-/// A mesh's triangles with those of the seams that meet the given neighbours.
+/// Returns a mesh's indices followed, for each side, by the version of the seam that fits the neighbour there.
 std::vector<std::uint32_t> stitched(const Mesh& mesh, const Seams& seams, CoarseSides coarse);
 
 }  // namespace knoll

@@ -11,7 +11,8 @@ double decode(double encoded) {
   return encoded <= 0.04045 ? encoded / 12.92 : exact_pow((encoded + 0.055) / 1.055, 2.4);
 }
 
-/// Decoded values of 0, 0.5, 1, ... 255: the even ones are the bytes, the odd ones the borders between them.
+/// The linear values of the sRGB codes 0, 0.5, 1, ... 255. Even entries decode the bytes, and odd entries are the
+/// thresholds between neighbouring bytes.
 const std::array<float, 511>& half_steps() {
   static const std::array<float, 511> table = [] {
     std::array<float, 511> values{};
@@ -31,6 +32,7 @@ float to_linear(std::uint8_t encoded) { return half_steps()[std::size_t{2} * enc
 std::uint8_t to_srgb(float linear) {
   const std::array<float, 511>& table = half_steps();
   std::size_t byte = 0;
+  // A binary search of the thresholds finds the nearest byte without calling `pow`.
   for (std::size_t bit = 128; bit > 0; bit /= 2) byte += linear >= table[2 * (byte + bit) - 1] ? bit : 0;
   return static_cast<std::uint8_t>(byte);
 }

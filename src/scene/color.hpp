@@ -7,7 +7,7 @@
 
 namespace knoll {
 
-/// Between sRGB and linear light.
+/// Conversions between sRGB and linear light.
 Vec3 to_linear(const Color& color);
 float to_linear(std::uint8_t encoded);
 std::uint8_t to_srgb(float linear);

@@ -12,15 +12,16 @@ namespace knoll {
 
 using SharedRaster = std::shared_ptr<const Raster>;
 
-/// How the runtime, which opens no file itself, gets what a recipe refers to. Paths are as the recipe has them.
+/// Callbacks that load the files that a recipe refers to, since the runtime opens no file itself. Paths are passed as
+/// they are written in the recipe.
 struct Loader {
   std::function<Result<Image>(const std::string& path)> image = {};
   std::function<Result<Model>(const std::string& path)> model = {};
   std::function<Result<SharedRaster>(const std::string& path, const RasterHints& hints)> raster = {};
 };
 
-/// The same loader, except that it and its copies ask for each raster only once. It is for one thread, and holds the
-/// rasters for as long as it lives.
+/// Wraps a loader in a cache, so that the result and its copies load each raster only once. The cache is not
+/// thread-safe, and keeps its rasters until the last copy is destroyed.
 Loader remembering(Loader loader);
 
 }  // namespace knoll

@@ -22,9 +22,9 @@ struct Material {
   std::shared_ptr<const TextureSet> textures;
   Vec3 tint{1};             ///< Multiplies the texture's colour, in linear light.
   double near_scale = 1;    ///< Metres across the texture from close by.
-  double far_scale = 1;     ///< And from afar.
+  double far_scale = 1;     ///< Metres across the texture from far away.
   float relief = 1;         ///< Strength of the normal map.
-  bool is_layered = false;  ///< Its texture is a side view, which level ground shows in part only.
+  bool is_layered = false;  ///< The texture shows rock strata from the side, so level ground shows only part of it.
 };
 
 /// Which materials cover each sample.

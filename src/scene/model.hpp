@@ -17,7 +17,7 @@ struct Mesh {
   std::vector<std::uint32_t> indices;
 };
 
-/// A mesh with one finish. Its colour is `color` times the vertex's times the texture's, in linear light.
+/// A mesh with one material. Its colour is the product of `color`, the vertex colour and the texture, in linear light.
 struct ModelPart {
   Mesh mesh = {};
   std::vector<Vec3> colors = {};  ///< Empty for white.
@@ -26,19 +26,20 @@ struct ModelPart {
   std::shared_ptr<const Image> texture = {};  ///< sRGB with alpha.
   float cutoff = 0;                           ///< The texture has holes where its alpha is below this.
   bool is_double_sided = false;
-  float glow = 0;  ///< The light that it gives off, in units of its colour as the sun would light it.
+  float glow = 0;  ///< Emitted light. At 1 it emits as much as it would reflect in sunlight.
 };
 
 /// Something to place, in metres, standing on its origin with Y up as in glTF.
 struct Model {
   std::string name = {};
   std::vector<ModelPart> parts = {};
-  std::vector<ModelPart> distant = {};  ///< A cheaper likeness; empty if there is none.
+  std::vector<ModelPart> distant = {};  ///< A cheaper version to draw from afar; empty if there is none.
 
   /// The distance from the origin to the furthest vertex.
   [[nodiscard]] float reach() const;
 };
 
+/// One placed instance of a model.
 struct Object {
   /// Depends only on the seed, the rule's salt and the place, so it is the same in every chunk and every run.
   std::uint64_t id = 0;

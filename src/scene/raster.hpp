@@ -36,7 +36,7 @@ struct Raster {
 /// In the order of Raster::samples.
 enum class SampleType : std::uint8_t { uint8, uint16, int16, float32 };
 
-/// What a file with no header cannot say. Other files ignore it.
+/// The layout of a raw file, which has no header to describe it. Other formats ignore the hints.
 struct RasterHints {
   std::uint32_t width = 0;  ///< 0 to work it out from the length of the file, like `rows`.
   std::uint32_t rows = 0;

@@ -29,10 +29,12 @@ constexpr std::array<TraitInfo, 8> trait_infos{{
     {"depth", "Metres under a volume's surface as it was before any digging; 0 in other worlds"},
 }};
 
-/// The traits that are left on the ground by whatever shapes it.
+/// The traits that layers, water and earthworks write while they shape the ground (see Batch::trait_outputs). The other
+/// traits are derived from the finished shape.
 constexpr std::array<Trait, 5> shaping_traits{Trait::ridges, Trait::gullies, Trait::pads, Trait::lanes,
                                               Trait::water_depth};
 
+/// An array with one element for each Trait.
 template <class T>
 struct PerTrait : std::array<T, trait_infos.size()> {
   T& of(Trait trait) { return (*this)[static_cast<std::size_t>(trait)]; }

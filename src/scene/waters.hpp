@@ -13,6 +13,7 @@ struct RiverPoint {
   double width = 0;
 };
 
+/// What a river flows into. `edge` is the edge of the map.
 enum class Mouth : std::uint8_t { sea, lake, river, edge };
 
 struct River {

@@ -11,14 +11,14 @@ namespace knoll::imagery {
 /// Whether any pixel is not grey.
 bool has_color(const Raster& raster);
 
-/// Whether its name leaves open that the file has no header.
+/// Whether the file may be raw, with no header: its extension is not that of a known format.
 bool may_be_raw(std::string_view file);
 
-/// Whether it is an SRTM tile that has lost the name, such as N46E007, which says where it lies.
+/// Whether the file is an SRTM tile whose name no longer gives its location, as N46E007.hgt does.
 bool is_renamed_tile(std::string_view file);
 
-/// Whether it has 16-bit numbers that jump about, or floats of absurd sizes, and would not with their bytes the other
-/// way round.
+/// Whether the raster seems to be read in the wrong byte order: its 16-bit samples jump about, or its floats have
+/// absurd magnitudes, and swapping the bytes would cure that.
 bool has_swapped_bytes(const Raster& raster);
 
 /// Whether files often mark their voids with this number.

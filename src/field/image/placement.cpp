@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/axes_param.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
@@ -16,6 +17,7 @@ double ease_gently(double share) {
   return t * t * t * (10 + t * (6 * t - 15));
 }
 
+/// The image's width and depth in metres.
 DVec2 size_of(const PlacementSettings& settings, const Raster& raster, const Space& space) {
   const double shared = settings.repeat == Repeat::tile ? 0 : 1;
   const DVec2 cells(std::max(static_cast<double>(raster.width()) - shared, 1.0),
@@ -26,7 +28,7 @@ DVec2 size_of(const PlacementSettings& settings, const Raster& raster, const Spa
   if (given.x > least && given.y > least) return given;
   if (given.x > least) return natural * (given.x / natural.x);
   if (given.y > least) return natural * (given.y / natural.y);
-  return space.size && (settings.is_left_out() || !raster.cell) ? *space.size : natural;
+  return space.size && (settings.is_default() || !raster.cell) ? *space.size : natural;
 }
 
 }  // namespace
@@ -69,7 +71,7 @@ Placement::Placement(const PlacementSettings& settings, const Raster& raster, La
       turn_(cos_degrees(settings.turn), sin_degrees(-settings.turn)) {
   if (radius_ == 0) {
     if (settings.repeat == Repeat::tile || settings.repeat == Repeat::mirror) shape_ = Shape::pattern;
-    if (context.space.size && settings.is_left_out()) shape_ = Shape::bounds;
+    if (context.space.size && settings.is_default()) shape_ = Shape::bounds;
     return;
   }
   if (settings.repeat != Repeat::none) {
@@ -93,7 +95,7 @@ Edges Placement::edges() const {
   return shape_ == Shape::globe ? Edges::globe : Edges::extend;
 }
 
-OwnedPositions Placement::unturned(Batch& batch) const {
+OwnedPositions Placement::to_image_space(Batch& batch) const {
   const std::size_t dimensions = batch.positions.dimensions;
   const bool is_grid = batch.positions.is_grid && dimensions == 2 && turn_.y == 0;
   const Positions& world = is_grid ? batch.positions : batch.points();
@@ -125,7 +127,7 @@ OwnedPositions Placement::unturned(Batch& batch) const {
 }
 
 OwnedPositions Placement::local(Batch& batch) const {
-  OwnedPositions own = unturned(batch);
+  OwnedPositions own = to_image_space(batch);
   for (int axis = 0; axis < 2 && settings_.repeat != Repeat::none; ++axis) {
     const double size = size_[axis];
     const bool mirrors = settings_.repeat == Repeat::mirror;
@@ -153,6 +155,7 @@ void Placement::cover(Batch& batch, std::span<float> out) const {
 }
 
 void Placement::sample(const Spline& spline, Interpolation how, Batch& batch, std::span<float> out) const {
+  KNOLL_ASSERT(out.size() == batch.size());
   if (shape_ == Shape::globe) {
     sample_globe(spline, how, batch, out);
     return;
@@ -169,6 +172,7 @@ void Placement::sample(const Spline& spline, Interpolation how, Batch& batch, st
 }
 
 void Placement::sample_globe(const Spline& spline, Interpolation how, Batch& batch, std::span<float> out) const {
+  KNOLL_ASSERT(batch.positions.dimensions == 3);
   const bool on_edges =
       has_samples_on_edges(static_cast<std::size_t>(samples_.x), static_cast<std::size_t>(samples_.y));
   const DVec2 cells = samples_ - (on_edges ? 1.0 : 0.0);
@@ -182,7 +186,8 @@ void Placement::sample_globe(const Spline& spline, Interpolation how, Batch& bat
     out[i] = spline.at(column, from_north - inset, how);
     const double from_pole = std::min(from_north, cells.y - from_north);
     if (from_pole >= inset || how == Interpolation::nearest) continue;
-    // No sample lies on the pole, so each meridian would reach it at its own height. They are bent to meet.
+    // No sample lies on the pole, so each meridian would reach it at a different height. Near the pole, each is shifted
+    // toward their mean so that they meet.
     const double pole = (from_north < cells.y / 2 ? 0 : cells.y) - inset;
     float sum = 0;
     constexpr int meridians = 8;

@@ -18,8 +18,8 @@ struct PlacementSettings {
   Repeat repeat = Repeat::none;
   double gap = 0;
 
-  /// Whether it leaves the image to cover a bounded plane.
-  [[nodiscard]] bool is_left_out() const { return !position && !size && turn == 0 && repeat == Repeat::none; }
+  /// Whether the recipe gives no placement, in which case the image covers the whole of a bounded plane.
+  [[nodiscard]] bool is_default() const { return !position && !size && turn == 0 && repeat == Repeat::none; }
 };
 
 Params describe(PlacementSettings& placement);
@@ -30,21 +30,22 @@ class Placement {
   Placement(const PlacementSettings& settings, const Raster& raster, LayerContext& context);
 
   [[nodiscard]] Edges edges() const;
-  /// Whether there are places that it leaves out.
+  /// Whether the image covers only part of the world, and so needs `cover`.
   [[nodiscard]] bool is_stamp() const { return shape_ == Shape::stamp; }
   /// Metres from its west edge to its east.
   [[nodiscard]] double width() const { return size_.x; }
 
-  /// 1 inside a stamp, falling to 0 at its edge.
+  /// Writes the stamp's weight at each sample: 1 inside it, falling to 0 at its edge.
   void cover(Batch& batch, std::span<float> out) const;
   void sample(const Spline& spline, Interpolation how, Batch& batch, std::span<float> out) const;
 
  private:
   enum class Shape : std::uint8_t { bounds, stamp, pattern, globe };
 
-  /// Metres from the image's north-west corner along its own axes, before any repeating. A grid stays one if it can.
-  [[nodiscard]] OwnedPositions unturned(Batch& batch) const;
-  /// The same within one copy.
+  /// Converts the batch's positions to metres from the image's north-west corner along the image's own axes, before any
+  /// repeating. A 2D grid stays a grid if the image's axes are parallel to the world's.
+  [[nodiscard]] OwnedPositions to_image_space(Batch& batch) const;
+  /// Like `to_image_space`, but wrapped or mirrored into a single copy of a repeating image.
   [[nodiscard]] OwnedPositions local(Batch& batch) const;
   void sample_globe(const Spline& spline, Interpolation how, Batch& batch, std::span<float> out) const;
 

@@ -4,22 +4,25 @@
 #include <numeric>
 #include <span>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll::imagery {
 namespace {
 
-/// How many times steeper than the rest of the map a ring of latitude must be to show that the map is a flat picture.
+/// If a ring of latitude near a pole is this many times steeper than the rest of the map, the map is taken to be a flat
+/// picture that was not made for a sphere.
 constexpr double steepest = 4;
 
 /// The root mean square of the differences.
 double difference(std::span<const float> a, std::span<const float> b) {
+  KNOLL_ASSERT(a.size() == b.size());
   double sum = 0;
   for (std::size_t i = 0; i < a.size(); ++i) sum += (double{a[i]} - b[i]) * (double{a[i]} - b[i]);
   return std::sqrt(sum / static_cast<double>(a.size()));
 }
 
-/// The same between neighbours, all the way round.
+/// The root mean square of the differences between neighbours, all the way round a ring.
 double roughness(std::span<const float> ring) {
   double sum = 0;
   double before = ring.back();
@@ -34,8 +37,9 @@ float mean_of(std::span<const float> ring) {
   return static_cast<float>(std::accumulate(ring.begin(), ring.end(), 0.0) / static_cast<double>(ring.size()));
 }
 
-/// Widens a blur until the ring is smooth enough, and takes only as much of the last as that needs.
-void calm(std::span<float> ring, double allowed) {
+/// Blurs a ring with ever wider kernels until its roughness is at most `allowed`. The last blur is blended in only as
+/// far as is needed.
+void smooth_ring(std::span<float> ring, double allowed) {
   const std::size_t count = ring.size();
   std::vector<float> blurred(count);
   double now = roughness(ring);
@@ -55,13 +59,14 @@ void calm(std::span<float> ring, double allowed) {
 }  // namespace
 
 void fit_to_globe(Grid<float>& map) {
+  KNOLL_ASSERT(!map.empty() && map.channels == 1);
   const bool on_edges = has_samples_on_edges(map.width, map.rows);
   const std::size_t around = map.width - (on_edges ? 1 : 0);
   const std::size_t down = map.rows - (on_edges ? 1 : 0);
   const auto ring = [&](std::size_t row) { return std::span(&map.at(0, row), around); };
   const double aspect = 2 * static_cast<double>(down) / static_cast<double>(around);
 
-  // Slopes are in value for one row's distance.
+  // Slopes are measured as the change in value over the distance between two rows.
   std::vector<double> southward(map.rows);
   double usual = 0;
   for (std::size_t row = 0; row < map.rows; ++row) {
@@ -69,24 +74,25 @@ void fit_to_globe(Grid<float>& map) {
     if (row > 0) southward[row] = difference(ring(row - 1), ring(row));
     usual += std::max(southward[row], roughness(ring(row)) / aspect) / static_cast<double>(map.rows);
   }
-  const auto girth_of = [&](std::size_t row) {
+  const auto ring_radius_of = [&](std::size_t row) {
     return sin_degrees(180 * (static_cast<double>(row) + (on_edges ? 0 : 0.5)) / static_cast<double>(down));
   };
   const auto fitting_roughness = [&](std::size_t row) {
-    return std::max({usual, southward[row], southward[std::min(row + 1, map.rows - 1)]}) * girth_of(row) * aspect;
+    return std::max({usual, southward[row], southward[std::min(row + 1, map.rows - 1)]}) * ring_radius_of(row) * aspect;
   };
   bool is_squeezed = false;
   for (std::size_t row = 0; row < map.rows && !is_squeezed; ++row) {
-    is_squeezed =
-        girth_of(row) > 0 && girth_of(row) * steepest < 1 && roughness(ring(row)) > steepest * fitting_roughness(row);
+    is_squeezed = ring_radius_of(row) > 0 && ring_radius_of(row) * steepest < 1 &&
+                  roughness(ring(row)) > steepest * fitting_roughness(row);
   }
   for (std::size_t row = 0; row < map.rows; ++row) {
-    const double girth = girth_of(row);
-    if (girth == 0) {
+    const double ring_radius = ring_radius_of(row);
+    if (ring_radius == 0) {
       std::ranges::fill(ring(row), mean_of(ring(row)));
-    } else if (is_squeezed && girth * steepest < 1) {
-      // From no steeper than the rest at the pole, to the map's own squeeze where the blurring ends.
-      calm(ring(row), mix(1.0, steepest, girth * steepest) * fitting_roughness(row));
+    } else if (is_squeezed && ring_radius * steepest < 1) {
+      // The allowed roughness rises from that of the rest of the map, at the pole, to `steepest` times as much at the
+      // latitude where the smoothing ends.
+      smooth_ring(ring(row), mix(1.0, steepest, ring_radius * steepest) * fitting_roughness(row));
     }
     if (on_edges) map.at(around, row) = map.at(0, row);
   }

@@ -4,8 +4,8 @@
 
 namespace knoll::imagery {
 
-/// Whether a map of a whole globe has samples on the poles and on both sides of longitude 180, as a bake's has.
-/// Otherwise they lie in the middles of its pixels.
+/// Whether a map of a whole globe has samples on the poles and on both sides of longitude 180, as the maps that Knoll
+/// bakes do. Otherwise the samples lie at the centres of the pixels.
 inline bool has_samples_on_edges(std::size_t width, std::size_t rows) {
   return width % 2 == 1 && rows % 2 == 1 && width > 1 && rows > 1;
 }

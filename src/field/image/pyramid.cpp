@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace knoll::imagery {
 namespace {
 
@@ -25,7 +27,8 @@ float extended_at(const Grid<float>& grid, std::ptrdiff_t column, std::ptrdiff_t
   return y == row || last_row == 0 ? edge : edge + (edge - extended_at(grid, x, 2 * y - row));
 }
 
-Grid<float> doubled(const Grid<float>& coarse, std::size_t width, std::size_t rows) {
+Grid<float> upsampled(const Grid<float>& coarse, std::size_t width, std::size_t rows) {
+  KNOLL_ASSERT((width + 1) / 2 == coarse.width && (rows + 1) / 2 == coarse.rows);
   Grid<float> fine(width, rows);
   std::vector<float> line(coarse.width + 4);
   for (std::size_t row = 0; row < rows; ++row) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "field/image/poles.hpp"
 #include "field/image/pyramid.hpp"
@@ -14,7 +15,8 @@ constexpr std::size_t taps = 6;
 constexpr std::ptrdiff_t pad_before = 3;  ///< Samples of padding.
 constexpr std::ptrdiff_t pad_after = 4;
 
-/// Six samples from `first` on. The third is the last at or before the position, and takes what weight is left.
+/// The filter along one axis: six samples from `first` on. The third is the last sample at or before the position. Its
+/// weight is not stored, since the six add up to 1.
 struct Taps {
   std::uint32_t first;
   std::array<float, taps - 1> weights;
@@ -64,6 +66,7 @@ std::ptrdiff_t mirrored(std::ptrdiff_t index, std::ptrdiff_t last) {
   return last == 0 ? 0 : last - std::abs(wrapped(index, 2 * last) - last);
 }
 
+/// The value of a padding sample, outside the grid.
 float beyond(const Grid<float>& samples, Edges edges, std::ptrdiff_t column, std::ptrdiff_t row) {
   const auto width = static_cast<std::ptrdiff_t>(samples.width);
   const auto rows = static_cast<std::ptrdiff_t>(samples.rows);
@@ -82,6 +85,7 @@ float beyond(const Grid<float>& samples, Edges edges, std::ptrdiff_t column, std
 
 Spline::Spline(const Grid<float>& samples, Edges edges)
     : padded_(samples.width + pad_before + pad_after, samples.rows + pad_before + pad_after) {
+  KNOLL_ASSERT(!samples.empty() && samples.channels == 1);
   for (std::size_t row = 0; row < padded_.rows; ++row) {
     for (std::size_t column = 0; column < padded_.width; ++column) {
       if (column == pad_before && row >= pad_before && row - pad_before < samples.rows) {
@@ -103,6 +107,7 @@ float Spline::at(double column, double row, Interpolation how) const {
 
 void Spline::on_grid(std::span<const double> columns, std::span<const double> rows, Interpolation how,
                      std::span<float> out, Scratch& scratch) const {
+  KNOLL_ASSERT(out.size() == columns.size() * rows.size());
   const std::size_t width = columns.size();
   const Buffer<Taps> across = scratch.take<Taps>(width);
   for (std::size_t i = 0; i < width; ++i) across[i] = taps_at(columns[i], padded_.width, how);

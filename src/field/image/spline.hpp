@@ -18,13 +18,15 @@ enum class Edges : std::uint8_t {
   globe,   ///< The opposite edge to east and west, and the far side of each pole.
 };
 
-/// A surface through a grid's samples. Positions are columns and rows, and are held within one sample of the grid.
+/// An interpolated surface through a grid's samples. Positions are fractional columns and rows, and are clamped to at
+/// most one sample outside the grid.
 class Spline {
  public:
   Spline(const Grid<float>& samples, Edges edges);
 
   [[nodiscard]] float at(double column, double row, Interpolation how) const;
-  /// Every combination, with the columns varying fastest, and the same bits as `at` gives.
+  /// Samples every combination of a column and a row, with the columns varying fastest. The values are bit for bit
+  /// those that `at` gives.
   void on_grid(std::span<const double> columns, std::span<const double> rows, Interpolation how, std::span<float> out,
                Scratch& scratch) const;
 

@@ -1,4 +1,5 @@
-// Takes the bends out of a surface, from coarse to fine, while holding each sample within its bounds.
+// Removes quantisation steps by reducing the surface's curvature, from coarse to fine, while keeping each sample within
+// half a step of its value.
 
 #include "field/image/steps.hpp"
 
@@ -6,6 +7,7 @@
 #include <array>
 #include <span>
 
+#include "base/assert.hpp"
 #include "field/image/pyramid.hpp"
 
 namespace knoll::imagery {
@@ -14,12 +16,13 @@ namespace {
 constexpr int smoothing_sweeps = 12;
 constexpr float smoothing_rate = 1.0F / 12;  ///< Stable below 1/8.
 
+/// Each sample must stay within `slack` of `middle`.
 struct Bounds {
   Grid<float> middle;
   Grid<float> slack;
 };
 
-Bounds halved(const Grid<float>& middle, const Grid<float>& slack) {
+Bounds downsampled(const Grid<float>& middle, const Grid<float>& slack) {
   const Grid<float> blank((middle.width + 1) / 2, (middle.rows + 1) / 2);
   Bounds coarse{blank, blank};
   for (std::size_t row = 0; row < blank.rows; ++row) {
@@ -50,8 +53,11 @@ void unbend_row(std::span<float> row, std::vector<float>& bends) {
     row[i] -= ((bends[i] + bends[i + 2]) - 2 * bends[i + 1]) * smoothing_rate;
 }
 
-/// Does the same along the columns and the rows, and then keeps to the bounds, in one pass over the memory.
+/// Lessens the second differences along the columns and the rows, and then clamps each sample to its bounds, all in one
+/// pass over the memory.
 void sweep(Grid<float>& surface, const Grid<float>& middle, const Grid<float>& slack) {
+  KNOLL_ASSERT(surface.width == middle.width && surface.rows == middle.rows);
+  KNOLL_ASSERT(slack.width == middle.width && slack.rows == middle.rows);
   const std::size_t width = surface.width;
   std::vector<float> above(width);
   std::vector<float> here(width);
@@ -83,8 +89,8 @@ void sweep(Grid<float>& surface, const Grid<float>& middle, const Grid<float>& s
 Grid<float> smoothest(const Grid<float>& middle, const Grid<float>& slack) {
   Grid<float> surface = [&] {
     if (std::max(middle.width, middle.rows) < 8) return middle;
-    const Bounds coarse = halved(middle, slack);
-    return doubled(smoothest(coarse.middle, coarse.slack), middle.width, middle.rows);
+    const Bounds coarse = downsampled(middle, slack);
+    return upsampled(smoothest(coarse.middle, coarse.slack), middle.width, middle.rows);
   }();
   for (int count = 0; count < smoothing_sweeps; ++count) sweep(surface, middle, slack);
   return surface;
@@ -93,6 +99,7 @@ Grid<float> smoothest(const Grid<float>& middle, const Grid<float>& slack) {
 }  // namespace
 
 Grid<float> without_steps(const Grid<float>& rounded, float step) {
+  KNOLL_ASSERT(step > 0);
   return smoothest(rounded, Grid<float>(rounded.width, rounded.rows, 1, step / 2));
 }
 

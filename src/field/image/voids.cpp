@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/assert.hpp"
 #include "field/image/pyramid.hpp"
 
 namespace knoll::imagery {
@@ -15,8 +16,9 @@ namespace {
 constexpr float finest_tension = 0.004F;  ///< Slopes carry on for about 1 / sqrt of this many samples.
 constexpr int finest_sweeps = 16;
 
-/// The means of blocks of two by two. A block with a void counts only if `takes_parts`, since its mean is off centre.
-Grid<float> halved(const Grid<float>& fine, bool takes_parts) {
+/// The means of blocks of two by two samples. A block that has a void becomes a void unless `keeps_partial_blocks` is
+/// set, because the mean of its other samples is off centre.
+Grid<float> downsampled(const Grid<float>& fine, bool keeps_partial_blocks) {
   Grid<float> coarse((fine.width + 1) / 2, (fine.rows + 1) / 2);
   for (std::size_t row = 0; row < coarse.rows; ++row) {
     for (std::size_t column = 0; column < coarse.width; ++column) {
@@ -29,7 +31,7 @@ Grid<float> halved(const Grid<float>& fine, bool takes_parts) {
         sum += value;
         ++count;
       }
-      coarse.at(column, row) = count >= (takes_parts ? 1 : 4) ? sum / static_cast<float>(count) : unknown;
+      coarse.at(column, row) = count >= (keeps_partial_blocks ? 1 : 4) ? sum / static_cast<float>(count) : unknown;
     }
   }
   return coarse;
@@ -69,7 +71,8 @@ std::vector<Run> runs_of(const Grid<float>& grid) {
   return runs;
 }
 
-/// One sweep of over-relaxation. Every third sample is taken in turn, so that none waits for the one before it.
+/// One sweep of over-relaxation along a run. It makes three passes over every third sample, so that no update depends
+/// on the one just before it and the processor can overlap them.
 void relax(Grid<float>& grid, const Run& run, float tension) {
   const float rate = 1.4F / (20 + 4 * tension);
   const std::array<std::size_t, 5> y = around(run.row, grid.rows);
@@ -89,11 +92,11 @@ void relax(Grid<float>& grid, const Run& run, float tension) {
 void fill_level(Grid<float>& grid, float tension, int sweeps) {
   const std::vector<Run> runs = runs_of(grid);
   if (runs.empty()) return;
-  Grid<float> guess = halved(grid, false);
-  // Where the samples are scattered, whole blocks are too few to stand for them.
-  if (count_known(guess) * 8 < count_known(grid)) guess = halved(grid, true);
+  Grid<float> guess = downsampled(grid, false);
+  // If the known samples are scattered, too few blocks are complete to represent them, so partial blocks count too.
+  if (count_known(guess) * 8 < count_known(grid)) guess = downsampled(grid, true);
   fill_level(guess, 4 * tension, std::min(2 * sweeps, 256));
-  guess = doubled(guess, grid.width, grid.rows);
+  guess = upsampled(guess, grid.width, grid.rows);
   for (const Run& run : runs) {
     std::copy_n(&guess.at(run.first, run.row), run.end - run.first, &grid.at(run.first, run.row));
   }
@@ -111,6 +114,7 @@ void fill_voids(Grid<float>& grid) {
     if (value < low) low = value;
     if (value > high) high = value;
   }
+  KNOLL_ASSERT(low <= high);
   fill_level(grid, finest_tension, finest_sweeps);
   for (float& value : grid.values) value = std::clamp(value, low, high);
 }

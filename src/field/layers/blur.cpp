@@ -11,7 +11,7 @@ Param radius_param(std::optional<double>& radius, std::string_view help) {
   return param("radius", radius).unit("m").limits(0, 1e7).slider(0, 200).help(help);
 }
 
-/// Moves the layers before by `share` of the way to their blurred selves.
+/// Blends the result of the earlier layers toward a blurred copy by `share`. A negative share sharpens.
 Step towards_blurred(std::string_view name, std::optional<double> radius, double share, LayerContext& context) {
   const WholeMap* const whole = whole_map_for(context, name);
   const auto map = std::make_shared<Grid<float>>(whole != nullptr ? map_below(context, 4) : Grid<float>());

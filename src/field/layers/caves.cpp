@@ -27,7 +27,7 @@ Step compile(const Caves& caves, LayerContext& context) {
                  context.space.dimensions, context.seed.with(which));
   };
   const std::array noises{noise(0, caves.scale, 4), noise(1, 1.4 * caves.scale, 3), noise(2, 1.4 * caves.scale, 3)};
-  // Noise rises by about 1 over its scale, so this many metres make its values distances.
+  // Noise changes by about 1 over its scale, so multiplying by the scale gives rough distances in metres.
   const auto metres = static_cast<float>(caves.scale);
   return [noises, metres, tunnels = static_cast<float>(0.16 * caves.tunnels),
           amount = context.input(caves.amount, "amount")](const LayerWork& work) {

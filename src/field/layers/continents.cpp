@@ -85,7 +85,8 @@ Step compile(const Continents& continents, LayerContext& context) {
       noise("collision", {.scale = 0.6 * scale, .octaves = 2}),
       noise("peaks", {.scale = 0.4 * scale * continents.range_width, .octaves = 2})};
 
-  // A world has so few continents that only measuring gives the share of land that was asked for.
+  // A world has too few continents for the noise's statistics to predict the share of land. The coast's level is
+  // therefore measured, as a quantile of the noise at fixed places.
   Scratch scratch;
   const OwnedPositions places = survey_places(space, scratch);
   const Buffer<> crust = scratch.take(places.size());

@@ -4,6 +4,7 @@
 
 namespace knoll {
 
+/// The inputs of the kernel: constants of the layer, and noise values for each sample of a batch.
 struct ContinentsPlan {
   float coast;  ///< The value of `crust` at sea level.
   float plains;

@@ -27,8 +27,9 @@ HWY_INLINE Floats profile(Floats x, float floor, float rim, Floats wear) {
   return mix(sharp, worn, wear);
 }
 
-/// Each corner of the point's cell has a crater within half a cell, and none reaches further than another half.
-/// In three dimensions a centre is dropped onto the ground, and its crater fades if that is far.
+/// Sums the craters of one size. Each corner of the point's cell owns one crater, whose centre lies within half a cell
+/// of the corner and whose effect reaches at most half a cell further. In three dimensions a centre is projected onto
+/// the ground, and its crater fades out if the centre is far above or below the ground.
 template <std::size_t Dimensions>
 HWY_INLINE Floats craters_of_size(const CratersPlan& plan, const CratersPlan::Size& size,
                                   const std::array<Coordinates, Dimensions>& at, const Tangents<Dimensions>& tangents) {
@@ -78,8 +79,8 @@ void craters_in(const CratersPlan& plan, const Positions& points, std::span<floa
   }
 }
 
-/// In a volume the points have been dropped onto its solids. Each size counts only near the surface that the larger
-/// ones left, which saves most of the work.
+/// Craters in a volume, where `feet` are the samples projected onto the surface of its solids. Each size of crater is
+/// evaluated only near the surface that the larger sizes left, which saves most of the work.
 void craters_on_solids(const CratersPlan& plan, const Positions& feet, const Bearings& bearings, const LayerWork& work,
                        std::span<const float> depths) {
   for (std::size_t i = 0; i < work.out.size(); i += lanes) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "field/layers/amplitude.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -52,6 +53,7 @@ Params describe(Curve& curve) {
 
 /// Tangents are harmonic means of the neighbouring secants (Fritsch and Butland), so no piece overshoots its ends.
 std::vector<std::array<float, 6>> pieces_of(const CurvePoints& points) {
+  KNOLL_ASSERT(points.size() >= 2);
   const auto length = [&](std::size_t i) { return std::max(points[i + 1][0] - points[i][0], 1e-18); };
   const auto secant = [&](std::size_t i) { return (points[i + 1][1] - points[i][1]) / length(i); };
   const auto tangent = [&](std::size_t i) {

@@ -7,7 +7,8 @@
 
 namespace knoll {
 
-/// What a `curve` layer with at least two points makes of some values.
+/// Maps each input through the curve that a `curve` layer would draw through `points`, of which there must be at least
+/// two.
 std::vector<float> outputs_at(const CurvePoints& points, std::span<const float> inputs);
 
 }  // namespace knoll

@@ -8,7 +8,7 @@ namespace knoll {
 struct DunesPlan {
   Space space;
   Lattice lattice;
-  float northward;  ///< Dunes to a cell, along each part of the wind.
+  float northward;  ///< The wave vector, in dunes for each lattice cell, with `eastward`.
   float eastward;
   float lee;
 };

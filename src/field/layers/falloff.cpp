@@ -59,7 +59,7 @@ Params describe(Falloff& layer) {
   };
 }
 
-/// The layer's shape, by a position from -1 to 1 across the map.
+/// The island's height profile. `x` and `z` run from -1 to 1 across the map.
 struct Island {
   Falloff layer;
   float sea;
@@ -93,7 +93,7 @@ Step compile(const Falloff& layer, LayerContext& context) {
   const WholeMap* const map = whole_map_for(context, "falloff");
   const DVec2 size = map != nullptr ? *context.space.size : DVec2(1);
   const double side = std::min(size.x, size.y);
-  // In a field the result is a mask, which knows nothing of the sea.
+  // When the layer makes a mask rather than heights, the sea level does not apply.
   const double sea = map != nullptr && context.adds_height() ? map->sea_level.value_or(0) : 0;
   const Island island{layer, static_cast<float>(sea), static_cast<float>(layer.lift.value_or(side / 20))};
   const Noise coast({.scale = layer.scale.value_or(side / 3), .octaves = 7, .persistence = 0.5},

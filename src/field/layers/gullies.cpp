@@ -20,10 +20,12 @@ HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {
 namespace {
 
+/// The height of the earlier layers a short step along each axis, from which the slope is found.
 using Probes = std::array<Buffer<>, 3>;
 
-HWY_INLINE void add_mark(std::span<float> marks, Floats line, std::size_t at) {
-  if (!marks.empty()) store(hn::Max(load(marks, at), saturate(line)) + 0.0F, marks, at);
+/// Raises a trait to at least `line`. The span is empty if the caller does not want that trait.
+HWY_INLINE void raise_trait(std::span<float> trait, Floats line, std::size_t at) {
+  if (!trait.empty()) store(hn::Max(load(trait, at), saturate(line)) + 0.0F, trait, at);
 }
 
 template <std::size_t Dimensions>
@@ -44,7 +46,7 @@ void gullies_in(const GulliesPlan& plan, const LayerWork& work, const Probes& pr
     Floats line = clamp((ground - plan.middle) * plan.per_half_range, -1, 1);
     uphill = unit(uphill);
     Floats cut = splat(0);
-    Floats mark = splat(0);
+    Floats ridge = splat(0);
     for (const GulliesPlan::Octave& octave : plan.octaves) {
       const Vectors<Dimensions> across = tangents.turned_right(unit(uphill));
       const Phasor raw = stripes(at, scaled(across, splat(plan.waves_per_cell)), octave.lattice);
@@ -55,13 +57,13 @@ void gullies_in(const GulliesPlan& plan, const LayerWork& work, const Probes& pr
       cut = cut + line * octave.depth;
       uphill = added(uphill, scaled(across, clamp(wall * 6.0F, -1, 1) * -octave.turn));
       const Floats on_wall = ease_out(hn::Abs(wall) * plan.sharpness);
-      mark = mark + open * (1.0F - ease_out(hn::Abs(wall) * 0.9F)) * crest * octave.mark;
+      ridge = ridge + open * (1.0F - ease_out(hn::Abs(wall) * 0.9F)) * crest * octave.trait_weight;
       open = mix(open, ease_out(open), splat(0.6F)) * on_wall;
     }
     store(ground + cut * load(strength, i), work.out, i);
-    if (!work.mask.empty()) mark = mark * saturate(load(work.mask, i));
-    add_mark(work.batch.trait_outputs.of(Trait::ridges), mark, i);
-    add_mark(work.batch.trait_outputs.of(Trait::gullies), 0.0F - mark, i);
+    if (!work.mask.empty()) ridge = ridge * saturate(load(work.mask, i));
+    raise_trait(work.batch.trait_outputs.of(Trait::ridges), ridge, i);
+    raise_trait(work.batch.trait_outputs.of(Trait::gullies), 0.0F - ridge, i);
   }
 }
 
@@ -121,13 +123,14 @@ Step compile(const Gullies& gullies, LayerContext& context) {
                    .sharpness = static_cast<float>(0.6 + 1.4 * gullies.sharpness),
                    .waves_per_cell = static_cast<float>(waves_per_cell)};
   double frequency = 1 / (gullies.scale * waves_per_cell);
-  GulliesPlan::Octave octave{.lattice = {}, .depth = 1, .turn = static_cast<float>(gullies.branching), .mark = 1};
+  GulliesPlan::Octave octave{
+      .lattice = {}, .depth = 1, .turn = static_cast<float>(gullies.branching), .trait_weight = 1};
   for (int i = 0; i < gullies.octaves && frequency < 1e9; ++i) {
     octave.lattice = Lattice::seeded(context.seed.with(i), {frequency, frequency, frequency});
     plan.octaves.push_back(octave);
     frequency *= gullies.lacunarity;
     octave.depth *= static_cast<float>(gullies.persistence);
-    octave.mark *= 0.85F;
+    octave.trait_weight *= 0.85F;
   }
   return [plan, below, depth = context.input(gullies.depth, "depth")](const LayerWork& work) {
     Batch& batch = work.batch;

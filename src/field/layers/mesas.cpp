@@ -19,7 +19,7 @@ void mesas_kernel(const MesasPlan& plan, std::span<float> out) {
     const Floats inside = (load(plan.outline, i) - plan.threshold) * plan.metres_per_unit;
     const Floats joints = load(plan.joints, i);
     // Scree lies smooth at the foot of its slope, and follows the cliff's outline at the top.
-    const Floats smooth = (load(plan.footing, i) - plan.threshold) * plan.metres_per_unit;
+    const Floats smooth = (load(plan.smooth_outline, i) - plan.threshold) * plan.metres_per_unit;
     const Floats following = ease(1.0F + hn::Max(smooth, inside) * (0.8F / plan.talus_width));
     const Floats climb =
         saturate(1.0F + mix(smooth, inside + 0.3F * joints, following * following) * (1 / plan.talus_width));
@@ -28,7 +28,7 @@ void mesas_kernel(const MesasPlan& plan, std::span<float> out) {
     const Floats bench = ease((inside + joints * 0.4F) * (1 / plan.cliff_width) - 2.2F);
     const Floats cap = ease((inside - joints * 0.5F) * (1 / plan.cliff_width) - 4.6F);
     const Floats cliff = ease(wall) * (1 - plan.ledges) + ease(wall) * (bench * 0.6F + cap * 0.4F) * plan.ledges;
-    store((apron * plan.talus + cliff * (1 - plan.talus)) * (1.0F + load(plan.stature, i)), out, i);
+    store((apron * plan.talus + cliff * (1 - plan.talus)) * (1.0F + load(plan.height_variation, i)), out, i);
   }
 }
 
@@ -88,8 +88,9 @@ Step compile(const Mesas& mesas, LayerContext& context) {
   const Noise outline({.scale = mesas.scale, .octaves = 4, .persistence = 0.42}, dimensions,
                       context.seed.with("outline"));
   constexpr double share_of_two_octaves = 1 / (1 + 0.42 * 0.42);
-  const Noise footing({.scale = mesas.scale, .octaves = 2, .persistence = 0.42}, dimensions,
-                      context.seed.with("outline"), share_of_two_octaves);
+  // The same seed as `outline` and a matching amplitude make this the first two octaves of that noise.
+  const Noise smooth_outline({.scale = mesas.scale, .octaves = 2, .persistence = 0.42}, dimensions,
+                             context.seed.with("outline"), share_of_two_octaves);
   const Noise joints({.basis = Basis::cellular,
                       .cell = CellOutput::edge,
                       .scale = 5 * mesas.joints + 1e-3,
@@ -97,8 +98,8 @@ Step compile(const Mesas& mesas, LayerContext& context) {
                       .persistence = 0.4,
                       .lacunarity = 2.4},
                      dimensions, context.seed.with("joints"), mesas.joints);
-  const Noise stature({.scale = 2.3 * mesas.scale, .octaves = 1}, dimensions, context.seed.with("stature"),
-                      mesas.variation);
+  const Noise height_variation({.scale = 2.3 * mesas.scale, .octaves = 1}, dimensions, context.seed.with("stature"),
+                               mesas.variation);
   const MesasPlan shape{.threshold = static_cast<float>(outline_deviation * upper_quantile(mesas.coverage)),
                         .metres_per_unit = static_cast<float>(0.9 * mesas.scale),
                         .cliff_width = static_cast<float>(mesas.cliff_width),
@@ -111,12 +112,12 @@ Step compile(const Mesas& mesas, LayerContext& context) {
       noise.sample(batch.positions, values, batch.scratch);
       return values;
     };
-    const std::array values{sampled(outline), sampled(joints), sampled(stature), sampled(footing)};
+    const std::array values{sampled(outline), sampled(joints), sampled(height_variation), sampled(smooth_outline)};
     MesasPlan plan = shape;
     plan.outline = values[0];
     plan.joints = values[1];
-    plan.stature = values[2];
-    plan.footing = values[3];
+    plan.height_variation = values[2];
+    plan.smooth_outline = values[3];
     HWY_DYNAMIC_DISPATCH(mesas_kernel)(plan, work.out);
     amplify(work, amplitude);
   };

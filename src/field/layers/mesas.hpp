@@ -13,9 +13,9 @@ struct MesasPlan {
   float talus;
   float ledges;
   std::span<const float> outline = {};
-  std::span<const float> footing = {};  ///< The outline without its finer octaves.
-  std::span<const float> joints = {};   ///< Metres by which the cliff stands forward.
-  std::span<const float> stature = {};
+  std::span<const float> smooth_outline = {};  ///< The outline without its finer octaves.
+  std::span<const float> joints = {};          ///< Metres by which the cliff stands forward.
+  std::span<const float> height_variation = {};
 };
 
 }  // namespace knoll

@@ -1,4 +1,4 @@
-#include "field/image/relief.hpp"
+#include "field/image/decoded_raster.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -16,7 +16,7 @@ tl::unexpected<Diagnostics> fault_in(std::string key, std::string message, std::
       Diagnostics{{.message = std::move(message), .hint = std::move(hint), .path = {{std::move(key)}}}});
 }
 
-Status check(const Raster& raster, const Reading& reading) {
+Status check(const Raster& raster, const DecodeSettings& decoding) {
   const std::size_t count = std::visit([](const auto& grid) { return grid.values.size(); }, raster.samples);
   const auto is_within = [](std::size_t number, std::size_t most) { return number >= 1 && number <= most; };
   if (!is_within(raster.width(), limits::samples_a_side) || !is_within(raster.rows(), limits::samples_a_side) ||
@@ -24,14 +24,14 @@ Status check(const Raster& raster, const Reading& reading) {
       count != raster.width() * raster.rows() * raster.channels()) {
     return fault_in("file", "the loader gave a raster of an impossible size", "");
   }
-  if (reading.encoding && reading.channel) {
+  if (decoding.encoding && decoding.channel) {
     return fault_in("channel", "an encoding uses all three colours", "remove 'channel' or 'encoding'");
   }
-  if (reading.encoding && (raster.channels() < 3 || !std::holds_alternative<Image>(raster.samples))) {
+  if (decoding.encoding && (raster.channels() < 3 || !std::holds_alternative<Image>(raster.samples))) {
     return fault_in("encoding", "an encoding needs 8-bit red, green and blue, which it does not have",
                     "remove 'encoding', and give 'range' if the file is grey");
   }
-  if (reading.channel == Channel::alpha && raster.channels() % 2 == 1) {
+  if (decoding.channel == Channel::alpha && raster.channels() % 2 == 1) {
     return fault_in("channel", "it has no alpha channel", "choose another channel");
   }
   return {};
@@ -53,19 +53,20 @@ double number_of(const Sample* pixel, std::size_t channels, Channel channel) {
 
 /// One number for each pixel, and NaN for a void.
 template <class Sample>
-Grid<float> numbers_of(const Grid<Sample>& pixels, const Raster& raster, const Reading& reading) {
-  const Channel channel = reading.channel.value_or(raster.is_metres ? Channel::red : Channel::grey);
+Grid<float> numbers_of(const Grid<Sample>& pixels, const Raster& raster, const DecodeSettings& decoding) {
+  const Channel channel = decoding.channel.value_or(raster.is_metres ? Channel::red : Channel::grey);
   const float marked = channel == Channel::alpha ? unknown : raster.nodata.value_or(unknown);
-  const auto named = static_cast<float>(reading.nodata.value_or(unknown));
+  const auto named = static_cast<float>(decoding.nodata.value_or(unknown));
   // The lowest 16-bit number is a void by custom, whether or not the file says so.
   const float customary = std::is_same_v<Sample, std::int16_t> ? -32768 : unknown;
   Grid<float> numbers(pixels.width, pixels.rows);
   for (std::size_t row = 0; row < pixels.rows; ++row) {
-    const Sample* pixel = &pixels.at(0, reading.is_south_first ? pixels.rows - 1 - row : row);
+    const Sample* pixel = &pixels.at(0, decoding.is_south_first ? pixels.rows - 1 - row : row);
     for (std::size_t column = 0; column < pixels.width; ++column, pixel += pixels.channels) {
-      const auto number = static_cast<float>(reading.encoding ? decode(*reading.encoding, pixel[0], pixel[1], pixel[2])
-                                                              : number_of(pixel, pixels.channels, channel));
-      const bool is_missing = reading.encoding ? pixels.channels == 4 && pixel[3] == 0 : number == marked;
+      const auto number =
+          static_cast<float>(decoding.encoding ? decode(*decoding.encoding, pixel[0], pixel[1], pixel[2])
+                                               : number_of(pixel, pixels.channels, channel));
+      const bool is_missing = decoding.encoding ? pixels.channels == 4 && pixel[3] == 0 : number == marked;
       const bool is_void =
           is_missing || number == named || number == customary || !(std::fabs(number) <= limits::field_value);
       numbers.at(column, row) = is_void ? unknown : number + 0.0F;
@@ -74,7 +75,7 @@ Grid<float> numbers_of(const Grid<Sample>& pixels, const Raster& raster, const R
   return numbers;
 }
 
-/// Low is above high if all are voids.
+/// The least and greatest number. If every pixel is a void, `low` is greater than `high`.
 Range extremes_of(const Grid<float>& numbers) {
   float low = std::numeric_limits<float>::max();
   float high = -low;
@@ -85,17 +86,18 @@ Range extremes_of(const Grid<float>& numbers) {
   return {low, high};
 }
 
-double step_of(const Grid<float>& numbers, const Raster& raster, const Reading& reading) {
+/// Detects the quantisation step of the numbers. Returns 0 if they are not quantised.
+double step_of(const Grid<float>& numbers, const Raster& raster, const DecodeSettings& decoding) {
   const auto are_multiples_of = [&](double step) {
     return std::ranges::all_of(numbers.values, [step](float number) {
       return std::isnan(number) || static_cast<double>(static_cast<std::int64_t>(number / step)) * step == number;
     });
   };
-  if (reading.encoding || std::holds_alternative<Grid<float>>(raster.samples)) {
+  if (decoding.encoding || std::holds_alternative<Grid<float>>(raster.samples)) {
     if (are_multiples_of(1)) return 1;
-    return !reading.encoding ? 0 : reading.encoding == HeightEncoding::terrarium ? 1.0 / 256 : 0.1;
+    return !decoding.encoding ? 0 : decoding.encoding == HeightEncoding::terrarium ? 1.0 / 256 : 0.1;
   }
-  // Eight bits that were saved as sixteen.
+  // 8-bit data that was saved as 16-bit has been multiplied by 257 or 256.
   for (const double step : {257, 256}) {
     if (raster.bits == 16 && !raster.is_metres && are_multiples_of(step)) return step;
   }
@@ -104,7 +106,7 @@ double step_of(const Grid<float>& numbers, const Raster& raster, const Reading& 
 
 }  // namespace
 
-Range shades_of(const Raster& raster, const Range& extremes) {
+Range black_to_white_range(const Raster& raster, const Range& extremes) {
   if (std::holds_alternative<Image>(raster.samples) || std::holds_alternative<Grid<std::uint16_t>>(raster.samples)) {
     return {0, static_cast<double>((std::uint64_t{1} << raster.bits) - 1)};
   }
@@ -112,21 +114,21 @@ Range shades_of(const Raster& raster, const Range& extremes) {
   return {extremes.low, extremes.width() > 0 ? extremes.high : extremes.low + 1};
 }
 
-Result<std::shared_ptr<const Relief>> make_relief(const Raster& raster, const Reading& reading) {
-  if (const Status checked = check(raster, reading); !checked) return failure(checked);
+Result<std::shared_ptr<const DecodedRaster>> decode_raster(const Raster& raster, const DecodeSettings& decoding) {
+  if (const Status checked = check(raster, decoding); !checked) return failure(checked);
   Grid<float> numbers =
-      std::visit([&](const auto& pixels) { return numbers_of(pixels, raster, reading); }, raster.samples);
-  const double step = step_of(numbers, raster, reading);
-  if (reading.fill) {
+      std::visit([&](const auto& pixels) { return numbers_of(pixels, raster, decoding); }, raster.samples);
+  const double step = step_of(numbers, raster, decoding);
+  if (decoding.fill) {
     std::ranges::replace_if(
-        numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*reading.fill));
+        numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*decoding.fill));
   }
   const Range extremes = extremes_of(numbers);
   if (extremes.width() < 0) return fault_in("file", "every pixel of it is a void", "check 'nodata', or give 'fill'");
   if (std::ranges::any_of(numbers.values, [](float number) { return std::isnan(number); })) fill_voids(numbers);
-  if (reading.smooths_steps && step > 0) numbers = without_steps(numbers, static_cast<float>(step));
-  if (reading.edges == Edges::globe) fit_to_globe(numbers);
-  return std::make_shared<const Relief>(Relief{Spline(numbers, reading.edges), extremes, step});
+  if (decoding.smooths_steps && step > 0) numbers = without_steps(numbers, static_cast<float>(step));
+  if (decoding.edges == Edges::globe) fit_to_globe(numbers);
+  return std::make_shared<const DecodedRaster>(DecodedRaster{Spline(numbers, decoding.edges), extremes, step});
 }
 
 }  // namespace knoll::imagery
