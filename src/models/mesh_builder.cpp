@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
@@ -31,6 +32,7 @@ void MeshBuilder::triangle(const Corner& a, const Corner& b, const Corner& c) {
 }
 
 void MeshBuilder::tube(std::span<const Ring> rings, int sides) {
+  KNOLL_ASSERT(rings.size() >= 2 && sides >= 3);
   const Vec3 along = unit(rings.back().centre - rings.front().centre);
   const Vec3 across = unit(cross(along, Vec3(0.1, 0, 1)));
   const auto corner = [&](const Ring& ring, int side) {
@@ -72,6 +74,7 @@ void MeshBuilder::crown(const Vec3& centre, const Vec3& radii, const Vec3& color
   for (std::size_t i = 0; i < ball.size(); i += 3) {
     const float shade = between(0.85F, 1.15F);
     const auto corner = [&](const Vec3& way) {
+      // Seeding by direction gives triangles that share a corner the same displacement, so no cracks open.
       const Random own =
           lumps.with(round_to_int(40 * way.x)).with(round_to_int(40 * way.y)).with(round_to_int(40 * way.z));
       return Corner{centre + way * radii * static_cast<float>(own.between(0.8, 1.2)),

@@ -13,7 +13,7 @@ class MeshBuilder {
   struct Corner {
     Vec3 position;
     Vec3 color;
-    /// Bends the face's normal this way, as far as it is long. Leaves look soft when they are lit like a ball.
+    /// Added to the face's unit normal at this corner. Foliage looks soft when it is shaded like a sphere.
     Vec3 bulge{0};
   };
 
@@ -26,7 +26,8 @@ class MeshBuilder {
 
   explicit MeshBuilder(Random seed) : random_(seed) {}
 
-  /// The next of a fixed sequence. Call it at most once in an expression, whose order C++ leaves open.
+  /// Returns the next number of a seeded random sequence. Call it at most once in an expression, because C++ leaves the
+  /// order of evaluation open.
   float between(float low, float high);
   /// A random point in the cube from -1 to 1.
   Vec3 anywhere();
@@ -39,7 +40,7 @@ class MeshBuilder {
 
   /// Triangles on the unit sphere, three corners each.
   static std::vector<Vec3> sphere(bool is_fine);
-  /// The level unit vector `degrees` round from +X.
+  /// The horizontal unit vector `degrees` anticlockwise from +X, as seen from above.
   static Vec3 bearing(float degrees);
 
   ModelPart part;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
@@ -113,15 +114,15 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
       mask_noise_(roughness(settings.mask_noise, settings.noise_scale, fields.space, seed.with("mask"))) {
   if (const std::optional<Range> range = settings.temperature) {
     temperature_ = {range->low, range->high, 40 * settings.climate_blend};
-    warmth_ = fields.input({.field = "temperature"}, path / "temperature", Stage::surface);
+    temperature_source_ = fields.input({.field = "temperature"}, path / "temperature", Stage::surface);
   }
   if (const std::optional<Range> range = settings.moisture) {
     moisture_ = {range->low > 0 ? range->low : -1e9, range->high < 1 ? range->high : 1e9, settings.climate_blend};
-    wetness_ = fields.input({.field = "moisture"}, path / "moisture", Stage::surface);
+    moisture_source_ = fields.input({.field = "moisture"}, path / "moisture", Stage::surface);
   }
   if (const std::optional<Range> range = settings.depth) {
     depth_ = {range->low > 0 ? range->low : -1e9, range->high, settings.depth_blend};
-    burial_ = fields.input({.field = "depth"}, path / "depth", Stage::surface);
+    depth_source_ = fields.input({.field = "depth"}, path / "depth", Stage::surface);
   }
   if (settings.min_altitude && settings.max_altitude && *altitude_.low > *altitude_.high) {
     fields.diagnostics.push_back({.message = "'min_altitude' is above 'max_altitude', so this lies nowhere",
@@ -149,11 +150,13 @@ void Condition::Band::apply(std::span<const float> values, Batch& batch, std::sp
 }
 
 void Condition::evaluate(Batch& batch, std::span<float> out) const {
+  KNOLL_ASSERT(out.size() == batch.size());
   const std::span<const float> mask = batch.values_of(mask_);
   if (mask_noise_) {
     mask_noise_->sample(batch.positions, out, batch.scratch);
     for (std::size_t i = 0; i < out.size(); ++i) {
       const float share = saturate(mask[i]);
+      // The noise fades out where the mask is 0 or 1, so that it only breaks up the soft parts.
       out[i] = saturate(share + 6 * share * (1 - share) * out[i]);
     }
   } else {
@@ -161,9 +164,9 @@ void Condition::evaluate(Batch& batch, std::span<float> out) const {
   }
   altitude_.apply(batch.traits.of(Trait::altitude), batch, out);
   slope_.apply(batch.traits.of(Trait::slope), batch, out);
-  if (depth_.low) depth_.apply(batch.values_of(burial_), batch, out);
-  if (temperature_.low) temperature_.apply(batch.values_of(warmth_), batch, out);
-  if (moisture_.low) moisture_.apply(batch.values_of(wetness_), batch, out);
+  if (depth_.low) depth_.apply(batch.values_of(depth_source_), batch, out);
+  if (temperature_.low) temperature_.apply(batch.values_of(temperature_source_), batch, out);
+  if (moisture_.low) moisture_.apply(batch.values_of(moisture_source_), batch, out);
 }
 
 }  // namespace knoll

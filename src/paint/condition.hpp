@@ -30,23 +30,26 @@ struct ConditionSettings {
 
 Params describe(ConditionSettings& condition);
 
+/// Compiled `ConditionSettings`, shared by materials and scatter rules.
 class Condition {
  public:
-  /// `heights` is the range that shares of the height refer to.
+  /// `heights` is the range that relative altitudes (see `Level`) refer to.
   Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path,
             Random seed);
 
-  /// How well each sample of a batch with traits meets it, from 0 to 1.
+  /// Writes how well each sample meets the condition, from 0 to 1. The batch must have traits.
   void evaluate(Batch& batch, std::span<float> out) const;
 
  private:
-  /// A soft limit at either end of a value that noise disturbs.
+  /// Optional lower and upper limits on a value. Each fades over a width of `blend`, and noise is added to the value
+  /// first.
   struct Band {
     std::optional<double> low = {};
     std::optional<double> high = {};
     double blend = 0;
     std::optional<Noise> noise = {};
 
+    /// Multiplies `out` by how far each value lies within the limits.
     void apply(std::span<const float> values, Batch& batch, std::span<float> out) const;
   };
 
@@ -55,9 +58,9 @@ class Condition {
   Band temperature_;
   Band moisture_;
   Band depth_;
-  Source warmth_;
-  Source wetness_;
-  Source burial_;
+  Source temperature_source_;
+  Source moisture_source_;
+  Source depth_source_;
   Source mask_;
   std::optional<Noise> mask_noise_;
 };

@@ -95,7 +95,8 @@ Paint Painter::paint(Batch& batch) const {
   std::fill(bare.begin(), bare.end(), 1.0F);
   std::fill(variation.begin(), variation.end(), 0.0F);
 
-  // From the top down, each takes its share of what is still bare. Rounding the remainder keeps the sum at 255.
+  // From the top material down, each covers its share of what is still bare. A weight is the difference between two
+  // rounded remainders, so the weights always sum to exactly 255.
   for (std::size_t material = conditions_.size(); material-- > 0;) {
     if (material > 0) {
       conditions_[material].evaluate(batch, cover);

@@ -30,7 +30,7 @@ struct MaterialSettings {
 
 Params describe(MaterialSettings& material);
 
-/// What a recipe without materials gets. `radius` is 0 unless the world is a planet.
+/// The materials for a recipe that lists none. `radius` is 0 unless the world is a planet.
 std::vector<MaterialSettings> default_materials(std::optional<double> sea_level, double radius);
 
 /// Lays materials over each other, first to last. The first also covers whatever no other does.
@@ -38,14 +38,15 @@ class Painter {
  public:
   Painter(const std::vector<MaterialSettings>& materials, const Range& heights, FieldCompiler& fields);
 
-  /// Weights for each vertex: one for each material, padded to a multiple of four.
+  /// The number of weights for each vertex: one for each material, padded to a multiple of four.
   [[nodiscard]] std::size_t stride() const { return (conditions_.size() + 3) / 4 * 4; }
-  /// The batch has traits.
+  /// Computes the material weights and the tone of each sample. The batch must have traits.
   [[nodiscard]] Paint paint(Batch& batch) const;
 
  private:
   std::vector<Condition> conditions_;
   std::vector<float> variations_;
+  /// Makes the broad light and dark patches.
   Noise tone_;
 };
 

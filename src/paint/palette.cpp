@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "paint/tiling_noise.hpp"
 #include "scene/color.hpp"
@@ -18,7 +19,8 @@ BuiltInTexture texture_of(const MaterialSettings& settings) {
                                                            : static_cast<BuiltInTexture>(namesake - names.begin()));
 }
 
-/// The user's colour stands alone, since built-in bumps would not match it. Other maps replace just their own.
+/// Fills in the maps that the user did not give. With a colour map of the user's, the missing maps are flat, because
+/// the built-in bumps would not match it. Otherwise they come from the built-in set.
 TextureSet completed(TextureSet own, BuiltInTexture built_in) {
   TextureSet rest{.color = {}, .normal = Image(1, 1, 3, 128), .occlusion = Image(1, 1, 1, 255)};
   rest.normal.at(0, 0, 2) = 255;
@@ -62,6 +64,7 @@ std::vector<Material> Palette::materials(BuiltIns& made) const {
   std::vector<Material> materials;
   for (const auto& [settings, own] : entries_) {
     const BuiltInTexture built_in = texture_of(settings);
+    // A purely built-in set is shared through the cache. A set with any of the user's maps belongs to one material.
     std::shared_ptr<const TextureSet> textures;
     std::shared_ptr<const TextureSet>& kept =
         own.color.empty() && own.normal.empty() && own.occlusion.empty() ? made[built_in] : textures;
@@ -84,6 +87,7 @@ std::vector<Material> Palette::materials(BuiltIns& made) const {
 
 GroundColor::GroundColor(std::vector<Material> materials, double spacing) : materials_(std::move(materials)) {
   for (const Material& material : materials_) {
+    KNOLL_ASSERT(material.textures != nullptr);
     const Image& color = material.textures->color;
     const auto side =
         static_cast<std::size_t>(std::clamp(material.far_scale / spacing, 1.0, static_cast<double>(color.width)));
@@ -92,7 +96,7 @@ GroundColor::GroundColor(std::vector<Material> materials, double spacing) : mate
 }
 
 Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sample, double altitude) const {
-  // The projection that the renderer weighs most at this sample.
+  // Of the renderer's planar projections, only the one with the greatest weight at this sample is used.
   const auto longest = [](const Vec3& v) {
     const Vec3 squared = v * v;
     return squared.x > std::max(squared.y, squared.z) ? 0 : 2 - static_cast<int>(squared.y > squared.z);
@@ -104,7 +108,7 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
   const DVec2 wall(p[longest(cross(surface.normals[sample], up))], -altitude);
   const DVec2 level(p[(floor + 2) % 3], p[(floor + 1) % 3]);
 
-  // Like the renderer, it bends the textures by a slow noise so that they never line up.
+  // As in the renderer, low-frequency noise distorts the texture coordinates to hide the tiling.
   const DVec2 slow = level / (37 * materials_.front().far_scale);
   const Vec2 within(slow.x - std::floor(slow.x), slow.y - std::floor(slow.y));
   const DVec2 drift(tiling_fractal(within, {13, 13}, 1, Random{1}), tiling_fractal(within, {11, 11}, 1, Random{2}));

@@ -16,12 +16,13 @@ class Palette {
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const std::string& name(std::size_t material) const { return entries_[material].settings.name; }
   using BuiltIns = std::map<BuiltInTexture, std::shared_ptr<const TextureSet>>;
-  /// Built-in textures are kept in `made`, and taken from there if they are in it.
+  /// `made` caches built-in textures between calls: missing ones are generated and added to it.
   [[nodiscard]] std::vector<Material> materials(BuiltIns& made) const;
 
  private:
   struct Entry {
     MaterialSettings settings;
+    /// The user's images. A map that the recipe does not give is empty.
     TextureSet own;
   };
   std::vector<Entry> entries_;
@@ -33,7 +34,7 @@ class GroundColor {
   /// Textures are blurred to suit samples that are `spacing` metres apart.
   GroundColor(std::vector<Material> materials, double spacing);
 
-  /// In linear light.
+  /// Returns the colour of one sample, in linear RGB.
   [[nodiscard]] Vec3 at(const Surface& surface, const Paint& paint, std::size_t sample, double altitude) const;
 
  private:

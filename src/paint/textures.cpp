@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "paint/tiling_noise.hpp"
@@ -14,13 +15,13 @@ constexpr std::size_t side = 256;
 
 struct Texel {
   float height;  ///< In widths of the texture.
-  Vec3 shade;    ///< Around 1; the mean colour is set afterwards.
+  Vec3 shade;    ///< A colour factor near 1. `make_texture` scales it to the texture's mean colour.
 };
 
 float share_of(Random random, int which) { return static_cast<float>(random.with(which).share()); }
 float signed_share(Random random, int which) { return 2 * share_of(random, which) - 1; }
 
-/// A shade that gets warmer as it gets lighter.
+/// A colour factor near 1. A positive `warmth` shifts it from blue toward red.
 Vec3 warmed(float lightness, float warmth) { return Vec3(1 + lightness) * Vec3(1 + warmth, 1, 1 - 1.3F * warmth); }
 
 Vec2 warped(Vec2 at, int cells, float distance, Random seed) {
@@ -29,13 +30,13 @@ Vec2 warped(Vec2 at, int cells, float distance, Random seed) {
                   distance;
 }
 
-/// A tilted plane for each cell, as rock breaks.
+/// The height of a randomly tilted plane in each Voronoi cell, which looks like broken rock.
 float facet(const NearestPoint& cell) {
   return 0.5F * signed_share(cell.random, 0) + cell.offset.x * signed_share(cell.random, 1) +
          cell.offset.y * signed_share(cell.random, 2);
 }
 
-/// Rounded stones in `share` of the cells; 0 between them.
+/// The height of a rounded stone in `share` of the Voronoi cells, and 0 between the stones.
 float stone(const NearestPoint& cell, float share) {
   if (share_of(cell.random, 3) > share) return 0;
   const float radius = 0.2F + 0.3F * share_of(cell.random, 4);
@@ -165,6 +166,7 @@ std::vector<std::string> built_in_texture_names() {
 }
 
 TextureSet make_texture(BuiltInTexture texture) {
+  KNOLL_ASSERT(static_cast<std::size_t>(texture) < designs.size());
   const ExactFloatMode mode;
   const Design& design = designs[static_cast<std::size_t>(texture)];
   const Random seed = Random{}.with(design.name);
@@ -179,11 +181,13 @@ TextureSet make_texture(BuiltInTexture texture) {
   TextureSet set{Image(side, side, 3), Image(side, side, 3), Image(side, side, 1)};
   for (std::size_t y = 0; y < side; ++y) {
     for (std::size_t x = 0; x < side; ++x) {
+      // Negative offsets wrap correctly in unsigned arithmetic, because `side` is a power of two.
       const auto height = [&](int dx, int dy) {
         return texels.at((x + static_cast<std::size_t>(dx)) % side, (y + static_cast<std::size_t>(dy)) % side).height *
                float{side};
       };
       const Vec3 normal = unit(Vec3(height(-1, 0) - height(1, 0), height(0, 1) - height(0, -1), 2));
+      // Ambient occlusion is estimated from the mean slope up to the neighbours at three distances.
       float horizon = 0;
       for (const int r : {2, 5, 11}) {
         horizon += (height(r, 0) + height(-r, 0) + height(0, r) + height(0, -r) - 4 * height(0, 0)) /

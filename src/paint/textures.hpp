@@ -10,10 +10,10 @@ namespace knoll {
 
 enum class BuiltInTexture : std::uint8_t { sand, rock, layered_rock, grass, dirt, snow, regolith, scree };
 
-/// In the order of the enumerators.
+/// The names are in the order of the enumerators.
 std::vector<std::string> built_in_texture_names();
 
-/// Generates a set that tiles without a join.
+/// Generates a texture set that tiles seamlessly.
 TextureSet make_texture(BuiltInTexture texture);
 
 }  // namespace knoll

@@ -5,7 +5,8 @@
 namespace knoll {
 namespace {
 
-/// Cell counts are small, and no position is more than a few repeats below zero.
+/// Hashes a cell's wrapped coordinates. It needs fewer than 4,096 cells across. Adding eight repeats keeps the operands
+/// of % positive.
 Random cell_random(int x, int y, Cells cells, Random seed) {
   return seed.with((x + 8 * cells[0]) % cells[0] + 4096 * ((y + 8 * cells[1]) % cells[1]));
 }
@@ -21,6 +22,7 @@ struct InCell {
 };
 
 InCell in_cell(Vec2 at, Cells cells) {
+  // The offset of four repeats makes the coordinates positive, so that the casts round down.
   const Vec2 scaled = (at + 4.0F) * Vec2(cells[0], cells[1]);
   const auto x = static_cast<int>(scaled.x);
   const auto y = static_cast<int>(scaled.y);
@@ -51,6 +53,7 @@ float tiling_fractal(Vec2 at, Cells cells, int octaves, Random seed, float persi
 
 NearestPoint tiling_cells(Vec2 at, Cells cells, Random seed) {
   const InCell here = in_cell(at, cells);
+  // Both distances are squared until the loop ends.
   NearestPoint nearest{{0, 0}, 9, 9, {}};
   float second = 9;
   for (int i = 0; i < 9; ++i) {

@@ -17,7 +17,7 @@ struct ChartPoint {
   double v = 0;
 };
 
-/// It includes its low ends and not its high ones, so rectangles that touch share no place.
+/// A half-open rectangle on one face. It excludes its high ends, so rectangles that touch share no place.
 struct ChartRect {
   std::int64_t face = 0;
   Range u;
@@ -32,8 +32,8 @@ struct ChartRect {
   [[nodiscard]] ChartPoint middle() const { return {face, u.at(0.5), v.at(0.5)}; }
 };
 
-/// A box of finest cells, which is how any ground is asked for its objects. In a volume u is X, v is Z, and `layers` is
-/// Y. A height field has no layers.
+/// A box of finest cells. Queries for objects take one, for every kind of ground. In a volume u is X, v is Z, and
+/// `layers` is Y. A height field ignores `layers`.
 struct CellBox : ChartRect {
   Range layers = {-1e300, 1e300};
 };
@@ -46,7 +46,7 @@ inline std::vector<CellBox> boxes_of(const std::vector<ChartRect>& rects) {
 
 /// Picks out the places in a CellBox. Boxes that only touch share no place.
 struct Selection {
-  Ball around;  ///< Holds all of those places; on a height field, their feet.
+  Ball around;  ///< Bounds those places. On a height field it bounds their feet.
   std::function<bool(const DVec3& place)> contains;
 };
 
@@ -55,24 +55,24 @@ class Chart {
  public:
   struct Layout {
     double cell = 1;        ///< Metres across a finest cell where it is largest.
-    double narrowest = 1;   ///< The least distance between two sides of any cell, over that.
-    double face_cells = 0;  ///< Along a side of a face; 0 if it is endless.
+    double narrowest = 1;   ///< The least distance between opposite sides of any cell, divided by `cell`.
+    double face_cells = 0;  ///< Finest cells along a side of a face; 0 if the face is endless.
   };
 
   virtual ~Chart() = default;
 
   [[nodiscard]] virtual Layout layout() const = 0;
-  /// The point at altitude 0. At whole numbers it has the bits of a chunk's sample.
+  /// The point at altitude 0. At whole coordinates it is bit-identical to the position of a chunk's sample.
   [[nodiscard]] virtual DVec3 foot(const ChartPoint& point) const = 0;
   /// The reverse of `foot`, to a thousandth of a cell or better. It takes a point at any altitude.
   [[nodiscard]] virtual ChartPoint place_of(const DVec3& point) const = 0;
   /// Whether lines of constant u (`is_down`) or constant v lead on from this face round the world, and back to it.
   [[nodiscard]] virtual bool is_on_ring(std::int64_t /*face*/, bool /*is_down*/) const { return true; }
-  /// The area of a cell there, over that of the largest.
+  /// The area of the cell at a point, divided by that of the largest cell.
   [[nodiscard]] virtual double cell_area(const ChartPoint& point) const = 0;
   /// At most one rectangle on each face, which together hold every place within `distance` of `rect`.
   [[nodiscard]] virtual std::vector<ChartRect> around(const ChartRect& rect, double distance) const = 0;
-  /// For a point at any altitude and scale.
+  /// The local directions at a point, which may be at any altitude and in recipe or game metres.
   [[nodiscard]] virtual Compass compass(const DVec3& point) const = 0;
 
   /// A ball, with room to spare, around the feet of a rectangle's places.
@@ -85,7 +85,7 @@ class Chart {
 struct Spot {
   ChartPoint place;  ///< Not used in a volume.
   DVec3 foot;        ///< At altitude 0; in a volume, on the surface.
-  Random random;     ///< The same whichever part of the world it was asked for in.
+  Random random;     ///< Depends only on the spot, and not on the area of the query that found it.
 };
 
 }  // namespace knoll

@@ -12,9 +12,9 @@ struct GroundRect {
   DVec2 size{0};  ///< From west to east, and from north to south.
 
   bool operator==(const GroundRect&) const = default;
-  /// Whether a point, at any altitude, is more than `inset` inside it. `compass` is that at its centre.
+  /// Whether a point, at any altitude, is at least `inset` inside the rectangle. `compass` is the one at `centre`.
   [[nodiscard]] bool contains(const DVec3& point, const Compass& compass, double radius, double inset = 0) const;
-  /// Rectangles of a chart that hold all of it.
+  /// Chart rectangles that together cover this rectangle.
   [[nodiscard]] std::vector<ChartRect> cover(const Chart& chart, double radius) const;
 };
 

@@ -20,6 +20,7 @@ std::array<float, 4> quaternion_of(const DVec3& x, const DVec3& y, const DVec3& 
   for (std::size_t i = 0; i < 3; ++i) best = multiples[i][i] > multiples[best][best] ? i : best;
   const double factor = 0.5 / std::sqrt(multiples[best][best]);
   std::array<float, 4> rotation{};
+  // Adding 0.0 turns -0 into +0, so that equal rotations have equal bits.
   for (std::size_t i = 0; i < 4; ++i) rotation[i] = static_cast<float>(multiples[best][i] * factor + 0.0);
   return rotation;
 }

@@ -20,24 +20,24 @@ struct Land {
   Names materials;
 };
 
-/// The ground as placement sees it, whatever it is made of.
+/// The interface through which rules stand objects on the ground, whether that is a height field or a volume.
 class Seating {
  public:
   virtual ~Seating() = default;
-  /// The finest mesh at each spot, with the normal of its triangle. It needs no chunk. The positions are in game
-  /// metres, and placement only hands them on.
+  /// Samples the surface of the finest mesh at each spot, with the normal of its triangle, without building a chunk.
+  /// The positions are in game metres, and placement passes them through unchanged.
   [[nodiscard]] virtual Surface seat(std::span<const Spot> spots, Scratch& scratch) const = 0;
-  /// The directions at a spot whose seat has the given up.
+  /// The local directions at a spot. `up` is the up vector that `seat` returned for it.
   [[nodiscard]] virtual Compass compass_at(const Spot& spot, const Vec3& up) const = 0;
   [[nodiscard]] virtual const Painter& painter() const = 0;
 };
 
-/// An object before the world has given it its rule's number and its final size.
+/// A placed object, before the world adds its rule's index and converts its size to game metres.
 struct Placement {
   std::uint64_t id = 0;
   DVec3 position{0};
   std::array<float, 4> rotation{0, 0, 0, 1};
-  double size = 1;  ///< Against that of its model.
+  double size = 1;  ///< A scale factor for its model.
 };
 
 /// What is known of all the objects of one rule.
@@ -45,7 +45,7 @@ struct RuleInfo {
   std::string name;
   Model model;                          ///< Without parts for a bare marker.
   double reach = 0;                     ///< How far the largest object reaches from its position.
-  double min_distance = 0;              ///< Between two objects.
+  double min_distance = 0;              ///< The least distance between two of its objects.
   int levels = 1;                       ///< Chunks of this many of the finest levels hold its objects.
   std::optional<DVec2> footprint = {};  ///< The size of a site or a building, along its own X and Z.
 };
@@ -57,7 +57,7 @@ std::string rule_name(const std::string& given, const Path& path);
 Model model_for(const std::string& name, std::optional<Color> tint, Random seed, FieldCompiler& fields,
                 const Path& path);
 
-/// The materials that a rule allows.
+/// Restricts a rule to ground of certain materials. An empty list allows all.
 class MaterialFilter {
  public:
   MaterialFilter(const Names& allowed, const Land& land, const Path& path, Diagnostics& faults);
@@ -72,7 +72,7 @@ class MaterialFilter {
 
 OwnedPositions positions_of(std::span<const Spot> spots, std::size_t dimensions, Scratch& scratch);
 
-/// The rotation that takes Y to `up`, a unit vector, and X as near to `right` as it then can.
+/// The quaternion that takes Y to the unit vector `up`, and X as near to `right` as that allows.
 std::array<float, 4> rotation_of(const DVec3& right, const DVec3& up, const Compass& compass);
 
 }  // namespace knoll

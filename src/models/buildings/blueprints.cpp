@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll::town {
 
-Model make_building(const Blueprint& blueprint, const Order& order, Random seed) {
+Model make_building(const Blueprint& blueprint, const BuildingSpec& spec, Random seed) {
   const auto build = [&](bool is_near) {
     BuildingBuilder make(seed, is_near);
-    blueprint.build(make, order);
+    blueprint.build(make, spec);
     return std::move(make).parts();
   };
   Model model{std::string(blueprint.name), build(true), build(false)};
@@ -17,10 +18,11 @@ Model make_building(const Blueprint& blueprint, const Order& order, Random seed)
   for (const ModelPart& part : model.parts) {
     for (const Vec3& position : part.mesh.positions) top = std::max(top, position.y);
   }
-  const float stretch = order.height / top;
+  KNOLL_ASSERT(top > 0);
+  const float stretch = spec.height / top;
   for (std::vector<ModelPart>* parts : {&model.parts, &model.distant}) {
     for (ModelPart& part : *parts) {
-      for (Vec3& position : part.mesh.positions) position.y = position.y / top * order.height;
+      for (Vec3& position : part.mesh.positions) position.y = position.y / top * spec.height;
       for (Vec3& normal : part.mesh.normals) normal = unit(normal * Vec3(stretch, 1, stretch));
     }
   }
@@ -35,17 +37,17 @@ Model make_lamp() {
   return {"lamp", std::move(make).parts()};
 }
 
-Livery livery_of(const Order& order) {
-  constexpr std::array<Livery, 5> liveries{{{{0.62F, 0.64F, 0.66F}, {0.025F, 0.065F, 0.12F}, {0.1F, 0.62F, 0.9F}},
-                                            {{0.1F, 0.12F, 0.155F}, {0.06F, 0.16F, 0.25F}, {0.1F, 0.62F, 0.9F}},
-                                            {{0.5F, 0.44F, 0.36F}, {0.03F, 0.045F, 0.065F}, {0.9F, 0.36F, 0.05F}},
-                                            {{0.29F, 0.35F, 0.42F}, {0.02F, 0.075F, 0.1F}, {0.1F, 0.62F, 0.9F}},
-                                            {{0.7F, 0.68F, 0.63F}, {0.035F, 0.09F, 0.11F}, {0.9F, 0.36F, 0.05F}}}};
-  Livery livery = liveries[order.variant % liveries.size()];
-  if (!order.tint) return livery;
-  livery.trim = *order.tint;
-  livery.wall = mix(livery.wall, livery.wall * *order.tint, 0.18F);
-  return livery;
+ColorScheme color_scheme_of(const BuildingSpec& spec) {
+  constexpr std::array<ColorScheme, 5> schemes{{{{0.62F, 0.64F, 0.66F}, {0.025F, 0.065F, 0.12F}, {0.1F, 0.62F, 0.9F}},
+                                                {{0.1F, 0.12F, 0.155F}, {0.06F, 0.16F, 0.25F}, {0.1F, 0.62F, 0.9F}},
+                                                {{0.5F, 0.44F, 0.36F}, {0.03F, 0.045F, 0.065F}, {0.9F, 0.36F, 0.05F}},
+                                                {{0.29F, 0.35F, 0.42F}, {0.02F, 0.075F, 0.1F}, {0.1F, 0.62F, 0.9F}},
+                                                {{0.7F, 0.68F, 0.63F}, {0.035F, 0.09F, 0.11F}, {0.9F, 0.36F, 0.05F}}}};
+  ColorScheme scheme = schemes[spec.variant % schemes.size()];
+  if (!spec.tint) return scheme;
+  scheme.trim = *spec.tint;
+  scheme.wall = mix(scheme.wall, scheme.wall * *spec.tint, 0.18F);
+  return scheme;
 }
 
 void plinth(BuildingBuilder& make, const Outline& outline) { make.prism(outline, -1, 0.25F, concrete); }

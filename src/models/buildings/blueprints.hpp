@@ -9,24 +9,26 @@
 
 namespace knoll::town {
 
-/// What one building of a blueprint is to be like.
-struct Order {
-  float height = 0;         ///< To its highest point, roughly: it is stretched to that afterwards.
-  std::size_t variant = 0;  ///< Picks its colours.
+/// The parameters from which a blueprint builds one model.
+struct BuildingSpec {
+  float height = 0;         ///< In metres. `make_building` stretches the model to exactly this height.
+  std::size_t variant = 0;  ///< Selects a colour scheme.
   std::optional<Vec3> tint = {};
 };
 
-/// A built-in building. It stays within its footprint, and reaches a little below its origin.
+/// A built-in building type. Its models stay within the footprint, and reach a little below their origin.
 struct Blueprint {
   std::string_view name;
   std::string_view set;
-  void (*build)(BuildingBuilder&, const Order&);
+  void (*build)(BuildingBuilder&, const BuildingSpec&);
   DVec2 footprint;
-  Range usual;     ///< Heights.
-  Range possible;  ///< Those at which it still looks right.
+  Range usual;     ///< The heights that it gets by default.
+  Range possible;  ///< The heights at which it still looks right.
+  /// How many models a district makes of it, each with its own height and colours.
   int variants = 2;
   double weight = 1;
   int max_count = 100'000;
+  /// The mean extra gap to the next building along the street, in metres.
   double yard = 0;
 };
 
@@ -34,18 +36,20 @@ std::span<const Blueprint> city_blueprints();
 std::span<const Blueprint> works_blueprints();
 std::span<const Blueprint> village_blueprints();
 
-Model make_building(const Blueprint& blueprint, const Order& order, Random seed);
-/// Its arm reaches toward +Z.
+/// Builds the near and the distant model, and scales both vertically by the factor that fits the near one to its
+/// height.
+Model make_building(const Blueprint& blueprint, const BuildingSpec& spec, Random seed);
+/// A street lamp, whose arm reaches toward +Z.
 Model make_lamp();
 
 /// The colours of a city's building.
-struct Livery {
+struct ColorScheme {
   Vec3 wall;
   Vec3 glass;
   Vec3 trim;  ///< For stripes, and for lights.
 };
 
-Livery livery_of(const Order& order);
+ColorScheme color_scheme_of(const BuildingSpec& spec);
 
 constexpr Vec3 steel(0.3F, 0.32F, 0.35F);
 constexpr Vec3 gunmetal(0.06F, 0.066F, 0.078F);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll::town {
@@ -27,6 +28,7 @@ Outline oblong(const Vec2& half, const Vec2& centre, float cut) {
 }
 
 Outline circle(float radius, int sides, const Vec2& centre) {
+  KNOLL_ASSERT(sides >= 3);
   Outline outline(static_cast<std::size_t>(sides));
   for (std::size_t i = 0; i < outline.size(); ++i) {
     const double angle = 360 * (static_cast<double>(i) + 0.5) / sides;
@@ -74,6 +76,7 @@ void BuildingBuilder::lid(const Outline& outline, float y, const Finish& finish)
 }
 
 void BuildingBuilder::loft(const Outline& low, float bottom, const Outline& high, float top, const Finish& finish) {
+  KNOLL_ASSERT(low.size() == high.size());
   for (std::size_t i = 0; i < low.size(); ++i) {
     const std::size_t next = (i + 1) % low.size();
     face({at_height(low[i], bottom), at_height(low[next], bottom), at_height(high[next], top), at_height(high[i], top)},
@@ -134,6 +137,7 @@ void BuildingBuilder::windows(const std::array<Vec3, 4>& wall, const Facade& sty
     const double busy = style.lit * 3 * floor.share() * floor.share();
     const auto is_lit = [&](int bay) { return floor.with(bay).with(random.bits).share() < busy; };
     for (int bay = 0, end = 1; bay < bays; bay = end++) {
+      // The distant model merges neighbouring windows that are all lit, or all dark, into one quad.
       while (!is_near && end < bays && is_lit(end) == is_lit(bay)) ++end;
       const auto shade = static_cast<float>(floor.with(bay).between(0.7, 1.25));
       const Vec3 light = floor.with("light").share() < 0.75 ? warm_light : cool_light;
@@ -171,6 +175,7 @@ void BuildingBuilder::windows(const std::array<Vec3, 4>& wall, const Facade& sty
 }
 
 void BuildingBuilder::facade(const Outline& low, float bottom, const Outline& high, float top, const Facade& style) {
+  KNOLL_ASSERT(!low.empty() && low.size() == high.size());
   const Random random = seed_.with("windows").with(round_to_int(bottom)).with(round_to_int(4 * low[0].x));
   for (std::size_t i = 0; i < low.size(); ++i) {
     const std::size_t next = (i + 1) % low.size();

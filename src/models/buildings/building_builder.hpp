@@ -7,15 +7,16 @@
 
 namespace knoll::town {
 
-/// A convex plan in X and Z, anticlockwise as seen from above.
+/// A convex polygon in X and Z, anticlockwise as seen from above.
 using Outline = std::vector<Vec2>;
 
-/// `half` is from the centre to the sides. `cut` takes that much off each corner.
+/// A rectangle with half extents `half`. A nonzero `cut` chamfers its corners by that much, which gives eight corners.
 Outline oblong(const Vec2& half, const Vec2& centre = Vec2(0), float cut = 0);
 Outline circle(float radius, int sides, const Vec2& centre = Vec2(0));
-/// With each side of its bounding box moved out by `margin`.
+/// Scales an outline so that each side of its bounding box moves out by `margin`.
 Outline grown(Outline outline, float margin);
 
+/// The colour of a face, and whether the face is emissive.
 struct Finish {
   Vec3 color{1};
   bool is_lit = false;
@@ -23,7 +24,7 @@ struct Finish {
   Finish(const Vec3& own, bool gives_light = false) : color(own), is_lit(gives_light) {}
 };
 
-/// Storeys of windows.
+/// The style of a wall with rows of windows. `storey` and `bay` are the height and width of one window's cell.
 struct Facade {
   Vec3 wall;
   Vec3 glass;
@@ -31,10 +32,11 @@ struct Facade {
   float bay = 3;
   float sill = 0.4F;  ///< The share of a storey that is wall.
   float pier = 0;     ///< The width of the ribs between bays; 0 for mere glazing bars.
-  float lit = 0.25F;  ///< The share of windows that are.
+  float lit = 0.25F;  ///< The share of windows that are lit.
 };
 
-/// A wall of a building, to put things on: so many metres along it from its middle, up, and out of it.
+/// A coordinate frame for attaching things to a wall. `at` takes metres along the wall from its middle, up from the
+/// building's origin, and away from the wall.
 struct Wall {
   Vec2 middle;
   Vec2 out;
@@ -56,6 +58,7 @@ class BuildingBuilder {
 
   /// A convex polygon, anticlockwise as seen from outside.
   void face(const std::vector<Vec3>& corners, const Finish& finish);
+  /// A horizontal face at height `y`. It faces up unless the outline is reversed.
   void lid(const Outline& outline, float y, const Finish& finish);
   /// Walls from one outline up to another with as many corners.
   void loft(const Outline& low, float bottom, const Outline& high, float top, const Finish& finish);
@@ -63,7 +66,7 @@ class BuildingBuilder {
   void prism(const Outline& outline, float bottom, float top, const Finish& finish);
   /// A bar of square section, `half` from its axis to its sides.
   void beam(const Vec3& from, const Vec3& to, float half, const Finish& finish);
-  /// A part of a ball, from its equator up to `until` degrees.
+  /// The top of an ellipsoid, from its equator up to a latitude of `until` degrees.
   void dome(const Vec2& centre, float radius, float bottom, float rise, const Finish& finish, float until = 90);
   /// A box on a wall, between two corners given as (along, up).
   void panel(const Wall& wall, const Vec2& low, const Vec2& high, float depth, const Finish& finish);
@@ -78,6 +81,7 @@ class BuildingBuilder {
   /// The plain faces, and the lit ones if there are any.
   [[nodiscard]] std::vector<ModelPart> parts() &&;
 
+  /// Whether this is the detailed model for close views. The distant model leaves out small parts.
   const bool is_near;
 
  private:

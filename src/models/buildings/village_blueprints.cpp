@@ -22,20 +22,20 @@ struct Paints {
   Vec3 door;
 };
 
-Paints paints_of(const Order& order) {
+Paints paints_of(const BuildingSpec& spec) {
   constexpr std::array<Paints, 5> all{{{whitewash, {0.36F, 0.1F, 0.045F}, {0.04F, 0.13F, 0.24F}},
                                        {{0.66F, 0.52F, 0.3F}, {0.24F, 0.075F, 0.04F}, {0.04F, 0.14F, 0.06F}},
                                        {{0.7F, 0.66F, 0.56F}, slate, {0.3F, 0.04F, 0.03F}},
                                        {{0.64F, 0.47F, 0.38F}, {0.42F, 0.155F, 0.065F}, {0.05F, 0.15F, 0.16F}},
                                        {whitewash, thatch, timber * 1.6F}}};
-  Paints paints = all[order.variant % all.size()];
-  if (order.tint) paints.roof = mix(paints.roof, *order.tint, 0.85F);
+  Paints paints = all[spec.variant % all.size()];
+  if (spec.tint) paints.roof = mix(paints.roof, *spec.tint, 0.85F);
   return paints;
 }
 
 /// A part of a house under one pitched roof.
 struct Wing {
-  Vec2 half;  ///< Along its ridge, and across it.
+  Vec2 half;  ///< Half extents along its ridge and across it.
   Vec2 centre;
   float eaves;
   float ridge;
@@ -73,6 +73,7 @@ void roof(BuildingBuilder& make, const Wing& wing, const Vec3& color) {
               0.11F, color * 0.7F);
 }
 
+/// The walls, gables and roof of a wing, and a stone base if it stands on the ground.
 void shell(BuildingBuilder& make, const Wing& wing, const Paints& paints, float bottom = 0) {
   const Outline outline = oblong(wing.plan(), wing.centre);
   if (bottom == 0) make.prism(grown(outline, 0.08F), -1, 0.55F, stone * 0.85F);
@@ -151,72 +152,72 @@ void openings(BuildingBuilder& make, const Wing& wing, const Paints& paints) {
   window(make, walls[3], 0, 1, paints.door);
 }
 
-void cottage(BuildingBuilder& make, const Order& order) {
-  const Paints paints = paints_of(order);
-  const Wing house{{3.5F, 2.7F}, Vec2(0), 0.46F * order.height, order.height - 1.1F};
+void cottage(BuildingBuilder& make, const BuildingSpec& spec) {
+  const Paints paints = paints_of(spec);
+  const Wing house{{3.5F, 2.7F}, Vec2(0), 0.46F * spec.height, spec.height - 1.1F};
   shell(make, house, paints);
   openings(make, house, paints);
-  chimney(make, {make.pick(0, 0, 1) < 0.5F ? -2.7F : 2.7F, 0}, house.eaves, order.height);
+  chimney(make, {make.pick(0, 0, 1) < 0.5F ? -2.7F : 2.7F, 0}, house.eaves, spec.height);
 }
 
-/// Its gable faces the street, and a woodshed leans on it.
-void gabled_house(BuildingBuilder& make, const Order& order) {
-  const Paints paints = paints_of(order);
-  const Wing house{{3.7F, 2.8F}, {-0.9F, 0}, 0.48F * order.height, order.height - 0.9F, true};
+/// A house whose gable faces the street, with a woodshed at its side.
+void gabled_house(BuildingBuilder& make, const BuildingSpec& spec) {
+  const Paints paints = paints_of(spec);
+  const Wing house{{3.7F, 2.8F}, {-0.9F, 0}, 0.48F * spec.height, spec.height - 0.9F, true};
   shell(make, house, paints);
   openings(make, house, paints);
   window(make, house.walls()[0], 0, house.eaves - 0.3F, paints.door);
-  chimney(make, {-0.9F, -2.2F}, house.eaves, order.height);
+  chimney(make, {-0.9F, -2.2F}, house.eaves, spec.height);
   shell(make, {{1.1F, 1.1F}, {2.7F, -2.2F}, 1.9F, 2.8F}, {planks, paints.roof, planks});
   fence(make, {2, 3.6F}, {4.1F, 3.6F});
   fence(make, {4.1F, 3.6F}, {4.1F, -0.6F});
 }
 
 /// A framed upper floor juts out over a stone one.
-void timbered(BuildingBuilder& make, const Vec2& half, const Vec2& centre, const Order& order) {
-  const Paints paints = paints_of(order);
+void timbered(BuildingBuilder& make, const Vec2& half, const Vec2& centre, const BuildingSpec& spec) {
+  const Paints paints = paints_of(spec);
   const Wing lower{half - 0.3F, centre, 2.7F, 0};
   make.prism(oblong(lower.half, centre), -1, 2.7F, stone * 1.25F);
   openings(make, lower, paints);
-  const Wing upper{half, centre, std::max(0.58F * order.height, 4.9F), std::max(order.height - 1, 7.0F)};
+  const Wing upper{half, centre, std::max(0.58F * spec.height, 4.9F), std::max(spec.height - 1, 7.0F)};
   shell(make, upper, paints, 2.7F);
   framing(make, upper, 2.7F);
   chimney(make, centre + Vec2(-0.6F * half.x, -0.5F), upper.eaves, upper.ridge + 1);
 }
 
-void timber_house(BuildingBuilder& make, const Order& order) { timbered(make, {4, 3.2F}, Vec2(0), order); }
+void timber_house(BuildingBuilder& make, const BuildingSpec& spec) { timbered(make, {4, 3.2F}, Vec2(0), spec); }
 
-void inn(BuildingBuilder& make, const Order& order) {
-  timbered(make, {5.8F, 3.2F}, {0, 2}, order);
+void inn(BuildingBuilder& make, const BuildingSpec& spec) {
+  timbered(make, {5.8F, 3.2F}, {0, 2}, spec);
   const Wing stable{{2.6F, 2.2F}, {3.2F, -2.8F}, 2.8F, 4.9F, true};
-  shell(make, stable, paints_of(order));
+  shell(make, stable, paints_of(spec));
   door(make, stable.walls()[3], planks, -0.8F);
   make.beam({-6.3F, -0.3F, 5.5F}, {-6.3F, 3.4F, 5.5F}, 0.08F, timber);
   make.prism(oblong({0.05F, 0.45F}, {-6.3F, 5.05F}), 2.4F, 3.2F, Vec3(0.6F, 0.4F, 0.06F));
   for (const float x : {-4.5F, -3.5F}) make.prism(circle(0.42F, 8, {x, -1.7F}), -0.2F, 0.95F, planks);
 }
 
-/// Long and low, with dormers.
-void long_house(BuildingBuilder& make, const Vec2& centre, const Order& order) {
-  const Paints paints = paints_of(order);
-  const Wing house{{5.4F, 2.9F}, centre, 0.42F * order.height, order.height - 1};
+/// A long, low house with dormers.
+void long_house(BuildingBuilder& make, const Vec2& centre, const BuildingSpec& spec) {
+  const Paints paints = paints_of(spec);
+  const Wing house{{5.4F, 2.9F}, centre, 0.42F * spec.height, spec.height - 1};
   shell(make, house, paints);
   openings(make, house, paints);
   for (const float x : {-2.4F, 2.4F}) {
     const Wing dormer{{1.2F, 0.75F}, centre + Vec2(x, 1.4F), house.eaves + 1.7F, house.eaves + 2.3F, true};
     shell(make, dormer, paints, house.eaves);
     window(make, dormer.walls()[0], 0, house.eaves + 0.7F);
-    chimney(make, centre + Vec2(1.9F * x, 0), house.eaves, order.height);
+    chimney(make, centre + Vec2(1.9F * x, 0), house.eaves, spec.height);
   }
 }
 
-void longhouse(BuildingBuilder& make, const Order& order) { long_house(make, Vec2(0), order); }
+void longhouse(BuildingBuilder& make, const BuildingSpec& spec) { long_house(make, Vec2(0), spec); }
 
-void church(BuildingBuilder& make, const Order& order) {
-  const Paints paints{stone * 1.5F, order.tint.value_or(slate), planks};
-  const Wing nave{{5.6F, 3.8F}, {0, -1.2F}, 0.24F * order.height, 0.42F * order.height, true};
+void church(BuildingBuilder& make, const BuildingSpec& spec) {
+  const Paints paints{stone * 1.5F, spec.tint.value_or(slate), planks};
+  const Wing nave{{5.6F, 3.8F}, {0, -1.2F}, 0.24F * spec.height, 0.42F * spec.height, true};
   shell(make, nave, paints);
-  shell(make, {{1.5F, 2.5F}, {0, -7.5F}, 0.19F * order.height, 0.3F * order.height, true}, paints);
+  shell(make, {{1.5F, 2.5F}, {0, -7.5F}, 0.19F * spec.height, 0.3F * spec.height, true}, paints);
   const auto lancet = [&](const Wall& wall, float along, float low, float high, float half, const Vec3& color) {
     make.face({wall.at(along - half, low, 0.1F), wall.at(along + half, low, 0.1F),
                wall.at(along + half, high - 1.4F * half, 0.1F), wall.at(along, high, 0.1F),
@@ -230,7 +231,7 @@ void church(BuildingBuilder& make, const Order& order) {
       make.panel(wall, {along - 0.3F, -0.5F}, {along + 0.3F, 0.7F * nave.eaves}, 0.65F, stone * 1.2F);
   }
   const Vec2 foot(0, 6.4F);
-  const float belfry = 0.58F * order.height;
+  const float belfry = 0.58F * spec.height;
   make.prism(oblong(Vec2(2.3F), foot), -1, belfry, paints.wall);
   for (const float y : {0.4F * belfry, 0.7F * belfry, belfry})
     make.prism(oblong(Vec2(2.45F), foot), y - 0.15F, y + 0.15F, stone);
@@ -241,19 +242,18 @@ void church(BuildingBuilder& make, const Order& order) {
   lancet(walls_of(Vec2(2.3F), foot)[0], 0, 0.46F * belfry, 0.63F * belfry, 0.45F, pane);
   make.loft(oblong(Vec2(2.55F), foot, 0.1F), belfry + 0.15F, oblong(Vec2(1.6F), foot, 0.9F), belfry + 1.6F,
             paints.roof);
-  make.loft(oblong(Vec2(1.6F), foot, 0.9F), belfry + 1.6F, oblong(Vec2(0.08F), foot, 0.04F), order.height - 1.2F,
+  make.loft(oblong(Vec2(1.6F), foot, 0.9F), belfry + 1.6F, oblong(Vec2(0.08F), foot, 0.04F), spec.height - 1.2F,
             paints.roof);
   constexpr Vec3 gilt(0.7F, 0.5F, 0.12F);
-  make.beam(at_height(foot, order.height - 1.4F), at_height(foot, order.height), 0.06F, gilt);
-  make.beam(at_height(foot - Vec2(0.4F, 0), order.height - 0.45F),
-            at_height(foot + Vec2(0.4F, 0), order.height - 0.45F), 0.06F, gilt);
+  make.beam(at_height(foot, spec.height - 1.4F), at_height(foot, spec.height), 0.06F, gilt);
+  make.beam(at_height(foot - Vec2(0.4F, 0), spec.height - 0.45F), at_height(foot + Vec2(0.4F, 0), spec.height - 0.45F),
+            0.06F, gilt);
 }
 
-void barn(BuildingBuilder& make, const Order& order) {
-  const bool is_red = order.variant % 2 == 0;
-  const Paints paints{is_red ? Vec3(0.3F, 0.05F, 0.035F) : planks, order.tint.value_or(is_red ? slate : thatch),
-                      timber};
-  const Wing hall{{5.4F, 4}, Vec2(0), 0.5F * order.height, order.height - 0.3F, true};
+void barn(BuildingBuilder& make, const BuildingSpec& spec) {
+  const bool is_red = spec.variant % 2 == 0;
+  const Paints paints{is_red ? Vec3(0.3F, 0.05F, 0.035F) : planks, spec.tint.value_or(is_red ? slate : thatch), timber};
+  const Wing hall{{5.4F, 4}, Vec2(0), 0.5F * spec.height, spec.height - 0.3F, true};
   shell(make, hall, paints);
   for (const Wall& wall : {hall.walls()[0], hall.walls()[2]}) {
     const Vec3 trim = is_red ? whitewash : timber;
@@ -271,8 +271,8 @@ void barn(BuildingBuilder& make, const Order& order) {
 }
 
 /// A house with a fenced yard behind it, and a haystack.
-void farmhouse(BuildingBuilder& make, const Order& order) {
-  long_house(make, {0, 3}, order);
+void farmhouse(BuildingBuilder& make, const BuildingSpec& spec) {
+  long_house(make, {0, 3}, spec);
   fence(make, {-5.8F, 0}, {-5.8F, -6.3F});
   fence(make, {-5.8F, -6.3F}, {5.8F, -6.3F});
   fence(make, {5.8F, -6.3F}, {5.8F, 0});
@@ -281,15 +281,15 @@ void farmhouse(BuildingBuilder& make, const Order& order) {
 }
 
 /// Rows of crops in a fence, and a shed.
-void smallholding(BuildingBuilder& make, const Order& order) {
-  const Wing shed{{1.6F, 1.3F}, {-4.4F, 3.8F}, 0.62F * order.height, order.height - 0.3F};
-  shell(make, shed, {planks, paints_of(order).roof, timber});
+void smallholding(BuildingBuilder& make, const BuildingSpec& spec) {
+  const Wing shed{{1.6F, 1.3F}, {-4.4F, 3.8F}, 0.62F * spec.height, spec.height - 0.3F};
+  shell(make, shed, {planks, paints_of(spec).roof, timber});
   door(make, shed.walls()[0], timber * 1.5F);
   make.prism(oblong({6.5F, 3.9F}, {0, -2}), -0.5F, 0.1F, Vec3(0.11F, 0.068F, 0.036F));
-  const Vec3 crop = order.variant % 2 == 0 ? Vec3(0.5F, 0.37F, 0.09F) : Vec3(0.1F, 0.24F, 0.045F);
+  const Vec3 crop = spec.variant % 2 == 0 ? Vec3(0.5F, 0.37F, 0.09F) : Vec3(0.1F, 0.24F, 0.045F);
   for (int row = -4; row <= 4; ++row) {
     const Outline bed = oblong({0.52F, 3.5F}, {1.38F * static_cast<float>(row), -2});
-    const float top = (order.variant % 2 == 0 ? 0.95F : 0.5F) * make.pick(row, 0.85F, 1.1F);
+    const float top = (spec.variant % 2 == 0 ? 0.95F : 0.5F) * make.pick(row, 0.85F, 1.1F);
     make.loft(bed, 0.1F, grown(bed, -0.22F), top, crop * 0.8F);
     make.lid(grown(bed, -0.22F), top, crop * make.pick(row + 20, 0.9F, 1.15F));
   }
@@ -297,9 +297,9 @@ void smallholding(BuildingBuilder& make, const Order& order) {
   for (std::size_t i = 0; i + 1 < posts.size(); ++i) fence(make, posts[i], posts[i + 1]);
 }
 
-void windmill(BuildingBuilder& make, const Order& order) {
-  const Paints paints = paints_of(order);
-  const float neck = 0.68F * order.height;
+void windmill(BuildingBuilder& make, const BuildingSpec& spec) {
+  const Paints paints = paints_of(spec);
+  const float neck = 0.68F * spec.height;
   make.prism(circle(3.5F, 8), -1, 0.9F, stone);
   make.loft(circle(3.3F, 8), 0.9F, circle(2.1F, 8), neck, whitewash);
   make.prism(circle(2.45F, 8), neck, neck + 0.3F, timber);

@@ -8,7 +8,8 @@
 
 namespace knoll {
 
-/// Level ground reaches this many finest cells beyond what it carries, so that every triangle under that is level.
+/// The diagonal of a finest cell, in cells. Ground is levelled this far beyond a footprint, so that every triangle
+/// under the footprint is level.
 constexpr double cell_diagonal = 1.4143;  // NOLINT(modernize-use-std-numbers): rounded up, for a margin.
 
 /// A sample of ground that an earthwork may move.
@@ -19,9 +20,10 @@ struct GroundSample {
   double stride;     ///< Finest cells between the samples of the mesh that it belongs to.
 };
 
-/// What an earthwork wants of one sample.
+/// The target that an earthwork sets for one sample, and how strongly it applies.
 struct Pull {
-  /// From the sample's point up to the target surface. That is the target altitude, or in a volume the target density.
+  /// The distance from the sample's point up to the target surface. On a height field this is the target altitude, and
+  /// in a volume the target density.
   double rise = 0;
   double weight = 0;  ///< 1 where the ground is on the target surface, falling to 0 over the banks.
   float pads = 0;     ///< The built-in masks `pads` and `lanes`, which scatter keeps off.
@@ -35,27 +37,28 @@ class Earthwork {
   enum class Blend : std::uint8_t {
     /// Only the one with the greatest weight counts. These move the ground first.
     strongest,
-    /// All count, and each pulls without bound as its weight nears 1, so that no bank disturbs another's level ground.
+    /// The targets are averaged. An earthwork's influence tends to infinity as its weight nears 1, so one earthwork's
+    /// bank never disturbs another's level ground.
     shared,
   };
 
   virtual ~Earthwork() = default;
   [[nodiscard]] virtual Blend blend() const = 0;
   [[nodiscard]] virtual Pull pull_at(const GroundSample& sample) const = 0;
-  /// A closer test than that of its footprint. It may return false only if no sample in the ball is pulled.
+  /// A tighter culling test than the footprint. It may return false only if no sample in the ball is pulled.
   [[nodiscard]] virtual bool may_reach(const Ball& /*samples*/) const { return true; }
 };
 
-/// Earthworks without bounds, which are planned when a cell of their grid is first needed. None leaves its cell.
+/// An unbounded set of earthworks, planned lazily for one grid cell at a time. No earthwork reaches outside its cell.
 class PlannedEarthworks {
  public:
   using Visit = std::function<void(const Earthwork&)>;
 
   virtual ~PlannedEarthworks() = default;
   [[nodiscard]] virtual const PlanGrid& grid() const = 0;
-  /// Whether a mesh with so many finest cells between its samples has any of them; see `hidden_level`.
+  /// Whether they apply to a mesh whose samples are `stride` finest cells apart; see `hidden_level`.
   [[nodiscard]] virtual bool shows_at(double stride) const = 0;
-  /// Visits those of a cell that may reach into `near`, always in the same order. Their blend is `shared`.
+  /// Visits a cell's earthworks that may reach into `near`, always in the same order. Their blend is `shared`.
   virtual void for_each(const PlanCell& cell, const ChartRect& near, Scratch& scratch, const Visit& visit) const = 0;
 };
 

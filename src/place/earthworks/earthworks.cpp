@@ -15,6 +15,7 @@ using FixedEntry = BallIndex<std::shared_ptr<const Earthwork>>::Entry;
 constexpr std::size_t run_length = 64;
 
 ChartRect rect_around(std::span<const ChartPoint> places) {
+  KNOLL_ASSERT(!places.empty());
   ChartRect rect{places[0].face, {1e300, -1e300}, {1e300, -1e300}};
   for (const ChartPoint& place : places) {
     rect.u = {std::min(rect.u.low, place.u), std::max(rect.u.high, place.u)};
@@ -31,9 +32,10 @@ float depth_after(float depth, float rise) {
 
 }  // namespace
 
+/// Applies the earthworks to one batch of samples.
 class Earthworks::Leveller {
  public:
-  Leveller(const Earthworks& earthworks, const LevelBatch& batch, Scratch& scratch)
+  Leveller(const Earthworks& earthworks, const LevellingBatch& batch, Scratch& scratch)
       : earthworks_(earthworks), batch_(batch), scratch_(scratch), count_(batch.points.size()) {
     if (batch.chart == nullptr) return;
     places_ = scratch.take<ChartPoint>(count_);
@@ -56,7 +58,8 @@ class Earthworks::Leveller {
     }
   }
 
-  /// The order of the sums is that in which the earthworks were added, planned ones first, so their bits never vary.
+  /// Sums the planned earthworks first and then the fixed ones, each in the order in which they were added. A fixed
+  /// order keeps the floating-point sums reproducible.
   void apply_shared(bool has_fixed) {
     for (const auto& planned : earthworks_.planned_) {
       if (!planned->shows_at(batch_.stride)) continue;
@@ -78,9 +81,11 @@ class Earthworks::Leveller {
  private:
   struct Sum {
     double strength;
-    double moment;  ///< Each strength times the change that it asks for.
+    double moment;  ///< The sum of each strength times the change that its earthwork asks for.
   };
 
+  /// Fills `near_` with the fixed earthworks of one blend that may reach a run of samples. Returns whether there are
+  /// any.
   bool find_fixed(Earthwork::Blend blend, std::size_t first, std::size_t end) {
     const Ball ball = ball_around(batch_.points.subspan(first, end - first));
     earthworks_.fixed_.find(ball, near_);
@@ -89,7 +94,7 @@ class Earthworks::Leveller {
     return !near_.empty();
   }
 
-  /// It also raises the sample's masks.
+  /// Returns an earthwork's pull on sample `i`, and raises that sample's masks.
   Pull pull_on(const Earthwork& earthwork, std::size_t i) const {
     const Pull pull = earthwork.pull_at(
         {batch_.points[i], places_.empty() ? ChartPoint{} : places_[i], batch_.values[i], batch_.stride});
@@ -114,7 +119,7 @@ class Earthworks::Leveller {
     }
   }
 
-  /// Every change to the ground goes through here, so this is the one place that minds the water.
+  /// Every change to the ground goes through here, so that water depths stay in step with it.
   void move(std::size_t i, double value) const {
     const float before = std::exchange(batch_.values[i], static_cast<float>(value));
     if (!batch_.water_depths.empty())
@@ -122,7 +127,7 @@ class Earthworks::Leveller {
   }
 
   const Earthworks& earthworks_;
-  const LevelBatch& batch_;
+  const LevellingBatch& batch_;
   Scratch& scratch_;
   std::size_t count_;
   Buffer<ChartPoint> places_;
@@ -144,8 +149,11 @@ bool Earthworks::has_fixed_in(const Ball& samples) const {
   return std::ranges::any_of(near, [&](const FixedEntry* entry) { return entry->item->may_reach(samples); });
 }
 
-void Earthworks::level(const LevelBatch& batch, Scratch& scratch) const {
+void Earthworks::level(const LevellingBatch& batch, Scratch& scratch) const {
   KNOLL_ASSERT(batch.values.size() == batch.points.size());
+  KNOLL_ASSERT(batch.pads.empty() || batch.pads.size() == batch.points.size());
+  KNOLL_ASSERT(batch.lanes.empty() || batch.lanes.size() == batch.points.size());
+  KNOLL_ASSERT(batch.water_depths.empty() || batch.water_depths.size() == batch.points.size());
   KNOLL_ASSERT(batch.chart != nullptr || planned_.empty());
   if (batch.points.empty()) return;
   const bool has_fixed = fixed_.size() > 0 && has_fixed_in(ball_around(batch.points));

@@ -10,12 +10,12 @@
 namespace knoll {
 
 /// A batch of samples to level. Each span has a value for each point; a mask that nobody needs is empty.
-struct LevelBatch {
+struct LevellingBatch {
   std::span<const DVec3> points;  ///< See `GroundSample`.
   std::span<float> values;
   const Chart* chart = nullptr;  ///< Null in a volume.
   double stride = 1;
-  std::span<float> pads = {};  ///< These two are only ever raised.
+  std::span<float> pads = {};  ///< This mask and `lanes` are raised and never lowered.
   std::span<float> lanes = {};
   std::span<float> water_depths = {};
 };
@@ -31,7 +31,7 @@ class Earthworks {
   /// Whether `level` may change any sample in a ball.
   [[nodiscard]] bool may_reach(const Ball& samples) const;
   /// A sample's result does not depend on which others are in its batch.
-  void level(const LevelBatch& batch, Scratch& scratch) const;
+  void level(const LevellingBatch& batch, Scratch& scratch) const;
 
  private:
   class Leveller;

@@ -29,7 +29,7 @@ ChartRect PlanGrid::rect_of(const PlanCell& cell) const {
 }
 
 std::vector<PlanCell> PlanGrid::cells_under(const ChartRect& rect) const {
-  // A cell that the rectangle only touches at its high end has no part in it.
+  // The rectangle is half-open, so a cell that only touches its high end is left out.
   const auto last = [&](const Range& range) {
     const std::int64_t index = index_of(range.high);
     return static_cast<double>(index) * side_ >= range.high ? std::max(index - 1, index_of(range.low)) : index;
@@ -47,7 +47,7 @@ void PlanGrid::for_each_run(std::span<const ChartPoint> places,
   constexpr std::size_t longest = 72;
   for (std::size_t first = 0, end = 0; first < places.size(); first = end) {
     const PlanCell cell = cell_at(places[first]);
-    // Rounding may put a place on a border into either cell, so those go through `cell_at` itself.
+    // `inner` is a fast test. Rounding may put a place near a border into either cell, so `cell_at` decides those.
     const ChartRect whole = rect_of(cell);
     const ChartRect inner{cell.face, {whole.u.low + 0.5, whole.u.high - 0.5}, {whole.v.low + 0.5, whole.v.high - 0.5}};
     const std::size_t limit = std::min(first + longest, places.size());

@@ -17,7 +17,8 @@ struct PlanCell {
   friend auto operator<=>(const PlanCell&, const PlanCell&) = default;
 };
 
-/// Square cells over a chart, in which work without bounds is planned one cell at a time.
+/// A grid of square planning cells over a chart. Lanes and sites cover an unbounded area, so they are planned one cell
+/// at a time.
 class PlanGrid {
  public:
   /// `side` is in finest cells. Where faces have an end, it is rounded so that a whole number fit.
@@ -35,12 +36,13 @@ class PlanGrid {
   [[nodiscard]] std::int64_t index_of(double coordinate) const;
 
   double side_;
-  std::int64_t count_ = 0;  ///< Along a face; 0 if it is endless.
+  std::int64_t count_ = 0;  ///< Planning cells along a face; 0 if the face is endless.
 };
 
-/// The first level of detail whose chunks leave planned work out. Such a chunk would have to plan hundreds of cells for
-/// work that its samples are too far apart to show. The work keeps off the borders of those chunks, so that they still
-/// meet finer ones. `reach` is half the width of the work and `side` is that of a planning cell, both in finest cells.
+/// The finest level of detail whose chunks leave out planned earthworks. Such a chunk would have to plan hundreds of
+/// cells for earthworks that its samples are too far apart to show. The earthworks must not change the borders of those
+/// chunks, or cracks would open against finer ones. `reach` is half the width of an earthwork and `side` is the side of
+/// a planning cell, both in finest cells.
 int hidden_level(double reach, double side);
 
 }  // namespace knoll

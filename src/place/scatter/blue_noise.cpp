@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
 namespace {
 
-/// Five steps find about 99% of the points that going on to the end would.
+/// Five rounds find about 99% of the points that running to convergence would.
 constexpr int steps = blue_noise_reach;
 
 /// Two candidates that are too near each other.
@@ -20,6 +21,7 @@ struct Rivals {
 /// Sorts candidates into square buckets on the level plane of `compass`. Flattening only shortens distances, so
 /// rivals are always in neighbouring buckets, even across the edge of a face.
 std::vector<Rivals> find_rivals(const std::vector<Spot>& candidates, const Compass& compass, double distance) {
+  KNOLL_ASSERT(!candidates.empty());
   const std::size_t count = candidates.size();
   std::vector<DVec2> flat(count);
   DVec2 low(0);
@@ -30,6 +32,7 @@ std::vector<Rivals> find_rivals(const std::vector<Spot>& candidates, const Compa
     low = {std::min(low.x, flat[i].x), std::min(low.y, flat[i].y)};
     high = {std::max(high.x, flat[i].x), std::max(high.y, flat[i].y)};
   }
+  // A counting sort, with a border of empty buckets. Afterwards `firsts[b]` is the first slot of bucket b.
   const std::size_t width = static_cast<std::size_t>(high.x - low.x) + 3;
   std::vector<std::uint32_t> buckets(count);
   std::vector<std::uint32_t> firsts(width * (static_cast<std::size_t>(high.y - low.y) + 3) + 2);
@@ -47,7 +50,8 @@ std::vector<Rivals> find_rivals(const std::vector<Spot>& candidates, const Compa
     feet[slot] = candidates[i].foot;
     indices[slot] = i;
   }
-  // Each pair is met once: from the one that comes first, in its own row of buckets or the row before.
+  // Each pair is visited once, from the member that sorts first. The other is later in the same row of buckets, or in
+  // the next row. The inner loop avoids a branch by always writing the pair and counting it only if it is close.
   std::vector<Rivals> pairs(3 * count);
   std::size_t found = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -72,9 +76,10 @@ std::vector<Rivals> find_rivals(const std::vector<Spot>& candidates, const Compa
   return pairs;
 }
 
-/// As bits, so that the states of all of a candidate's higher rivals can be joined.
+/// The values are bit flags, so that the states of a candidate's higher rivals can be combined with OR.
 enum State : std::uint8_t { refused = 0, open = 1, taken = 2 };
 
+/// Runs the rounds of selection. Candidates that are still `open` at the end get no point.
 std::vector<State> settle(std::vector<Rivals> pairs, std::size_t count) {
   std::vector<State> states(count, open);
   std::vector<std::uint8_t> seen;
@@ -98,14 +103,15 @@ std::vector<State> settle(std::vector<Rivals> pairs, std::size_t count) {
 }  // namespace
 
 BlueNoise::BlueNoise(const Chart& chart, double min_distance, double randomness, Random seed)
-    : chart_(&chart), distance_(min_distance), evening_(saturate(2 * randomness - 1)), seed_(seed) {
-  // Up to 0.5 the grid is wide enough for its shaken points never to clash. From there it closes up.
+    : chart_(&chart), distance_(min_distance), irregularity_(saturate(2 * randomness - 1)), seed_(seed) {
+  // Up to a randomness of 0.5, the grid is wide enough that jittered points on one face never clash. Above that the
+  // grid tightens and the jitter grows, and `settle` resolves the clashes.
   const Chart::Layout layout = chart.layout();
   const double shaking = 0.7 * std::min(randomness, 0.5);
-  jitter_ = mix(shaking, 1.0, evening_);
-  pitch_ = mix(1.0001 / ((1 - shaking) * layout.narrowest), 0.7, evening_) * min_distance / layout.cell;
+  jitter_ = mix(shaking, 1.0, irregularity_);
+  pitch_ = mix(1.0001 / ((1 - shaking) * layout.narrowest), 0.7, irregularity_) * min_distance / layout.cell;
   if (layout.face_cells > 0) pitch_ = layout.face_cells / std::max(std::floor(layout.face_cells / pitch_), 1.0);
-  can_clash_ = evening_ > 0 || layout.face_cells > 0;
+  can_clash_ = irregularity_ > 0 || layout.face_cells > 0;
 }
 
 void BlueNoise::add_candidates(const ChartRect& rect, std::vector<Spot>& candidates) const {
@@ -129,7 +135,7 @@ void BlueNoise::add_candidates(const ChartRect& rect, std::vector<Spot>& candida
       };
       const ChartPoint place{rect.face, (static_cast<double>(column) + 0.5 + jitter_ * (share(0) - 0.5)) * pitch_,
                              (static_cast<double>(row) + 0.5 + jitter_ * (share(1) - 0.5)) * pitch_};
-      if (face_cells > 0 && share(2) >= mix(1.0, chart_->cell_area(place), evening_)) continue;
+      if (face_cells > 0 && share(2) >= mix(1.0, chart_->cell_area(place), irregularity_)) continue;
       candidates.push_back({place, chart_->foot(place), random});
     }
   }

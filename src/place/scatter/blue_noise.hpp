@@ -7,14 +7,15 @@
 
 namespace knoll {
 
-/// Points that keep a least distance from each other, over a whole world, of which any part can be had alone.
+/// Poisson-disc points over a whole world. Any rectangle of them can be generated on its own.
 ///
-/// Each cell of a grid has one candidate with a random rank. A candidate is taken once every higher one that is too
-/// near has been refused, and refused once one of them has been taken. That runs for a fixed number of steps, so a
-/// fixed border around a rectangle decides everything in it, and the order of asking cannot matter.
+/// Each cell of a grid has one candidate with a random rank, and candidates that are too close together are rivals. A
+/// candidate is taken once all its higher-ranked rivals have been refused, and refused once one of them has been taken.
+/// This runs for a fixed number of rounds, so a fixed margin around a rectangle decides everything in it, and the order
+/// of queries cannot matter.
 class BlueNoise {
  public:
-  /// `randomness` goes from a square grid at 0, through a shaken one, to no trace of a grid at 1.
+  /// `randomness` goes from a square grid at 0, through a jittered one, to no trace of a grid at 1.
   BlueNoise(const Chart& chart, double min_distance, double randomness, Random seed);
 
   [[nodiscard]] std::vector<Spot> spots_in(const ChartRect& rect) const;
@@ -24,17 +25,19 @@ class BlueNoise {
 
   const Chart* chart_;
   double distance_;
-  double pitch_;  ///< In finest cells.
+  double pitch_;  ///< The grid's spacing, in finest cells.
   double jitter_;
-  double evening_;  ///< How far candidates are thinned where cells are small.
+  /// From 0 to 1 as randomness goes from 0.5 to 1. It also sets how far candidates are thinned where a planet's cells
+  /// are small.
+  double irregularity_;
   bool can_clash_;
   Random seed_;
 };
 
-/// How many times the least distance around a candidate decide whether it is taken.
+/// Whether a candidate is taken depends only on candidates within this many times the least distance.
 constexpr int blue_noise_reach = 5;
 
-/// The candidates that are taken, by the same rule, among any that lie in space.
+/// Applies the selection rule of `BlueNoise` to arbitrary candidates in 3D, and returns the ones that are taken.
 std::vector<Spot> keep_apart(const std::vector<Spot>& candidates, double min_distance);
 
 }  // namespace knoll

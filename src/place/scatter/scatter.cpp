@@ -13,7 +13,7 @@ namespace {
 
 bool reads_traits(const Source& source) { return !source.is_constant() && source.field.program()->reads_traits; }
 
-/// Each spot draws one number, and stays if its chance is higher.
+/// A spot's fixed random number in [0, 1). The spot is kept while its probability is above this number.
 float draw_of(const Spot& spot) { return static_cast<float>(spot.random.with(1).bits >> 40U) * 0x1p-24F; }
 
 }  // namespace
@@ -87,7 +87,8 @@ RuleInfo ScatterRule::info(FieldCompiler& fields) const {
                 .model = model_for(settings_.model, settings_.tint, seed_, fields, path_ / "model"),
                 .min_distance = settings_.min_distance};
   rule.reach = rule.model.reach() * settings_.scale.high;
-  // A coarse chunk leaves out what is under half of one of its cells, or too plentiful.
+  // A coarse chunk leaves out objects whose reach is under half of one of its cells, and rules that could put more than
+  // `most_a_side` objects along its side.
   constexpr double most_a_side = 256;
   const double widest = std::min(2 * rule.reach, most_a_side * rule.min_distance / chunk_cells);
   while (std::ldexp(cell_, rule.levels) <= widest) ++rule.levels;

@@ -30,22 +30,24 @@ struct ScatterSettings {
 
 Params describe(ScatterSettings& rule);
 
-/// One rule, compiled. Each sort of ground lays out the spots, and this decides which of them get an object.
+/// A compiled scatter rule. Each kind of ground generates the spots, and the rule decides which get an object.
 class ScatterRule {
  public:
   /// `path` is the rule's place in the recipe.
   ScatterRule(const ScatterSettings& settings, Path path, const Land& land, FieldCompiler& fields);
 
-  /// Makes or loads its model.
+  /// Describes the rule, which includes making or loading its model.
   [[nodiscard]] RuleInfo info(FieldCompiler& fields) const;
-  /// The spots keep `min_distance`, and their randomness comes from `seed`. The result depends on nothing else.
+  /// Returns an object for each spot that passes the rule's conditions. The caller generates the spots from `seed()`,
+  /// at least `min_distance` apart. A spot's result does not depend on the other spots.
   [[nodiscard]] std::vector<Placement> place(std::vector<Spot> spots, const Seating& ground, Scratch& scratch) const;
 
   [[nodiscard]] const ScatterSettings& settings() const { return settings_; }
   [[nodiscard]] Random seed() const { return seed_; }
 
  private:
-  /// Drops the spots that can be ruled out without a look at the ground. Returns the chance that each other has so far.
+  /// Drops the spots that can be rejected without sampling the ground. Returns, for each remaining spot, the product of
+  /// the probabilities applied so far.
   std::vector<float> thin(std::vector<Spot>& spots, Scratch& scratch) const;
   [[nodiscard]] Placement pose(const Spot& spot, const Compass& compass, const Surface& surface,
                                std::size_t sample) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 
 namespace knoll {
@@ -18,7 +19,8 @@ constexpr double barred = 1e30;
 
 using Line = std::array<double, Stretch::steps + 1>;
 
-/// Whole numbers, which both faces of an edge turn into the same point, and the same counted from either side.
+/// The offset of a search column across the corridor. Offsets are whole numbers and symmetric about the middle, so two
+/// faces that share an edge get the same points, whichever way they count along it.
 double across_of(std::size_t column, const Corridor& corridor, const LaneShape& shape) {
   const double half = corridor.side() / 2;
   const double middle = (columns - 1) / 2.0;
@@ -29,7 +31,8 @@ double across_of(std::size_t column, const Corridor& corridor, const LaneShape& 
 
 double squared(double value) { return value * value; }
 
-/// Averages each value with its neighbours, but for `fixed` at each end. No step comes out steeper than the steepest.
+/// Averages each value with its neighbours, except for `fixed` values at each end. This never increases the steepest
+/// step.
 void smooth(Line& line, int passes, std::size_t fixed) {
   for (int pass = 0; pass < passes; ++pass) {
     const Line before = line;
@@ -38,10 +41,12 @@ void smooth(Line& line, int passes, std::size_t fixed) {
   }
 }
 
-/// Places that are `gap` finest cells apart, and that count as dry only if a lane has room at and between them.
+/// Probes places that are `gap` finest cells apart. A place counts as dry only if a lane has room there and half way to
+/// the next.
 std::vector<Probe> probe_for_lane(std::span<const DVec3> feet, double gap, const LaneShape& shape,
                                   const NaturalGround& ground, Scratch& scratch) {
   std::vector<Probe> probes = ground.probe_ground(feet, scratch);
+  KNOLL_ASSERT(probes.size() == feet.size());
   const double needed = (shape.core + gap / 2) * ground.chart.layout().cell;
   for (Probe& probe : probes) probe.is_dry = probe.is_dry && probe.room >= needed;
   return probes;
@@ -51,13 +56,13 @@ std::vector<Probe> probe_for_lane(std::span<const DVec3> feet, double gap, const
 struct Survey {
   std::vector<Probe> ground;
   std::array<std::size_t, 2> ends;  ///< The columns of the gates.
-  std::size_t straight;             ///< So many rows at each end keep to their gate.
-  Range span;                       ///< Across, from the first column to the last.
-  DVec2 rise;                       ///< The most from one column to the next, and from one row to the next.
+  std::size_t straight;             ///< This many rows at each end stay in their gate's column.
+  Range span;                       ///< The offsets of the first and last columns across the corridor.
+  DVec2 rise;                       ///< The greatest allowed climb between neighbouring columns (x) and rows (y).
 
   [[nodiscard]] const Probe& at(std::size_t column, std::size_t row) const { return ground[row * columns + column]; }
   [[nodiscard]] double column_at(double across) const { return (across - span.low) / span.width() * (columns - 1); }
-  /// The slope across the lane, over the steepest that it may climb.
+  /// The slope across the corridor, divided by the steepest allowed slope.
   [[nodiscard]] double tilt(std::size_t column, std::size_t row) const {
     const double right = at(std::min(column + 1, columns - 1), row).altitude;
     return (right - at(column - (column > 0 ? 1 : 0), row).altitude) / 2 / rise.x;
@@ -81,7 +86,7 @@ Survey survey_of(const Corridor& corridor, const std::array<Gate, 2>& gates, con
           DVec2(span.width() / (columns - 1), row_step) * shape.rise};
 }
 
-/// The way that a lane would take over a plain: from gate to gate in easy bends, which the seed chooses.
+/// The guide line: the route that a lane would take over flat ground, from gate to gate in gentle random bends.
 Line meander(const Survey& survey, const std::array<Gate, 2>& gates, Random seed) {
   const auto straight = static_cast<double>(2 * survey.straight);
   const double free_steps = Stretch::steps - 2 * straight;
@@ -140,8 +145,8 @@ std::array<std::size_t, rows> cheapest_way(const Survey& survey, const Line& gui
   return way;
 }
 
-/// The cheapest way moves by whole columns, and so in kinks. This draws it over to the guide, as far as the ground
-/// between the two is level and dry, and rounds off the rest.
+/// The cheapest route moves by whole columns, so it has kinks. This pulls it toward the guide where the ground between
+/// the two is level and dry, and then smooths it.
 Line eased(const Line& way, const Line& guide, const Survey& survey) {
   Line shares;
   for (std::size_t i = 0; i < way.size(); ++i) {
@@ -161,8 +166,8 @@ Line eased(const Line& way, const Line& guide, const Survey& survey) {
   return line;
 }
 
-/// Half way between the highest profile that stays under the ground and the lowest that stays over it, and then within
-/// reach of both gates. No step of it is over `rise`.
+/// Fits an altitude profile with no step over `rise`. It takes the mean of the highest such profile under the ground
+/// and the lowest over it, and clamps that to the altitudes that can be reached from both gates.
 Line fit_profile(const Line& natural, const std::array<Gate, 2>& gates, double rise) {
   Line profile;
   for (std::size_t i = 0; i < profile.size(); ++i) {
@@ -181,7 +186,7 @@ Line fit_profile(const Line& natural, const std::array<Gate, 2>& gates, double r
   return profile;
 }
 
-/// A stretch along a line, or with the reason why there can be none.
+/// Builds a stretch along a given route, and sets `why_missing` if the route is unusable.
 Stretch stretch_along(const Line& across, const Corridor& corridor, const std::array<Gate, 2>& gates,
                       const LaneShape& shape, const NaturalGround& ground, Scratch& scratch) {
   Stretch stretch{.gates = gates, .across = across};
@@ -213,10 +218,12 @@ Stretch stretch_along(const Line& across, const Corridor& corridor, const std::a
 
 Gate find_gate(const Corridor& corridor, std::size_t end, const LaneShape& shape, const NaturalGround& ground,
                Random seed, Scratch& scratch) {
+  KNOLL_ASSERT(end < 2);
+  // Adding 0.0 turns -0 into +0, so that both sides of the border hash the same bits.
   const auto foot_at = [&](double across) {
     return ground.chart.foot(corridor.place(across, static_cast<double>(end) * corridor.side())) + 0.0;
   };
-  // Two faces may count along their shared edge in opposite directions, so the points themselves set the order.
+  // Two faces may count along their shared edge in opposite directions, so the 3D end points decide the order.
   const DVec3 first = foot_at(0);
   const DVec3 last = foot_at(corridor.side());
   const bool is_reversed = std::tie(first.x, first.y, first.z) > std::tie(last.x, last.y, last.z);
@@ -266,7 +273,7 @@ Stretch find_stretch(const Corridor& corridor, const std::array<Gate, 2>& gates,
   for (std::size_t i = 0; i < across.size(); ++i)
     across[i] = (across_of(way[i / 2], corridor, shape) + across_of(way[(i + 1) / 2], corridor, shape)) / 2;
   smooth(across, 8, 2 * survey.straight);
-  // Looks never cost a stretch: where the eased way does not fit, the cheapest has its turn.
+  // The smoother route is only cosmetic, so if it is unusable the cheapest route is tried too.
   Stretch stretch = stretch_along(eased(across, guide, survey), corridor, gates, shape, ground, scratch);
   return stretch.why_missing.empty() ? stretch : stretch_along(across, corridor, gates, shape, ground, scratch);
 }

@@ -9,18 +9,18 @@
 
 namespace knoll {
 
-/// Lengths are finest cells, and altitudes metres.
+/// A lane's cross-section and limits. Horizontal lengths are in finest cells, and altitudes in metres.
 struct LaneShape {
   double cell = 1;  ///< The fewest metres across a finest cell.
   double core = 0;  ///< From the middle to the end of the levelled ground.
   double edge = 0;
-  double rise = 0;  ///< The most in one cell.
+  double rise = 0;  ///< The greatest climb over one finest cell.
   double max_cut = 0;
 
   [[nodiscard]] double reach() const { return core + edge; }
 };
 
-/// A planning cell as its lane sees it: so many finest cells across and along, from its first corner.
+/// A planning cell in its lane's coordinates: finest cells across and along the lane, from the cell's low corner.
 struct Corridor {
   ChartRect rect;
   bool is_down;  ///< The lane runs along v.
@@ -39,20 +39,22 @@ struct Corridor {
 struct Gate {
   double across = 0;
   double altitude = 0;
-  std::string_view why_shut = {};  ///< Empty if it is open.
+  std::string_view why_shut = {};  ///< Why no lane can cross here. Empty if the gate is open.
 };
 
-/// The same from both sides of the border, also at the edge of a face. `end` is 0 or 1.
+/// Chooses the gate at the start (`end` 0) or the end (1) of a corridor. The cells on both sides of the border get the
+/// same gate, even at the edge of a face.
 Gate find_gate(const Corridor& corridor, std::size_t end, const LaneShape& shape, const NaturalGround& ground,
                Random seed, Scratch& scratch);
 
+/// The part of a lane in one planning cell: its offset across the corridor and its altitude, at even steps along it.
 struct Stretch {
   static constexpr std::size_t steps = 64;
 
   std::array<Gate, 2> gates;
   std::array<double, steps + 1> across = {};
   std::array<double, steps + 1> altitudes = {};
-  /// Empty if it is built. Otherwise each open gate leads to a dead end, as long as the shape's reach.
+  /// Empty if the stretch is built. Otherwise each open gate leads to a dead end of length `LaneShape::reach`.
   std::string why_missing = {};
 };
 

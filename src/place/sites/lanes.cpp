@@ -25,7 +25,8 @@ LaneShape shape_of(const LaneSettings& settings, const Land& land, const Natural
           .max_cut = settings.max_cut};
 }
 
-/// A power of two, so that the borders of coarse chunks are borders of planning cells, where only gates lie.
+/// The side of a planning cell. It is a power of two, so that the borders of coarse chunks fall on borders of planning
+/// cells, which lanes cross only at gates.
 double side_for(const LaneSettings& settings, const LaneShape& shape, const Chart::Layout& layout) {
   double side = chunk_cells;
   while (side * std::numbers::sqrt2 * layout.cell < settings.interval || side < 5 * shape.reach() + 16) side *= 2;
@@ -48,7 +49,8 @@ double value_at(std::span<const double> line, double along, double side) {
   return mix(line[i], line[i + 1], along / side * Stretch::steps - static_cast<double>(i));
 }
 
-/// The distance to the middle of a stretch, if that is under `reach`, and the altitude there.
+/// Returns the distance from a point to a stretch's centre line (x) and the lane's altitude there (y), or nothing if
+/// the distance is `reach` or more.
 std::optional<DVec2> distance_and_altitude(const Stretch& stretch, const DVec2& point, double side, double reach) {
   double least = reach;
   if (!stretch.why_missing.empty()) {
@@ -58,7 +60,7 @@ std::optional<DVec2> distance_and_altitude(const Stretch& stretch, const DVec2& 
         distance_to_segment({point.x, is_far_end ? side - point.y : point.y}, {gate.across, 0}, {gate.across, reach});
     return gate.why_shut.empty() && least < reach ? std::optional(DVec2(least, gate.altitude)) : std::nullopt;
   }
-  // No stretch moves more than two cells across for one along.
+  // A quick rejection, which is safe because no stretch moves more than two cells across for each one along.
   if (std::fabs(point.x - stretch.across[step_at(point.y, side)]) > 3 * (reach + side / Stretch::steps)) return {};
   const auto node = [&](std::size_t i) {
     return DVec2(stretch.across[i], static_cast<double>(i) * side / Stretch::steps);
@@ -160,7 +162,7 @@ class Lanes::Roadbed final : public Earthwork {
       if (!stretch_) stretch_ = lanes_.stretch(cell_, scratch_);
       return distance_and_altitude(*stretch_, point, side, lanes_.shape_.reach());
     }
-    // A gate needs no stretch, so a coarse chunk can afford those on its own borders.
+    // A gate is found without planning a stretch, so it is cheap enough for the borders of a coarse chunk.
     const double chunk = sample.stride * chunk_cells;
     const double chunks = (lanes_.is_down_ ? sample.place.v : sample.place.u) / chunk;
     if (is_hidden && std::fabs(chunks - std::floor(chunks + 0.5)) * chunk > on_border) return {};

@@ -22,36 +22,37 @@ struct LaneSettings {
 
 Params describe(LaneSettings& lanes);
 
-/// The middle of a lane at some point of its way.
+/// A point on a lane's centre line.
 struct LanePoint {
   ChartPoint place;
   double altitude;
   DVec3 ahead;   ///< A level unit vector.
-  double slope;  ///< The steepest near by, in degrees.
+  double slope;  ///< The steepest slope nearby, in degrees.
 };
 
 /// Drivable strips that wind side by side across a world.
 ///
-/// Each planning cell holds one stretch, from a gate in one border to a gate in the opposite one. Its altitude depends
-/// only on how far across the cell a place is, so no direction on it is steeper than its profile, however it bends.
+/// Each planning cell holds one stretch, from a gate in one border to a gate in the opposite one. The stretch's
+/// altitude depends only on the coordinate that runs between those borders, so however the lane bends, no direction on
+/// it is steeper than its profile.
 class Lanes final : public PlannedEarthworks {
  public:
-  /// The settings have a width.
+  /// `settings.width` must be set.
   Lanes(const LaneSettings& settings, const Land& land, const NaturalGround& ground, Random seed, Diagnostics& faults);
 
   [[nodiscard]] double width() const { return width_; }
-  /// Of a planning cell, in finest cells.
+  /// The area of a planning cell, in square finest cells.
   [[nodiscard]] double cell_area() const { return grid_.side() * grid_.side(); }
   [[nodiscard]] int levels() const { return levels_; }
   [[nodiscard]] const PlanGrid& grid() const override { return grid_; }
-  /// Even a mesh that is too coarse for the stretches has the gates on its borders, to meet finer ones.
+  /// Always true: a mesh that is too coarse for stretches still needs the gates on its borders, to match finer meshes.
   [[nodiscard]] bool shows_at(double /*stride*/) const override { return true; }
   void for_each(const PlanCell& cell, const ChartRect& near, Scratch& scratch, const Visit& visit) const override;
 
-  /// The middle of the lane that passes through the same cell, abreast of `place`; nothing if there is none.
-  /// Its slope holds for `radius` around.
+  /// The point on the centre line of the lane in the same planning cell that is as far along the cell as `place`. Its
+  /// slope is the steepest within `radius`. Returns nothing if there is no lane, or a border is within `radius`.
   [[nodiscard]] std::optional<LanePoint> abreast_of(const ChartPoint& place, double radius, Scratch& scratch) const;
-  /// Discs that cover all lanes in the cells under a rectangle.
+  /// Appends discs that cover all lanes in the planning cells under a rectangle.
   void add_claims(const ChartRect& rect, std::vector<Claim>& claims, Scratch& scratch) const;
   /// The middle lines of the stretches in the cells under a rectangle.
   [[nodiscard]] std::vector<std::vector<ChartPoint>> lines(const ChartRect& rect, Scratch& scratch) const;

@@ -35,7 +35,7 @@ struct Shortfall {
   std::string why;
 };
 
-/// Ground that is spoken for.
+/// A disc of occupied ground, which the middle of a new site must stay out of.
 struct Claim {
   DVec3 foot;
   double radius;

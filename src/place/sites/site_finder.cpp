@@ -1,5 +1,5 @@
-// Finds sites by throwing darts: gentle ground is taken as it comes, and then, where a count is still short, the
-// ground that needs the least levelling.
+// Finds sites by dart throwing. Candidates on gentle ground are accepted in the order in which they are drawn. If a
+// rule's count is still not met, the candidates that need the least levelling are accepted next.
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "place/sites/sites.hpp"
 
@@ -21,10 +22,10 @@ constexpr std::array<std::string_view, 8> refusal_texts{
 struct Candidate {
   Site site;
   double slope = 0;    ///< Degrees.
-  float altitude = 0;  ///< Of its lane.
+  float altitude = 0;  ///< The lane's altitude, for a site on a lane.
 };
 
-/// Claims, in order along one direction so that few need a look.
+/// A set of claims, sorted along one axis so that a query tests only a narrow band of them.
 class Claims {
  public:
   Claims(std::span<const Claim> claims, const DVec3& direction) : direction_(direction) {
@@ -61,7 +62,9 @@ class SiteFinder {
         compass_(ground_.chart.compass(ground_.chart.foot(search.draw({})))),
         levels_ground_(search.count && !settings_.on_lane),
         others_(search.claims, compass_.east),
-        own_({}, compass_.east) {}
+        own_({}, compass_.east) {
+    KNOLL_ASSERT(!settings_.on_lane || rule.lanes_ != nullptr);
+  }
 
   SitePlan run() {
     const double distance = rule_.distance_from(rule_);
@@ -72,7 +75,7 @@ class SiteFinder {
       const std::size_t count = std::max(2 * search_.count.value_or(32) + 8, thrown_);
       for (const Candidate& candidate : examine(std::min(count, darts - thrown_))) {
         if (candidate.slope <= settings_.max_slope) take(candidate);
-        if (search_.count) fit_.push_back(candidate);
+        if (search_.count) eligible_.push_back(candidate);
       }
       if (levels_ground_ && is_short() && thrown_ >= std::min(8 * *search_.count + 24, darts))
         take_in_order([](const Candidate& candidate) { return candidate.slope; });
@@ -98,11 +101,12 @@ class SiteFinder {
 
   template <class Rank>
   void take_in_order(const Rank& rank) {
-    std::ranges::stable_sort(fit_, {}, rank);
-    for (const Candidate& candidate : fit_) take(candidate);
+    std::ranges::stable_sort(eligible_, {}, rank);
+    for (const Candidate& candidate : eligible_) take(candidate);
   }
 
-  /// Darts leave gaps that are just too small. Filling from one side fits about a third more.
+  /// Random placement leaves gaps that are just too small for a site. Taking the candidates from south to north fits
+  /// about a third more. The result is kept only if it has more sites.
   void pack_tightly() {
     std::vector<Site> loose = std::exchange(sites_, {});
     own_ = Claims({}, compass_.east);
@@ -110,7 +114,7 @@ class SiteFinder {
     if (sites_.size() <= loose.size()) sites_ = std::move(loose);
   }
 
-  /// Drops the candidates that have a reason against them, and counts the reasons.
+  /// Drops the candidates for which `judge` returns a refusal, and counts the refusals for the report.
   template <class Judge>
   void sift(std::vector<Candidate>& candidates, const Judge& judge) {
     std::size_t kept = 0;
@@ -124,11 +128,13 @@ class SiteFinder {
     candidates.resize(kept);
   }
 
+  /// Draws `count` more candidates, and returns those that pass the tests of place and ground, the cheapest test first.
   std::vector<Candidate> examine(std::size_t count) {
     std::vector<Candidate> candidates(count);
-    sift(candidates, [&](Candidate& candidate, std::size_t) { return aim(candidate, search_.seed.with(thrown_++)); });
+    sift(candidates,
+         [&](Candidate& candidate, std::size_t) { return draw_place(candidate, search_.seed.with(thrown_++)); });
     if (!settings_.on_lane) {
-      // The middle alone rules out open water, for a ninth of the work.
+      // Probing only the middle first rejects open water for a ninth of the work.
       probe(candidates, 0);
       probe(candidates, 1);
     }
@@ -136,7 +142,8 @@ class SiteFinder {
     return candidates;
   }
 
-  std::optional<Refusal> aim(Candidate& candidate, Random random) {
+  /// Gives a candidate a random place and orientation, unless the place can be refused without probing the ground.
+  std::optional<Refusal> draw_place(Candidate& candidate, Random random) {
     const Chart& chart = ground_.chart;
     ChartPoint place = search_.draw(random);
     std::optional<LanePoint> lane;
@@ -165,7 +172,8 @@ class SiteFinder {
     return ground_.space.radius > 0 ? unit(point) * ground_.space.radius : point;
   }
 
-  /// Sounds the ground at the middle of each candidate, or also at its corners and between them.
+  /// Probes the ground at the middle of each candidate (`rings` 0) or on a 3 by 3 grid over it (1). It sets the slope
+  /// and the pad's altitude, and drops the candidates that are wet, or too steep and will not be levelled.
   void probe(std::vector<Candidate>& candidates, int rings) {
     std::vector<DVec2> offsets{{0, 0}};
     for (int i = 0; i < 9 * rings; ++i) {
@@ -177,6 +185,7 @@ class SiteFinder {
       for (const DVec2& offset : offsets) feet.push_back(foot_beside(candidate.site, offset.x, offset.y));
     }
     const std::vector<Probe> probes = ground_.probe_ground(feet, scratch_);
+    KNOLL_ASSERT(probes.size() == feet.size());
     sift(candidates, [&](Candidate& candidate, std::size_t index) -> std::optional<Refusal> {
       const auto own = std::span(probes).subspan(index * offsets.size(), offsets.size());
       if (!std::ranges::all_of(own, &Probe::is_dry) || own[0].room < rule_.radius()) return Refusal::wet;
@@ -193,7 +202,7 @@ class SiteFinder {
     });
   }
 
-  /// By altitude, zone and material, on the ground as it will be.
+  /// Filters the candidates by altitude, zone and material, as the ground will be after levelling.
   void judge_surface(std::vector<Candidate>& candidates) {
     const bool is_anywhere = rule_.zone_.is_constant() && rule_.zone_.constant >= 0.5F;
     const bool is_at_any_altitude = !settings_.min_altitude && !settings_.max_altitude;
@@ -201,6 +210,7 @@ class SiteFinder {
     std::vector<Spot> spots(candidates.size());
     std::ranges::transform(candidates, spots.begin(), [](const Candidate& candidate) { return candidate.site.spot; });
     Surface surface = ground_.seating->seat(spots, scratch_);
+    KNOLL_ASSERT(surface.size() == spots.size());
     std::vector<float>& altitudes = surface.traits.of(Trait::altitude);
     for (std::size_t i = 0; i < spots.size(); ++i) {
       altitudes[i] = settings_.on_lane ? candidates[i].altitude : candidates[i].site.pad.value_or(altitudes[i]);
@@ -219,7 +229,8 @@ class SiteFinder {
     });
   }
 
-  /// Looks at every triangle of the finest mesh that may lie under a site, whichever way its cell is cut.
+  /// Whether the natural ground under a site is dry and within `max_slope`. It tests every triangle of the finest mesh
+  /// that may lie there, for both diagonals of each cell.
   [[nodiscard]] bool is_level_as_it_is(const Site& site) const {
     const ChartPoint& middle = site.spot.place;
     const double half = std::ceil(rule_.cells_in(rule_.radius()));
@@ -254,7 +265,8 @@ class SiteFinder {
   }
 
   [[nodiscard]] std::string reasons(std::size_t taken) {
-    refusals_[static_cast<std::size_t>(Refusal::crowded)] += fit_.size() - taken;
+    KNOLL_ASSERT(taken <= eligible_.size());
+    refusals_[static_cast<std::size_t>(Refusal::crowded)] += eligible_.size() - taken;
     std::array<std::size_t, refusal_texts.size()> order{};
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return refusals_[i]; });
@@ -277,7 +289,7 @@ class SiteFinder {
   Claims own_;
   std::size_t thrown_ = 0;
   std::array<std::size_t, refusal_texts.size()> refusals_{};
-  std::vector<Candidate> fit_;  ///< All that nothing but each other stands against.
+  std::vector<Candidate> eligible_;  ///< The candidates that passed every test except the distance to each other.
   std::vector<Site> sites_;
 };
 

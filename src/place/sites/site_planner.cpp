@@ -9,8 +9,10 @@
 namespace knoll {
 namespace {
 
-/// A cell of the last rule is planned after all the cells under it of the lanes and of the rules before.
+/// Reports an error if the last rule's planning cells are too large. Planning one of them first plans every overlapping
+/// cell of the lanes and of the earlier rules.
 void check_area(std::span<const SiteRule> rules, const Lanes* lanes, double cell, Diagnostics& faults) {
+  KNOLL_ASSERT(!rules.empty());
   constexpr double most = 16;
   const auto is_planned = [](const SiteRule& rule) {
     const std::optional<Input>& count = rule.settings().count;
@@ -88,9 +90,11 @@ std::shared_ptr<const SitePlan> SitePlanner::plan(std::size_t rule, const PlanCe
 
 std::vector<Claim> SitePlanner::claims(std::size_t rule, std::span<const ChartRect> rects, std::size_t rules,
                                        const SiteRequests& requests, Scratch& scratch) const {
+  KNOLL_ASSERT(rule < rules_.size() && rules <= rules_.size());
   const SiteRule& own = rules_[rule];
   std::vector<Claim> claims;
-  // Lanes and planned sites keep their edges within their own cells, as these sites do within `rects`.
+  // Lanes and planned sites never reach outside their own cells, and the new sites stay within `rects`, so only the
+  // cells under `rects` need planning.
   if (lanes_ && !own.settings().on_lane) {
     for (const ChartRect& rect : rects) lanes_->add_claims(rect, claims, scratch);
     for (Claim& claim : claims) claim.radius += (own.radius() + own.reach()) / 2;
@@ -108,6 +112,7 @@ std::vector<Claim> SitePlanner::claims(std::size_t rule, std::span<const ChartRe
 
 std::vector<Site> SitePlanner::sites(std::size_t rule, const ChartRect& cells, const ChartRect& rect,
                                      const SiteRequests& requests, Scratch& scratch) const {
+  KNOLL_ASSERT(rule < rules_.size());
   std::vector<Site> found;
   const auto add = [&](const SitePlan& planned) {
     std::ranges::copy_if(planned.sites, std::back_inserter(found),
@@ -136,6 +141,7 @@ std::vector<Shortfall> SitePlanner::shortfalls(const ChartRect& rect, Scratch& s
 
 RequestedSites SitePlanner::request(std::size_t rule, const GroundRect& area, std::size_t count,
                                     const SiteRequests& earlier, Scratch& scratch) const {
+  KNOLL_ASSERT(rule < rules_.size());
   const SiteRule& own = rules_[rule];
   const Chart& chart = ground_.chart;
   const double radius = ground_.space.radius;

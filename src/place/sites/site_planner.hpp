@@ -12,9 +12,9 @@ namespace knoll {
 
 /// The sites that one request of a game has added.
 struct RequestedSites {
-  std::size_t rule = 0;  ///< Among the site rules.
+  std::size_t rule = 0;  ///< An index into the site rules.
   SitePlan plan = {};
-  Ball ground = {};  ///< At altitude 0, around all that they level.
+  Ball ground = {};  ///< Bounds the feet of all the ground that these sites level.
 };
 using SiteRequests = BallIndex<std::shared_ptr<const RequestedSites>>;
 
@@ -49,7 +49,7 @@ class SitePlanner : public std::enable_shared_from_this<SitePlanner> {
   /// The sites in `rect` that come from the planning cells under `cells`, or from requests.
   [[nodiscard]] std::vector<Site> sites(std::size_t rule, const ChartRect& cells, const ChartRect& rect,
                                         const SiteRequests& requests, Scratch& scratch) const;
-  /// What a rule's sites in `rects` must keep out of, because of the lanes and of the first `rules` rules.
+  /// The discs that the sites of `rule` in `rects` must avoid: the lanes, and the sites of the first `rules` rules.
   [[nodiscard]] std::vector<Claim> claims(std::size_t rule, std::span<const ChartRect> rects, std::size_t rules,
                                           const SiteRequests& requests, Scratch& scratch) const;
 

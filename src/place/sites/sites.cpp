@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/axes_param.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 Path path_of(std::size_t rule) { return Path{{"sites"}} / rule; }
 
-/// Straight between the points, and level beyond them.
+/// Evaluates a piecewise linear curve, which is constant beyond its ends.
 double value_on(const CurvePoints& curve, double input) {
   std::size_t i = 1;
   while (i + 1 < curve.size() && curve[i][0] < input) ++i;
@@ -155,30 +156,30 @@ std::string SiteRule::tally_of(const SitePlan& plan) const {
 }
 
 SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
-  // Sites keep half their distance from the cell's borders, and so all of it from those of the next cell.
+  // Sites stay half their least distance from the cell's borders, so sites in neighbouring cells are far enough apart.
   const double inset = cells_in(std::max(reach(), distance_from(*this) / 2));
   const ChartRect whole = grid_.rect_of(cell);
   const ChartRect inner{
       cell.face, {whole.u.low + inset, whole.u.high - inset}, {whole.v.low + inset, whole.v.high - inset}};
   const double side = grid_.side() * ground_->chart.layout().cell;
-  // See `hidden_level`.
+  // Pads stay off the borders of chunks that are too coarse to show them; see `hidden_level`.
   const auto is_near_coarse_border = [chunk = std::ldexp(chunk_cells, levels_),
                                       margin = settings_.on_lane ? 0 : cells_in(reach())](double at) {
     return std::fabs(at - chunk * std::floor(at / chunk + 0.5)) < margin;
   };
-  SiteSearch search{.draw =
-                        [inner](Random random) {
-                          return ChartPoint{inner.face, inner.u.at(random.with(0).share()),
-                                            inner.v.at(random.with(1).share())};
-                        },
-                    .allows =
-                        [inner, is_near_coarse_border](const Spot& spot) {
-                          return inner.contains(spot.place) && !is_near_coarse_border(spot.place.u) &&
-                                 !is_near_coarse_border(spot.place.v);
-                        },
-                    .area = side * side,
-                    .count = {},
-                    .seed = seed_.with(cell.face).with(cell.row).with(cell.column)};
+  SiteSearch search{
+      .draw =
+          [inner](Random random) {
+            return ChartPoint{inner.face, inner.u.at(random.with(0).share()), inner.v.at(random.with(1).share())};
+          },
+      .allows =
+          [inner, is_near_coarse_border](const Spot& spot) {
+            return inner.contains(spot.place) && !is_near_coarse_border(spot.place.u) &&
+                   !is_near_coarse_border(spot.place.v);
+          },
+      .area = side * side,
+      .count = {},
+      .seed = seed_.with(cell.face).with(cell.row).with(cell.column)};
   if (!settings_.count) return search;
 
   const DVec3 middle = ground_->chart.foot(whole.middle());
@@ -187,7 +188,7 @@ SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
   const double north =
       radius > 0 ? atan2_degrees(middle.y, length({middle.x, middle.z})) * (pi / 180) * radius : -middle.z;
   const double count = Batch(positions, scratch).values_of(count_)[0] * value_on(settings_.count_curve, north);
-  // A fraction is the chance of one more.
+  // The fractional part of the count is the probability of one more site.
   search.count = static_cast<std::size_t>(std::clamp<double>(count + search.seed.share(), 0, limits::sites));
   return search;
 }
@@ -197,6 +198,7 @@ std::vector<Placement> SiteRule::place(std::span<const Site> sites, const Seatin
   std::vector<Spot> spots(sites.size());
   std::ranges::transform(sites, spots.begin(), &Site::spot);
   const Surface surface = ground.seat(spots, scratch);
+  KNOLL_ASSERT(surface.size() == sites.size());
   std::vector<Placement> placements(sites.size());
   for (std::size_t i = 0; i < sites.size(); ++i) {
     const Compass compass = ground.compass_at(spots[i], surface.ups[i]);

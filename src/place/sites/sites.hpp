@@ -33,30 +33,30 @@ Params describe(SiteSettings& rule);
 
 struct Site {
   Spot spot;
-  DVec3 right;  ///< Its own X and Z, both level.
+  DVec3 right;  ///< The site's local X axis. `front` is its Z axis, and both are horizontal.
   DVec3 front;
   std::optional<float> pad = {};  ///< The altitude that the ground is levelled to; nothing if it is left as it is.
 };
 
 /// The sites of one rule in one planning cell, or for one request.
 struct SitePlan {
-  std::vector<Site> sites = {};  ///< By face, and then by v.
+  std::vector<Site> sites = {};  ///< Sorted by face, and then by v.
   std::size_t wanted = 0;
   std::string why_short = {};  ///< Empty if all that were wanted fit.
 };
 
 /// One search for sites.
 struct SiteSearch {
-  /// A random place; `allows` may still refuse it.
+  /// Draws a random place, which `allows` may still refuse.
   std::function<ChartPoint(Random)> draw;
   std::function<bool(const Spot&)> allows;
   double area = 0;                   ///< Square metres.
-  std::optional<std::size_t> count;  ///< Without one, as many as the natural ground has room for.
+  std::optional<std::size_t> count;  ///< If empty, as many as the natural ground has room for.
   std::vector<Claim> claims = {};    ///< No site's middle lies within one.
   Random seed;
 };
 
-/// One rule, compiled. Lengths are the recipe's metres.
+/// A compiled site rule. Lengths are the recipe's metres.
 class SiteRule {
  public:
   /// `lanes` is null in a world that has none.
@@ -65,22 +65,22 @@ class SiteRule {
 
   [[nodiscard]] RuleInfo info(FieldCompiler& fields) const;
   [[nodiscard]] const SiteSettings& settings() const { return settings_; }
-  /// Its place among the site rules.
+  /// Its index among the site rules.
   [[nodiscard]] std::size_t position() const { return position_; }
   [[nodiscard]] const PlanGrid& grid() const { return grid_; }
   [[nodiscard]] Random seed() const { return seed_; }
   [[nodiscard]] int levels() const { return levels_; }
-  /// From the middle of a site to the corners of its level ground, and to those of its edge.
+  /// The distance from the middle of a site to the corners of its level ground. `reach` adds the blended edge.
   [[nodiscard]] double radius() const { return radius_; }
   [[nodiscard]] double reach() const { return radius_ + edge_; }
   /// The least distance between its sites and those of another rule, or of itself.
   [[nodiscard]] double distance_from(const SiteRule& other) const;
-  /// In finest cells, wherever they are narrowest.
+  /// Converts metres to finest cells. It assumes the narrowest cells, so the result is never too small.
   [[nodiscard]] double cells_in(double metres) const;
-  /// As in "only 5 of 8 sites of 'base' fit".
+  /// A summary such as "only 5 of 8 sites of 'base' fit".
   [[nodiscard]] std::string tally_of(const SitePlan& plan) const;
 
-  /// Without claims.
+  /// Sets up the search for one planning cell. The caller fills in the claims.
   [[nodiscard]] SiteSearch search_of(const PlanCell& cell, Scratch& scratch) const;
   [[nodiscard]] SitePlan find(const SiteSearch& search, Scratch& scratch) const;
   /// Stands sites on ground that has been levelled for them.
@@ -112,7 +112,7 @@ class SiteRule {
 /// The level ground under a site, and its rim. Ground that was found level stays as it is, and only gets the mask.
 class Pad final : public Earthwork {
  public:
-  /// The rule outlives it.
+  /// `rule` must outlive the pad.
   Pad(const SiteRule& rule, const Site& site) : rule_(rule), site_(site), margin_(rule.cells_in(rule.reach())) {}
 
   [[nodiscard]] Ball footprint() const { return {site_.spot.foot, 1.5 * rule_.reach()}; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "models/buildings/blueprints.hpp"
 #include "place/town/survey.hpp"
 #include "scene/color.hpp"
@@ -18,7 +19,7 @@ std::vector<Blueprint> all_blueprints() {
   return all;
 }
 
-Names names_of(const std::vector<Blueprint>& blueprints, std::string_view Blueprint::* member) {
+Names names_of(const std::vector<Blueprint>& blueprints, std::string_view Blueprint::*member) {
   Names names;
   for (const Blueprint& blueprint : blueprints) {
     if (names.empty() || names.back() != blueprint.*member) names.emplace_back(blueprint.*member);
@@ -31,7 +32,7 @@ std::vector<DistrictSettings> usual_districts(Paving paving) {
   return {{.set = {"towers"}, .share = 0.7}, {.set = {"blocks"}, .share = 1.3}, {.set = {"works"}}};
 }
 
-/// From the origin to a model's furthest vertex along each axis, and upward only.
+/// How far a model reaches from its origin: either way along X and Z, and upward along Y.
 DVec3 extent_of(const Model& model) {
   DVec3 extent(0);
   for (const ModelPart& part : model.parts) {
@@ -42,11 +43,11 @@ DVec3 extent_of(const Model& model) {
   return extent;
 }
 
-/// Fills one district.
-class Stocker {
+/// Adds the designs of one district to the catalogue's last district, and their models to the catalogue's rules.
+class DistrictFiller {
  public:
-  Stocker(Catalogue& catalogue, const DistrictSettings& settings, std::string prefix, Random seed,
-          FieldCompiler& fields, Path path)
+  DistrictFiller(Catalogue& catalogue, const DistrictSettings& settings, std::string prefix, Random seed,
+                 FieldCompiler& fields, Path path)
       : catalogue_(catalogue),
         settings_(settings),
         prefix_(std::move(prefix)),
@@ -54,7 +55,8 @@ class Stocker {
         fields_(fields),
         path_(std::move(path)) {}
 
-  void stock() {
+  void fill() {
+    KNOLL_ASSERT(!catalogue_.districts.empty());
     const std::size_t faults = fields_.diagnostics.size();
     for (const std::string& set : settings_.set) {
       const auto is_in = [&](const Blueprint& blueprint) { return blueprint.set == lower_case(set); };
@@ -108,7 +110,7 @@ class Stocker {
   void add_built_in(const Blueprint& blueprint, Design design) {
     std::optional<Range> heights = allowed(blueprint.possible);
     if (!heights) return;
-    // Only a building with storeys to add or take away spreads over the district's whole range.
+    // Only a building that can gain or lose storeys uses the district's whole range of heights.
     const bool has_storeys = blueprint.possible.high > 4 * blueprint.possible.low;
     if (!settings_.heights || !has_storeys) {
       heights = {std::clamp(blueprint.usual.low, heights->low, heights->high),
@@ -117,10 +119,10 @@ class Stocker {
     const Random seed = seed_.with(blueprint.name);
     for (int variant = 0; variant < blueprint.variants; ++variant) {
       const double share = (variant + seed.with(variant).between(0.1, 0.9)) / blueprint.variants;
-      Order order{static_cast<float>(heights->at(share)),
-                  static_cast<std::size_t>(seed.bits % 10) + static_cast<std::size_t>(variant)};
-      if (settings_.tint) order.tint = to_linear(*settings_.tint);
-      Model model = make_building(blueprint, order, seed.with("model").with(variant));
+      BuildingSpec spec{static_cast<float>(heights->at(share)),
+                        static_cast<std::size_t>(seed.bits % 10) + static_cast<std::size_t>(variant)};
+      if (settings_.tint) spec.tint = to_linear(*settings_.tint);
+      Model model = make_building(blueprint, spec, seed.with("model").with(variant));
       if (blueprint.variants > 1) model.name += fmt::format("_{}", variant + 1);
       add_rule(design, std::move(model));
     }
@@ -185,6 +187,7 @@ class Stocker {
   Random seed_;
   FieldCompiler& fields_;
   Path path_;
+  /// The range of heights of all buildings considered, for the error message. It starts empty.
   Range offered_{1e30, 0};
 };
 
@@ -200,9 +203,9 @@ Catalogue catalogue_of(const TownSettings& settings, const std::string& name, Ra
     std::string own = district.name;
     if (own.empty()) own = settings.districts.empty() ? district.set[0] : fmt::format("district {}", i);
     catalogue.districts.push_back({own, district.share});
-    Stocker(catalogue, district, fmt::format("{}/{}", name, own), seed.with("models").with(i), fields,
-            path / "districts" / i)
-        .stock();
+    DistrictFiller(catalogue, district, fmt::format("{}/{}", name, own), seed.with("models").with(i), fields,
+                   path / "districts" / i)
+        .fill();
   }
   if (paving_of(settings) == Paving::asphalt) {
     catalogue.lamp = static_cast<std::uint32_t>(catalogue.rules.size());

@@ -10,8 +10,9 @@ struct Design {
   DVec2 footprint{0};
   double weight = 1;
   int max_count = 0;
-  double yard = 0;                        ///< Open ground that it likes to have beside it.
-  std::vector<std::uint32_t> rules = {};  ///< Its variants, from the lowest to the tallest.
+  double yard = 0;  ///< The mean extra gap to the next building, in metres.
+  /// Indices into `Catalogue::rules`, from the lowest variant to the tallest.
+  std::vector<std::uint32_t> rules = {};
 };
 
 struct District {
@@ -20,11 +21,11 @@ struct District {
   std::vector<Design> designs = {};
 };
 
-/// What a town can be built of. Its rules' lengths are the recipe's metres.
+/// The buildings and the lamp that a town can use. Lengths are the recipe's metres.
 struct Catalogue {
   std::vector<District> districts;
   std::vector<RuleInfo> rules;
-  std::optional<std::uint32_t> lamp;  ///< Among the rules.
+  std::optional<std::uint32_t> lamp;  ///< An index into `rules`. Only paved towns have lamps.
 };
 
 /// Makes or loads the models, and reports faults under `path`, which is the town's.

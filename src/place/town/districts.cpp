@@ -1,12 +1,14 @@
 #include <queue>
 
+#include "base/assert.hpp"
 #include "place/town/layouts.hpp"
 
 namespace knoll::town {
 namespace {
 
-/// Makes a main road of the cheapest way from the heart to `goal`, by A* over links and their directions.
-void promote_way(Network& network, std::uint32_t goal, const Gauge& gauge) {
+/// Marks the cheapest route from the hub to `goal` as a main road, by A*. A state is twice a link's index, plus 1 if
+/// the link is followed backward, so that turns can have a cost.
+void promote_way(Network& network, std::uint32_t goal, const TownMetrics& metrics) {
   constexpr auto none = static_cast<std::uint32_t>(-1);
   std::vector<double> costs(2 * network.links.size(), 1e30);
   std::vector<std::uint32_t> before(costs.size(), none);
@@ -22,9 +24,9 @@ void promote_way(Network& network, std::uint32_t goal, const Gauge& gauge) {
     for (const std::uint32_t link : network.nodes[node].links) {
       const std::uint32_t next = 2 * link + (network.links[link].from == node ? 0 : 1);
       const double run = length(run_of(next));
-      const double strain = (network.nodes[end_of(next)].height - network.nodes[node].height) / (run * gauge.climb());
+      const double strain = (network.nodes[end_of(next)].height - network.nodes[node].height) / (run * metrics.climb());
       double cost = run * (network.links[link].is_main ? 1 : 1.5) * (1 + strain * strain);
-      if (state != none) cost += costs[state] + gauge.block.y * (1 - dot(unit(run_of(state)), unit(run_of(next))));
+      if (state != none) cost += costs[state] + metrics.block.y * (1 - dot(unit(run_of(state)), unit(run_of(next))));
       if (cost >= costs[next]) continue;
       costs[next] = cost;
       before[next] = state;
@@ -41,7 +43,7 @@ void promote_way(Network& network, std::uint32_t goal, const Gauge& gauge) {
     network.links[state / 2].is_main = true;
 }
 
-/// The junction or dead end of a district that is nearest to the mean of its links; the heart if it has none.
+/// The junction or dead end of a district that is nearest to the mean of its links; the hub if it has none.
 std::uint32_t middle_of(const Network& network, std::uint32_t district) {
   DVec2 sum(0);
   double count = 0;
@@ -67,7 +69,9 @@ std::uint32_t middle_of(const Network& network, std::uint32_t district) {
 
 }  // namespace
 
-void divide(Network& network, std::span<const double> shares, const Gauge& gauge, Random seed) {
+void assign_districts(Network& network, std::span<const double> shares, const TownMetrics& metrics, Random seed) {
+  KNOLL_ASSERT(!shares.empty());
+  KNOLL_ASSERT(!network.links.empty());
   const auto offset_of = [&](const Link& link) { return network.middle(link) - network.nodes[0].point; };
   double total = 0;
   for (const double share : shares) total += share;
@@ -76,6 +80,7 @@ void divide(Network& network, std::span<const double> shares, const Gauge& gauge
   std::vector<double> keys(network.links.size());
   std::ranges::transform(network.links, keys.begin(), [&](const Link& link) { return length(offset_of(link)); });
   const std::vector<std::uint32_t> outward = order_of(keys);
+  // The innermost links sort first and go to district 0. The rest sort by angle, which gives the sectors.
   const DVec2 first = heading(seed.between(0, 360));
   for (std::size_t rank = 0; rank < outward.size(); ++rank) {
     const DVec2 offset = offset_of(network.links[outward[rank]]);
@@ -89,7 +94,7 @@ void divide(Network& network, std::span<const double> shares, const Gauge& gauge
     network.links[link].district = district;
     --room;
   }
-  for (district = 1; district < shares.size(); ++district) promote_way(network, middle_of(network, district), gauge);
+  for (district = 1; district < shares.size(); ++district) promote_way(network, middle_of(network, district), metrics);
 }
 
 }  // namespace knoll::town

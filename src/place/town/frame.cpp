@@ -21,7 +21,7 @@ DVec2 TownFrame::point_of(const DVec3& place) const {
   if (radius == 0) return {dot(place - origin, east), dot(place - origin, south())};
   const double distance = length(place);
   const double below = distance + dot(place, up);
-  // The far pole has no point, and all that matters there is that it is far away.
+  // The projection is undefined at the antipode, so any point far outside the town will do.
   if (below <= 1e-9 * distance) return {1e5 * radius, 0};
   return DVec2(dot(place, east), dot(place, south())) * (2 * radius / below);
 }
@@ -33,6 +33,7 @@ double TownFrame::height_of(const DVec3& place) const {
 Compass TownFrame::compass(const DVec2& point) const {
   if (radius == 0) return {east, up, -south()};
   const DVec3 there = unit(place(point, 0));
+  // Parallel transport of east from the origin, along the great circle.
   const DVec3 carried = unit(east - (up + there) * (dot(east, there) / (1 + dot(up, there))));
   return {carried, there, cross(there, carried)};
 }

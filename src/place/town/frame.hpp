@@ -16,7 +16,7 @@ struct TownFrame {
   DVec3 east{1, 0, 0};
   double radius = 0;  ///< On a planet, from its centre at (0, 0, 0) to the origin; otherwise 0.
 
-  /// A flat frame. `up` has any length but 0.
+  /// Makes a flat frame. `up` need not be a unit vector.
   static TownFrame facing(const DVec3& origin, const DVec3& up);
 
   [[nodiscard]] DVec3 south() const { return cross(east, up); }
@@ -26,11 +26,11 @@ struct TownFrame {
   [[nodiscard]] double height_of(const DVec3& place) const;
   /// The map's directions at a point.
   [[nodiscard]] Compass compass(const DVec2& point) const;
-  /// True metres for one of the map's.
+  /// The map's scale at a point: true metres for each metre of the map.
   [[nodiscard]] double stretch(const DVec2& point, double height) const;
-  /// The height at `point` of the plane that is level at `centre`, where it has `height`.
+  /// The height at `point` of the horizontal plane through `centre` at `height`. On a planet it grows with distance.
   [[nodiscard]] double plane_height(const DVec2& centre, double height, const DVec2& point) const;
-  /// The same kind of frame, with its origin there.
+  /// A frame of the same kind, flat or spherical, whose origin is at `point` and `height`.
   [[nodiscard]] TownFrame moved_to(const DVec2& point, double height) const;
 };
 

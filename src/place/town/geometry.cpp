@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/assert.hpp"
+
 namespace knoll::town {
 
 double length_of(const Line& line) {
@@ -11,6 +13,7 @@ double length_of(const Line& line) {
 }
 
 std::pair<DVec2, std::size_t> point_along(const Line& line, double distance) {
+  KNOLL_ASSERT(line.size() >= 2);
   for (std::size_t i = 0;; ++i) {
     const double own = length(line[i + 1] - line[i]);
     if (distance <= own || i + 2 == line.size())
@@ -20,6 +23,7 @@ std::pair<DVec2, std::size_t> point_along(const Line& line, double distance) {
 }
 
 Line resampled(const Line& line, double pitch) {
+  KNOLL_ASSERT(line.size() >= 2);
   const double total = length_of(line);
   const auto pieces = static_cast<std::size_t>(std::max<std::int64_t>(round_to_int(total / pitch), 1));
   Line even(pieces + 1, line.back());
@@ -35,6 +39,7 @@ double Rectangle::distance_to(const DVec2& from, const DVec2& to) const {
 }
 
 bool Rectangle::overlaps(const Rectangle& other) const {
+  // The separating axis test.
   return std::ranges::none_of(std::array{front, right(), other.front, other.right()}, [&](const DVec2& axis) {
     const auto shadow = [&](const Rectangle& box) {
       return std::fabs(dot(box.right(), axis)) * box.half.x + std::fabs(dot(box.front, axis)) * box.half.y;
@@ -64,6 +69,7 @@ double Lattice::sample(std::span<const float> values, const DVec2& point) const 
 }
 
 std::vector<std::uint32_t> Lattice::nearest_marked(const std::vector<bool>& marks) const {
+  KNOLL_ASSERT(marks.size() == size());
   struct Found {
     std::int32_t column;
     std::int32_t row;
@@ -75,7 +81,7 @@ std::vector<std::uint32_t> Lattice::nearest_marked(const std::vector<bool>& mark
   };
   std::vector<Found> found(size());
   for (std::size_t node = 0; node < size(); ++node) found[node] = own(marks[node] ? node : first);
-  // Each node takes over its neighbours' answers where they are better (Danielsson), sweeping from each corner.
+  // Danielsson's distance transform: sweeping from each corner, a node adopts a neighbour's answer if that is nearer.
   const auto count = static_cast<std::int32_t>(side());
   for (const auto& [right, down] : {std::pair(1, 1), std::pair(-1, -1), std::pair(-1, 1), std::pair(1, -1)}) {
     for (std::int32_t j = 0; j < count; ++j) {
@@ -108,6 +114,7 @@ std::vector<float> Lattice::distances_to(const std::vector<bool>& marks) const {
 
 void Lattice::blur(std::vector<float>& values, const std::vector<bool>& changed, const std::vector<bool>& read,
                    int passes) const {
+  KNOLL_ASSERT(values.size() == size() && changed.size() == size() && read.size() == size());
   for (int pass = 0; pass < passes; ++pass) {
     const std::vector<float> before = values;
     for (std::size_t node = 0; node < size(); ++node) {

@@ -15,12 +15,12 @@ namespace knoll::town {
 
 using Line = std::vector<DVec2>;
 
-/// Turned a quarter anticlockwise, as seen from above.
+/// Rotates a vector 90° anticlockwise, as seen from above.
 inline DVec2 left_of(const DVec2& way) { return {way.y, -way.x}; }
 /// The unit vector `degrees` anticlockwise from east.
 inline DVec2 heading(double degrees) { return {cos_degrees(degrees), -sin_degrees(degrees)}; }
 
-/// How far along a segment, from 0 to 1, a point is nearest to it.
+/// The parameter, from 0 to 1, of the point on a segment that is nearest to `point`.
 inline double share_along(const DVec2& point, const DVec2& from, const DVec2& to) {
   return saturate(dot(point - from, to - from) / std::max(dot(to - from, to - from), 1e-12));
 }
@@ -30,29 +30,30 @@ inline double distance_between(const DVec2& point, const DVec2& from, const DVec
 }
 
 double length_of(const Line& line);
-/// Where a line is after `distance`, or its nearer end, and the position of the segment that holds that point.
+/// The point at `distance` along a polyline, clamped to its ends, and the index of the segment that holds it.
 std::pair<DVec2, std::size_t> point_along(const Line& line, double distance);
-/// The same ends, with points at equal distances of about `pitch` between them.
+/// Resamples a polyline at equal steps of about `pitch`, keeping its ends.
 Line resampled(const Line& line, double pitch);
 
+/// An oriented rectangle.
 struct Rectangle {
   DVec2 centre{0};
   DVec2 front{0, 1};  ///< Its own Z, a unit vector.
-  DVec2 half{0};      ///< Along its own X and Z.
+  DVec2 half{0};      ///< Half extents along its own X and Z.
 
   [[nodiscard]] DVec2 right() const { return left_of(front); }
-  /// `own` runs from -1 to 1 each way.
+  /// Maps local coordinates, from -1 to 1 on each axis, to the town's map.
   [[nodiscard]] DVec2 at(const DVec2& own) const {
     return centre + right() * (own.x * half.x) + front * (own.y * half.y);
   }
   [[nodiscard]] std::array<DVec2, 4> corners() const { return {at({-1, 1}), at({1, 1}), at({1, -1}), at({-1, -1})}; }
   [[nodiscard]] Rectangle grown(double margin) const { return {centre, front, half + margin}; }
-  /// 0 inside.
+  /// The distance to a point, which is 0 inside.
   [[nodiscard]] double distance_to(const DVec2& point) const {
     return length(DVec2(std::max(std::fabs(dot(point - centre, right())) - half.x, 0.0),
                         std::max(std::fabs(dot(point - centre, front)) - half.y, 0.0)));
   }
-  /// For a segment that does not pass right through it.
+  /// The distance to a segment. It is wrong for a segment that crosses the rectangle with both ends outside.
   [[nodiscard]] double distance_to(const DVec2& from, const DVec2& to) const;
   [[nodiscard]] bool overlaps(const Rectangle& other) const;
   /// Points all over it and round its edge, at most `pitch` apart each way.
@@ -74,10 +75,10 @@ class Lattice {
     return DVec2(static_cast<std::int64_t>(node % side()) - half_, row - half_) * step_;
   }
   [[nodiscard]] std::size_t nearest(const DVec2& point) const { return index_of(point.y) * side() + index_of(point.x); }
-  /// Bilinear, and level beyond the last nodes.
+  /// Interpolates bilinearly, clamping the point to the lattice.
   [[nodiscard]] double sample(std::span<const float> values, const DVec2& point) const;
 
-  /// Calls `visit` with the nearest node of every point within `reach` of `centre`, and some more.
+  /// Calls `visit` for a square of nodes that includes the nearest node of every point within `reach` of `centre`.
   template <class Visit>
   void around(const DVec2& centre, double reach, const Visit& visit) const {
     const std::size_t first = index_of(centre.x - reach);
@@ -87,7 +88,7 @@ class Lattice {
     }
   }
 
-  /// Calls `visit` with the up to four nodes beside one.
+  /// Calls `visit` for each of a node's neighbours along the axes, of which there are up to four.
   template <class Visit>
   void beside(std::size_t node, const Visit& visit) const {
     const std::size_t column = node % side();
@@ -97,9 +98,10 @@ class Lattice {
     if (node + side() < size()) visit(node + side());
   }
 
-  /// For each node the nearest that is marked, to within a small part of a step. Empty if none is marked.
+  /// For each node, the index of the nearest marked node, with an error of a small part of a step. Empty if no node is
+  /// marked.
   [[nodiscard]] std::vector<std::uint32_t> nearest_marked(const std::vector<bool>& marks) const;
-  /// The distance to that node; a million if there is none.
+  /// For each node, the distance to the nearest marked node, or a million if there is none.
   [[nodiscard]] std::vector<float> distances_to(const std::vector<bool>& marks) const;
   /// Averages each node of `changed` with those beside it that are in `read`.
   void blur(std::vector<float>& values, const std::vector<bool>& changed, const std::vector<bool>& read,
@@ -117,7 +119,7 @@ class Lattice {
   std::int64_t half_ = 1;
 };
 
-/// Finds the items that are near a point.
+/// A uniform grid of item indices, for finding the items near a point.
 class Bins {
  public:
   Bins() : Bins(0, 1) {}
@@ -141,7 +143,7 @@ class Bins {
   std::vector<std::vector<std::uint32_t>> bins_;
 };
 
-/// The positions of `keys`, from the least key up. Equal ones keep their order.
+/// The indices of `keys` in ascending order of key. Equal keys keep their order.
 std::vector<std::uint32_t> order_of(std::span<const double> keys);
 
 }  // namespace knoll::town

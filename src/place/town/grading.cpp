@@ -2,26 +2,32 @@
 
 #include <queue>
 
+#include "base/assert.hpp"
+
 namespace knoll::town {
 namespace {
 
 constexpr double road_fringe = 1.5;
 
-/// Over which distances beyond a pad its mark fades. In a paved town it also covers the ground between buildings.
-Range pad_fringe(const Gauge& gauge) { return gauge.is_paved ? Range{0.55 * gauge.edge, gauge.edge} : Range{0, 3}; }
+/// The distances beyond a pad over which the `pads` mask fades. In a paved town the mask is wide enough to cover the
+/// ground between buildings.
+Range pad_fringe(const TownMetrics& metrics) {
+  return metrics.is_paved ? Range{0.55 * metrics.edge, metrics.edge} : Range{0, 3};
+}
 
-/// Sets the gaps, and gives the height of the nearest link at each node that has one.
-std::vector<float> stamp(RoadBed& bed, const Gauge& gauge, const Network& network) {
-  const double furthest = gauge.apron + std::max(gauge.edge, road_fringe) + 2 * bed.lattice.step();
+/// Rasterises the network into `bed.gaps`. Returns the height of the nearest link at each node that is near one.
+std::vector<float> stamp(RoadBed& bed, const TownMetrics& metrics, const Network& network) {
+  const double furthest = metrics.apron + std::max(metrics.edge, road_fringe) + 2 * bed.lattice.step();
   bed.gaps.assign(bed.lattice.size(), static_cast<float>(furthest));
   std::vector<float> heights(bed.lattice.size());
   for (const Link& link : network.links) {
     const Node& from = network.nodes[link.from];
     const Node& to = network.nodes[link.to];
-    bed.lattice.around(network.middle(link), furthest + gauge.verge(true) + gauge.pitch(), [&](std::size_t node) {
+    bed.lattice.around(network.middle(link), furthest + metrics.verge(true) + metrics.pitch(), [&](std::size_t node) {
       const DVec2 point = bed.lattice.point(node);
       const double share = share_along(point, from.point, to.point);
-      const auto gap = static_cast<float>(length(point - mix(from.point, to.point, share)) - gauge.verge(link.is_main));
+      const auto gap =
+          static_cast<float>(length(point - mix(from.point, to.point, share)) - metrics.verge(link.is_main));
       if (gap >= bed.gaps[node]) return;
       bed.gaps[node] = gap;
       heights[node] = static_cast<float>(mix(from.height, to.height, share));
@@ -36,14 +42,16 @@ std::vector<bool> within(const RoadBed& bed, double gap) {
   return marks;
 }
 
-/// The nodes that heights on the roads and their level ground are taken from.
-std::vector<bool> core_of(const RoadBed& bed, const Gauge& gauge) {
-  return within(bed, gauge.apron + 1.5 * bed.lattice.step());
+/// Marks the nodes that interpolation reads for points on the roads and their aprons.
+std::vector<bool> core_of(const RoadBed& bed, const TownMetrics& metrics) {
+  return within(bed, metrics.apron + 1.5 * bed.lattice.step());
 }
 
-/// The highest surface that is nowhere above `heights`, and has no step over `most` within the core.
+/// The highest surface that is nowhere above `heights` and has no step over `most` within the core, by Dijkstra's
+/// algorithm.
 std::vector<float> envelope(const Lattice& lattice, const std::vector<bool>& core, std::vector<float> heights,
                             float most) {
+  KNOLL_ASSERT(core.size() == lattice.size() && heights.size() == lattice.size());
   using Entry = std::pair<float, std::size_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   const auto lower_beside = [&](std::size_t node) {
@@ -66,39 +74,42 @@ std::vector<float> envelope(const Lattice& lattice, const std::vector<bool>& cor
 
 }  // namespace
 
-RoadBed::RoadBed(const Gauge& gauge, const Network& network)
-    : lattice(gauge.reach() + gauge.road_width, gauge.road_width / 3) {
-  heights = stamp(*this, gauge, network);
-  const std::vector<bool> core = core_of(*this, gauge);
+RoadBed::RoadBed(const TownMetrics& metrics, const Network& network)
+    : lattice(metrics.reach() + metrics.road_width, metrics.road_width / 3) {
+  heights = stamp(*this, metrics, network);
+  const std::vector<bool> core = core_of(*this, metrics);
   lattice.blur(heights, core, core, 10);
-  const auto most = static_cast<float>(gauge.rise * lattice.step());
+  // The mean of the slope-limited envelopes under and over the heights obeys the limit too. The upper envelope is the
+  // negation of the lower envelope of the negated heights, hence the subtraction.
+  const auto most = static_cast<float>(metrics.rise * lattice.step());
   const std::vector<float> under = envelope(lattice, core, heights, most);
   for (float& height : heights) height = -height;
   const std::vector<float> over = envelope(lattice, core, heights, most);
   for (std::size_t node = 0; node < heights.size(); ++node) heights[node] = (under[node] - over[node]) / 2;
 }
 
-void RoadBed::narrow_to(const Gauge& gauge, const Network& network) {
-  stamp(*this, gauge, network);
-  std::vector<bool> banks = core_of(*this, gauge);
+void RoadBed::narrow_to(const TownMetrics& metrics, const Network& network) {
+  stamp(*this, metrics, network);
+  std::vector<bool> banks = core_of(*this, metrics);
   const std::vector<std::uint32_t> nearest = lattice.nearest_marked(banks);
   for (std::size_t node = 0; node < nearest.size(); ++node) heights[node] = heights[nearest[node]];
-  const std::vector<bool> near = within(*this, gauge.apron + gauge.edge + 1.5 * lattice.step());
+  const std::vector<bool> near = within(*this, metrics.apron + metrics.edge + 1.5 * lattice.step());
   for (std::size_t node = 0; node < banks.size(); ++node) banks[node] = near[node] && !banks[node];
   lattice.blur(heights, banks, near, 12);
 }
 
-Grading::Grading(const Gauge& gauge, const TownFrame& frame, const Survey& survey, RoadBed bed, std::vector<Lot> lots)
-    : gauge_(gauge),
+Grading::Grading(const TownMetrics& metrics, const TownFrame& frame, const Survey& survey, RoadBed bed,
+                 std::vector<Lot> lots)
+    : metrics_(metrics),
       frame_(frame),
       bed_(std::move(bed)),
       lots_(std::move(lots)),
-      bins_(gauge.reach(), std::max(8.0, gauge.radius / 64)),
+      bins_(metrics.reach(), std::max(8.0, metrics.radius / 64)),
       coarse_(survey.lattice),
       naturals_(survey.heights),
       rooms_(survey.rooms),
       shore_(survey.shore()) {
-  const double margin = gauge.apron + std::max(gauge.edge, pad_fringe(gauge).high);
+  const double margin = metrics.apron + std::max(metrics.edge, pad_fringe(metrics).high);
   for (std::size_t i = 0; i < lots_.size(); ++i)
     bins_.add(i, lots_[i].plot.centre, length(lots_[i].plot.half) + margin);
   std::vector<bool> is_changed(coarse_.size());
@@ -110,43 +121,43 @@ Grading::Grading(const Gauge& gauge, const TownFrame& frame, const Survey& surve
 }
 
 Grade Grading::at(const DVec2& point) const {
-  if (lots_.empty() || dot(point, point) >= gauge_.reach() * gauge_.reach()) return {};
+  if (lots_.empty() || dot(point, point) >= metrics_.reach() * metrics_.reach()) return {};
   const double gap = bed_.lattice.sample(bed_.gaps, point);
-  Grade grade{.roads = static_cast<float>(smoothstep(gauge_.apron + road_fringe, 0.4 * gauge_.apron, gap))};
-  // The nearer to level ground, the stronger its pull, without bound: so no other's bank counts there.
+  Grade grade{.roads = static_cast<float>(smoothstep(metrics_.apron + road_fringe, 0.4 * metrics_.apron, gap))};
+  // The influence of a lot or a road tends to infinity toward its level ground, so other banks have no effect there.
   double pulls = 0;
   double moments = 0;
   const auto pull = [&](double height, double beyond) {
-    const double share = ease(1 - beyond / gauge_.edge);
+    const double share = ease(1 - beyond / metrics_.edge);
     const double strength = share / (1 - share + 1e-12);
     pulls += strength;
     moments += strength * height;
   };
-  const Range fringe = pad_fringe(gauge_);
+  const Range fringe = pad_fringe(metrics_);
   for (const std::uint32_t index : bins_.at(point)) {
     const Lot& lot = lots_[index];
-    const double beyond = lot.plot.distance_to(point) - gauge_.apron;
+    const double beyond = lot.plot.distance_to(point) - metrics_.apron;
     grade.pads = std::max(grade.pads, static_cast<float>(smoothstep(fringe.high, fringe.low, beyond)));
-    if (beyond >= gauge_.edge) continue;
+    if (beyond >= metrics_.edge) continue;
     const double height = frame_.plane_height(lot.plot.centre, lot.height, point);
     if (beyond <= 0) return {height, 1, 1, grade.roads};
     pull(height, beyond);
   }
-  if (gap < gauge_.apron + gauge_.edge) pull(bed_.height(point), gap - gauge_.apron);
+  if (gap < metrics_.apron + metrics_.edge) pull(bed_.height(point), gap - metrics_.apron);
   if (pulls == 0) return grade;
   const double dryness = smoothstep(0.35 * shore_, shore_, coarse_.sample(rooms_, point));
-  const bool is_road = gap <= gauge_.apron;
+  const bool is_road = gap <= metrics_.apron;
   grade.height = is_road ? bed_.height(point) : moments / pulls;
   grade.weight = dryness * (is_road ? 1 : pulls / (1 + pulls));
   grade.pads *= static_cast<float>(dryness);
-  // Under a bridge there is nothing to paint, but nothing should grow either.
+  // Under a bridge the mask is too faint to paint, but it stays above 0 to keep scatter away.
   grade.roads *= static_cast<float>(std::max(dryness, 0.01));
   return grade;
 }
 
 double Grading::clearance(const DVec2& point) const {
   if (lots_.empty()) return 1e30;
-  return std::max(coarse_.sample(clearances_, point) - 2 * coarse_.step(), length(point) - gauge_.reach());
+  return std::max(coarse_.sample(clearances_, point) - 2 * coarse_.step(), length(point) - metrics_.reach());
 }
 
 }  // namespace knoll::town

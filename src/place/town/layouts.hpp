@@ -5,12 +5,12 @@
 
 namespace knoll::town {
 
-/// `turn` is the heading of the first street from the heart, in degrees.
-Network lay_grid(const Gauge& gauge, const Survey& survey, const DVec2& heart, double turn, Random seed);
-Network lay_organic(const Gauge& gauge, const Survey& survey, const DVec2& heart, double turn, Random seed);
+/// These two lay out a town's streets. `turn` is the heading of the first street from the hub, in degrees.
+Network lay_grid(const TownMetrics& metrics, const Survey& survey, const DVec2& hub, double turn, Random seed);
+Network lay_organic(const TownMetrics& metrics, const Survey& survey, const DVec2& hub, double turn, Random seed);
 
-/// Gives each link to a district, by their shares: the first round the heart, and the others in sectors round that.
-/// Then makes main roads of the best ways from the heart to the middle of each.
-void divide(Network& network, std::span<const double> shares, const Gauge& gauge, Random seed);
+/// Assigns the links to districts in proportion to `shares`. The first district surrounds the hub, and the others are
+/// sectors around it. Then the best route from the hub to the middle of each sector becomes a main road.
+void assign_districts(Network& network, std::span<const double> shares, const TownMetrics& metrics, Random seed);
 
 }  // namespace knoll::town

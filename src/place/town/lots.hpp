@@ -15,18 +15,18 @@ struct Refusals {
 };
 
 struct LotSearch {
-  const Gauge& gauge;
+  const TownMetrics& metrics;
   const Survey& survey;
   const TownFrame& frame;
   const TownProber& probe_ground;
   const Network& network;
   const RoadBed& bed;
   const std::vector<District>& districts;
-  double thrift;  ///< From 0, for buildings by their weights, to 1, for the smallest with no yards.
+  double compactness;  ///< At 0 designs are chosen by weight. At 1 the smallest are chosen, with no yards.
   Random seed;
 };
 
-/// Lines both sides of every street with as many lots as fit, from the heart outward.
+/// Lines both sides of every street with as many lots as fit, from the hub outward.
 std::vector<Lot> find_lots(const LotSearch& search, Refusals& refusals);
 
 }  // namespace knoll::town

@@ -1,16 +1,18 @@
 #include "place/town/network.hpp"
 
+#include "base/assert.hpp"
+
 namespace knoll::town {
 namespace {
 
-constexpr double road_freeboard = 0.5;  ///< Of a road over the level of water near by.
-constexpr double headroom = 1.4;        ///< Of a bridge over water.
+constexpr double road_freeboard = 0.5;  ///< The least height of a road above nearby water.
+constexpr double headroom = 1.4;        ///< The least height of a bridge above water.
 /// A street is at least this far from the others for each metre from its junction, so it leaves at 44° or more.
 constexpr double street_spread = 0.7;
 
-double firm_room(const Gauge& gauge, const Survey& survey) { return survey.shore() + gauge.core(); }
+double firm_room(const TownMetrics& metrics, const Survey& survey) { return survey.shore() + metrics.core(); }
 
-/// Whether the ends of a link that is gone are still joined.
+/// Whether the two ends of a removed link are still connected, by breadth-first search.
 bool has_detour(const Network& network, const Link& link, const std::vector<bool>& is_gone) {
   std::vector<bool> is_seen(network.nodes.size());
   std::vector<std::uint32_t> open{link.from};
@@ -26,7 +28,8 @@ bool has_detour(const Network& network, const Link& link, const std::vector<bool
   return false;
 }
 
-/// One link in the middle of each long, idle stretch of side road that can be spared, the longest first.
+/// Marks links to remove: the middle one of each run of side road that is longer than `idle` and has no needed link.
+/// The longest runs go first, and a link stays if removing it would split the network.
 std::vector<bool> idle_cuts(const Network& network, const std::vector<bool>& is_needed, double idle) {
   std::vector<std::uint32_t> middles;
   std::vector<double> keys;
@@ -56,6 +59,7 @@ std::vector<bool> idle_cuts(const Network& network, const std::vector<bool>& is_
 }  // namespace
 
 void Network::join(Link link) {
+  KNOLL_ASSERT(link.from < nodes.size() && link.to < nodes.size());
   nodes[link.from].links.push_back(static_cast<std::uint32_t>(links.size()));
   nodes[link.to].links.push_back(static_cast<std::uint32_t>(links.size()));
   links.push_back(link);
@@ -87,13 +91,14 @@ std::vector<Street> Network::streets() const {
 }
 
 Network Network::pruned(const std::vector<bool>& is_needed, double idle, std::vector<std::uint32_t>& renumbered) const {
+  KNOLL_ASSERT(is_needed.size() == links.size());
   std::vector<bool> is_gone = idle_cuts(*this, is_needed, idle);
   const auto is_left = [&](std::uint32_t link) { return !is_gone[link]; };
   for (std::uint32_t start = 0; start < nodes.size(); ++start) {
     for (std::uint32_t node = start; std::ranges::count_if(nodes[node].links, is_left) == 1;) {
       const std::uint32_t link = *std::ranges::find_if(nodes[node].links, is_left);
       node = links[link].other(node);
-      // A street goes on for one link past its last gate.
+      // A dead end keeps one link beyond its last lot's entrance.
       const auto is_wanted = [&](std::uint32_t next) { return is_needed[next]; };
       if (is_needed[link] || (nodes[node].links.size() == 2 && std::ranges::any_of(nodes[node].links, is_wanted)))
         break;
@@ -114,22 +119,22 @@ Network Network::pruned(const std::vector<bool>& is_needed, double idle, std::ve
   return kept;
 }
 
-NetworkBuilder::NetworkBuilder(const Gauge& gauge, const Survey& survey, const DVec2& heart, bool is_flattened)
-    : gauge_(&gauge), survey_(&survey), bins_(gauge.radius, 4 * gauge.pitch()) {
+NetworkBuilder::NetworkBuilder(const TownMetrics& metrics, const Survey& survey, const DVec2& hub, bool is_flattened)
+    : metrics_(&metrics), survey_(&survey), bins_(metrics.radius, 4 * metrics.pitch()) {
   if (is_flattened) {
     std::vector<float> heights;
-    survey.lattice.around(heart, gauge.radius / 2, [&](std::size_t node) {
+    survey.lattice.around(hub, metrics.radius / 2, [&](std::size_t node) {
       if (survey.rooms[node] > 0) heights.push_back(survey.trend[node] + 0.0F);
     });
     std::ranges::sort(heights);
     if (!heights.empty()) plateau_ = heights[heights.size() / 2];
   }
-  network_.nodes.push_back({heart, std::max(wanted_height(heart), survey.water(heart) + road_freeboard)});
+  network_.nodes.push_back({hub, std::max(wanted_height(hub), survey.water(hub) + road_freeboard)});
 }
 
 double NetworkBuilder::wanted_height(const DVec2& point) const {
   const double trend = survey_->lattice.sample(survey_->trend, point);
-  return std::clamp(plateau_.value_or(trend), trend - 0.45 * gauge_->max_cut, trend + 0.45 * gauge_->max_cut);
+  return std::clamp(plateau_.value_or(trend), trend - 0.45 * metrics_->max_cut, trend + 0.45 * metrics_->max_cut);
 }
 
 double NetworkBuilder::clearance(const DVec2& point, double most) const {
@@ -153,17 +158,18 @@ std::vector<std::uint32_t> NetworkBuilder::nodes_near(const DVec2& point, double
 }
 
 bool NetworkBuilder::is_passable(const DVec2& point) const {
-  return length(point) + gauge_->core() <= gauge_->radius && survey_->brink(point) >= firm_room(*gauge_, *survey_);
+  return length(point) + metrics_->core() <= metrics_->radius &&
+         survey_->rim_distance(point) >= firm_room(*metrics_, *survey_);
 }
 
 bool NetworkBuilder::is_firm(const DVec2& point) const {
-  return is_passable(point) && survey_->room(point) >= firm_room(*gauge_, *survey_);
+  return is_passable(point) && survey_->room(point) >= firm_room(*metrics_, *survey_);
 }
 
 std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
   const Line& line = proposal.line;
   const double pitch = length_of(line) / static_cast<double>(line.size() - 1);
-  const double least = 2 * gauge_->verge(true) + 2;
+  const double least = 2 * metrics_->verge(true) + 2;
   const auto is_wet = [&](const DVec2& point) {
     return survey_->room(point) < 0.5 * std::max(pitch, survey_->lattice.step());
   };
@@ -177,7 +183,8 @@ std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
     for (std::size_t j = 0; j < i; ++j) {
       if (length(line[i] - line[j]) < std::min(least, 0.3 * pitch * static_cast<double>(i - j))) return i;
     }
-    // A road nears water only to cross it, squarely and well away from other bridges.
+    // A road may come near water only to cross it directly, well away from other bridges. `soft` is the length since
+    // the last firm point, and `wet` is the part of that over water.
     if (is_firm(line[i])) {
       if (soft > 0 && wet == 0) return i;
       soft = wet = 0;
@@ -187,11 +194,11 @@ std::size_t NetworkBuilder::clear_points(const Proposal& proposal) const {
     if (is_wet(line[i])) {
       wet += pitch;
       const auto is_bridge = [&](std::uint32_t node) { return is_wet(network_.nodes[node].point); };
-      if (std::ranges::any_of(nodes_near(line[i], 0.9 * std::min(gauge_->block.x, gauge_->block.y)), is_bridge))
+      if (std::ranges::any_of(nodes_near(line[i], 0.9 * std::min(metrics_->block.x, metrics_->block.y)), is_bridge))
         return i;
     }
-    const double widest = gauge_->max_bridge > 0 ? gauge_->max_bridge + pitch : 0;
-    if (wet > widest || soft > wet + 3.2 * firm_room(*gauge_, *survey_)) return i;
+    const double widest = metrics_->max_bridge > 0 ? metrics_->max_bridge + pitch : 0;
+    if (wet > widest || soft > wet + 3.2 * firm_room(*metrics_, *survey_)) return i;
   }
   return line.size();
 }
@@ -200,24 +207,26 @@ Range NetworkBuilder::heights_at(const Line& line, std::size_t index) const {
   const DVec2 across = left_of(unit(line[std::min(index + 1, line.size() - 1)] - line[index - (index > 0 ? 1 : 0)]));
   Range allowed{-1e30, 1e30};
   for (const double side : {-1, 0, 1}) {
-    const DVec2 point = line[index] + across * (side * gauge_->verge(true));
+    const DVec2 point = line[index] + across * (side * metrics_->verge(true));
     const double natural = survey_->height(point);
     const double room = survey_->room(point);
     const double over_water = survey_->water(point) + (room < survey_->lattice.step() ? headroom : road_freeboard);
     // A shore is not cut away, so the road must pass over it.
     const bool is_levelled = room >= survey_->shore();
-    allowed.low = std::max({allowed.low, over_water, is_levelled ? natural - gauge_->max_cut : natural + 0.2});
-    if (is_levelled) allowed.high = std::min(allowed.high, natural + gauge_->max_cut);
+    allowed.low = std::max({allowed.low, over_water, is_levelled ? natural - metrics_->max_cut : natural + 0.2});
+    if (is_levelled) allowed.high = std::min(allowed.high, natural + metrics_->max_cut);
   }
   return allowed;
 }
 
 std::optional<std::uint32_t> NetworkBuilder::add(Proposal proposal) {
+  KNOLL_ASSERT(proposal.from < network_.nodes.size());
+  KNOLL_ASSERT(!proposal.to || *proposal.to < network_.nodes.size());
   Line& line = proposal.line;
-  line = resampled(line, gauge_->pitch());
-  const auto rise_to = [&](std::size_t i) { return gauge_->climb() * length(line[i] - line[i - 1]); };
+  line = resampled(line, metrics_->pitch());
+  const auto rise_to = [&](std::size_t i) { return metrics_->climb() * length(line[i] - line[i - 1]); };
 
-  // The heights that can be reached from the start, as far as there are any.
+  // A forward pass finds the range of heights that the road can reach at each point, until a range is empty.
   const double start = network_.nodes[proposal.from].height;
   std::vector<Range> reach{{start, start}};
   for (std::size_t i = 1, clear = clear_points(proposal); i < clear; ++i) {
@@ -231,12 +240,14 @@ std::optional<std::uint32_t> NetworkBuilder::add(Proposal proposal) {
   }
   while (!reach.empty() && !is_firm(line[reach.size() - 1])) reach.pop_back();
   if (reach.size() < line.size()) {
-    if (!proposal.may_stop_short || static_cast<double>(reach.size()) * gauge_->pitch() < 3 * gauge_->core()) return {};
+    if (!proposal.may_stop_short || static_cast<double>(reach.size()) * metrics_->pitch() < 3 * metrics_->core())
+      return {};
     line.resize(reach.size());
     proposal.to.reset();
   }
   if (line.size() < 3) return {};
 
+  // A backward pass picks from each range the height nearest to the wanted one, within the limit on the grade.
   std::vector<double> heights(line.size());
   for (std::size_t i = line.size(); i-- > 0;) {
     double height = wanted_height(line[i]);
@@ -258,15 +269,15 @@ std::optional<std::uint32_t> NetworkBuilder::add(Proposal proposal) {
   return last;
 }
 
-std::optional<DVec2> find_heart(const Gauge& gauge, const Survey& survey) {
+std::optional<DVec2> find_hub(const TownMetrics& metrics, const Survey& survey) {
   std::optional<DVec2> best;
   double least = 1e30;
   for (std::size_t node = 0; node < survey.lattice.size(); ++node) {
     const DVec2 point = survey.lattice.point(node);
-    if (survey.rooms[node] < firm_room(gauge, survey) || length(point) + gauge.core() > gauge.radius) continue;
-    const double steepness = std::max(length(survey.slope(point, 2 * gauge.core())) / gauge.climb() - 0.7, 0.0);
-    const double cramp = 1 - std::min(survey.rooms[node] / std::min(gauge.block.y, gauge.radius / 2), 1.0);
-    const double cost = 3 * length(point) / gauge.radius + steepness + 3 * cramp;
+    if (survey.rooms[node] < firm_room(metrics, survey) || length(point) + metrics.core() > metrics.radius) continue;
+    const double steepness = std::max(length(survey.slope(point, 2 * metrics.core())) / metrics.climb() - 0.7, 0.0);
+    const double cramp = 1 - std::min(survey.rooms[node] / std::min(metrics.block.y, metrics.radius / 2), 1.0);
+    const double cost = 3 * length(point) / metrics.radius + steepness + 3 * cramp;
     if (cost >= least) continue;
     least = cost;
     best = point;

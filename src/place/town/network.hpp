@@ -29,7 +29,8 @@ struct Street {
   Line line;
 };
 
-/// A connected, planar graph of roads. Until it is pruned, its first node is the heart of the town.
+/// A connected, planar graph of roads. Until it is pruned, its first node is the hub: the junction near the town's
+/// middle from which all streets grow.
 struct Network {
   std::vector<Node> nodes;
   std::vector<Link> links;
@@ -37,8 +38,8 @@ struct Network {
   void join(Link link);
   [[nodiscard]] DVec2 middle(const Link& link) const { return (nodes[link.from].point + nodes[link.to].point) / 2.0; }
   [[nodiscard]] std::vector<Street> streets() const;
-  /// Without the dead ends that hold none of the needed links, nor the side roads that go further than `idle` without
-  /// one and that nothing depends on. Sets `renumbered` to each link's new position.
+  /// Returns a copy without the dead ends that have no needed link. It also drops side roads that run further than
+  /// `idle` metres with no needed link, if the network stays connected. `renumbered` gets each kept link's new index.
   [[nodiscard]] Network pruned(const std::vector<bool>& is_needed, double idle,
                                std::vector<std::uint32_t>& renumbered) const;
 };
@@ -52,22 +53,22 @@ class NetworkBuilder {
     std::optional<std::uint32_t> to = {};
     bool may_stop_short = false;
     bool is_main = false;
-    double apart = 0;  ///< From other streets, except near its junctions.
+    double apart = 0;  ///< The least distance from other streets, except near its junctions.
   };
 
   /// With `is_flattened`, streets keep to one height where a shallow cut allows it. The arguments must outlive it.
-  NetworkBuilder(const Gauge& gauge, const Survey& survey, const DVec2& heart, bool is_flattened);
+  NetworkBuilder(const TownMetrics& metrics, const Survey& survey, const DVec2& hub, bool is_flattened);
 
-  /// The street's last node, or nothing if it was refused.
+  /// Tries to add a street. Returns its last node, or nothing if it was refused.
   std::optional<std::uint32_t> add(Proposal proposal);
 
   [[nodiscard]] const Network& network() const { return network_; }
   /// The distance to the nearest street, or `most` if that is less.
   [[nodiscard]] double clearance(const DVec2& point, double most) const;
   [[nodiscard]] std::vector<std::uint32_t> nodes_near(const DVec2& point, double distance) const;
-  /// Whether a road may pass, if need be on a bridge.
+  /// Whether a road may pass through a point, on a bridge if need be.
   [[nodiscard]] bool is_passable(const DVec2& point) const;
-  /// Whether a road may also end or branch.
+  /// Whether a point is passable and also far enough from water for a road to end or branch there.
   [[nodiscard]] bool is_firm(const DVec2& point) const;
 
  private:
@@ -77,14 +78,14 @@ class NetworkBuilder {
   [[nodiscard]] Range heights_at(const Line& line, std::size_t index) const;
   [[nodiscard]] double wanted_height(const DVec2& point) const;
 
-  const Gauge* gauge_;
+  const TownMetrics* metrics_;
   const Survey* survey_;
   std::optional<double> plateau_;
   Network network_;
-  Bins bins_;  ///< Of links.
+  Bins bins_;  ///< Holds link indices.
 };
 
 /// The best place near the middle for a town's first junction; nothing if there is no room for one.
-std::optional<DVec2> find_heart(const Gauge& gauge, const Survey& survey);
+std::optional<DVec2> find_hub(const TownMetrics& metrics, const Survey& survey);
 
 }  // namespace knoll::town

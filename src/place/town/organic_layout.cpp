@@ -4,21 +4,22 @@
 namespace knoll::town {
 namespace {
 
-/// Main roads leave the heart, and then side streets sprout from each street in turn, to join another if they can.
-class Growth {
+/// Grows main roads out from the hub, and then side streets from each node in turn. A side street joins another
+/// street if it can, and is otherwise a dead end.
+class OrganicLayout {
  public:
-  Growth(const Gauge& gauge, const Survey& survey, const DVec2& heart, Random seed)
-      : gauge_(gauge),
-        block_(std::min(gauge.block.x, gauge.block.y)),
+  OrganicLayout(const TownMetrics& metrics, const Survey& survey, const DVec2& hub, Random seed)
+      : metrics_(metrics),
+        block_(std::min(metrics.block.x, metrics.block.y)),
         seed_(seed),
-        builder_(gauge, survey, heart, false),
-        router_(gauge, survey, builder_, seed.with("whims")) {}
+        builder_(metrics, survey, hub, false),
+        router_(metrics, survey, builder_, seed.with("whims")) {}
 
   Network grow(double turn) {
-    const int mains = gauge_.radius > 3 * block_ ? 4 : 3;
+    const int mains = metrics_.radius > 3 * block_ ? 4 : 3;
     for (int i = 0; i < mains; ++i) {
       const DVec2 way = heading(turn + 360.0 * i / mains + (i == 0 ? 0 : seed_.with(i).between(-15, 15)));
-      extend(0, way, way * (gauge_.radius - gauge_.core()), true);
+      extend(0, way, way * (metrics_.radius - metrics_.core()), true);
     }
     for (std::uint32_t node = 0; node < network().nodes.size(); ++node) sprout(node);
     return network();
@@ -27,7 +28,7 @@ class Growth {
  private:
   [[nodiscard]] const Network& network() const { return builder_.network(); }
 
-  /// Whether a junction there would be `distance` from all others.
+  /// Whether `node` is on firm ground and more than `distance` from all other junctions and dead ends.
   [[nodiscard]] bool may_branch(std::uint32_t node, double distance) const {
     const DVec2& point = network().nodes[node].point;
     const auto is_other_junction = [&](std::uint32_t other) {
@@ -52,14 +53,14 @@ class Growth {
       const double cost = length(offset) + 2 * std::fabs(dot(offset, left_of(way)));
       if (cost >= least || end.links.size() > 3 || dot(unit(offset), way) < 0.7 || length(offset) < 0.7 * block_)
         continue;
-      if (std::fabs(end.height - network().nodes[node].height) > 1.3 * gauge_.climb() * length(offset)) continue;
-      if (!may_branch(other, 3 * gauge_.core())) continue;
+      if (std::fabs(end.height - network().nodes[node].height) > 1.3 * metrics_.climb() * length(offset)) continue;
+      if (!may_branch(other, 3 * metrics_.core())) continue;
       least = cost;
       best = other;
     }
     if (!best) return false;
     Line line = router_.route(start, way, network().nodes[*best].point, true, 0.62 * block_);
-    // A way that curls round makes a ring and not a link.
+    // A route that is much longer than the straight line would make a loop and not a shortcut.
     if (line.empty() || length_of(line) > 1.5 * length(line.back() - start)) return false;
     return builder_.add({std::move(line), node, best, false, false, 0.62 * block_}).has_value();
   }
@@ -81,12 +82,12 @@ class Growth {
         if (builder_.clearance(own.point + way * (0.8 * block_), 0.68 * block_) >= 0.68 * block_)
           extend(node, way, own.point + aim * block_, false);
       }
-      // Most streets meet in a T, and a dead end only goes on.
+      // A dead end gets only one continuation. Any other node stops after one branch half the time, which makes a T.
       if (network().nodes[node].links.size() > own.links.size() && (is_end || chance.with(1).share() < 0.5)) return;
     }
   }
 
-  const Gauge& gauge_;
+  const TownMetrics& metrics_;
   double block_;
   Random seed_;
   NetworkBuilder builder_;
@@ -95,8 +96,8 @@ class Growth {
 
 }  // namespace
 
-Network lay_organic(const Gauge& gauge, const Survey& survey, const DVec2& heart, double turn, Random seed) {
-  return Growth(gauge, survey, heart, seed).grow(turn);
+Network lay_organic(const TownMetrics& metrics, const Survey& survey, const DVec2& hub, double turn, Random seed) {
+  return OrganicLayout(metrics, survey, hub, seed).grow(turn);
 }
 
 }  // namespace knoll::town

@@ -9,7 +9,7 @@ namespace knoll::town {
 namespace {
 
 constexpr Vec3 asphalt(0.038F, 0.04F, 0.046F);
-constexpr Vec3 flags(0.25F, 0.25F, 0.255F);
+constexpr Vec3 flagstone(0.25F, 0.25F, 0.255F);
 constexpr Vec3 kerbstone(0.42F, 0.42F, 0.41F);
 constexpr Vec3 dirt(0.3F, 0.215F, 0.125F);
 constexpr Vec3 masonry(0.23F, 0.215F, 0.19F);
@@ -25,7 +25,7 @@ struct Corner {
   DVec2 point;
   double height = 0;
   Vec3 color{1};
-  double gap = 0;  ///< Beyond the nearest kerb.
+  double gap = 0;  ///< The distance beyond the nearest kerb; negative on the road.
 };
 
 using Polygon = std::vector<Corner>;
@@ -54,7 +54,7 @@ std::array<double, 2> junction_lengths(const Town& town, const Street& street) {
   return {at(street.nodes.front()), at(street.nodes.back())};
 }
 
-/// A place on a street, with its left.
+/// A point on a street's centre line, with the unit vector to its left.
 struct Station {
   DVec2 point;
   DVec2 left;
@@ -73,28 +73,28 @@ class RoadMesher {
  public:
   RoadMesher(const Town& town, const Survey& survey, Random seed)
       : town_(town),
-        gauge_(town.gauge),
+        metrics_(town.gauge),
         bed_(town.grading.bed()),
         survey_(survey),
         seed_(seed),
-        lift_(road_lift(gauge_)) {}
+        lift_(road_lift(metrics_)) {}
 
   std::vector<RoadPiece> mesh() {
     const std::vector<float> gaps = kerb_gaps();
     const std::size_t side = bed_.lattice.side();
     for (std::size_t node = 0; node + side + 1 < gaps.size(); ++node) {
       const std::array nodes{node, node + side, node + side + 1, node + 1};
-      if (std::ranges::all_of(nodes, [&](std::size_t i) { return gaps[i] > gauge_.sidewalk_width + 0.5; })) continue;
+      if (std::ranges::all_of(nodes, [&](std::size_t i) { return gaps[i] > metrics_.sidewalk_width + 0.5; })) continue;
       Polygon cell(4);
       std::ranges::transform(nodes, cell.begin(), [&](std::size_t i) {
-        const double spread = gauge_.is_paved ? 0.04 : 0.13;
+        const double spread = metrics_.is_paved ? 0.04 : 0.13;
         return Corner{bed_.lattice.point(i), bed_.heights[i],
                       Vec3(static_cast<float>(seed_.with(i).between(1 - spread, 1 + spread))), gaps[i]};
       });
       pave(cell);
     }
     for (const Street& street : town_.network.streets()) {
-      if (gauge_.is_paved) mark(street);
+      if (metrics_.is_paved) add_markings(street);
       bridge(street);
     }
     for (const Lot& lot : town_.grading.lots()) lay_path(lot);
@@ -105,18 +105,18 @@ class RoadMesher {
   }
 
  private:
-  [[nodiscard]] double top() const { return lift_ + (gauge_.sidewalk_width > 0 ? kerb_height : 0); }
+  [[nodiscard]] double top() const { return lift_ + (metrics_.sidewalk_width > 0 ? kerb_height : 0); }
 
   [[nodiscard]] std::vector<float> kerb_gaps() const {
     std::vector<float> gaps = bed_.gaps;
-    for (float& gap : gaps) gap += static_cast<float>(gauge_.sidewalk_width);
+    for (float& gap : gaps) gap += static_cast<float>(metrics_.sidewalk_width);
     for (std::uint32_t node = 0; node < town_.network.nodes.size(); ++node) {
       const std::vector<std::uint32_t>& links = town_.network.nodes[node].links;
       for (std::size_t i = 0; i < links.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) round_corner(node, {links[i], links[j]}, gaps);
       }
     }
-    for (std::size_t node = 0; node < gaps.size() && !gauge_.is_paved && gauge_.sidewalk_width == 0; ++node)
+    for (std::size_t node = 0; node < gaps.size() && !metrics_.is_paved && metrics_.sidewalk_width == 0; ++node)
       gaps[node] += static_cast<float>(seed_.with(node).with(0).between(0.05, 0.5));
     return gaps;
   }
@@ -132,13 +132,13 @@ class RoadMesher {
     if (dot(ways[0], ways[1]) < -0.6 || dot(ways[0], ways[1]) > 0.5) return;
     const auto inward = [&](std::size_t i) { return unit(ways[1 - i] - ways[i] * dot(ways[0], ways[1])); };
     // The rounded corner stays on the level ground, and off the lots.
-    const double radius = gauge_.sidewalk_width + std::min(0.35 * gauge_.road_width, 1.5 * gauge_.apron);
+    const double radius = metrics_.sidewalk_width + std::min(0.35 * metrics_.road_width, 1.5 * metrics_.apron);
     const std::array normals{inward(0), inward(1)};
-    bed_.lattice.around(centre, 2 * (gauge_.kerb(true) + radius), [&](std::size_t i) {
+    bed_.lattice.around(centre, 2 * (metrics_.kerb(true) + radius), [&](std::size_t i) {
       DVec2 depths;
       for (std::size_t arm = 0; arm < 2; ++arm) {
         const double across = dot(bed_.lattice.point(i) - centre, normals[arm]);
-        depths[static_cast<int>(arm)] = radius + gauge_.kerb(network.links[links[arm]].is_main) - across;
+        depths[static_cast<int>(arm)] = radius + metrics_.kerb(network.links[links[arm]].is_main) - across;
         if (across < 0 || depths[static_cast<int>(arm)] < 0) return;
       }
       gaps[i] = std::min(gaps[i], static_cast<float>(radius - length(depths)));
@@ -146,20 +146,21 @@ class RoadMesher {
   }
 
   void pave(const Polygon& cell) {
-    const Vec3 road = gauge_.is_paved ? asphalt : dirt;
+    const Vec3 road = metrics_.is_paved ? asphalt : dirt;
     band(cell, {-1e9, 0}, {lift_, lift_}, road,
-         gauge_.sidewalk_width > 0 || gauge_.is_paved ? std::optional(gauge_.sidewalk_width > 0 ? top() : -skirt)
-                                                      : std::nullopt);
-    if (gauge_.sidewalk_width > 0) {
-      const double stone = std::min(0.3, gauge_.sidewalk_width / 2);
+         metrics_.sidewalk_width > 0 || metrics_.is_paved ? std::optional(metrics_.sidewalk_width > 0 ? top() : -skirt)
+                                                          : std::nullopt);
+    if (metrics_.sidewalk_width > 0) {
+      const double stone = std::min(0.3, metrics_.sidewalk_width / 2);
       band(cell, {0, stone}, {top(), top()}, kerbstone, {});
-      band(cell, {stone, gauge_.sidewalk_width}, {top(), top()}, flags, -skirt);
-    } else if (!gauge_.is_paved) {
+      band(cell, {stone, metrics_.sidewalk_width}, {top(), top()}, flagstone, -skirt);
+    } else if (!metrics_.is_paved) {
       band(cell, {0, 0.5}, {lift_, -0.03}, dirt * Vec3(0.72F, 0.8F, 0.66F), -skirt);
     }
   }
 
-  /// The part of a cell between two gaps, at `lifts` over the bed, with a wall from its outer side to `wall`.
+  /// Meshes the part of a cell whose distance beyond the kerb is within `gaps`. `lifts` are its heights over the bed at
+  /// the inner and outer sides. If `wall` is set, a wall runs from the outer side to that height over the bed.
   void band(const Polygon& cell, const Range& gaps, const Range& lifts, const Vec3& color, std::optional<double> wall) {
     Polygon part = clipped(clipped(cell, gaps.high, 1), gaps.low, -1);
     for (Corner& corner : part) {
@@ -175,9 +176,9 @@ class RoadMesher {
     }
   }
 
-  [[nodiscard]] Vec3 side_color() const { return gauge_.is_paved ? flags : masonry; }
+  [[nodiscard]] Vec3 side_color() const { return metrics_.is_paved ? flagstone : masonry; }
 
-  /// From an edge of a polygon. It faces outward if it goes down, and inward if it goes up.
+  /// Adds a vertical quad along a polygon's edge. It faces outward if `rise` is negative, and inward otherwise.
   void add_wall(const Corner& a, const Corner& b, double rise, const Vec3& color) {
     add({{b.point, b.height, color},
          {a.point, a.height, color},
@@ -186,7 +187,7 @@ class RoadMesher {
         false);
   }
 
-  /// A convex polygon. One that lies on the bed gets its smooth normals.
+  /// Adds a convex polygon to the piece that holds its first corner. With `is_on_bed` it gets the bed's smooth normals.
   void add(const Polygon& polygon, bool is_on_bed) {
     if (polygon.size() < 3) return;
     const TownFrame& frame = town_.frame;
@@ -217,7 +218,7 @@ class RoadMesher {
     return unit(compass.up * 2.0 + compass.east * fall({1, 0}) - compass.north * fall({0, 1}));
   }
 
-  /// A strip between two distances along a street and two to its left, `over` the bed.
+  /// A quad that spans the distances `along` a street and `across` to its left, at a height of `over` above the bed.
   [[nodiscard]] Polygon strip(const Street& street, const Range& along, const Range& across, double over,
                               const Vec3& color) const {
     const Station from = station_at(town_, street, along.low);
@@ -229,8 +230,9 @@ class RoadMesher {
     return {corner(from, across.low), corner(to, across.low), corner(to, across.high), corner(from, across.high)};
   }
 
-  void mark(const Street& street) {
-    const double scale = gauge_.road_width / 7.5;
+  /// Paints zebra crossings at the junctions, and the centre line between them.
+  void add_markings(const Street& street) {
+    const double scale = metrics_.road_width / 7.5;
     const double over = lift_ + 0.035;
     const std::array ends = junction_lengths(town_, street);
     Range span{ends[0], length_of(street.line) - ends[1]};
@@ -245,6 +247,7 @@ class RoadMesher {
             true);
       (end == 0 ? span.low : span.high) += (end == 0 ? 4 : -4) * scale;
     }
+    // The count is made odd, so that a dashed line starts and ends with a dash.
     const int dashes = static_cast<int>(span.width() / (2.4 * scale)) | 1;
     for (int i = 0; i < dashes; ++i) {
       const Range along{span.at(static_cast<double>(i) / dashes), span.at((i + 1.0) / dashes)};
@@ -261,15 +264,15 @@ class RoadMesher {
     for (std::size_t i = 0; i < lid.size(); ++i) add_wall(lid[i], lid[(i + 1) % lid.size()], -depth, lid[i].color);
   }
 
-  /// Parapets, an underside and piers, wherever the ground is not levelled.
+  /// Adds parapets, an underside and piers wherever a street is too near water for its ground to be levelled.
   void bridge(const Street& street) {
     double along = 0;
     for (std::size_t i = 0; i < street.links.size(); ++i) {
       const Range span{along, along + length(street.line[i + 1] - street.line[i])};
       along = span.high;
       if (std::min(survey_.room(street.line[i]), survey_.room(street.line[i + 1])) >= survey_.shore()) continue;
-      const double verge = gauge_.verge(town_.network.links[street.links[i]].is_main);
-      const Vec3 color = gauge_.is_paved ? kerbstone : masonry;
+      const double verge = metrics_.verge(town_.network.links[street.links[i]].is_main);
+      const Vec3 color = metrics_.is_paved ? kerbstone : masonry;
       for (const Range& across : {Range{-verge - 0.45, -verge + 0.2}, Range{verge - 0.2, verge + 0.45}}) {
         const Polygon coping = strip(street, span, across, top() + 0.9, color);
         add(coping, false);
@@ -286,20 +289,22 @@ class RoadMesher {
     }
   }
 
+  /// Adds the path from the street to a building's door.
   void lay_path(const Lot& lot) {
     const Rectangle& plot = lot.plot;
-    const double half = std::min(gauge_.is_paved ? 2.2 : 0.7, 0.8 * plot.half.x);
-    const double setback = dot(lot.gate - plot.centre, plot.front) - plot.half.y;
-    const Vec3 color = gauge_.is_paved ? flags : dirt * 0.92F;
-    const auto corner = [&](double from_gate, double side) {
-      const DVec2 point = lot.gate - plot.front * from_gate + plot.right() * (side * half);
-      // It starts just under the road's own surface.
+    const double half = std::min(metrics_.is_paved ? 2.2 : 0.7, 0.8 * plot.half.x);
+    const double setback = dot(lot.entrance - plot.centre, plot.front) - plot.half.y;
+    const Vec3 color = metrics_.is_paved ? flagstone : dirt * 0.92F;
+    const auto corner = [&](double from_entrance, double side) {
+      const DVec2 point = lot.entrance - plot.front * from_entrance + plot.right() * (side * half);
+      // The path starts just under the surface of the road or sidewalk, to avoid z-fighting.
       const double road = bed_.height(point) + top() - 0.025;
       const double ground = town_.grading.at(point).height + 0.06;
-      return Corner{point, from_gate <= 0 ? road : std::max(ground, mix(road, ground, saturate(from_gate / setback))),
+      return Corner{point,
+                    from_entrance <= 0 ? road : std::max(ground, mix(road, ground, saturate(from_entrance / setback))),
                     color};
     };
-    const std::array stops{-std::min(0.6, gauge_.is_paved ? gauge_.sidewalk_width : 0.6),
+    const std::array stops{-std::min(0.6, metrics_.is_paved ? metrics_.sidewalk_width : 0.6),
                            0.0,
                            setback / 3,
                            2 * setback / 3,
@@ -314,7 +319,7 @@ class RoadMesher {
   }
 
   const Town& town_;
-  const Gauge& gauge_;
+  const TownMetrics& metrics_;
   const RoadBed& bed_;
   const Survey& survey_;
   Random seed_;
@@ -324,7 +329,9 @@ class RoadMesher {
 
 }  // namespace
 
-double road_lift(const Gauge& gauge) { return 0.04 + 0.16 * gauge.rise * (gauge.apron + gauge.road_width / 6); }
+double road_lift(const TownMetrics& metrics) {
+  return 0.04 + 0.16 * metrics.rise * (metrics.apron + metrics.road_width / 6);
+}
 
 std::vector<RoadPiece> mesh_roads(const Town& town, const Survey& survey, Random seed) {
   std::vector<RoadPiece> pieces = RoadMesher(town, survey, seed).mesh();
@@ -332,9 +339,9 @@ std::vector<RoadPiece> mesh_roads(const Town& town, const Survey& survey, Random
   return pieces;
 }
 
-std::vector<Stand> lamps_of(const Town& town, const Survey& survey) {
-  const Gauge& gauge = town.gauge;
-  std::vector<Stand> lamps;
+std::vector<MapPose> lamps_of(const Town& town, const Survey& survey) {
+  const TownMetrics& metrics = town.gauge;
+  std::vector<MapPose> lamps;
   for (const Street& street : town.network.streets()) {
     const std::array ends = junction_lengths(town, street);
     const Range span{ends[0], length_of(street.line) - ends[1]};
@@ -343,9 +350,9 @@ std::vector<Stand> lamps_of(const Town& town, const Survey& survey) {
       const Station station =
           station_at(town, street, span.at((static_cast<double>(i) + 0.5) / static_cast<double>(count)));
       const DVec2 out = station.left * (i % 2 == 0 ? 1.0 : -1.0);
-      const DVec2 point = station.point + out * (gauge.kerb(station.is_main) + 0.55);
+      const DVec2 point = station.point + out * (metrics.kerb(station.is_main) + 0.55);
       const bool is_in_road =
-          town.grading.bed().lattice.sample(town.grading.bed().gaps, point) + gauge.sidewalk_width < 0.25;
+          town.grading.bed().lattice.sample(town.grading.bed().gaps, point) + metrics.sidewalk_width < 0.25;
       if (!is_in_road && survey.room(point) >= survey.shore())
         lamps.push_back({point, -out, town.grading.at(point).height});
     }

@@ -5,14 +5,14 @@
 
 namespace knoll::town {
 
-/// Finds ways over open ground by A*, over a lattice and sixteen headings. Grade, bends and water all cost.
+/// Routes streets over open ground by A*, on a lattice with sixteen headings. Grade, bends and water add to the cost.
 class Router {
  public:
-  /// The builder and the rest must outlive it.
-  Router(const Gauge& gauge, const Survey& survey, const NetworkBuilder& builder, Random seed);
+  /// `metrics` and `builder` must outlive the router.
+  Router(const TownMetrics& metrics, const Survey& survey, const NetworkBuilder& builder, Random seed);
 
-  /// A smooth line that sets out along `way`, a unit vector, and keeps `apart` from the streets. If it is to join a
-  /// street at `goal` it ends there or is empty; otherwise it ends as near as it can.
+  /// Returns a smooth line that starts along the unit vector `way` and stays `apart` from existing streets. With
+  /// `is_joining` it ends exactly at `goal`, or is empty. Otherwise it ends as near to `goal` as it can.
   [[nodiscard]] Line route(const DVec2& start, const DVec2& way, const DVec2& goal, bool is_joining, double apart);
 
  private:
@@ -22,23 +22,24 @@ class Router {
     bool is_joining;
     double apart;
   };
-  /// What a metre through a node costs; negative if it is barred.
-  double toll(std::size_t node, const Trip& trip);
+  /// The cost of a metre through a node, cached for the current trip. It is negative if the node is blocked.
+  double node_cost(std::size_t node, const Trip& trip);
   [[nodiscard]] Line line_to(std::uint32_t state, const Trip& trip) const;
 
+  /// An entry counts only if its `trip` equals `trip_`, so the arrays need no clearing between searches.
   struct Visit {
     float cost = 0;
     std::uint32_t before = 0;
     std::uint32_t trip = 0;
   };
 
-  const Gauge* gauge_;
+  const TownMetrics* metrics_;
   const NetworkBuilder* builder_;
   Lattice lattice_;
   std::vector<float> heights_;
-  std::vector<float> ground_tolls_;
-  std::vector<Visit> tolls_;   ///< By node.
-  std::vector<Visit> visits_;  ///< By node and heading.
+  std::vector<float> ground_costs_;
+  std::vector<Visit> node_costs_;  ///< By node.
+  std::vector<Visit> visits_;      ///< By node and heading.
   std::uint32_t trip_ = 0;
 };
 

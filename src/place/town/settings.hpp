@@ -55,7 +55,7 @@ Params describe(BuildingSettings& building);
 Params describe(DistrictSettings& district);
 Params describe(TownSettings& town);
 
-/// The row `towns` of a recipe.
+/// Describes the recipe's `towns` list.
 Param towns_param(std::vector<TownSettings>& towns);
 
 }  // namespace knoll

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "base/assert.hpp"
+
 namespace knoll::town {
 namespace {
 
@@ -18,6 +20,7 @@ std::vector<TownProbe> probe_all(const Lattice& lattice, double reach, const Tow
     }
     if (points.empty() || (points.size() < at_once && node + 1 < lattice.size())) continue;
     const std::vector<TownProbe> found = probe_ground(frame, points);
+    KNOLL_ASSERT(found.size() == nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) probes[nodes[i]] = found[i];
     nodes.clear();
     points.clear();
@@ -31,7 +34,7 @@ Paving paving_of(const TownSettings& settings) {
   return settings.paving.value_or(settings.layout == TownLayout::grid ? Paving::asphalt : Paving::dirt);
 }
 
-Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest, double diagonal)
+TownMetrics::TownMetrics(const TownSettings& settings, const TownFrame& frame, double finest, double diagonal)
     : radius(settings.radius),
       block(settings.block.x, settings.block.z),
       is_paved(paving_of(settings) == Paving::asphalt),
@@ -43,36 +46,37 @@ Gauge::Gauge(const TownSettings& settings, const TownFrame& frame, double finest
       max_bridge(settings.max_bridge) {
   const double least = frame.stretch({radius, 0}, 0);
   apron = 1.001 * diagonal / least;
-  // A limit along both axes allows root 2 times as much between them.
+  // `rise` limits the slope along each axis, and the diagonal slope can be root 2 times as steep.
   rise = least * sin_degrees(settings.max_grade) / cos_degrees(settings.max_grade) / (1.00006 * std::numbers::sqrt2);
 }
 
-Survey::Survey(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground) {
-  const double step = std::max(std::min(2 * gauge.cell, gauge.pitch()), gauge.reach() / 200);
-  const double reach = gauge.reach() + 4 * step;
+Survey::Survey(const TownMetrics& metrics, const TownFrame& frame, const TownProber& probe_ground) {
+  const double step = std::max(std::min(2 * metrics.cell, metrics.pitch()), metrics.reach() / 200);
+  const double reach = metrics.reach() + 4 * step;
   lattice = Lattice(reach, step);
   const std::vector<TownProbe> probes = probe_all(lattice, reach, frame, probe_ground);
-  std::vector<bool> is_unsound(lattice.size());
+  std::vector<bool> is_not_firm(lattice.size());
   std::vector<bool> is_void(lattice.size());
   heights.resize(lattice.size());
   waters.resize(lattice.size());
   for (std::size_t node = 0; node < lattice.size(); ++node) {
     const TownProbe& own = probes[node];
-    is_unsound[node] = !own.is_firm;
+    is_not_firm[node] = !own.is_firm;
     is_void[node] = !own.is_firm && own.height > own.water;
     heights[node] = static_cast<float>(own.height);
     waters[node] = static_cast<float>(own.water);
   }
-  rooms = lattice.distances_to(is_unsound);
-  brinks = lattice.distances_to(is_void);
+  rooms = lattice.distances_to(is_not_firm);
+  rim_distances = lattice.distances_to(is_void);
 
+  // Nodes without ground take the height of the nearest node that has some, so that slopes at a rim stay sensible.
   is_void.flip();
   const std::vector<std::uint32_t> nearest = lattice.nearest_marked(is_void);
   for (std::size_t node = 0; node < nearest.size(); ++node) heights[node] = heights[nearest[node]];
-  is_unsound.flip();
+  is_not_firm.flip();
   trend = heights;
-  const double nodes = gauge.core() / step;
-  lattice.blur(trend, is_unsound, is_unsound, static_cast<int>(std::clamp(2.5 * nodes * nodes, 1.0, 24.0)));
+  const double nodes = metrics.core() / step;
+  lattice.blur(trend, is_not_firm, is_not_firm, static_cast<int>(std::clamp(2.5 * nodes * nodes, 1.0, 24.0)));
 }
 
 DVec2 Survey::slope(const DVec2& point, double span) const {
@@ -80,14 +84,14 @@ DVec2 Survey::slope(const DVec2& point, double span) const {
   return {along({span, 0}), along({0, span})};
 }
 
-double suitability(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground) {
-  const Lattice lattice(gauge.radius, gauge.radius / 6);
-  const std::vector<TownProbe> probes = probe_all(lattice, gauge.radius, frame, probe_ground);
+double suitability(const TownMetrics& metrics, const TownFrame& frame, const TownProber& probe_ground) {
+  const Lattice lattice(metrics.radius, metrics.radius / 6);
+  const std::vector<TownProbe> probes = probe_all(lattice, metrics.radius, frame, probe_ground);
   double good = 0;
   double all = 0;
   for (std::size_t node = 0; node < lattice.size(); ++node) {
-    // The middle counts most, since all else is reached from there.
-    const double weight = std::max(1.25 - length(lattice.point(node)) / gauge.radius, 0.0);
+    // The middle counts most, because all streets grow from there.
+    const double weight = std::max(1.25 - length(lattice.point(node)) / metrics.radius, 0.0);
     all += weight;
     if (!probes[node].is_firm) continue;
     double steepest = 0;
@@ -95,32 +99,34 @@ double suitability(const Gauge& gauge, const TownFrame& frame, const TownProber&
       if (!probes[other].is_firm) return;
       steepest = std::max(steepest, std::fabs(probes[other].height - probes[node].height));
     });
-    const double strain = steepest / (lattice.step() * gauge.climb());
+    const double strain = steepest / (lattice.step() * metrics.climb());
     good += weight / (1 + strain * strain);
   }
   return good / all;
 }
 
-double roominess(const Gauge& gauge, const TownFrame& frame, const TownProber& probe_ground) {
+double roominess(const TownMetrics& metrics, const TownFrame& frame, const TownProber& probe_ground) {
   constexpr std::size_t spots = 24;
   constexpr int arm = 5;
   constexpr std::size_t each = std::size_t{2} * (2 * arm + 1);
-  const double step = (6 + gauge.core()) / arm;
+  const double step = (6 + metrics.core()) / arm;
   Line points;
   points.reserve(spots * each);
   for (std::size_t spot = 0; spot < spots; ++spot) {
+    // Each spot is a cross of probes. The spots lie on a golden-angle spiral.
     const auto count = static_cast<double>(spot);
     const DVec2 way = heading(137.50776405 * count);
-    const DVec2 middle = way * (0.85 * gauge.radius * std::sqrt(count / spots));
+    const DVec2 middle = way * (0.85 * metrics.radius * std::sqrt(count / spots));
     for (int along = -arm; along <= arm; ++along)
       points.insert(points.end(), {middle + way * (along * step), middle + left_of(way) * (along * step)});
   }
   const std::vector<TownProbe> probes = probe_ground(frame, points);
+  KNOLL_ASSERT(probes.size() == spots * each);
   double good = 0;
   for (std::size_t spot = 0; spot < spots; ++spot) {
     const auto cross = std::span(probes).subspan(spot * each, each);
     const auto [low, high] = std::ranges::minmax(cross, {}, &TownProbe::height);
-    if (std::ranges::all_of(cross, &TownProbe::is_firm) && high.height - low.height <= 2 * gauge.max_cut) ++good;
+    if (std::ranges::all_of(cross, &TownProbe::is_firm) && high.height - low.height <= 2 * metrics.max_cut) ++good;
   }
   return good / spots;
 }

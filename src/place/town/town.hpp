@@ -25,32 +25,33 @@ struct RoadPiece {
 struct Town {
   std::string name = {};
   TownFrame frame = {};
-  town::Gauge gauge = {};
+  town::TownMetrics gauge = {};
   town::Network network = {};
-  town::Grading grading = {};  ///< It holds the lots.
+  town::Grading grading = {};  ///< This also holds the lots.
   /// The building of each lot, in order, and then the lamps. Their rules are the catalogue's.
   std::vector<Object> objects = {};
   std::vector<town::RoadPiece> roads = {};
-  Range heights = {};  ///< Of all the ground that it changes, before and after.
-  Ball bounds = {};    ///< Around that ground.
+  Range heights = {};  ///< The range of heights of the ground that it changes, before and after.
+  Ball bounds = {};    ///< Bounds the ground that it changes.
   Diagnostics shortfalls = {};
 };
 
-struct TownBrief {
+/// Everything that `plan` needs to plan one town at one place.
+struct TownInputs {
   const TownSettings& settings;
   std::string name;
   Path path;
   const town::Catalogue& catalogue;
   TownFrame frame;
   const TownProber& probe_ground;
-  town::Gauge gauge;
+  town::TownMetrics metrics;
   Random seed;
 };
 
 namespace town {
 
-/// It reads only the natural ground. Where nothing fits, the town is empty and its shortfalls say why.
-Town plan(const TownBrief& brief);
+/// Plans a town from the natural ground alone. If nothing fits, the town is empty and its shortfalls say why.
+Town plan(const TownInputs& inputs);
 
 }  // namespace town
 

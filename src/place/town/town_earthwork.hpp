@@ -22,8 +22,8 @@ class TownOnHeights final : public Earthwork {
   std::shared_ptr<const Town> town_;
 };
 
-/// The same in a volume. It fades out a few cells above and below the ground that it moves, so that the far side of a
-/// body is left alone.
+/// A town's lots, roads and banks, levelled into a volume. The effect fades out a few cells above and below the ground
+/// that it moves, so that the far side of a body is left alone.
 class TownInVolume final : public Earthwork {
  public:
   TownInVolume(std::shared_ptr<const Town> town, double cell) : town_(std::move(town)), fade_(8 * cell) {}

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "place/town/catalogue.hpp"
 #include "place/town/town.hpp"
@@ -12,18 +13,19 @@
 namespace knoll {
 namespace {
 
-constexpr double widest_in_roads = 200;  ///< A town's radius, which the memory for its roads grows with.
+/// The greatest radius of a town, in road widths. It bounds the memory for the road bed's lattice.
+constexpr double widest_in_roads = 200;
 
 bool is_plannable(const TownSettings& settings, const TownLand& land, const Path& path, Diagnostics& faults) {
-  const town::Gauge gauge(settings, {}, land.cell, land.diagonal);
+  const town::TownMetrics metrics(settings, {}, land.cell, land.diagonal);
   const std::size_t before = faults.size();
-  if (gauge.radius > widest_in_roads * gauge.road_width) {
+  if (metrics.radius > widest_in_roads * metrics.road_width) {
     faults.push_back(
         {.message = fmt::format("a town's radius is at most {} times its 'road_width'", widest_in_roads),
-         .hint = fmt::format("make it at most {:g}, or the roads wider", widest_in_roads * gauge.road_width),
+         .hint = fmt::format("make it at most {:g}, or the roads wider", widest_in_roads * metrics.road_width),
          .path = path / "radius"});
   }
-  if (const double least = 2 * gauge.verge(true) + 12; std::min(gauge.block.x, gauge.block.y) < least) {
+  if (const double least = 2 * metrics.verge(true) + 12; std::min(metrics.block.x, metrics.block.y) < least) {
     faults.push_back({.message = "these blocks have no room for buildings between their streets",
                       .hint = fmt::format("make both numbers at least {:.0f}, or the roads narrower", std::ceil(least)),
                       .path = path / "block"});
@@ -43,26 +45,28 @@ class CandidateFrames {
         settings_(settings),
         land_(land),
         probe_ground_(probe_ground) {
+    KNOLL_ASSERT(!frames_.empty());
     for (std::size_t i = 0; i < frames_.size(); ++i) {
       const TownProbe middle = probe_ground(frames_[i], std::array{DVec2(0)})[0];
       if (middle.is_firm) frames_[i] = frames_[i].moved_to(DVec2(0), middle.height);
       if (frames_.size() == 1 || (i > 0 && !middle.is_firm)) continue;
-      // Of two that are much alike, the earlier wins.
+      // A slight bias makes the earlier of two similar candidates win.
       const double favour = 1 - 0.03 * static_cast<double>(i) / static_cast<double>(frames_.size());
-      merits_[i] = favour * suitability(gauge_at(frames_[i]), frames_[i], probe_ground);
+      merits_[i] = favour * suitability(metrics_at(frames_[i]), frames_[i], probe_ground);
     }
   }
 
-  [[nodiscard]] town::Gauge gauge_at(const TownFrame& frame) const {
+  [[nodiscard]] town::TownMetrics metrics_at(const TownFrame& frame) const {
     return {settings_, frame, land_.cell, land_.diagonal};
   }
 
-  /// The best of a few that are well apart. Once the first has been turned down, the rest get a closer look.
+  /// Returns the best remaining frame, at least a radius from those returned before, and at most four in all. On the
+  /// second call the remaining frames are scored again with the costlier `roominess`.
   std::optional<TownFrame> next() {
     constexpr std::size_t most = 4;
     if (given_ == most) return std::nullopt;
     for (std::size_t i = 0; i < frames_.size() && given_ == 1; ++i) {
-      if (merits_[i] > 0) merits_[i] *= 0.01 + roominess(gauge_at(frames_[i]), frames_[i], probe_ground_);
+      if (merits_[i] > 0) merits_[i] *= 0.01 + roominess(metrics_at(frames_[i]), frames_[i], probe_ground_);
     }
     const auto best = std::ranges::max_element(merits_);
     if (given_++ > 0 && *best == 0) return std::nullopt;
@@ -87,7 +91,7 @@ class CandidateFrames {
 std::vector<TownFrame> frames_near(const TownFrame& frame, double distance, Random seed) {
   constexpr int count = 96;
   std::vector<TownFrame> frames{frame};
-  // A sunflower's spiral, from the middle outward.
+  // A golden-angle spiral covers the disc evenly, from the middle outward.
   for (int i = 1; i <= count && distance > 0; ++i) {
     const DVec2 way = town::heading(seed.between(0, 360) + 137.50776405 * i);
     frames.push_back(frame.moved_to(way * (distance * std::sqrt(static_cast<double>(i) / count)), 0));
@@ -97,8 +101,10 @@ std::vector<TownFrame> frames_near(const TownFrame& frame, double distance, Rand
 
 Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, FieldCompiler& fields)
     : cell_(land.cell), has_heights_(land.has_heights) {
+  // Ground in or near an earlier town counts as not firm, which keeps towns apart.
   const TownProber probe_ground = [&](const TownFrame& frame, std::span<const DVec2> points) {
     std::vector<TownProbe> probes = land.probe_ground(frame, points);
+    KNOLL_ASSERT(probes.size() == points.size());
     for (std::size_t i = 0; i < points.size() && !towns_.empty(); ++i) {
       const DVec3 place = frame.place(points[i], probes[i].height);
       if (clearance(place) < (land.has_heights ? 1 : 6) * land.diagonal) probes[i] = {probes[i].height};
@@ -124,11 +130,12 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
     std::shared_ptr<const Town> planned;
     CandidateFrames candidates(std::move(frames), own, land, probe_ground);
     while (const std::optional<TownFrame> frame = candidates.next()) {
-      Town plan = town::plan({own, name, path, catalogue, *frame, probe_ground, candidates.gauge_at(*frame), seed});
+      Town plan = town::plan({own, name, path, catalogue, *frame, probe_ground, candidates.metrics_at(*frame), seed});
       if (!planned || plan.shortfalls.empty() || plan.grading.lots().size() > planned->grading.lots().size())
         planned = std::make_shared<Town>(std::move(plan));
       if (planned->shortfalls.empty()) break;
     }
+    KNOLL_ASSERT(planned != nullptr);
     fields.diagnostics.insert(fields.diagnostics.end(), planned->shortfalls.begin(), planned->shortfalls.end());
 
     add(std::move(planned), std::move(catalogue.rules), fields.space.radius);
@@ -138,9 +145,10 @@ Towns::Towns(const std::vector<TownSettings>& settings, const TownLand& land, Fi
 void Towns::add(std::shared_ptr<const Town> town, std::vector<RuleInfo> rules, double planet_radius) {
   const std::size_t first = rules_.size();
   for (RuleInfo& rule : rules) {
-    // A coarse chunk leaves out what is under half of one of its cells.
+    // A coarse chunk leaves out buildings whose reach is under half of one of its cells, and lamps under two cells.
     while (std::ldexp(cell_, rule.levels) <= (rule.footprint ? 2 : 0.5) * rule.reach) ++rule.levels;
-    // Queries cut an area into tiles by this, to bound their work. A list that is already made needs no such bound.
+    // Queries split an area into tiles by `min_distance`, to bound their work. A town's objects are already listed, so
+    // a huge value turns the splitting off.
     rule.min_distance = limits::coordinate;
     rules_.push_back({std::move(rule)});
   }
@@ -163,7 +171,7 @@ double Towns::clearance(const DVec3& place) const {
     const DVec2 point = frame.point_of(place);
     double distance = town->grading.clearance(point);
     if (frame.radius > 0) {
-      // A planet's map overstates distances, the more the further out, so there the chord takes over.
+      // The stereographic map overstates distances more and more away from the town, so far out the chord is used.
       const double reach = town->gauge.reach();
       const double chord = length(frame.place(point, 0) - frame.origin);
       distance = std::max(std::min(distance, reach) * frame.stretch({2 * reach, 0}, 0), chord - reach);

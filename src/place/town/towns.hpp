@@ -19,13 +19,13 @@ struct TownLand {
   TownProber probe_ground;
   /// The frames that a town chooses from, such as those of `frames_near`. With none, the town is left out.
   std::function<std::vector<TownFrame>(const TownSettings&, Random, const Path&, Diagnostics&)> candidates;
-  double cell = 1;      ///< Across a finest cell.
+  double cell = 1;      ///< Metres across a finest cell.
   double diagonal = 2;  ///< No triangle of the finest mesh is longer, seen from above.
   /// Whether the ground is a height field. If not, one town may lie over another.
   bool has_heights = false;
 };
 
-/// `frame`, and others within `distance` of it.
+/// Returns `frame`, followed by candidate frames spread over the disc of radius `distance` around it.
 std::vector<TownFrame> frames_near(const TownFrame& frame, double distance, Random seed);
 
 /// The buildings of one model in one district, or a town's lamps.
@@ -52,12 +52,13 @@ class Towns {
   [[nodiscard]] const std::vector<TownRule>& rules() const { return rules_; }
   [[nodiscard]] const Earthworks& earthworks() const { return earthworks_; }
 
-  /// No ground that towns change is nearer to a place than this. On a height field the place's height does not count.
+  /// A lower bound on the distance from a place to any ground that towns change. On a height field only the horizontal
+  /// distance counts.
   [[nodiscard]] double clearance(const DVec3& place) const;
-  /// `cell` is the distance between the samples of the ground that the roads will lie on. They lie higher on coarse
+  /// The road pieces in a selection, for ground whose samples are `cell` apart. Roads are lifted higher over coarse
   /// ground, and are left out when they are much narrower than a cell.
   [[nodiscard]] std::vector<PlacedRoad> roads(const Selection& selection, double cell) const;
-  /// Covers all their objects and roads, which a world's sample of chunks may miss.
+  /// A hash of all the towns' objects and roads, which the chunks sampled for a world's hash may miss.
   [[nodiscard]] std::uint64_t hash() const;
 
  private:
