@@ -95,9 +95,7 @@ class Grammar {
         },
         "Where the camera stands; by default overview")
         ->check(one_of(views));
-    text(
-        "--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)
-        ->type_name("WxH");
+    text("--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)->type_name("WxH");
   }
 
   void bake() {

@@ -33,7 +33,8 @@ struct CameraInfo {
 
 constexpr std::array<CameraInfo, 4> cameras{{
     {CameraRig::Mode::orbit, "orbit", "Drag to turn, right-drag to pan, and scroll to zoom."},
-    {CameraRig::Mode::fly, "fly", "Drag to look. W, A, S and D or the wheel fly, E and Q rise and sink, and Shift hurries."},
+    {CameraRig::Mode::fly, "fly",
+     "Drag to look. W, A, S and D or the wheel fly, E and Q rise and sink, and Shift hurries."},
     {CameraRig::Mode::walk, "walk", "Drag to look. W, A, S and D or the wheel walk, Space jumps, and Shift runs."},
     {CameraRig::Mode::scroll, "scroll", "A and D or a drag steer, S stops, and the wheel changes the height."},
 }};

@@ -157,9 +157,8 @@ Box clearing_near(const TileRepair& work, const Bytes& room, const DVec2& hub, s
   };
   if (corners.contains(wanted.first) && price_at(wanted.first) == 0) return wanted;
   std::tuple<std::int64_t, double, Coord> best{any_price, 0, {}};
-  corners.for_each([&](Coord corner) {
-    best = std::min(best, {price_at(corner), length(to_vector(corner) + half - hub), corner});
-  });
+  corners.for_each(
+      [&](Coord corner) { best = std::min(best, {price_at(corner), length(to_vector(corner) + half - hub), corner}); });
   return Box::square(std::get<Coord>(best), side);
 }
 

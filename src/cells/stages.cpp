@@ -10,7 +10,7 @@ constexpr double far = 1e9;
 /// Lowers each cell of `outside` to the distance from the cell's middle to the nearest of the plans' `shapes`, which is
 /// negative inside a shape. Cells more than `margin` outside may be skipped. `off_line` gets the distance to the
 /// shapes' centre lines.
-void measure(const Design& design, const Plans& plans, std::vector<Line> Plan::*shapes, double margin,
+void measure(const Design& design, const Plans& plans, std::vector<Line> Plan::* shapes, double margin,
              Grid<double>& outside, Grid<double>* off_line = nullptr) {
   Box::square({-1, -1}, 3).for_each([&](Coord step) {
     const auto& plan = plans[static_cast<std::size_t>(3 * step.y + step.x + 4)];

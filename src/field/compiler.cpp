@@ -33,7 +33,7 @@ std::string salt_of(const std::optional<Seed>& salt, const std::string& name, co
 
 FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files,
                              Diagnostics& faults)
-    : space(where), seed(world_seed), loader(remembering(files)), diagnostics(faults), stacks_(stacks) {
+    : space(where), seed(world_seed), loader(with_raster_cache(files)), diagnostics(faults), stacks_(stacks) {
   for (std::size_t trait = 0; trait < trait_infos.size(); ++trait) {
     const std::string name(trait_infos[trait].name);
     if (!define(name, trait_step(trait), true)) {

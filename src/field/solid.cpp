@@ -43,11 +43,11 @@ Field solids_of(const Program& program) {
   return Field(std::make_shared<Program>(std::move(solids)));
 }
 
-Bearings bearings_at(const Field& solids, const Positions& points, Scratch& scratch) {
+SolidDepths solid_depths_at(const Field& solids, const Positions& points, Scratch& scratch) {
   KNOLL_ASSERT(points.dimensions == 3 && !points.is_grid);
   const std::size_t count = points.size();
   const Space& space = solids.program()->space;
-  Bearings bearings{scratch.take(count), {scratch.take(count), scratch.take(count), scratch.take(count)}};
+  SolidDepths bearings{scratch.take(count), {scratch.take(count), scratch.take(count), scratch.take(count)}};
   if (solids.program()->layers.empty()) {
     for (std::size_t axis = 0; axis < 3; ++axis)
       std::ranges::fill(bearings.ups[axis], space.up[static_cast<int>(axis)]);

@@ -32,14 +32,14 @@ struct Solid {
 Field solids_of(const Program& program);
 
 /// For each point, its depth inside the shape that `solids_of` gives, and the direction out of that shape.
-struct Bearings {
+struct SolidDepths {
   Buffer<> depths;
   std::array<Buffer<>, 3> ups;  ///< Unit vectors that lead away from it.
 };
 
 /// If `solids` has no layers, every direction is the space's `up`, and depths are measured below the plane through the
 /// origin.
-Bearings bearings_at(const Field& solids, const Positions& points, Scratch& scratch);
+SolidDepths solid_depths_at(const Field& solids, const Positions& points, Scratch& scratch);
 
 inline DVec3 vector_of(const Axes& axes) { return {axes.x, axes.y, axes.z}; }
 

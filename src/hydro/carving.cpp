@@ -93,7 +93,8 @@ NearestWater carve(Terrain& terrain, std::span<const River> rivers, const LakeMa
   KNOLL_ASSERT(lakes.numbers.values.size() == terrain.heights.values.size());
   Grid<float>& heights = terrain.heights;
   const Grid<float> blank(heights.width, heights.rows);
-  Sections sections{{blank, {heights.width, heights.rows, 1, far_away}}, blank, blank};
+  NearestWater nowhere{blank, Grid<float>(heights.width, heights.rows, 1, far_away)};
+  Sections sections{std::move(nowhere), blank, blank};
   const Banks banks{sin_degrees(settings.bank_slope) / cos_degrees(settings.bank_slope), terrain.cell};
   double widest = 0;
   for (const River& river : rivers) {

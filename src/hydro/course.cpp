@@ -35,7 +35,7 @@ std::vector<T> smoothed(const std::vector<T>& values, const Radius& radius) {
 }
 
 template <class T, class Radius>
-void smooth(Course& course, T RiverPoint::*member, const Radius& radius) {
+void smooth(Course& course, T RiverPoint::* member, const Radius& radius) {
   std::vector<T> values(course.size());
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = course[i].*member;
   values = smoothed(values, radius);

@@ -19,7 +19,7 @@ std::uint32_t index_of(GridPoint point, const Grid<float>& heights) {
 }
 
 /// Triangulates the samples that are held as vertices, and closes them and the borders.
-Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::span<float> open) {
+Delaunay start(const Grid<float>& heights, std::span<const SampleConstraint> holds, std::span<float> open) {
   std::ranges::copy(heights.values, open.begin());
   std::ranges::fill(open.first(heights.width), closed);
   std::ranges::fill(open.subspan(heights.values.size() - heights.width), closed);
@@ -29,7 +29,7 @@ Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::spa
     const std::size_t first = row * heights.width;
     open[first] = open[first + heights.width - 1] = closed;
     for (std::size_t column = 0; column < heights.width; ++column) {
-      if (holds[first + column] != Hold::vertex) continue;
+      if (holds[first + column] != SampleConstraint::vertex) continue;
       if ((column == 0 || column + 1 == heights.width) && (row == 0 || row + 1 == heights.rows)) continue;
       open[first + column] = closed;
       levels[levels.size() - 1 - static_cast<std::size_t>(std::countr_zero(column | row))].push_back(
@@ -44,7 +44,7 @@ Delaunay start(const Grid<float>& heights, std::span<const Hold> holds, std::spa
   return mesh;
 }
 
-void refine(Delaunay& mesh, const Relief& relief, double max_error, std::span<float> open) {
+void refine(Delaunay& mesh, const HeightGrid& relief, double max_error, std::span<float> open) {
   const ErrorContext context{relief, max_error, open};
   const auto worst_sample_of = relief.is_bent() ? bent_worst_sample : flat_worst_sample;
   RefinementQueue queue(relief.heights.width, relief.heights.rows);
@@ -69,7 +69,7 @@ void refine(Delaunay& mesh, const Relief& relief, double max_error, std::span<fl
 
 /// Both diagonals of a cell are Delaunay. Where a triangle is half of a cell whose four corners are vertices, this
 /// returns the half that has the same diagonal as the full mesh.
-GridTriangle recut(const Delaunay& mesh, std::uint32_t number, const Relief& relief) {
+GridTriangle recut(const Delaunay& mesh, std::uint32_t number, const HeightGrid& relief) {
   const GridTriangle& triangle = mesh[number];
   const auto apart = [](GridPoint a, GridPoint b) { return std::abs(a.column - b.column) + std::abs(a.row - b.row); };
   const std::array lengths{apart(triangle[0], triangle[1]), apart(triangle[1], triangle[2]),
@@ -88,22 +88,22 @@ GridTriangle recut(const Delaunay& mesh, std::uint32_t number, const Relief& rel
 
 }  // namespace
 
-bool Relief::is_falling(std::size_t column, std::size_t row) const {
+bool HeightGrid::is_falling(std::size_t column, std::size_t row) const {
   const Grid<float>& cut = cut_by != nullptr ? *cut_by : heights;
   return is_cut_falling(
       first_column + static_cast<std::int64_t>(column), first_row + static_cast<std::int64_t>(row),
       {cut.at(column, row), cut.at(column + 1, row), cut.at(column, row + 1), cut.at(column + 1, row + 1)});
 }
 
-std::vector<std::uint32_t> simplify(const Relief& relief, double max_error, std::span<const Hold> holds,
+std::vector<std::uint32_t> simplify(const HeightGrid& relief, double max_error, std::span<const SampleConstraint> holds,
                                     Scratch& scratch) {
   const Grid<float>& heights = relief.heights;
   KNOLL_ASSERT(heights.width >= 2 && heights.rows >= 2);
   KNOLL_ASSERT(!relief.is_bent() || relief.points.size() == heights.values.size());
   KNOLL_ASSERT(holds.empty() || holds.size() == heights.values.size());
-  const Buffer<Hold> settled = scratch.take<Hold>(heights.values.size());
+  const Buffer<SampleConstraint> settled = scratch.take<SampleConstraint>(heights.values.size());
   if (holds.empty()) {
-    std::ranges::fill(settled, Hold::none);
+    std::ranges::fill(settled, SampleConstraint::none);
   } else {
     std::ranges::copy(holds, settled.begin());
     settle_ground(relief, settled);

@@ -11,7 +11,7 @@
 namespace knoll {
 
 /// A grid of ground, of 2 to 16,385 samples a side.
-struct Relief {
+struct HeightGrid {
   const Grid<float>& heights;
   /// Where each sample is, from the centre of a planet. Empty if the grid is flat and evenly spaced.
   std::span<const DVec3> points = {};
@@ -33,7 +33,7 @@ struct Relief {
 };
 
 /// A constraint that the simplifier must respect at a sample.
-enum class Hold : std::uint8_t {
+enum class SampleConstraint : std::uint8_t {
   none,
   /// The sample stays a vertex. A triangle of the full mesh whose corners all stay vertices is in the result.
   vertex,
@@ -46,7 +46,7 @@ enum class Hold : std::uint8_t {
 /// No sample is further than `max_error` from them along its up, even once the vertices are floats. The vertices on a
 /// border depend only on that border's own samples and holds, in whichever direction they run, so grids that share a
 /// border meet. `holds` is empty, or has an item for each sample.
-std::vector<std::uint32_t> simplify(const Relief& relief, double max_error, std::span<const Hold> holds,
+std::vector<std::uint32_t> simplify(const HeightGrid& relief, double max_error, std::span<const SampleConstraint> holds,
                                     Scratch& scratch);
 
 }  // namespace knoll

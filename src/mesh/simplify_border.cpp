@@ -23,7 +23,7 @@ struct Stretch {
 /// a border allows for the furthest origin possible.
 constexpr double shift_in_cells = 2 * float_rounding * limits::samples_a_side;
 
-double flat_error(const Relief& relief, const Stretch& chord, std::size_t step) {
+double flat_error(const HeightGrid& relief, const Stretch& chord, std::size_t step) {
   const auto height = [&](std::size_t at) { return double{relief.heights.values[chord.at(at)]}; };
   const double from_first = (height(0) - height(step)) * static_cast<double>(chord.cells - step);
   const double from_last = (height(chord.cells) - height(step)) * static_cast<double>(step);
@@ -31,7 +31,7 @@ double flat_error(const Relief& relief, const Stretch& chord, std::size_t step) 
          static_cast<double>(chord.cells);
 }
 
-double bent_error(const Relief& relief, const Stretch& chord, std::size_t step) {
+double bent_error(const HeightGrid& relief, const Stretch& chord, std::size_t step) {
   DVec3 from = relief.points[chord.first];
   DVec3 to = relief.points[chord.at(chord.cells)];
   if (std::tie(to.x, to.y, to.z) < std::tie(from.x, from.y, from.z)) std::swap(from, to);
@@ -52,11 +52,12 @@ double bent_error(const Relief& relief, const Stretch& chord, std::size_t step) 
   return (std::fabs(dot(normal, point - from)) + shift * sum_of_parts(normal)) / std::fabs(dot(normal, up));
 }
 
-void settle_border(const Relief& relief, const Stretch& border, double max_error, std::span<Hold> holds) {
-  holds[border.first] = holds[border.at(border.cells)] = Hold::vertex;
+void settle_border(const HeightGrid& relief, const Stretch& border, double max_error,
+                   std::span<SampleConstraint> holds) {
+  holds[border.first] = holds[border.at(border.cells)] = SampleConstraint::vertex;
   for (std::size_t start = 0; start < border.cells;) {
     Stretch chord{border.at(start), border.stride, 1};
-    while (holds[chord.at(chord.cells)] != Hold::vertex) ++chord.cells;
+    while (holds[chord.at(chord.cells)] != SampleConstraint::vertex) ++chord.cells;
     // If samples tie for the worst error, both the first and the last become vertices, so that the result does not
     // depend on the border's direction.
     double worst = max_error;
@@ -71,14 +72,14 @@ void settle_border(const Relief& relief, const Stretch& border, double max_error
     if (first == 0) {
       start += chord.cells;
     } else {
-      holds[chord.at(first)] = holds[chord.at(last)] = Hold::vertex;
+      holds[chord.at(first)] = holds[chord.at(last)] = SampleConstraint::vertex;
     }
   }
 }
 
 }  // namespace
 
-void settle_borders(const Relief& relief, double max_error, std::span<Hold> holds) {
+void settle_borders(const HeightGrid& relief, double max_error, std::span<SampleConstraint> holds) {
   KNOLL_ASSERT(holds.size() == relief.heights.width * relief.heights.rows);
   const std::size_t width = relief.heights.width;
   const std::size_t rows = relief.heights.rows;
@@ -86,7 +87,7 @@ void settle_borders(const Relief& relief, double max_error, std::span<Hold> hold
   // row beyond it could end up vertical.
   for (const auto& [pole, next] : {std::pair<std::size_t, std::size_t>(0, 1), {rows - 1, rows - 2}}) {
     if (relief.point(0, pole) == relief.point(1, pole))
-      std::ranges::fill(holds.subspan(next * width, width), Hold::vertex);
+      std::ranges::fill(holds.subspan(next * width, width), SampleConstraint::vertex);
   }
   for (const Stretch& border : {Stretch{0, 1, width - 1}, Stretch{(rows - 1) * width, 1, width - 1},
                                 Stretch{0, width, rows - 1}, Stretch{width - 1, width, rows - 1}})

@@ -15,15 +15,17 @@ constexpr double float_rounding = 0x1p-24;
 inline double largest_part(const DVec3& v) { return std::max({std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)}); }
 inline double sum_of_parts(const DVec3& v) { return std::fabs(v.x) + std::fabs(v.y) + std::fabs(v.z); }
 
-/// Turns each Hold::ground into Hold::vertex, or inside a flat stretch into Hold::none.
-void settle_ground(const Relief& relief, std::span<Hold> holds);
+/// Turns each SampleConstraint::ground into SampleConstraint::vertex, or inside a flat stretch into
+/// SampleConstraint::none.
+void settle_ground(const HeightGrid& relief, std::span<SampleConstraint> holds);
 
-/// Sets Hold::vertex on the grid's corners, and on enough samples of each border to keep it within `max_error`.
-void settle_borders(const Relief& relief, double max_error, std::span<Hold> holds);
+/// Sets SampleConstraint::vertex on the grid's corners, and on enough samples of each border to keep it within
+/// `max_error`.
+void settle_borders(const HeightGrid& relief, double max_error, std::span<SampleConstraint> holds);
 
 /// What triangles are measured against.
 struct ErrorContext {
-  const Relief& relief;
+  const HeightGrid& relief;
   double max_error;
   /// The heights of the samples that may yet become vertices, and NaN for the others. `padding` more follow the last.
   std::span<const float> open;

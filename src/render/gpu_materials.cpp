@@ -76,7 +76,7 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
 
 bool GpuMaterials::retint(std::span<const Material> materials) {
   const auto is_alike = [](const Material& one, const Material& other) {
-    const auto has_same = [&](const Image TextureSet::*map) {
+    const auto has_same = [&](const Image TextureSet::* map) {
       const Image& own = (*one.textures).*map;
       return own.width == ((*other.textures).*map).width && own.values == ((*other.textures).*map).values;
     };

@@ -5,7 +5,7 @@
 
 namespace knoll {
 
-Loader remembering(Loader loader) {
+Loader with_raster_cache(Loader loader) {
   if (!loader.raster) return loader;
   using Answers = std::map<std::pair<std::string, RasterHints>, Result<SharedRaster>>;
   loader.raster = [load = std::move(loader.raster), answers = std::make_shared<Answers>()](const std::string& path,

@@ -22,6 +22,6 @@ struct Loader {
 
 /// Wraps a loader in a cache, so that the result and its copies load each raster only once. The cache is not
 /// thread-safe, and keeps its rasters until the last copy is destroyed.
-Loader remembering(Loader loader);
+Loader with_raster_cache(Loader loader);
 
 }  // namespace knoll

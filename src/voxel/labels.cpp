@@ -4,7 +4,7 @@
 
 namespace knoll {
 
-Labels::Labels(const VoxelGrid& grid, std::span<const float> densities) : grid_(grid) {
+ComponentLabels::ComponentLabels(const VoxelGrid& grid, std::span<const float> densities) : grid_(grid) {
   KNOLL_ASSERT(grid.level == 0 && densities.size() == grid.size());
   const std::size_t width = grid.along(0);
   const auto place = [&](std::size_t x) { return static_cast<std::int16_t>(grid.box.low[0] + static_cast<int>(x)); };
@@ -34,22 +34,22 @@ Labels::Labels(const VoxelGrid& grid, std::span<const float> densities) : grid_(
   }
 }
 
-std::span<const Labels::Run> Labels::row(int y, int z) const {
+std::span<const ComponentLabels::Run> ComponentLabels::row(int y, int z) const {
   const std::size_t row =
       static_cast<std::size_t>(z - box().low[2]) * grid_.along(1) + static_cast<std::size_t>(y - box().low[1]);
   return std::span(runs_).subspan(firsts_[row], firsts_[row + 1] - firsts_[row]);
 }
 
-std::uint32_t Labels::part_at(const Voxel& voxel) const {
+std::uint32_t ComponentLabels::part_at(const Voxel& voxel) const {
   return std::ranges::lower_bound(row(voxel[1], voxel[2]), voxel[0], {}, &Run::last)->part;
 }
 
-std::vector<std::vector<Voxel>> splits(const Labels& before, const Labels& after) {
+std::vector<std::vector<Voxel>> splits(const ComponentLabels& before, const ComponentLabels& after) {
   KNOLL_ASSERT(before.box().low == after.box().low && before.box().high == after.box().high);
   std::vector<std::vector<Voxel>> seeds(before.parts());
   // Parts are numbered in the order in which they are first met.
   std::uint32_t met = 0;
-  after.for_each([&](const Labels::Run& run, const Voxel& first) {
+  after.for_each([&](const ComponentLabels::Run& run, const Voxel& first) {
     if (run.part < met) return;
     ++met;
     seeds[before.part_at(first)].push_back(first);

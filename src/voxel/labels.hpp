@@ -30,7 +30,7 @@ class UnionFind {
 
 /// Connected-component labels for the solid voxels of a box, stored as runs along X. A component is called a part.
 /// Voxels connect only across faces (6-connectivity), just as their meshes do.
-class Labels {
+class ComponentLabels {
  public:
   /// Solid voxels in a row along X.
   struct Run {
@@ -39,7 +39,7 @@ class Labels {
     std::uint32_t part;
   };
 
-  Labels(const VoxelGrid& grid, std::span<const float> densities);
+  ComponentLabels(const VoxelGrid& grid, std::span<const float> densities);
 
   [[nodiscard]] const VoxelBox& box() const { return grid_.box; }
   [[nodiscard]] std::uint32_t parts() const { return parts_; }
@@ -66,7 +66,8 @@ class Labels {
 
 /// Calls `visit` with each pair of runs, one from each row, that overlap along X.
 template <class Visit>
-void for_each_contact(std::span<const Labels::Run> one, std::span<const Labels::Run> other, const Visit& visit) {
+void for_each_contact(std::span<const ComponentLabels::Run> one, std::span<const ComponentLabels::Run> other,
+                      const Visit& visit) {
   while (!one.empty() && !other.empty()) {
     if (one[0].first <= other[0].last && other[0].first <= one[0].last) visit(one[0], other[0]);
     auto& earlier = one[0].last < other[0].last ? one : other;
@@ -76,6 +77,6 @@ void for_each_contact(std::span<const Labels::Run> one, std::span<const Labels::
 
 /// Finds the parts of `before` that have fallen apart in `after`, and returns for each a list with one voxel of every
 /// fragment. Both label the same box, and every voxel that is solid in `after` must be solid in `before`.
-std::vector<std::vector<Voxel>> splits(const Labels& before, const Labels& after);
+std::vector<std::vector<Voxel>> splits(const ComponentLabels& before, const ComponentLabels& after);
 
 }  // namespace knoll

@@ -54,9 +54,9 @@ PieceFinder::Cube PieceFinder::label(const Voxel& cube, Scratch& scratch) const 
   if (fill == Voxels::Fill::solid) made.parts.push_back(piece_of(box));
   if (fill == Voxels::Fill::mixed) {
     const Slab slab(*voxels_, bricks_, box, scratch);
-    const Labels& labels = made.labels.emplace(slab.grid, slab.density);
+    const ComponentLabels& labels = made.labels.emplace(slab.grid, slab.density);
     made.parts.resize(labels.parts());
-    labels.for_each([&](const Labels::Run& run, const Voxel& first) {
+    labels.for_each([&](const ComponentLabels::Run& run, const Voxel& first) {
       made.parts[run.part].add(piece_of({first, {run.last, first[1], first[2]}}));
     });
   }
@@ -91,12 +91,12 @@ std::vector<Piece::Part> PieceFinder::neighbours_of(const Piece::Part& part, Scr
     face.low[axis] = face.high[axis] = level;
     face.high[0] = face.low[0];
     const std::array whole{
-        Labels::Run{static_cast<std::int16_t>(box.low[0]), static_cast<std::int16_t>(box.high[0]), 0}};
+        ComponentLabels::Run{static_cast<std::int16_t>(box.low[0]), static_cast<std::int16_t>(box.high[0]), 0}};
     face.for_each([&](Voxel at) {
-      const std::span<const Labels::Run> near = own.labels ? own.labels->row(at[1], at[2]) : whole;
+      const std::span<const ComponentLabels::Run> near = own.labels ? own.labels->row(at[1], at[2]) : whole;
       at[axis] += step;
-      const std::span<const Labels::Run> far = other.labels->row(at[1], at[2]);
-      const auto meet = [&](const Labels::Run& mine, const Labels::Run& theirs) {
+      const std::span<const ComponentLabels::Run> far = other.labels->row(at[1], at[2]);
+      const auto meet = [&](const ComponentLabels::Run& mine, const ComponentLabels::Run& theirs) {
         if (mine.part == part.second) found.emplace(next, theirs.part);
       };
       if (axis != 0) {
@@ -132,7 +132,7 @@ std::vector<Piece> PieceFinder::loose_among(std::span<const Voxel> seeds, Scratc
   };
   for (std::uint32_t seed = 0; seed < seeds.size(); ++seed) {
     const Voxel cube = VoxelBox{seeds[seed], seeds[seed]}.cubes(cube_shift).low;
-    const std::optional<Labels>& labels = cube_at(cube, scratch).labels;
+    const std::optional<ComponentLabels>& labels = cube_at(cube, scratch).labels;
     reach(seed, {cube, labels ? labels->part_at(seeds[seed]) : 0});
   }
   while (Search* const search = next_of(searches)) {
@@ -187,7 +187,7 @@ void PieceFinder::erase(const Piece& piece, Bricks& bricks, Scratch& scratch) {
       density = std::min(0 - density, static_cast<float>(-voxels_->space().spacing));
     };
     if (labelled.labels) {
-      labelled.labels->for_each([&, wanted = part](const Labels::Run& run, const Voxel& first) {
+      labelled.labels->for_each([&, wanted = part](const ComponentLabels::Run& run, const Voxel& first) {
         if (run.part == wanted) VoxelBox{first, {run.last, first[1], first[2]}}.for_each(clear);
       });
     } else {

@@ -11,7 +11,7 @@ namespace knoll {
 
 /// A connected component of solid voxels.
 struct Piece {
-  /// A connected component within one cube: the cube, and the component's number in that cube's Labels.
+  /// A connected component within one cube: the cube, and the component's number among that cube's labels.
   using Part = std::pair<Voxel, std::uint32_t>;
 
   std::int64_t voxels = 0;
@@ -41,7 +41,7 @@ class PieceFinder {
 
  private:
   struct Cube {
-    std::optional<Labels> labels = {};  ///< Nothing if it is all solid, or all air.
+    std::optional<ComponentLabels> labels = {};  ///< Nothing if it is all solid, or all air.
     std::vector<Piece> parts = {};
   };
 

@@ -31,7 +31,7 @@ tl::unexpected<Diagnostics> stopped(const WholeMap& whole, const Recipe& recipe,
 
 Result<World> World::compile(const Recipe& recipe, const Loader& loader, const CompileOptions& options) {
   const ExactFloatMode mode;
-  const Loader files = remembering(loader);
+  const Loader files = with_raster_cache(loader);
   Diagnostics faults;
   const Layout layout = lay_out(recipe, files, faults);
   FieldCompiler fields(layout.domain->space(), Random{}.with(layout.settings.seed.text), layout.settings.fields, files,

@@ -368,7 +368,7 @@ TEST(ImageLayer, AFileIsAskedForOnceHoweverOftenItIsUsed) {
   EXPECT_EQ(std::exchange(loads, 0), 2);
 
   Diagnostics faults;
-  const Loader shared = remembering(counting);
+  const Loader shared = with_raster_cache(counting);
   const std::optional<ImageSize> size = first_image(must(Recipe::parse(recipe, "")).read(faults).height, shared);
   field_of(recipe, {}, shared);
   EXPECT_EQ(loads, 2);

@@ -34,13 +34,13 @@ double hills(double x, double z) {
 /// Full of ties.
 double steps_of(double x, double z) { return std::floor(hills(x, z) / 2); }
 
-Indices simplified(const Relief& relief, double max_error, const std::vector<Hold>& holds = {}) {
+Indices simplified(const HeightGrid& relief, double max_error, const std::vector<SampleConstraint>& holds = {}) {
   Scratch scratch;
   return simplify(relief, max_error, holds, scratch);
 }
 
 /// As floats.
-std::vector<DVec3> corners_of(const Relief& relief, const Indices& indices) {
+std::vector<DVec3> corners_of(const HeightGrid& relief, const Indices& indices) {
   std::vector<DVec3> corners;
   corners.reserve(indices.size());
   for (const std::uint32_t i : indices)
@@ -48,10 +48,12 @@ std::vector<DVec3> corners_of(const Relief& relief, const Indices& indices) {
   return corners;
 }
 
-Plumb plumb_of(const Relief& relief, const Indices& indices) { return {corners_of(relief, indices), relief.is_bent()}; }
+Plumb plumb_of(const HeightGrid& relief, const Indices& indices) {
+  return {corners_of(relief, indices), relief.is_bent()};
+}
 
 /// The triangles are within the bound of every sample, face up, and cover the grid once with no T-junction.
-void expect_sound(const Relief& relief, const Indices& indices, double max_error) {
+void expect_sound(const HeightGrid& relief, const Indices& indices, double max_error) {
   const std::size_t width = relief.heights.width;
   const std::size_t rows = relief.heights.rows;
   Indices all(width * rows);
@@ -134,12 +136,12 @@ TEST(Simplify, ABorderDependsOnlyOnItsOwnSamplesInEitherDirection) {
 }
 
 /// Points inside each triangle of the full mesh whose corners are all held.
-std::vector<DVec3> held_ground(const Relief& relief, const std::vector<Hold>& holds) {
+std::vector<DVec3> held_ground(const HeightGrid& relief, const std::vector<SampleConstraint>& holds) {
   const Indices full = grid_triangles(relief.heights);
   const std::vector<DVec3> corners = corners_of(relief, full);
   std::vector<DVec3> points;
   for (std::size_t i = 0; i < full.size(); i += 3) {
-    if (std::min({holds[full[i]], holds[full[i + 1]], holds[full[i + 2]]}) == Hold::none) continue;
+    if (std::min({holds[full[i]], holds[full[i + 1]], holds[full[i + 2]]}) == SampleConstraint::none) continue;
     for (std::size_t k = 0; k < 3; ++k)
       points.push_back(0.1 * corners[i + k] + 0.4 * corners[i + (k + 1) % 3] + 0.5 * corners[i + (k + 2) % 3]);
   }
@@ -147,10 +149,10 @@ std::vector<DVec3> held_ground(const Relief& relief, const std::vector<Hold>& ho
 }
 
 template <class IsHeld>
-std::vector<Hold> holds_where(std::size_t side, Hold hold, const IsHeld& is_held) {
-  std::vector<Hold> holds(side * side);
+std::vector<SampleConstraint> holds_where(std::size_t side, SampleConstraint hold, const IsHeld& is_held) {
+  std::vector<SampleConstraint> holds(side * side);
   std::ranges::transform(grid_of(side, side, is_held).values, holds.begin(),
-                         [&](float value) { return value > 0 ? hold : Hold::none; });
+                         [&](float value) { return value > 0 ? hold : SampleConstraint::none; });
   return holds;
 }
 
@@ -163,7 +165,7 @@ TEST(Simplify, HeldGroundStaysPutBetweenItsSamplesToo) {
     if (is_on_pad(x, z)) return x < 44 ? 3.3 : 3.3 + 0.07 * (x - 44);
     return is_on_lane(x, z) ? 4 + 3e-7 * x * x : hills(x, z);
   });
-  const std::vector<Hold> holds = holds_where(65, Hold::ground, is_on_either);
+  const std::vector<SampleConstraint> holds = holds_where(65, SampleConstraint::ground, is_on_either);
   const Indices indices = simplified({grid}, 5, holds);
   expect_sound({grid}, indices, 5);
   EXPECT_LT(plumb_of({grid}, indices).widest_gap(held_ground({grid}, holds)), 2e-6);
@@ -172,10 +174,10 @@ TEST(Simplify, HeldGroundStaysPutBetweenItsSamplesToo) {
 TEST(Simplify, AFlatPadKeepsOnlyItsRim) {
   const auto is_on_pad = [](double x, double z) { return std::max(std::fabs(x - 30), std::fabs(z - 30)) <= 10; };
   const Grid<float> grid = grid_of(65, 65, [&](double x, double z) { return is_on_pad(x, z) ? 3.3 : hills(x, z); });
-  const std::vector<Hold> holds = holds_where(65, Hold::ground, is_on_pad);
+  const std::vector<SampleConstraint> holds = holds_where(65, SampleConstraint::ground, is_on_pad);
   std::set<std::uint32_t> on_pad;
   for (const std::uint32_t i : simplified({grid}, 0.1, holds)) {
-    if (holds[i] == Hold::ground) on_pad.insert(i);
+    if (holds[i] == SampleConstraint::ground) on_pad.insert(i);
   }
   EXPECT_EQ(on_pad.size(), 4 * 20U);
 }
@@ -183,7 +185,8 @@ TEST(Simplify, AFlatPadKeepsOnlyItsRim) {
 TEST(Simplify, ATriangleOfTheFullMeshStaysIfItsCornersAreHeld) {
   const Grid<float> grid = grid_of(65, 65, [](double x, double z) { return 3 * jitter(z, x); });
   for (const double share : {0.3, 0.7, 1.0}) {
-    const auto holds = holds_where(65, Hold::vertex, [&](double x, double z) { return jitter(x, z + 99) < share; });
+    const auto holds =
+        holds_where(65, SampleConstraint::vertex, [&](double x, double z) { return jitter(x, z + 99) < share; });
     const Indices indices = simplified({grid}, 10, holds);
     expect_sound({grid}, indices, 10);
     EXPECT_LT(plumb_of({grid}, indices).widest_gap(held_ground({grid}, holds)), 1e-12);
@@ -232,14 +235,14 @@ TEST(Simplify, AGridOfLatitudesKeepsTheBoundThoughItsRowsAreCurved) {
 
 TEST(Simplify, APadOnAPlanetStaysPutWhetherItIsAPlaneOrFollowsTheCurve) {
   const auto is_on_pad = [](double x, double z) { return std::max(std::fabs(x - 32), std::fabs(z - 32)) <= 10; };
-  const std::vector<Hold> holds = holds_where(65, Hold::ground, is_on_pad);
+  const std::vector<SampleConstraint> holds = holds_where(65, SampleConstraint::ground, is_on_pad);
   Grid<float> grid(65, 65, 1, 2);
   const std::vector<DVec3> curved = face_of(grid);
   const Indices on_curve = simplified({grid, curved}, 3, holds);
   EXPECT_LT(plumb_of({grid, curved}, on_curve).widest_gap(held_ground({grid, curved}, holds)), 1e-9);
 
   for (std::size_t i = 0; i < holds.size(); ++i) {
-    if (holds[i] == Hold::ground) grid.values[i] = static_cast<float>(102 / unit(curved[i]).y - 100);
+    if (holds[i] == SampleConstraint::ground) grid.values[i] = static_cast<float>(102 / unit(curved[i]).y - 100);
   }
   const std::vector<DVec3> plane = face_of(grid);
   const Indices on_plane = simplified({grid, plane}, 3, holds);

@@ -126,7 +126,7 @@ void expect_sound_roads(const Planned& town, const TownSettings& settings) {
           << "streets cross";
     }
     for (const Building& building : town.buildings)
-      ASSERT_FALSE(building.covers(plan.frame.place(from, 0), plan.gauge.road_width / 2));
+      ASSERT_FALSE(building.covers(plan.frame.place(from, 0), plan.metrics.road_width / 2));
   }
   // Triangles of the carriageway, as against those of verges, paths and parapets.
   std::size_t checked = 0;
@@ -135,7 +135,7 @@ void expect_sound_roads(const Planned& town, const TownSettings& settings) {
     const DVec3 area = cross(town.surface[i + 1] - town.surface[i], town.surface[i + 2] - town.surface[i]);
     const town::RoadBed& bed = plan.grading.bed();
     if (length(area) < 0.5 ||
-        bed.lattice.sample(bed.gaps, plan.frame.point_of(middle)) > -plan.gauge.sidewalk_width - 0.8)
+        bed.lattice.sample(bed.gaps, plan.frame.point_of(middle)) > -plan.metrics.sidewalk_width - 0.8)
       continue;
     ++checked;
     ASSERT_LE(std::acos(std::min(dot(unit(area), town.frame.up), 1.0)) * 180 / pi, settings.max_grade + 0.1);

@@ -41,13 +41,13 @@ TEST(Formats, AnOldRecipeIsReadWithTheDefaultsOfItsFormatAndANewOneWithTodays) {
   const Settings migrated = settings_of(old, made_up_defaults);
   EXPECT_EQ(migrated.spacing, 3);
   EXPECT_EQ(migrated.look.exposure, 0.25);
-  EXPECT_EQ(migrated.scatter[0].density, 11);
-  EXPECT_EQ(migrated.scatter[1].density, 7);
+  EXPECT_EQ(migrated.scatter[0].density.number, 11);
+  EXPECT_EQ(migrated.scatter[1].density.number, 7);
   EXPECT_EQ(old.text(), recipe_in_format(1));
 
   const Settings current = settings_of(must(Recipe::parse(recipe_in_format(2), "")), made_up_defaults);
   EXPECT_EQ(current.spacing, Settings().spacing);
-  EXPECT_EQ(current.scatter[1].density, ScatterSettings().density);
+  EXPECT_EQ(current.scatter[1].density.number, ScatterSettings().density.number);
 }
 
 TEST(Formats, UpgradingWritesOutFormerDefaultsOnceAndKeepsComments) {

@@ -22,7 +22,7 @@ const std::string village = "[[towns]]\nname = 'v'\nposition = [0, 0]\nradius = 
 std::vector<Chunk> chunks_of_town(const World& world, int level) {
   const Town& town = *world.compiled().towns->all()[0];
   std::set<ChunkKey> keys;
-  for (const DVec2& point : town::Rectangle{.half = DVec2(town.gauge.reach())}.samples(6))
+  for (const DVec2& point : town::Rectangle{.half = DVec2(town.metrics.reach())}.samples(6))
     keys.insert(world.domain().key_at(town.frame.place(point, 0) * world.settings().world_scale, level));
   std::vector<Chunk> chunks;
   for (const ChunkKey& key : keys) {
@@ -83,7 +83,7 @@ void expect_seated(const World& world, std::size_t least) {
     ASSERT_GT(gap, ground[i].water_depth) << "the ground or the water shows through the road";
     // A sidewalk may stand on a low wall.
     const bool is_sidewalk =
-        bed.lattice.sample(bed.gaps, town.frame.point_of(road[i] / metre)) > -town.gauge.sidewalk_width;
+        bed.lattice.sample(bed.gaps, town.frame.point_of(road[i] / metre)) > -town.metrics.sidewalk_width;
     aloft += gap > 0.4 * metre && !is_sidewalk ? 1 : 0;
   }
   EXPECT_LT(aloft, road.size() / 10) << "more than bridges";

@@ -24,7 +24,7 @@ namespace knoll::editor {
 namespace {
 
 Result<BakeResult> compile_and_bake(const Recipe& recipe, const QString& folder, const World& earlier,
-                               const BakeOptions& options, const Jobs& jobs) try {
+                                    const BakeOptions& options, const Jobs& jobs) try {
   return World::compile(recipe, file_loader(file_path(folder)),
                         {.jobs = jobs, .max_memory = available_memory(), .earlier = &earlier})
       .and_then([&](const World& world) { return bake(world, options, jobs); });

@@ -116,7 +116,7 @@ void Session::set_solo(std::optional<Path> item) {
 }
 
 void Session::renew_loader() {
-  loader_ = remembering(file_loader(file_path(folder())));
+  loader_ = with_raster_cache(file_loader(file_path(folder())));
   ++files_;
 }
 
@@ -137,7 +137,7 @@ Status Session::save_as(const QString& file) {
   remember_world(file_);
   watch();
   if (moves) history_.rewrite(move);
-  if (moves) loader_ = remembering(file_loader(file_path(folder())));
+  if (moves) loader_ = with_raster_cache(file_loader(file_path(folder())));
   paths_change ? submit_recipe() : changed();
   return {};
 }

@@ -119,8 +119,7 @@ void list_engine_files(const BakeContext& context, FileList& list) {
       add_roads(graph, context.world, context.atlas);
       return graph;
     };
-    scene.push_back(glb_file(
-        "water.glb", [&] { return water_scene(context); }, false));
+    scene.push_back(glb_file("water.glb", [&] { return water_scene(context); }, false));
     scene.push_back(glb_file("roads.glb", roads, false));
   }
   append(std::move(scene), context, list.scene);

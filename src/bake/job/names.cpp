@@ -19,8 +19,7 @@ std::string scene_name(std::string_view name) {
                                                           "cycle",   "loop",  "navmesh", "noimp",   "occ",
                                                           "occonly", "rigid", "vcol",    "vehicle", "wheel"};
   std::string safe(name);
-  std::ranges::replace_if(
-      safe, [](char letter) { return letter == '$' || is_control(letter); }, '_');
+  std::ranges::replace_if(safe, [](char letter) { return letter == '$' || is_control(letter); }, '_');
   // Versions of Godot differ in which other characters they drop or turn into underscores first.
   std::string letters = lower_case(safe);
   std::erase_if(letters, [](char letter) { return !is_letter(letter); });

@@ -81,8 +81,8 @@ void craters_in(const CratersPlan& plan, const Positions& points, std::span<floa
 
 /// Craters in a volume, where `feet` are the samples projected onto the surface of its solids. Each size of crater is
 /// evaluated only near the surface that the larger sizes left, which saves most of the work.
-void craters_on_solids(const CratersPlan& plan, const Positions& feet, const Bearings& bearings, const LayerWork& work,
-                       std::span<const float> depths) {
+void craters_on_solids(const CratersPlan& plan, const Positions& feet, const SolidDepths& bearings,
+                       const LayerWork& work, std::span<const float> depths) {
   for (std::size_t i = 0; i < work.out.size(); i += lanes) {
     const auto at = load_points<3>(feet, i);
     const Tangents<3> tangents{{load(bearings.ups[0], i), load(bearings.ups[1], i), load(bearings.ups[2], i)}, {}};
@@ -148,7 +148,7 @@ Step volume_step(const CratersPlan& plan, const Warp& warp, const Source& depth,
   return [=](const LayerWork& work) {
     Scratch& scratch = work.batch.scratch;
     const OwnedPositions feet = to_points(warp.apply(work.batch.positions, scratch), scratch);
-    const Bearings bearings = bearings_at(solids, feet, scratch);
+    const SolidDepths bearings = solid_depths_at(solids, feet, scratch);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       for (std::size_t i = 0; i < work.out.size(); ++i)
         feet.storage[axis][i] += bearings.depths[i] * bearings.ups[axis][i];

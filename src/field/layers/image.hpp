@@ -15,7 +15,7 @@ struct ImageSize {
 
 /// The first image layer of a stack that would cover a bounded plane: one that is not muted, and has no placement of
 /// its own. If its file cannot be read there is none, and compiling the stack says why.
-/// Give this and the FieldCompiler the same `remembering` loader, and the file is decoded once.
+/// Give this and the FieldCompiler the same loader from `with_raster_cache`, and the file is decoded once.
 std::optional<ImageSize> first_image(const Stack& stack, const Loader& loader);
 
 }  // namespace knoll

@@ -167,19 +167,19 @@ SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
                                       margin = settings_.on_lane ? 0 : cells_in(reach())](double at) {
     return std::fabs(at - chunk * std::floor(at / chunk + 0.5)) < margin;
   };
-  SiteSearch search{
-      .draw =
-          [inner](Random random) {
-            return ChartPoint{inner.face, inner.u.at(random.with(0).share()), inner.v.at(random.with(1).share())};
-          },
-      .allows =
-          [inner, is_near_coarse_border](const Spot& spot) {
-            return inner.contains(spot.place) && !is_near_coarse_border(spot.place.u) &&
-                   !is_near_coarse_border(spot.place.v);
-          },
-      .area = side * side,
-      .count = {},
-      .seed = seed_.with(cell.face).with(cell.row).with(cell.column)};
+  SiteSearch search{.draw =
+                        [inner](Random random) {
+                          return ChartPoint{inner.face, inner.u.at(random.with(0).share()),
+                                            inner.v.at(random.with(1).share())};
+                        },
+                    .allows =
+                        [inner, is_near_coarse_border](const Spot& spot) {
+                          return inner.contains(spot.place) && !is_near_coarse_border(spot.place.u) &&
+                                 !is_near_coarse_border(spot.place.v);
+                        },
+                    .area = side * side,
+                    .count = {},
+                    .seed = seed_.with(cell.face).with(cell.row).with(cell.column)};
   if (!settings_.count) return search;
 
   const DVec3 middle = ground_->chart.foot(whole.middle());

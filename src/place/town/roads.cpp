@@ -49,7 +49,7 @@ Polygon clipped(const Polygon& polygon, double limit, double side) {
 /// How far from each end of a street its junction reaches.
 std::array<double, 2> junction_lengths(const Town& town, const Street& street) {
   const auto at = [&](std::uint32_t node) {
-    return town.network.nodes[node].links.size() > 2 ? town.gauge.kerb(true) + 0.45 * town.gauge.road_width : 0;
+    return town.network.nodes[node].links.size() > 2 ? town.metrics.kerb(true) + 0.45 * town.metrics.road_width : 0;
   };
   return {at(street.nodes.front()), at(street.nodes.back())};
 }
@@ -63,7 +63,7 @@ struct Station {
 
 Station station_at(const Town& town, const Street& street, double along) {
   const auto [point, segment] = point_along(street.line, along);
-  const double span = town.gauge.pitch() / 2;
+  const double span = town.metrics.pitch() / 2;
   return {point,
           left_of(unit(point_along(street.line, along + span).first - point_along(street.line, along - span).first)),
           town.network.links[street.links[segment]].is_main};
@@ -73,7 +73,7 @@ class RoadMesher {
  public:
   RoadMesher(const Town& town, const Survey& survey, Random seed)
       : town_(town),
-        metrics_(town.gauge),
+        metrics_(town.metrics),
         bed_(town.grading.bed()),
         survey_(survey),
         seed_(seed),
@@ -340,7 +340,7 @@ std::vector<RoadPiece> mesh_roads(const Town& town, const Survey& survey, Random
 }
 
 std::vector<MapPose> lamps_of(const Town& town, const Survey& survey) {
-  const TownMetrics& metrics = town.gauge;
+  const TownMetrics& metrics = town.metrics;
   std::vector<MapPose> lamps;
   for (const Street& street : town.network.streets()) {
     const std::array ends = junction_lengths(town, street);

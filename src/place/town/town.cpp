@@ -189,7 +189,7 @@ Town plan(const TownInputs& inputs) {
   const Survey survey(inputs.metrics, inputs.frame, inputs.probe_ground);
   const std::optional<DVec2> hub = find_hub(inputs.metrics, survey);
   Draft draft = hub ? best_draft(inputs, survey, *hub) : Draft();
-  Town town{.name = inputs.name, .frame = inputs.frame, .gauge = inputs.metrics, .bounds = {inputs.frame.origin, 0}};
+  Town town{.name = inputs.name, .frame = inputs.frame, .metrics = inputs.metrics, .bounds = {inputs.frame.origin, 0}};
   town.shortfalls = shortfalls_of(draft, inputs, survey);
   thin(draft, inputs);
   if (draft.lots.empty()) return town;

@@ -25,7 +25,7 @@ struct RoadPiece {
 struct Town {
   std::string name = {};
   TownFrame frame = {};
-  town::TownMetrics gauge = {};
+  town::TownMetrics metrics = {};
   town::Network network = {};
   town::Grading grading = {};  ///< This also holds the lots.
   /// The building of each lot, in order, and then the lamps. Their rules are the catalogue's.

@@ -9,9 +9,9 @@ namespace knoll {
 
 Ball TownOnHeights::footprint(double radius) const {
   const TownFrame& frame = town_->frame;
-  if (radius == 0) return {{frame.origin.x, 0, frame.origin.z}, town_->gauge.reach()};
+  if (radius == 0) return {{frame.origin.x, 0, frame.origin.z}, town_->metrics.reach()};
   // No chord is longer than its distance on the town's map, which lies at the altitude of the town's middle.
-  return {frame.up * radius, town_->gauge.reach() * radius / frame.radius};
+  return {frame.up * radius, town_->metrics.reach() * radius / frame.radius};
 }
 
 Pull TownOnHeights::pull_at(const GroundSample& sample) const {

@@ -172,7 +172,7 @@ double Towns::clearance(const DVec3& place) const {
     double distance = town->grading.clearance(point);
     if (frame.radius > 0) {
       // The stereographic map overstates distances more and more away from the town, so far out the chord is used.
-      const double reach = town->gauge.reach();
+      const double reach = town->metrics.reach();
       const double chord = length(frame.place(point, 0) - frame.origin);
       distance = std::max(std::min(distance, reach) * frame.stretch({2 * reach, 0}, 0), chord - reach);
     }
@@ -187,8 +187,8 @@ std::vector<PlacedRoad> Towns::roads(const Selection& selection, double cell) co
   std::vector<PlacedRoad> found;
   if (!earthworks_.may_reach(selection.around)) return found;
   for (const auto& town : towns_) {
-    if (cell > std::max(2.5 * town->gauge.road_width, cell_)) continue;
-    const double lift = 0.25 * town->gauge.rise * std::max(cell - cell_, 0.0);
+    if (cell > std::max(2.5 * town->metrics.road_width, cell_)) continue;
+    const double lift = 0.25 * town->metrics.rise * std::max(cell - cell_, 0.0);
     for (const town::RoadPiece& piece : town->roads) {
       if (!selection.contains(piece.anchor)) continue;
       const DVec3 up = town->frame.radius > 0 ? unit(piece.anchor) : town->frame.up;

@@ -104,9 +104,8 @@ void march(const Voxels& shape, std::span<Ray> rays, Scratch& scratch) {
 double view_score(const Voxels& shape, const Camera& camera, const DVec3& sun, Scratch& scratch) {
   const double cell = shape.space().spacing;
   std::vector<Ray> sights;
-  VoxelBox{{-3, -2, 0}, {3, 2, 0}}.for_each([&](const Voxel& at) {
-    sights.push_back({camera.eye, unit(camera.ray(0.29 * at[0], 0.4 * at[1]))});
-  });
+  VoxelBox{{-3, -2, 0}, {3, 2, 0}}.for_each(
+      [&](const Voxel& at) { sights.push_back({camera.eye, unit(camera.ray(0.29 * at[0], 0.4 * at[1]))}); });
   KNOLL_ASSERT(sights.size() >= 14);
   const auto count = static_cast<double>(sights.size());
   march(shape, sights, scratch);

@@ -38,8 +38,8 @@ std::optional<Coloring> mask_coloring(const World& world, const std::string& nam
   const auto label = [&](double share) {
     return fmt::format("{:.{}f}{}", range.at(share), range.width() < 20 ? 2 : 0, unit);
   };
-  return Coloring{{magnitudes, name, {label(0), label(0.5), label(1)}},
-                  [field = *field, range](const World& own, Chunk& chunk, Scratch& scratch) {
+  Legend legend{magnitudes, name, {label(0), label(0.5), label(1)}};
+  return Coloring{std::move(legend), [field = *field, range](const World& own, Chunk& chunk, Scratch& scratch) {
                     std::ranges::transform(
                         sample_field(own, field, chunk, scratch), chunk.paint.tones.begin(),
                         [&](float value) { return to_byte(static_cast<float>((value - range.low) / range.width())); });

@@ -148,8 +148,8 @@ Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& 
   measure_volumes(world, slab, before, *touched, dug, scratch);
   std::vector<VoxelBox> changed{*touched};
   if (brush.action == Brush::Action::dig)
-    find_loose(world, splits(Labels(slab.grid, before), Labels(slab.grid, slab.density)), brush.removes_loose, edits,
-               changed, dug, scratch);
+    find_loose(world, splits(ComponentLabels(slab.grid, before), ComponentLabels(slab.grid, slab.density)),
+               brush.removes_loose, edits, changed, dug, scratch);
 
   dug.world = world.with(edits);
   find_undermined(world, changed, dug, scratch);

@@ -66,7 +66,8 @@ class Ground : public Seating {
   /// A chunk's ground and water, without objects or roads.
   [[nodiscard]] virtual Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const = 0;
   /// Returns one function for each piece of a bake's ground. They must not outlive this ground or the atlas.
-  [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const = 0;
+  [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas,
+                                                       const SimplifyOptions& simplifying) const = 0;
 
   /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them.
   [[nodiscard]] virtual Producer scatter(std::shared_ptr<const ScatterRule> rule) const = 0;

@@ -121,14 +121,14 @@ Density::Density(const Settings& settings, FieldCompiler& fields)
     return;
   }
   Scratch scratch;
-  const Bearings bearings = bearings_at(solids, positions_at(surface_points, 3, scratch), scratch);
+  const SolidDepths bearings = solid_depths_at(solids, positions_at(surface_points, 3, scratch), scratch);
   std::ranges::sort(bearings.depths);
   const std::size_t strays = surface_points.size() / 100;
   altitudes = {0.0 - bearings.depths[surface_points.size() - 1 - strays], 0.0 - bearings.depths[strays]};
 }
 
 DVec3 Density::up_at(const DVec3& point, Scratch& scratch) const {
-  const Bearings bearings = bearings_at(solids, positions_at(std::span(&point, 1), 3, scratch), scratch);
+  const SolidDepths bearings = solid_depths_at(solids, positions_at(std::span(&point, 1), 3, scratch), scratch);
   return unit(DVec3(bearings.ups[0][0], bearings.ups[1][0], bearings.ups[2][0]), DVec3(0, 1, 0));
 }
 

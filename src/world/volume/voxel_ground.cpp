@@ -18,7 +18,7 @@ Surface VoxelGround::surface_of(const Positions& points, std::span<const Vec3> n
                                 Scratch& scratch) const {
   const std::size_t count = points.size();
   KNOLL_ASSERT(normals.size() == count && depths.size() == count);
-  const Bearings bearings = bearings_at(density().solids, points, scratch);
+  const SolidDepths bearings = solid_depths_at(density().solids, points, scratch);
   const Buffer<DVec3> places = points_at(points, scratch);
   const Scale scale = domain().scale();
   Surface surface{std::vector<DVec3>(count), std::vector<Vec3>(count), std::vector<Vec3>(count), {}};

@@ -65,7 +65,8 @@ GroundPoint ground_of(const VoxelGround& ground, const TriangleHit& hit, const D
       ground.paint({points, crossings, {&natural[first], slab.grid.strides()}, &slab.coats[first]}, scratch);
   const DVec3 at = ground.space().point_at(place);
   const DVec3 normal = cross(points[1] - points[0], points[2] - points[0]);
-  const Bearings bearings = bearings_at(ground.density().solids, positions_at(std::span(&at, 1), 3, scratch), scratch);
+  const SolidDepths bearings =
+      solid_depths_at(ground.density().solids, positions_at(std::span(&at, 1), 3, scratch), scratch);
   const Scale scale = ground.domain().scale();
   GroundPoint point{
       .position = scale.to_game(at), .normal = unit(normal), .altitude = scale.to_game(-bearings.depths[0])};
