@@ -71,8 +71,10 @@ TEST(MeshFiles, ThreeJsDrawsEveryPreset) {
   for (const EmbeddedFile& preset : presets()) {
     const Folder folder;
     const World world = must(World::compile(must(Recipe::parse(preset.text, "")), {}, {.is_draft = true}));
-    const BakeResult baked = must(
-        bake(world, {.folder = folder / "out", .only = {"mesh", "objects"}, .resolution = 33, .instancing = true}));
+    BakeOptions options{.folder = folder / "out", .only = {"mesh", "objects"}, .resolution = 33, .instancing = true};
+    // Placing the objects of a whole planet takes seconds, and the test with Khronos's validator does that.
+    if (world.domain().curvature() > 0) options.area = Area{{-40, 40}, {-30, 30}};
+    const BakeResult baked = must(bake(world, options));
     const Json scene = drawn(folder, "out/world.glb");
     const Json manifest = Json::parse(baked.manifest);
     EXPECT_GT(scene["ground"], 100) << preset.name;

@@ -105,9 +105,9 @@ TEST(Limits, ABakeIsNotRefusedForWhatOnlyItsSmootherDraftWouldHold) {
 
 TEST(Limits, ATerrainThatAnEngineMustCoarsenGetsAWarning) {
   const Folder folder;
-  folder.write("r.toml", "format = 1\nkind = 'region'\nsize = [9000, 60]\n" + hills);
-  EXPECT_THAT(folder.knoll("bake r.toml -o out --only height --target unreal").err, HasSubstr("--tile 4096"));
-  EXPECT_EQ(folder.knoll("bake r.toml -o out --only height --target unreal --area 0,0,8200,60").err, "");
+  folder.write("r.toml", "format = 1\nkind = 'region'\nsize = [4600, 60]\n" + hills);
+  EXPECT_THAT(folder.knoll("bake r.toml -o out --only height --target unity").err, HasSubstr("--tile 4096"));
+  EXPECT_EQ(folder.knoll("bake r.toml -o out --only height --target unity --area 0,0,4150,60").err, "");
 }
 
 /// A folder with an earlier result of each command that writes files.
@@ -203,7 +203,7 @@ TEST(Mishap, AClosedPipeIsAnError) {
 }
 
 TEST(Mishap, RunningOutOfMemoryIsAnErrorOfTheProgram) {
-  const std::string cap = within_megabytes(500);
+  const std::string cap = within_megabytes(250);
   if (cap.empty()) GTEST_SKIP() << "The sanitizer cannot run under a cap.";
   const Folder folder;
   folder.write("plain.toml", endless + hills);

@@ -53,6 +53,7 @@ void Editor::restart() {
 std::string Editor::plain(const std::string& preset) {
   Recipe recipe = must(Recipe::parse(*preset_text(preset), preset));
   for (const char* key : {"antialiasing", "shadows"}) must(recipe.set({{"look", key}}, "false"));
+  if (preset == "earth" || preset == "asteroid") must(recipe.set({{"spacing"}}, "3.0"));
   return recipe.text();
 }
 

@@ -20,7 +20,7 @@ class Editor : public testing::Test {
 
   /// Saves a recipe as `world.toml`, opens that, and waits for it to settle.
   void open(const std::string& recipe);
-  /// A preset's text, with a look that is quick to draw.
+  /// A preset's text, with a look that is quick to draw, and coarser ground where that is slow to make.
   static std::string plain(const std::string& preset);
   void restart();
 

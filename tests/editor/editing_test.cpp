@@ -178,7 +178,7 @@ TEST_F(Editor, TheOutlineAddsRenamesMovesMutesSolosAndRemoves) {
   EXPECT_EQ(hash(), hash_of_file());
 }
 
-TEST_F(Editor, EachStudyRecoloursTheGround) {
+TEST_F(Editor, EachOverlayRecoloursTheGround) {
   open(hills + "[[sites]]\nfootprint = [30, 30]\ncount = 2\n");
   auto* picker = find<QComboBox>("study");
   std::vector<QImage> pictures{settled()};

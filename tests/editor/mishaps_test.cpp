@@ -121,7 +121,7 @@ TEST_F(Editor, AWorldClosesInTheMiddleOfItsWork) {
   EXPECT_EQ(hash(), hash_of_file());
 }
 
-TEST(Retiring, ItDoesNotWaitForAWorkerAndKeepsItUntilItHasStopped) {
+TEST(BackgroundStop, ItDoesNotWaitForAWorkerAndKeepsItUntilItHasStopped) {
   std::promise<void> gate;
   auto worker = std::make_shared<int>();
   const std::weak_ptr watched = worker;

@@ -31,7 +31,7 @@ TEST(RecipeFaults, NameThePlaceAndTheMend) {
   expect_fault(endless + "[[height]]\nscale = 3", "3:1", "lacks 'type'");
   expect_fault(endless + "[[height]]\ntype = 'nosie'", "4:8", "did you mean 'noise'?");
   expect_fault(endless, "1:1", "no shape");
-  expect_fault("kind = 'endless'\nheight = [{type = 'noise'}]", "1:1", "format = 1");
+  expect_fault("kind = 'endless'\nheight = [{type = 'noise'}]", "1:1", "format = 2");
   expect_fault(endless + "height = [{name = 'forêt 地', type = 'noise', scal = 1}]", "3:46", "'scale'");
   expect_fault(endless + "height = [{type = 'curve', points = [[1, 0], [0, 1]]}]", "3:37", "must rise");
   expect_fault(with_noise + "[[materials]]\nname = 'a'\n[[materials]]\nname = 'a'", "8:8", "also named 'a'");

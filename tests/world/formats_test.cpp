@@ -12,7 +12,7 @@ namespace knoll::test {
 namespace {
 
 /// A table as it would be if these defaults had been others in format 1.
-constexpr std::array made_up_defaults{FormerDefault{1, "spacing", "3.0"}, FormerDefault{1, "scatter.*.density", "7.0"},
+constexpr std::array made_up_defaults{FormerDefault{1, "spacing", "3.0"}, FormerDefault{1, "scatter.*.density", "0.75"},
                                       FormerDefault{1, "fields.*.*.octaves", "2"},
                                       FormerDefault{1, "look.exposure", "0.25"}};
 
@@ -22,7 +22,7 @@ kind = "endless"
 fields.woods = [{type = "noise"}, {type = "constant"}]
 
 [[scatter]]
-density = 11  # Mine.
+density = 0.5  # Mine.
 
 [[scatter]]
 name = "rocks"
@@ -41,8 +41,8 @@ TEST(Formats, AnOldRecipeIsReadWithTheDefaultsOfItsFormatAndANewOneWithTodays) {
   const Settings migrated = settings_of(old, made_up_defaults);
   EXPECT_EQ(migrated.spacing, 3);
   EXPECT_EQ(migrated.look.exposure, 0.25);
-  EXPECT_EQ(migrated.scatter[0].density.number, 11);
-  EXPECT_EQ(migrated.scatter[1].density.number, 7);
+  EXPECT_EQ(migrated.scatter[0].density.number, 0.5);
+  EXPECT_EQ(migrated.scatter[1].density.number, 0.75);
   EXPECT_EQ(old.text(), recipe_in_format(1));
 
   const Settings current = settings_of(must(Recipe::parse(recipe_in_format(2), "")), made_up_defaults);
@@ -54,8 +54,8 @@ TEST(Formats, UpgradingWritesOutFormerDefaultsOnceAndKeepsComments) {
   Recipe recipe = must(Recipe::parse(recipe_in_format(1), ""));
   must(recipe.upgrade(made_up_defaults));
   const std::string upgraded = recipe.text();
-  for (const char* line : {"# My world\nformat = 2  # Not the seed.\n", "density = 11  # Mine.\n", "spacing = 3.0",
-                           "name = \"rocks\"\ndensity = 7.0", R"({type = "noise", octaves = 2}, {type = "constant"})"})
+  for (const char* line : {"# My world\nformat = 2  # Not the seed.\n", "density = 0.5  # Mine.\n", "spacing = 3.0",
+                           "name = \"rocks\"\ndensity = 0.75", R"({type = "noise", octaves = 2}, {type = "constant"})"})
     EXPECT_THAT(upgraded, testing::HasSubstr(line));
   EXPECT_EQ(settings_of(recipe, {}).look.exposure, 0.25);
   must(recipe.upgrade(made_up_defaults));

@@ -202,18 +202,23 @@ TEST(Parameters, TheGeneratedPagesAreUpToDate) {
 TEST(Parameters, AnOutsideValidatorAgreesWithTheSchema) {
   const Folder folder;
   folder.write("schema.json", recipe_schema());
+  std::string files;
+  std::string verdicts;
   for (const std::string place : {"presets", "tests/recipes"}) {
     for (const fs::directory_entry& entry : fs::directory_iterator(source_path(place))) {
-      const fs::path& file = entry.path();
-      if (file.extension() != ".toml") continue;
-      const Outcome outcome = folder.node("check-schema.js", "schema.json '" + file.string() + "'");
-      EXPECT_EQ(outcome.code, 0) << file << outcome.err;
+      if (entry.path().extension() != ".toml") continue;
+      files += " '" + entry.path().string() + "'";
+      verdicts += "accepted\n";
     }
   }
   for (const std::string layer : {"type = 'noise', octaves = 39", "type = 'terrace', octaves = 3", "scale = 1"}) {
-    folder.write("bad.toml", std::string(endless).append("height = [{").append(layer).append("}]"));
-    EXPECT_EQ(folder.node("check-schema.js", "schema.json bad.toml").code, 1) << layer;
+    const std::string name = std::to_string(verdicts.size()) + ".toml";
+    folder.write(name, std::string(endless).append("height = [{").append(layer).append("}]"));
+    files += " " + name;
+    verdicts += "rejected\n";
   }
+  const Outcome outcome = folder.node("check-schema.js", "schema.json" + files);
+  EXPECT_EQ(outcome.out, verdicts) << outcome.err;
 }
 
 }  // namespace

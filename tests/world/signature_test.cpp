@@ -74,10 +74,9 @@ TEST(Reference, DescribesEveryKey) {
       EXPECT_FALSE(param.summary.empty()) << param.key;
       EXPECT_THAT(page, testing::HasSubstr(std::string(param.summary))) << param.key;
       if (param.type == ParamType::table) check(param.members());
-      if (param.type == ParamType::named) check({param.by_name("a")});
-      for (std::size_t i = 0;
-           param.type == ParamType::list && i < std::max<std::size_t>(param.items.variants.size(), 1); ++i)
-        check(param.items.append(i));
+      if (param.type != ParamType::list && param.type != ParamType::named) continue;
+      const ListAccess items = param.type == ParamType::named ? param.by_name("a").items : param.items;
+      for (std::size_t i = 0; i < std::max<std::size_t>(items.variants.size(), 1); ++i) check(items.append(i));
     }
   };
   Settings settings;

@@ -257,7 +257,7 @@ TEST(Towns, AreBakedWithFootprints) {
   for (std::size_t at = text.find("\"footprint\""); at != std::string::npos; at = text.find("\"footprint\"", at + 1))
     ++count;
   EXPECT_EQ(count, Seen(world_of(endless + town_hills + village)).buildings.size());
-  EXPECT_NE(text.find(R"("rule": "v/village/church", "model": "church")"), std::string::npos);
+  EXPECT_NE(text.find(R"("rule":"v/village/church","model":"church")"), std::string::npos);
 }
 
 }  // namespace
