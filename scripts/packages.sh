@@ -20,14 +20,15 @@ windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
 importer_packages=(blender python3-numpy godot3 xvfb xauth mypy flake8)
 
 # The packages that decide whether a system is new enough, and their least versions.
-least_versions=(g++=4:12 libtiff-dev=4.5 libhwy-dev=1.0.3)
+least_versions=('g++=4:12' 'libtiff-dev=4.5' 'libhwy-dev=1.0.3')
 
 # Fails if apt offers only too old a version of one of those.
 check_system_age() {
   local entry offered
   for entry in "${least_versions[@]}"; do
     offered=$(LC_ALL=C apt-cache policy "${entry%=*}" 2>/dev/null | awk '$1 == "Candidate:" { print $2; exit }')
-    [[ $offered == [0-9]* ]] && dpkg --compare-versions "$offered" lt "${entry#*=}" || continue
+    [[ $offered == [0-9]* ]] || continue
+    dpkg --compare-versions "$offered" lt "${entry#*=}" || continue
     echo "This system is too old: Knoll needs ${entry%=*} ${entry#*=} or later, and apt offers $offered." >&2
     echo "It builds on Debian 12, Ubuntu 24.04, and anything newer. Nothing was installed." >&2
     return 1

@@ -90,16 +90,18 @@ TEST(Bake, ColourNormalAndSplatMapsHaveNorthInTheFirstRow) {
 }
 
 TEST(Bake, EveryPresetPassesKhronossValidatorAndIsTheSameOnAnyNumberOfThreads) {
+  const Folder folder;
   for (const EmbeddedFile& preset : presets()) {
-    const Folder folder;
+    const fs::path first = folder / std::string(preset.name);
     const World world = world_of(preset.text);
-    const BakeResult baked = must(bake(world, {.folder = folder / "a", .resolution = 130}, {.threads = 1}));
-    must(bake(world, {.folder = folder / "b", .resolution = 130}, {.threads = 3}));
+    const BakeResult baked = must(bake(world, {.folder = first, .resolution = 130}, {.threads = 1}));
+    must(bake(world, {.folder = first / "again", .resolution = 130}, {.threads = 3}));
     for (const std::string& file : baked.files)
-      EXPECT_TRUE(contents(folder / "a" / file) == contents(folder / "b" / file)) << file;
-    const Outcome outcome = folder.node("check-gltf.js", "a/world.glb");
-    EXPECT_EQ(outcome.code, 0) << preset.name << outcome.err;
+      EXPECT_TRUE(contents(first / file) == contents(first / "again" / file)) << first / file;
+    EXPECT_TRUE(fs::exists(first / "world.glb")) << preset.name;
   }
+  const Outcome outcome = folder.node("check-gltf.js", "*/world.glb");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
 TEST(Bake, FlatGroundHasAnEmptyRangeAndNoFault) {

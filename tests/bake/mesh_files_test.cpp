@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sstream>
 
 #include "bake/bake.hpp"
 #include "io/gltf_accessor.hpp"
@@ -68,15 +69,25 @@ std::set<std::array<double, 6>> border_of(const Corners& corners) {
 }
 
 TEST(MeshFiles, ThreeJsDrawsEveryPreset) {
+  const Folder folder;
+  std::string files;
   for (const EmbeddedFile& preset : presets()) {
-    const Folder folder;
+    const std::string name(preset.name);
     const World world = must(World::compile(must(Recipe::parse(preset.text, "")), {}, {.is_draft = true}));
-    BakeOptions options{.folder = folder / "out", .only = {"mesh", "objects"}, .resolution = 33, .instancing = true};
+    BakeOptions options{.folder = folder / name, .only = {"mesh", "objects"}, .resolution = 33, .instancing = true};
     // Placing the objects of a whole planet takes seconds, and the test with Khronos's validator does that.
     if (world.domain().curvature() > 0) options.area = Area{{-40, 40}, {-30, 30}};
-    const BakeResult baked = must(bake(world, options));
-    const Json scene = drawn(folder, "out/world.glb");
-    const Json manifest = Json::parse(baked.manifest);
+    must(bake(world, options));
+    files += " " + name + "/world.glb";
+  }
+  EXPECT_EQ(folder.node("check-gltf.js", files).err, "");
+  const Outcome outcome = folder.node("check-three.js", files);
+  ASSERT_EQ(outcome.err, "");
+  std::istringstream lines(outcome.out);
+  for (const EmbeddedFile& preset : presets()) {
+    Json scene;
+    lines >> scene;
+    const Json manifest = Json::parse(contents(folder / std::string(preset.name) / "world.json"));
     EXPECT_GT(scene["ground"], 100) << preset.name;
     EXPECT_GT(scene["textured"], 0) << preset.name;
     if (!manifest["radius"].is_null() || manifest["height"].is_null()) continue;

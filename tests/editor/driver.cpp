@@ -44,7 +44,7 @@ Editor::Editor() {
 void Editor::restart() {
   window.reset();
   window = std::make_unique<editor::Window>();
-  window->resize(1160, 520);
+  window->resize(1160, 440);
   window->show();
   window->activateWindow();
   EXPECT_TRUE(QTest::qWaitForWindowActive(window.get()));

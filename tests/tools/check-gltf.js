@@ -1,10 +1,12 @@
-// Fails if Khronos's validator finds an error or a warning in the file that is named.
+// Fails if Khronos's validator finds an error or a warning in any file that is named.
 import { readFileSync } from "node:fs";
 import process from "node:process";
 import { validateBytes } from "gltf-validator";
 
-const { issues } = await validateBytes(new Uint8Array(readFileSync(process.argv[2])));
-if (issues.numErrors + issues.numWarnings > 0) {
-  console.error(issues.messages.slice(0, 10));
-  process.exit(1);
+for (const file of process.argv.slice(2)) {
+  const { issues } = await validateBytes(new Uint8Array(readFileSync(file)));
+  if (issues.numErrors + issues.numWarnings > 0) {
+    console.error(file, issues.messages.slice(0, 10));
+    process.exit(1);
+  }
 }

@@ -50,8 +50,8 @@ void for_each_use(const std::function<void(const Recipe&, const Param&, const Pa
   }
 }
 
-Result<World> changed(Recipe recipe, const Path& path, const std::string& value) {
-  return recipe.set(path, value).and_then([&] { return World::compile(recipe, made_up_files()); });
+Result<World> changed(Recipe recipe, const Path& path, const std::string& value, const CompileOptions& options = {}) {
+  return recipe.set(path, value).and_then([&] { return World::compile(recipe, made_up_files(), options); });
 }
 
 /// The parameter's value with each number in it put through `change`; other types get an unusual value.
@@ -182,7 +182,9 @@ TEST(Parameters, AtTheirLimitsGiveFiniteGroundOrAnError) {
     if (!done.emplace(identity(param), values.size() > 1 ? recipe.text() : "").second) return;
     for (const std::string& value : values) {
       SCOPED_TRACE(path.text() + " = " + value);
-      const Result<World> world = changed(recipe, path, value);
+      // A volume's draft differs only in keeping its crumbs, and finding those makes all of its voxels.
+      const bool is_draft = recipe.has({{"density"}}) && path.steps[0] != "volume";
+      const Result<World> world = changed(recipe, path, value, {.is_draft = is_draft});
       if (!world) continue;
       const Chunk chunk = chunk_of(*world, world->domain().sample_chunks().back());
       for (std::size_t i = 0; i < chunk.ground.positions.size(); ++i) {
