@@ -7,7 +7,7 @@ option(KNOLL_INSTALL "Add the rules that install and package Knoll" ${PROJECT_IS
 option(KNOLL_TESTS "Build the tests" OFF)
 option(KNOLL_BENCHMARKS "Build knoll-bench" OFF)
 option(KNOLL_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
-option(KNOLL_ASSERTIONS "Abort if one of Knoll's own invariants is broken" ${PROJECT_IS_TOP_LEVEL})
+option(KNOLL_ASSERTIONS "Abort if one of Knoll's own invariants is broken" ${KNOLL_TESTS})
 option(KNOLL_UNITY "Compile the sources of each folder together, which is several times quicker" ON)
 string(COMPARE NOTEQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_in_a_game)
 option(KNOLL_FAST_DEBUG "Optimise Knoll even in a Debug build" ${is_in_a_game})

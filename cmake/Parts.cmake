@@ -1,7 +1,7 @@
 # Compiler settings for all of Knoll's code. They come after a parent project's flags, and so undo its fast maths.
 add_library(knoll_settings INTERFACE)
 target_include_directories(knoll_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
-if(KNOLL_ASSERTIONS OR KNOLL_TESTS)
+if(KNOLL_ASSERTIONS)
   target_compile_definitions(knoll_settings INTERFACE KNOLL_ASSERTIONS)
 endif()
 if(MSVC)

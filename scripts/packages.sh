@@ -12,7 +12,7 @@ test_libraries=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev lib
 test_packages=("${test_libraries[@]}" glslang-tools gdal-bin
   mono-mcs locales tiled xvfb xauth xdotool assimp-utils openmpi-bin groff-base zsh dpkg-dev file)
 command -v npm >/dev/null || test_packages+=(npm)
-lint_packages=(git clang-19 clang-format-19 clang-tidy-19 shellcheck)
+lint_packages=(git clang-19 clang-format-19 clang-tidy-22 shellcheck)
 clang_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 arm64_packages=(g++-aarch64-linux-gnu qemu-user)

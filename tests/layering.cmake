@@ -96,5 +96,7 @@ endfunction()
 confine("Kind::(endless|planet|region|volume|tiles)|\"world/stages.hpp\"" "^src/world/")
 # The scale is read once, and whatever generates a world works in the recipe's metres.
 confine("[.>]world_scale" "^src/world/(stages|settings/settings).cpp$")
+# Outside world/, only what shows a recipe's values or places a person in the world converts lengths.
+confine("to_game|to_recipe" "^(src/world/|src/view/|apps/editor/|src/capi/setting.cpp)")
 # No generator reads the format of its recipe.
 confine("settings(\\(\\))?\\.format" "^src/world/settings/")

@@ -8,7 +8,7 @@ namespace knoll::cli {
 Status list_presets(const Options& options);
 Status write_recipe(const Options& options);
 Status check_recipes(const Options& options);
-Status upgrade_recipe(const Options& options);
+Status upgrade_recipes(const Options& options);
 Status write_pack(const Options& options);
 Status print_reference(const Options& options);
 Status print_schema(const Options& options);

@@ -51,6 +51,7 @@ std::string completion_cases() {
     for (const OptionHelp& option : command.options) {
       const std::string words = fmt::format("choices='{}'", fmt::join(option.choices, " "));
       if (option.is_positional()) {
+        if (plain.empty() && option.names[0] == "FILE") plain = "files=1";
         if (plain.empty()) plain = option.choices.empty() ? fmt::format("choices='{}' files=1", preset_names()) : words;
         continue;
       }

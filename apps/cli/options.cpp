@@ -237,8 +237,8 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.command("check", check_recipes, "Report every fault in recipes and their files");
   grammar.world("WORLD", -1);
 
-  grammar.command("upgrade", upgrade_recipe, "Rewrite a recipe in the newest format, with its comments and its world")
-      .add_option("FILE", options.output, "A recipe file")
+  grammar.command("upgrade", upgrade_recipes, "Rewrite recipes in the newest format, with the same worlds")
+      .add_option("FILE", options.worlds, "A recipe file")
       ->required()
       ->type_name("");
 

@@ -11,6 +11,31 @@
 #include "world/settings/presets.hpp"
 
 namespace knoll::cli {
+namespace {
+
+struct Upgrade {
+  std::string file;
+  int former_format;
+  Recipe recipe;
+};
+
+Result<Upgrade> upgrade_of(const std::string& file) {
+  namespace fs = std::filesystem;
+  const Result<std::string> bytes = read_file(file, limits::recipe_bytes);
+  if (!bytes) return failure(bytes);
+  if (is_pack(*bytes))
+    return failure(fmt::format("'{}' is a pack, and not a recipe", file), "an old pack opens as it is");
+  Result<Recipe> recipe = Recipe::parse(*bytes, file);
+  if (!recipe) return failure(recipe);
+  Diagnostics ignored;
+  const int format = recipe->read(ignored).format;
+  if (const Status status = recipe->upgrade(); !status) return failure(status);
+  if (format < newest_format && (fs::status(file).permissions() & fs::perms::owner_write) == fs::perms::none)
+    return failure(fmt::format("'{}' is read-only", file), "check it out, or make it writable");
+  return Upgrade{file, format, std::move(*recipe)};
+}
+
+}  // namespace
 
 Status list_presets(const Options& options) {
   std::string text;
@@ -57,24 +82,30 @@ Status check_recipes(const Options& options) {
   return {};
 }
 
-Status upgrade_recipe(const Options& options) {
-  const std::string& file = options.output;
-  const Result<std::string> bytes = read_file(file, limits::recipe_bytes);
-  if (!bytes) return failure(bytes);
-  if (is_pack(*bytes))
-    return failure(fmt::format("'{}' is a pack, which needs no upgrade", file),
-                   "upgrade its recipe, and pack that again");
-  Result<Recipe> recipe = Recipe::parse(*bytes, file);
-  if (!recipe) return failure(recipe);
-  Diagnostics ignored;
-  const int before = recipe->read(ignored).format;
-  const bool is_old = before < newest_format;
-  return recipe->upgrade().and_then([&] { return is_old ? save_file(file, recipe->text()) : Status(); }).map([&] {
-    print_remark(options,
-                 is_old ? fmt::format("Upgraded {} from format {} to {}", file, before, newest_format)
-                        : fmt::format("{} has the newest format already", file),
-                 {{"file", file}, {"from", before}, {"to", newest_format}});
-  });
+Status upgrade_recipes(const Options& options) {
+  // All are upgraded in memory first, so that a fault in one leaves every file as it was.
+  std::vector<Upgrade> upgrades;
+  Diagnostics faults;
+  for (const std::string& file : options.worlds) {
+    Result<Upgrade> upgrade = upgrade_of(file);
+    if (upgrade) upgrades.push_back(std::move(*upgrade));
+    if (!upgrade) faults.insert(faults.end(), upgrade.error().begin(), upgrade.error().end());
+  }
+  if (!faults.empty()) return tl::unexpected(std::move(faults));
+
+  std::string text;
+  Json files = Json::array();
+  for (const auto& [file, format, recipe] : upgrades) {
+    if (format == newest_format) {
+      text += fmt::format("{} has the newest format already\n", file);
+    } else {
+      if (Status status = save_file(file, recipe.text()); !status) return status;
+      text += fmt::format("Upgraded {} from format {} to {}\n", file, format, newest_format);
+    }
+    files.push_back({{"file", file}, {"from", format}, {"to", newest_format}});
+  }
+  print_remark(options, text, {{"files", files}});
+  return {};
 }
 
 Status write_pack(const Options& options) {

@@ -7,9 +7,11 @@
 #include <cstdio>
 #include <fstream>
 #include <memory>
+#include <tuple>
 
 #ifndef _WIN32
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -43,6 +45,17 @@ Status write_through(const fs::path& path, const fs::path& shown, const Fill& fi
   if (error) return file_failure("write", shown, error);
 #endif
   return {};
+}
+
+/// Gives a file the owner and permissions of the one that it will replace, if there is one and as far as is allowed.
+void copy_access(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  const fs::file_status status = fs::status(from, error);
+  if (error) return;
+#ifndef _WIN32
+  if (struct stat old{}; stat(from.c_str(), &old) == 0) std::ignore = chown(to.c_str(), old.st_uid, old.st_gid);
+#endif
+  fs::permissions(to, status.permissions(), error);
 }
 
 Fill with_bytes(std::string_view bytes) {
@@ -90,8 +103,7 @@ Status save_file(const fs::path& path, std::string_view bytes) {
 
   const fs::path draft = target.parent_path() / ("." + target.filename().string() + ".knoll-draft");
   Status status = write_through(draft, path, with_bytes(bytes));
-  if (std::error_code ignored; status && fs::exists(target, ignored))
-    fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
+  if (status) copy_access(target, draft);
   if (status) fs::rename(draft, target, error);
   if (error) status = file_failure("write", path, error);
   if (!status) fs::remove(draft, error);

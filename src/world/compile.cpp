@@ -34,6 +34,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   const Loader files = with_raster_cache(loader);
   Diagnostics faults;
   const Layout layout = lay_out(recipe, files, faults);
+  if (const Status status = recipe.check_format(faults); !status) return failure(status);
   FieldCompiler fields(layout.domain->space(), Random{}.with(layout.settings.seed.text), layout.settings.fields, files,
                        faults);
   WholeMap whole = whole_map_of(layout.settings, options);

@@ -1,5 +1,6 @@
 // The stages of compiling, in order. Each is a function from the results of earlier ones to its own, and changes none
-// of those. All work in the recipe's metres. A stage reports its faults and carries on, so that one run finds them all.
+// of those. All work in the recipe's metres. They share one FieldCompiler, which compiles each named field once and
+// collects the faults. A stage carries on after a fault, so that one run finds them all.
 #pragma once
 
 #include <map>

@@ -23,7 +23,7 @@ TEST(Upgrade, KeepsARecipesWorldCommentsLineEndsAndPermissions) {
   EXPECT_EQ(contents(folder / "my.toml"), commented_recipe(2));
   EXPECT_EQ(folder.knoll("hash my.toml").out, hash);
   EXPECT_EQ(fs::status(folder / "my.toml").permissions(), private_file);
-  EXPECT_EQ(nlohmann::json::parse(folder.knoll("upgrade my.toml --json").out)["from"], 2);
+  EXPECT_EQ(nlohmann::json::parse(folder.knoll("upgrade my.toml --json").out)["files"][0]["from"], 2);
   EXPECT_THAT(folder.names(), testing::ElementsAre("my.toml"));
 }
 
@@ -32,14 +32,19 @@ TEST(Upgrade, LeavesWhatItCannotUpgradeAndSaysWhy) {
   folder.write("later.toml", commented_recipe(3));
   folder.write("faulty.toml", commented_recipe(1) + "octavs = 3\r\n");
   folder.write("my.toml", commented_recipe(1));
+  folder.write("locked.toml", commented_recipe(1));
+  fs::permissions(folder / "locked.toml", fs::perms::owner_read);
   ASSERT_EQ(folder.knoll("pack my.toml -o my.knoll").code, 0);
-  for (const auto& [file, cause] :
-       {std::pair{"later.toml", "newer"}, {"faulty.toml", "faulty.toml:7:1"}, {"my.knoll", "is a pack"}}) {
+  for (const auto& [file, cause] : {std::pair{"later.toml", "newer"},
+                                    {"faulty.toml", "faulty.toml:7:1"},
+                                    {"my.knoll", "is a pack"},
+                                    {"locked.toml", "read-only"}}) {
     const std::string before = contents(folder / file);
-    const Outcome outcome = folder.knoll(std::string("upgrade ") + file);
+    const Outcome outcome = folder.knoll(std::string("upgrade my.toml ") + file);
     EXPECT_EQ(outcome.code, 1);
     EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
     EXPECT_EQ(contents(folder / file), before);
+    EXPECT_EQ(contents(folder / "my.toml"), commented_recipe(1));
   }
 }
 

@@ -62,6 +62,37 @@ TEST(Formats, UpgradingWritesOutFormerDefaultsOnceAndKeepsComments) {
   EXPECT_EQ(recipe.text(), upgraded);
 }
 
+TEST(Formats, UpgradingWritesNoKeyThatAWorldRefusesOrIgnores) {
+  std::vector<FormerDefault> table{{1, "erosion.strength", "0.5"},
+                                   {1, "volume.crumbs", "8"},
+                                   {1, "lanes.max_grade", "0.1", "width"},
+                                   {1, "height.*.warp_scale", "99.0"}};
+  table.insert(table.end(), former_defaults().begin(), former_defaults().end());
+  const std::string hills = "height = [{type = 'noise'}, {type = 'noise', warp = 9}]\n";
+  for (const auto& [rest, written] : std::vector<std::pair<std::string, std::size_t>>{
+           {"kind = 'endless'\n" + hills, 1},
+           {"kind = 'endless'\nlanes.width = 9\n" + hills, 2},
+           {"kind = 'planet'\n" + hills, 1},
+           {"kind = 'region'\nsize = [64, 64]\n" + hills, 2},
+           {"kind = 'tiles'\nsize = [128, 128]\nspacing = 4\n", 0},
+           {"kind = 'volume'\nspacing = 8\ndensity = [{type = 'ellipsoid'}]\n", 1}}) {
+    Recipe recipe = must(Recipe::parse("format = 1\n" + rest, ""));
+    const std::size_t warnings = faults_of(recipe.text()).size();
+    must(recipe.upgrade(table));
+    EXPECT_EQ(faults_of(recipe.text()).size(), warnings) << recipe.text();
+    const auto is_written = [&](const char* path) { return recipe.has(parse_path(path)); };
+    const std::array paths{"erosion.strength", "volume.crumbs", "lanes.max_grade", "height.0.warp_scale",
+                           "height.1.warp_scale"};
+    EXPECT_EQ(std::ranges::count_if(paths, is_written), written) << recipe.text();
+  }
+}
+
+TEST(Formats, ARecipeOfANewerFormatGetsThatFaultAlone) {
+  const Diagnostics faults = faults_of("format = 3\nkind = 'ring'\nbiomes = 3\nheight = [{type = 'new'}]");
+  ASSERT_EQ(faults.size(), 1U) << all_text(faults);
+  EXPECT_EQ(faults[0].hint, "it needs a newer Knoll");
+}
+
 TEST(Formats, ARecipeWithAFaultIsNotUpgraded) {
   for (const std::string& text : {recipe_in_format(1) + "densty = 3\n", recipe_in_format(newest_format + 1)}) {
     Recipe recipe = must(Recipe::parse(text, ""));

@@ -88,7 +88,7 @@ QStringList part_names(const Param& param, const Binding& binding) {
   if (param.type == ParamType::range) return {"from", "to"};
   const std::vector<double> parts = parts_of(param.get(), 3);
   if (is_triple(param)) return {"X", "Y", "Z"};
-  if (is_pair(param)) return param.choices[0] == "x" ? QStringList{"X", "Z"} : QStringList{"column", "row"};
+  if (is_pair(param)) return {title_of(param.choices[0]), title_of(param.choices[1])};
   const std::string written = binding.session->written(binding.path);
   const Version* version = binding.session->version();
   const bool is_flat =

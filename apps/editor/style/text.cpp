@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 #include <QStringList>
+#include <QTextBoundaryFinder>
 
 namespace knoll::editor {
 namespace {
@@ -26,9 +27,11 @@ QString rich(std::string_view text) {
 }
 
 QString diagnostic_text(const Diagnostic& fault) {
-  // If the hint suggests a spelling, drop the list of all allowed names that follows it.
-  const std::size_t list = fault.hint.starts_with("did you mean") ? fault.hint.find(" Allowed:") : std::string::npos;
-  return (sentence(fault.message) + ' ' + sentence(std::string_view(fault.hint).substr(0, list))).trimmed();
+  // A long hint is cut to its first sentence, to fit beside a widget.
+  constexpr qsizetype longest = 60;
+  QString hint = sentence(fault.hint);
+  if (hint.size() > longest) hint.truncate(QTextBoundaryFinder(QTextBoundaryFinder::Sentence, hint).toNextBoundary());
+  return (sentence(fault.message) + ' ' + hint).trimmed();
 }
 
 QString diagnostic_text(const Diagnostics& faults) {

@@ -150,7 +150,7 @@ Status write_images(BakeContext& context, FileList& list, const OutputFolder& fo
 }  // namespace
 
 Result<double> memory_for(const BakeContext& context) {
-  if (context.world.abilities().has_voxels) return memory_for_volume(context);
+  if (!context.world.abilities().has_maps) return memory_for_volume(context);
   const Result<double> objects =
       context.wants("objects") ? estimate_objects(context.world, context.atlas, context.jobs) : 0;
   if (!objects) return failure(objects);
@@ -162,7 +162,7 @@ Result<double> memory_for(const BakeContext& context) {
 }
 
 Status check_best_case(const BakeContext& context) {
-  if (context.world.abilities().has_voxels) return memory_for_volume(context).map([](double /*bytes*/) {});
+  if (!context.world.abilities().has_maps) return memory_for_volume(context).map([](double /*bytes*/) {});
   return (context.wants("objects") ? check_search(context.world, context.atlas) : Status())
       .and_then([&] { return memory_for_heights(context, 0, context.options.max_error ? 0 : 1); })
       .map([](double /*bytes*/) {});

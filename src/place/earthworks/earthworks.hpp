@@ -27,7 +27,8 @@ class Earthworks {
   void add(std::shared_ptr<const Earthwork> earthwork, const Ball& footprint);
   void add(std::shared_ptr<const PlannedEarthworks> planned);
 
-  [[nodiscard]] bool is_empty() const { return fixed_.size() == 0 && planned_.empty(); }
+  [[nodiscard]] std::size_t size() const { return fixed_.size() + planned_.size(); }
+  [[nodiscard]] bool is_empty() const { return size() == 0; }
   /// Whether `level` may change any sample in a ball.
   [[nodiscard]] bool may_reach(const Ball& samples) const;
   /// A sample's result does not depend on which others are in its batch.

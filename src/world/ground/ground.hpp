@@ -85,7 +85,7 @@ class Ground : public Seating {
   /// The way up for someone who stands at a point.
   [[nodiscard]] virtual DVec3 up_at(const DVec3& point, Scratch& scratch) const = 0;
 
-  /// `sample_chunks` lists the chunks that the world's hash covers. `add_to` hashes anything that those chunks may
+  /// `sample_chunks` lists the chunks that the world's hash covers. `hash_into` hashes anything that those chunks may
   /// miss.
   [[nodiscard]] virtual std::vector<ChunkKey> sample_chunks() const { return domain().sample_chunks(); }
   virtual void hash_into(Digest& /*digest*/) const {}

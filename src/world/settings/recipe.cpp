@@ -89,9 +89,18 @@ Settings Recipe::read(Diagnostics& faults, std::span<const FormerDefault> migrat
   return settings;
 }
 
+Status Recipe::check_format(Diagnostics faults) const {
+  const Path format{{"format"}};
+  std::erase_if(faults, [&](const Diagnostic& fault) { return fault.path != format; });
+  if (faults.empty() || !has(format)) return {};
+  locate(faults);
+  return tl::unexpected(std::move(faults));
+}
+
 Status Recipe::upgrade(std::span<const FormerDefault> migrations) {
   Diagnostics faults;
   const int format = read(faults, {}).format;
+  if (Status status = check_format(faults); !status) return status;
   locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));
   if (format == newest_format) return {};

@@ -30,6 +30,8 @@ class Recipe {
   /// Rewrites the text in the newest format, keeping its comments and the world that it gives. Fails if a value cannot
   /// be read.
   Status upgrade(std::span<const FormerDefault> migrations = former_defaults());
+  /// Fails, with that fault alone, if `read` found a format that it does not know. The other faults then mean nothing.
+  [[nodiscard]] Status check_format(Diagnostics faults) const;
   /// Adds file, line and column, and sorts by them.
   void locate(Diagnostics& faults) const;
 

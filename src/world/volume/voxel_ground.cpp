@@ -11,6 +11,8 @@
 namespace knoll {
 
 std::shared_ptr<const Ground> VoxelGround::with(Edits edits) const {
+  // The cached voxels are levelled already, and would not follow a new earthwork.
+  KNOLL_ASSERT(edits.earthworks.size() == edits_.earthworks.size());
   return std::make_shared<VoxelGround>(base_, std::move(edits));
 }
 
