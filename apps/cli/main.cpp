@@ -47,4 +47,5 @@ ExitCode run(int argc, char** argv) {
 }  // namespace
 }  // namespace knoll::cli
 
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws there only if an option is declared wrongly.
 int main(int argc, char** argv) { return knoll::cli::run(argc, argv); }

@@ -31,7 +31,7 @@ std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_ca
 Status write_through(const fs::path& path, const fs::path& shown, const Fill& fill) {
   errno = 0;
   std::ofstream stream(path, std::ios::binary);
-  const Status status = stream ? fill(stream) : Status();
+  Status status = stream ? fill(stream) : Status();
   if (stream) stream.close();
   if (!stream) return file_failure("write", shown, last_error());
   if (!status) return status;

@@ -1,5 +1,7 @@
 #include "stream/quadtree.hpp"
 
+#include <algorithm>
+
 #include "base/assert.hpp"
 
 namespace knoll {

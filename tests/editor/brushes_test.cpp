@@ -18,6 +18,7 @@ DVec3 ground_in_the_middle(const World& world, const Camera& camera) {
 }
 
 TEST_F(Editor, AForestGrowsUnderTheBrushOnAPlanetAndOutlastsAChangeOfRadius) {
+  window->resize(1160, 520);
   open(plain("earth"));
   Scratch scratch;
   // Spin the globe until there is dry, gentle ground to plant.

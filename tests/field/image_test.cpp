@@ -150,7 +150,7 @@ TEST(ImageLayer, FillsVoidsWithTheSurfaceAroundThem) {
   const auto hills = [](double x, double z) { return 500 + 2 * x + 60 * std::sin(x / 25) * std::cos(z / 30); };
   const Grid<float> whole = grid_of(120, 91, hills);
   const auto is_void = [](double x, double z) {
-    return std::hypot(x - 42, z - 40) < 11 || (int(x) * 7 + int(z) * 3) % 31 == 0;
+    return std::hypot(x - 42, z - 40) < 11 || (static_cast<int>(x) * 7 + static_cast<int>(z) * 3) % 31 == 0;
   };
   for (const double marker : {-9999.0, -3.4e38, std::nan("")}) {
     Raster raster = metres(grid_of(120, 91, [&](double x, double z) { return is_void(x, z) ? marker : hills(x, z); }));
@@ -203,7 +203,9 @@ TEST(ImageLayer, WarnsOfHeightsThatAreLikelyWrong) {
   EXPECT_THAT(said_of(bytes), HasSubstr("add range = [low, high]"));
   EXPECT_THAT(said_of({made_up_grid<std::uint8_t>(9, 9, 3, Random{})}), HasSubstr("terrarium"));
   EXPECT_THAT(said_of(metres(grid_of(9, 9, ramp(0.05)))), HasSubstr("between 0 and 1 m"));
-  const auto swapped = [](double x, double z) { return int(31 * (x + z)) % 256 * 256 + int(31 * (x + z) / 256); };
+  const auto swapped = [](double x, double z) {
+    return static_cast<int>(31 * (x + z)) % 256 * 256 + static_cast<int>(31 * (x + z) / 256);
+  };
   EXPECT_THAT(said_of({grid_of<std::uint16_t>(50, 50, swapped), 16}, ", range = [0, 9]"), HasSubstr("byte_order"));
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
 #include "support/worlds.hpp"
 #include "world/settings/presets.hpp"
