@@ -3,7 +3,7 @@
 # What Knoll needs from Debian or Ubuntu, and how to get it. The other scripts source this from the repository's root.
 
 build_packages=(g++ cmake ninja-build ccache pkg-config
-  libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev libutfcpp-dev libfast-float-dev
+  libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev libutfcpp-dev libfast-float-dev unicode-data
   libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libpugixml-dev libcli11-dev
   libmeshoptimizer-dev
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0

@@ -141,8 +141,12 @@ typedef struct knoll_world_info {
 } knoll_world_info;
 
 KNOLL_API knoll_status knoll_world_get_info(const knoll_world* world, knoll_world_info* info, size_t size);
-/* What `knoll hash` prints; edits do not enter it. Players can compare it. It makes a few chunks, on this thread. */
+/* What `knoll hash` prints: a hash of a few chunks, which it makes on this thread. It shows that a build gives the
+ * right bits, and can miss a difference elsewhere. Edits do not enter it. */
 KNOLL_API knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash);
+/* What players compare: a hash of the recipe's values, its files and Knoll's version, which any difference in the world
+ * changes. Comments, tints, textures, the look and edits do not enter it. It makes no chunk. */
+KNOLL_API knoll_status knoll_world_fingerprint(const knoll_world* world, uint64_t* fingerprint);
 /* The numbers of a setting, be it written or a default: one for "look.sun_elevation", three of sRGB from 0 to 1 for a
  * colour, two for a range or a footprint, 0 or 1 for a flag, its position for a choice. Lengths under "look" have
  * world_scale applied. KNOLL_NONE if it is left out and has no default. It fails unless `count` is the number that it
@@ -286,7 +290,7 @@ KNOLL_API knoll_status knoll_world_sample_grid(const knoll_world* world, const c
 /* ---- Edits. Queries see one at once, and the world's streamers from their next update ---- */
 
 /* Levels pads for `count` more sites of a rule. `sites` may be NULL, or gets an array of knoll_object. If fewer fit, it
- * succeeds and warns with the reason. */
+ * succeeds and warns with the reason. The ground of a site that has been removed is free. */
 KNOLL_API knoll_status knoll_world_request_sites(knoll_world* world, const char* rule, const knoll_area* area,
                                                  uint32_t count, knoll_array** sites);
 
@@ -338,7 +342,8 @@ KNOLL_API knoll_status knoll_report_destroy(knoll_report* report);
 
 /* An array of bytes that holds all edits so far, to save or to send to other players. */
 KNOLL_API knoll_status knoll_world_save_edits(const knoll_world* world, knoll_array** bytes);
-/* Puts those edits in place of the world's own. It fails if they are damaged, or from another world. */
+/* Puts those edits in place of the world's own. It fails only if they are damaged, or the world's kind, its seed or the
+ * ground under one of them is another. It warns of each edit whose target a patch has taken away, and keeps it. */
 KNOLL_API knoll_status knoll_world_load_edits(knoll_world* world, const void* bytes, size_t size);
 
 /* ---- Chunks ---- */

@@ -120,6 +120,7 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
 
   [[nodiscard]] knoll_world_info info() const { return filled_by<knoll_world_info>(knoll_world_get_info, *this); }
   [[nodiscard]] std::uint64_t hash() const { return result_of<std::uint64_t>(knoll_world_hash, *this); }
+  [[nodiscard]] std::uint64_t fingerprint() const { return result_of<std::uint64_t>(knoll_world_fingerprint, *this); }
   [[nodiscard]] knoll_material material(std::uint32_t index) const {
     return filled_by<knoll_material>(knoll_world_material, *this, index);
   }

@@ -54,4 +54,8 @@ Result<std::string_view> Envelope::open(std::string_view bytes) const {
   return sealed.substr(header_bytes);
 }
 
+std::uint32_t Envelope::version_of(std::string_view bytes) const {
+  return ByteReader(bytes.substr(magic.size())).get<std::uint32_t>();
+}
+
 }  // namespace knoll

@@ -100,6 +100,8 @@ struct Envelope {
   [[nodiscard]] std::string seal(std::string_view content) const;
   /// Returns a view of the content, or an error if `bytes` are not a complete, undamaged file of this kind.
   [[nodiscard]] Result<std::string_view> open(std::string_view bytes) const;
+  /// The version of a file that `open` has accepted.
+  [[nodiscard]] std::uint32_t version_of(std::string_view bytes) const;
 };
 
 }  // namespace knoll

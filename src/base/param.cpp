@@ -49,11 +49,6 @@ Param&& Param::automatic() && {
   return std::move(*this);
 }
 
-Param&& Param::strokes() && {
-  holds_strokes = true;
-  return std::move(*this);
-}
-
 std::string ListAccess::noun() const {
   std::string words(item_type);
   std::ranges::replace(words, '_', ' ');

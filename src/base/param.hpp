@@ -92,7 +92,6 @@ struct Param {
   bool is_required = false;
   bool is_appearance = false;
   bool is_automatic = false;
-  bool holds_strokes = false;
   bool is_shared = false;  ///< In a list with variants, whether every variant has this row.
 
   std::function<Value()> get = {};
@@ -114,8 +113,6 @@ struct Param {
   Param&& appearance() &&;
   /// Marks an optional parameter whose value Knoll chooses if it is left out, rather than doing without one.
   Param&& automatic() &&;
-  /// Marks a list of brush strokes. They may lie anywhere, so a sample of the world's chunks can miss them.
-  Param&& strokes() &&;
 };
 
 /// Concatenates two lists of rows.

@@ -6,7 +6,7 @@
 
 #include "capi/handles.hpp"
 #include "scene/waters.hpp"
-#include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
 #include "world/query/field_grid.hpp"
 
@@ -184,7 +184,11 @@ knoll_status knoll_world_save_edits(const knoll_world* world, knoll_array** byte
 
 knoll_status knoll_world_load_edits(knoll_world* world, const void* bytes, size_t size) {
   return guarded([&] {
-    checked_handle(world).live->edit(
-        [&](const World& now) { return unwrap(with_edit_log(now, bytes_of(bytes, size)), KNOLL_ERROR_DATA); });
+    checked_handle(world).live->edit([&](const World& now) {
+      Diagnostics warnings;
+      World loaded = unwrap(with_edit_log(now, bytes_of(bytes, size), &warnings), KNOLL_ERROR_DATA);
+      report(std::move(warnings));
+      return loaded;
+    });
   });
 }

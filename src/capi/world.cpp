@@ -121,6 +121,10 @@ knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash) {
   });
 }
 
+knoll_status knoll_world_fingerprint(const knoll_world* world, uint64_t* fingerprint) {
+  return guarded([&] { non_null(fingerprint, "fingerprint") = unedited(world).fingerprint(); });
+}
+
 knoll_status knoll_world_setting(const knoll_world* world, const char* path, double* numbers, size_t count) {
   return guarded([&] {
     const std::vector<double> found = unwrap(numbers_at(unedited(world), text_of(path, "path")));

@@ -8,7 +8,7 @@ namespace knoll {
 namespace {
 
 Param name_param(std::string& name) {
-  return param("name", name).appearance().help("What `--set` and the rest of the recipe call it");
+  return param("name", name).help("What `--set` and the rest of the recipe call it");
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ Params describe(TileAutomaton& automaton) {
 }
 
 Params describe(TileMark& mark) {
-  return {name_param(mark.name),
+  return {name_param(mark.name).appearance(),
           param("points", mark.points)
               .limits(-limits::coordinate, limits::coordinate)
               .help("A stroke's path: [x, z] in metres"),
@@ -95,10 +95,7 @@ Params describe(TileType& type) {
           .slider(0, 10)
           .automatic()
           .help("How often it is chosen, against the other types. By default 1, or 0 for a base"),
-      param("symbol", type.symbol)
-          .appearance()
-          .automatic()
-          .help("Its letter in `layout`; by default the first of its name"),
+      param("symbol", type.symbol).automatic().help("Its letter in `layout`; by default the first of its name"),
       param("fill", type.fill).limits(0, 1).help("Takes the place of `fill.share`"),
       param("glade", type.glade)
           .limits(0, 4)
@@ -120,10 +117,7 @@ Params describe(TilePin& pin) {
 
 Params describe(TileResource& resource) {
   return {name_param(resource.name).required(),
-          param("symbol", resource.symbol)
-              .appearance()
-              .automatic()
-              .help("Its letter in grids; by default the first of its name"),
+          param("symbol", resource.symbol).automatic().help("Its letter in grids; by default the first of its name"),
           param("deposits", resource.deposits).limits(0, 16).slider(0, 2).help("The mean number in a tile"),
           param("size", resource.size).limits(1, 1024).slider(1, 30).help("Cells in a deposit")};
 }
@@ -132,7 +126,7 @@ Params describe(TileObject& object) {
   return describe_identity(object.name, object.salt) +
          Params{
              param("on", object.on).help("`open`, `breakable`, `unbreakable`, or the name of a resource"),
-             param("model", object.model).appearance().help("A built-in model or a glTF file, as for scatter"),
+             param("model", object.model).help("A built-in model or a glTF file, as for scatter"),
              param("tint", object.tint).appearance().help("Its colour, as for scatter"),
              param("weight", object.weight)
                  .limits(0, 1e6)
@@ -169,7 +163,6 @@ Params describe(TileSettings& tiles) {
       table("paths", tiles.paths).help("Stage 2: paths are drawn to the tile's exits"),
       table("glade", tiles.glade).help("Stage 3: a glade is cleared in the middle"),
       list("marks", "mark", tiles.marks)
-          .strokes()
           .limits(0, 1024)
           .help("Stage 4: cells of your own, each mark over those before. No later stage changes them"),
       table("smooth", tiles.smooth).help("Stage 5: an automaton in which the filled cells are alive"),

@@ -6,6 +6,7 @@
 
 #include "base/assert.hpp"
 #include "base/limits.hpp"
+#include "base/unicode.hpp"
 
 namespace knoll {
 namespace {
@@ -27,8 +28,8 @@ Step trait_step(std::size_t trait) {
 }  // namespace
 
 std::string salt_of(const std::optional<Seed>& salt, const std::string& name, const Path& path) {
-  if (salt) return salt->text;
-  return name.empty() ? path.text() : name;
+  if (salt) return composed(salt->text);
+  return composed(name.empty() ? path.text() : name);
 }
 
 FieldCompiler::FieldCompiler(const Space& where, Random world_seed, const NamedStacks& stacks, const Loader& files,

@@ -117,6 +117,8 @@ double cost_of(const Field& field) {
   return cost_of_unseen(*field.program(), seen);
 }
 
+bool Source::reads_traits() const { return !is_constant() && field.program()->reads_traits; }
+
 Batch::Batch(const Positions& where, const Surface& surface, Scratch& memory) : Batch(where, memory) {
   std::ranges::copy(surface.traits, traits.begin());
 }

@@ -59,6 +59,8 @@ struct Source {
   Field field = {};
 
   [[nodiscard]] bool is_constant() const { return field.program() == nullptr; }
+  /// Whether it needs a surface, and not only positions.
+  [[nodiscard]] bool reads_traits() const;
 };
 
 /// A set of positions that fields are evaluated at, with a cache of the values computed for them so far.

@@ -15,7 +15,7 @@ Params describe(ZoneStroke& stroke) {
 }
 
 Param zone_param(std::string_view key, std::vector<ZoneStroke>& strokes) {
-  return list(key, "stroke", strokes).strokes().limits(0, limits::strokes);
+  return list(key, "stroke", strokes).limits(0, limits::strokes);
 }
 
 void define_zones(const Zones& zones, FieldCompiler& fields) {

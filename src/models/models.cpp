@@ -134,14 +134,15 @@ struct Design {
   std::string_view name;
   void (*build)(MeshBuilder&, const Vec3& color, bool is_near);
   Color color;
+  float radius;  ///< Worlds depend on it, so it stays as it is when the model is improved.
 };
 
-constexpr std::array<Design, 6> designs{{{"pine", pine, rgb(0x35512F)},
-                                         {"broadleaf", broadleaf, rgb(0x4F7430)},
-                                         {"palm", palm, rgb(0x557F30)},
-                                         {"bush", bush, rgb(0x516833)},
-                                         {"rock", rock, rgb(0x7D7872)},
-                                         {"crystal", crystal, rgb(0x5FC8E6)}}};
+constexpr std::array<Design, 6> designs{{{"pine", pine, rgb(0x35512F), 1.5F},
+                                         {"broadleaf", broadleaf, rgb(0x4F7430), 1.8F},
+                                         {"palm", palm, rgb(0x557F30), 1.2F},
+                                         {"bush", bush, rgb(0x516833), 1.1F},
+                                         {"rock", rock, rgb(0x7D7872), 1.2F},
+                                         {"crystal", crystal, rgb(0x5FC8E6), 0.9F}}};
 
 }  // namespace
 
@@ -159,7 +160,7 @@ std::optional<Model> make_model(std::string_view name, std::optional<Color> tint
     design->build(make, to_linear(tint.value_or(design->color)), is_near);
     return std::vector{std::move(make.part)};
   };
-  return Model{std::string(name), build(true), build(false)};
+  return Model{std::string(name), build(true), build(false), design->radius};
 }
 
 }  // namespace knoll

@@ -15,6 +15,8 @@ struct ChartPoint {
   std::int64_t face = 0;
   double u = 0;
   double v = 0;
+
+  bool operator==(const ChartPoint&) const = default;
 };
 
 /// A half-open rectangle on one face. It excludes its high ends, so rectangles that touch share no place.

@@ -40,6 +40,12 @@ struct Placement {
   double size = 1;  ///< A scale factor for its model.
 };
 
+/// The ground that a rule's objects take up, which those of later scatter rules keep off.
+struct Bulk {
+  double radius = 0;   ///< Of an object of size 1. It is 0 if the rule takes no part in this.
+  double largest = 0;  ///< The radius of the largest object.
+};
+
 /// What is known of all the objects of one rule.
 struct RuleInfo {
   std::string name;
@@ -48,6 +54,7 @@ struct RuleInfo {
   double min_distance = 0;              ///< The least distance between two of its objects.
   int levels = 1;                       ///< Chunks of this many of the finest levels hold its objects.
   std::optional<DVec2> footprint = {};  ///< The size of a site or a building, along its own X and Z.
+  Bulk bulk = {};
 };
 
 /// The name that a recipe gives a rule, or else one from its path, such as "scatter 2".

@@ -98,7 +98,6 @@ class Reader {
       list(node, param, path);
     } else if (param.type != ParamType::table && param.type != ParamType::named) {
       Result<Value> value = read_value(node, param);
-      if (param.type == ParamType::seed || param.key == "name") check_accents(node, param, path);
       if (value) param.set(std::move(*value));
       if (!value) report(path, value.error()[0].message, value.error()[0].hint);
       if (has_decimal_commas(node)) warn_of_commas(param, path);
@@ -112,21 +111,6 @@ class Reader {
       for (const auto& [name, child] : *node.as_table())
         member(child, param.by_name(std::string(name.str())), path / name.str());
     }
-  }
-
-  /// Warns of decomposed Unicode in a seed, salt or name. These are hashed byte by byte, so a letter followed by a
-  /// combining accent gives another world than the precomposed letter, which looks the same and is what keyboards type.
-  void check_accents(const toml::node& node, const Param& param, const Path& path) {
-    // The combining accents, the vowels of Hangul, and the voicing marks of kana.
-    constexpr std::array<std::string_view, 4> marks{"\xCC", "\xE1\x85", "\xE3\x82\x99", "\xE3\x82\x9A"};
-    const std::string text = node.value_or(std::string());
-    const auto is_in_text = [&](std::string_view mark) { return text.find(mark) != std::string::npos; };
-    if (std::ranges::none_of(marks, is_in_text)) return;
-    warn({.message = fmt::format("the {} has an accent stored apart from its letter, so it gives another world "
-                                 "than the same word typed in",
-                                 param.key),
-          .hint = "type it again",
-          .path = path});
   }
 
   /// Warns of a key that has no effect, because the table has none of the companion keys or choices that it works with.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,12 @@ struct Model {
   std::string name = {};
   std::vector<ModelPart> parts = {};
   std::vector<ModelPart> distant = {};  ///< A cheaper version to draw from afar; empty if there is none.
+  /// The radius of the ground that it takes up. If it is left out, `footing` measures it.
+  std::optional<float> radius = {};
 
+  /// `radius`, or else that of its lowest tenth, but at least half of that of its widest part. So crowns may overlap,
+  /// and no trunk stands in another's.
+  [[nodiscard]] float footing() const;
   /// The distance from the origin to the furthest vertex.
   [[nodiscard]] float reach() const;
 };

@@ -4,6 +4,7 @@
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
 #include "field/whole_map.hpp"
+#include "world/settings/digest.hpp"
 #include "world/stages.hpp"
 
 namespace knoll {
@@ -27,15 +28,46 @@ tl::unexpected<Diagnostics> stopped(const WholeMap& whole, const Recipe& recipe,
   return tl::unexpected(std::move(faults));
 }
 
+/// The same loader, except that it lists the rasters that it gives.
+Loader listing_rasters(Loader loader, const std::shared_ptr<std::vector<SharedRaster>>& rasters) {
+  if (!loader.raster) return loader;
+  loader.raster = [load = loader.raster, list = std::weak_ptr(rasters)](const std::string& path,
+                                                                        const RasterHints& hints) {
+    Result<SharedRaster> raster = load(path, hints);
+    if (raster && !list.expired()) list.lock()->push_back(*raster);
+    return raster;
+  };
+  return loader;
+}
+
+std::uint64_t digest_of_rasters(const std::vector<SharedRaster>& rasters) {
+  Digest digest;
+  for (const SharedRaster& raster : rasters) {
+    std::visit([&](const auto& grid) { digest.add(grid.values); }, raster->samples);
+    digest.add(std::array<std::uint64_t, 6>{raster->samples.index(), raster->width(), raster->rows(), raster->bits,
+                                            raster->is_metres ? 1U : 0U, raster->nodata ? 1U : 0U});
+    digest.add(std::array{raster->nodata.value_or(0)});
+    digest.add(std::array{raster->cell.value_or(DVec2(0))});
+  }
+  return digest.value();
+}
+
+/// A draft has to be quick, so it keeps its rasters and hashes them only if it is asked to.
+std::function<std::uint64_t()> rasters_digest_of(const std::vector<SharedRaster>& rasters, bool is_draft) {
+  if (is_draft) return [rasters] { return digest_of_rasters(rasters); };
+  return [digest = digest_of_rasters(rasters)] { return digest; };
+}
+
 }  // namespace
 
 Result<World> World::compile(const Recipe& recipe, const Loader& loader, const CompileOptions& options) {
   const ExactFloatMode mode;
-  const Loader files = with_raster_cache(loader);
+  const auto rasters = std::make_shared<std::vector<SharedRaster>>();
+  const Loader files = with_raster_cache(listing_rasters(loader, rasters));
   Diagnostics faults;
   const Layout layout = lay_out(recipe, files, faults);
   if (const Status status = recipe.check_format(faults); !status) return failure(status);
-  FieldCompiler fields(layout.domain->space(), Random{}.with(layout.settings.seed.text), layout.settings.fields, files,
+  FieldCompiler fields(layout.domain->space(), randomness_of(layout.settings.seed), layout.settings.fields, files,
                        faults);
   WholeMap whole = whole_map_of(layout.settings, options);
   if (layout.settings.kind == Kind::region) fields.whole_map = &whole;
@@ -44,7 +76,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   if (!whole.status) return stopped(whole, recipe, std::move(faults));
   Materials materials = compile_materials(layout, shape, fields);
   const Construction built = build_on(layout, shape, materials, fields);
-  Population population = populate(layout, shape, materials, built, fields);
+  std::vector<ObjectRule> rules = populate(layout, shape, materials, built, fields);
   std::map<std::string, Field> named_fields = fields.finish();
   if (shape.region) shape.region->prepare_masks(fields);
   if (!whole.status) return stopped(whole, recipe, std::move(faults));
@@ -55,16 +87,18 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   Settings settings = layout.settings;
   settings.materials = std::move(materials.settings);
   const bool is_draft = shape.region ? shape.region->is_draft() : options.is_draft && settings.volume.crumbs > 0;
-  return World(std::shared_ptr<const Compiled>(new Compiled{.settings = std::move(settings),
-                                                            .warnings = std::move(faults),
-                                                            .shape = shape,
-                                                            .palette = std::move(materials.palette),
-                                                            .towns = built.towns,
-                                                            .sites = built.sites,
-                                                            .population = std::move(population),
-                                                            .ground = std::move(ground),
-                                                            .fields = std::move(named_fields),
-                                                            .is_draft = is_draft}));
+  return World(
+      std::shared_ptr<const Compiled>(new Compiled{.settings = std::move(settings),
+                                                   .warnings = std::move(faults),
+                                                   .shape = shape,
+                                                   .palette = std::move(materials.palette),
+                                                   .towns = built.towns,
+                                                   .sites = built.sites,
+                                                   .rules = std::move(rules),
+                                                   .ground = std::move(ground),
+                                                   .fields = std::move(named_fields),
+                                                   .is_draft = is_draft,
+                                                   .rasters_digest = rasters_digest_of(*rasters, options.is_draft)}));
 }
 
 }  // namespace knoll

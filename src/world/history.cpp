@@ -5,7 +5,7 @@
 namespace knoll {
 
 struct History::Entry {
-  Entry(Edit made, std::vector<Ball> changed, std::shared_ptr<Entry> before)
+  Entry(LoggedEdit made, std::vector<Ball> changed, std::shared_ptr<Entry> before)
       : edit(std::move(made)),
         changes(std::move(changed)),
         previous(std::move(before)),
@@ -26,22 +26,22 @@ struct History::Entry {
     unwinding = nullptr;
   }
 
-  Edit edit;
+  LoggedEdit edit;
   std::vector<Ball> changes;
   std::shared_ptr<Entry> previous;
   std::size_t count;
 };
 
-void History::add(Edit edit, std::vector<Ball> changes) {
+void History::add(LoggedEdit edit, std::vector<Ball> changes) {
   last_ = std::make_shared<Entry>(std::move(edit), std::move(changes), last_);
 }
 
 std::size_t History::size() const { return last_ ? last_->count : 0; }
 
-std::vector<Edit> History::in_order() const {
-  std::vector<Edit> edits(size());
+std::vector<const LoggedEdit*> History::in_order() const {
+  std::vector<const LoggedEdit*> edits(size());
   for (const Entry* entry = last_.get(); entry != nullptr; entry = entry->previous.get())
-    edits[entry->count - 1] = entry->edit;
+    edits[entry->count - 1] = &entry->edit;
   return edits;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -20,6 +21,29 @@ struct SiteRequest {
   bool operator==(const SiteRequest&) const = default;
 };
 
+/// One site that a request got.
+struct GrantedSite {
+  std::uint64_t id = 0;
+  DVec3 foot{0};
+  ChartPoint place = {};  ///< The same as `foot`, but exact. It means nothing once the recipe has another spacing.
+  DVec3 right{0};         ///< This and what follows are as in `Site`.
+  std::optional<float> pad = {};
+  double spread = 1;
+
+  bool operator==(const GrantedSite&) const = default;
+};
+
+/// A request with its answer, so that no later change to the recipe moves the sites.
+struct SiteGrant {
+  SiteRequest request;
+  std::uint64_t draw = 0;  ///< See `SitePlanner::request`.
+  /// Empty if the request has yet to be answered, as in a log of version 1.
+  std::vector<GrantedSite> sites = {};
+  std::vector<std::uint64_t> displaced = {};  ///< Removed sites, whose pads give way to these.
+
+  bool operator==(const SiteGrant&) const = default;
+};
+
 struct Removal {
   std::uint64_t id = 0;
   DVec3 position{0};  ///< Tells which chunks hold it.
@@ -35,17 +59,27 @@ struct Clearing {
   bool operator==(const Clearing&) const = default;
 };
 
-using Edit = std::variant<SiteRequest, Brush, Removal, Clearing>;
+using Edit = std::variant<SiteGrant, Brush, Removal, Clearing>;
+
+/// An edit with what it needs to find its target again in a world whose recipe has been patched.
+struct LoggedEdit {
+  Edit edit;
+  std::vector<float> ground = {};  ///< See `ground_under`. Empty if it is not known.
+  std::string material = {};       ///< The name of a brush's material. Empty if it has none, or it is not known.
+
+  bool operator==(const LoggedEdit&) const = default;
+};
 
 /// The edits in order, as a persistent linked list. Copies share their common prefix, so copying and appending take
 /// constant time.
 class History {
  public:
   /// `changes` are as for `World::changes_from`.
-  void add(Edit edit, std::vector<Ball> changes);
+  void add(LoggedEdit edit, std::vector<Ball> changes);
 
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] std::vector<Edit> in_order() const;
+  /// The entries last as long as this history.
+  [[nodiscard]] std::vector<const LoggedEdit*> in_order() const;
   /// The changed places of all edits that are not in the prefix that the two histories share.
   [[nodiscard]] std::vector<Ball> changes_from(const History& other) const;
 

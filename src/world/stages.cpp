@@ -2,8 +2,12 @@
 
 #include "world/stages.hpp"
 
+#include <algorithm>
+
 #include "base/assert.hpp"
+#include "place/scatter/scatter.hpp"
 #include "world/domain/bounded_map.hpp"
+#include "world/ground/keep_clear.hpp"
 #include "world/heights/height_landform.hpp"
 #include "world/settings/checks.hpp"
 #include "world/tiles/tile_map.hpp"
@@ -40,22 +44,60 @@ Land land_of(const Layout& layout, const Shape& shape, const Materials& material
 ObjectRule site_rule(const std::shared_ptr<const SitePlanner>& planner, const SiteRule& own, const Scale& scale,
                      FieldCompiler& fields) {
   ObjectRule rule(own.info(fields), scale, [planner, &own](const Ground& ground, const CellBox& box, Scratch& scratch) {
-    return own.place(planner->sites(own.position(), box, ground.edits().site_requests, scratch), ground, scratch);
+    return own.place(planner->sites(own.position(), box, ground.edits().requested_sites, scratch), ground, scratch);
   });
   rule.sites = &own;
   return rule;
 }
 
-ObjectRule town_rule(const std::shared_ptr<const Towns>& towns, const TownRule& own, const Scale& scale) {
-  return {own.info, scale, [towns, &own, scale](const Ground& ground, const CellBox& box, Scratch& /*scratch*/) {
+ObjectRule town_rule(const TownRule& own, const Ground& levelled) {
+  const Scale scale = levelled.domain().scale();
+  std::vector<Placement> placements = own.placements;
+  std::vector<DVec3> points(placements.size());
+  std::ranges::transform(placements, points.begin(), [&](const Placement& at) { return scale.to_game(at.position); });
+  // A building has level ground, but a lamp may stand on a bank, where the mesh cuts the corners of the town's plan.
+  Scratch scratch;
+  const std::vector<DVec3> settled = own.info.footprint || points.empty() ? points : levelled.settle(points, scratch);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const bool is_off = length(settled[i] - points[i]) > scale.to_game(1e-3);
+    if (is_off) placements[i].position = scale.to_recipe(settled[i]);
+  }
+  return {own.info, scale,
+          [placements = std::move(placements), scale](const Ground& ground, const CellBox& box, Scratch& /*scratch*/) {
             const Selection selection = ground.domain().select(box);
             std::vector<Placement> found;
-            for (const Placement& object : own.placements) {
+            for (const Placement& object : placements) {
               if (selection.contains(object.position))
                 found.push_back({object.id, scale.to_game(object.position), object.rotation});
             }
             return found;
           }};
+}
+
+/// What stands in a tile map's cells is part of its play, so scatter gives way to it.
+Obstacles obstacles_in_cells(const ObjectRule& rule) {
+  const auto find = [produce = rule.produce](const Ground& ground, const Vicinity& vicinity, Scratch& scratch) {
+    return produce(ground, {vicinity.box.grown(vicinity.distance / ground.domain().cell())}, scratch);
+  };
+  return {find, rule.bulk, rule.min_distance};
+}
+
+/// Gives the scatter rules, which come first among the rules, their producers.
+void lay_out_scatter(std::span<const std::shared_ptr<const ScatterRule>> scatter, std::span<ObjectRule> rules,
+                     const std::shared_ptr<const Ground>& ground) {
+  std::vector<Obstacles> obstacles;
+  for (const ObjectRule& rule : rules.subspan(scatter.size())) {
+    if (rule.bulk.radius > 0) obstacles.push_back(obstacles_in_cells(rule));
+  }
+  for (std::size_t i = 0; i < scatter.size(); ++i) {
+    ObjectRule& rule = rules[i];
+    double later = 0;
+    for (std::size_t j = i + 1; j < scatter.size(); ++j) later = std::max(later, rules[j].bulk.largest);
+    const bool is_solid = rule.bulk.radius > 0;
+    const Scatterer own = ground->scatter(scatter[i], is_solid && later > 0 ? rule.bulk.largest + later : 0);
+    rule.produce = is_solid ? keeping_clear(own.produce, rule.bulk, obstacles, ground) : own.produce;
+    if (is_solid) obstacles.push_back({own.find, rule.bulk, rule.min_distance});
+  }
 }
 
 }  // namespace
@@ -138,23 +180,23 @@ Construction build_on(const Layout& layout, const Shape& shape, const Materials&
   return built;
 }
 
-Population populate(const Layout& layout, const Shape& shape, const Materials& materials, const Construction& built,
-                    FieldCompiler& fields) {
+std::vector<ObjectRule> populate(const Layout& layout, const Shape& shape, const Materials& materials,
+                                 const Construction& built, FieldCompiler& fields) {
   const Land land = land_of(layout, shape, materials);
   const Scale& scale = layout.domain->scale();
-  Population made;
+  std::vector<ObjectRule> rules;
+  std::vector<std::shared_ptr<const ScatterRule>> scatter;
   for (const ScatterSettings& settings : layout.settings.scatter) {
-    const auto rule =
-        std::make_shared<const ScatterRule>(settings, Path{{"scatter"}} / made.scatter.size(), land, fields);
-    made.rules.emplace_back(rule->info(fields), scale, built.ground->scatter(rule));
-    made.scatter.push_back(rule);
+    scatter.push_back(std::make_shared<const ScatterRule>(settings, Path{{"scatter"}} / scatter.size(), land, fields));
+    rules.emplace_back(scatter.back()->info(fields), scale, Producer());
   }
   if (built.sites) {
-    for (const SiteRule& rule : built.sites->rules()) made.rules.push_back(site_rule(built.sites, rule, scale, fields));
+    for (const SiteRule& rule : built.sites->rules()) rules.push_back(site_rule(built.sites, rule, scale, fields));
   }
-  for (const TownRule& rule : built.towns->rules()) made.rules.push_back(town_rule(built.towns, rule, scale));
-  if (shape.cells) add_cell_rules(shape.cells, land, scale, fields, made.rules);
-  return made;
+  for (const TownRule& rule : built.towns->rules()) rules.push_back(town_rule(rule, *built.ground));
+  if (shape.cells) add_cell_rules(shape.cells, land, scale, fields, rules);
+  lay_out_scatter(scatter, rules, built.ground);
+  return rules;
 }
 
 std::shared_ptr<const Ground> apply_recipe_edits(const Layout& layout, const Materials& materials,

@@ -3,9 +3,9 @@
 // collects the faults. A stage carries on after a fault, so that one run finds them all.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "paint/palette.hpp"
@@ -53,12 +53,8 @@ struct Construction {
 Construction build_on(const Layout& layout, const Shape& shape, const Materials& materials, FieldCompiler& fields);
 
 /// Everything that places objects: the rules of scatter, sites, towns and cells, in that order.
-struct Population {
-  std::vector<ObjectRule> rules;
-  std::vector<std::shared_ptr<const ScatterRule>> scatter;
-};
-Population populate(const Layout& layout, const Shape& shape, const Materials& materials, const Construction& built,
-                    FieldCompiler& fields);
+std::vector<ObjectRule> populate(const Layout& layout, const Shape& shape, const Materials& materials,
+                                 const Construction& built, FieldCompiler& fields);
 
 /// The ground after the edits that the recipe itself makes, from which a game's edits start.
 std::shared_ptr<const Ground> apply_recipe_edits(const Layout& layout, const Materials& materials,
@@ -73,13 +69,12 @@ struct Compiled {
   Palette palette;
   std::shared_ptr<const Towns> towns;
   std::shared_ptr<const SitePlanner> sites;
-  Population population;
+  std::vector<ObjectRule> rules;
   std::shared_ptr<const Ground> ground;  ///< Before any of a game's edits.
   std::map<std::string, Field> fields;
   bool is_draft = false;
-
-  mutable std::once_flag identified = {};
-  mutable std::uint64_t identity = 0;  ///< See `World::identity`.
+  /// Gives a hash of the rasters that the recipe read.
+  std::function<std::uint64_t()> rasters_digest;
 };
 
 }  // namespace knoll

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/assert.hpp"
+#include "world/edit_ground.hpp"
 #include "world/stages.hpp"
 
 namespace knoll {
@@ -16,7 +17,7 @@ World::World(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(com
 const Settings& World::settings() const { return compiled_->settings; }
 const Diagnostics& World::warnings() const { return compiled_->warnings; }
 const Palette& World::palette() const { return compiled_->palette; }
-const std::vector<ObjectRule>& World::rules() const { return compiled_->population.rules; }
+const std::vector<ObjectRule>& World::rules() const { return compiled_->rules; }
 
 Abilities World::abilities() const {
   const bool has_maps = ground_->heights() != nullptr;
@@ -101,8 +102,17 @@ World World::with(Edits edits) const {
 }
 
 World World::logged(Edit edit, std::vector<Ball> changes) const {
+  Scratch scratch;
+  LoggedEdit entry{.edit = std::move(edit)};
+  entry.ground = ground_under(*this, entry.edit, scratch);
+  const Brush* const brush = std::get_if<Brush>(&entry.edit);
+  if (brush != nullptr && brush->action != Brush::Action::dig) entry.material = palette().name(brush->material);
+  return relogged(std::move(entry), std::move(changes));
+}
+
+World World::relogged(LoggedEdit entry, std::vector<Ball> changes) const {
   World edited = *this;
-  edited.history_.add(std::move(edit), std::move(changes));
+  edited.history_.add(std::move(entry), std::move(changes));
   return edited;
 }
 

@@ -96,6 +96,8 @@ class World {
   /// appends to the history. `changes` are as for `changes_from`.
   [[nodiscard]] World with(Edits edits) const;
   [[nodiscard]] World logged(Edit edit, std::vector<Ball> changes) const;
+  /// Appends an entry of a log as it is.
+  [[nodiscard]] World relogged(LoggedEdit entry, std::vector<Ball> changes) const;
   [[nodiscard]] const Edits& edits() const { return ground_->edits(); }
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] World unedited() const { return World(compiled_); }
@@ -107,8 +109,9 @@ class World {
 
   /// One number for a fixed sample of chunks: their samples, weights and objects, but not the order of their triangles.
   [[nodiscard]] Result<std::uint64_t> hash(const Jobs& jobs = {}) const;
-  /// A hash of the unedited world's shape and placement, which ties an edit log to its world. It is computed once.
-  [[nodiscard]] std::uint64_t identity() const;
+  /// A hash of all that the unedited world is made from, but for its appearance. Two worlds that differ anywhere have
+  /// different fingerprints. It makes no chunk.
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
   explicit World(std::shared_ptr<const Compiled> compiled);

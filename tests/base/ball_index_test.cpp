@@ -43,6 +43,14 @@ TEST(BallIndex, FindsWhatASearchOfEveryItemFindsInTheOrderOfAdding) {
   }
 }
 
+TEST(BallIndex, DeadItemsDoNotPileUpInOnePlace) {
+  BallIndex<std::size_t> index;
+  for (std::size_t i = 0; i < 5000; ++i) index.add(i, {DVec3(0), 1}, [](std::size_t item) { return item % 1000 > 0; });
+  const std::vector<std::size_t> found = found_in(index, {DVec3(0), 1});
+  EXPECT_LT(found.size(), 40U);
+  EXPECT_EQ(std::ranges::count_if(found, [](std::size_t item) { return item % 1000 == 0; }), 5);
+}
+
 TEST(BallIndex, ACopyDoesNotSeeWhatIsAddedLater) {
   BallIndex<std::size_t> index;
   index.add(7, {DVec3(0), 1});

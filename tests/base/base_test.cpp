@@ -7,6 +7,7 @@
 #include "base/jobs.hpp"
 #include "place/earthworks/earthworks.hpp"
 #include "scene/color.hpp"
+#include "support/system.hpp"
 #include "support/worlds.hpp"
 
 namespace knoll::test {
@@ -82,6 +83,24 @@ TEST(Jobs, RunsOnTheHostsThreadsAndRestoresTheirRoundingMode) {
   const volatile float afterwards = one + tiny;
   std::fesetround(FE_TONEAREST);
   EXPECT_GT(afterwards, 1);
+}
+
+TEST(FloatMode, ABuildThatCouldGiveOtherBitsIsRefused) {
+#ifndef __x86_64__
+  GTEST_SKIP() << "the flags are those of x86";
+#endif
+  const auto errors = [](const std::string& flags) {
+    const std::string source = source_path("src").string();
+    const Folder folder;
+    // Without the processor's macro, glibc asks for this header.
+    return folder
+        .run("mkdir gnu && touch gnu/stubs-32.h && g++ -std=c++20 -fsyntax-only -I. -I'" + source + "' '" + source +
+             "/base/float_mode.cpp' " + flags)
+        .err;
+  };
+  EXPECT_NE(errors("-mfpmath=387").find("extra precision"), std::string::npos);
+  // With its macro gone, the processor is one that Knoll does not know.
+  EXPECT_NE(errors("-U__x86_64__").find("cannot turn off flush-to-zero"), std::string::npos);
 }
 
 }  // namespace

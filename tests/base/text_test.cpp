@@ -3,6 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <sstream>
+
+#include "base/unicode.hpp"
+#include "support/system.hpp"
 
 namespace knoll::test {
 namespace {
@@ -18,6 +22,22 @@ TEST(Text, EachEncodingThatEditorsSaveBecomesUtf8) {
     EXPECT_FALSE(is_utf8(broken));
     EXPECT_EQ(to_utf8(broken), broken);
   }
+}
+
+/// The lines are each character alone, then decomposed, and then among accents that are out of order.
+TEST(Text, ComposingAgreesWithJavaScriptForEveryCharacterThatDecomposes) {
+  const Outcome outcome = Folder().run(R"(node -e '
+    for (let code = 0xC0; code < 0x30000; ++code) {
+      const one = String.fromCodePoint(code), apart = one.normalize("NFD");
+      // Later versions of Unicode have added characters in this range.
+      if (apart === one || (code > 0xFFFF && code < 0x1D000)) continue;
+      for (const text of [one, apart, `a${one}\u0301\u0323\u11A8`]) console.log(`${text}\n${text.normalize("NFC")}`);
+    }')");
+  std::istringstream lines(outcome.out);
+  int count = 0;
+  for (std::string text, expected; std::getline(lines, text) && std::getline(lines, expected); ++count)
+    ASSERT_EQ(composed(text), expected) << text;
+  EXPECT_GT(count, 39'000) << outcome.err;
 }
 
 TEST(Text, ANumberIsAllOfItsText) {

@@ -4,6 +4,7 @@
 
 #include "support/system.hpp"
 #include "support/worlds.hpp"
+#include "world/persist/edit_log.hpp"
 
 namespace knoll::test {
 namespace {
@@ -49,7 +50,8 @@ TEST(Upgrade, LeavesWhatItCannotUpgradeAndSaysWhy) {
 }
 
 TEST(Upgrade, AnEditLogOfTheOldRecipeFitsTheUpgradedOne) {
-  EXPECT_EQ(world_of(commented_recipe(1)).identity(), world_of(commented_recipe(2)).identity());
+  EXPECT_TRUE(with_edit_log(world_of(commented_recipe(2)), edit_log_of(world_of(commented_recipe(1)))));
+  EXPECT_EQ(world_of(commented_recipe(1)).fingerprint(), world_of(commented_recipe(2)).fingerprint());
 }
 
 }  // namespace

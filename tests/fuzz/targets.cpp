@@ -12,6 +12,7 @@
 #include "support/rasters.hpp"
 #include "world/edits/digging.hpp"
 #include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
 #include "world/persist/pack.hpp"
 #include "world/query/cells.hpp"
@@ -96,7 +97,9 @@ std::vector<std::string> recipe_examples() {
 // Packs and edit logs get a right checksum, or nothing would get past it.
 
 constexpr Envelope pack_envelope{"KNOLLPAK", 1, "pack"};
-constexpr Envelope log_envelope{"KNOLLLOG", 1, "edit log"};
+constexpr Envelope log_envelope{"KNOLLLOG", 2, "edit log"};
+/// The bytes of a log's kind and seed.
+constexpr std::size_t origin_bytes = 9;
 
 /// The first byte picks one of these worlds.
 const World& logged_world(std::size_t which) {
@@ -118,9 +121,13 @@ bool run_edit_log(std::string_view bytes) {
   if (bytes.empty()) return false;
   const World& world = logged_world(static_cast<unsigned char>(bytes[0]));
   require(!with_edit_log(world, bytes.substr(1)), "a log needs its envelope");
-  ByteWriter content;
-  content.put(world.identity());
-  const Result<World> edited = with_edit_log(world, log_envelope.seal(content.bytes() + std::string(bytes.substr(1))));
+  // The first byte also chooses the version.
+  const std::string origin(log_envelope.open(edit_log_of(world))->substr(0, origin_bytes));
+  const std::string rest(bytes.substr(1));
+  const bool is_first = (bytes[0] & 4) != 0;
+  const Result<World> edited =
+      with_edit_log(world, is_first ? Envelope{log_envelope.magic, 1, ""}.seal(origin.substr(1) + rest)
+                                    : log_envelope.seal(origin + rest));
   if (!edited) return false;
   require_finite_ground(*edited);
   const Result<World> again = with_edit_log(world, edit_log_of(*edited));
@@ -145,7 +152,7 @@ std::vector<std::string> edit_log_examples() {
       world = granted->world;
     for (std::int64_t cell = 0; cell < 32; ++cell) world = with_clearing(world, {cell, 9}).value_or(world);
     const std::string log = edit_log_of(world);
-    logs.push_back(static_cast<char>(which) + std::string(log_envelope.open(log)->substr(8)));
+    logs.push_back(static_cast<char>(which) + std::string(log_envelope.open(log)->substr(origin_bytes)));
   }
   return logs;
 }

@@ -64,13 +64,14 @@ TEST_P(Terraces, StayLevelUnderAnothersBank) {
   EXPECT_THAT(altitudes_at({9, 13}), testing::ElementsAre(10, -30));
 }
 
-TEST_P(Terraces, LeaveTheLevelOfWaterAndFloodNoDryGround) {
+TEST_P(Terraces, FillNoWaterLeaveItsLevelAndFloodNoDryGround) {
   add(0, 3);
   add(100, -9);
-  std::vector<float> depths{5, -1};
-  altitudes_at({0, 100}, depths);
-  EXPECT_EQ(depths[0], 4);
-  EXPECT_LT(depths[1], 0);
+  std::vector<float> depths{5, 5, -1};
+  EXPECT_THAT(altitudes_at({0, 100, 101}, depths), testing::ElementsAre(2, -9, -9));
+  EXPECT_THAT(depths, testing::ElementsAre(5, 16, testing::Lt(0)));
+  earthworks.keep_out_of({.sea_level = 2.5});
+  EXPECT_THAT(altitudes_at({0, 15}), testing::Each(2));
 }
 
 TEST_P(Terraces, AreAskedOnlyAboutSamplesNearThemAndGiveTheSameInAnyBatch) {

@@ -9,7 +9,7 @@
 #include "support/meshes.hpp"
 #include "support/plumb.hpp"
 #include "support/worlds.hpp"
-#include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/query/queries.hpp"
 #include "world/settings/presets.hpp"
@@ -202,6 +202,38 @@ TEST(Sites, EightBasesOnAMapThatIsNineTenthsSeaAreDryOrAccountedFor) {
     }
   }
   EXPECT_EQ(outcomes.size(), 2U);
+}
+
+TEST(Sites, KeepTheirDistanceAndTheirLevelGroundOnAPlanetsLowlands) {
+  for (const std::string count : {"", "count = 12, "}) {
+    const World world =
+        world_of(planet + "radius = 150\nheight = [{type = 'noise', scale = 200, octaves = 2, amplitude = 9}, " +
+                 "{type = 'constant', value = -35}]\nsites = [{" + count +
+                 "min_distance = 40, footprint = [16, 16], max_slope = 20}]");
+    std::vector<Object> sites;
+    for (const ChunkKey& key : all_chunks(world, 1))
+      std::ranges::copy(chunk_of(world, key).objects, std::back_inserter(sites));
+    ASSERT_GT(sites.size(), 24U);
+    std::vector<DVec3> points;
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) ASSERT_GE(length(sites[i].position - sites[j].position), 40);
+      if (i % 8 == 0) std::ranges::copy(footprint_of(sites[i], {16, 16}), std::back_inserter(points));
+    }
+    EXPECT_TRUE(count.empty() || mesh_under(world, points).widest_gap(points) < 1e-3);
+  }
+}
+
+TEST(Sites, FallShortOnlyInTheirZoneAndOnlyWhereALaneThatTheyNeedIsBuilt) {
+  const World world =
+      world_of(endless + hills + "sea_level = 5\nzones.isle = [{points = [[128, 128]], radius = 40}]\n" +
+               "sites = [{count = 9, zone = 'isle'}]");
+  const Diagnostics reports = shortfalls_of(world, {0, {-1024, 1024}, {-1024, 1024}});
+  ASSERT_EQ(reports.size(), 1U) << all_text(reports);
+  EXPECT_THAT(all_text(reports), testing::AllOf(HasSubstr("x = 128, z = 128"), HasSubstr("were outside 'zone'")));
+  const std::string drowned =
+      endless + hills + "sea_level = 99\nsites = [{count = 1, on_lane = true}]\nlanes.width = 8\n";
+  EXPECT_EQ(shortfalls_of(world_of(drowned), {0, {0, 256}, {0, 256}}).size(), 1U);
+  EXPECT_EQ(shortfalls_of(world_of(drowned + "lanes.expect_gaps = true"), {0, {0, 256}, {0, 256}}).size(), 0U);
 }
 
 TEST(Sites, RequestsGetLevelPadsInTheirAreaAndMoveNoOthers) {

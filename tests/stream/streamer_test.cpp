@@ -7,7 +7,7 @@
 
 #include "support/meshes.hpp"
 #include "support/worlds.hpp"
-#include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
 
 namespace knoll::test {
 namespace {

@@ -186,39 +186,6 @@ TEST(Digging, ASaveKeepsADigAcrossEightChunksAMaterialAndARemovedTree) {
   EXPECT_EQ(ids_of(loaded).size(), ids_of(world_of(wooded)).size() - 1);
 }
 
-TEST(Digging, ALogIsRefusedByAnotherShapeButNotByAnotherTint) {
-  const std::string log = edit_log_of(brushed(world_of(globe), ball(DVec3(0), 6)).world);
-  const auto changed = [](std::string recipe, const std::string& from, const std::string& to) {
-    return world_of(recipe.replace(recipe.find(from), from.size(), to));
-  };
-  EXPECT_TRUE(with_edit_log(changed(globe, "\"rock\"", R"("rock", tint = "#ff0000", variation = 0.9)"), log));
-  EXPECT_THAT(all_text(with_edit_log(changed(globe, "56]", "55]"), log).error()), HasSubstr("another world"));
-  EXPECT_THAT(
-      all_text(with_edit_log(world_of(globe + "[[volume.strokes]]\naction = \"paint\"\nradius = 1"), log).error()),
-      HasSubstr("another world"));
-  for (std::size_t i = 0; i < log.size(); i += 3) {
-    std::string damaged = log;
-    damaged[i] ^= 4;
-    ASSERT_FALSE(with_edit_log(world_of(globe), damaged));
-  }
-}
-
-TEST(Digging, ALogIsRefusedForAChangeThatFewChunksShow) {
-  const std::string recipe = volume + R"(size = [256, 256, 256]
-    volume.crumbs = 1
-    density = [{type = "ellipsoid", size = [160, 120, 140]}, {type = "box", size = [3, 3, 3], position = [99, 99, 99]}]
-    scatter = [{name = "relics", min_distance = 30, density = 0.001}])";
-  const std::string log = edit_log_of(world_of(recipe));
-  const auto is_taken = [&](const std::string& from, const std::string& to) {
-    return with_edit_log(world_of(std::string(recipe).replace(recipe.find(from), from.size(), to)), log).has_value();
-  };
-  EXPECT_FALSE(is_taken("[99, 99, 99]", "[99, -99, 99]"));
-  EXPECT_FALSE(is_taken("crumbs = 1", "crumbs = 100"));
-  EXPECT_FALSE(is_taken("min_distance = 30", "min_distance = 31"));
-  EXPECT_TRUE(is_taken("crumbs = 1", "crumbs = 2")) << "the same crumbs stay";
-  EXPECT_TRUE(is_taken("type = \"box\"", "type = \"box\", name = \"buoy\""));
-}
-
 TEST(Digging, ObjectsAreRemovedFromHeightFieldsToo) {
   Scratch scratch;
   for (const std::string& kind : {endless, planet}) {
@@ -285,9 +252,9 @@ TEST(Digging, BadBrushesAreRefusedWithTheCause) {
 
 TEST(Digging, AVeryLongHistoryIsFreedWithoutRecursion) {
   History history;
-  for (int i = 0; i < 500'000; ++i) history.add(Removal{}, {});
+  for (int i = 0; i < 500'000; ++i) history.add({Removal{}}, {});
   History longer = history;
-  longer.add(Removal{}, {Ball{}});
+  longer.add({Removal{}}, {Ball{}});
   EXPECT_EQ(longer.changes_from(history).size(), 1U);
 }
 

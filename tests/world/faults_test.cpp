@@ -98,8 +98,7 @@ TEST(RecipeFaults, NumbersAndKeysThatWouldDoNothingAreNamed) {
            {"format = 1\nkind = 'region'\nsize = [64, 5, 64]\nheight = [{type = 'noise'}]", "middle number"},
            {with_noise + "[lanes]\nmax_grade = 3", "no lanes without"},
            {with_noise + "[[scatter]]\ndepth = [2, 5]", "lies nowhere"},
-           {with_noise + "[[scatter]]\nseed = 2", "write 'salt'"},
-           {"seed = '\u30AB\u3099'\n" + with_noise, "has an accent"}}) {
+           {with_noise + "[[scatter]]\nseed = 2", "write 'salt'"}}) {
     EXPECT_THAT(all_text(faults_of(recipe)), HasSubstr(words));
   }
 }
@@ -158,8 +157,29 @@ TEST(RecipeFaults, ScatterAndZonesNameWhatIsWrong) {
 TEST(RecipeFaults, LikelySlipsGetAWarning) {
   EXPECT_THAT(all_text(faults_of(with_noise + "[[materials]]\nname = 'snw'")),
               AllOf(HasSubstr("6:8: warning"), HasSubstr("'snow'")));
-  EXPECT_THAT(all_text(faults_of("seed = 'fore\u0302t'\n" + with_noise)),
-              HasSubstr("1:8: warning: the seed has an accent"));
+}
+
+TEST(RecipeFaults, CavesInAHeightFieldAreRefusedButAnOldRecipeKeepsItsPits) {
+  const std::string rest = "\nkind = 'endless'\nheight = [{type = 'noise', octaves = 1}, {type = 'caves'}]";
+  const Diagnostics faults = faults_of("format = 2" + rest);
+  EXPECT_TRUE(has_errors(faults));
+  EXPECT_THAT(all_text(faults), AllOf(HasSubstr("can only cut pits"), HasSubstr("[[density]]")));
+  EXPECT_THAT(all_text(faults_of("format = 1" + rest)), HasSubstr("warning: [[height]] has one altitude"));
+  Recipe old = must(Recipe::parse("format = 1" + rest, ""));
+  must(old.upgrade());
+  EXPECT_EQ(hash_of(old.text()), hash_of("format = 1" + rest));
+}
+
+TEST(Recipe, AnAccentStoredApartFromItsLetterGivesTheSameWorld) {
+  const auto recipe = [](const std::string& word) {
+    return endless + "seed = '" + word + "'\nheight = [{type = 'noise', octaves = 1, name = '" + word + "'}, " +
+           "{type = 'field', field = '" + word + "'}]\nfields.'" + word + "' = [{type = 'noise', octaves = 1}]\n" +
+           "scatter = [{min_distance = 30, salt = '" + word + "'}]";
+  };
+  EXPECT_EQ(hash_of(recipe("fore\u0302t \u30AB\u3099")), hash_of(recipe("for\u00EAt \u30AC")));
+  EXPECT_EQ(world_of(recipe("fore\u0302t")).fingerprint(), world_of(recipe("for\u00EAt")).fingerprint());
+  EXPECT_NE(hash_of(recipe("foret")), hash_of(recipe("for\u00EAt")));
+  EXPECT_EQ(all_text(faults_of(recipe("fore\u0302t"))), "");
 }
 
 TEST(Recipe, ABareNoiseLayerMakesHills) { EXPECT_GT(world_of(with_noise).height_range().width(), 40); }

@@ -14,6 +14,7 @@ namespace {
 
 using Visitor = std::function<void(const Param&, const Path&)>;
 
+/// Leaves out what is appearance.
 void visit_values(const Params& params, const Path& path, const Visitor& visit) {
   for (const Param& param : params) {
     const Path own = path / param.key;
@@ -52,6 +53,23 @@ void for_each_use(const std::function<void(const Recipe&, const Param&, const Pa
 
 Result<World> changed(Recipe recipe, const Path& path, const std::string& value, const CompileOptions& options = {}) {
   return recipe.set(path, value).and_then([&] { return World::compile(recipe, made_up_files(), options); });
+}
+
+Recipe with_value(Recipe recipe, const Path& path, const std::string& value) {
+  must(recipe.set(path, value));
+  return recipe;
+}
+
+/// The recipe with a text exchanged for that of the next item in its list. A name that others refer to can change a
+/// world in no other way, since alone it only breaks the reference.
+std::optional<Recipe> swapped(const Recipe& recipe, const Param& param, const Path& path) {
+  if (param.type != ParamType::text || path.steps.size() < 3) return std::nullopt;
+  const std::optional<std::size_t> item = parse_position(path.parent().steps.back());
+  const Path other = path.parent().parent() / (item.value_or(0) + 1) / param.key;
+  const Document document = must(Document::parse(recipe.text()));
+  if (!item || !document.find(path) || !document.find(other)) return std::nullopt;
+  return with_value(with_value(recipe, path, std::string(*document.find(other))), other,
+                    std::string(*document.find(path)));
 }
 
 /// The parameter's value with each number in it put through `change`; other types get an unusual value.
@@ -97,9 +115,10 @@ std::string altered(const Param& param, const std::function<double(double)>& unb
 std::vector<std::string> trials_of(const Param& param) {
   // These take only some of the values of their types.
   const std::map<std::string_view, std::string> particular{
-      {"rule", "'B4-8/S4-8'"}, {"layout", "'?-t'"},  {"grid", "'.'"},      {"on", "'open'"},
-      {"type", "'grove'"},     {"form", "'base'"},   {"players", "1"},     {"start", "[0, 1]"},
-      {"tile", "[2, 0]"},      {"set", "['farms']"}, {"model", "'depot'"}, {"material", "'dirt'"}};
+      {"rule", "'B4-8/S4-8'"}, {"layout", "'?-t'"},  {"grid", "'.'"},       {"on", "'open'"},
+      {"type", "'grove'"},     {"form", "'base'"},   {"players", "1"},      {"start", "[0, 1]"},
+      {"tile", "[2, 0]"},      {"set", "['farms']"}, {"material", "'dirt'"}};
+  if (param.key == "model") return {"'depot'", "'crystal'"};
   std::vector<std::string> trials{altered(param, [&](double value) {
     const double more = value * 1.2 + 0.1;
     return more <= param.hard.high ? more : 0.7 * value;
@@ -112,20 +131,29 @@ std::vector<std::string> trials_of(const Param& param) {
   return trials;
 }
 
-TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHash) {
+TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHashAndThenChangesTheFingerprint) {
   Settings blank;
   const Params top = describe(blank);
   std::map<std::string, bool> matters;
   for (const std::string_view fixed : {"format", "kind"}) matters[identity(*find_param(top, fixed))] = true;
   std::map<std::string, std::uint64_t> usual;
+  std::map<std::string, std::uint64_t> fingerprints;
   // Most show at the first trial in some recipe, so all recipes get that before any gets the next.
   constexpr std::size_t most_trials = 5;
   for (std::size_t trial = 0; trial < most_trials; ++trial) {
     for_each_use([&](const Recipe& recipe, const Param& param, const Path& path) {
       if (matters[identity(param)] || trial >= trials_of(param).size()) return;
-      if (!usual.contains(recipe.text())) usual[recipe.text()] = must(world_of(recipe.text(), made_up_files()).hash());
-      const Result<World> world = changed(recipe, path, trials_of(param)[trial]);
+      if (!usual.contains(recipe.text())) {
+        const World world = world_of(recipe.text(), made_up_files());
+        usual[recipe.text()] = must(world.hash());
+        fingerprints[recipe.text()] = world.fingerprint();
+      }
+      const std::optional<Recipe> other =
+          param.key == "name" || param.key == "symbol" ? swapped(recipe, param, path) : std::nullopt;
+      const Result<World> world =
+          other ? World::compile(*other, made_up_files()) : changed(recipe, path, trials_of(param)[trial]);
       matters[identity(param)] = world && must(world->hash()) != usual[recipe.text()];
+      EXPECT_TRUE(!matters[identity(param)] || world->fingerprint() != fingerprints[recipe.text()]) << path.text();
     });
   }
   for (const auto& [name, changes] : matters) EXPECT_TRUE(changes) << name;
@@ -136,6 +164,38 @@ TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHash) {
   visit_values(top, {}, expect_use);
   const ListAccess& layers = find_param(top, "height")->items;
   for (std::size_t type = 0; type < layers.variants.size(); ++type) visit_values(layers.append(type), {}, expect_use);
+}
+
+/// The recipe with another value for a parameter of appearance.
+Recipe redressed(Recipe recipe, const Param& param, const Path& path) {
+  if (param.type == ParamType::color) return with_value(recipe, path, R"("#123456")");
+  if (param.type == ParamType::file) return with_value(recipe, path, "'mask.png'");
+  if (param.key.ends_with("model")) return with_value(recipe, path, "'crystal'");
+  return swapped(recipe, param, path).value_or(with_value(recipe, path, trials_of(param)[0]));
+}
+
+TEST(Parameters, NoneThatIsAppearanceChangesTheHashOrTheFingerprint) {
+  std::set<std::string> tried;
+  for (const char* name : {"sites", "tiles", "towns", "everything"}) {
+    const Recipe recipe =
+        must(Recipe::parse(contents(source_path("tests/recipes") / (name + std::string(".toml"))), ""));
+    const World usual = world_of(recipe.text(), made_up_files());
+    // Each that the world takes is added to the same recipe, so that one hash tests them all.
+    Recipe dressed = recipe;
+    Diagnostics faults;
+    Settings settings = recipe.read(faults);
+    for_each_param(describe(settings), {}, [&](const Param& param, const Path& path) {
+      if (!param.get || (!param.is_appearance && path.steps[0] != "look") || tried.contains(identity(param))) return;
+      const Recipe next = redressed(dressed, param, path);
+      const Result<World> world = World::compile(next, made_up_files());
+      if (!world) return;
+      EXPECT_EQ(world->fingerprint(), usual.fingerprint()) << path.text();
+      dressed = next;
+      tried.insert(identity(param));
+    });
+    EXPECT_EQ(must(world_of(dressed.text(), made_up_files()).hash()), must(usual.hash())) << dressed.text();
+  }
+  EXPECT_GT(tried.size(), 25U);
 }
 
 TEST(Parameters, OneThatIsSaidToDoNothingLeavesTheHashAlone) {

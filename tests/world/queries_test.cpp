@@ -7,7 +7,7 @@
 
 #include "support/plumb.hpp"
 #include "support/worlds.hpp"
-#include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
 #include "world/query/field_grid.hpp"
 

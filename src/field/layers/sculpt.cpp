@@ -34,7 +34,6 @@ struct Sculpt {
 
 Params describe(Sculpt& sculpt) {
   return {list("strokes", "brush_stroke", sculpt.strokes)
-              .strokes()
               .limits(0, limits::strokes)
               .help("The strokes of a `sculpt` layer, first to last")};
 }

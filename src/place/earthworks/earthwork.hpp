@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "base/scratch.hpp"
 #include "place/earthworks/plan_grid.hpp"
@@ -47,6 +48,8 @@ class Earthwork {
   [[nodiscard]] virtual Pull pull_at(const GroundSample& sample) const = 0;
   /// A tighter culling test than the footprint. It may return false only if no sample in the ball is pulled.
   [[nodiscard]] virtual bool may_reach(const Ball& /*samples*/) const { return true; }
+  /// The id of the object that it was made for, if it has one; see `Earthworks::retire`.
+  [[nodiscard]] virtual std::optional<std::uint64_t> owner() const { return {}; }
 };
 
 /// An unbounded set of earthworks, planned lazily for one grid cell at a time. No earthwork reaches outside its cell.

@@ -74,7 +74,9 @@ class Earthworks::Leveller {
       for (const FixedEntry* entry : near_) add_pulls(*entry->item, first, end);
     }
     for (std::size_t i = 0; i < sums_.size(); ++i) {
-      if (sums_[i].strength > 0) move(i, batch_.values[i] + sums_[i].moment / (1 + sums_[i].strength));
+      if (sums_[i].strength == 0) continue;
+      const double share = share_beside_water(i);
+      move(i, batch_.values[i] + share * sums_[i].moment / (1 + share * sums_[i].strength));
     }
   }
 
@@ -83,6 +85,24 @@ class Earthworks::Leveller {
     double strength;
     double moment;  ///< The sum of each strength times the change that its earthwork asks for.
   };
+
+  /// The share of its earthworks' strength that acts on a sample. It falls to 0 toward water, so banks steepen and end
+  /// on the shore. Level ground has all but infinite strength, so it stays level with any share above 0.
+  [[nodiscard]] double share_beside_water(std::size_t i) const {
+    const Shores& shores = *earthworks_.shores_;
+    const double dryness = shores.dryness ? shores.dryness(batch_.points[i]) : 1;
+    if (!shores.sea_level) return dryness;
+    // A coast has no map of distances, so a bank fades where it would more than treble the ground's height over the
+    // sea.
+    const double allowed = 2 * std::max(batch_.values[i] - *shores.sea_level, 0.0);
+    const double rise = sums_[i].moment / (1 + sums_[i].strength);
+    return rise > allowed ? dryness * (allowed / rise) * (allowed / rise) : dryness;
+  }
+
+  [[nodiscard]] bool is_wet(std::size_t i) const {
+    return batch_.values[i] < earthworks_.shores_->sea_level.value_or(-1e300) ||
+           (!batch_.water_depths.empty() && batch_.water_depths[i] > 0);
+  }
 
   /// Fills `near_` with the fixed earthworks of one blend that may reach a run of samples. Returns whether there are
   /// any.
@@ -106,6 +126,7 @@ class Earthworks::Leveller {
 
   void add_pulls(const Earthwork& earthwork, std::size_t first, std::size_t end) {
     KNOLL_ASSERT(earthwork.blend() == Earthwork::Blend::shared);
+    if (earthworks_.is_retired(earthwork)) return;
     if (sums_.empty()) {
       sums_ = scratch_.take<Sum>(count_);
       std::ranges::fill(sums_, Sum{0, 0});
@@ -119,8 +140,9 @@ class Earthworks::Leveller {
     }
   }
 
-  /// Every change to the ground goes through here, so that water depths stay in step with it.
+  /// Every change to the ground goes through here, so that none fills water, and depths stay in step with it.
   void move(std::size_t i, double value) const {
+    if (value > batch_.values[i] && is_wet(i)) return;
     const float before = std::exchange(batch_.values[i], static_cast<float>(value));
     if (!batch_.water_depths.empty())
       batch_.water_depths[i] = depth_after(batch_.water_depths[i], batch_.values[i] - before);
@@ -136,7 +158,11 @@ class Earthworks::Leveller {
 };
 
 void Earthworks::add(std::shared_ptr<const Earthwork> earthwork, const Ball& footprint) {
-  fixed_.add(std::move(earthwork), footprint);
+  fixed_.add(std::move(earthwork), footprint, [this](const auto& earlier) { return is_retired(*earlier); });
+}
+
+bool Earthworks::is_retired(const Earthwork& earthwork) const {
+  return !retired_.is_empty() && earthwork.owner() && is_retired(*earthwork.owner());
 }
 
 void Earthworks::add(std::shared_ptr<const PlannedEarthworks> planned) { planned_.push_back(std::move(planned)); }

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/ball_index.hpp"
+#include "base/trie.hpp"
 #include "place/earthworks/earthwork.hpp"
 
 namespace knoll {
@@ -20,12 +23,24 @@ struct LevellingBatch {
   std::span<float> water_depths = {};
 };
 
+/// The water of a height field, which earthworks keep out of.
+struct Shores {
+  std::optional<double> sea_level = {};
+  /// Rises from 0 in and beside a river or a lake to 1 a few cells away. It is empty in a world that has neither.
+  std::function<double(const DVec3& foot)> dryness = {};
+};
+
 /// A world's earthworks, indexed by place. It is the only thing that levels ground. A copy is cheap.
 class Earthworks {
  public:
   /// `footprint` holds the point of every sample that the earthwork pulls.
   void add(std::shared_ptr<const Earthwork> earthwork, const Ball& footprint);
   void add(std::shared_ptr<const PlannedEarthworks> planned);
+  /// No earthwork raises ground that is under this water, and banks fade out before they reach it.
+  void keep_out_of(Shores shores) { shores_ = std::make_shared<const Shores>(std::move(shores)); }
+  /// Takes away the earthwork of an object, be it planned or fixed.
+  void retire(std::uint64_t owner) { retired_.set(owner, true); }
+  [[nodiscard]] bool is_retired(std::uint64_t owner) const { return retired_.find(owner) != nullptr; }
 
   [[nodiscard]] std::size_t size() const { return fixed_.size() + planned_.size(); }
   [[nodiscard]] bool is_empty() const { return size() == 0; }
@@ -38,9 +53,12 @@ class Earthworks {
   class Leveller;
 
   [[nodiscard]] bool has_fixed_in(const Ball& samples) const;
+  [[nodiscard]] bool is_retired(const Earthwork& earthwork) const;
 
   BallIndex<std::shared_ptr<const Earthwork>> fixed_;
   std::vector<std::shared_ptr<const PlannedEarthworks>> planned_;
+  std::shared_ptr<const Shores> shores_ = std::make_shared<const Shores>();
+  Trie<bool> retired_;
 };
 
 }  // namespace knoll

@@ -11,8 +11,6 @@
 namespace knoll {
 namespace {
 
-bool reads_traits(const Source& source) { return !source.is_constant() && source.field.program()->reads_traits; }
-
 /// A spot's fixed random number in [0, 1). The spot is kept while its probability is above this number.
 float draw_of(const Spot& spot) { return static_cast<float>(spot.random.with(1).bits >> 40U) * 0x1p-24F; }
 
@@ -21,7 +19,6 @@ float draw_of(const Spot& spot) { return static_cast<float>(spot.random.with(1).
 Params describe(ScatterSettings& rule) {
   const Params own{
       param("model", rule.model)
-          .appearance()
           .help("`pine`, `broadleaf`, `palm`, `bush`, `rock` or `crystal`, or the path of a glTF file, in metres and "
                 "standing on its origin"),
       param("tint", rule.tint)
@@ -32,6 +29,15 @@ Params describe(ScatterSettings& rule) {
           .limits(0.01, 1e7)
           .slider(1, 100)
           .help("No two of this rule's objects are nearer"),
+      param("keep_clear", rule.keep_clear)
+          .help("Its objects keep clear of those of earlier rules, and later rules keep clear of them. Turn it off for "
+                "what may grow under a tree"),
+      param("radius", rule.radius)
+          .unit("m")
+          .limits(0, 1e5)
+          .slider(0, 10)
+          .automatic()
+          .help("The ground that an object of size 1 keeps clear; by default its model's"),
       param("density", rule.density).limits(0, 1).help("The share of the places at that distance that get an object"),
       param("randomness", rule.randomness).limits(0, 1).help("0 is an orchard in rows, 1 is wild"),
       param("clumping", rule.clumping)
@@ -87,6 +93,11 @@ RuleInfo ScatterRule::info(FieldCompiler& fields) const {
                 .model = model_for(settings_.model, settings_.tint, seed_, fields, path_ / "model"),
                 .min_distance = settings_.min_distance};
   rule.reach = rule.model.reach() * settings_.scale.high;
+  const bool places_any = !factors_[0].is_constant() || factors_[0].constant > 0;
+  if (settings_.keep_clear && places_any) {
+    const double radius = settings_.radius.value_or(rule.model.footing());
+    rule.bulk = {radius, radius * settings_.scale.high};
+  }
   // A coarse chunk leaves out objects whose reach is under half of one of its cells, and rules that could put more than
   // `most_a_side` objects along its side.
   constexpr double most_a_side = 256;
@@ -104,7 +115,7 @@ std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch)
     for (float& chance : chances) chance = mix(1.0F, ease(chance + 0.5F), static_cast<float>(settings_.clumping));
   }
   for (const Source& factor : factors_) {
-    if (reads_traits(factor)) continue;
+    if (factor.reads_traits()) continue;
     const std::span<const float> values = batch.values_of(factor);
     for (std::size_t i = 0; i < spots.size(); ++i) chances[i] *= saturate(values[i]);
   }
@@ -130,7 +141,7 @@ std::vector<Placement> ScatterRule::place(std::vector<Spot> spots, const Seating
   const Buffer<> fitness = scratch.take(spots.size());
   condition_.evaluate(batch, fitness);
   for (const Source& factor : factors_) {
-    if (!reads_traits(factor)) continue;
+    if (!factor.reads_traits()) continue;
     const std::span<const float> values = batch.values_of(factor);
     for (std::size_t i = 0; i < spots.size(); ++i) fitness[i] *= saturate(values[i]);
   }

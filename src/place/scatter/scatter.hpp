@@ -14,6 +14,8 @@ struct ScatterSettings {
   std::string model = "rock";
   std::optional<Color> tint = {};
   double min_distance = 8;
+  bool keep_clear = true;
+  std::optional<double> radius = {};
   Input density = {1};
   double randomness = 1;
   double clumping = 0;

@@ -186,6 +186,44 @@ Line fit_profile(const Line& natural, const std::array<Gate, 2>& gates, double r
   return profile;
 }
 
+double distance_to_segment(const DVec2& point, const DVec2& from, const DVec2& to) {
+  const DVec2 way = to - from;
+  const DVec2 offset = point - from;
+  const DVec2 apart = offset - way * saturate((offset.x * way.x + offset.y * way.y) / (way.x * way.x + way.y * way.y));
+  return std::sqrt(apart.x * apart.x + apart.y * apart.y);
+}
+
+std::string why_too_deep(double cut) { return fmt::format("it would cut or fill {:.1f} m, more than 'max_cut'", cut); }
+
+/// Tests each sample of a stretch's level ground, since the sides of a lane may meet a cliff or a shore that its middle
+/// misses. Returns why it cannot be built, or an empty string. On a huge stretch it tests an even share of them.
+std::string check_roadbed(const Stretch& stretch, const Corridor& corridor, const LaneShape& shape,
+                          const NaturalGround& ground, Scratch& scratch) {
+  constexpr double most_samples = 16384;
+  const double side = corridor.side();
+  const double pitch =
+      std::max(std::ceil(std::sqrt(2 * shape.core * side / most_samples)), std::floor(side / most_samples));
+  // At its sharpest slant a lane is root 5 times as wide across the corridor.
+  const auto half = static_cast<int>(2.24 * shape.core / pitch) + 1;
+  std::vector<DVec3> feet;
+  std::vector<double> altitudes;
+  for (int row = 0; row * pitch <= side; ++row) {
+    const double middle = std::floor(Stretch::value_at(stretch.across, row * pitch, side));
+    for (int column = -half; column <= half + 1; ++column) {
+      const DVec2 point(middle + column * pitch, row * pitch);
+      const std::optional<DVec2> near = stretch.distance_and_altitude(point, side, shape.core);
+      if (!near) continue;
+      feet.push_back(ground.chart.foot(corridor.place(point.x, point.y)));
+      altitudes.push_back(near->y);
+    }
+  }
+  const std::vector<Probe> probes = ground.probe_ground(feet, scratch);
+  if (!std::ranges::all_of(probes, &Probe::is_dry)) return "water is in the way";
+  double cut = 0;
+  for (std::size_t i = 0; i < probes.size(); ++i) cut = std::max(cut, std::fabs(altitudes[i] - probes[i].altitude));
+  return cut > shape.max_cut ? why_too_deep(cut) : "";
+}
+
 /// Builds a stretch along a given route, and sets `why_missing` if the route is unusable.
 Stretch stretch_along(const Line& across, const Corridor& corridor, const std::array<Gate, 2>& gates,
                       const LaneShape& shape, const NaturalGround& ground, Scratch& scratch) {
@@ -207,14 +245,35 @@ Stretch stretch_along(const Line& across, const Corridor& corridor, const std::a
   if (!std::ranges::all_of(probes, &Probe::is_dry)) {
     stretch.why_missing = "water is in the way";
   } else if (cut > shape.max_cut) {
-    stretch.why_missing = fmt::format("it would cut or fill {:.1f} m, more than 'max_cut'", cut);
+    stretch.why_missing = why_too_deep(cut);
   } else if (widest_move > 2 * step) {
     stretch.why_missing = "it would bend too sharply";
+  } else {
+    stretch.why_missing = check_roadbed(stretch, corridor, shape, ground, scratch);
   }
   return stretch;
 }
 
 }  // namespace
+
+std::size_t Stretch::step_at(double along, double side) {
+  return static_cast<std::size_t>(std::clamp(along / side * steps, 0.0, steps - 1.0));
+}
+
+double Stretch::value_at(std::span<const double> line, double along, double side) {
+  const std::size_t i = step_at(along, side);
+  return mix(line[i], line[i + 1], along / side * steps - static_cast<double>(i));
+}
+
+std::optional<DVec2> Stretch::distance_and_altitude(const DVec2& point, double side, double reach) const {
+  // A quick rejection, which is safe because no stretch moves more than two cells across for each one along.
+  if (std::fabs(point.x - across[step_at(point.y, side)]) > 3 * (reach + side / steps)) return {};
+  const auto node = [&](std::size_t i) { return DVec2(across[i], static_cast<double>(i) * side / steps); };
+  double least = reach;
+  for (std::size_t i = step_at(point.y - reach, side); i <= step_at(point.y + reach, side); ++i)
+    least = std::min(least, distance_to_segment(point, node(i), node(i + 1)));
+  return least < reach ? std::optional(DVec2(least, value_at(altitudes, point.y, side))) : std::nullopt;
+}
 
 Gate find_gate(const Corridor& corridor, std::size_t end, const LaneShape& shape, const NaturalGround& ground,
                Random seed, Scratch& scratch) {

@@ -3,6 +3,8 @@
 // Finds a lane's way and profile across one planning cell.
 
 #include <array>
+#include <optional>
+#include <span>
 #include <string>
 
 #include "place/sites/planning.hpp"
@@ -54,8 +56,15 @@ struct Stretch {
   std::array<Gate, 2> gates;
   std::array<double, steps + 1> across = {};
   std::array<double, steps + 1> altitudes = {};
-  /// Empty if the stretch is built. Otherwise each open gate leads to a dead end of length `LaneShape::reach`.
-  std::string why_missing = {};
+  std::string why_missing = {};  ///< Empty if the stretch is built.
+
+  /// The step that holds a place `along` a corridor of the given side.
+  static std::size_t step_at(double along, double side);
+  /// Interpolates `across` or `altitudes`.
+  static double value_at(std::span<const double> line, double along, double side);
+  /// The distance from a point to the centre line (x) and the lane's altitude there (y), or nothing if the distance is
+  /// `reach` or more.
+  [[nodiscard]] std::optional<DVec2> distance_and_altitude(const DVec2& point, double side, double reach) const;
 };
 
 Stretch find_stretch(const Corridor& corridor, const std::array<Gate, 2>& gates, const LaneShape& shape,

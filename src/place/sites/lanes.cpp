@@ -33,43 +33,6 @@ double side_for(const LaneSettings& settings, const LaneShape& shape, const Char
   return layout.face_cells > 0 ? std::min(side, layout.face_cells) : side;
 }
 
-double distance_to_segment(const DVec2& point, const DVec2& from, const DVec2& to) {
-  const DVec2 way = to - from;
-  const DVec2 offset = point - from;
-  const DVec2 apart = offset - way * saturate((offset.x * way.x + offset.y * way.y) / (way.x * way.x + way.y * way.y));
-  return std::sqrt(apart.x * apart.x + apart.y * apart.y);
-}
-
-std::size_t step_at(double along, double side) {
-  return static_cast<std::size_t>(std::clamp(along / side * Stretch::steps, 0.0, Stretch::steps - 1.0));
-}
-
-double value_at(std::span<const double> line, double along, double side) {
-  const std::size_t i = step_at(along, side);
-  return mix(line[i], line[i + 1], along / side * Stretch::steps - static_cast<double>(i));
-}
-
-/// Returns the distance from a point to a stretch's centre line (x) and the lane's altitude there (y), or nothing if
-/// the distance is `reach` or more.
-std::optional<DVec2> distance_and_altitude(const Stretch& stretch, const DVec2& point, double side, double reach) {
-  double least = reach;
-  if (!stretch.why_missing.empty()) {
-    const bool is_far_end = point.y > side / 2;
-    const Gate& gate = stretch.gates[is_far_end ? 1 : 0];
-    least =
-        distance_to_segment({point.x, is_far_end ? side - point.y : point.y}, {gate.across, 0}, {gate.across, reach});
-    return gate.why_shut.empty() && least < reach ? std::optional(DVec2(least, gate.altitude)) : std::nullopt;
-  }
-  // A quick rejection, which is safe because no stretch moves more than two cells across for each one along.
-  if (std::fabs(point.x - stretch.across[step_at(point.y, side)]) > 3 * (reach + side / Stretch::steps)) return {};
-  const auto node = [&](std::size_t i) {
-    return DVec2(stretch.across[i], static_cast<double>(i) * side / Stretch::steps);
-  };
-  for (std::size_t i = step_at(point.y - reach, side); i <= step_at(point.y + reach, side); ++i)
-    least = std::min(least, distance_to_segment(point, node(i), node(i + 1)));
-  return least < reach ? std::optional(DVec2(least, value_at(stretch.altitudes, point.y, side))) : std::nullopt;
-}
-
 }  // namespace
 
 Params describe(LaneSettings& lanes) {
@@ -100,7 +63,10 @@ Params describe(LaneSettings& lanes) {
           .unit("m")
           .limits(0, 1e5)
           .slider(0, 50)
-          .help("A stretch that needs a deeper cutting or a higher bank is left out, and reported"),
+          .help("No ground is cut or filled by more. A stretch that would need it is left out"),
+      param("expect_gaps", lanes.expect_gaps)
+          .appearance()
+          .help("The design has lanes end at cliffs and shores, so a stretch that is left out is not reported"),
   };
 }
 
@@ -109,6 +75,7 @@ Lanes::Lanes(const LaneSettings& settings, const Land& land, const NaturalGround
     : ground_(&ground),
       seed_(seed),
       width_(*settings.width),
+      expects_gaps_(settings.expect_gaps),
       is_down_(settings.heading == Heading::north_south),
       shape_(shape_of(settings, land, ground)),
       grid_(ground.chart, side_for(settings, shape_, ground.chart.layout())),
@@ -132,6 +99,18 @@ std::shared_ptr<const Stretch> Lanes::stretch(const PlanCell& cell, Scratch& scr
   });
 }
 
+bool Lanes::has_lane_at_gate(const PlanCell& cell, std::size_t end, Scratch& scratch) const {
+  const Gate own = gate(cell, end, scratch);
+  if (!own.why_shut.empty()) return false;
+  if (stretch(cell, scratch)->why_missing.empty()) return true;
+  // The next cell may be on another face, so it is found by a step through the gate in three dimensions.
+  const Chart& chart = ground_->chart;
+  const double side = grid_.side();
+  const DVec3 on = chart.foot(corridor(cell).place(own.across, end == 0 ? 0 : side));
+  const DVec3 inside = chart.foot(corridor(cell).place(own.across, end == 0 ? 2 : side - 2));
+  return stretch(grid_.cell_at(chart.place_of(on + (on - inside))), scratch)->why_missing.empty();
+}
+
 std::vector<PlanCell> Lanes::cells_under(const ChartRect& rect) const {
   return ground_->chart.is_on_ring(rect.face, is_down_) ? grid_.cells_under(rect) : std::vector<PlanCell>();
 }
@@ -148,7 +127,12 @@ class Lanes::Roadbed final : public Earthwork {
     const std::optional<DVec2> near = distance_and_altitude_at(sample);
     if (!near) return {};
     const double weight = ease(1 - (near->x - lanes_.shape_.core) / lanes_.shape_.edge);
-    return {.rise = near->y, .weight = weight, .lanes = static_cast<float>(weight)};
+    // The level ground was planned to keep within `max_cut`, but a bank may run into a cliff.
+    const double most = lanes_.shape_.max_cut;
+    const double change = near->y - sample.value;
+    const double rise =
+        weight * std::fabs(change) > most ? sample.value + std::copysign(most / weight, change) : near->y;
+    return {.rise = rise, .weight = weight, .lanes = static_cast<float>(weight)};
   }
 
  private:
@@ -160,14 +144,25 @@ class Lanes::Roadbed final : public Earthwork {
     if (point.y >= on_border && point.y <= side - on_border) {
       if (is_hidden) return {};
       if (!stretch_) stretch_ = lanes_.stretch(cell_, scratch_);
-      return distance_and_altitude(*stretch_, point, side, lanes_.shape_.reach());
+      if (stretch_->why_missing.empty()) return stretch_->distance_and_altitude(point, side, lanes_.shape_.reach());
+      // The neighbour's lane, if it has one, ends in a half circle here.
+      const bool is_far_end = point.y > side / 2;
+      return from_gate(stretch_->gates[is_far_end ? 1 : 0], is_far_end,
+                       {point.x, is_far_end ? side - point.y : point.y});
     }
-    // A gate is found without planning a stretch, so it is cheap enough for the borders of a coarse chunk.
+    // The borders of a coarse chunk cross many cells, and plan only those where a sample lies in a gate.
     const double chunk = sample.stride * chunk_cells;
     const double chunks = (lanes_.is_down_ ? sample.place.v : sample.place.u) / chunk;
     if (is_hidden && std::fabs(chunks - std::floor(chunks + 0.5)) * chunk > on_border) return {};
-    const Gate gate = lanes_.gate(cell_, point.y < on_border ? 0 : 1, scratch_);
-    return gate.why_shut.empty() ? std::optional(DVec2(std::fabs(point.x - gate.across), gate.altitude)) : std::nullopt;
+    const bool is_far_end = point.y >= on_border;
+    return from_gate(lanes_.gate(cell_, is_far_end ? 1 : 0, scratch_), is_far_end, {point.x, 0});
+  }
+
+  /// `point` is across the corridor, and in from the gate's border.
+  [[nodiscard]] std::optional<DVec2> from_gate(const Gate& gate, bool is_far_end, const DVec2& point) const {
+    const double distance = length(DVec2(point.x - gate.across, point.y));
+    if (distance >= lanes_.shape_.reach() || !lanes_.has_lane_at_gate(cell_, is_far_end ? 1 : 0, scratch_)) return {};
+    return DVec2(distance, gate.altitude);
   }
 
   const Lanes& lanes_;
@@ -194,10 +189,10 @@ std::optional<LanePoint> Lanes::abreast_of(const ChartPoint& place, double radiu
   if (!planned->why_missing.empty() || along < span || along > side - span) return {};
 
   double rise = 0;
-  for (std::size_t i = step_at(along - span, side); i <= step_at(along + span, side); ++i)
+  for (std::size_t i = Stretch::step_at(along - span, side); i <= Stretch::step_at(along + span, side); ++i)
     rise = std::max(rise, std::fabs(planned->altitudes[i + 1] - planned->altitudes[i]));
-  const auto middle = [&](double at) { return own.place(value_at(planned->across, at, side), at); };
-  return LanePoint{middle(along), value_at(planned->altitudes, along, side),
+  const auto middle = [&](double at) { return own.place(Stretch::value_at(planned->across, at, side), at); };
+  return LanePoint{middle(along), Stretch::value_at(planned->altitudes, along, side),
                    unit(chart.foot(middle(along + span)) - chart.foot(middle(along - span))),
                    atan2_degrees(rise, shape_.cell * side / Stretch::steps)};
 }
@@ -208,13 +203,18 @@ void Lanes::add_claims(const ChartRect& rect, std::vector<Claim>& claims, Scratc
   const double step = std::max(shape_.core / 2, side / 1024);
   for (const PlanCell& cell : cells_under(rect)) {
     const std::shared_ptr<const Stretch> planned = stretch(cell, scratch);
-    for (int i = 0; i * step < side + step; ++i) {
-      const double along = std::min(i * step, side);
-      const Gate& gate = planned->gates[along > side / 2 ? 1 : 0];
-      const bool is_built = planned->why_missing.empty();
-      if (!is_built && (!gate.why_shut.empty() || std::min(along, side - along) > shape_.reach() + step)) continue;
-      const double across = is_built ? value_at(planned->across, along, side) : gate.across;
+    const auto claim = [&](double across, double along) {
       claims.push_back({chart.foot(corridor(cell).place(across, along)), (shape_.core + step) * chart.layout().cell});
+    };
+    if (planned->why_missing.empty()) {
+      for (int i = 0; i * step < side + step; ++i) {
+        const double along = std::min(i * step, side);
+        claim(Stretch::value_at(planned->across, along, side), along);
+      }
+      continue;
+    }
+    for (std::size_t end = 0; end < 2; ++end) {
+      if (has_lane_at_gate(cell, end, scratch)) claim(planned->gates[end].across, end == 0 ? 0 : side);
     }
   }
 }
@@ -233,6 +233,7 @@ std::vector<std::vector<ChartPoint>> Lanes::lines(const ChartRect& rect, Scratch
 
 std::vector<Shortfall> Lanes::shortfalls(const ChartRect& rect, Scratch& scratch) const {
   std::vector<Shortfall> found;
+  if (expects_gaps_) return found;
   for (const PlanCell& cell : cells_under(rect)) {
     const std::shared_ptr<const Stretch> planned = stretch(cell, scratch);
     if (!planned->why_missing.empty()) found.push_back({grid_.rect_of(cell), "no lane fits", planned->why_missing});

@@ -18,6 +18,7 @@ struct LaneSettings {
   double interval = 256;
   double edge = 6;
   double max_cut = 12;
+  bool expect_gaps = false;
 };
 
 Params describe(LaneSettings& lanes);
@@ -64,11 +65,14 @@ class Lanes final : public PlannedEarthworks {
   [[nodiscard]] Corridor corridor(const PlanCell& cell) const;
   [[nodiscard]] Gate gate(const PlanCell& cell, std::size_t end, Scratch& scratch) const;
   [[nodiscard]] std::shared_ptr<const Stretch> stretch(const PlanCell& cell, Scratch& scratch) const;
+  /// Whether a stretch is built on either side of a gate. If none is, the ground there is left alone.
+  [[nodiscard]] bool has_lane_at_gate(const PlanCell& cell, std::size_t end, Scratch& scratch) const;
   [[nodiscard]] std::vector<PlanCell> cells_under(const ChartRect& rect) const;
 
   const NaturalGround* ground_;
   Random seed_;
   double width_;
+  bool expects_gaps_;
   bool is_down_;
   LaneShape shape_;
   PlanGrid grid_;

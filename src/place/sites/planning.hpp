@@ -39,6 +39,7 @@ struct Shortfall {
 struct Claim {
   DVec3 foot;
   double radius;
+  double spread = 1;  ///< See `Site::spread`.
 };
 
 }  // namespace knoll

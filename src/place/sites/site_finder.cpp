@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 8> refusal_texts{
 struct Candidate {
   Site site;
   double slope = 0;    ///< Degrees.
-  float altitude = 0;  ///< The lane's altitude, for a site on a lane.
+  float altitude = 0;  ///< The lane's for a site on a lane, and otherwise the lowest that was probed.
 };
 
 /// A set of claims, sorted along one axis so that a query tests only a narrow band of them.
@@ -34,13 +34,16 @@ class Claims {
 
   void add(const Claim& claim) {
     sorted_.emplace(dot(claim.foot, direction_), claim);
-    widest_ = std::max(widest_, claim.radius);
+    widest_ = std::max(widest_, claim.radius * claim.spread);
   }
 
-  [[nodiscard]] bool cover(const DVec3& foot) const {
-    const double own = dot(foot, direction_);
-    return std::any_of(sorted_.lower_bound(own - 1.01 * widest_), sorted_.upper_bound(own + 1.01 * widest_),
-                       [&](const auto& entry) { return length(entry.second.foot - foot) < entry.second.radius; });
+  [[nodiscard]] bool cover(const Site& site) const {
+    const double own = dot(site.spot.foot, direction_);
+    const double band = 1.01 * widest_ * site.spread;
+    return std::any_of(sorted_.lower_bound(own - band), sorted_.upper_bound(own + band), [&](const auto& entry) {
+      const Claim& claim = entry.second;
+      return length(claim.foot - site.spot.foot) < claim.radius * std::max(claim.spread, site.spread);
+    });
   }
 
  private:
@@ -84,6 +87,7 @@ class SiteFinder {
 
     SitePlan plan{.sites = std::move(sites_), .wanted = search_.count.value_or(0)};
     if (plan.sites.size() < plan.wanted) plan.why_short = reasons(plan.sites.size());
+    plan.is_out_of_scope = refused(Refusal::no_lane) == thrown_ || (refused(Refusal::zone) > 0 && !has_met_zone_);
     std::ranges::stable_sort(plan.sites, {},
                              [](const Site& site) { return std::pair(site.spot.place.face, site.spot.place.v); });
     return plan;
@@ -92,11 +96,14 @@ class SiteFinder {
  private:
   [[nodiscard]] bool is_short() const { return !search_.count || sites_.size() < *search_.count; }
 
+  [[nodiscard]] std::size_t refused(Refusal refusal) const { return refusals_[static_cast<std::size_t>(refusal)]; }
+
   void take(const Candidate& candidate) {
-    if (!is_short() || own_.cover(candidate.site.spot.foot)) return;
+    if (!is_short() || own_.cover(candidate.site)) return;
+    if (levels_ground_ && covers_sea(candidate)) return;
     if (!levels_ground_ && !settings_.on_lane && !is_level_as_it_is(candidate.site)) return;
     sites_.push_back(candidate.site);
-    own_.add({candidate.site.spot.foot, rule_.distance_from(rule_)});
+    own_.add({candidate.site.spot.foot, rule_.distance_from(rule_), candidate.site.spread});
   }
 
   template <class Rank>
@@ -133,16 +140,22 @@ class SiteFinder {
     std::vector<Candidate> candidates(count);
     sift(candidates,
          [&](Candidate& candidate, std::size_t) { return draw_place(candidate, search_.seed.with(thrown_++)); });
+    // The zone comes first where it can, so that ground outside it is never blamed for anything else.
+    if (!rule_.zone_.reads_traits()) judge_zone(candidates);
+    const auto judge_room = [&](const Candidate& candidate, std::size_t) { return room_for(candidate); };
+    sift(candidates, judge_room);
     if (!settings_.on_lane) {
       // Probing only the middle first rejects open water for a ninth of the work.
       probe(candidates, 0);
       probe(candidates, 1);
+      // The probes have set each candidate's spread.
+      if (ground_.space.radius > 0) sift(candidates, judge_room);
     }
     judge_surface(candidates);
     return candidates;
   }
 
-  /// Gives a candidate a random place and orientation, unless the place can be refused without probing the ground.
+  /// Gives a candidate a random place and orientation, unless it needs a lane and finds none.
   std::optional<Refusal> draw_place(Candidate& candidate, Random random) {
     const Chart& chart = ground_.chart;
     ChartPoint place = search_.draw(random);
@@ -154,26 +167,56 @@ class SiteFinder {
       candidate.slope = lane->slope;
       candidate.altitude = static_cast<float>(lane->altitude);
     }
-    const Spot spot{place, chart.foot(place), random};
-    if (!search_.allows(spot)) return lane ? Refusal::no_lane : Refusal::border;
-    if (others_.cover(spot.foot) || (!search_.count && own_.cover(spot.foot))) return Refusal::crowded;
-    if (candidate.slope > settings_.max_slope) return Refusal::steep;
-
-    const Compass compass = chart.compass(spot.foot);
+    const Compass compass = chart.compass(chart.foot(place));
     const DVec3 east = lane ? unit(cross(compass.up, lane->ahead)) : compass.east;
     const double turn = settings_.turn.at(random.with(2).share());
-    const DVec3 right = east * cos_degrees(turn) + cross(compass.up, east) * sin_degrees(turn);
-    candidate.site = {spot, right, cross(right, compass.up)};
+    candidate.site =
+        rule_.site_at(place, random, east * cos_degrees(turn) + cross(compass.up, east) * sin_degrees(turn));
+    if (lane) candidate.site.spread = spread_at(lane->altitude);
     return {};
   }
 
+  [[nodiscard]] double spread_at(double altitude) const {
+    const double radius = ground_.space.radius;
+    return radius > 0 && altitude < 0 ? radius / (radius + altitude) : 1;
+  }
+
+  /// The tests that need no probe of the ground.
+  [[nodiscard]] std::optional<Refusal> room_for(const Candidate& candidate) const {
+    const Site& site = candidate.site;
+    if (site.spread > widest_spread) return Refusal::altitude;
+    if (!search_.allows(site.spot, site.spread)) return Refusal::border;
+    if (others_.cover(site) || (!search_.count && own_.cover(site))) return Refusal::crowded;
+    return settings_.on_lane && candidate.slope > settings_.max_slope ? std::optional(Refusal::steep) : std::nullopt;
+  }
+
+  static std::vector<Spot> spots_of(std::span<const Candidate> candidates) {
+    std::vector<Spot> spots(candidates.size());
+    std::ranges::transform(candidates, spots.begin(), [](const Candidate& candidate) { return candidate.site.spot; });
+    return spots;
+  }
+
+  std::optional<Refusal> in_zone(float value) {
+    has_met_zone_ = has_met_zone_ || value >= 0.5F;
+    return value < 0.5F ? std::optional(Refusal::zone) : std::nullopt;
+  }
+
+  /// For a zone that does not depend on the surface.
+  void judge_zone(std::vector<Candidate>& candidates) {
+    if (candidates.empty()) return;
+    const OwnedPositions positions = positions_of(spots_of(candidates), ground_.space.dimensions, scratch_);
+    Batch batch(positions, scratch_);
+    const std::span<const float> zone = batch.values_of(rule_.zone_);
+    sift(candidates, [&](const Candidate&, std::size_t i) { return in_zone(zone[i]); });
+  }
+
   [[nodiscard]] DVec3 foot_beside(const Site& site, double right, double front) const {
-    const DVec3 point = site.spot.foot + site.right * right + site.front * front;
+    const DVec3 point = site.spot.foot + site.right * (right * site.spread) + site.front * (front * site.spread);
     return ground_.space.radius > 0 ? unit(point) * ground_.space.radius : point;
   }
 
-  /// Probes the ground at the middle of each candidate (`rings` 0) or on a 3 by 3 grid over it (1). It sets the slope
-  /// and the pad's altitude, and drops the candidates that are wet, or too steep and will not be levelled.
+  /// Probes the ground at the middle of each candidate (`rings` 0) or on a 3 by 3 grid over it (1). It sets the slope,
+  /// the spread and the pad's altitude, and drops the candidates that are wet, or too steep and will not be levelled.
   void probe(std::vector<Candidate>& candidates, int rings) {
     std::vector<DVec2> offsets{{0, 0}};
     for (int i = 0; i < 9 * rings; ++i) {
@@ -197,6 +240,8 @@ class SiteFinder {
       }
       candidate.slope = atan2_degrees(steepest, 1);
       if (levels_ground_) candidate.site.pad = static_cast<float>(sum / static_cast<double>(own.size()));
+      candidate.altitude = std::ranges::min(own, {}, &Probe::altitude).altitude;
+      candidate.site.spread = spread_at(candidate.altitude);
       if (!levels_ground_ && candidate.slope > settings_.max_slope) return Refusal::steep;
       return {};
     });
@@ -204,11 +249,10 @@ class SiteFinder {
 
   /// Filters the candidates by altitude, zone and material, as the ground will be after levelling.
   void judge_surface(std::vector<Candidate>& candidates) {
-    const bool is_anywhere = rule_.zone_.is_constant() && rule_.zone_.constant >= 0.5F;
+    const bool is_anywhere = !rule_.zone_.reads_traits();
     const bool is_at_any_altitude = !settings_.min_altitude && !settings_.max_altitude;
     if (candidates.empty() || (is_anywhere && is_at_any_altitude && rule_.materials_.allows_all())) return;
-    std::vector<Spot> spots(candidates.size());
-    std::ranges::transform(candidates, spots.begin(), [](const Candidate& candidate) { return candidate.site.spot; });
+    const std::vector<Spot> spots = spots_of(candidates);
     Surface surface = ground_.seating->seat(spots, scratch_);
     KNOLL_ASSERT(surface.size() == spots.size());
     std::vector<float>& altitudes = surface.traits.of(Trait::altitude);
@@ -223,41 +267,65 @@ class SiteFinder {
     const Paint paint = rule_.materials_.allows_all() ? Paint{} : ground_.seating->painter().paint(batch);
     const Range allowed = rule_.altitudes_;
     sift(candidates, [&](const Candidate&, std::size_t i) -> std::optional<Refusal> {
+      if (const std::optional<Refusal> refusal = in_zone(zone[i])) return refusal;
       if (altitudes[i] < allowed.low || altitudes[i] > allowed.high) return Refusal::altitude;
-      if (zone[i] < 0.5F) return Refusal::zone;
       return rule_.materials_.allows(paint, i) ? std::nullopt : std::optional(Refusal::material);
     });
+  }
+
+  /// A square of finest samples around a site. Each point is in metres to the site's right and front, and its altitude.
+  struct Samples {
+    std::size_t side;
+    std::vector<DVec3> points;
+    std::vector<Probe> probes;
+  };
+
+  /// Takes every `pitch`-th sample.
+  [[nodiscard]] Samples samples_under(const Site& site, double pitch) const {
+    const ChartPoint& middle = site.spot.place;
+    const double half = std::ceil(rule_.cells_in(rule_.radius() * site.spread) / pitch);
+    const auto side = static_cast<std::size_t>(2 * half) + 2;
+    std::vector<DVec3> points(side * side);
+    for (std::size_t row = 0; row < side; ++row) {
+      for (std::size_t column = 0; column < side; ++column) {
+        points[row * side + column] =
+            ground_.chart.foot({middle.face, std::floor(middle.u) + (static_cast<double>(column) - half) * pitch,
+                                std::floor(middle.v) + (static_cast<double>(row) - half) * pitch});
+      }
+    }
+    std::vector<Probe> probes = ground_.probe_ground(points, scratch_);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const DVec3 offset = (points[i] - site.spot.foot) / site.spread;
+      points[i] = {dot(offset, site.right), dot(offset, site.front), probes[i].altitude};
+    }
+    return {side, std::move(points), std::move(probes)};
+  }
+
+  [[nodiscard]] bool is_outside_core(const DVec3& point) const {
+    return std::fabs(point.x) > rule_.core_.x || std::fabs(point.y) > rule_.core_.y;
+  }
+
+  /// Whether the sea reaches in between the nine probes of a low pad, which would leave a hole in it.
+  [[nodiscard]] bool covers_sea(const Candidate& candidate) const {
+    const std::optional<double>& sea = rule_.sea_level_;
+    if (!sea || candidate.altitude > *sea + 2 * rule_.radius()) return false;
+    return std::ranges::any_of(samples_under(candidate.site, std::ceil(rule_.cells_in(rule_.radius()) / 48)).points,
+                               [&](const DVec3& point) { return point.z <= *sea && !is_outside_core(point); });
   }
 
   /// Whether the natural ground under a site is dry and within `max_slope`. It tests every triangle of the finest mesh
   /// that may lie there, for both diagonals of each cell.
   [[nodiscard]] bool is_level_as_it_is(const Site& site) const {
-    const ChartPoint& middle = site.spot.place;
-    const double half = std::ceil(rule_.cells_in(rule_.radius()));
-    const auto side = static_cast<std::size_t>(2 * half) + 2;
-    std::vector<DVec3> feet(side * side);
-    for (std::size_t row = 0; row < side; ++row) {
-      for (std::size_t column = 0; column < side; ++column) {
-        feet[row * side + column] =
-            ground_.chart.foot({middle.face, std::floor(middle.u) - half + static_cast<double>(column),
-                                std::floor(middle.v) - half + static_cast<double>(row)});
-      }
-    }
-    const std::vector<Probe> probes = ground_.probe_ground(feet, scratch_);
-    const auto point = [&](std::size_t i) {
-      const DVec3 offset = feet[i] - site.spot.foot;
-      return DVec3(dot(offset, site.right), dot(offset, site.front), probes[i].altitude);
-    };
-    const auto is_outside = [&](std::size_t i) {
-      return std::fabs(point(i).x) > rule_.core_.x || std::fabs(point(i).y) > rule_.core_.y;
-    };
+    const Samples samples = samples_under(site, 1);
+    const auto& [side, points, probes] = samples;
+    const auto is_outside = [&](std::size_t i) { return is_outside_core(samples.points[i]); };
     const double least_cosine = cos_degrees(settings_.max_slope);
-    for (std::size_t first = 0; first + side < feet.size(); ++first) {
+    for (std::size_t first = 0; first + side < points.size(); ++first) {
       const std::array corners{first, first + 1, first + side + 1, first + side};
       if (first % side + 1 == side || std::ranges::any_of(corners, is_outside)) continue;
       for (std::size_t i = 0; i < 4; ++i) {
-        const DVec3 corner = point(corners[i]);
-        const DVec3 normal = cross(point(corners[(i + 1) % 4]) - corner, point(corners[(i + 3) % 4]) - corner);
+        const DVec3 corner = points[corners[i]];
+        const DVec3 normal = cross(points[corners[(i + 1) % 4]] - corner, points[corners[(i + 3) % 4]] - corner);
         if (!probes[corners[i]].is_dry || std::fabs(normal.z) < least_cosine * length(normal)) return false;
       }
     }
@@ -288,6 +356,7 @@ class SiteFinder {
   Claims others_;
   Claims own_;
   std::size_t thrown_ = 0;
+  bool has_met_zone_ = false;
   std::array<std::size_t, refusal_texts.size()> refusals_{};
   std::vector<Candidate> eligible_;  ///< The candidates that passed every test except the distance to each other.
   std::vector<Site> sites_;

@@ -44,7 +44,7 @@ class PlannedPads final : public PlannedEarthworks {
 
   void for_each(const PlanCell& cell, const ChartRect& near, Scratch& scratch, const Visit& visit) const override {
     const std::shared_ptr<const SitePlan> plan = planner_->plan(rule_.position(), cell, scratch);
-    const ChartRect wider = near.grown(rule_.cells_in(rule_.reach()));
+    const ChartRect wider = near.grown(rule_.cells_in(rule_.reach() * rule_.most_spread()));
     const auto order = [](const Site& site) { return std::pair(site.spot.place.face, site.spot.place.v); };
     for (auto site = std::ranges::lower_bound(plan->sites, std::pair(wider.face, wider.v.low), {}, order);
          site != plan->sites.end() && order(*site) < std::pair(wider.face, wider.v.high); ++site) {
@@ -83,13 +83,13 @@ std::shared_ptr<const SitePlan> SitePlanner::plan(std::size_t rule, const PlanCe
   return plans_[rule].get(cell, [&] {
     SiteSearch search = rules_[rule].search_of(cell, scratch);
     if (search.count != 0U)
-      search.claims = claims(rule, std::array{rules_[rule].grid().rect_of(cell)}, rule, {}, scratch);
+      search.claims = claims(rule, std::array{rules_[rule].grid().rect_of(cell)}, rule, {{}, {}}, scratch);
     return rules_[rule].find(search, scratch);
   });
 }
 
 std::vector<Claim> SitePlanner::claims(std::size_t rule, std::span<const ChartRect> rects, std::size_t rules,
-                                       const SiteRequests& requests, Scratch& scratch) const {
+                                       const SiteEdits& edits, Scratch& scratch) const {
   KNOLL_ASSERT(rule < rules_.size() && rules <= rules_.size());
   const SiteRule& own = rules_[rule];
   std::vector<Claim> claims;
@@ -101,28 +101,31 @@ std::vector<Claim> SitePlanner::claims(std::size_t rule, std::span<const ChartRe
   }
   for (std::size_t other = 0; other < rules; ++other) {
     const double distance = own.distance_from(rules_[other]);
-    const double margin = rules_[other].cells_in(distance);
+    const double margin = own.cells_in(distance * own.most_spread());
     for (const ChartRect& rect : rects) {
-      for (const Site& site : sites(other, rect, rect.grown(margin), requests, scratch))
-        claims.push_back({site.spot.foot, distance});
+      for (const Site& site : sites(other, rect, rect.grown(margin), edits.requested, scratch)) {
+        if (edits.removed.find(site.spot.random.bits) == nullptr)
+          claims.push_back({site.spot.foot, distance, site.spread});
+      }
     }
   }
   return claims;
 }
 
 std::vector<Site> SitePlanner::sites(std::size_t rule, const ChartRect& cells, const ChartRect& rect,
-                                     const SiteRequests& requests, Scratch& scratch) const {
+                                     const RequestedSites& requested, Scratch& scratch) const {
   KNOLL_ASSERT(rule < rules_.size());
   std::vector<Site> found;
-  const auto add = [&](const SitePlan& planned) {
-    std::ranges::copy_if(planned.sites, std::back_inserter(found),
+  for (const PlanCell& cell : rules_[rule].grid().cells_under(cells)) {
+    std::ranges::copy_if(plan(rule, cell, scratch)->sites, std::back_inserter(found),
                          [&](const Site& site) { return rect.contains(site.spot.place); });
-  };
-  for (const PlanCell& cell : rules_[rule].grid().cells_under(cells)) add(*plan(rule, cell, scratch));
-  std::vector<const SiteRequests::Entry*> near;
-  requests.find(ground_.chart.ball_over(rect), near);
-  for (const SiteRequests::Entry* request : near) {
-    if (request->item->rule == rule) add(request->item->plan);
+  }
+  std::vector<const RequestedSites::Entry*> near;
+  requested.find(ground_.chart.ball_over(rect), near);
+  // They are listed by id, so that the order of the requests leaves no trace.
+  std::ranges::sort(near, {}, [](const RequestedSites::Entry* entry) { return entry->item.site.spot.random.bits; });
+  for (const RequestedSites::Entry* entry : near) {
+    if (entry->item.rule == rule && rect.contains(entry->item.site.spot.place)) found.push_back(entry->item.site);
   }
   return found;
 }
@@ -132,15 +135,15 @@ std::vector<Shortfall> SitePlanner::shortfalls(const ChartRect& rect, Scratch& s
   for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
     for (const PlanCell& cell : rules_[rule].grid().cells_under(rect)) {
       const std::shared_ptr<const SitePlan> planned = plan(rule, cell, scratch);
-      if (planned->why_short.empty()) continue;
+      if (planned->why_short.empty() || planned->is_out_of_scope) continue;
       found.push_back({rules_[rule].grid().rect_of(cell), rules_[rule].tally_of(*planned), planned->why_short});
     }
   }
   return found;
 }
 
-RequestedSites SitePlanner::request(std::size_t rule, const GroundRect& area, std::size_t count,
-                                    const SiteRequests& earlier, Scratch& scratch) const {
+SitePlan SitePlanner::request(std::size_t rule, const GroundRect& area, std::size_t count, std::uint64_t draw,
+                              const SiteEdits& edits, Scratch& scratch) const {
   KNOLL_ASSERT(rule < rules_.size());
   const SiteRule& own = rules_[rule];
   const Chart& chart = ground_.chart;
@@ -148,31 +151,48 @@ RequestedSites SitePlanner::request(std::size_t rule, const GroundRect& area, st
   const Compass compass = chart.compass(area.centre);
   const DVec3 middle = chart.foot(chart.place_of(area.centre));
   const double inset = length(DVec3(own.settings().footprint.x, 0, own.settings().footprint.z)) / 2;
-  const GroundRect wider{area.centre, area.size + 2 * std::max(own.reach(), own.distance_from(own))};
-  const auto is_on_one_face = [face = chart.layout().face_cells,
-                               margin = own.cells_in(own.reach())](const ChartPoint& place) {
+  const GroundRect wider{area.centre,
+                         area.size + 2 * own.most_spread() * std::max(own.reach(), own.distance_from(own))};
+  const auto is_on_one_face = [&own, face = chart.layout().face_cells](const ChartPoint& place, double spread) {
+    const double margin = own.cells_in(own.reach() * spread);
     return face == 0 || (std::min(place.u, place.v) >= margin && std::max(place.u, place.v) <= face - margin);
   };
-  const SiteSearch search{.draw =
-                              [&](Random random) {
-                                const auto offset = [&](int axis) {
-                                  return std::max(area.size[axis] - 2 * inset, 0.0) *
-                                         random.with(axis).between(-0.5, 0.5);
-                                };
-                                return chart.place_of(middle + compass.east * offset(0) + compass.north * offset(1));
-                              },
-                          .allows =
-                              [&](const Spot& spot) {
-                                return area.contains(spot.foot, compass, radius, inset) && is_on_one_face(spot.place);
-                              },
-                          .area = area.size.x * area.size.y,
-                          .count = count,
-                          .claims = claims(rule, wider.cover(chart, radius), rules_.size(), earlier, scratch),
-                          .seed = own.seed().with("commission").with(earlier.size())};
-  RequestedSites made{.rule = rule, .plan = own.find(search, scratch), .ground = {middle, 0}};
-  for (const Site& site : made.plan.sites)
-    made.ground.radius = std::max(made.ground.radius, length(site.spot.foot - middle) + 1.5 * own.reach());
-  return made;
+  const SiteSearch search{
+      .draw =
+          [&](Random random) {
+            const auto offset = [&](int axis) {
+              return std::max(area.size[axis] - 2 * inset, 0.0) * random.with(axis).between(-0.5, 0.5);
+            };
+            return chart.place_of(middle + compass.east * offset(0) + compass.north * offset(1));
+          },
+      .allows =
+          [&](const Spot& spot, double spread) {
+            return area.contains(spot.foot, compass, radius, inset * spread) && is_on_one_face(spot.place, spread);
+          },
+      .area = area.size.x * area.size.y,
+      .count = count,
+      .claims = claims(rule, wider.cover(chart, radius), rules_.size(), edits, scratch),
+      .seed = own.seed().with("commission").with(draw)};
+  return own.find(search, scratch);
+}
+
+std::vector<std::uint64_t> SitePlanner::displaced_by(std::size_t rule, const Site& site, const SiteEdits& edits,
+                                                     Scratch& scratch) const {
+  std::vector<std::uint64_t> ids;
+  const SiteRule& own = rules_[rule];
+  if (edits.removed.is_empty() || own.settings().on_lane) return ids;
+  const ChartPoint& place = site.spot.place;
+  for (const SiteRule& other : rules_) {
+    const double gap = own.gap_from(other);
+    const ChartRect middle{place.face, {place.u, place.u}, {place.v, place.v}};
+    for (const ChartRect& rect : ground_.chart.around(middle, gap * own.most_spread())) {
+      for (const Site& old : sites(other.position(), rect, edits.requested, scratch)) {
+        const bool is_near = length(old.spot.foot - site.spot.foot) < gap * std::max(old.spread, site.spread);
+        if (is_near && edits.removed.find(old.spot.random.bits) != nullptr) ids.push_back(old.spot.random.bits);
+      }
+    }
+  }
+  return ids;
 }
 
 }  // namespace knoll

@@ -4,19 +4,25 @@
 #include <vector>
 
 #include "base/ball_index.hpp"
+#include "base/trie.hpp"
 #include "place/earthworks/earthworks.hpp"
 #include "place/ground_rect.hpp"
 #include "place/sites/sites.hpp"
 
 namespace knoll {
 
-/// The sites that one request of a game has added.
-struct RequestedSites {
+/// A site that a game has asked for.
+struct RequestedSite {
   std::size_t rule = 0;  ///< An index into the site rules.
-  SitePlan plan = {};
-  Ball ground = {};  ///< Bounds the feet of all the ground that these sites level.
+  Site site;
 };
-using SiteRequests = BallIndex<std::shared_ptr<const RequestedSites>>;
+using RequestedSites = BallIndex<RequestedSite>;
+
+/// What a game has done to a world's sites.
+struct SiteEdits {
+  const RequestedSites& requested;
+  const Trie<bool>& removed;  ///< By id. These claim no ground.
+};
 
 /// Plans a world's lanes and sites as they are needed. Lanes come first, then each rule's sites in order, then a game's
 /// requests in order. Each keeps clear of all before it, and never moves them.
@@ -34,24 +40,27 @@ class SitePlanner : public std::enable_shared_from_this<SitePlanner> {
   void add_to(Earthworks& earthworks) const;
 
   [[nodiscard]] std::shared_ptr<const SitePlan> plan(std::size_t rule, const PlanCell& cell, Scratch& scratch) const;
-  /// One rule's sites in a rectangle, planned or requested.
-  [[nodiscard]] std::vector<Site> sites(std::size_t rule, const ChartRect& rect, const SiteRequests& requests,
+  /// One rule's sites in a rectangle, planned or requested. Some of those that were removed may be among them.
+  [[nodiscard]] std::vector<Site> sites(std::size_t rule, const ChartRect& rect, const RequestedSites& requested,
                                         Scratch& scratch) const {
-    return sites(rule, rect, rect, requests, scratch);
+    return sites(rule, rect, rect, requested, scratch);
   }
   /// What did not fit in the planning cells under a rectangle.
   [[nodiscard]] std::vector<Shortfall> shortfalls(const ChartRect& rect, Scratch& scratch) const;
-  /// Finds up to `count` more sites, whose footprints lie in the area.
-  [[nodiscard]] RequestedSites request(std::size_t rule, const GroundRect& area, std::size_t count,
-                                       const SiteRequests& earlier, Scratch& scratch) const;
+  /// Finds up to `count` more sites, whose footprints lie in the area. Each `draw` tries other places, with other ids.
+  [[nodiscard]] SitePlan request(std::size_t rule, const GroundRect& area, std::size_t count, std::uint64_t draw,
+                                 const SiteEdits& edits, Scratch& scratch) const;
+  /// The ids of the removed sites whose pads would disturb the level ground of a new site.
+  [[nodiscard]] std::vector<std::uint64_t> displaced_by(std::size_t rule, const Site& site, const SiteEdits& edits,
+                                                        Scratch& scratch) const;
 
  private:
   /// The sites in `rect` that come from the planning cells under `cells`, or from requests.
   [[nodiscard]] std::vector<Site> sites(std::size_t rule, const ChartRect& cells, const ChartRect& rect,
-                                        const SiteRequests& requests, Scratch& scratch) const;
+                                        const RequestedSites& requested, Scratch& scratch) const;
   /// The discs that the sites of `rule` in `rects` must avoid: the lanes, and the sites of the first `rules` rules.
   [[nodiscard]] std::vector<Claim> claims(std::size_t rule, std::span<const ChartRect> rects, std::size_t rules,
-                                          const SiteRequests& requests, Scratch& scratch) const;
+                                          const SiteEdits& edits, Scratch& scratch) const;
 
   NaturalGround ground_;
   std::unique_ptr<const Lanes> lanes_;

@@ -95,6 +95,7 @@ SiteRule::SiteRule(const SiteSettings& settings, std::size_t position, const Lan
       levels_(hidden_level(reach() / ground.chart.layout().cell, grid_.side())),
       altitudes_{settings.min_altitude.value_or(Level{-limits::coordinate}).in(land.heights),
                  settings.max_altitude.value_or(Level{limits::coordinate}).in(land.heights)},
+      sea_level_(land.sea_level),
       count_(fields.input(settings.count.value_or(Input{}), path_of(position) / "count", Stage::shape)),
       zone_(fields.input(settings.zone, path_of(position) / "zone", Stage::surface)),
       materials_(settings.materials, land, path_of(position) / "materials", fields.diagnostics) {
@@ -146,9 +147,12 @@ double SiteRule::cells_in(double metres) const {
   return arc / (layout.cell * layout.narrowest);
 }
 
+double SiteRule::gap_from(const SiteRule& other) const {
+  return radius_ + other.radius_ + std::min(edge_, other.edge_) / 2;
+}
+
 double SiteRule::distance_from(const SiteRule& other) const {
-  const double apart = radius_ + other.radius_ + std::min(edge_, other.edge_) / 2;
-  return &other == this ? std::max(apart, settings_.min_distance) : apart;
+  return &other == this ? std::max(gap_from(other), settings_.min_distance) : gap_from(other);
 }
 
 std::string SiteRule::tally_of(const SitePlan& plan) const {
@@ -156,26 +160,25 @@ std::string SiteRule::tally_of(const SitePlan& plan) const {
 }
 
 SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
-  // Sites stay half their least distance from the cell's borders, so sites in neighbouring cells are far enough apart.
-  const double inset = cells_in(std::max(reach(), distance_from(*this) / 2));
   const ChartRect whole = grid_.rect_of(cell);
-  const ChartRect inner{
-      cell.face, {whole.u.low + inset, whole.u.high - inset}, {whole.v.low + inset, whole.v.high - inset}};
-  const double side = grid_.side() * ground_->chart.layout().cell;
-  // Pads stay off the borders of chunks that are too coarse to show them; see `hidden_level`.
-  const auto is_near_coarse_border = [chunk = std::ldexp(chunk_cells, levels_),
-                                      margin = settings_.on_lane ? 0 : cells_in(reach())](double at) {
-    return std::fabs(at - chunk * std::floor(at / chunk + 0.5)) < margin;
+  // Sites stay half their least distance from the cell's borders, so sites in neighbouring cells are far enough apart.
+  const auto inner = [this, whole](double spread) {
+    return whole.grown(-cells_in(spread * std::max(reach(), distance_from(*this) / 2)));
   };
+  // Pads stay off the borders of chunks that are too coarse to show them; see `hidden_level`.
+  const auto is_near_coarse_border = [this, chunk = std::ldexp(chunk_cells, levels_)](double at, double spread) {
+    return !settings_.on_lane && std::fabs(at - chunk * std::floor(at / chunk + 0.5)) < cells_in(spread * reach());
+  };
+  const double side = grid_.side() * ground_->chart.layout().cell;
   SiteSearch search{.draw =
-                        [inner](Random random) {
-                          return ChartPoint{inner.face, inner.u.at(random.with(0).share()),
-                                            inner.v.at(random.with(1).share())};
+                        [rect = inner(1)](Random random) {
+                          return ChartPoint{rect.face, rect.u.at(random.with(0).share()),
+                                            rect.v.at(random.with(1).share())};
                         },
                     .allows =
-                        [inner, is_near_coarse_border](const Spot& spot) {
-                          return inner.contains(spot.place) && !is_near_coarse_border(spot.place.u) &&
-                                 !is_near_coarse_border(spot.place.v);
+                        [inner, is_near_coarse_border](const Spot& spot, double spread) {
+                          return inner(spread).contains(spot.place) && !is_near_coarse_border(spot.place.u, spread) &&
+                                 !is_near_coarse_border(spot.place.v, spread);
                         },
                     .area = side * side,
                     .count = {},
@@ -191,6 +194,11 @@ SiteSearch SiteRule::search_of(const PlanCell& cell, Scratch& scratch) const {
   // The fractional part of the count is the probability of one more site.
   search.count = static_cast<std::size_t>(std::clamp<double>(count + search.seed.share(), 0, limits::sites));
   return search;
+}
+
+Site SiteRule::site_at(const ChartPoint& place, Random random, const DVec3& right) const {
+  const DVec3 foot = ground_->chart.foot(place);
+  return {{place, foot, random}, right, cross(right, ground_->chart.compass(foot).up)};
 }
 
 std::vector<Placement> SiteRule::place(std::span<const Site> sites, const Seating& ground, Scratch& scratch) const {
@@ -213,7 +221,7 @@ Pull Pad::pull_at(const GroundSample& sample) const {
   if (sample.place.face != spot.place.face ||
       std::max(std::fabs(sample.place.u - spot.place.u), std::fabs(sample.place.v - spot.place.v)) >= margin_)
     return {};
-  const DVec3 offset = sample.point - spot.foot;
+  const DVec3 offset = (sample.point - spot.foot) / site_.spread;
   const double beyond = length({std::max(std::fabs(dot(offset, site_.right)) - rule_.core_.x, 0.0),
                                 std::max(std::fabs(dot(offset, site_.front)) - rule_.core_.y, 0.0)});
   if (beyond >= rule_.edge_) return {};

@@ -36,20 +36,27 @@ struct Site {
   DVec3 right;  ///< The site's local X axis. `front` is its Z axis, and both are horizontal.
   DVec3 front;
   std::optional<float> pad = {};  ///< The altitude that the ground is levelled to; nothing if it is left as it is.
+  /// Sites are planned at altitude 0, and a planet's lower ground is smaller than that. So each length of a site is
+  /// multiplied by this, which is the planet's radius over that of the site's ground, and at least 1.
+  double spread = 1;
 };
+
+/// No site stands below half of a planet's radius.
+constexpr double widest_spread = 2;
 
 /// The sites of one rule in one planning cell, or for one request.
 struct SitePlan {
   std::vector<Site> sites = {};  ///< Sorted by face, and then by v.
   std::size_t wanted = 0;
-  std::string why_short = {};  ///< Empty if all that were wanted fit.
+  std::string why_short = {};    ///< Empty if all that were wanted fit.
+  bool is_out_of_scope = false;  ///< No place that was tried lay in the rule's zone, or by a lane that it needs.
 };
 
 /// One search for sites.
 struct SiteSearch {
   /// Draws a random place, which `allows` may still refuse.
   std::function<ChartPoint(Random)> draw;
-  std::function<bool(const Spot&)> allows;
+  std::function<bool(const Spot&, double spread)> allows;
   double area = 0;                   ///< Square metres.
   std::optional<std::size_t> count;  ///< If empty, as many as the natural ground has room for.
   std::vector<Claim> claims = {};    ///< No site's middle lies within one.
@@ -73,6 +80,10 @@ class SiteRule {
   /// The distance from the middle of a site to the corners of its level ground. `reach` adds the blended edge.
   [[nodiscard]] double radius() const { return radius_; }
   [[nodiscard]] double reach() const { return radius_ + edge_; }
+  /// The greatest `Site::spread` in this world.
+  [[nodiscard]] double most_spread() const { return ground_->space.radius > 0 ? widest_spread : 1; }
+  /// The distance at which the level ground of its sites keeps clear of that of another rule's.
+  [[nodiscard]] double gap_from(const SiteRule& other) const;
   /// The least distance between its sites and those of another rule, or of itself.
   [[nodiscard]] double distance_from(const SiteRule& other) const;
   /// Converts metres to finest cells. It assumes the narrowest cells, so the result is never too small.
@@ -83,6 +94,8 @@ class SiteRule {
   /// Sets up the search for one planning cell. The caller fills in the claims.
   [[nodiscard]] SiteSearch search_of(const PlanCell& cell, Scratch& scratch) const;
   [[nodiscard]] SitePlan find(const SiteSearch& search, Scratch& scratch) const;
+  /// A site at a place, whose X axis is `right`.
+  [[nodiscard]] Site site_at(const ChartPoint& place, Random random, const DVec3& right) const;
   /// Stands sites on ground that has been levelled for them.
   [[nodiscard]] std::vector<Placement> place(std::span<const Site> sites, const Seating& ground,
                                              Scratch& scratch) const;
@@ -104,6 +117,7 @@ class SiteRule {
   PlanGrid grid_;
   int levels_;
   Range altitudes_;
+  std::optional<double> sea_level_;
   Source count_;
   Source zone_;
   MaterialFilter materials_;
@@ -113,11 +127,13 @@ class SiteRule {
 class Pad final : public Earthwork {
  public:
   /// `rule` must outlive the pad.
-  Pad(const SiteRule& rule, const Site& site) : rule_(rule), site_(site), margin_(rule.cells_in(rule.reach())) {}
+  Pad(const SiteRule& rule, const Site& site)
+      : rule_(rule), site_(site), margin_(rule.cells_in(rule.reach() * site.spread)) {}
 
-  [[nodiscard]] Ball footprint() const { return {site_.spot.foot, 1.5 * rule_.reach()}; }
+  [[nodiscard]] Ball footprint() const { return {site_.spot.foot, 1.5 * rule_.reach() * site_.spread}; }
   [[nodiscard]] Blend blend() const override { return Blend::shared; }
   [[nodiscard]] Pull pull_at(const GroundSample& sample) const override;
+  [[nodiscard]] std::optional<std::uint64_t> owner() const override { return site_.spot.random.bits; }
 
  private:
   const SiteRule& rule_;

@@ -1,6 +1,8 @@
 #include "view/camera/shot.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
@@ -18,16 +20,41 @@ constexpr double usual_field_of_view = 40;
 /// The sun's elevation for a view from orbit. It is raised, because a low sun would leave half of the disc in the dark.
 double sun_from_orbit(const Look& look) { return 30 + look.sun_elevation * 2 / 3; }
 
-/// A view straight down on the world's home point, with north up.
+/// Home, unless a square of side `span` there is mostly sea. Then it is the nearest place with more land, or the
+/// driest.
+DVec3 dry_place_near_home(const World& world, double span) {
+  const Domain& domain = world.domain();
+  if (!world.sea_level()) return domain.home();
+  const Compass home = domain.compass(domain.home());
+  Scratch scratch;
+  std::array<DVec3, 25> points{};
+  DVec3 best = domain.home();
+  std::ptrdiff_t most = -1;
+  for (int i = 0; i < 400 && most < 8; ++i) {
+    const DVec3 middle = domain.anchor(domain.home() + direction(home, 137.508 * i, 0) * (0.5 * span * std::sqrt(i)));
+    const Compass compass = domain.compass(middle);
+    for (std::size_t k = 0; k < points.size(); ++k)
+      points[k] = middle + direction(compass, 137.508 * static_cast<double>(k), 0) *
+                               (0.1 * span * std::sqrt(static_cast<double>(k)));
+    const std::ptrdiff_t dry = std::ranges::count_if(world.heights().drop(points, scratch), [&](const DVec3& point) {
+      return domain.altitude(point) > *world.sea_level();
+    });
+    if (dry > most && i > 0) best = middle;
+    most = std::max(most, dry);
+  }
+  return best;
+}
+
+/// A view straight down on land near the world's home point, with north up.
 Camera from_above(const World& world, double aspect) {
   const Domain& domain = world.domain();
-  const Compass compass = domain.compass(domain.home());
   const Range heights = world.height_range();
   double span = std::max(1024 * domain.spacing(0), std::min(6 * heights.width(), 4096 * domain.spacing(0)));
   if (domain.curvature() > 0) span = std::min(span, 0.6 / domain.curvature());
   const double altitude = std::max(heights.at(0.3) + 1.4 * span, heights.at(1.5));
-  return Camera::looking(domain.home() + compass.up * altitude, -compass.up, compass.north, usual_field_of_view,
-                         aspect);
+  const DVec3 place = dry_place_near_home(world, span);
+  const Compass compass = domain.compass(place);
+  return Camera::looking(place + compass.up * altitude, -compass.up, compass.north, usual_field_of_view, aspect);
 }
 
 /// The whole of a planet, from the side that shows the most relief above the sea and about as much land as water.

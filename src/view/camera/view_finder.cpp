@@ -173,7 +173,7 @@ class ViewFinder {
       skyline = angle;
     }
     // A view of nothing but water says little about a world.
-    return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 0);
+    return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 200 * saturate(1 - land / 20));
   }
 
   /// A penalty for tall objects that block the view or stand too close, and for having too few of them in view.

@@ -10,7 +10,8 @@ namespace knoll {
 /// cheap.
 struct Edits {
   Earthworks earthworks = {};
-  SiteRequests site_requests = {};
+  RequestedSites requested_sites = {};
+  Trie<std::uint32_t> request_counts = {};  ///< How often each rule and area has got sites, by a hash of the two.
   Bricks bricks = {};
   Trie<bool> removed = {};  ///< Objects, by id.
   Trie<bool> cleared = {};  ///< Cells of a tile map.

@@ -69,8 +69,11 @@ class Ground : public Seating {
   [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas,
                                                        const SimplifyOptions& simplifying) const = 0;
 
-  /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them.
-  [[nodiscard]] virtual Producer scatter(std::shared_ptr<const ScatterRule> rule) const = 0;
+  /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them. `search` is the greatest
+  /// `Vicinity::distance` to expect, or 0 if nothing will look for its objects.
+  [[nodiscard]] virtual Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const = 0;
+  /// Moves points that lie within a cell of the surface onto the finest mesh.
+  [[nodiscard]] virtual std::vector<DVec3> settle(std::span<const DVec3> points, Scratch& scratch) const = 0;
   /// `is_dug` tells whether any edit may have moved the ground under objects or roads. `is_dug_at` tests one point.
   [[nodiscard]] virtual bool is_dug() const { return false; }
   [[nodiscard]] virtual bool is_dug_at(const DVec3& /*point*/, Scratch& /*scratch*/) const { return false; }

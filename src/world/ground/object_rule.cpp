@@ -9,6 +9,7 @@ ObjectRule::ObjectRule(RuleInfo info, const Scale& scale, Producer producer)
       min_distance(info.min_distance),
       levels(info.levels),
       footprint(info.footprint ? std::optional(scale.to_game(*info.footprint)) : std::nullopt),
+      bulk(info.bulk),
       produce(std::move(producer)) {}
 
 }  // namespace knoll

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,22 @@ class SiteRule;
 /// however the world is cut into boxes. The World then leaves out those that edits have removed or undermined.
 using Producer = std::function<std::vector<Placement>(const Ground&, const CellBox&, Scratch&)>;
 
+/// Some objects in a box, and how far round them to look.
+struct Vicinity {
+  CellBox box;
+  std::span<const Placement> objects;
+  double distance;  ///< In the recipe's metres.
+};
+
+/// Gives at least those of a rule's objects that lie in a vicinity, some perhaps twice.
+using Finder = std::function<std::vector<Placement>(const Ground&, const Vicinity&, Scratch&)>;
+
+/// A scatter rule, laid out on one sort of ground.
+struct Scatterer {
+  Producer produce;
+  Finder find;
+};
+
 /// One source of objects: a scatter rule, a site rule, one model of a town, or what stands in a tile map's cells.
 struct ObjectRule {
   ObjectRule(RuleInfo info, const Scale& scale, Producer producer);
@@ -27,6 +44,7 @@ struct ObjectRule {
   double min_distance;             ///< In the recipe's metres.
   int levels;                      ///< Only chunks with a level below this hold the rule's objects.
   std::optional<DVec2> footprint;  ///< The size of a site or a building along its own X and Z, in game metres.
+  Bulk bulk;                       ///< In the recipe's metres.
   Producer produce;
   const SiteRule* sites = nullptr;  ///< Set for a site rule, for which a game can request more sites.
 };

@@ -33,7 +33,8 @@ class HeightGround final : public Ground {
   [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const override;
   [[nodiscard]] Compass compass_at(const Spot& spot, const Vec3& up) const override;
   [[nodiscard]] const Painter& painter() const override { return *base_->painter; }
-  [[nodiscard]] Producer scatter(std::shared_ptr<const ScatterRule> rule) const override;
+  [[nodiscard]] Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const override;
+  [[nodiscard]] std::vector<DVec3> settle(std::span<const DVec3> points, Scratch& scratch) const override;
 
   [[nodiscard]] std::vector<GroundPoint> ground_at(std::span<const DVec3> points, Scratch& scratch) const override;
   [[nodiscard]] Result<std::optional<RayHit>> cast_ray(const DVec3& origin, const DVec3& direction, double max_distance,

@@ -105,8 +105,13 @@ TownLand HeightLandform::land_for_towns(const std::vector<TownSettings>& /*towns
 }
 
 std::shared_ptr<const Ground> HeightLandform::ground(const Towns& towns, std::shared_ptr<const Painter> painter) const {
+  Shores shores{.sea_level = sea_level_};
+  if (region_ && !region_->waters().rivers.empty())
+    shores.dryness = [region = region_](const DVec3& foot) { return region->dryness_at(foot); };
+  Earthworks earthworks = towns.earthworks();
+  earthworks.keep_out_of(std::move(shores));
   const auto base = std::make_shared<const HeightGround::Base>(
-      HeightGround::Base{domain_, height_, heights_, sea_level_, std::move(painter), towns.earthworks()});
+      HeightGround::Base{domain_, height_, heights_, sea_level_, std::move(painter), std::move(earthworks)});
   return std::make_shared<HeightGround>(base, Edits{.earthworks = base->towns});
 }
 

@@ -91,6 +91,10 @@ Surface HeightGround::surface_at(std::span<const DVec3> points, Scratch& scratch
   return seat(spots_at(domain(), points), scratch);
 }
 
+std::vector<DVec3> HeightGround::settle(std::span<const DVec3> points, Scratch& scratch) const {
+  return surface_at(points, scratch).positions;
+}
+
 DVec3 HeightGround::up_at(const DVec3& point, Scratch& /*scratch*/) const { return domain().compass(point).up; }
 
 std::vector<DVec3> HeightGround::drop(std::span<const DVec3> points, Scratch& scratch) const {

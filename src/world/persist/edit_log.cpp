@@ -1,128 +1,170 @@
 #include "world/persist/edit_log.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "base/bytes.hpp"
+#include "base/float_mode.hpp"
+#include "base/unicode.hpp"
+#include "world/edit_ground.hpp"
 #include "world/edits/digging.hpp"
 #include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
+#include "world/persist/edit_records.hpp"
+#include "world/settings/digest.hpp"
 
 namespace knoll {
 namespace {
 
-constexpr Envelope log_envelope{"KNOLLLOG", 1, "edit log"};
-
-enum class EditType : std::uint8_t { site_request = 1, brush = 2, removal = 3, clearing = 4 };
-
-void write(ByteWriter& writer, const SiteRequest& request) {
-  writer.put(EditType::site_request);
-  writer.put_list(request.rule);
-  writer.put(request.area.centre);
-  writer.put(request.area.size);
-  writer.put(static_cast<std::uint32_t>(request.count));
+LogOrigin origin_of(const World& world) {
+  return {static_cast<std::uint8_t>(world.settings().kind), randomness_of(world.settings().seed).bits};
 }
 
-void write(ByteWriter& writer, const Removal& removal) {
-  writer.put(EditType::removal);
-  writer.put(removal.id);
-  writer.put(removal.position);
+tl::unexpected<Diagnostics> from_another_world(std::string_view why) {
+  return failure(fmt::format("the edit log is from another world: {}", why),
+                 "load the recipe with the kind, seed and shape that it was saved with");
 }
 
-void write(ByteWriter& writer, const Clearing& clearing) {
-  writer.put(EditType::clearing);
-  writer.put(clearing.column);
-  writer.put(clearing.row);
+bool is_possible(const World& world, const Edit& edit) {
+  const Abilities abilities = world.abilities();
+  if (std::holds_alternative<Brush>(edit)) return abilities.has_voxels;
+  if (std::holds_alternative<Clearing>(edit)) return abilities.has_cells;
+  return abilities.has_maps || std::holds_alternative<Removal>(edit);
 }
 
-/// Only what its shape uses is written.
-void write(ByteWriter& writer, const Brush& brush) {
-  writer.put(EditType::brush);
-  writer.put(brush.action);
-  writer.put(brush.shape);
-  writer.put(static_cast<std::uint8_t>(brush.material));
-  writer.put(static_cast<std::uint8_t>(brush.removes_loose));
-  writer.put(brush.position);
-  if (brush.shape == Brush::Shape::box) {
-    writer.put(brush.size);
-    writer.put(brush.rotation);
-  } else {
-    writer.put(brush.radius);
+/// A log of version 1 names neither its seed nor its ground. But the objects that it removed stood on that ground, so
+/// it is from another world if each of them is both missing and further from the surface than an earthwork explains.
+bool removals_lie_elsewhere(const World& world, std::span<const LoggedEdit> entries, Scratch& scratch) {
+  const Settings& settings = world.settings();
+  // That version gave such a seed another world, and its saves must load all the same.
+  if (composed(settings.seed.text) != settings.seed.text) return false;
+  double cut = settings.lanes.width ? settings.lanes.max_cut : 0;
+  for (const TownSettings& town : settings.towns) cut = std::max(cut, town.max_cut);
+  for (const SiteSettings& rule : settings.sites) cut = std::max({cut, rule.footprint.x, rule.footprint.z});
+  bool has_removal = false;
+  for (const LoggedEdit& entry : entries) {
+    const Removal* const removal = std::get_if<Removal>(&entry.edit);
+    if (removal == nullptr) continue;
+    has_removal = true;
+    if (distance_to_natural_ground(world, removal->position, scratch) <= cut + world.domain().cell() ||
+        without_object(world, *removal, scratch))
+      return false;
   }
-  if (brush.shape == Brush::Shape::capsule) writer.put(brush.end);
+  return has_removal;
 }
 
-Brush read_brush(ByteReader& reader) {
-  Brush brush;
-  brush.action = reader.get<Brush::Action>();
-  brush.shape = reader.get<Brush::Shape>();
-  brush.material = reader.get<std::uint8_t>();
-  brush.removes_loose = reader.get<std::uint8_t>() != 0;
-  reader.require(brush.action <= Brush::Action::paint && brush.shape <= Brush::Shape::capsule);
-  brush.position = reader.get<DVec3>();
-  if (brush.shape == Brush::Shape::box) {
-    brush.size = reader.get<DVec3>();
-    brush.rotation = reader.get<std::array<float, 4>>();
-  } else {
-    brush.radius = reader.get<double>();
+Status check_origin(const World& world, const EditRecords& log, std::span<const LoggedEdit> fresh, Scratch& scratch) {
+  const LogOrigin own = origin_of(world);
+  const auto fits = [&](const LoggedEdit& entry) { return is_possible(world, entry.edit); };
+  if (log.origin.value_or(own).kind != own.kind || !std::ranges::all_of(fresh, fits))
+    return from_another_world("it is of another kind");
+  if (log.origin.value_or(own).seed != own.seed) return from_another_world("it has another seed");
+  if (!log.origin && removals_lie_elsewhere(world.unedited(), log.entries, scratch))
+    return from_another_world("nothing that it removed stood on this ground");
+  for (const LoggedEdit& entry : fresh) {
+    if (const std::optional<DVec3> at = where_ground_differs(world, entry, scratch))
+      return from_another_world(
+          fmt::format("the ground under its edit at ({:.6g}, {:.6g}, {:.6g}) is another", at->x, at->y, at->z));
   }
-  if (brush.shape == Brush::Shape::capsule) brush.end = reader.get<DVec3>();
-  return brush;
+  return {};
 }
 
-Edit read_edit(ByteReader& reader) {
-  const auto type = reader.get<EditType>();
-  if (type == EditType::brush) return read_brush(reader);
-  if (type == EditType::removal) return Removal{reader.get<std::uint64_t>(), reader.get<DVec3>()};
-  if (type == EditType::clearing) return Clearing{reader.get<std::int64_t>(), reader.get<std::int64_t>()};
-  reader.require(type == EditType::site_request);
-  return SiteRequest{
-      reader.get_list<std::string>(), {reader.get<DVec3>(), reader.get<DVec2>()}, reader.get<std::uint32_t>()};
-}
+/// Applies the entries of a log, and keeps those that no longer apply.
+class Replay {
+ public:
+  Replay(World world, Scratch& scratch) : world_(std::move(world)), scratch_(scratch) {}
 
-Result<World> replay(const World& world, const Edit& edit, Scratch& scratch) {
-  if (const auto* removal = std::get_if<Removal>(&edit)) return without_object(world, *removal, scratch);
-  if (const auto* brush = std::get_if<Brush>(&edit))
-    return with_brush(world, *brush, scratch).map([](const BrushResult& dug) { return dug.world; });
-  if (const auto* clearing = std::get_if<Clearing>(&edit)) return with_clearing(world, *clearing);
-  return with_sites(world, std::get<SiteRequest>(edit), scratch).map([](const SitesAdded& added) {
-    return added.world;
-  });
-}
+  void apply(LoggedEdit entry) {
+    const Result<World> next = std::visit([&](const auto& edit) { return edited(edit, entry.material); }, entry.edit);
+    if (!next) {
+      warn(fmt::format("is kept, but does nothing: {}", next.error()[0].message));
+      world_ = world_.relogged(std::move(entry), {});
+    } else if (entry.ground.empty() &&
+               (next->history().size() > world_.history().size() || std::holds_alternative<SiteGrant>(entry.edit))) {
+      // The entry knew nothing of its ground, and the new one does.
+      world_ = *next;
+    } else {
+      // It keeps the names and the ground that it was made with, so a later patch is judged against those.
+      world_ = world_.with(next->edits()).relogged(std::move(entry), next->changes_from(world_));
+    }
+  }
+
+  [[nodiscard]] const World& world() const { return world_; }
+
+  [[nodiscard]] Diagnostics warnings() const {
+    Diagnostics all = warnings_;
+    if (warned_ > all.size()) {
+      all.push_back({.message = fmt::format("{} more edits have lost their targets", warned_ - all.size()),
+                     .severity = Severity::warning});
+    }
+    return all;
+  }
+
+ private:
+  void warn(std::string_view what) {
+    constexpr std::size_t most = 100;
+    if (warned_++ >= most) return;
+    warnings_.push_back({.message = fmt::format("edit {} of the log {}", world_.history().size() + 1, what),
+                         .severity = Severity::warning});
+  }
+
+  Result<World> edited(const Removal& removal, const std::string& /*material*/) {
+    return without_object(world_, removal, scratch_);
+  }
+  Result<World> edited(const Clearing& clearing, const std::string& /*material*/) {
+    return with_clearing(world_, clearing);
+  }
+  Result<World> edited(const SiteGrant& grant, const std::string& /*material*/) {
+    return with_grant(world_, grant, scratch_);
+  }
+
+  Result<World> edited(Brush brush, const std::string& material) {
+    if (brush.action != Brush::Action::dig) brush.material = material_for(brush.material, material);
+    return with_brush(world_, brush, scratch_).map([](const BrushResult& dug) { return dug.world; });
+  }
+
+  /// A patch may have moved a material in its list, or taken it away. A fill then still has to fill.
+  std::uint32_t material_for(std::uint32_t index, const std::string& name) {
+    const Palette& palette = world_.palette();
+    if (index < palette.size() && (name.empty() || palette.name(index) == name)) return index;
+    for (std::uint32_t other = 0; other < palette.size(); ++other) {
+      if (palette.name(other) == name) return other;
+    }
+    const std::uint32_t stand_in = index < palette.size() ? index : 0;
+    warn(fmt::format("uses '{}', since its material '{}' is gone", palette.name(stand_in), name));
+    return stand_in;
+  }
+
+  World world_;
+  Scratch& scratch_;
+  Diagnostics warnings_;
+  std::size_t warned_ = 0;
+};
 
 }  // namespace
 
-std::string edit_log_of(const World& world) {
-  ByteWriter writer;
-  writer.put(world.identity());
-  writer.put<std::uint64_t>(world.history().size());
-  for (const Edit& edit : world.history().in_order()) std::visit([&](const auto& one) { write(writer, one); }, edit);
-  return log_envelope.seal(writer.bytes());
-}
+std::string edit_log_of(const World& world) { return write_edit_records(origin_of(world), world.history().in_order()); }
 
-Result<World> with_edit_log(const World& world, std::string_view log) {
-  constexpr std::size_t shortest_entry = 17;
-  const Result<std::string_view> content = log_envelope.open(log);
-  if (!content) return failure(content);
-  ByteReader reader(*content);
-  const auto identity = reader.get<std::uint64_t>();
-  std::vector<Edit> edits(reader.get_count(shortest_entry));
-  for (Edit& edit : edits) edit = read_edit(reader);
-  if (!reader.is_done()) return failure("the edit log is damaged: its entries make no sense");
-  if (identity != world.identity())
-    return failure("the edit log is from another world",
-                   "load the recipe with the seed and settings that it was saved with");
+Result<World> with_edit_log(const World& world, std::string_view log, Diagnostics* warnings) {
+  const ExactFloatMode mode;
+  Result<EditRecords> records = read_edit_records(log);
+  if (!records) return failure(records);
+  const std::span<LoggedEdit> entries = records->entries;
 
   // If the log starts with the world's own edits, only the rest are replayed. The histories then share their prefix, so
   // a streamer generates only the chunks that the new edits touch.
-  const std::vector<Edit> own = world.history().in_order();
-  const bool is_longer = own.size() <= edits.size() && std::ranges::equal(own, std::span(edits).first(own.size()));
-  World edited = is_longer ? world : world.unedited();
+  const std::vector<const LoggedEdit*> own = world.history().in_order();
+  const bool is_longer =
+      own.size() <= entries.size() &&
+      std::ranges::equal(own, entries.first(own.size()),
+                         [](const LoggedEdit* one, const LoggedEdit& other) { return *one == other; });
+  const std::span<LoggedEdit> fresh = entries.subspan(is_longer ? own.size() : 0);
   Scratch scratch;
-  for (const Edit& edit : std::span(edits).subspan(is_longer ? own.size() : 0)) {
-    Result<World> next = replay(edited, edit, scratch);
-    if (!next) return next;
-    edited = std::move(*next);
-  }
-  return edited;
+  if (const Status status = check_origin(world, *records, fresh, scratch); !status) return failure(status);
+  Replay replay(is_longer ? world : world.unedited(), scratch);
+  for (LoggedEdit& entry : fresh) replay.apply(std::move(entry));
+  if (warnings != nullptr) *warnings = replay.warnings();
+  return replay.world();
 }
 
 }  // namespace knoll

@@ -10,8 +10,9 @@ namespace knoll {
 /// A world's edits, in order, as bytes to save or to send to other players.
 std::string edit_log_of(const World& world);
 
-/// Returns the world with its edits replaced by those of the log. Fails if the log is damaged, or was saved from a
-/// world with a different `World::identity`.
-Result<World> with_edit_log(const World& world, std::string_view log);
+/// Returns the world with its edits replaced by those of the log. It fails only if the log is damaged, or the world's
+/// kind, its seed or the ground under an edit is another. An edit whose target is gone changes nothing, but it stays in
+/// the history, and gets a warning in `warnings` if that is not null.
+Result<World> with_edit_log(const World& world, std::string_view log, Diagnostics* warnings = nullptr);
 
 }  // namespace knoll

@@ -8,8 +8,7 @@ namespace knoll {
 
 std::uint64_t chunk_signature(const World& world) {
   Digest digest;
-  Settings settings = world.settings();
-  add_values(digest, describe(settings));
+  add_settings(digest, world.settings());
   // The size of a model decides which chunks hold it.
   for (const ObjectRule& rule : world.rules()) digest.add(std::array{rule.reach, static_cast<double>(rule.levels)});
 

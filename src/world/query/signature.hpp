@@ -4,8 +4,6 @@
 
 #include <cstdint>
 
-#include <cstdint>
-
 namespace knoll {
 
 class World;

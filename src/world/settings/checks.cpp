@@ -17,6 +17,20 @@ void check_shape(const Settings& settings, Diagnostics& faults) {
                     .path = Path{{"height"}}});
 }
 
+/// Caves can only cut pits into a height field. A recipe that wants those says so, by giving the layer a `blend`.
+void check_hollows(const Settings& settings, Diagnostics& faults) {
+  for (std::size_t i = 0; i < settings.height.size(); ++i) {
+    const Layer& layer = settings.height[i];
+    if (layer.type->role != LayerRole::hollow || layer.mute || layer.blend.value_or(Blend::carve) != Blend::carve)
+      continue;
+    faults.push_back({.message = fmt::format("[[height]] has one altitude for each place, so '{}' can only cut pits",
+                                             layer.type->name),
+                      .hint = R"(for caves, write kind = "volume" and [[density]]; for pits, blend = "difference")",
+                      .path = Path{{"height"}} / i / "type",
+                      .severity = layer.blend ? Severity::warning : Severity::error});
+  }
+}
+
 /// Reports differently named rules that have the same salt. Object ids come from the salt, so theirs would collide.
 template <class Rules>
 void check_identities(const Rules& rules, const Path& list, Diagnostics& faults) {
@@ -117,6 +131,7 @@ bool has_known_kind(const Diagnostics& faults) {
 
 void check_settings(const Settings& settings, const Recipe& recipe, Diagnostics& faults) {
   check_shape(settings, faults);
+  check_hollows(settings, faults);
   check_rules(settings, faults);
   if (!has_errors(faults)) warn_of_idle_keys(settings, recipe, faults);
   if (has_known_kind(faults)) check_kind(settings, recipe, faults);

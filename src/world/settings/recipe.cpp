@@ -78,14 +78,7 @@ Settings Recipe::read(Diagnostics& faults, std::span<const FormerDefault> migrat
   Settings settings;
   const Diagnostics found = knoll::read(document_, describe(settings));
   faults.insert(faults.end(), found.begin(), found.end());
-  if (migrations.empty() || migrations.back().last_format < settings.format) return settings;
-
-  // The faults are those of the text as it is, so that none is about a key that the user did not write.
-  Document migrated = document_;
-  if (const Status status = write_former_defaults(migrated, settings.format, migrations); !status && !has_errors(found))
-    faults.push_back(status.error().front());
-  settings = {};
-  knoll::read(migrated, describe(settings));
+  migrate(settings, document_, migrations);
   return settings;
 }
 
@@ -99,15 +92,16 @@ Status Recipe::check_format(Diagnostics faults) const {
 
 Status Recipe::upgrade(std::span<const FormerDefault> migrations) {
   Diagnostics faults;
-  const int format = read(faults, {}).format;
+  Settings settings = read(faults, {});
   if (Status status = check_format(faults); !status) return status;
   locate(faults);
   if (has_errors(faults)) return tl::unexpected(std::move(faults));
-  if (format == newest_format) return {};
+  if (settings.format == newest_format) return {};
   return edit({{"format"}}, [&](Document& document, const Path& path) {
-    return write_former_defaults(document, format, migrations).and_then([&] {
-      return document.set(path, literal(newest_format));
-    });
+    for (const MigratedKey& key : migrate(settings, document_, migrations)) {
+      if (Status status = document.set(key.path, key.value); !status) return status;
+    }
+    return document.set(path, literal(newest_format));
   });
 }
 

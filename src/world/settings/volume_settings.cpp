@@ -57,7 +57,6 @@ Params describe(VolumeSettings& volume) {
           .slider(0, 10'000)
           .help("Loose pieces smaller than this are dropped"),
       list("strokes", "voxel_stroke", volume.strokes)
-          .strokes()
           .limits(0, limits::strokes)
           .help("Digs, fills and paint, first to last, just as a game makes them"),
   };

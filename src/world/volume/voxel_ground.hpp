@@ -49,7 +49,8 @@ class VoxelGround final : public Ground {
   [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const override;
   [[nodiscard]] Compass compass_at(const Spot& spot, const Vec3& up) const override;
   [[nodiscard]] const Painter& painter() const override { return *base_->painter; }
-  [[nodiscard]] Producer scatter(std::shared_ptr<const ScatterRule> rule) const override;
+  [[nodiscard]] Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const override;
+  [[nodiscard]] std::vector<DVec3> settle(std::span<const DVec3> points, Scratch& scratch) const override;
   [[nodiscard]] bool is_dug() const override { return !edits_.bricks.by_place.is_empty(); }
   [[nodiscard]] bool is_dug_at(const DVec3& point, Scratch& scratch) const override;
 

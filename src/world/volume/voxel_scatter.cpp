@@ -2,6 +2,8 @@
 // on it works as on any ground.
 
 #include "base/exact.hpp"
+
+#include <functional>
 #include "place/scatter/blue_noise.hpp"
 #include "place/scatter/scatter.hpp"
 #include "world/volume/voxel_ground.hpp"
@@ -80,6 +82,25 @@ class VoxelScatter {
           });
         });
     return objects;
+  }
+
+  [[nodiscard]] std::vector<Placement> objects_near(const Ground& ground, const Vicinity& vicinity,
+                                                    Scratch& scratch) const {
+    const VoxelSpace& space = voxels_.space();
+    const int margin = static_cast<int>(vicinity.distance / space.spacing) + 1;
+    const VoxelBox whole = voxel_cells_in(vicinity.box).within(space.whole());
+    // A box that spans many tiles may have few of them near an object.
+    const int width =
+        std::max({whole.high[0] - whole.low[0], whole.high[1] - whole.low[1], whole.high[2] - whole.low[2]});
+    if (width * space.spacing <= std::ldexp(cells_.spacing, tile_shift))
+      return objects_in(ground, cell_box_of(whole.grown(margin)), scratch);
+    std::vector<Placement> found;
+    for (const Placement& object : vicinity.objects) {
+      const Voxel cell = space.cell_at(ground.domain().scale().to_recipe(object.position));
+      std::ranges::copy(objects_in(ground, cell_box_of(VoxelBox{cell, cell}.grown(margin)), scratch),
+                        std::back_inserter(found));
+    }
+    return found;
   }
 
  private:
@@ -165,10 +186,19 @@ Surface VoxelGround::seat(std::span<const Spot> spots, Scratch& scratch) const {
 
 Compass VoxelGround::compass_at(const Spot& /*spot*/, const Vec3& up) const { return compass_for(unit(DVec3(up))); }
 
-Producer VoxelGround::scatter(std::shared_ptr<const ScatterRule> rule) const {
-  return
-      [own = std::make_shared<const VoxelScatter>(std::move(rule), base_)](
-          const Ground& ground, const CellBox& box, Scratch& scratch) { return own->objects_in(ground, box, scratch); };
+Scatterer VoxelGround::scatter(std::shared_ptr<const ScatterRule> rule, double /*search*/) const {
+  const auto own = std::make_shared<const VoxelScatter>(std::move(rule), base_);
+  return {std::bind_front(&VoxelScatter::objects_in, own), std::bind_front(&VoxelScatter::objects_near, own)};
+}
+
+std::vector<DVec3> VoxelGround::settle(std::span<const DVec3> points, Scratch& scratch) const {
+  const Scale& scale = domain().scale();
+  std::vector<DVec3> places(points.size());
+  std::ranges::transform(points, places.begin(), [&](const DVec3& point) { return scale.to_recipe(point); });
+  project_onto_surface(natural(), places, 3, scratch);
+  const std::vector<std::optional<Seat>> seats = seats_of(natural(), places, scratch);
+  for (std::size_t i = 0; i < places.size(); ++i) places[i] = scale.to_game(seats[i] ? seats[i]->position : places[i]);
+  return places;
 }
 
 }  // namespace knoll

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/assert.hpp"
+#include "base/exact.hpp"
 #include "hydro/landscape.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
@@ -215,15 +216,22 @@ std::uint64_t Region::digest() const { return maps().digest; }
 
 const Waters& Region::waters() const { return maps().land.waters; }
 
-Probe Region::probe_ground(const DVec3& foot, Probe probe) const {
+float Region::distance_to_water(const DVec3& foot) const {
   const Landscape& land = maps().land;
+  if (land.distances.empty()) return Probe().room;
+  const double cell = land.terrain.cell;
+  // The distances run along the grid and its diagonals, which overstates them by up to a twelfth.
+  return 0.92F * bilinear(land.distances, foot.x / cell, foot.z / cell) - static_cast<float>(cell);
+}
+
+double Region::dryness_at(const DVec3& foot) const {
+  // It starts just outside the ground that probes call dry, so that it is above 0 on all of that.
+  return smoothstep(-0.3, 4.0, distance_to_water(foot) / maps().land.terrain.cell);
+}
+
+Probe Region::probe_ground(const DVec3& foot, Probe probe) const {
   probe.room = static_cast<float>(std::min({foot.x, foot.z, size_.x - foot.x, size_.y - foot.z}));
-  if (!land.distances.empty()) {
-    const double cell = land.terrain.cell;
-    // The distances run along the grid and its diagonals, which overstates them by up to a twelfth.
-    const float away = 0.92F * bilinear(land.distances, foot.x / cell, foot.z / cell) - static_cast<float>(cell);
-    probe.room = std::min(probe.room, away);
-  }
+  probe.room = std::min(probe.room, distance_to_water(foot));
   probe.is_dry = probe.is_dry && probe.room >= 0;
   return probe;
 }

@@ -41,8 +41,12 @@ class Region {
   [[nodiscard]] std::uint64_t digest() const;
   /// Adds what the map knows to a probe of the ground at `foot`.
   [[nodiscard]] Probe probe_ground(const DVec3& foot, Probe probe) const;
+  /// See `Shores::dryness`.
+  [[nodiscard]] double dryness_at(const DVec3& foot) const;
 
  private:
+  /// A lower bound on the metres to the nearest river or lake.
+  [[nodiscard]] float distance_to_water(const DVec3& foot) const;
   [[nodiscard]] Maps& maps() const { return **maps_; }
 
   MapSlot maps_;
