@@ -24,12 +24,17 @@ Diagnostics first_few(Diagnostics shortfalls) {
   return shortfalls;
 }
 
-std::string summary_of(const BakeResult& baked, const Options& options) {
+std::string share_text(const Shard& shard) { return fmt::format("{}/{}", shard.index, shard.count); }
+
+std::string summary_of(const BakeResult& baked, const Options& options, const Rank& rank) {
   if (baked.tiles > 0) {
-    return fmt::format(
-        "Wrote {} of {} tiles into {}{}; {}", baked.tiles_written, baked.tiles, options.output,
-        baked.tiles_found > 0 ? fmt::format(", and found {} done", baked.tiles_found) : "",
-        baked.manifest.empty() ? "the shard that ends last writes world.json" : "world.json lists them all");
+    const std::string partial = fmt::format(
+        "the shard that ends last writes world.json\n{} chose share {}. To bake all tiles in one process, use --shard "
+        "0/1",
+        rank.variable, share_text(rank.shard));
+    return fmt::format("Wrote {} of {} tiles into {}{}; {}", baked.tiles_written, baked.tiles, options.output,
+                       baked.tiles_found > 0 ? fmt::format(", and found {} done", baked.tiles_found) : "",
+                       baked.manifest.empty() ? partial : "world.json lists them all");
   }
   std::string names;
   std::string guide;
@@ -41,13 +46,17 @@ std::string summary_of(const BakeResult& baked, const Options& options) {
                      guide.empty() ? "" : "\nTo import it, follow " + guide);
 }
 
-void report(const BakeResult& baked, const Options& options) {
+void report(const BakeResult& baked, const Options& options, const Rank& rank) {
   print_faults(options, first_few(baked.shortfalls));
   // With --json, a finished bake prints its manifest exactly as it stands in world.json.
   if (options.json && !baked.manifest.empty()) return print_result({}, baked.manifest, {});
-  print_remark(
-      options, summary_of(baked, options),
-      {{"finished", false}, {"tiles", baked.tiles}, {"written", baked.tiles_written}, {"found", baked.tiles_found}});
+  print_remark(options, summary_of(baked, options, rank),
+               {{"finished", false},
+                {"tiles", baked.tiles},
+                {"written", baked.tiles_written},
+                {"found", baked.tiles_found},
+                {"shard", share_text(rank.shard)},
+                {"chosen_by", rank.variable}});
 }
 
 /// Checks the bake's limits against a quick draft, so that an oversized bake of a large map is refused before the slow
@@ -73,19 +82,14 @@ Status check_early(const Source& source, const Options& options) {
 Status bake_files(const Options& options) {
   BakeOptions wanted = options.bake;
   wanted.folder = options.output;
-  const Shard shard = options.shard.value_or(launched_shard().value_or(Shard{}));
-  KNOLL_ASSERT(shard.index < shard.count);
-  if (wanted.tile) {
-    wanted.shard = shard;
-  } else if (shard.index > 0) {
-    print_faults(options, {{.message = fmt::format("process {} of {} has nothing to do, since the bake has no tiles",
-                                                   shard.index, shard.count),
-                            .hint = "add --tile 1024 to share it, or --shard 0/1 if each process has a bake of its own",
-                            .severity = Severity::warning}});
-    return {};
-  }
+  wanted.force = options.force;
+  const Rank asked{options.shard.value_or(Shard{}), "--shard"};
+  const Rank rank = options.shard ? asked : launched_rank().value_or(asked);
+  KNOLL_ASSERT(rank.shard.index < rank.shard.count);
+  wanted.shard = rank.shard;
   const Result<Source> source = open_recipe(options.worlds[0], options);
   if (!source) return failure(source);
+  wanted.inputs = source->inputs;
   if (Status status = check_early(*source, options); !status) return status;
   const Provenance provenance(source->recipe.text());
   const Result<World> world = World::compile(
@@ -93,7 +97,7 @@ Status bake_files(const Options& options) {
   if (!world) return failure(world);
   print_faults(options, world->warnings());
   wanted.provenance = provenance.value();
-  return bake(*world, wanted, jobs_for(options)).map([&](const BakeResult& baked) { report(baked, options); });
+  return bake(*world, wanted, jobs_for(options)).map([&](const BakeResult& baked) { report(baked, options, rank); });
 }
 
 }  // namespace knoll::cli

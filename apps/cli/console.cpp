@@ -50,6 +50,8 @@ void catch_interrupts() {
 #endif
 }
 
+bool reads_from_terminal() { return isatty(fileno(stdin)) != 0; }
+
 Jobs jobs_for(const Options& options) {
   const bool shown = !options.quiet && isatty(fileno(stderr)) != 0;
   return {.threads = options.threads, .progress = [shown](std::string_view stage, double share) {

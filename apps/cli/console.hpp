@@ -11,6 +11,9 @@ namespace knoll::cli {
 /// Makes the first Ctrl-C cancel the running work, so that it can clean up. A second Ctrl-C ends the program at once.
 void catch_interrupts();
 
+/// Whether standard input is a terminal.
+bool reads_from_terminal();
+
 /// Jobs that draw a progress bar if standard error is a terminal, and stop at Ctrl-C.
 Jobs jobs_for(const Options& options);
 void clear_progress();

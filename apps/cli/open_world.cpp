@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "bake/store/memory.hpp"
-#include "base/assert.hpp"
 #include "base/limits.hpp"
 #include "console.hpp"
 #include "io/file_loader.hpp"
@@ -24,7 +23,9 @@ Result<std::string> text_of(const std::string& name, bool presets_only) {
   const std::optional<std::string_view> preset = preset_text(name);
   if (preset && (presets_only || !fs::is_regular_file(name, error))) return std::string(*preset);
   if (!presets_only && (fs::exists(name, error) || name.find_first_of("./") != std::string::npos)) {
-    return read_file(name, name.ends_with(".knoll") ? largest_pack : limits::recipe_bytes);
+    // A pipe can be read only once, so there the name has to tell what it holds.
+    const bool holds_pack = name.ends_with(".knoll") || is_pack(read_start(name, 64).value_or(""));
+    return read_file(name, holds_pack ? largest_pack : limits::recipe_bytes);
   }
   std::vector<std::string> names;
   for (const EmbeddedFile& known : presets()) names.emplace_back(known.name);
@@ -41,6 +42,11 @@ Result<Source> open_recipe(const std::string& name, const Options& options, bool
   if (!opened) return failure(opened);
   Source source{std::move(opened->recipe),
                 is_pack(*bytes) ? opened->loader : file_loader(fs::path(name).parent_path())};
+  const auto add_named_files = [&] {
+    if (!is_pack(*bytes) && !presets_only) source.inputs.add_named_in(source.recipe, fs::path(name).parent_path());
+  };
+  if (std::error_code ignored; !presets_only && fs::is_regular_file(name, ignored)) source.inputs.add(name);
+  add_named_files();
   Diagnostics faults;
   const auto change = [&](const std::string& origin, std::string_view path, std::string_view value) {
     if (const Status status = source.recipe.set_from(origin, parse_path(path), value); !status)
@@ -49,6 +55,7 @@ Result<Source> open_recipe(const std::string& name, const Options& options, bool
   for (const std::string& pair : options.changes)
     change("--set " + pair, pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
   if (options.seed) change("--seed", "seed", literal(Seed{*options.seed}));
+  if (!options.changes.empty()) add_named_files();
   if (faults.empty()) return source;
   // An override failed. Compile a draft anyway, so that the recipe's other faults are reported in the same run.
   CompileOptions draft = compile_options(options);
@@ -62,11 +69,8 @@ CompileOptions compile_options(const Options& options) {
   return {.jobs = jobs_for(options), .max_memory = options.bake.max_memory.value_or(available_memory())};
 }
 
-Result<World> open_world(const Options& options) {
-  KNOLL_ASSERT(options.worlds.size() == 1);
-  Result<World> world = open_recipe(options.worlds[0], options).and_then([&](const Source& source) {
-    return World::compile(source.recipe, source.loader, compile_options(options));
-  });
+Result<World> compile_world(const Source& source, const Options& options) {
+  Result<World> world = World::compile(source.recipe, source.loader, compile_options(options));
   if (world) print_faults(options, world->warnings());
   return world;
 }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "bake/store/inputs.hpp"
 #include "options.hpp"
 
 namespace knoll::cli {
@@ -10,6 +11,7 @@ namespace knoll::cli {
 struct Source {
   Recipe recipe;
   Loader loader;
+  InputFiles inputs = {};  ///< The recipe or pack, and all that the recipe names, both before and after `--set`.
 };
 
 /// Opens the recipe or pack at `name` if that file exists, and otherwise the preset of that name.
@@ -18,7 +20,7 @@ Result<Source> open_recipe(const std::string& name, const Options& options, bool
 /// Compile options with the command's thread count, progress bar and memory limit.
 CompileOptions compile_options(const Options& options);
 
-/// Compiles the command's one world, and prints its warnings.
-Result<World> open_world(const Options& options);
+/// Compiles a world, and prints its warnings.
+Result<World> compile_world(const Source& source, const Options& options);
 
 }  // namespace knoll::cli

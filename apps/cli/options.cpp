@@ -85,8 +85,11 @@ class Grammar {
         });
   }
 
+  void force(const std::string& help) { last_->add_flag("--force", options_.force, help); }
+
   void picture(const std::string& size_help) {
     output("FILE", "The PNG to write");
+    force("Replace a file that is not a PNG");
     const std::vector<std::string> views{"overview", "ground", "top"};
     text(
         "--view",
@@ -133,7 +136,7 @@ class Grammar {
         "Refuse work that needs more, as in 500M or 8G")
         ->type_name("SIZE");
     last_->add_flag("--cube-faces", bake.cube_faces, "Also write the maps for each face of a planet");
-    last_->add_flag("--force", bake.force, "Replace files that are not from an earlier bake");
+    force("Replace files that are not from an earlier bake, or have changed since");
   }
 
   void meshes() {
@@ -232,7 +235,7 @@ void add_commands(CLI::App& app, Options& options) {
   CLI::App& fresh = grammar.command("new", write_recipe, "Write a commented recipe, starting from a preset");
   grammar.world("PRESET");
   fresh.add_option("FILE", options.output, "By default PRESET.toml")->type_name("");
-  fresh.add_flag("--force", options.force, "Replace the file if it exists");
+  grammar.force("Replace the file if it exists");
 
   grammar.command("check", check_recipes, "Report every fault in recipes and their files");
   grammar.world("WORLD", -1);
@@ -260,6 +263,7 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.command("pack", write_pack, "Write one file with the recipe and its images and models, for a game to load");
   grammar.world("WORLD");
   grammar.output("PACK", "The file to write");
+  grammar.force("Replace a file that is not a pack");
 
   CLI::App& seeds = grammar.command("seeds", render_seeds, "Draw a labelled contact sheet of consecutive seeds");
   grammar.world("WORLD");
@@ -271,6 +275,7 @@ void add_commands(CLI::App& app, Options& options) {
   edit.get_option("WORLD")->required(false);
   edit.add_option("--screenshot", options.output, "Save a picture of the window once the world is drawn, and quit")
       ->type_name("FILE");
+  grammar.force("Let the screenshot replace a file that is not a PNG");
   for (const char* flag : {"--json", "--quiet", "--threads"}) edit.remove_option(edit.get_option(flag));
 
   grammar.command("reference", print_reference, "Print every key of a recipe, as Markdown");

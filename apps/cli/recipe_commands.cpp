@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "bake/store/inputs.hpp"
 #include "base/limits.hpp"
 #include "commands.hpp"
 #include "console.hpp"
@@ -54,8 +55,11 @@ Status write_recipe(const Options& options) {
   const Result<Source> source = open_recipe(options.worlds[0], options, true);
   if (!source) return failure(source);
   const std::filesystem::path file = options.output.empty() ? options.worlds[0] + ".toml" : options.output;
+  InputFiles inputs;
+  inputs.add_named_in(source->recipe, file.parent_path());
+  if (Status status = inputs.check_not_input(file); !status) return status;
   std::error_code error;
-  if (!options.force && std::filesystem::is_regular_file(file, error)) {
+  if (!options.force && std::filesystem::is_regular_file(reached_path(file), error)) {
     return failure(fmt::format("'{}' exists already", file.string()),
                    "choose another name, or replace it with --force");
   }
@@ -109,11 +113,10 @@ Status upgrade_recipes(const Options& options) {
 }
 
 Status write_pack(const Options& options) {
-  std::error_code error;
-  if (std::filesystem::equivalent(options.worlds[0], options.output, error))
-    return failure(fmt::format("'{}' is the recipe itself", options.output), "give the pack another name");
   const Result<Pack> pack = open_recipe(options.worlds[0], options).and_then([&](const Source& source) {
-    return pack_world(source.recipe, source.loader, jobs_for(options));
+    return check_output(options.output, {"a pack", is_pack}, source.inputs, options.force).and_then([&] {
+      return pack_world(source.recipe, source.loader, jobs_for(options));
+    });
   });
   if (!pack) return failure(pack);
   print_faults(options, pack->warnings);

@@ -18,6 +18,15 @@
 namespace knoll::cli {
 namespace {
 
+/// Opens the command's world, and checks before any slow work that its picture may be written.
+Result<Source> open_for_picture(const Options& options) {
+  return open_recipe(options.worlds[0], options).and_then([&](Source source) {
+    return check_output(options.output, {"a PNG", is_png}, source.inputs, options.force).map([&] {
+      return std::move(source);
+    });
+  });
+}
+
 Status save(const Result<Image>& image, const Options& options, const std::string& area) {
   return image.and_then(encode_png<std::uint8_t>)
       .and_then([&](const std::string& png) { return save_file(options.output, png); })
@@ -75,7 +84,8 @@ std::string seed_after(const std::string& seed, int steps) {
 }  // namespace
 
 Status print_hash(const Options& options) {
-  return open_world(options)
+  return open_recipe(options.worlds[0], options)
+      .and_then([&](const Source& source) { return compile_world(source, options); })
       .and_then([&](const World& world) { return world.hash(jobs_for(options)); })
       .map([&](std::uint64_t hash) {
         const std::string text = fmt::format("{:016x}", hash);
@@ -84,7 +94,8 @@ Status print_hash(const Options& options) {
 }
 
 Status render_picture(const Options& options) {
-  const Result<World> world = open_world(options);
+  const Result<World> world =
+      open_for_picture(options).and_then([&](const Source& source) { return compile_world(source, options); });
   if (!world) return failure(world);
   if (options.stages) {
     const int side = options.width > 0 ? std::min(options.width, options.rows) : 288;
@@ -96,9 +107,9 @@ Status render_picture(const Options& options) {
 }
 
 Status render_seeds(const Options& options) {
-  const Result<World> first = open_world(options);
-  Result<Source> source = first ? open_recipe(options.worlds[0], options) : failure(first);
-  if (!source) return failure(source);
+  Result<Source> source = open_for_picture(options);
+  const Result<World> first = source ? compile_world(*source, options) : failure(source);
+  if (!first) return failure(first);
   constexpr double most_pixels = 16384.0 * 16384;
   if (static_cast<double>(options.count) * options.width * options.rows > most_pixels) {
     return failure("the contact sheet would be over the limit of 268 million pixels",

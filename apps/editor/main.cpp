@@ -8,7 +8,9 @@
 #include <QScreen>
 #include <future>
 
+#include "bake/store/inputs.hpp"
 #include "io/files.hpp"
+#include "io/png.hpp"
 #include "recipe/literal.hpp"
 #include "style/text.hpp"
 #include "style/theme.hpp"
@@ -25,6 +27,7 @@ struct Options {
   std::string screenshot;
   std::optional<std::string> seed;
   std::vector<std::string> changes;
+  bool force = false;
 };
 
 int fail(const Diagnostics& faults) {
@@ -76,10 +79,17 @@ int save_screenshot(Window& window, const std::string& file) {
 int run(int argc, char** argv) {
   Options options;
   CLI::App parser("Design a world by eye", "knoll edit");
-  parser.add_option("WORLD", options.world, "A recipe file or a preset's name");
+  CLI::Option* const world = parser.add_option("WORLD", options.world, "A recipe file or a preset's name");
   parser.add_option("--screenshot", options.screenshot, "Save the window once the world has settled, and exit");
-  parser.add_option("--seed", options.seed, "Another seed");
-  parser.add_option("--set", options.changes, "Change a value: path=value")->allow_extra_args(false);
+  parser.add_option("--seed", options.seed, "Another seed")->needs(world);
+  parser.add_option("--set", options.changes, "Change a value: path=value")
+      ->allow_extra_args(false)
+      ->needs(world)
+      ->check([](const std::string& change) {
+        return change.find('=') == std::string::npos || change[0] == '=' ? fmt::format("'{}' is not PATH=VALUE", change)
+                                                                         : "";
+      });
+  parser.add_flag("--force", options.force, "Let the screenshot replace a file that is not a PNG");
   try {
     parser.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -102,8 +112,12 @@ int run(int argc, char** argv) {
   }
 
   Window window;
-  if (const Status status = options.world.empty() ? Status() : open_world(window, options); !status)
-    return fail(status.error());
+  Status status = options.world.empty() ? Status() : open_world(window, options);
+  if (status && !options.screenshot.empty()) {
+    const InputFiles inputs = window.workbench() != nullptr ? window.workbench()->session().inputs() : InputFiles();
+    status = check_output(options.screenshot, {"a PNG", is_png}, inputs, options.force);
+  }
+  if (!status) return fail(status.error());
   // A screenshot need not fit the screen.
   if (options.screenshot.empty()) window.resize(window.size().boundedTo(window.screen()->availableSize()));
   window.show();

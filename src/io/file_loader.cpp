@@ -12,10 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path path_beside(const fs::path& folder, std::string name) {
-  std::ranges::replace(name, '\\', '/');
-  return folder / name;
-}
+constexpr std::size_t largest_file = std::size_t{2} << 30U;
 
 /// Calls `read` with the path of a file that a recipe names. If the file is missing, the diagnostic suggests a similar
 /// name from the same folder.
@@ -42,11 +39,23 @@ std::invoke_result_t<Read, fs::path> open_beside(const fs::path& folder, const s
 }
 
 Result<std::string> read_beside(const fs::path& folder, const std::string& name) {
-  constexpr std::size_t largest_file = std::size_t{2} << 30U;
   return open_beside(folder, name, [](const fs::path& path) { return read_file(path, largest_file); });
 }
 
 }  // namespace
+
+fs::path path_beside(const fs::path& folder, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return folder / name;
+}
+
+std::vector<fs::path> files_of_model(const fs::path& path) {
+  std::error_code ignored;
+  const std::string bytes = fs::is_regular_file(path, ignored) ? read_file(path, largest_file).value_or("") : "";
+  std::vector<fs::path> files = gltf_side_files(bytes, path.parent_path());
+  files.push_back(path);
+  return files;
+}
 
 Loader file_loader(const fs::path& folder) {
   return {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "scene/loader.hpp"
 
@@ -8,5 +10,11 @@ namespace knoll {
 
 /// Reads a recipe's files from the disk, relative to `folder`.
 Loader file_loader(const std::filesystem::path& folder);
+
+/// The path of a file that a recipe in `folder` names.
+std::filesystem::path path_beside(const std::filesystem::path& folder, std::string name);
+
+/// The files that loading a model reads: its own, and its buffers and images.
+std::vector<std::filesystem::path> files_of_model(const std::filesystem::path& path);
 
 }  // namespace knoll

@@ -2,18 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
 #include <memory>
 #include <tuple>
+#include <vector>
 
 #ifndef _WIN32
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
+
+#include "io/file_lock.hpp"
 
 namespace knoll {
 namespace {
@@ -27,19 +31,13 @@ using File = std::unique_ptr<std::FILE, Closer>;
 
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-/// Writes the file and syncs it. A fault names `shown`.
-Status write_through(const fs::path& path, const fs::path& shown, const Fill& fill) {
-  errno = 0;
-  std::ofstream stream(path, std::ios::binary);
-  Status status = stream ? fill(stream) : Status();
-  if (stream) stream.close();
-  if (!stream) return file_failure("write", shown, last_error());
-  if (!status) return status;
+/// Waits until a file is on the disk. A fault names `shown`.
+Status sync_file([[maybe_unused]] const fs::path& path, [[maybe_unused]] const fs::path& shown) {
 #ifndef _WIN32
   // A pipe or a device has nothing to sync, and opening it again might wait for ever.
   std::error_code error;
   if (!fs::is_regular_file(path, error)) return {};
-  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0 || (fsync(file) != 0 && errno != EINVAL)) error = last_error();
   if (file >= 0) close(file);
   if (error) return file_failure("write", shown, error);
@@ -47,15 +45,58 @@ Status write_through(const fs::path& path, const fs::path& shown, const Fill& fi
   return {};
 }
 
-/// Gives a file the owner and permissions of the one that it will replace, if there is one and as far as is allowed.
-void copy_access(const fs::path& from, const fs::path& to) {
+/// Writes the file and syncs it. A fault names `shown`.
+Status write_through(const fs::path& path, const fs::path& shown, const Fill& fill) {
+  errno = 0;
+  std::ofstream stream(path, std::ios::binary);
+  const Status status = stream ? fill(stream) : Status();
+  if (stream) stream.close();
+  if (!stream) return file_failure("write", shown, last_error());
+  return status.and_then([&] { return sync_file(path, shown); });
+}
+
+/// Copies up to `count` bytes, and stops early if either stream ends or fails.
+void copy_bytes(std::istream& from, std::ostream& to, std::uintmax_t count) {
+  std::vector<char> piece(65536);
+  while (count > 0 && from && to) {
+    from.read(piece.data(), static_cast<std::streamsize>(std::min<std::uintmax_t>(count, piece.size())));
+    to.write(piece.data(), from.gcount());
+    count -= static_cast<std::uintmax_t>(from.gcount());
+  }
+}
+
+/// Gives a file the bytes of a draft without making a new file. A fault names `shown`.
+Status overwrite(const fs::path& path, const fs::path& draft, const fs::path& shown) {
   std::error_code error;
-  const fs::file_status status = fs::status(from, error);
-  if (error) return;
-#ifndef _WIN32
-  if (struct stat old{}; stat(from.c_str(), &old) == 0) std::ignore = chown(to.c_str(), old.st_uid, old.st_gid);
-#endif
-  fs::permissions(to, status.permissions(), error);
+  const std::uintmax_t old_size = fs::file_size(path, error);
+  const std::uintmax_t size = error ? 0 : fs::file_size(draft, error);
+  const auto copy_part = [&](std::uintmax_t first, std::uintmax_t count) {
+    errno = 0;
+    std::ifstream from(draft, std::ios::binary);
+    std::ofstream to(path, std::ios::binary | std::ios::in);
+    copy_bytes(from.seekg(static_cast<std::streamoff>(first)), to.seekp(static_cast<std::streamoff>(first)), count);
+    to.close();
+    if (!from || !to) error = last_error();
+  };
+  // The part that needs new room on the disk comes first, because it can be taken back.
+  if (!error && size > old_size) {
+    copy_part(old_size, size - old_size);
+    if (std::error_code ignored; error) fs::resize_file(path, old_size, ignored);
+  }
+  if (!error) copy_part(0, std::min(size, old_size));
+  if (!error) fs::resize_file(path, size, error);
+  return error ? file_failure("write", shown, error) : sync_file(path, shown);
+}
+
+/// The path that a chain of symbolic links ends at, whether or not there is a file yet.
+fs::path end_of_links(fs::path path, std::error_code& error) {
+  constexpr int most_links = 40;
+  std::error_code missing;
+  for (int links = 0; !error && fs::is_symlink(path, missing); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+    if (links == most_links) error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+  }
+  return path;
 }
 
 Fill with_bytes(std::string_view bytes) {
@@ -89,25 +130,85 @@ Result<std::string> read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
+Result<std::string> read_start(const fs::path& path, std::size_t count) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) return file_failure("read", path, error);
+  if (!fs::is_regular_file(status))
+    return failure(fs::is_directory(status) ? "it is a folder" : "it is not a plain file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return file_failure("read", path, last_error());
+  std::string start(count, '\0');
+  start.resize(static_cast<std::size_t>(file.read(start.data(), static_cast<std::streamsize>(count)).gcount()));
+  return start;
+}
+
 Status write_stream(const fs::path& path, const Fill& fill) { return write_through(path, path, fill); }
 
 Status write_file(const fs::path& path, std::string_view bytes) { return write_stream(path, with_bytes(bytes)); }
 
-Status save_file(const fs::path& path, std::string_view bytes) {
+Fill copy_of(fs::path path) {
+  return [path = std::move(path)](std::ostream& stream) -> Status {
+    std::ifstream file(path, std::ios::binary);
+    copy_bytes(file, stream, ~std::uintmax_t{0});
+    if (stream && !file.eof()) return file_failure("read", path, last_error());
+    return {};
+  };
+}
+
+fs::path reached_path(const fs::path& path) {
   std::error_code error;
-  // A device or a pipe is written to, not replaced; a link keeps pointing where it does.
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) return write_file(path, bytes);
-  const fs::path target = fs::exists(path, error) ? fs::canonical(path, error) : path;
-  if (target.has_parent_path()) fs::create_directories(target.parent_path(), error);
+  const fs::path reached = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : reached;
+}
+
+bool prepare_to_replace(const fs::path& path, const fs::path& draft) {
+  std::error_code error;
+  const bool is_link = fs::is_symlink(path, error);
+  const fs::file_status status = fs::status(path, error);
+  if (error) return !is_link;
+  bool has_owner = true;
+#ifndef _WIN32
+  if (struct stat old{}; stat(path.c_str(), &old) == 0) {
+    // Some file systems refuse every change of owner, so what counts is the owner that the draft has afterwards.
+    std::ignore = chown(draft.c_str(), old.st_uid, old.st_gid);
+    struct stat now{};
+    has_owner = stat(draft.c_str(), &now) == 0 && now.st_uid == old.st_uid && now.st_gid == old.st_gid;
+  }
+#endif
+  fs::permissions(draft, status.permissions(), error);
+  return !is_link && has_owner && fs::hard_link_count(path, error) == 1;
+}
+
+Status save_stream(const fs::path& path, const Fill& fill) {
+  std::error_code ignored;
+  // A device or a pipe is written to, not replaced.
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) return write_stream(path, fill);
+  std::error_code error;
+  const fs::path target = end_of_links(path, error);
+  if (!error && target.has_parent_path()) fs::create_directories(target.parent_path(), error);
   if (error) return file_failure("write", path, error);
 
-  const fs::path draft = target.parent_path() / ("." + target.filename().string() + ".knoll-draft");
-  Status status = write_through(draft, path, with_bytes(bytes));
-  if (status) copy_access(target, draft);
-  if (status) fs::rename(draft, target, error);
+  const auto hidden = [&](const char* ending) {
+    return target.parent_path() / fs::path(".").concat(target.filename().native()).concat(ending);
+  };
+  const fs::path draft = hidden(".knoll-draft");
+  const FileLock lock(hidden(".knoll-lock"), FileLock::Wait::yes);
+  fs::remove(draft, ignored);  // A save that was killed leaves one.
+  bool can_rename = false;
+  Status status = write_through(draft, path, [&](std::ostream& stream) {
+    // The draft gets its mode while it is empty, so that a private file is never readable by others.
+    can_rename = prepare_to_replace(target, draft);
+    return fill(stream);
+  });
+  if (status && !can_rename) status = overwrite(target, draft, path);
+  if (status && can_rename) fs::rename(draft, target, error);
   if (error) status = file_failure("write", path, error);
-  if (!status) fs::remove(draft, error);
+  fs::remove(draft, ignored);
+  fs::remove(hidden(".knoll-lock"), ignored);
   return status;
 }
+
+Status save_file(const fs::path& path, std::string_view bytes) { return save_stream(path, with_bytes(bytes)); }
 
 }  // namespace knoll

@@ -1,6 +1,8 @@
 #include "io/gltf_reader.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cstring>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -11,6 +13,7 @@
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "io/gltf_accessor.hpp"
+#include "io/json.hpp"
 
 namespace knoll {
 namespace {
@@ -165,7 +168,48 @@ class SceneReader {
   Model model_;
 };
 
+/// The file name in a URI. TinyGLTF reads a plus sign as a space, so this does too.
+std::string name_in_uri(const std::string& uri) {
+  std::string name;
+  for (std::size_t i = 0; i < uri.size(); ++i) {
+    unsigned code = 0;
+    const bool is_escape =
+        uri[i] == '%' && i + 2 < uri.size() && std::from_chars(&uri[i + 1], &uri[i + 3], code, 16).ptr == &uri[i + 3];
+    if (is_escape) {
+      name += static_cast<char>(code);
+      i += 2;
+    } else {
+      name += uri[i] == '+' ? ' ' : uri[i];
+    }
+  }
+  return name;
+}
+
 }  // namespace
+
+std::vector<std::filesystem::path> gltf_side_files(std::string_view bytes, const std::filesystem::path& folder) {
+  // In a binary file the length of the JSON is at byte 12, and the JSON starts at byte 20.
+  if (bytes.starts_with("glTF") && bytes.size() >= 20) {
+    std::uint32_t length = 0;
+    std::memcpy(&length, &bytes[12], sizeof(length));
+    bytes = bytes.substr(20, length);
+  }
+  const Json file = Json::parse(bytes, nullptr, false);
+  std::vector<std::filesystem::path> found;
+  for (const char* list : {"buffers", "images"}) {
+    if (!file.contains(list)) continue;
+    for (const Json& entry : file[list]) {
+      if (!entry.contains("uri") || !entry["uri"].is_string()) continue;
+      const auto& uri = entry["uri"].get_ref<const std::string&>();
+      if (uri.starts_with("data:")) continue;
+      // TinyGLTF looks beside the model, and then in the working folder.
+      const std::filesystem::path name = name_in_uri(uri);
+      std::error_code ignored;
+      found.push_back(std::filesystem::exists(folder / name, ignored) ? folder / name : name);
+    }
+  }
+  return found;
+}
 
 Result<Model> decode_gltf(std::string_view bytes, const std::filesystem::path& folder) {
   const std::string mend = "export it again as glTF 2.0, without compression";

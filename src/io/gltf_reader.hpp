@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "scene/model.hpp"
@@ -11,5 +12,8 @@ namespace knoll {
 /// The triangles of a .glb or .gltf file's scene, with its nodes' transforms applied, and each material's base
 /// colour. Files that it refers to are looked for in `folder`.
 Result<Model> decode_gltf(std::string_view bytes, const std::filesystem::path& folder);
+
+/// The buffers and images that a .glb or .gltf file keeps in other files, where `decode_gltf` would find them.
+std::vector<std::filesystem::path> gltf_side_files(std::string_view bytes, const std::filesystem::path& folder);
 
 }  // namespace knoll

@@ -10,6 +10,9 @@
 
 namespace knoll {
 
+/// Whether the bytes begin as a PNG does.
+inline bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1A\n"); }
+
 /// Any colour type and bit depth, interlaced or not, with no gamma applied. A palette becomes RGB.
 /// `Sample` is std::uint8_t or std::uint16_t; other depths are scaled to it.
 template <class Sample>

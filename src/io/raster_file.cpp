@@ -1,8 +1,6 @@
 #include "io/raster_file.hpp"
 
 #include <array>
-#include <cerrno>
-#include <fstream>
 
 #include "io/exr.hpp"
 #include "io/files.hpp"
@@ -18,20 +16,6 @@ namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
 constexpr std::size_t start_bytes = 32;
-
-Result<std::string> start_of(const fs::path& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (error) return file_failure("read", path, error);
-  if (!fs::is_regular_file(status))
-    return failure(fs::is_directory(status) ? "it is a folder" : "it is not a plain file");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return file_failure("read", path, {errno, std::generic_category()});
-  std::string start(start_bytes, '\0');
-  start.resize(static_cast<std::size_t>(file.read(start.data(), start_bytes).gcount()));
-  if (start.empty()) return failure("it is empty", "save or download it again");
-  return start;
-}
 
 template <class Sample>
 Result<Raster> png_raster(std::string_view bytes, std::uint8_t bits) {
@@ -73,15 +57,16 @@ Status refuse_lookalikes(std::string_view start) {
 }  // namespace
 
 Result<Raster> read_raster(const fs::path& path, const RasterHints& hints) {
-  const Result<std::string> start = start_of(path);
+  const Result<std::string> start = read_start(path, start_bytes);
   if (!start) return failure(start);
+  if (start->empty()) return failure("it is empty", "save or download it again");
   // Raw samples can happen to start with any signature, so a headerless file is checked for lookalikes only after
   // reading it has failed.
   const auto read_headerless = [&](Result<Raster> raster) {
     return raster ? std::move(raster) : refuse_lookalikes(*start).and_then([&] { return std::move(raster); });
   };
   if (lower_case(path.extension().string()) == ".hgt") return read_headerless(read_hgt(path));
-  if (start->starts_with("\x89PNG\r\n\x1A\n")) return read_png(path, *start);
+  if (is_png(*start)) return read_png(path, *start);
   if (is_raw_name(path)) return read_headerless(read_raw(path, hints));
   if (start->starts_with("v/1\x01")) return read_exr(path);
   for (const std::string_view signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {

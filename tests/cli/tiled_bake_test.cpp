@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
@@ -82,6 +83,12 @@ class TiledBake : public testing::Test {
             << file;
     }
     std::vector<Json> all = json("whole/objects.json")["objects"];
+    // In a coarser bake an object stands on the triangles of its own tile, which need not be those of the whole.
+    if (arguments.find("--resolution") != std::string::npos) {
+      for (std::vector<Json>* list : {&all, &objects}) {
+        for (Json& object : *list) object.erase("position");
+      }
+    }
     std::ranges::sort(all);
     std::ranges::sort(objects);
     EXPECT_GT(all.size(), 10U);
@@ -149,6 +156,35 @@ TEST_F(TiledBake, ShardsInTurnWriteWhatOneProcessDoes) {
   EXPECT_EQ(differences("out"), "");
   run("SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=3 " + hills_into("batch"));
   EXPECT_EQ(differences("batch"), "") << "a batch script runs once, so it has no share";
+}
+
+TEST_F(TiledBake, ARankWhoseFellowsBakeElsewhereBakesAllOfItsOwn) {
+  run("for rank in 0 5; do SLURM_PROCID=$rank SLURM_STEP_NUM_TASKS=8 " + hills_into("sweep$rank") + " & done; wait");
+  for (const std::string name : {"sweep0", "sweep5"}) EXPECT_EQ(differences(name), "");
+  run("PMI_RANK=3 PMI_SIZE=4 " + program("knoll") + " bake hills.toml -o untiled --only height --resolution 9");
+  EXPECT_TRUE(fs::exists(folder / "untiled/world.json"));
+}
+
+TEST_F(TiledBake, APartialBakeSaysWhatChoseItsShareAndATypedCommandHasNone) {
+  EXPECT_THAT(folder.run(hills_into("out") + " --shard 1/8").out, HasSubstr("--shard chose share 1/8"));
+  const std::string ranked = "SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=8 " + hills_into("out");
+  EXPECT_THAT(folder.run(ranked).out,
+              testing::AllOf(HasSubstr("SLURM_PROCID chose share 0/8"), HasSubstr("--shard 0/1")));
+  run("script -qec \"" + ranked + "\" /dev/null </dev/null");
+  EXPECT_EQ(differences("out"), "");
+}
+
+TEST_F(TiledBake, ASecondBakeIntoItsFolderFailsWhileItRuns) {
+  const std::string bake = program("knoll") + " bake hills.toml -o out --only height --area 0,0,";
+  for (const auto& [first, sign] : {std::pair("1280,1280 --tile 32", "tile_1_0"), {"9000,9000", ".knoll-draft/new"}}) {
+    const Outcome outcome = folder.run(
+        fmt::format("rm -rf out; {0}{1} --threads 1 & until [ -e out/{2} ] || ! kill -0 $!; do sleep 0.002; done;"
+                    "kill -STOP $!; {0}64,64 --seed 2 --tile 16; echo $?; {0}64,64; echo $?; kill -9 $!; wait;"
+                    "{0}64,64 --seed 2 --tile 16 -q; echo $?",
+                    bake, first, sign));
+    EXPECT_EQ(outcome.out, "1\n1\n0\n") << first;
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("another bake is running.*another bake is running"));
+  }
 }
 
 TEST_F(TiledBake, OpenMpiWritesWhatOneProcessDoes) {

@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QDialog>
 #include <QLabel>
 #include <QListWidget>
@@ -143,6 +144,33 @@ TEST_F(Editor, SavingInAnotherFolderKeepsTheRecipesFiles) {
   must(session().save_as((folder / "deep/down.toml").c_str()));
   EXPECT_THAT(text(), HasSubstr("\"../ramp.png\""));
   EXPECT_EQ(hash_of_file("deep/down.toml"), hash_of_file());
+}
+
+TEST_F(Editor, NoSaveExportOrScreenshotReplacesAnInput) {
+  fs::create_directory(folder / "world export");
+  QImage ramp(33, 33, QImage::Format_Grayscale16);
+  ramp.fill(Qt::gray);
+  const fs::path input = folder / "world export/height.png";
+  ramp.save(input.c_str());
+  const std::string before = contents(input);
+  open(
+      "format = 1\nkind = 'region'\nheight = [{type = 'image', file = 'world export/height.png', range = [0, 9]}]\n"
+      "look = {quality = 'mobile'}\n");
+  EXPECT_FALSE(session().save_as(input.c_str()));
+  EXPECT_THAT(folder.knoll("edit world.toml --force --screenshot 'world export/height.png'").err,
+              HasSubstr("an input"));
+  click("export");
+  QWidget* dialog = QApplication::activeModalWidget();
+  dialog->findChild<QCheckBox*>("force")->setChecked(true);
+  QTest::mouseClick(button_in(*dialog, "Export"), Qt::LeftButton);
+  wait_for([&] { return button_in(*dialog, "Export")->isEnabled(); });
+  EXPECT_THAT(dialog->findChild<QLabel*>("message")->text().toStdString(), HasSubstr("an input"));
+  EXPECT_EQ(contents(input), before);
+}
+
+TEST(EditorCommand, AChangeWithoutAValueOrAWorldIsBadUsage) {
+  for (const std::string arguments : {" desert --set foo", " desert --set =1", " --seed 2"})
+    EXPECT_EQ(Folder().run(program("knoll-editor") + arguments + " --screenshot a.png").code, 2) << arguments;
 }
 
 TEST_F(Editor, AnExportHasTheBytesOfTheCommandLinesBakeAndCanBeCancelled) {

@@ -44,6 +44,7 @@ ExportDialog::ExportDialog(Session& session, const DVec3& focus, QWidget* parent
       area_(new QComboBox),
       resolution_(new QComboBox),
       simplify_(new QComboBox),
+      force_(new QCheckBox("Replace files that are changed, or not from an export")),
       progress_(new QProgressBar),
       message_(new QLabel),
       show_(new QPushButton("Open the folder")),
@@ -55,6 +56,7 @@ ExportDialog::ExportDialog(Session& session, const DVec3& focus, QWidget* parent
   form->setSpacing(9);
   add_choices(*form);
   folder_->setObjectName("folder");
+  force_->setObjectName("force");
   folder_->setMinimumWidth(360);
   progress_->setTextVisible(false);
   message_->setObjectName("message");
@@ -117,6 +119,7 @@ void ExportDialog::add_choices(QFormLayout& form) {
     const char* heading = extras_.empty() ? "Also" : "";
     form.addRow(heading, extras_[key] = new QCheckBox(text));
   }
+  form.addRow("Force", force_);
 }
 
 BakeOptions ExportDialog::options() const {
@@ -131,6 +134,8 @@ BakeOptions ExportDialog::options() const {
   options.instancing = extras_.at("instancing")->isChecked();
   options.obj = extras_.at("obj")->isChecked();
   options.stl = extras_.at("stl")->isChecked();
+  options.force = force_->isChecked();
+  options.inputs = session_.inputs();
   return options;
 }
 

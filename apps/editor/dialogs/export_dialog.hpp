@@ -41,6 +41,7 @@ class ExportDialog final : public QDialog {
   QComboBox* resolution_;
   QComboBox* simplify_;
   std::map<std::string, QCheckBox*> extras_;
+  QCheckBox* force_;
   QProgressBar* progress_;
   QLabel* message_;
   QPushButton* show_;

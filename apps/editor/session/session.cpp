@@ -120,7 +120,19 @@ void Session::renew_loader() {
   ++files_;
 }
 
+InputFiles Session::inputs() const {
+  InputFiles inputs;
+  inputs.add_named_in(recipe(), file_path(folder()));
+  if (file_.isEmpty()) return inputs;
+  inputs.add(file_path(file_));
+  if (const Result<Recipe> saved = Recipe::parse(saved_text_, {})) inputs.add_named_in(*saved, file_path(folder()));
+  return inputs;
+}
+
 Status Session::save_as(const QString& file) {
+  InputFiles named;
+  named.add_named_in(recipe(), file_path(folder()));
+  if (Status status = named.check_not_input(file_path(file)); !status) return status;
   const QFileInfo target(file);
   const History::Change move = [from = folder().toStdString(), to = target.absolutePath().toStdString()](
                                    Recipe& recipe) { return move_files(recipe, from, to); };

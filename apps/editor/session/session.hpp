@@ -4,6 +4,7 @@
 #include <QObject>
 #include <QTimer>
 
+#include "bake/store/inputs.hpp"
 #include "session/history.hpp"
 #include "session/library.hpp"
 #include "view/live/recompiler.hpp"
@@ -49,6 +50,8 @@ class Session final : public QObject {
   /// The folder that the recipe's file paths are relative to.
   [[nodiscard]] QString folder() const;
   [[nodiscard]] bool is_modified() const { return recipe().text() != saved_text_; }
+  /// The recipe's file, and the files that the recipe names there or in its unsaved edits.
+  [[nodiscard]] InputFiles inputs() const;
   Status save_as(const QString& file);
   /// These two replace the recipe, with the file on disk or with recovered work, as a step that can be undone.
   void reload();

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bake/store/inputs.hpp"
 #include "base/assert.hpp"
 #include "recipe/literal.hpp"
 #include "recipe/reader.hpp"
@@ -167,13 +168,6 @@ std::optional<UnknownKey> unknown_key_at(Settings& settings, const Recipe& recip
     if (row.get && !recipe.has(fault.parent() / row.key)) unset.emplace_back(row.key);
   }
   return UnknownKey{fault, nearest_spelling(key, unset)};
-}
-
-bool names_file(const Param& param) {
-  const Value value = param.get ? param.get() : Value();
-  const std::string* text = std::get_if<std::string>(&value);
-  if (text == nullptr || text->empty()) return false;
-  return param.type == ParamType::file || (param.key.ends_with("model") && text->find('.') != std::string::npos);
 }
 
 Status move_files(Recipe& recipe, const std::string& from, const std::string& to) {

@@ -50,6 +50,5 @@ std::optional<UnknownKey> unknown_key_at(Settings& settings, const Recipe& recip
 
 /// Rewrites the paths of files, for a recipe that moves from one folder to another.
 Status move_files(Recipe& recipe, const std::string& from, const std::string& to);
-bool names_file(const Param& param);
 
 }  // namespace knoll::editor

@@ -179,20 +179,29 @@ Result<Range> measure_heights(const BakeContext& context) {
   return range;
 }
 
-Result<BakeResult> bake_area(BakeContext& context, const fs::path& path) {
-  FileList list = files_of(context);
+std::vector<std::string> planned_files(const BakeContext& context) {
+  const FileList list = files_of(context);
   std::vector<std::string> names;
   for (const auto* files : {&list.scene, &list.images}) {
     for (const OutputFile& file : *files) names.push_back(file.name);
   }
-  OutputFolder folder(path);
+  return names;
+}
+
+Result<BakeResult> bake_area(BakeContext& context, const fs::path& path) {
+  const BakeOptions& options = context.options;
+  FileList list = files_of(context);
+  OutputFolder folder(path, {options.inputs, options.force});
   BakeResult baked;
-  return folder.open(names, context.options.force)
+  // A launcher may have given all its processes this same bake, and then they take turns.
+  return folder.lock(options.shard.is_rank ? FileLock::Wait::yes : FileLock::Wait::no)
+      .and_then([&] { return folder.open(planned_files(context)); })
       .and_then([&] { return write_scene(context, std::move(list.scene), folder); })
       .and_then([&] { return write_images(context, list, folder); })
-      .and_then([&] {
-        baked.files = folder.drafted();
-        baked.manifest = manifest_of(context, baked.files);
+      .and_then([&] { return folder.drafted(); })
+      .and_then([&](const std::vector<BakedFile>& files) {
+        baked.files = names_of(files);
+        baked.manifest = manifest_of(context, files);
         baked.shortfalls = engine_warnings(context);
         baked.shortfalls.insert(baked.shortfalls.end(), context.shortfalls.begin(), context.shortfalls.end());
         return folder.commit(baked.manifest);

@@ -14,6 +14,9 @@ Status check_best_case(const BakeContext& context);
 /// The range of heights over all the heightmaps of an area's bake. It samples them but writes no file.
 Result<Range> measure_heights(const BakeContext& context);
 
+/// The names of the files that the bake of an area plans to write, without its manifest.
+std::vector<std::string> planned_files(const BakeContext& context);
+
 /// Writes a whole bake, or one tile of one, with its manifest.
 Result<BakeResult> bake_area(BakeContext& context, const std::filesystem::path& path);
 

@@ -27,7 +27,7 @@ Json size_of(const WorldBounds& bounds) {
 
 }  // namespace
 
-std::string manifest_of(const BakeContext& context, const std::vector<std::string>& files,
+std::string manifest_of(const BakeContext& context, const std::vector<BakedFile>& files,
                         const std::optional<TileGrid>& tiles) {
   const World& world = context.world;
   const Atlas& atlas = context.atlas;
@@ -63,9 +63,8 @@ std::string manifest_of(const BakeContext& context, const std::vector<std::strin
       {"terrain", tiles ? Json() : terrain_json(context)},
       {"tiles", tiles_of(context, tiles)},
       {"cells", cells_json(world, atlas)},
-      {"materials", materials},
-      {"files", files}};
-  return json_text(manifest, 2) + "\n";
+      {"materials", materials}};
+  return with_listing(manifest, files);
 }
 
 }  // namespace knoll

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bake/job/bake_context.hpp"
+#include "bake/store/listing.hpp"
 
 namespace knoll {
 
@@ -16,7 +17,7 @@ struct TileGrid {
 };
 
 /// The text of world.json.
-std::string manifest_of(const BakeContext& context, const std::vector<std::string>& files,
+std::string manifest_of(const BakeContext& context, const std::vector<BakedFile>& files,
                         const std::optional<TileGrid>& tiles = {});
 
 }  // namespace knoll

@@ -45,7 +45,8 @@ Status check_options(const World& world, const BakeOptions& options) {
   if (options.shard.index >= options.shard.count)
     return failure(fmt::format("there is no shard {} of {}", options.shard.index, options.shard.count),
                    "shards count from 0");
-  if (options.shard.count > 1 && !options.tile) return failure("only a tiled bake can be shared", "add --tile 1024");
+  if (options.shard.count > 1 && !options.shard.is_rank && !options.tile)
+    return failure("only a tiled bake can be shared", "add --tile 1024");
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bake/store/inputs.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
@@ -19,6 +20,9 @@ std::vector<std::string> target_names();
 struct Shard {
   std::size_t index = 0;
   std::size_t count = 1;
+  /// Whether it is only the rank that a launcher gave the process. The other ranks may then be doing something else, as
+  /// in a sweep over seeds. So if none of them comes to this bake, the process does all of it.
+  bool is_rank = false;
 };
 
 struct BakeOptions {
@@ -31,7 +35,8 @@ struct BakeOptions {
   std::optional<double> max_error = {};   ///< Game metres. If given, the mesh is simplified that far.
   std::optional<double> max_memory = {};  ///< Bytes. By default what the machine and the process's cap allow.
   bool cube_faces = false;                ///< Also write the maps for each face of a planet.
-  bool force = false;                     ///< Replace files that are not from an earlier bake.
+  bool force = false;                     ///< Replace files that are not from a bake, or have changed since.
+  InputFiles inputs = {};  ///< The files that the world is made from, which are never replaced or removed.
 
   Target target = Target::gltf;
   std::size_t lods = 0;     ///< Also write this many coarser glTFs, each with about a quarter of the triangles.

@@ -18,8 +18,20 @@ namespace fs = std::filesystem;
 std::vector<std::string> files_of_bake(const fs::path& folder) {
   std::optional<Listing> listing = read_listing(folder);
   if (!listing) return {};
-  listing->files.emplace_back(manifest_name);
-  return listing->files;
+  std::vector<std::string> names = names_of(listing->files);
+  names.emplace_back(manifest_name);
+  return names;
+}
+
+/// The files in a folder and in those within it, sorted.
+std::vector<std::string> files_under(const fs::path& root) {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root, ignored)) {
+    if (entry.is_regular_file()) names.push_back(entry.path().lexically_relative(root).generic_string());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 std::set<std::string> set_of(const std::vector<std::string>& names) { return {names.begin(), names.end()}; }
@@ -34,7 +46,8 @@ bool passes_a_link(const fs::path& folder, const fs::path& name) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)), draft_(folder_ / ".knoll-draft") {}
+OutputFolder::OutputFolder(fs::path folder, ReplaceRules rules)
+    : folder_(std::move(folder)), draft_(folder_ / ".knoll-draft"), rules_(std::move(rules)) {}
 
 OutputFolder::~OutputFolder() {
   if (owns_draft_) drop_draft();
@@ -42,37 +55,22 @@ OutputFolder::~OutputFolder() {
   if (made_folder_) fs::remove(folder_, ignored);
 }
 
-Status OutputFolder::check(const std::vector<std::string>& names, bool force) const {
-  const std::set<std::string> earlier = set_of(files_of_bake(folder_));
-  std::vector<std::string> all = names;
-  all.emplace_back(manifest_name);
+Status OutputFolder::lock(FileLock::Wait wait) {
   std::error_code error;
-  for (const std::string& name : all) {
-    const fs::path path = folder_ / name;
-    if (fs::is_directory(path, error))
-      return file_failure("write", path, std::make_error_code(std::errc::is_a_directory));
-    if (!force && fs::exists(path, error) && !earlier.contains(name)) {
-      return failure(fmt::format("'{}' exists, and is not from a bake", path.string()),
-                     "move it, choose another folder, or replace it with --force");
-    }
-  }
+  const bool is_new = fs::create_directories(folder_, error);
+  if (error) return file_failure("make the folder", folder_, error);
+  if (lock_.emplace(folder_, wait).is_refused()) return another_bake_in(folder_);
+  made_folder_ = is_new;
   return {};
 }
 
-Status OutputFolder::open(const std::vector<std::string>& names, bool force) {
+Status OutputFolder::open(const std::vector<std::string>& names) {
   KNOLL_ASSERT(!owns_draft_);
-  force_ = force;
-  std::error_code error;
-  made_folder_ = fs::create_directories(folder_, error);
-  if (error) return file_failure("make the folder", folder_, error);
-  if (lock_.emplace(folder_, FileLock::Wait::no).is_refused()) {
-    return failure(fmt::format("another bake is writing to '{}'", folder_.string()),
-                   "wait for it, or choose another folder");
-  }
-  owns_draft_ = true;
-  roll_back();
+  if (Status status = rules_.inputs.check_none_within(draft_).and_then([&] { return roll_back(); }); !status)
+    return status;
   drop_draft();
-  if (Status status = check(names, force); !status) return status;
+  if (Status status = check_replacing(folder_, names, rules_); !status) return status;
+  std::error_code error;
   fs::create_directories(draft_ / "new", error);
   for (auto name = names.begin(); name != names.end() && !error; ++name)
     fs::create_directories(draft_of(*name).parent_path(), error);
@@ -80,42 +78,66 @@ Status OutputFolder::open(const std::vector<std::string>& names, bool force) {
   return {};
 }
 
-std::vector<std::string> OutputFolder::drafted() const {
+Result<std::vector<BakedFile>> OutputFolder::drafted() const {
   KNOLL_ASSERT(owns_draft_);
-  const fs::path root = draft_ / "new";
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
-    if (entry.is_regular_file()) names.push_back(entry.path().lexically_relative(root).generic_string());
+  std::vector<BakedFile> files;
+  for (const std::string& name : files_under(draft_ / "new")) {
+    const Result<std::string> digest = digest_of_file(draft_of(name));
+    if (!digest) return failure(digest);
+    files.push_back({name, *digest});
   }
-  std::ranges::sort(names);
-  return names;
+  return files;
+}
+
+bool OutputFolder::can_rename(const fs::path& from, const std::string& name) const {
+  // A linked folder may be on another disk, which no rename reaches.
+  return prepare_to_replace(folder_ / name, from) && !passes_a_link(folder_, name);
+}
+
+Status OutputFolder::move_in(const fs::path& from, const std::string& name) const {
+  const fs::path place = folder_ / name;
+  std::error_code error;
+  if (can_rename(from, name)) {
+    fs::create_directories(place.parent_path(), error);
+    if (!error) fs::rename(from, place, error);
+  } else {
+    if (Status status = save_stream(place, copy_of(from)); !status) return status;
+    fs::remove(from, error);
+  }
+  return error ? file_failure("write", place, error) : Status();
 }
 
 Status OutputFolder::commit(const std::string& manifest) {
   KNOLL_ASSERT(owns_draft_);
-  std::vector<std::string> names = drafted();
-  if (Status status = check(names, force_); !status) return status;
+  std::vector<std::string> names = files_under(draft_ / "new");
+  // The check is repeated, because a bake can take hours and somebody may have changed a file meanwhile.
+  Status status =
+      check_replacing(folder_, names, rules_).and_then([&] { return write_file(draft_of(manifest_name), manifest); });
   std::vector<std::string> stale = files_of_bake(folder_);
-  // Hard-link each file that is about to be replaced into the draft. The renames then free no disk blocks, so they take
-  // microseconds, and `roll_back` can undo them. The file "moves" is the journal of those renames.
-  std::error_code error;
-  std::string moves;
-  for (const std::string& name : names) {
-    fs::create_directories((folder_ / name).parent_path(), error);
-    fs::create_directories((draft_ / "earlier" / name).parent_path(), error);
-    fs::create_hard_link(folder_ / name, draft_ / "earlier" / name, error);
-    moves.append(name).append("\n");
-  }
-  if (Status status =
-          write_file(draft_of(manifest_name), manifest).and_then([&] { return write_file(draft_ / "moves", moves); });
-      !status)
-    return status;
   names.emplace_back(manifest_name);
+
+  // Every file that is replaced is kept in the draft for `roll_back`. Most are moved there at the last moment, and
+  // those that must stay where they are get copied there now. The journal "moves" lists the files that replace nothing.
+  std::set<std::string> to_move_aside;
+  std::string moves;
+  std::error_code error;
+  for (auto name = names.begin(); name != names.end() && status; ++name) {
+    fs::create_directories(backup_of(*name).parent_path(), error);
+    if (!fs::is_regular_file(folder_ / *name, error)) {
+      moves.append(*name).append("\n");
+    } else if (!can_rename(draft_of(*name), *name)) {
+      status = write_stream(backup_of(*name), copy_of(folder_ / *name));
+    } else if (*name != manifest_name) {
+      to_move_aside.insert(*name);
+    }
+  }
+  status = status.and_then([&] { return write_file(draft_ / "moves", moves); });
+  if (!status) return status;
   for (const std::string& name : names) {
-    fs::rename(draft_of(name), folder_ / name, error);
-    if (!error) continue;
-    roll_back();
-    return file_failure("write", folder_ / name, error);
+    error.clear();
+    if (to_move_aside.contains(name)) fs::rename(folder_ / name, backup_of(name), error);
+    status = error ? file_failure("write", folder_ / name, error) : move_in(draft_of(name), name);
+    if (!status) return roll_back().and_then([&] { return status; });
   }
   const std::set<std::string> listed = set_of(files_of_bake(folder_));
   std::erase_if(stale, [&](const std::string& name) { return listed.contains(name); });
@@ -124,18 +146,26 @@ Status OutputFolder::commit(const std::string& manifest) {
   return {};
 }
 
-void OutputFolder::roll_back() const {
+Status OutputFolder::roll_back() {
   std::error_code ignored;
+  owns_draft_ = false;
+  const Result<std::string> moves = read_file(draft_ / "moves", std::size_t{1} << 20U);
   // The manifest moves last, so a commit is incomplete only while the manifest is still in the draft.
-  if (!fs::exists(draft_of(manifest_name), ignored)) return;
-  const std::string moves = read_file(draft_ / "moves", std::size_t{1} << 20U).value_or("");
-  const std::set<std::string> earlier = set_of(files_of_bake(folder_));
-  for (std::size_t start = 0, end = 0; (end = moves.find('\n', start)) != std::string::npos; start = end + 1) {
-    const std::string name = moves.substr(start, end - start);
-    if (!is_inner_path(name) || fs::exists(draft_of(name), ignored)) continue;
-    if (!earlier.contains(name)) remove_baked(folder_, {name});
-    fs::rename(draft_ / "earlier" / name, folder_ / name, ignored);
+  if (moves && fs::exists(draft_of(manifest_name), ignored)) {
+    for (std::size_t start = 0, end = 0; (end = moves->find('\n', start)) != std::string::npos; start = end + 1) {
+      const std::string name = moves->substr(start, end - start);
+      if (is_inner_path(name) && !fs::exists(draft_of(name), ignored)) remove_baked(folder_, {name});
+    }
+    for (const std::string& name : files_under(draft_ / "earlier")) {
+      Status status = move_in(backup_of(name), name);
+      if (status) continue;
+      status.error()[0].hint = fmt::format(
+          "the earlier bake's files are safe in '{}', and the next bake puts them back", backup_of("").string());
+      return status;
+    }
   }
+  owns_draft_ = true;
+  return {};
 }
 
 void OutputFolder::drop_draft() const {
@@ -143,6 +173,11 @@ void OutputFolder::drop_draft() const {
   std::error_code ignored;
   if (!fs::is_symlink(draft_, ignored)) fs::remove(draft_ / "moves", ignored);
   fs::remove_all(draft_, ignored);
+}
+
+tl::unexpected<Diagnostics> another_bake_in(const fs::path& folder) {
+  return failure(fmt::format("another bake is running in '{}'", folder.string()),
+                 "wait for it, or choose another folder");
 }
 
 void remove_baked(const fs::path& folder, const std::vector<std::string>& names) {

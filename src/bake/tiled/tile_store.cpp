@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <fstream>
+#include <iterator>
+#include <map>
+#include <set>
 
 #include "bake/store/output_folder.hpp"
 #include "base/hash.hpp"
@@ -30,30 +33,52 @@ std::vector<std::string> names_of(const std::vector<OutputFile>& files) {
 
 }  // namespace
 
-TileStore::TileStore(fs::path folder, std::string bake, const TiledAtlas& tiles, bool force)
-    : folder_(std::move(folder)),
-      hidden_(folder_ / ".knoll-tiles" / bake),
+TileStore::TileStore(const BakeOptions& options, std::string bake, const TiledAtlas& tiles)
+    : folder_(options.folder),
+      claim_(folder_, bake),
+      hidden_(claim_.hidden()),
       bake_(std::move(bake)),
       tiles_(tiles),
-      force_(force) {
-  const std::optional<Listing> earlier = read_listing(folder_);
-  is_occupied_ = earlier && earlier->bake != bake_;
+      rules_{options.inputs, options.force} {}
+
+ReplaceRules TileStore::top_rules() const {
+  ReplaceRules rules = rules_;
+  rules.is_checked_apart = [this, is_tile = std::map<std::string, bool>()](const std::string& name) mutable {
+    const auto [entry, is_new] = is_tile.try_emplace(name.substr(0, name.find('/')));
+    if (is_new && name.starts_with("tile_"))
+      entry->second = !read_listing(folder_ / entry->first).value_or(Listing{}).bake.empty();
+    return entry->second;
+  };
+  return rules;
 }
 
-Status TileStore::check(const std::vector<OutputFile>& shared) const {
+Status TileStore::open(const std::vector<OutputFile>& shared) {
+  if (Status status = rules_.inputs.check_none_within(hidden_.parent_path()); !status) return status;
+  Status claimed = claim_.take();
+  // A bake that is complete writes nothing, and the shard that completed it may be removing the hidden folder.
+  if (!claim_.is_refused() && complete_bake_in(folder_)) return {};
+  if (!claimed) return claimed;
+  const std::optional<Listing> earlier = read_listing(folder_);
+  is_occupied_ = earlier && earlier->bake != bake_;
   // Shared files that no manifest lists yet still belong to this bake if another shard is moving them into place, or
   // was killed while doing so.
   std::error_code ignored;
   const auto is_finishing = [&] { return fs::exists(hidden_ / "lock", ignored) || complete_bake_in(folder_); };
-  const Status status = OutputFolder(folder_).check(names_of(shared), force_);
+  const Status status = check_replacing(folder_, names_of(shared), top_rules());
   return status || is_finishing() ? Status() : status;
 }
 
-Status TileStore::open() const {
-  std::error_code error;
-  fs::create_directories(hidden_, error);
-  if (error) return file_failure("write in", folder_, error);
-  return {};
+Status TileStore::check_tile(std::size_t tile, const std::vector<std::string>& names) const {
+  const fs::path place = folder_ / tiles_.name(tile);
+  const Status status = check_replacing(place, names, rules_);
+  // The files of a tile are mixed while a process is moving them in, and after it was killed at that. Baking the tile
+  // rolls them back and checks again.
+  std::error_code ignored;
+  return status || fs::exists(place / ".knoll-draft", ignored) || is_done(tile) ? Status() : status;
+}
+
+FileLock TileStore::lock_tile(std::size_t tile) const {
+  return {hidden_ / (tiles_.name(tile) + ".lock"), FileLock::Wait::yes};
 }
 
 fs::path TileStore::folder_for(std::size_t tile) const {
@@ -63,7 +88,7 @@ fs::path TileStore::folder_for(std::size_t tile) const {
 std::optional<Listing> TileStore::complete_bake_in(const fs::path& folder) const {
   std::optional<Listing> listing = read_listing(folder);
   std::error_code ignored;
-  const auto is_there = [&](const std::string& name) { return fs::exists(folder / name, ignored); };
+  const auto is_there = [&](const BakedFile& file) { return fs::exists(folder / file.name, ignored); };
   return listing && listing->bake == bake_ && std::ranges::all_of(listing->files, is_there) ? listing : std::nullopt;
 }
 
@@ -105,59 +130,83 @@ Result<Listing> TileStore::put_in_place(std::size_t tile) const {
   const fs::path waiting = hidden_ / tiles_.name(tile);
   const std::optional<Listing> listing = complete_bake_in(waiting);
   if (!listing) return file_failure("read", place, std::make_error_code(std::errc::no_such_file_or_directory));
-  OutputFolder folder(place);
-  if (const Status status = folder.open(listing->files, force_); !status) return failure(status);
-  // Link or copy rather than move, so that the hidden tile stays complete if the process is killed.
-  for (const std::string& name : listing->files) {
-    fs::create_hard_link(waiting / name, folder.draft_of(name), error);
-    if (error) fs::copy_file(waiting / name, folder.draft_of(name), error);
-    if (error) return file_failure("write", place / name, error);
+  OutputFolder folder(place, rules_);
+  Status status = folder.open(names_of(listing->files));
+  // Copy rather than move, so that the hidden tile stays complete if the process is killed.
+  for (const BakedFile& file : listing->files)
+    status = status.and_then([&] { return write_stream(folder.draft_of(file.name), copy_of(waiting / file.name)); });
+  return status.and_then([&] { return folder.commit(listing->text); }).map([&] { return *listing; });
+}
+
+Status TileStore::check_all_tiles() const {
+  std::vector<std::string> all;
+  std::set<std::string> to_remove;
+  std::ranges::move(other_tiles(), std::inserter(to_remove, to_remove.end()));
+  for (std::size_t tile = 0; tile < tiles_.size(); ++tile) {
+    const std::string name = tiles_.name(tile);
+    to_remove.erase(name);
+    const std::optional<Listing> waiting = complete_bake_in(hidden_ / name);
+    if (!waiting || complete_bake_in(folder_ / name)) continue;
+    for (const BakedFile& file : waiting->files) all.push_back(name + '/' + file.name);
+    // Opening the folder checks it, after rolling back what a killed process left there.
+    if (Status status = OutputFolder(folder_ / name, rules_).open(names_of(waiting->files)); !status) return status;
   }
-  return folder.commit(listing->text).map([&] { return *listing; });
+  for (const std::string& name : to_remove) {
+    if (Status status = check_replacing(folder_ / name, {}, rules_); !status) return status;
+  }
+  return check_distinct(folder_, all);
 }
 
 Status TileStore::write_manifest(const std::vector<OutputFile>& shared, const Describe& describe) const {
-  OutputFolder folder(folder_);
-  Status status = folder.open(names_of(shared), force_);
+  OutputFolder folder(folder_, top_rules());
+  Status status = folder.open(names_of(shared)).and_then([&] { return check_all_tiles(); });
   for (const OutputFile& file : shared)
     status = status.and_then([&] { return file.write(folder.draft_of(file.name)); });
-  if (!status) return status;
-  std::vector<std::string> files = folder.drafted();
+  Result<std::vector<BakedFile>> files = status.and_then([&] { return folder.drafted(); });
+  if (!files) return failure(files);
   Range heights;
   for (std::size_t tile = 0; tile < tiles_.size(); ++tile) {
     Result<Listing> listing = put_in_place(tile);
     if (!listing) return failure(listing);
+    const Result<std::string> digest = digest_of_file(folder_ / tiles_.name(tile) / manifest_name);
+    if (!digest) return failure(digest);
     heights = listing->heights;
-    listing->files.emplace_back(manifest_name);
-    for (const std::string& name : listing->files) files.push_back(tiles_.name(tile).append("/").append(name));
+    listing->files.push_back({std::string(manifest_name), *digest});
+    for (const BakedFile& file : listing->files) files->push_back({tiles_.name(tile) + '/' + file.name, file.digest});
   }
   remove_other_tiles();
-  return folder.commit(describe(heights, files));
+  return folder.commit(describe(heights, *files));
 }
 
-/// Removes the tiles of other bakes. If such a bake never finished, no top-level manifest lists its tiles, so they are
-/// found by their own manifests.
+/// If a bake never finished, no top-level manifest lists its tiles, so they are found by their own manifests.
+std::vector<std::string> TileStore::other_tiles() const {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    std::string name = entry.path().filename().string();
+    const std::optional<Listing> listing = name.starts_with("tile_") ? read_listing(entry.path()) : std::nullopt;
+    if (listing && !listing->bake.empty() && listing->bake != bake_) names.push_back(std::move(name));
+  }
+  return names;
+}
+
 void TileStore::remove_other_tiles() const {
   std::vector<std::string> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-    const std::string name = entry.path().filename().string();
-    std::optional<Listing> listing = name.starts_with("tile_") ? read_listing(entry.path()) : std::nullopt;
-    if (!listing || listing->bake.empty() || listing->bake == bake_) continue;
-    listing->files.emplace_back(manifest_name);
-    for (const std::string& file : listing->files) files.push_back(std::string(name).append("/").append(file));
+  for (const std::string& tile : other_tiles()) {
+    const Listing listing = read_listing(folder_ / tile).value_or(Listing{});
+    for (const BakedFile& file : listing.files) files.push_back(tile + '/' + file.name);
+    files.push_back(std::string(tile).append("/").append(manifest_name));
   }
   remove_baked(folder_, files);
 }
 
 Result<Listing> TileStore::finish(const std::vector<OutputFile>& shared, const Describe& describe) const {
   // Another shard may finish and remove the lock file meanwhile. That is harmless, since its manifest is found below.
-  static_cast<void>(open());
   const FileLock lock(hidden_ / "lock", FileLock::Wait::yes);
-  if (!complete_bake_in(folder_)) {
-    if (const Status status = write_manifest(shared, describe); !status) return failure(status);
-  }
+  const bool is_first = !complete_bake_in(folder_);
+  if (const Status status = is_first ? write_manifest(shared, describe) : Status(); !status) return failure(status);
+  // The first to finish also clears away unfinished bakes. A later one must not, since a new bake may have begun.
   std::error_code ignored;
-  fs::remove_all(hidden_.parent_path(), ignored);
+  fs::remove_all(is_first ? hidden_.parent_path() : hidden_, ignored);
   if (std::optional<Listing> listing = read_listing(folder_)) return std::move(*listing);
   return file_failure("read", folder_ / manifest_name, std::make_error_code(std::errc::io_error));
 }

@@ -2,7 +2,10 @@
 
 #include "bake/job/bake_context.hpp"
 #include "bake/store/listing.hpp"
+#include "bake/store/replacing.hpp"
+#include "bake/tiled/folder_claim.hpp"
 #include "bake/tiled/tiling.hpp"
+#include "io/file_lock.hpp"
 
 namespace knoll {
 
@@ -12,11 +15,18 @@ namespace knoll {
 /// a hidden folder until all are done. The hidden folder also caches each tile's measured range of heights.
 class TileStore {
  public:
-  TileStore(std::filesystem::path folder, std::string bake, const TiledAtlas& tiles, bool force);
+  TileStore(const BakeOptions& options, std::string bake, const TiledAtlas& tiles);
+  ~TileStore() { claim_.release(); }
+  TileStore(const TileStore&) = delete;
+  TileStore& operator=(const TileStore&) = delete;
 
-  /// Whether the files that all tiles share could be written.
-  [[nodiscard]] Status check(const std::vector<OutputFile>& shared) const;
-  [[nodiscard]] Status open() const;
+  /// Claims the folder for this bake, and checks that the files which all tiles share may be written.
+  Status open(const std::vector<OutputFile>& shared);
+  [[nodiscard]] const FolderClaim& claim() const { return claim_; }
+  /// Checks that a tile's files may take their final place.
+  [[nodiscard]] Status check_tile(std::size_t tile, const std::vector<std::string>& names) const;
+  /// Waits until no other process is at work on a tile, and keeps them from it.
+  [[nodiscard]] FileLock lock_tile(std::size_t tile) const;
 
   [[nodiscard]] std::filesystem::path folder_for(std::size_t tile) const;
   [[nodiscard]] bool is_done(std::size_t tile) const;
@@ -27,7 +37,7 @@ class TileStore {
   void cache_heights(std::size_t tile, const Range& heights) const;
   [[nodiscard]] std::optional<Range> cached_heights(std::size_t tile) const;
 
-  using Describe = std::function<std::string(const Range& heights, const std::vector<std::string>& files)>;
+  using Describe = std::function<std::string(const Range& heights, const std::vector<BakedFile>& files)>;
   /// Call when all tiles are done. Puts them in place and writes the shared files and the manifest, unless another
   /// process already has. `describe` returns the manifest's text.
   [[nodiscard]] Result<Listing> finish(const std::vector<OutputFile>& shared, const Describe& describe) const;
@@ -38,13 +48,21 @@ class TileStore {
   [[nodiscard]] std::optional<Listing> done(std::size_t tile) const;
   [[nodiscard]] Result<Listing> put_in_place(std::size_t tile) const;
   [[nodiscard]] Status write_manifest(const std::vector<OutputFile>& shared, const Describe& describe) const;
+  /// The rules for the top folder. They leave the files in tiles to be judged by the tiles' own manifests.
+  [[nodiscard]] ReplaceRules top_rules() const;
+  /// The names of the folders that hold tiles of other bakes.
+  [[nodiscard]] std::vector<std::string> other_tiles() const;
+  /// Checks all that putting the tiles in place would replace or remove, so that a refusal leaves the earlier bake
+  /// whole.
+  [[nodiscard]] Status check_all_tiles() const;
   void remove_other_tiles() const;
 
   std::filesystem::path folder_;
+  FolderClaim claim_;
   std::filesystem::path hidden_;
   std::string bake_;
   const TiledAtlas& tiles_;
-  bool force_;
+  ReplaceRules rules_;
   bool is_occupied_ = false;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <mutex>
 #include <thread>
 
@@ -12,6 +13,7 @@
 #include "bake/area/manifest.hpp"
 #include "bake/engines/engine.hpp"
 #include "bake/store/memory.hpp"
+#include "bake/store/output_folder.hpp"
 #include "bake/tiled/tile_store.hpp"
 #include "bake/tiled/tiling.hpp"
 #include "base/assert.hpp"
@@ -41,27 +43,25 @@ class TiledBake {
       : whole_{.world = world, .options = options, .jobs = jobs, .atlas = tiles.whole()},
         tiles_(tiles),
         id_(std::move(id)),
-        store_(options.folder, id_, tiles, options.force) {}
+        store_(options, id_, tiles) {}
 
   Result<BakeResult> run() {
     const BakeOptions& options = whole_.options;
     KNOLL_ASSERT(options.shard.index < options.shard.count);
     baked_.tiles = tiles_.size();
-    Tiles pending;
-    for (std::size_t tile = options.shard.index; tile < tiles_.size(); tile += options.shard.count) {
-      if (store_.is_done(tile)) {
-        ++baked_.tiles_found;
-      } else {
-        pending.push_back(tile);
-      }
-    }
     whole_.materials = materials_for(whole_.world, options);
-    Status status = store_.check(shared_engine_files(whole_));
-    if (!pending.empty()) {
-      status = status.and_then([&] { return choose_workers(pending); })
-                   .and_then([&] { return store_.open(); })
-                   .and_then([&] { return find_heights(pending); })
-                   .and_then([&] { return write_tiles(pending); });
+    Status status = choose_workers().and_then([&] { return store_.open(shared_engine_files(whole_)); });
+    if (!status) return failure(status);
+    const Tiles pending = pending_in(options.shard);
+    baked_.tiles_found =
+        (tiles_.size() + options.shard.count - 1 - options.shard.index) / options.shard.count - pending.size();
+    status = check_places(pending);
+    if (status && options.shard.count > 1) store_.claim().sign_in(options.shard);
+    status = status.and_then([&] { return write_tiles(pending, [] { return true; }); });
+    if (status && options.shard.is_rank && is_left_alone()) {
+      const Tiles rest = pending_in(Shard{});
+      status = check_places(rest).and_then(
+          [&] { return write_tiles(rest, [&] { return !store_.claim().has_other_shards(options.shard); }); });
     }
     return status.and_then([&] { return finish(); }).map([&] { return baked_; });
   }
@@ -82,14 +82,48 @@ class TiledBake {
     });
   }
 
+  [[nodiscard]] Tiles pending_in(const Shard& shard) const {
+    Tiles pending;
+    for (std::size_t tile = shard.index; tile < tiles_.size(); tile += shard.count) {
+      if (!store_.is_done(tile)) pending.push_back(tile);
+    }
+    return pending;
+  }
+
+  /// Refuses before any work is done if a tile would replace a file that it may not.
+  [[nodiscard]] Status check_places(const Tiles& tiles) const {
+    const auto check = [&](std::size_t tile, const BakeContext& context) {
+      return store_.check_tile(tile, planned_files(context));
+    };
+    Status status;
+    for (const std::size_t tile : tiles) status = status.and_then([&] { return with_tile(tile, whole_.jobs, check); });
+    return status;
+  }
+
+  /// Whether tiles remain and no other shard has come to this bake. A launcher's processes start at slightly different
+  /// times, so after a very short share they get a moment to arrive.
+  [[nodiscard]] bool is_left_alone() const {
+    using namespace std::chrono_literals;
+    const auto is_alone = [&] { return !store_.claim().has_other_shards(whole_.options.shard) && !are_all_done(); };
+    while (std::chrono::steady_clock::now() < start_ + 1s && is_alone()) std::this_thread::sleep_for(20ms);
+    return is_alone();
+  }
+
+  [[nodiscard]] bool are_all_done() const {
+    for (std::size_t tile = tiles_.size(); tile > 0; --tile) {
+      if (!store_.is_done(tile - 1)) return false;
+    }
+    return true;
+  }
+
   /// Encoding a file takes one thread, so tiles are baked side by side, as many as memory allows.
-  Status choose_workers(const Tiles& pending) {
+  Status choose_workers() {
     const int asked = whole_.jobs.threads;
     threads_ = asked > 0 ? static_cast<unsigned>(asked) : std::max(std::thread::hardware_concurrency(), 1U);
     return with_tile(0, whole_.jobs, [&](std::size_t /*tile*/, const BakeContext& context) {
       return memory_for(context).map([&](double bytes) {
         const double fitting = whole_.options.max_memory.value_or(available_memory()) / bytes;
-        workers_ = static_cast<std::size_t>(std::min(fitting, static_cast<double>(std::min(threads_, pending.size()))));
+        workers_ = static_cast<std::size_t>(std::min(fitting, static_cast<double>(threads_)));
       });
     });
   }
@@ -104,9 +138,9 @@ class TiledBake {
       if (status && whole_.jobs.progress && !whole_.jobs.progress(stage, share)) status = failure("cancelled");
       return status.has_value();
     };
-    const Jobs inner{.threads = static_cast<int>(threads_ / workers_), .progress = goes_on};
-    const Jobs outer{
-        .threads = static_cast<int>(workers_), .run_workers = whole_.jobs.run_workers, .progress = goes_on};
+    const std::size_t workers = std::clamp<std::size_t>(tiles.size(), 1, workers_);
+    const Jobs inner{.threads = static_cast<int>(threads_ / workers), .progress = goes_on};
+    const Jobs outer{.threads = static_cast<int>(workers), .run_workers = whole_.jobs.run_workers, .progress = goes_on};
     static_cast<void>(outer.for_each(stage, tiles.size(), [&](std::size_t i, Scratch& /*scratch*/) {
       const Status own = with_tile(tiles[i], inner, job);
       ++done;
@@ -146,29 +180,39 @@ class TiledBake {
         .map([&] { whole_.heights = all; });
   }
 
-  Status write_tiles(const Tiles& pending) {
+  /// `is_wanted` is asked before each tile.
+  Status write_tiles(const Tiles& pending, const std::function<bool()>& is_wanted) {
+    if (pending.empty()) return {};
+    if (Status status = find_heights(pending); !status) return status;
     std::vector<Diagnostics> shortfalls(tiles_.size());
+    std::atomic<std::size_t> written = 0;
     const Status status = for_tiles("Tiles", pending, [&](std::size_t tile, BakeContext& context) {
+      if (!is_wanted()) return Status();
+      const FileLock lock = store_.lock_tile(tile);
+      if (store_.is_done(tile)) return Status();
       return memory_for(context)
           .and_then([&](double /*bytes*/) { return bake_area(context, store_.folder_for(tile)); })
-          .map([&](BakeResult baked) { shortfalls[tile] = std::move(baked.shortfalls); });
+          .map([&](BakeResult baked) {
+            shortfalls[tile] = std::move(baked.shortfalls);
+            ++written;
+          });
     });
     for (const Diagnostics& own : shortfalls) baked_.shortfalls.insert(baked_.shortfalls.end(), own.begin(), own.end());
-    baked_.tiles_written = pending.size();
+    baked_.tiles_written += written;
     return status;
   }
 
   Status finish() {
-    for (std::size_t tile = tiles_.size(); tile > 0; --tile) {
-      if (!store_.is_done(tile - 1)) return {};
-    }
-    const auto describe = [&](const Range& heights, const std::vector<std::string>& files) {
+    // Where locks do not reach, as between machines on some network disks, another bake may have replaced these tiles.
+    if (!pending_in(whole_.options.shard).empty()) return another_bake_in(whole_.options.folder);
+    if (!are_all_done()) return {};
+    const auto describe = [&](const Range& heights, const std::vector<BakedFile>& files) {
       whole_.heights = heights;
       return manifest_of(whole_, files, TileGrid{id_, tiles_.columns(), tiles_.rows()});
     };
     return store_.finish(shared_engine_files(whole_), describe).map([&](Listing listing) {
       baked_.manifest = std::move(listing.text);
-      baked_.files = std::move(listing.files);
+      baked_.files = names_of(listing.files);
     });
   }
 
@@ -178,6 +222,7 @@ class TiledBake {
   TileStore store_;
   std::size_t threads_ = 1;
   std::size_t workers_ = 1;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   BakeResult baked_;
 };

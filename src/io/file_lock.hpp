@@ -5,13 +5,14 @@
 
 namespace knoll {
 
-/// An exclusive advisory lock (flock) on a folder or a file. A missing file is created. The system releases the lock if
-/// the process dies. On Windows this class does nothing.
+/// An advisory lock (flock) on a folder or a file. A missing file is created, and the holder of an exclusive lock may
+/// remove it. The system releases the lock if the process dies. On Windows this class does nothing.
 class FileLock {
  public:
   enum class Wait : std::uint8_t { no, yes };
+  enum class Access : std::uint8_t { exclusive, shared };
 
-  FileLock(const std::filesystem::path& path, Wait wait);
+  FileLock(const std::filesystem::path& path, Wait wait, Access access = Access::exclusive);
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;

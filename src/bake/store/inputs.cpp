@@ -1,0 +1,74 @@
+#include "bake/store/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include "base/param.hpp"
+#include "io/file_loader.hpp"
+#include "io/files.hpp"
+#include "recipe/reader.hpp"
+#include "world/settings/recipe.hpp"
+
+namespace knoll {
+namespace {
+
+namespace fs = std::filesystem;
+
+tl::unexpected<Diagnostics> input_failure(const fs::path& path, const fs::path& input) {
+  const bool is_same_name = path.lexically_normal() == input.lexically_normal();
+  return failure(fmt::format("'{}' is {}an input of this world, and would be lost", path.string(),
+                             is_same_name ? "" : fmt::format("'{}', ", input.string())),
+                 "write somewhere else, or move the input; not even --force replaces it");
+}
+
+}  // namespace
+
+bool names_file(const Param& param) {
+  const Value value = param.get ? param.get() : Value();
+  const std::string* text = std::get_if<std::string>(&value);
+  if (text == nullptr || text->empty()) return false;
+  return param.type == ParamType::file ||
+         (param.key.ends_with("model") && text->find_first_of("./\\") != std::string::npos);
+}
+
+void InputFiles::add_named_in(const Recipe& recipe, const fs::path& folder) {
+  Diagnostics ignored;
+  Settings settings = recipe.read(ignored);
+  for_each_param(describe(settings), {}, [&](const Param& param, const Path& /*path*/) {
+    if (!names_file(param)) return;
+    const fs::path file = path_beside(folder, std::get<std::string>(param.get()));
+    for (fs::path& own : param.type == ParamType::file ? std::vector{file} : files_of_model(file)) add(std::move(own));
+  });
+}
+
+Status InputFiles::check_not_input(const fs::path& path) const {
+  std::error_code ignored;
+  const fs::path reached = reached_path(path);
+  for (const fs::path& input : files_) {
+    if (fs::equivalent(reached, input, ignored)) return input_failure(path, input);
+  }
+  return {};
+}
+
+Status InputFiles::check_none_within(const fs::path& folder) const {
+  std::error_code ignored;
+  for (const fs::path& input : files_) {
+    for (fs::path above = fs::canonical(input, ignored); above.has_relative_path(); above = above.parent_path()) {
+      if (fs::equivalent(above, folder, ignored)) return input_failure(input, input);
+    }
+  }
+  return {};
+}
+
+Status check_output(const fs::path& path, const FileKind& kind, const InputFiles& inputs, bool force) {
+  std::error_code ignored;
+  if (Status status = inputs.check_not_input(path); !status) return status;
+  const fs::path reached = reached_path(path);
+  if (force || !fs::is_regular_file(reached, ignored)) return {};
+  const Result<std::string> start = read_start(reached, 64);
+  // An empty file, such as `mktemp` makes, holds nothing that could be lost.
+  if (start && (start->empty() || kind.matches(*start))) return {};
+  return failure(fmt::format("'{}' exists, and is not {}", path.string(), kind.name),
+                 "choose another name, or replace it with --force");
+}
+
+}  // namespace knoll
