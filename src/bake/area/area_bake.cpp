@@ -9,6 +9,8 @@
 #include "bake/maps/cell_files.hpp"
 #include "bake/maps/vox_file.hpp"
 #include "bake/maps/water_file.hpp"
+#include "bake/scene/baked_ground.hpp"
+#include "bake/scene/draping.hpp"
 #include "bake/scene/ground_scene.hpp"
 #include "bake/scene/mesh_files.hpp"
 #include "bake/scene/objects.hpp"
@@ -53,8 +55,13 @@ FileList files_of(const BakeContext& context) {
   FileList list;
   list.scene = mesh_files(context);
   if (context.wants("objects")) list.scene.push_back(objects_file(context));
-  if (context.wants("water") && has_part(world, "water"))
-    list.scene.push_back(encoded("water.json", [&] { return waters_json(world, atlas); }));
+  if (context.wants("water") && has_part(world, "water")) {
+    list.scene.push_back(encoded("water.json", [&] {
+      return waters_on(context, BakedGround::of_atlas(context)).map([&](Waters waters) {
+        return waters_json(std::move(waters), atlas);
+      });
+    }));
+  }
   for (const CellFile& file : wants_cells(context) ? cell_files(world, atlas, context.jobs) : std::vector<CellFile>())
     list.scene.push_back(encoded(file.name, file.encode));
   if (has_part(world, "height")) list_images(context, atlas.map, "", list);
@@ -118,7 +125,10 @@ Result<double> memory_for_volume(const BakeContext& context) {
 Status write_scene(BakeContext& context, std::vector<OutputFile> files, const OutputFolder& folder) {
   const World& world = context.world;
   if (context.wants("objects")) {
-    Result<std::vector<Object>> found = gather_objects(world, context.atlas, context.jobs);
+    Result<std::vector<Object>> found =
+        gather_objects(world, context.atlas, context.jobs).and_then([&](std::vector<Object> objects) {
+          return BakedGround::of_atlas(context).seated(std::move(objects));
+        });
     if (!found) return failure(found);
     context.objects = std::move(*found);
     Scratch scratch;

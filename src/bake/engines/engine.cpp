@@ -6,6 +6,8 @@
 
 #include "bake/engines/assets.hpp"
 #include "bake/job/names.hpp"
+#include "bake/scene/baked_ground.hpp"
+#include "bake/scene/draping.hpp"
 #include "bake/scene/ground_scene.hpp"
 #include "bake/scene/mesh_files.hpp"
 #include "base/assert.hpp"
@@ -49,6 +51,35 @@ bool can_reuse_map(const TerrainGrid& grid, const BakeContext& context) {
   return grid.width == atlas.map.width && grid.rows == atlas.map.rows &&
          grid.area.across.high == atlas.area.across.high && grid.area.down.high == atlas.area.down.high &&
          (!context.tile || (is_even(context.tile->whole.map.width) && is_even(context.tile->whole.map.rows)));
+}
+
+Sheet terrain_sheet(const Importer& importer, const BakeContext& context) {
+  const TerrainGrid grid = importer.grid(context);
+  if (can_reuse_map(grid, context)) return context.atlas.map;
+  return context.world.heights().domain().map_sheet(grid.area, grid.width, grid.rows);
+}
+
+/// The objects, the water and the roads. They lie on the engine's terrain, unless the ground goes in as a mesh.
+std::vector<OutputFile> files_on_ground(const Importer& importer, const BakeContext& context) {
+  const bool is_on_terrain = is_flat(context.world) && (context.wants("height") || !context.wants("mesh"));
+  const std::optional<Diagonal> diagonal =
+      is_on_terrain ? std::optional(importer.conventions().diagonal) : std::nullopt;
+  const Sheet sheet = is_on_terrain ? terrain_sheet(importer, context) : context.atlas.map;
+  const std::optional<BakedGround> terrain =
+      diagonal ? std::optional(BakedGround::of_terrain(context, sheet, *diagonal)) : std::nullopt;
+  std::vector<OutputFile> files;
+  if (context.wants("objects")) files.push_back(objects_file(context, frame_for(importer, context), terrain));
+  if (!is_flat(context.world) || !context.wants("water")) return files;
+  const auto roads = [&context, terrain] {
+    SceneGraph scene;
+    return add_roads(scene, context, terrain ? *terrain : BakedGround::of_atlas(context)).map([&] {
+      return std::move(scene);
+    });
+  };
+  files.push_back(
+      glb_file("water.glb", [&context, sheet, diagonal] { return water_scene(context, sheet, diagonal); }, false));
+  files.push_back(glb_file("roads.glb", roads, false));
+  return files;
 }
 
 std::string assets_note(const BakeContext& context) {
@@ -111,26 +142,14 @@ std::string guide_to(const Importer& importer, const BakeContext& context) {
 void list_engine_files(const BakeContext& context, FileList& list) {
   const Importer* const importer = importer_for(context.options.target);
   if (importer == nullptr) return;
-  std::vector<OutputFile> scene;
-  if (context.wants("objects")) scene.push_back(objects_file(context, frame_for(*importer, context)));
-  if (is_flat(context.world) && context.wants("water")) {
-    const auto roads = [&] {
-      SceneGraph graph;
-      add_roads(graph, context.world, context.atlas);
-      return graph;
-    };
-    scene.push_back(glb_file("water.glb", [&] { return water_scene(context); }, false));
-    scene.push_back(glb_file("roads.glb", roads, false));
-  }
-  append(std::move(scene), context, list.scene);
+  append(files_on_ground(*importer, context), context, list.scene);
 
   if (has_terrain(context)) {
-    const TerrainGrid grid = importer->grid(context);
-    if (can_reuse_map(grid, context)) {
+    if (can_reuse_map(importer->grid(context), context)) {
       KNOLL_ASSERT(!list.samplings.empty());
       importer->list_terrain(context, list.samplings.front(), list);
     } else {
-      list.samplings.push_back({context.world.heights().domain().map_sheet(grid.area, grid.width, grid.rows), {}});
+      list.samplings.push_back({terrain_sheet(*importer, context), {}});
       importer->list_terrain(context, list.samplings.back(), list);
     }
   }

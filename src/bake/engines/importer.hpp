@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/job/bake_context.hpp"
+#include "bake/scene/baked_ground.hpp"
 #include "bake/scene/objects.hpp"
 #include "io/json.hpp"
 
@@ -19,11 +20,12 @@ class Importer {
  public:
   struct Conventions {
     std::string_view title;
-    CoordinateFrame frame;        ///< The origin is left at zero; see `frame_for`.
-    bool is_half_turned = false;  ///< Its glTF importer turns models 180 degrees from `frame`.
-    bool is_green_down = false;   ///< Its normal maps have green pointing down, as in DirectX.
-    bool packs_layers = false;    ///< Its layers share one size, with height and roughness in alpha.
-    bool forbids_digits = false;  ///< The names of layer files must have no digits.
+    CoordinateFrame frame;                  ///< The origin is left at zero; see `frame_for`.
+    Diagonal diagonal = Diagonal::falling;  ///< How its terrain cuts each cell into triangles.
+    bool is_half_turned = false;            ///< Its glTF importer turns models 180 degrees from `frame`.
+    bool is_green_down = false;             ///< Its normal maps have green pointing down, as in DirectX.
+    bool packs_layers = false;              ///< Its layers share one size, with height and roughness in alpha.
+    bool forbids_digits = false;            ///< The names of layer files must have no digits.
   };
 
   virtual ~Importer() = default;

@@ -27,7 +27,7 @@ std::string raw_of(const Grid<std::uint16_t>& grey) {
 class Unity final : public Importer {
  public:
   [[nodiscard]] Conventions conventions() const override {
-    return {.title = "Unity", .frame = {.signs = {1, 1, -1}}, .is_half_turned = true};
+    return {.title = "Unity", .frame = {.signs = {1, 1, -1}}, .diagonal = Diagonal::rising, .is_half_turned = true};
   }
 
   [[nodiscard]] TerrainGrid grid(const BakeContext& context) const override {

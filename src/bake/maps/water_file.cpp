@@ -47,8 +47,7 @@ Json json_of(const Lake& lake) {
 
 }  // namespace
 
-std::string waters_json(const World& world, const Atlas& atlas) {
-  Waters waters = world.waters();
+std::string waters_json(Waters waters, const Atlas& atlas) {
   std::erase_if(waters.rivers, [&](const River& river) { return !reaches(river, atlas.area); });
   std::erase_if(waters.lakes, [&](const Lake& lake) { return !reaches(lake, atlas.area); });
   Json json{{"rivers", Json::array()}, {"lakes", Json::array()}};

@@ -2,11 +2,12 @@
 
 #include <string>
 
-#include "world/world.hpp"
+#include "scene/waters.hpp"
+#include "world/domain/atlas.hpp"
 
 namespace knoll {
 
 /// The text of water.json: the whole of each river and lake that reaches into the atlas.
-std::string waters_json(const World& world, const Atlas& atlas);
+std::string waters_json(Waters waters, const Atlas& atlas);
 
 }  // namespace knoll

@@ -12,6 +12,7 @@
 #include "io/png.hpp"
 #include "scene/color.hpp"
 #include "world/heights/height_ground.hpp"
+#include "world/query/recut_water.hpp"
 
 namespace knoll {
 namespace {
@@ -142,26 +143,6 @@ Result<std::vector<PieceMaker>> pieces_of(const BakeContext& context) {
 
 }  // namespace
 
-void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas) {
-  // Roads lie higher on coarse ground, as they do in a coarse chunk.
-  const double spacing = atlas.mesh_spacing();
-  int level = 0;
-  while (1.25 * world.domain().spacing(level) < spacing) ++level;
-  Scratch scratch;
-  std::optional<int> material;
-  for (std::size_t number = 0; number < atlas.cover.size(); ++number) {
-    ModelPart roads = world.roads(atlas.cover[number], atlas.origin, level, scratch);
-    const std::vector<std::uint32_t> all = std::exchange(roads.mesh.indices, {});
-    for (std::size_t i = 0; i < all.size(); i += 3) {
-      if (!atlas.contains || atlas.contains(atlas.origin + DVec3(roads.mesh.positions[all[i]])))
-        roads.mesh.indices.insert(roads.mesh.indices.end(), {all[i], all[i + 1], all[i + 2]});
-    }
-    if (roads.mesh.indices.empty()) continue;
-    if (!material) material = scene.add({.name = "roads", .color = roads.color});
-    scene.add_node(fmt::format("roads_{}", number), {{std::move(roads.mesh), {}, std::move(roads.colors)}, *material});
-  }
-}
-
 double estimate_glb_bytes(const Atlas& atlas, double kept_share) {
   constexpr double bytes_per_vertex = 44;
   // For the texture and the sea's mesh, which are counted in full.
@@ -194,21 +175,25 @@ Result<SceneGraph> ground_scene(const BakeContext& context) {
     scene.add_node(fmt::format("ground_{}", number), {std::move(piece.ground), materials[piece.sheet]});
     water.add(piece, number);
   }
-  add_roads(scene, context.world, context.atlas);
   return scene;
 }
 
-Result<SceneGraph> water_scene(const BakeContext& context) {
+Result<SceneGraph> water_scene(const BakeContext& context, const Sheet& sheet, std::optional<Diagonal> diagonal) {
   KNOLL_ASSERT(context.world.abilities().is_flat);
   const World& world = context.world;
   SceneGraph scene;
   if (!world.sea_level() && !world.abilities().has_inland_water) return scene;
-  const Sheet& sheet = context.atlas.map;
   const std::vector<Window> windows = sheet.windows(HeightGround::piece_cells, 1);
   std::vector<MeshedPiece> pieces(windows.size());
   const Status status = context.jobs.for_each("Water", windows.size(), [&](std::size_t i, Scratch& scratch) {
     GroundPiece piece{world.heights().bare_patch(sheet, windows[i], scratch), {}};
     world.heights().add_water(piece, context.atlas.origin);
+    if (diagonal && !piece.water.indices.empty()) {
+      SceneGraph::Geometry water{recut_water(world, piece, context.atlas.origin,
+                                             uniform_triangles(windows[i].width, windows[i].rows, *diagonal))};
+      drop_unused(water);
+      piece.water = std::move(water.mesh);
+    }
     pieces[i] = {{}, std::move(piece.sea), std::move(piece.water)};
     simplify_water(pieces[i].sea, sheet.spacing);
   });

@@ -1,8 +1,9 @@
 #pragma once
 
-// The meshes of the ground, its water and its roads, relative to the origin of the atlas.
+// The meshes of the ground and its water, relative to the origin of the atlas.
 
 #include "bake/job/bake_context.hpp"
+#include "bake/scene/baked_ground.hpp"
 #include "io/scene_graph.hpp"
 
 namespace knoll {
@@ -10,14 +11,12 @@ namespace knoll {
 /// About how large the glTF of an atlas is, without objects.
 double estimate_glb_bytes(const Atlas& atlas, double kept_share);
 
-/// The ground with its baked colour, the water and the roads.
+/// The ground with its baked colour, and the water.
 Result<SceneGraph> ground_scene(const BakeContext& context);
 
-/// The water alone, of a flat world.
-Result<SceneGraph> water_scene(const BakeContext& context);
-
-/// Adds a node for each rectangle of the atlas's cover that contains roads.
-void add_roads(SceneGraph& scene, const World& world, const Atlas& atlas);
+/// The water alone, of a flat world. It lies on the terrain that an engine makes of `sheet` if there is a `diagonal`,
+/// and otherwise on Knoll's own mesh of it.
+Result<SceneGraph> water_scene(const BakeContext& context, const Sheet& sheet, std::optional<Diagonal> diagonal);
 
 inline bool is_ground(const SceneGraph::Node& node) { return node.name.starts_with("ground_"); }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <meshoptimizer.h>
 
+#include "bake/scene/baked_ground.hpp"
+#include "bake/scene/draping.hpp"
 #include "bake/scene/ground_scene.hpp"
 #include "bake/scene/pieces.hpp"
 #include "bake/scene/scene_objects.hpp"
@@ -39,14 +41,25 @@ class Meshes {
  public:
   explicit Meshes(const BakeContext& context) : baking_(context) {}
 
+  /// The ground and the water.
   Result<SceneGraph> ground() {
     if (!ground_) ground_ = ground_scene(baking_);
     return *ground_;
   }
 
   Result<SceneGraph> with_objects(const ObjectStyle& style) {
-    return ground().and_then(
-        [&](SceneGraph scene) { return add_objects(scene, baking_, style).map([&] { return std::move(scene); }); });
+    if (!with_roads_) {
+      with_roads_ = ground().and_then([&](SceneGraph scene) {
+        // Simplifying keeps the finest ground under roads in place. A coarser ground may move there.
+        const BakedGround full = BakedGround::of_atlas(baking_);
+        return add_roads(scene, baking_, full.is_finest() ? full : BakedGround::of_scene(baking_, scene)).map([&] {
+          return std::move(scene);
+        });
+      });
+    }
+    return with_roads_->and_then([&](SceneGraph scene) {
+      return add_objects(scene, baking_, baking_.objects, style).map([&] { return std::move(scene); });
+    });
   }
 
   /// Godot's importer makes a collider for a node whose name asks for one.
@@ -62,16 +75,26 @@ class Meshes {
   Result<SceneGraph> at_level(std::size_t level) {
     KNOLL_ASSERT(level >= 1 && level <= BakeOptions::most_lods);
     if (const Result<SceneGraph> made = ground(); !made) return made;
+    with_roads_.reset();
     SceneGraph& scene = **ground_;
+    const BakedGround finer = BakedGround::of_scene(baking_, scene);
     const double error = std::ldexp(baking_.atlas.map.spacing, static_cast<int>(level) - 1);
     const auto thin = [&](std::size_t i, Scratch& /*scratch*/) {
       if (!is_ground(scene.nodes[i])) return;
       SceneGraph::Part& part = scene.shapes[static_cast<std::size_t>(scene.nodes[i].shape)].parts[0];
       part = {coarser(*part.geometry, error), part.material};
     };
-    return baking_.jobs.for_each("Simplifying", scene.nodes.size(), thin).and_then([&] {
-      return with_objects({.is_instanced = baking_.options.instancing, .is_distant = true});
-    });
+    if (const Status status = baking_.jobs.for_each("Simplifying", scene.nodes.size(), thin); !status)
+      return failure(status);
+    const BakedGround own = BakedGround::of_scene(baking_, scene);
+    if (const Status status = tuck_in_water(scene, baking_, finer, own); !status) return failure(status);
+    SceneGraph whole = scene;
+    return add_roads(whole, baking_, own)
+        .and_then([&] { return own.seated(baking_.objects); })
+        .and_then([&](const std::vector<Object>& objects) {
+          return add_objects(whole, baking_, objects, {.is_instanced = baking_.options.instancing, .is_distant = true});
+        })
+        .map([&] { return std::move(whole); });
   }
 
   Status write_as_stl(const fs::path& path) {
@@ -111,6 +134,7 @@ class Meshes {
  private:
   const BakeContext& baking_;
   std::optional<Result<SceneGraph>> ground_;
+  std::optional<Result<SceneGraph>> with_roads_;
 };
 
 }  // namespace

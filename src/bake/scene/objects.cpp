@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/job/long_json.hpp"
+#include "bake/scene/draping.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
@@ -124,12 +125,15 @@ std::array<float, 4> CoordinateFrame::rotation(const std::array<float, 4>& own) 
   return {axis.x, axis.y, axis.z, own[3]};
 }
 
-OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame) {
-  const auto fill = [&context, frame](std::ostream& stream) {
+OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame, std::optional<BakedGround> terrain) {
+  const auto fill = [&context, frame, terrain = std::move(terrain)](std::ostream& stream) -> Status {
+    const Result<std::vector<Object>> moved = terrain ? terrain->seated(context.objects) : std::vector<Object>();
+    const auto lanes = moved ? lanes_on(context, terrain ? *terrain : BakedGround::of_atlas(context)) : failure(moved);
+    if (!lanes) return failure(lanes);
     const World& world = context.world;
     const double units = frame.units_per_metre;
     LongJson file(stream);
-    file.add_list("objects", context.objects, [&](const Object& object) {
+    file.add_list("objects", terrain ? *moved : context.objects, [&](const Object& object) {
       const ObjectRule& rule = world.rules()[object.rule];
       const auto [x, y, z, w] = frame.rotation(object.rotation);
       Json json;
@@ -142,8 +146,7 @@ OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame
       if (rule.footprint) json["footprint"] = {rule.footprint->x * units, rule.footprint->y * units};
       return json;
     });
-    Scratch scratch;
-    file.add_list("lanes", lanes_under(world, context.atlas.cover, scratch), [&](const std::vector<DVec3>& line) {
+    file.add_list("lanes", *lanes, [&](const std::vector<DVec3>& line) {
       Json points = Json::array();
       for (const DVec3& point : line) points.push_back(json_of(frame.point(point)));
       return Json{{"width", lane_size(world)->width * units}, {"points", points}};
@@ -152,7 +155,7 @@ OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame
       return Json{{"what", shortfall.message}, {"why", shortfall.hint}};
     });
     file.close();
-    return Status();
+    return {};
   };
   return {"objects.json", [fill](const std::filesystem::path& path) { return write_stream(path, fill); }};
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bake/job/bake_context.hpp"
+#include "bake/scene/baked_ground.hpp"
 
 namespace knoll {
 
@@ -37,6 +39,8 @@ struct CoordinateFrame {
 };
 
 /// objects.json. It reads `context.objects` only when it is written, so they may be gathered after this call.
-OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame = {});
+/// With an engine's `terrain`, the objects and lanes lie on that in place of the bake's own mesh.
+OutputFile objects_file(const BakeContext& context, const CoordinateFrame& frame = {},
+                        std::optional<BakedGround> terrain = {});
 
 }  // namespace knoll

@@ -47,10 +47,11 @@ Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vec
   return scene.add(std::move(shape));
 }
 
-Status add_objects(SceneGraph& scene, const BakeContext& context, const ObjectStyle& style) {
+Status add_objects(SceneGraph& scene, const BakeContext& context, std::span<const Object> objects,
+                   const ObjectStyle& style) {
   std::map<std::uint32_t, int> shapes;
   std::map<std::uint32_t, std::vector<SceneGraph::Pose>> instances;
-  for (const Object& object : context.objects) {
+  for (const Object& object : objects) {
     const ObjectRule& rule = context.world.rules()[object.rule];
     if (!shapes.contains(object.rule)) {
       const Model& model = rule.model;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "bake/job/bake_context.hpp"
 #include "io/scene_graph.hpp"
 
@@ -15,8 +17,9 @@ struct ObjectStyle {
   std::string_view building_suffix = {};  ///< Appended to the node names of objects with a footprint.
 };
 
-/// Adds nodes for the bake's objects. The objects of one rule share a shape.
-Status add_objects(SceneGraph& scene, const BakeContext& context, const ObjectStyle& style);
+/// Adds nodes for objects. The objects of one rule share a shape.
+Status add_objects(SceneGraph& scene, const BakeContext& context, std::span<const Object> objects,
+                   const ObjectStyle& style);
 
 /// Relative to the origin of the atlas.
 inline SceneGraph::Pose pose_of(const Object& object, const Atlas& atlas) {
