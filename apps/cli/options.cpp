@@ -257,7 +257,9 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.meshes();
   grammar.tiles();
 
-  grammar.command("hash", print_hash, "Print a fingerprint of the world, which is the same on every machine");
+  grammar.command("hash", print_hash, "Print a hash of a sample of the world, which is the same on every machine")
+      .add_flag("--fingerprint", options.fingerprint,
+                "Print one that any difference in the world changes, for players to compare");
   grammar.world("WORLD");
 
   grammar.command("pack", write_pack, "Write one file with the recipe and its images and models, for a game to load");

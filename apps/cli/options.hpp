@@ -29,6 +29,7 @@ struct Options {
 
   View view = View::overview;
   bool stages = false;
+  bool fingerprint = false;
   int width = 0;
   int rows = 0;
   int count = 9;

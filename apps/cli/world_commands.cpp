@@ -84,13 +84,15 @@ std::string seed_after(const std::string& seed, int steps) {
 }  // namespace
 
 Status print_hash(const Options& options) {
-  return open_recipe(options.worlds[0], options)
-      .and_then([&](const Source& source) { return compile_world(source, options); })
-      .and_then([&](const World& world) { return world.hash(jobs_for(options)); })
-      .map([&](std::uint64_t hash) {
-        const std::string text = fmt::format("{:016x}", hash);
-        print_result(options, text, {{"hash", text}});
-      });
+  const Result<World> world = open_recipe(options.worlds[0], options).and_then([&](const Source& source) {
+    return compile_world(source, options);
+  });
+  if (!world) return failure(world);
+  return world->hash(jobs_for(options)).map([&](std::uint64_t number) {
+    const std::string hash = fmt::format("{:016x}", number);
+    const std::string fingerprint = fmt::format("{:016x}", world->fingerprint());
+    print_result(options, options.fingerprint ? fingerprint : hash, {{"hash", hash}, {"fingerprint", fingerprint}});
+  });
 }
 
 Status render_picture(const Options& options) {

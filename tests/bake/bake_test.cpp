@@ -89,12 +89,13 @@ TEST(Bake, ColourNormalAndSplatMapsHaveNorthInTheFirstRow) {
   EXPECT_LT(length(normal - unit(Vec3(0, 340.574, 500))), 0.01) << "the slope faces north";
 }
 
-TEST(Bake, EveryPresetPassesKhronossValidatorAndIsTheSameOnAnyNumberOfThreads) {
+TEST(Bake, EveryPresetHasNoWarningPassesKhronossValidatorAndIsTheSameOnAnyNumberOfThreads) {
   const Folder folder;
   for (const EmbeddedFile& preset : presets()) {
     const fs::path first = folder / std::string(preset.name);
     const World world = world_of(preset.text);
     const BakeResult baked = must(bake(world, {.folder = first, .resolution = 130}, {.threads = 1}));
+    EXPECT_EQ(all_text(world.warnings()) + all_text(baked.shortfalls), "") << preset.name;
     must(bake(world, {.folder = first / "again", .resolution = 130}, {.threads = 3}));
     for (const std::string& file : baked.files)
       EXPECT_TRUE(contents(first / file) == contents(first / "again" / file)) << first / file;

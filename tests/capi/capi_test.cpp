@@ -125,6 +125,7 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(1, knoll_world_destroy, world);
   spoil(0, knoll_world_get_info, world, out(knoll_world_info{}), sizeof room);
   spoil(0, knoll_world_hash, world, room.data());
+  spoil(0, knoll_world_fingerprint, world, room.data());
   spoil(0, knoll_world_setting, world, "spacing", point.data(), 1);
   spoil(0, knoll_world_material_name, world, 0, &text);
   spoil(0, knoll_world_material, world, 0, out(knoll_material{}), sizeof room);
@@ -262,8 +263,12 @@ TEST(CApi, RecipesAreEditedByPathAndHashAsOnTheCommandLine) {
   check(knoll_recipe_move(recipe, "height", 1, 2));
   EXPECT_THAT(recipe.text(), HasSubstr("\"terrace\""));
   check(knoll_recipe_remove(recipe, "height.steps"));
-  const std::string printed = Folder().knoll("hash alpine --seed 100000000000000000 --set height.0.octaves=3").out;
-  EXPECT_EQ(World(recipe).hash(), std::stoull(printed, nullptr, 16));
+  const auto printed = [](const std::string& flag) {
+    return std::stoull(Folder().knoll("hash alpine --seed 100000000000000000 --set height.0.octaves=3" + flag).out,
+                       nullptr, 16);
+  };
+  EXPECT_EQ(World(recipe).hash(), printed(""));
+  EXPECT_EQ(World(recipe).fingerprint(), printed(" --fingerprint"));
 }
 
 TEST(CApi, SettingsAreReadByPath) {

@@ -381,6 +381,7 @@ TEST(Earthworks, TheDesertHasTurretsEverywhereAndTanksThatFaceAlongItsLanes) {
     return static_cast<std::size_t>(std::ranges::find(world.rules(), name, &ObjectRule::name) - world.rules().begin());
   };
   EXPECT_EQ(objects_of(world, rule("turret")).size(), 16U * 12);
+  EXPECT_EQ(all_text(shortfalls_of(world, {0, {-1536, 512}, {-512, 1024}})), "") << "among mesas too";
   const std::vector<Object> tanks = objects_of(world, rule("tank"));
   EXPECT_EQ(tanks.size(), 16U * 3);
   const auto lines = lanes_of(world);

@@ -102,10 +102,5 @@ TEST(World, HashesAreThoseRecorded) {
             contents(recipes / "hashes.txt"));
 }
 
-TEST(World, PresetsCompileWithoutAWarning) {
-  ASSERT_GE(presets().size(), 2U);
-  for (const EmbeddedFile& preset : presets()) EXPECT_EQ(all_text(faults_of(preset.text)), "");
-}
-
 }  // namespace
 }  // namespace knoll::test
