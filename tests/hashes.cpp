@@ -1,6 +1,6 @@
 // Prints the hash of each preset, of other seeds, of a dug asteroid, and of each recipe file that is named.
 // tests/recipes/hashes.txt is its output. All but the files go through the shared library, as in a game.
-// With --quick first, it leaves out the presets and their other seeds.
+// With --dug alone it prints only the dug asteroid's, and with --files first only those of the files.
 
 #include <fmt/format.h>
 
@@ -62,12 +62,12 @@ std::uint64_t dug_asteroid() {
 }  // namespace knoll
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): an exception should end this with a trace.
-  const bool is_quick = argc > 1 && std::string_view(argv[1]) == "--quick";
-  if (!is_quick) {
+  const std::string_view part = argc > 1 && argv[1][0] == '-' ? argv[1] : "";
+  if (part.empty()) {
     for (const knoll::EmbeddedFile& preset : knoll::presets()) knoll::print_preset(std::string(preset.name));
     for (const char* seed : {"42", "forêt"}) knoll::print_preset("desert", seed);
   }
-  knoll::print_hash(knoll::dug_asteroid(), "asteroid, dug");
-  for (const std::string path : std::span(argv + (is_quick ? 2 : 1), argv + argc))
+  if (part != "--files") knoll::print_hash(knoll::dug_asteroid(), "asteroid, dug");
+  for (const std::string path : std::span(argv + (part.empty() ? 1 : 2), argv + argc))
     knoll::print_hash(knoll::hash_of_file(path), path.substr(path.find_last_of("/\\") + 1));
 }
