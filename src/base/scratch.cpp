@@ -1,5 +1,7 @@
 #include "base/scratch.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <new>
 
 namespace knoll {
@@ -11,6 +13,12 @@ constexpr std::align_val_t alignment{64};
 
 void Scratch::Release::operator()(void* memory) const { ::operator delete(memory, alignment); }
 
+std::size_t Scratch::idle_bytes() const {
+  std::size_t bytes = 0;
+  for (const Block& block : idle_) bytes += block.bytes;
+  return bytes;
+}
+
 Scratch::Block Scratch::lend(std::size_t bytes) {
   // The block returned last is the likeliest to be in the cache.
   for (auto block = idle_.rbegin(); block != idle_.rend(); ++block) {
@@ -20,10 +28,16 @@ Scratch::Block Scratch::lend(std::size_t bytes) {
     return found;
   }
   constexpr std::size_t most_idle = 256;
-  // Reserve a slot in `idle_` for each new block now, because the destructor that returns the block must not allocate.
-  if (idle_.size() >= most_idle) {
+  // The new block takes the place of one that is a little too small. Otherwise each record size would add a block, and
+  // the pool would grow for as long as a game runs.
+  const auto outgrown =
+      std::ranges::find_if(idle_, [&](const Block& block) { return block.bytes < bytes && 2 * block.bytes >= bytes; });
+  if (outgrown != idle_.end()) {
+    idle_.erase(outgrown);
+  } else if (idle_.size() >= most_idle) {
     idle_.erase(idle_.begin());
   } else if (++blocks_ > idle_.capacity()) {
+    // Each block has a slot in `idle_` from the start, because the destructor that returns it must not allocate.
     idle_.reserve(2 * blocks_);
   }
   return {std::unique_ptr<void, Release>(::operator new(bytes, alignment)), bytes};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -52,11 +53,38 @@ class Scratch {
     return {*this, count};
   }
 
+  /// An empty vector, which has the memory of a recycled one if there is any of that type.
+  template <class T>
+  std::vector<T> spare_vector() {
+    for (std::any& spare : vectors_) {
+      auto* const found = std::any_cast<std::vector<T>>(&spare);
+      if (found != nullptr && found->capacity() > 0) return std::move(*found);
+    }
+    return {};
+  }
+
+  /// Keeps a vector's memory for `spare_vector`. Freeing large temporaries after each chunk would make the allocator
+  /// hand their pages back to the system, and fault them in again for the next.
+  template <class T>
+  void recycle(std::vector<T> used) {
+    constexpr std::size_t most_vectors = 16;
+    used.clear();
+    for (std::any& spare : vectors_) {
+      auto* const slot = std::any_cast<std::vector<T>>(&spare);
+      if (slot != nullptr && slot->capacity() == 0) return slot->swap(used);
+    }
+    if (vectors_.size() < most_vectors) vectors_.emplace_back(std::move(used));
+  }
+
+  /// The bytes that the pool holds for later buffers.
+  [[nodiscard]] std::size_t idle_bytes() const;
+
  private:
   Block lend(std::size_t bytes);
 
   std::vector<Block> idle_;  ///< Has room for every block, so that returning one cannot fail.
   std::size_t blocks_ = 0;
+  std::vector<std::any> vectors_;
 };
 
 template <class T = float>

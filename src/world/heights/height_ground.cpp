@@ -35,6 +35,15 @@ Footholds footholds_for(const HeightDomain& domain, const Atlas& atlas, std::spa
   return all;
 }
 
+/// Keeps the memory of what a chunk does not take from its patch, for the next chunk.
+void recycle(Patch patch, Scratch& scratch) {
+  scratch.recycle(std::move(patch.surface.positions));
+  scratch.recycle(std::move(patch.surface.ups));
+  for (std::vector<float>& trait : patch.surface.traits) scratch.recycle(std::move(trait));
+  scratch.recycle(std::move(patch.heights.values));
+  scratch.recycle(std::move(patch.recipe_heights.values));
+}
+
 }  // namespace
 
 std::shared_ptr<const Ground> HeightGround::with(Edits edits) const {
@@ -47,10 +56,13 @@ std::optional<double> HeightGround::sea_level() const {
 
 Patch HeightGround::bare_patch(const Sheet& sheet, const Window& window, Scratch& scratch) const {
   const ExactFloatMode mode;
-  Patch patch{
-      .surface = levelled().survey(sheet, window, scratch), .paint = {}, .heights = {window.width, window.rows}};
-  patch.recipe_heights = patch.heights;
-  patch.recipe_heights.values = patch.surface.traits.of(Trait::altitude);
+  Patch patch{.surface = levelled().survey(sheet, window, scratch), .paint = {}};
+  for (Grid<float>* grid : {&patch.heights, &patch.recipe_heights}) {
+    grid->width = window.width;
+    grid->rows = window.rows;
+    grid->values = scratch.spare_vector<float>();
+    grid->values = patch.surface.traits.of(Trait::altitude);
+  }
   std::ranges::transform(
       patch.recipe_heights.values, patch.heights.values.begin(),
       [scale = domain().scale()](float height) { return static_cast<float>(scale.to_game(height)); });
@@ -92,6 +104,7 @@ Chunk HeightGround::mesh(const ChunkKey& key, const SimplifyOptions& simplifying
   if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);
   chunk.water = fresh_water_over(made, sea_level(), domain().scale(), chunk.origin);
   trim_at_edges(domain(), chunk);
+  recycle(std::move(made), scratch);
   return chunk;
 }
 

@@ -12,9 +12,9 @@ namespace knoll {
 namespace {
 
 template <class T>
-std::vector<T> without_apron(std::span<const T> values, const Window& window) {
+std::vector<T> without_apron(std::span<const T> values, const Window& window, Scratch& scratch) {
   KNOLL_ASSERT(values.size() == (window.width + 2) * (window.rows + 2));
-  std::vector<T> inner;
+  std::vector<T> inner = scratch.spare_vector<T>();
   inner.reserve(window.width * window.rows);
   for (std::size_t row = 1; row <= window.rows; ++row) {
     const std::span<const T> part = values.subspan(row * (window.width + 2) + 1, window.width);
@@ -75,12 +75,12 @@ HeightSampler::Samples HeightSampler::sample(const Positions& positions, double 
 Surface HeightSampler::survey(const Sheet& sheet, const Window& window, Scratch& scratch) const {
   const auto [traits, points, ups] =
       sample(sheet.positions(window.with_apron(), scratch), sheet.spacing / domain_->spacing(0), scratch);
-  Surface surface{.positions = without_apron<DVec3>(points, window),
+  Surface surface{.positions = without_apron<DVec3>(points, window, scratch),
                   .normals = {},
-                  .ups = without_apron<Vec3>(ups, window),
+                  .ups = without_apron<Vec3>(ups, window, scratch),
                   .traits = {}};
   for (std::size_t trait = 0; trait < traits.size(); ++trait) {
-    if (!traits[trait].empty()) surface.traits[trait] = without_apron<float>(traits[trait], window);
+    if (!traits[trait].empty()) surface.traits[trait] = without_apron<float>(traits[trait], window, scratch);
   }
   surface.normals.resize(surface.size());
   const Buffer<double> cosines = scratch.take<double>(surface.size());
@@ -94,6 +94,7 @@ Surface HeightSampler::survey(const Sheet& sheet, const Window& window, Scratch&
     }
   }
   std::vector<float>& slopes = surface.traits.of(Trait::slope);
+  slopes = scratch.spare_vector<float>();
   slopes.resize(surface.size());
   for (std::size_t i = 0; i < slopes.size(); ++i) slopes[i] = static_cast<float>(acos_degrees(cosines[i]));
   return surface;
