@@ -112,6 +112,7 @@ std::shared_ptr<const RepairedTile> CellMap::repaired(Coord tile) const {
 }
 
 std::shared_ptr<const Layers> CellMap::finished(Coord tile) const {
+  ++tile_reads_;
   return tiles_.get(tile, [&] {
     const Box around = Box::square(tile * design_.side, design_.side).grown(design_.side);
     Bytes cells = grid_for(around, unbreakable);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+
 #include "cells/repair.hpp"
 
 namespace knoll::cells {
@@ -35,6 +38,8 @@ class CellMap {
   [[nodiscard]] Layers read(const Box& box) const;
   /// The cells after each of the six stages, and so before any repair.
   [[nodiscard]] std::array<Bytes, 6> stages(const Box& box) const;
+  /// How often `finished` has been called. Each call takes a lock that all threads share.
+  [[nodiscard]] std::uint64_t tile_reads() const { return tile_reads_; }
 
  private:
   /// Calls `visit` for each tile that a box of cells overlaps, one square of tiles at a time so that the caches hit.
@@ -54,6 +59,7 @@ class CellMap {
   Memo<Coord, Sketch> sketches_;
   Memo<Coord, RepairedTile> repaired_;
   Memo<Coord, Layers> tiles_;
+  mutable std::atomic<std::uint64_t> tile_reads_ = 0;
 };
 
 }  // namespace knoll::cells

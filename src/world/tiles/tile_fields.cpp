@@ -47,10 +47,13 @@ class Sampler {
 
  private:
   float read(Coord cell) {
+    // A cell beyond the map reads as the nearest on it. That is nearly always in the tile at hand, and asking the map
+    // for the tile again would take a lock that all threads share.
+    if (const std::optional<Coord>& tiles = map_.design().tiles; tiles && !box_.contains(cell)) {
+      cell = {std::clamp<std::int64_t>(cell.x, 0, tiles->x * side_ - 1),
+              std::clamp<std::int64_t>(cell.y, 0, tiles->y * side_ - 1)};
+    }
     if (!box_.contains(cell)) {
-      if (const std::optional<Coord>& tiles = map_.design().tiles)
-        cell = {std::clamp<std::int64_t>(cell.x, 0, tiles->x * side_ - 1),
-                std::clamp<std::int64_t>(cell.y, 0, tiles->y * side_ - 1)};
       box_ = Box::square(cell / side_ * side_, side_);
       tile_ = map_.finished(cell / side_);
     }
