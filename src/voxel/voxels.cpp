@@ -39,6 +39,7 @@ VoxelGrid grid_of(const ChunkKey& key) {
 }
 
 void Voxels::sample(const Positions& positions, std::span<float> out, Scratch& scratch) const {
+  *samples_taken_ += out.size();
   shape_(positions, out, scratch);
   std::array<Buffer<>, 3> room;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -131,8 +132,22 @@ Buffer<> Voxels::read(const VoxelBox& box, Scratch& scratch) const {
   const VoxelGrid grid{box};
   Buffer<> values = scratch.take(grid.size());
   box.cubes(cube_shift).for_each([&](const Voxel& cube) {
-    copy_shared<float>(grid_of(key_of(cube)), *chunk(key_of(cube), scratch), voxels_of(cube, cube_shift).within(box),
-                       grid, values);
+    const ChunkKey key = key_of(cube);
+    const VoxelBox part = voxels_of(cube, cube_shift).within(box);
+    // A chunk is 64 bricks, and a voxel costs about twice as much in a brick.
+    constexpr std::size_t most_bricks = 32;
+    const bool is_large = VoxelGrid{part.cubes(brick_shift)}.size() > most_bricks;
+    if (const auto whole = is_large ? chunk(key, scratch) : chunks_.find(key))
+      return copy_shared<float>(grid_of(key), *whole, part, grid, values);
+    part.cubes(brick_shift).for_each([&](const Voxel& brick) {
+      const VoxelGrid own{voxels_of(brick, brick_shift)};
+      const auto densities = bricks_.get(brick, [&] {
+        std::array<float, Brick::size> made{};
+        compute(own, made, scratch);
+        return made;
+      });
+      copy_shared<float>(own, *densities, own.box.within(part), grid, values);
+    });
   });
   return values;
 }

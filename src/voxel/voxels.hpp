@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -42,8 +45,10 @@ class Voxels {
   [[nodiscard]] Fill fill_of(const VoxelBox& cubes, Scratch& scratch) const;
   /// A chunk's densities, laid out as `grid_of(key)`.
   [[nodiscard]] std::shared_ptr<const std::vector<float>> chunk(const ChunkKey& key, Scratch& scratch) const;
-  /// Any box of voxels, in the order of a VoxelGrid.
+  /// Any box of voxels, in the order of a VoxelGrid. A small one does not cost the whole chunks around it.
   [[nodiscard]] Buffer<> read(const VoxelBox& box, Scratch& scratch) const;
+  /// How many positions the shape has been sampled at, which is nearly all that a volume's queries cost.
+  [[nodiscard]] std::uint64_t samples_taken() const { return *samples_taken_; }
 
  private:
   /// Cubes are surveyed and cached in blocks of 2^`block_shift` cubes a side.
@@ -56,8 +61,10 @@ class Voxels {
 
   VoxelSpace space_;
   Shape shape_;
+  std::unique_ptr<std::atomic<std::uint64_t>> samples_taken_ = std::make_unique<std::atomic<std::uint64_t>>(0);
   Memo<Voxel, Block> blocks_{8192};
-  Memo<ChunkKey, std::vector<float>> chunks_{80};  ///< At most 28 MB.
+  Memo<ChunkKey, std::vector<float>> chunks_{160};            ///< At most 28 MB.
+  Memo<Voxel, std::array<float, Brick::size>> bricks_{2048};  ///< At most 4 MB.
 };
 
 /// Copies the voxels of `part` from one grid to another. Both grids are of level 0 and contain `part`.
