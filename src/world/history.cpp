@@ -5,7 +5,7 @@
 namespace knoll {
 
 struct History::Entry {
-  Entry(LoggedEdit made, std::vector<Ball> changed, std::shared_ptr<Entry> before)
+  Entry(LoggedEdit made, std::vector<Change> changed, std::shared_ptr<Entry> before)
       : edit(std::move(made)),
         changes(std::move(changed)),
         previous(std::move(before)),
@@ -27,12 +27,12 @@ struct History::Entry {
   }
 
   LoggedEdit edit;
-  std::vector<Ball> changes;
+  std::vector<Change> changes;
   std::shared_ptr<Entry> previous;
   std::size_t count;
 };
 
-void History::add(LoggedEdit edit, std::vector<Ball> changes) {
+void History::add(LoggedEdit edit, std::vector<Change> changes) {
   last_ = std::make_shared<Entry>(std::move(edit), std::move(changes), last_);
 }
 
@@ -45,14 +45,24 @@ std::vector<const LoggedEdit*> History::in_order() const {
   return edits;
 }
 
-std::vector<Ball> History::changes_from(const History& other) const {
-  std::vector<Ball> changes;
-  const Entry* one = last_.get();
-  const Entry* two = other.last_.get();
-  while (one != two) {
-    const Entry*& later = two == nullptr || (one != nullptr && one->count >= two->count) ? one : two;
-    changes.insert(changes.end(), later->changes.begin(), later->changes.end());
-    later = later->previous.get();
+std::vector<Change> History::changes_from(const History& other) const {
+  // Both lists run from the latest edit to the earliest.
+  std::vector<const Entry*> done;
+  std::vector<const Entry*> undone;
+  for (const Entry *one = last_.get(), *two = other.last_.get(); one != two;) {
+    if (two == nullptr || (one != nullptr && one->count >= two->count)) {
+      one = done.emplace_back(one)->previous.get();
+    } else {
+      two = undone.emplace_back(two)->previous.get();
+    }
+  }
+  // Edits that were replayed from a log have new entries, but the same results.
+  for (; !done.empty() && !undone.empty() && done.back()->edit == undone.back()->edit; undone.pop_back())
+    done.pop_back();
+  std::vector<Change> changes;
+  for (const Entry* entry : done) changes.insert(changes.end(), entry->changes.begin(), entry->changes.end());
+  for (const Entry* entry : undone) {
+    for (const Change& change : entry->changes) changes.emplace_back(change.centre, change.radius, Effect::reshapes);
   }
   return changes;
 }

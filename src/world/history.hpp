@@ -1,6 +1,7 @@
 // A game's edits as it made them, which is what an edit log holds.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -70,18 +71,32 @@ struct LoggedEdit {
   bool operator==(const LoggedEdit&) const = default;
 };
 
+/// What an edit does to the chunks that it touches.
+enum class Effect : std::uint8_t {
+  reshapes,  ///< They have to be generated again.
+  removes    ///< They keep their meshes, and `World::without_removed` brings them up to date.
+};
+
+/// A place where two worlds may differ, as a ball for `Domain::is_touched`.
+struct Change : Ball {
+  Change(const DVec3& middle, double reach, Effect how = Effect::reshapes) : Ball{middle, reach}, effect(how) {}
+
+  Effect effect;
+};
+
 /// The edits in order, as a persistent linked list. Copies share their common prefix, so copying and appending take
 /// constant time.
 class History {
  public:
   /// `changes` are as for `World::changes_from`.
-  void add(LoggedEdit edit, std::vector<Ball> changes);
+  void add(LoggedEdit edit, std::vector<Change> changes);
 
   [[nodiscard]] std::size_t size() const;
   /// The entries last as long as this history.
   [[nodiscard]] std::vector<const LoggedEdit*> in_order() const;
-  /// The changed places of all edits that are not in the prefix that the two histories share.
-  [[nodiscard]] std::vector<Ball> changes_from(const History& other) const;
+  /// The changed places of all edits that are not in the prefix that the two histories share. An edit that
+  /// only `other` has is being undone, so its effect is `reshapes`.
+  [[nodiscard]] std::vector<Change> changes_from(const History& other) const;
 
  private:
   struct Entry;

@@ -101,7 +101,7 @@ World World::with(Edits edits) const {
   return edited;
 }
 
-World World::logged(Edit edit, std::vector<Ball> changes) const {
+World World::logged(Edit edit, std::vector<Change> changes) const {
   Scratch scratch;
   LoggedEdit entry{.edit = std::move(edit)};
   entry.ground = ground_under(*this, entry.edit, scratch);
@@ -110,7 +110,7 @@ World World::logged(Edit edit, std::vector<Ball> changes) const {
   return relogged(std::move(entry), std::move(changes));
 }
 
-World World::relogged(LoggedEdit entry, std::vector<Ball> changes) const {
+World World::relogged(LoggedEdit entry, std::vector<Change> changes) const {
   World edited = *this;
   edited.history_.add(std::move(entry), std::move(changes));
   return edited;

@@ -79,6 +79,9 @@ class World {
   /// With a `max_error` a height field gets fewer triangles, from which no vertex is further than that along its up.
   /// Pads, lanes, the ground under objects and the seams stay put, so the chunk meets any neighbour, simplified or not.
   [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error = {}) const;
+  /// Brings a chunk up to date with the edits whose effect is `Effect::removes`, all of which lie in the ball `where`.
+  /// Returns nothing if they leave it as it is.
+  [[nodiscard]] std::optional<Chunk> without_removed(const Chunk& chunk, const Ball& where) const;
   /// Roughly where a chunk is, without making it. An empty one has a hugely negative radius.
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const;
   /// One rule's objects in a box. They are the same however the world is cut up.
@@ -95,15 +98,14 @@ class World {
   /// The functions in edits/ build an edited world with these two: `with` replaces the ground's edits, and `logged`
   /// appends to the history. `changes` are as for `changes_from`.
   [[nodiscard]] World with(Edits edits) const;
-  [[nodiscard]] World logged(Edit edit, std::vector<Ball> changes) const;
+  [[nodiscard]] World logged(Edit edit, std::vector<Change> changes) const;
   /// Appends an entry of a log as it is.
-  [[nodiscard]] World relogged(LoggedEdit entry, std::vector<Ball> changes) const;
+  [[nodiscard]] World relogged(LoggedEdit entry, std::vector<Change> changes) const;
   [[nodiscard]] const Edits& edits() const { return ground_->edits(); }
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] World unedited() const { return World(compiled_); }
-  /// Where this world may differ from another edited copy of the same compiled recipe, as balls for
-  /// `Domain::is_touched`.
-  [[nodiscard]] std::vector<Ball> changes_from(const World& other) const {
+  /// Where this world may differ from another edited copy of the same compiled recipe.
+  [[nodiscard]] std::vector<Change> changes_from(const World& other) const {
     return history_.changes_from(other.history_);
   }
 

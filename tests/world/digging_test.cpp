@@ -254,7 +254,7 @@ TEST(Digging, AVeryLongHistoryIsFreedWithoutRecursion) {
   History history;
   for (int i = 0; i < 500'000; ++i) history.add({Removal{}}, {});
   History longer = history;
-  longer.add({Removal{}}, {Ball{}});
+  longer.add({Removal{}}, {{DVec3(0), 0}});
   EXPECT_EQ(longer.changes_from(history).size(), 1U);
 }
 

@@ -33,7 +33,7 @@ Brush in_recipe_metres(Brush brush, const Scale& scale) {
 
 /// Appends balls for `Domain::is_touched` that cover a box. Each stands for a cube, and a long box gets several small
 /// ones, so that few chunks outside the box are generated again.
-void add_changes(const World& world, const VoxelBox& box, std::vector<Ball>& changes) {
+void add_changes(const World& world, const VoxelBox& box, std::vector<Change>& changes) {
   KNOLL_ASSERT(!box.is_empty());
   const VoxelGrid grid{box};
   const int shortest = static_cast<int>(std::min({grid.along(0), grid.along(1), grid.along(2)}));
@@ -45,8 +45,8 @@ void add_changes(const World& world, const VoxelBox& box, std::vector<Ball>& cha
     const auto middle = [&](std::size_t axis) {
       return std::min(box.low[axis] + cube[axis] * side + half, box.high[axis] - half);
     };
-    changes.push_back({world.scale().to_game(world.voxels().space().point_at(DVec3(middle(0), middle(1), middle(2)))),
-                       half * world.domain().spacing(0)});
+    changes.emplace_back(world.scale().to_game(world.voxels().space().point_at(DVec3(middle(0), middle(1), middle(2)))),
+                         half * world.domain().spacing(0));
   });
 }
 
@@ -153,12 +153,12 @@ Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& 
 
   dug.world = world.with(edits);
   find_undermined(world, changed, dug, scratch);
-  std::vector<Ball> changes;
+  std::vector<Change> changes;
   for (const VoxelBox& box : changed) add_changes(world, box, changes);
   // Undermined objects stay removed, even if a later fill restores their ground.
   for (const Object& object : dug.undermined) {
     edits.removed.set(object.id, true);
-    changes.push_back({object.position, 0});
+    changes.emplace_back(object.position, 0);
   }
   dug.world = world.with(std::move(edits)).logged(canonical_brush(brush), std::move(changes));
   return dug;

@@ -24,7 +24,7 @@ Result<World> without_object(const World& world, const Removal& removal, Scratch
   Edits next = world.edits();
   next.removed.set(removal.id, true);
   return world.with(std::move(next))
-      .logged(Removal{removal.id, found->position}, {{world.domain().anchor(found->position), 0}});
+      .logged(Removal{removal.id, found->position}, {{world.domain().anchor(found->position), 0, Effect::removes}});
 }
 
 Result<World> with_clearing(const World& world, const Clearing& clearing) {
@@ -42,7 +42,7 @@ Result<World> with_clearing(const World& world, const Clearing& clearing) {
   const DVec2 middle = middle_of(cell) * size;
   Edits next = world.edits();
   next.cleared.set(cell_key(cell), true);
-  return world.with(std::move(next)).logged(clearing, {{{middle.x, 0, middle.y}, size / 2}});
+  return world.with(std::move(next)).logged(clearing, {{{middle.x, 0, middle.y}, size / 2, Effect::removes}});
 }
 
 }  // namespace knoll

@@ -85,7 +85,7 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
   for (const SiteRule& other : world.compiled().sites->rules()) {
     if (!grant.displaced.empty()) beyond = std::max(beyond, 2.5 * other.reach() * other.most_spread());
   }
-  std::vector<Ball> changes;
+  std::vector<Change> changes;
   for (const GrantedSite& granted : grant.sites) {
     const Site site = site_of(world, rule, granted);
     const auto pad = std::make_shared<const Pad>(rule, site);
@@ -94,7 +94,7 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
     });
     // Requested pads are known without planning, so they level chunks of every level, and may cross any border.
     if (!rule.settings().on_lane) next.earthworks.add(pad, pad->footprint());
-    changes.push_back({world.scale().to_game(site.spot.foot), world.scale().to_game(pad->footprint().radius + beyond)});
+    changes.emplace_back(world.scale().to_game(site.spot.foot), world.scale().to_game(pad->footprint().radius + beyond));
   }
   return world.with(std::move(next)).logged(std::move(grant), std::move(changes));
 }

@@ -47,6 +47,7 @@ struct ObjectRule {
   Bulk bulk;                       ///< In the recipe's metres.
   Producer produce;
   const SiteRule* sites = nullptr;  ///< Set for a site rule, for which a game can request more sites.
+  bool fills_cells = false;         ///< Its objects go when the cells that they stand in are cleared.
 };
 
 }  // namespace knoll
