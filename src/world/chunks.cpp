@@ -32,6 +32,20 @@ void drop_undermined(const Ground& ground, const DVec3& origin, Mesh& road, Scra
   road.indices.resize(kept);
 }
 
+bool is_removed(const World& world, const Object& object) {
+  return world.edits().removed.find(object.id) != nullptr ||
+         (world.rules()[object.rule].fills_cells &&
+          is_cleared_at(*world.compiled().shape.cells, world.ground(), object.position));
+}
+
+/// One rule's objects in a box whose ground is still there, including those that a game has removed.
+std::vector<Object> standing_objects(const World& world, std::size_t rule, const CellBox& box, Scratch& scratch) {
+  KNOLL_ASSERT(rule < world.rules().size());
+  std::vector<Object> found = world.objects_of(rule, world.rules()[rule].produce(world.ground(), box, scratch));
+  std::erase_if(found, [&](const Object& object) { return !world.is_standing(object, scratch); });
+  return found;
+}
+
 }  // namespace
 
 Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error) const {
@@ -42,7 +56,7 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   for (std::size_t index = 0; index < rules().size(); ++index) {
     const ObjectRule& rule = rules()[index];
     if (key.level < rule.levels && (rule.footprint || has_scatter_))
-      std::ranges::copy(objects(index, box, scratch), std::back_inserter(standing));
+      std::ranges::copy(standing_objects(*this, index, box, scratch), std::back_inserter(standing));
   }
 
   Chunk chunk = ground_->mesh(key, {max_error, standing}, scratch);
@@ -57,7 +71,34 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   };
   for (const Object& object : chunk.objects) include(object.position, rules()[object.rule].reach);
   for (const DVec3 position : chunk.roads.mesh.positions) include(chunk.origin + position, 0);
+  // Removed objects are taken out last. The meshes and bounds are then the same whether an object was removed before
+  // its chunk was made or after.
+  std::erase_if(chunk.objects, [&](const Object& object) { return is_removed(*this, object); });
+  chunk.objects.shrink_to_fit();
   return chunk;
+}
+
+std::optional<Chunk> World::without_removed(const Chunk& chunk, const Ball& where) const {
+  if (edits().removed.is_empty() && edits().cleared.is_empty()) return {};
+  const ExactFloatMode mode;
+  // Distance is quicker to test than the lists of edits. A cleared cell's corners lie outside its ball.
+  const double reach = 1.5 * where.radius + domain().spacing(0);
+  const auto is_gone = [&, &domain = domain()](const Object& object) {
+    const DVec3 apart = domain.anchor(object.position) - where.centre;
+    return dot(apart, apart) <= reach * reach && is_removed(*this, object);
+  };
+  const auto first = std::ranges::find_if(chunk.objects, is_gone);
+  std::vector<NamedGrid> grids;
+  if (!chunk.grids.empty() && !edits().cleared.is_empty())
+    grids = cell_grids(*compiled_->shape.cells, *ground_, chunk.key);
+  const bool has_new_cells = !grids.empty() && grids[0].cells.values != chunk.grids[0].cells.values;
+  if (first == chunk.objects.end() && !has_new_cells) return {};
+  Chunk edited = chunk;
+  std::vector<Object>& objects = edited.objects;
+  objects.erase(std::remove_if(objects.begin() + (first - chunk.objects.begin()), objects.end(), is_gone),
+                objects.end());
+  if (has_new_cells) edited.grids = std::move(grids);
+  return edited;
 }
 
 Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
@@ -68,11 +109,8 @@ Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
 
 std::vector<Object> World::objects(std::size_t rule, const CellBox& box, Scratch& scratch) const {
   const ExactFloatMode mode;
-  KNOLL_ASSERT(rule < rules().size());
-  std::vector<Object> found = objects_of(rule, rules()[rule].produce(*ground_, box, scratch));
-  std::erase_if(found, [&, removed = &edits().removed](const Object& object) {
-    return removed->find(object.id) != nullptr || !is_standing(object, scratch);
-  });
+  std::vector<Object> found = standing_objects(*this, rule, box, scratch);
+  std::erase_if(found, [&](const Object& object) { return is_removed(*this, object); });
   return found;
 }
 

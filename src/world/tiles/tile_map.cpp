@@ -59,6 +59,12 @@ std::vector<MaterialSettings> default_tile_materials() {
           {.name = "dirt", .where = {.mask = {.field = "trails"}, .mask_noise = 0.6, .noise_scale = 12}}};
 }
 
+bool is_cleared_at(const cells::CellMap& map, const Ground& ground, const DVec3& point) {
+  if (ground.edits().cleared.is_empty()) return false;
+  const DVec3 place = ground.domain().scale().to_recipe(point) / map.design().settings.cell_size;
+  return ground.edits().cleared.find(cell_key(cells::cell_at({place.x, place.z}))) != nullptr;
+}
+
 cells::Box cells_under(const cells::CellMap& map, const Domain& domain, const ChartRect& rect) {
   // The first cell whose centre is at or after `place`. This is ceil(x - 0.5), written as -floor(0.5 - x).
   const auto first_from = [&](double place) {

@@ -29,6 +29,9 @@ void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land
 /// A cell's key in `Edits::cleared`.
 inline std::uint64_t cell_key(cells::Coord cell) { return Random{}.with(cell.x).with(cell.y).bits; }
 
+/// Whether a game has cleared the cell under a point, which is in game metres.
+bool is_cleared_at(const cells::CellMap& map, const Ground& ground, const DVec3& point);
+
 /// The cells whose middles lie in a rectangle, and on the map.
 cells::Box cells_under(const cells::CellMap& map, const Domain& domain, const ChartRect& rect);
 

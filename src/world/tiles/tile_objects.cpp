@@ -110,7 +110,7 @@ Producer cell_objects(std::shared_ptr<const cells::CellMap> map, std::shared_ptr
       const Random random = entry.rule.seed().with(cell.x).with(cell.y);
       const DVec2 offset(random.with("x").between(-0.49, 0.49), random.with("z").between(-0.49, 0.49));
       const Spot spot = spot_at(*map, ground, middle_of(cell) + offset * entry.jitter, random);
-      if (rect.contains(spot.place) && ground.edits().cleared.find(cell_key(cell)) == nullptr) spots.push_back(spot);
+      if (rect.contains(spot.place)) spots.push_back(spot);
     }
     return entry.rule.place(std::move(spots), ground, scratch);
   };
@@ -163,7 +163,7 @@ void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land
                                   [](const CellRule& own) { return own.rule.seed().bits; }) > 0) {
       report("salt", "an earlier rule has the same salt, so their objects would share ids", "give one another salt");
     }
-    rules.emplace_back(std::move(info), scale, cell_objects(map, entries, entries->size()));
+    rules.emplace_back(std::move(info), scale, cell_objects(map, entries, entries->size())).fills_cells = true;
     entries->push_back({rule, fields.input(object.weight, path / "weight", Stage::shape), set, object.jitter});
   }
   rules.push_back(start_rule(map, scale, fields));
