@@ -1,11 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
-#include <functional>
+#include <memory>
 #include <optional>
+#include <set>
 #include <span>
+#include <tuple>
+#include <vector>
 
 #include "stream/job_queue.hpp"
+#include "stream/key_index.hpp"
 #include "stream/quadtree.hpp"
 
 namespace knoll {
@@ -15,40 +20,54 @@ struct StreamEvent {
   enum class Kind : std::uint8_t { ready, shown, hidden, dropped };
 
   Kind kind;
-  std::uint64_t id;  ///< Unique within a streamer. A chunk that is generated again gets a new id.
+  std::uint64_t id;  ///< Unique within a streamer. A chunk that an edit changes gets a new id.
   std::shared_ptr<const Chunk> chunk;
   /// Which seams to draw. When they change, a chunk that is shown is `shown` again.
   CoarseSides coarse_sides = 0;
+  /// For `ready`: 0, or the id of a chunk with the same meshes, which is hidden and will be dropped in this frame.
+  std::uint64_t replaces = 0;
 };
 
-/// The chunks that a streamer holds, and the events that keep its host's copies in step with them.
+/// The chunks whose showing has changed. Each has the seams to draw it with, or nothing if it is to be hidden.
+using ShownChanges = ByKey<std::optional<CoarseSides>>;
+
+/// The chunks that a streamer holds, and the events that keep its host's copies in step with them. Apart from
+/// `forget_needs`, each call costs in proportion to what it changes, and not to what is held.
 class ChunkCache {
  public:
-  void add(MadeChunk made);
+  explicit ChunkCache(std::shared_ptr<const World> world) : world_(std::move(world)), index_(domain()) {}
+  [[nodiscard]] const Domain& domain() const { return world_->domain(); }
 
-  /// Between `begin_plan` and `end_plan`, the streamer calls `need` for each chunk that it needs. All other chunks
+  /// Each `need` is undone by one `release`. A needed chunk is requested if it is missing or out of date. All others
   /// count as cached, and the least recently needed are evicted first.
-  void begin_plan() { ++plan_; }
-  struct Need {
-    bool can_show;
-    bool must_make;
-  };
-  Need need(const ChunkKey& key);
-  void mark_split(const ChunkKey& key) { entries_.at(key).split_in = plan_; }
-  void end_plan(std::span<const ChosenChunk> shown, std::size_t cache_bytes);
+  void need(const ChunkKey& key);
+  void release(const ChunkKey& key);
+  /// Releases every chunk, and adds the hiding of each shown one to `changes`.
+  void forget_needs(ShownChanges& changes);
+  /// Shows and hides chunks, and evicts those that do not fit. Returns the requests that have been withdrawn.
+  std::vector<ChunkKey> end_plan(const ShownChanges& changes, std::size_t cache_bytes);
 
-  [[nodiscard]] bool can_show(const ChunkKey& key) const;
-  /// `box` and `was_split` require `can_show(key)`. `was_split` refers to the previous plan.
-  [[nodiscard]] const Box& box(const ChunkKey& key) const { return entries_.at(key).now.made.box; }
-  [[nodiscard]] bool was_split(const ChunkKey& key) const { return entries_.at(key).split_in + 1 == plan_; }
+  /// The chunks that have to be made. Each maps to whether an edit is waiting for it.
+  [[nodiscard]] const ByKey<bool>& requests() const { return requests_; }
+  /// Takes a requested chunk.
+  void add(MadeChunk made);
+  /// Null unless the chunk can be shown.
+  [[nodiscard]] const Box* box(const ChunkKey& key) const;
 
-  /// Marks the chunks for which `is_changed` is true as out of date. Their replacements are held back until every
-  /// needed one is ready, so that an edit appears in a single frame.
-  void invalidate(std::function<bool(const ChunkKey&)> is_changed);
-  [[nodiscard]] bool is_swapping() const { return static_cast<bool>(is_changed_); }
+  /// Takes the latest world, and the places where it has lost objects or cells. A hidden chunk there is brought up to
+  /// date just before it is shown, and a shown one by `apply_removal`.
+  void set_world(std::shared_ptr<const World> world, std::span<const Ball> removals);
+  [[nodiscard]] bool has_removals() const { return !awaiting_removal_.empty(); }
+  /// Replaces the shown chunk that has waited longest for a removal. Returns false if none has to change.
+  bool apply_removal();
+
+  /// Marks the chunks that the changes touch as out of date, and returns their keys. Their replacements are held back
+  /// until every needed one is ready, so that an edit appears in a single frame.
+  std::vector<ChunkKey> invalidate(std::vector<Ball> changes);
+  [[nodiscard]] bool is_swapping() const { return !changes_.empty(); }
   [[nodiscard]] bool can_swap() const;
-  /// Swaps in the replacements if all needed ones are ready. Returns true if no chunk is out of date afterwards.
-  bool try_swap();
+  /// Swaps in the replacements, and returns their keys. It requires `can_swap`.
+  std::vector<ChunkKey> swap();
 
   [[nodiscard]] bool has_events() const { return !events_.empty(); }
   std::optional<StreamEvent> take_event();
@@ -60,37 +79,57 @@ class ChunkCache {
     std::size_t ready = 0;
     std::size_t bytes = 0;
     std::size_t cache_bytes = 0;
+    std::uint64_t added = 0;
   };
-  [[nodiscard]] Usage usage() const;
-  [[nodiscard]] std::uint64_t added() const { return added_; }
+  [[nodiscard]] const Usage& usage() const { return usage_; }
 
  private:
   struct Resident {
     MadeChunk made = {};
     std::uint64_t id = 0;
+    std::optional<Ball> removals = {};  ///< Around the removals that have not been applied to it.
 
     explicit operator bool() const { return id != 0; }
   };
   struct Entry {
     Resident now;
-    Resident next;  ///< The replacement for an outdated `now`, until the swap.
-    bool is_outdated = false;
+    Resident next;                 ///< The replacement for an outdated `now`, until the swap.
+    std::optional<Ball> removals;  ///< Around those that a running job may have missed.
     std::optional<CoarseSides> shown;
-    std::uint64_t needed_in = 0;  ///< The last plan that needed the chunk. The next two are plan numbers too.
-    std::uint64_t split_in = 0;
-    std::uint64_t shown_in = 0;
-  };
+    int needs = 0;
+    std::uint64_t cached_in = 0;  ///< The plan that stopped needing it, or 0 unless it is in `cached_`.
 
+    [[nodiscard]] std::size_t bytes() const { return now.made.bytes + next.made.bytes; }
+  };
+  /// Among chunks that were last needed in the same plan, finer ones are evicted first, because a chunk cannot be shown
+  /// without its parent.
+  using Age = std::tuple<std::uint64_t, int, ChunkKey>;
+
+  void request_if_missing(const ChunkKey& key, const Entry& entry);
+  void uncache(const ChunkKey& key, Entry& entry);
+  void erase(ChunkKey key);
+  void show(Entry& entry, CoarseSides coarse_sides);
   void hide(Entry& entry);
   void discard(Resident& held);
-  void trim(std::size_t cache_bytes);
+  /// Applies the removals that `entry.now` lacks. If that changes it, the new chunk is left hidden.
+  void refresh(Entry& entry);
 
+  std::shared_ptr<const World> world_;
   ByKey<Entry> entries_;
-  std::function<bool(const ChunkKey&)> is_changed_;
+  KeyIndex index_;
+  ByKey<bool> requests_;
+  std::vector<ChunkKey> released_;  ///< In this plan.
+  std::set<Age> cached_;
+  std::deque<ChunkKey> awaiting_removal_;
+  std::vector<Ball> changes_;  ///< Those of the edits that are waiting to be swapped in.
+  /// The entries that `changes_` touch. Each maps to whether the swap waits for it. It does not wait for those that
+  /// were first needed later, or a viewer that keeps moving could put it off for ever.
+  ByKey<bool> outdated_;
   std::deque<StreamEvent> events_;
   std::deque<Resident> evicted_;
-  std::uint64_t plan_ = 1;
-  std::uint64_t added_ = 0;
+  Usage usage_;
+  std::uint64_t plan_ = 0;
+  std::uint64_t last_id_ = 0;
 };
 
 }  // namespace knoll

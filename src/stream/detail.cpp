@@ -16,8 +16,7 @@ std::vector<ChosenChunk> choose_chunks(const World& world, const DetailRequest& 
     return distance <= request.distance &&
            world.domain().spacing(key.level) > distance * request.cell_angle * (is_in_view ? 1 : 4);
   };
-  const Quadtree tree(world.domain(), world.domain().roots(request.eye, request.distance), wants,
-                      [](const ChunkKey&) { return true; });
+  const Quadtree tree(world.domain(), world.domain().roots(request.eye, request.distance), wants);
   std::vector<ChosenChunk> chosen;
   for (const ChunkKey& key : tree.nodes()) {
     if (!tree.is_split(key) && distance_to(key) <= request.distance) chosen.push_back({key, tree.coarse_sides(key)});

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <iterator>
 #include <mutex>
 
 #include "base/assert.hpp"
@@ -14,11 +15,14 @@
 namespace knoll {
 namespace {
 
-MadeChunk make_chunk(const World& world, const ChunkKey& key, std::optional<double> max_error, const ChunkHook& on_made,
-                     Scratch& scratch) {
+MadeChunk make_chunk(const World& world, const World& latest, const ChunkKey& key, std::optional<double> max_error,
+                     const ChunkHook& on_made, Scratch& scratch) {
   const ExactFloatMode mode;
   if (max_error) max_error = std::ldexp(*max_error, key.level);
   Chunk chunk = world.generate(key, scratch, max_error);
+  if (&latest != &world) {
+    if (std::optional<Chunk> edited = latest.without_removed(chunk, {DVec3(0), 1e100})) chunk = std::move(*edited);
+  }
   if (on_made) on_made(world, chunk, scratch);
   // The box also has to hold this chunk's finer descendants, which differ from it by about a cell, and its objects.
   double margin = key.level > 0 ? world.domain().spacing(key.level) : 0;
@@ -30,20 +34,27 @@ MadeChunk make_chunk(const World& world, const ChunkKey& key, std::optional<doub
 
 }  // namespace
 
+MadeChunk MadeChunk::with(Chunk edited) const {
+  const std::size_t size = edited.bytes();
+  return {std::make_shared<Chunk>(std::move(edited)), box, size};
+}
+
 /// What the owner and the workers share. The host's jobs may keep it alive after the queue.
 class JobQueue::Shared {
  public:
-  enum class Stage : std::uint8_t { waiting, taken };
-
-  /// Generates the first waiting chunk, if there is one. `lock` is released during generation.
+  /// Generates the next waiting chunk, if there is one. `lock` is released during generation.
   void work(std::unique_lock<std::mutex>& lock) {
     KNOLL_ASSERT(lock.owns_lock());
-    if (waiting.empty()) return;
-    const ChunkKey key = waiting.front();
-    waiting.pop_front();
-    const std::shared_ptr<const World> own = world;
-    ordered[key] = Stage::taken;
+    if (waiting_count() == 0) return;
+    if (!waiting[1 - turn_].empty()) turn_ = 1 - turn_;
+    const ChunkKey key = waiting[turn_].front();
+    waiting[turn_].pop_front();
+    const std::uint64_t ticket = ++tickets_;
+    // Meanwhile the chunk may be cancelled, or even be scheduled again and taken by another worker.
+    const auto is_awaited = [&] { return taken.contains(key) && taken.at(key) == ticket; };
     try {
+      taken[key] = ticket;
+      std::array worlds{world, latest};
       Scratch scratch;
       if (!spare.empty()) {
         scratch = std::move(spare.back());
@@ -51,18 +62,28 @@ class JobQueue::Shared {
       }
       lock.unlock();
       const auto start = std::chrono::steady_clock::now();
-      MadeChunk made = make_chunk(*own, key, max_error, on_made, scratch);
+      MadeChunk made = make_chunk(*worlds[0], *worlds[1], key, max_error, on_made, scratch);
+      worlds = {};
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
       lock.lock();
       busy_seconds += took.count();
       spare.push_back(std::move(scratch));
-      if (is_awaited(key, own)) finished.push_back(std::move(made));
+      if (is_awaited()) finished.push_back(std::move(made));
     } catch (...) {
       if (!lock.owns_lock()) lock.lock();
       thrown = std::current_exception();
-      ordered.erase(key);
+      if (is_awaited()) taken.erase(key);
     }
   }
+
+  std::size_t cancel(std::span<const ChunkKey> keys) {
+    std::size_t count = 0;
+    for (const ChunkKey& key : keys) count += taken.erase(key);
+    if (count > 0) std::erase_if(finished, [&](const MadeChunk& made) { return !taken.contains(made.chunk->key); });
+    return count;
+  }
+
+  [[nodiscard]] std::size_t waiting_count() const { return waiting[0].size() + waiting[1].size(); }
 
   std::optional<double> max_error;
   ChunkHook on_made;
@@ -70,23 +91,18 @@ class JobQueue::Shared {
   std::condition_variable wake;
   bool is_closed = false;
   std::shared_ptr<const World> world;
-  ByKey<Stage> ordered;  ///< Every scheduled chunk, until `take` returns it or it is cancelled.
-  std::deque<ChunkKey> waiting;
+  std::shared_ptr<const World> latest;
+  std::array<std::deque<ChunkKey>, 2> waiting;
+  ByKey<std::uint64_t> taken;  ///< The ticket of each job that has begun, until `take` returns it or it is cancelled.
   std::deque<MadeChunk> finished;
   std::vector<Scratch> spare;
   std::size_t jobs_out = 0;  ///< Jobs that were submitted to the host and have not started.
   std::exception_ptr thrown;
-  std::uint64_t cancelled = 0;
   double busy_seconds = 0;
 
  private:
-  /// Whether a chunk that has just been generated is still wanted. Meanwhile it may have been cancelled, or even
-  /// scheduled again and finished by another worker.
-  [[nodiscard]] bool is_awaited(const ChunkKey& key, const std::shared_ptr<const World>& from) const {
-    const auto entry = ordered.find(key);
-    return from == world && entry != ordered.end() && entry->second == Stage::taken &&
-           std::ranges::none_of(finished, [&](const MadeChunk& made) { return made.chunk->key == key; });
-  }
+  std::size_t turn_ = 0;  ///< The list that the last job was taken from.
+  std::uint64_t tickets_ = 0;
 };
 
 JobQueue::JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made)
@@ -96,7 +112,7 @@ JobQueue::JobQueue(Workers workers, std::optional<double> max_error, ChunkHook o
   const auto serve = [&shared = *shared_] {
     std::unique_lock lock(shared.mutex);
     while (!shared.is_closed) {
-      shared.wake.wait(lock, [&] { return shared.is_closed || !shared.waiting.empty(); });
+      shared.wake.wait(lock, [&] { return shared.is_closed || shared.waiting_count() > 0; });
       shared.work(lock);
     }
   };
@@ -111,34 +127,40 @@ JobQueue::JobQueue(Workers workers, std::optional<double> max_error, ChunkHook o
 JobQueue::~JobQueue() { close(); }
 
 void JobQueue::close() {
+  cancel_all();
   const std::scoped_lock lock(shared_->mutex);
   shared_->is_closed = true;
-  shared_->waiting.clear();
-  shared_->ordered.clear();
   shared_->wake.notify_all();
 }
 
-void JobQueue::schedule(const std::shared_ptr<const World>& world, const std::vector<ChunkKey>& keys) {
-  KNOLL_ASSERT(world != nullptr);
+void JobQueue::cancel_all() {
+  const std::scoped_lock lock(shared_->mutex);
+  for (std::deque<ChunkKey>& list : shared_->waiting) list.clear();
+  shared_->taken.clear();
+  shared_->finished.clear();
+}
+
+std::size_t JobQueue::set_world(std::shared_ptr<const World> world, std::shared_ptr<const World> latest,
+                                std::span<const ChunkKey> outdated) {
+  KNOLL_ASSERT(world != nullptr && latest != nullptr);
+  const std::scoped_lock lock(shared_->mutex);
+  shared_->world.swap(world);
+  shared_->latest.swap(latest);
+  return shared_->cancel(outdated);
+}
+
+void JobQueue::schedule(const Lists& lists, std::span<const ChunkKey> withdrawn) {
   Shared& shared = *shared_;
   std::unique_lock lock(shared.mutex);
-  ByKey<Shared::Stage> before = std::exchange(shared.ordered, {});
-  if (std::exchange(shared.world, world) != world) {
-    shared.cancelled += std::exchange(before, {}).size();
-    shared.finished.clear();
+  shared.cancel(withdrawn);
+  for (std::deque<ChunkKey>& list : shared.waiting) list.clear();
+  for (std::size_t list = 0; list < lists.size(); ++list) {
+    std::ranges::copy_if(lists[list], std::back_inserter(shared.waiting[list]),
+                         [&](const ChunkKey& key) { return !shared.taken.contains(key); });
   }
-  shared.waiting.clear();
-  for (const ChunkKey& key : keys) {
-    const auto earlier = before.extract(key);
-    const Shared::Stage stage = earlier ? earlier.mapped() : Shared::Stage::waiting;
-    if (shared.ordered.try_emplace(key, stage).second && stage == Shared::Stage::waiting) shared.waiting.push_back(key);
-  }
-  shared.cancelled += before.size();
-  std::erase_if(shared.finished, [&](const MadeChunk& made) { return before.contains(made.chunk->key); });
-  const bool has_work = !shared.waiting.empty();
+  const bool has_work = shared.waiting_count() > 0;
   lock.unlock();
   if (has_work) shared.wake.notify_all();
-  dispatch();
 }
 
 void JobQueue::dispatch() {
@@ -147,7 +169,7 @@ void JobQueue::dispatch() {
   while (workers_.submit) {
     {
       const std::scoped_lock lock(shared_->mutex);
-      if (shared_->jobs_out >= std::min(shared_->waiting.size(), most_out) || shared_->finished.size() >= 2 * most_out)
+      if (shared_->jobs_out >= std::min(shared_->waiting_count(), most_out) || shared_->finished.size() >= 2 * most_out)
         return;
       ++shared_->jobs_out;
     }
@@ -173,13 +195,8 @@ std::optional<MadeChunk> JobQueue::take() {
   if (shared_->finished.empty()) return {};
   MadeChunk made = std::move(shared_->finished.front());
   shared_->finished.pop_front();
-  shared_->ordered.erase(made.chunk->key);
+  shared_->taken.erase(made.chunk->key);
   return made;
-}
-
-std::uint64_t JobQueue::cancelled() const {
-  const std::scoped_lock lock(shared_->mutex);
-  return shared_->cancelled;
 }
 
 double JobQueue::busy_seconds() const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/threads.hpp"
@@ -27,9 +29,12 @@ struct MadeChunk {
   std::shared_ptr<const Chunk> chunk = {};
   Box box = {};
   std::size_t bytes = 0;
+
+  /// The same place with an edited copy of the chunk.
+  [[nodiscard]] MadeChunk with(Chunk edited) const;
 };
 
-/// Generates chunks in the order of a priority list. One thread owns the queue, and replaces the list with each plan.
+/// Generates chunks in the order of priority lists. One thread owns the queue, and replaces the lists with each plan.
 class JobQueue {
  public:
   /// `max_error` is for the finest level, and doubles with each above. Without it chunks keep all their triangles.
@@ -38,21 +43,30 @@ class JobQueue {
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;
 
-  /// Replaces the list. Work that is not on the new list is cancelled. If `world` differs from that of the last call,
-  /// all earlier work is cancelled.
-  void schedule(const std::shared_ptr<const World>& world, const std::vector<ChunkKey>& keys);
+  /// Later jobs generate their chunks from `world`, and take out what `latest` has removed. Work that has begun on the
+  /// `outdated` chunks is cancelled, and all other work goes on. Returns how many chunks were cancelled.
+  std::size_t set_world(std::shared_ptr<const World> world, std::shared_ptr<const World> latest,
+                        std::span<const ChunkKey> outdated = {});
+
+  /// The chunks for new ground, and those that an edit is waiting for. Jobs take from the two lists in turn, so that
+  /// neither a stream of edits nor a fast viewer can starve the other.
+  using Lists = std::array<std::vector<ChunkKey>, 2>;
+  /// Replaces the lists, and cancels work that has begun on the `withdrawn` chunks.
+  void schedule(const Lists& lists, std::span<const ChunkKey> withdrawn);
+  /// Empties the lists, and cancels all work.
+  void cancel_all();
+  /// Hands the host as many jobs as there is use for.
+  void dispatch();
   /// Returns a finished chunk, if there is one. Without workers, it first generates the next chunk on the calling
   /// thread. It rethrows any exception that a worker threw.
   std::optional<MadeChunk> take();
 
   [[nodiscard]] bool has_workers() const { return !threads_.empty() || workers_.submit; }
-  [[nodiscard]] std::uint64_t cancelled() const;
   /// The time that has gone into making chunks.
   [[nodiscard]] double busy_seconds() const;
 
  private:
   class Shared;
-  void dispatch();
   void close();
 
   Workers workers_;

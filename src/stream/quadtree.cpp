@@ -6,7 +6,7 @@
 
 namespace knoll {
 
-Quadtree::Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants, const Test& can)
+Quadtree::Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants)
     : domain_(&domain), top_level_(roots.empty() ? 0 : roots[0].level), order_(roots.begin(), roots.end()) {
   KNOLL_ASSERT(std::ranges::all_of(roots, [&](const ChunkKey& root) { return root.level == top_level_; }));
   states_.reserve(512);
@@ -14,29 +14,27 @@ Quadtree::Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const 
   // The list grows as it is read.
   for (std::size_t next = 0; next < order_.size();) {
     const ChunkKey key = order_[next++];
-    if (key.level > 0 && states_[key] == State::leaf && wants(key)) split(key, can);
+    if (key.level > 0 && states_[key] == State::leaf && wants(key)) split(key);
   }
 }
 
-bool Quadtree::split(const ChunkKey& key, const Test& can) {
+void Quadtree::split(const ChunkKey& key) {
   KNOLL_ASSERT(key.level > 0);
-  if (states_[key] != State::leaf) return is_split(key);
-  // The neighbours are visited even after a refusal, so that `can` gets to request all missing chunks in one plan.
-  bool is_possible = can(key);
-  for (const Side side : domain_->sides()) is_possible = ensure_node(domain_->neighbour(key, side), can) && is_possible;
-  states_[key] = is_possible ? State::split : State::refused;
+  if (is_split(key)) return;
+  for (const Side side : domain_->sides()) ensure_node(domain_->neighbour(key, side));
+  states_[key] = State::split;
   for (const ChunkKey& child : domain_->children(key)) {
-    if (!is_possible || !domain_->has(child)) continue;
+    if (!domain_->has(child)) continue;
     states_[child] = State::leaf;
     order_.push_back(child);
   }
-  return is_possible;
 }
 
-bool Quadtree::ensure_node(const ChunkKey& key, const Test& can) {
-  if (key.level >= top_level_ || states_.contains(key) || !domain_->has(key)) return true;
+void Quadtree::ensure_node(const ChunkKey& key) {
+  if (key.level >= top_level_ || states_.contains(key) || !domain_->has(key)) return;
   const ChunkKey parent = domain_->parent(key);
-  return ensure_node(parent, can) && (!states_.contains(parent) || split(parent, can));
+  ensure_node(parent);
+  if (states_.contains(parent)) split(parent);
 }
 
 CoarseSides Quadtree::coarse_sides(const ChunkKey& leaf) const {

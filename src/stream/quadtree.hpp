@@ -31,9 +31,8 @@ class Quadtree {
   using Test = std::function<bool(const ChunkKey&)>;
 
   /// Splits each chunk for which `wants` is true, along with any neighbours that must split to keep the tree
-  /// restricted, provided that `can` is true for all of them. Each test is called at most once for a chunk, and never
-  /// at level 0.
-  Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants, const Test& can);
+  /// restricted. The test is called at most once for a chunk, and never at level 0.
+  Quadtree(const Domain& domain, std::span<const ChunkKey> roots, const Test& wants);
 
   /// All nodes, each after its parent.
   [[nodiscard]] const std::vector<ChunkKey>& nodes() const { return order_; }
@@ -41,12 +40,11 @@ class Quadtree {
   [[nodiscard]] CoarseSides coarse_sides(const ChunkKey& leaf) const;
 
  private:
-  enum class State : std::uint8_t { leaf, refused, split };
+  enum class State : std::uint8_t { leaf, split };
 
-  bool split(const ChunkKey& key, const Test& can);
-  /// Splits ancestors until `key` is in the tree. Returns false if one of them cannot be split yet. A key that no root
-  /// covers counts as present.
-  bool ensure_node(const ChunkKey& key, const Test& can);
+  void split(const ChunkKey& key);
+  /// Splits ancestors until `key` is in the tree, unless no root covers it.
+  void ensure_node(const ChunkKey& key);
 
   const Domain* domain_;
   int top_level_;

@@ -3,18 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <cmath>
+#include <limits>
+#include <utility>
 
 #include "world/query/queries.hpp"
 
 namespace knoll {
 namespace {
 
-/// A split chunk merges only at this multiple of the distance at which it split, so that a viewer on the threshold does
-/// not make it flicker.
-constexpr double hysteresis = 1.1;
 /// The limit of `detail_distance`, in finest cells. It gives each viewer about a thousand finest chunks.
 constexpr double most_detail_cells = 1024;
+/// The drift of a change that is not a move, such as a new viewer.
+constexpr double jump = std::numeric_limits<double>::infinity();
 
 double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -59,46 +62,96 @@ Status check_viewers(const World& world, std::span<const Viewer> viewers) {
 }
 
 Streamer::Streamer(World world, StreamOptions options)
-    : world_(std::make_shared<World>(std::move(world))),
+    : latest_(std::make_shared<World>(std::move(world))),
+      world_(latest_),
       options_(std::move(options)),
+      cache_(latest_),
+      tree_(cache_),
       queue_(options_.workers, options_.max_error, options_.on_made) {
   if (!options_.detail_distance) options_.detail_distance = 100 * world_->domain().spacing(0);
   if (!options_.clock) options_.clock = steady_seconds;
+  queue_.set_world(world_, latest_);
+}
+
+void Streamer::set_viewers(std::span<const Viewer> viewers) {
+  const bool has_moved = !std::ranges::equal(viewers, viewers_);
+  const double cell = world_->domain().spacing(0);
+  double furthest = viewers.size() == viewers_.size() ? 0 : jump;
+  bool has_turned = false;
+  for (std::size_t i = 0; has_moved && i < viewers.size() && furthest < jump; ++i) {
+    const Viewer& now = viewers[i];
+    const Viewer& before = viewers_[i];
+    furthest = std::max(furthest, length(now.position - before.position) + std::fabs(now.radius - before.radius));
+    has_turned = has_turned || now.frustum != before.frustum ||
+                 length(now.velocity - before.velocity) * options_.look_ahead >= cell;
+  }
+  if (has_moved) viewers_.assign(viewers.begin(), viewers.end());
+  drift_ += furthest;
+  // A large tree is not worth a sweep until some viewer has gone a cell's width, has turned, or all have stopped.
+  if (has_moved ? !tree_.is_large() || has_turned || drift_ >= cell : drift_ > 0) is_dirty_ = needs_sweep_ = true;
 }
 
 void Streamer::update(std::span<const Viewer> viewers, double budget_seconds) {
   last_time_ = options_.clock();
+  budget_ = budget_seconds;
   deadline_ = last_time_ + budget_seconds;
-  if (!std::ranges::equal(viewers, viewers_)) {
-    viewers_.assign(viewers.begin(), viewers.end());
-    is_dirty_ = true;
-  }
+  set_viewers(viewers);
   phase_ = Phase::receiving;
-  received_ = dropped_ = 0;
+  replaced_ = received_ = dropped_ = 0;
   longest_step_ = 0;
 }
 
 void Streamer::set_world(World world) {
-  edited_ = std::move(world);
-  is_dirty_ = true;
+  const std::vector<Change> changes = world.changes_from(*latest_);
+  follow(std::move(world), changes);
 }
 
 void Streamer::set_world(World world, const Ball& change) {
-  changes_.push_back(change);
-  set_world(std::move(world));
+  follow(std::move(world), std::array{Change(change.centre, change.radius)});
+}
+
+void Streamer::follow(World world, std::span<const Change> changes) {
+  const auto edited = std::make_shared<const World>(std::move(world));
+  std::vector<Ball> removals;
+  for (const Change& change : changes) (change.effect == Effect::removes ? removals : changes_).push_back(change);
+  cache_.set_world(edited, removals);
+  latest_ = edited;
+  if (changes_.empty()) {
+    world_ = latest_;
+  } else {
+    is_dirty_ = true;
+  }
+  queue_.set_world(world_, latest_);
 }
 
 void Streamer::set_detail_distance(double distance) {
-  if (std::exchange(options_.detail_distance, distance) != distance) is_dirty_ = true;
+  if (std::exchange(options_.detail_distance, distance) == distance) return;
+  drift_ = jump;
+  is_dirty_ = needs_sweep_ = true;
+}
+
+bool Streamer::is_settled() const {
+  // Many viewers take several frames to sweep, so they are always a little further on than the sweep knows.
+  const bool is_swept = !is_sweeping_ && drift_ <= 4 * world_->domain().spacing(0);
+  return !is_dirty_ && is_swept && cache_.requests().empty() && !cache_.has_removals() && !cache_.has_events();
 }
 
 std::optional<StreamEvent> Streamer::next() {
   while (phase_ == Phase::receiving && !cache_.has_events()) {
-    if (has_time(received_, plan_seconds_) && receive()) break;
-    const bool was_dirty = is_dirty_;
-    if (is_dirty_) plan();
+    // One plan may take twice as long as the last. It gets at most half of the budget, and a longer sweep is spread
+    // over frames.
+    const double reserve = std::min(2 * plan_seconds_, budget_ / 2);
+    if (!is_broken_ && cache_.has_removals() && has_time(replaced_++, reserve)) {
+      is_broken_ = true;
+      cache_.apply_removal();
+      is_broken_ = false;
+      continue;
+    }
+    if (!is_broken_ && has_time(received_, reserve) && receive()) break;
+    const bool has_plan = is_dirty_ || is_broken_ || is_sweeping_ || needs_sweep_;
+    if (has_plan) plan();
     // Without workers nothing is made between frames, so what the new plan requested is begun at once.
-    if (queue_.has_workers() || !was_dirty || !has_time(received_, plan_seconds_)) phase_ = Phase::dropping;
+    if (queue_.has_workers() || !has_plan || is_sweeping_ || !has_time(received_, reserve)) phase_ = Phase::dropping;
   }
   // A frame drops at least as many chunks as it received, even over budget, so that evicted chunks cannot pile up.
   if (phase_ == Phase::dropping && !cache_.has_events()) {
@@ -122,20 +175,13 @@ bool Streamer::receive() {
   std::optional<MadeChunk> made = queue_.take();
   is_dirty_ = was_dirty || made;
   if (!made) return false;
+  const ChunkKey key = made->chunk->key;
+  is_broken_ = true;
   cache_.add(std::move(*made));
+  tree_.note_chunk(key);
+  is_broken_ = false;
   ++received_;
   return true;
-}
-
-DVec3 Streamer::look_ahead_of(const Viewer& viewer) const {
-  const DVec3 way = viewer.velocity * options_.look_ahead;
-  return length(way) > viewer.radius ? unit(way) * viewer.radius : way;
-}
-
-bool Streamer::need(const ChunkKey& key, const std::function<double()>& urgency) {
-  const ChunkCache::Need found = cache_.need(key);
-  if (found.must_make) requests_.emplace_back(urgency(), key);
-  return found.can_show;
 }
 
 std::vector<ChunkKey> Streamer::roots_at(int level) const {
@@ -144,7 +190,7 @@ std::vector<ChunkKey> Streamer::roots_at(int level) const {
   for (const Viewer& viewer : viewers_) {
     // While the roots for a much wider view are being made, the old ones reach no further than before.
     const double distance = std::min(viewer.radius, 2 * static_cast<double>(domain.cells()) * domain.spacing(level));
-    const DVec3 way = look_ahead_of(viewer) * (distance / viewer.radius);
+    const DVec3 way = viewer.way(options_.look_ahead) * (distance / viewer.radius);
     for (const DVec3& place : {viewer.position, viewer.position + way}) {
       for (const ChunkKey& root : domain.cover(place, distance, level)) roots.push_back(root);
     }
@@ -154,112 +200,123 @@ std::vector<ChunkKey> Streamer::roots_at(int level) const {
   return roots;
 }
 
-std::vector<ChunkKey> Streamer::ready_roots() {
-  const Domain& domain = world_->domain();
-  const auto urgency_of = [&](const ChunkKey& root) {
-    double nearest = 1e300;
-    for (const Viewer& viewer : viewers_)
-      nearest = std::min(nearest, length(domain.middle(root) - viewer.position - look_ahead_of(viewer)));
-    // A missing root leaves a hole, since no coarser chunk can stand in for it. A negative urgency puts roots first.
-    return -1 / (1 + nearest);
-  };
-  const auto is_missing = [&](const ChunkKey& root) { return !need(root, [&] { return urgency_of(root); }); };
-  const auto ready_at = [&](int level, bool& is_whole) {
-    std::vector<ChunkKey> roots = roots_at(level);
-    is_whole = std::erase_if(roots, is_missing) == 0;
-    return roots;
-  };
+void Streamer::reset_tree(int root_level) {
+  needed_roots_.clear();
+  tree_.reset(root_level);
+  root_level_ = root_level;
+  is_sweeping_ = false;
+}
+
+void Streamer::choose_roots() {
+  const auto is_ready = [&](const ChunkKey& root) { return cache_.box(root) != nullptr; };
   double radius = 0;
   for (const Viewer& viewer : viewers_) radius = std::max(radius, viewer.radius);
-  const int wanted = domain.root_level(radius);
-  bool is_whole = false;
-  std::vector<ChunkKey> roots = ready_at(wanted, is_whole);
-  if (!is_whole && root_level_.value_or(wanted) != wanted) {
-    const auto is_ready = [&](const ChunkKey& root) { return cache_.can_show(root); };
-    if (std::ranges::any_of(roots_at(*root_level_), is_ready)) return ready_at(*root_level_, is_whole);
-  }
-  root_level_ = wanted;
-  return roots;
-}
-
-bool Streamer::wants_split(const ChunkKey& key) {
-  const Box& box = cache_.box(key);
-  const double near = std::ldexp(*options_.detail_distance, key.level - 1) * (cache_.was_split(key) ? hysteresis : 1);
-  return std::ranges::any_of(viewers_, [&](const Viewer& viewer) {
-    return viewer.distance_to(box, look_ahead_of(viewer)) < near && viewer.sees(box, look_ahead_of(viewer));
-  });
-}
-
-bool Streamer::can_split(const ChunkKey& key) {
-  const auto urgency = [&] {
-    const Box& box = cache_.box(key);
-    double least = 1e300;
-    for (const Viewer& viewer : viewers_) {
-      const double distance = box.distance_to(viewer.position + look_ahead_of(viewer) / 2.0);
-      least = std::min(least, viewer.sees(box) ? distance : 2 * distance + box.half.x);
+  const int wanted = world_->domain().root_level(radius);
+  std::vector<ChunkKey> roots = roots_at(wanted);
+  std::vector<ChunkKey> needed = roots;
+  if (root_level_ != wanted) {
+    // The roots of the earlier level stay until all the new ones are ready.
+    const bool may_stay = root_level_ && !std::ranges::all_of(roots, is_ready);
+    std::vector<ChunkKey> earlier = may_stay ? roots_at(*root_level_) : std::vector<ChunkKey>();
+    if (std::ranges::any_of(earlier, is_ready)) {
+      needed.insert(needed.end(), earlier.begin(), earlier.end());
+      roots = std::move(earlier);
+    } else {
+      reset_tree(wanted);
     }
-    return least;
-  };
-  bool is_ready = true;
-  for (const ChunkKey& child : world_->domain().children(key))
-    is_ready = (!world_->domain().has(child) || need(child, urgency)) && is_ready;
-  return is_ready;
+  }
+  if (needed != needed_roots_) {
+    for (const ChunkKey& root : needed) cache_.need(root);
+    for (const ChunkKey& root : std::exchange(needed_roots_, std::move(needed))) cache_.release(root);
+  }
+  std::erase_if(roots, [&](const ChunkKey& root) { return !is_ready(root); });
+  tree_.set_roots(roots);
 }
 
 void Streamer::adopt_edits() {
-  if (!cache_.try_swap() || !edited_) return;
-  const auto edited = std::make_shared<const World>(*std::exchange(edited_, std::nullopt));
-  std::vector<Ball> changes = changes_.empty() ? edited->changes_from(*world_) : std::exchange(changes_, {});
-  world_ = edited;
-  if (changes.empty()) return;
-  cache_.invalidate([changes = std::move(changes), &domain = world_->domain()](const ChunkKey& key) {
-    return std::ranges::any_of(changes, [&](const Ball& ball) { return domain.is_touched(key, ball); });
-  });
+  if (cache_.can_swap()) {
+    for (const ChunkKey& key : cache_.swap()) tree_.note_chunk(key);
+  }
+  if (cache_.is_swapping() || changes_.empty()) return;
+  const std::vector<ChunkKey> outdated = cache_.invalidate(changes_);
+  world_ = latest_;
+  changes_.clear();
+  cancelled_ += queue_.set_world(world_, latest_, outdated);
+}
+
+void Streamer::sweep() {
+  if (!is_sweeping_) {
+    if (!std::exchange(needs_sweep_, false)) return;
+    drift_ = 0;
+  }
+  // The rest of the budget is for what follows from the sweep, and for the host's work on the events.
+  is_sweeping_ = !tree_.sweep([&] { return deadline_ - options_.clock() >= budget_ / 2; });
+}
+
+void Streamer::schedule(std::span<const ChunkKey> withdrawn) {
+  const auto urgency_of_root = [&](const ChunkKey& root) {
+    const DVec3 middle = world_->domain().middle(root);
+    double nearest = 1e300;
+    for (const Viewer& viewer : viewers_)
+      nearest = std::min(nearest, length(middle - viewer.position - viewer.way(options_.look_ahead)));
+    // A missing root leaves a hole, since no coarser chunk can stand in for it. A negative urgency puts roots first.
+    return -1 / (1 + nearest);
+  };
+  std::array<std::vector<std::pair<double, ChunkKey>>, 2> requests;
+  for (const auto& [key, is_for_edit] : cache_.requests()) {
+    const std::optional<double> urgency = tree_.urgency_of(key);
+    requests[is_for_edit ? 1 : 0].emplace_back(urgency ? *urgency : urgency_of_root(key), key);
+  }
+  // Each chunk that arrives brings a new plan, so the workers never need a longer list.
+  constexpr std::ptrdiff_t most_scheduled = 256;
+  JobQueue::Lists lists;
+  for (std::size_t list = 0; list < lists.size(); ++list) {
+    auto& all = requests[list];
+    const auto end = all.begin() + std::min(std::ssize(all), most_scheduled);
+    std::nth_element(all.begin(), end, all.end());
+    all.erase(end, all.end());
+    std::ranges::sort(all);
+    for (const auto& [urgency, key] : all) lists[list].push_back(key);
+  }
+  queue_.schedule(lists, withdrawn);
+  cancelled_ += withdrawn.size();
 }
 
 void Streamer::plan() {
   const double start = options_.clock();
-  adopt_edits();
-  cache_.begin_plan();
-  requests_.clear();
-  const Quadtree tree(
-      world_->domain(), ready_roots(), [this](const ChunkKey& key) { return wants_split(key); },
-      [this](const ChunkKey& key) { return can_split(key); });
-  std::vector<ChosenChunk> shown;
-  for (const ChunkKey& key : tree.nodes()) {
-    const auto sees = [&](const Viewer& viewer) { return viewer.sees(cache_.box(key)); };
-    if (tree.is_split(key)) {
-      cache_.mark_split(key);
-    } else if (std::ranges::any_of(viewers_, sees)) {
-      shown.push_back({key, tree.coarse_sides(key)});
-    }
+  if (std::exchange(is_broken_, true)) {
+    queue_.cancel_all();
+    queue_.set_world(world_, latest_);
+    reset_tree(root_level_.value_or(0));
+  } else {
+    adopt_edits();
   }
-  cache_.end_plan(shown, options_.cache_bytes);
-
-  std::ranges::sort(requests_);
-  std::vector<ChunkKey> keys(requests_.size());
-  std::ranges::transform(requests_, keys.begin(), [](const auto& order) { return order.second; });
-  pending_ = keys.size();
-  queue_.schedule(world_, keys);
+  choose_roots();
+  tree_.set_viewers(viewers_, options_.look_ahead, *options_.detail_distance);
+  sweep();
+  schedule(cache_.end_plan(tree_.settle(), options_.cache_bytes));
+  is_broken_ = false;
+  is_dirty_ = true;
+  queue_.dispatch();
   // An edit whose chunks are all made, or are no longer needed, swaps in with the next plan.
-  is_dirty_ = cache_.can_swap() || (edited_ && !cache_.is_swapping());
+  is_dirty_ = cache_.can_swap() || (!changes_.empty() && !cache_.is_swapping());
   ++plans_;
   last_time_ = options_.clock();
   plan_seconds_ = last_time_ - start;
 }
 
 StreamStats Streamer::stats() const {
-  StreamStats stats{.pending = pending_,
-                    .made = cache_.added(),
-                    .cancelled = queue_.cancelled(),
-                    .plans = plans_,
-                    .busy_seconds = queue_.busy_seconds()};
-  const ChunkCache::Usage usage = cache_.usage();
-  stats.shown = usage.shown;
-  stats.ready = usage.ready;
-  stats.bytes = usage.bytes;
-  stats.cache_bytes = usage.cache_bytes;
-  return stats;
+  const ChunkCache::Usage& usage = cache_.usage();
+  return {.shown = usage.shown,
+          .ready = usage.ready,
+          .pending = cache_.requests().size(),
+          .bytes = usage.bytes,
+          .cache_bytes = usage.cache_bytes,
+          .made = usage.added,
+          .cancelled = cancelled_,
+          .plans = plans_,
+          .plan_steps = tree_.steps(),
+          .busy_seconds = queue_.busy_seconds()};
 }
 
 }  // namespace knoll

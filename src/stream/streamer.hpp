@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stream/chunk_cache.hpp"
+#include "stream/chunk_tree.hpp"
 
 namespace knoll {
 
@@ -33,7 +34,8 @@ struct StreamStats {
   std::size_t cache_bytes = 0;  ///< The part of `bytes` that no viewer needs at present.
   std::uint64_t made = 0;
   std::uint64_t cancelled = 0;
-  std::uint64_t plans = 0;  ///< How often it has worked out what to show.
+  std::uint64_t plans = 0;       ///< How often it has worked out what to show.
+  std::uint64_t plan_steps = 0;  ///< The work of those plans; see `ChunkTree::steps`.
   double busy_seconds = 0;
 };
 
@@ -45,6 +47,8 @@ class Streamer {
  public:
   /// The options must pass `check_options`.
   Streamer(World world, StreamOptions options);
+  Streamer(const Streamer&) = delete;
+  Streamer& operator=(const Streamer&) = delete;
 
   /// Begins a frame, whose events are then read with `next`. The viewers must pass `check_viewers`.
   void update(std::span<const Viewer> viewers, double budget_seconds);
@@ -53,8 +57,8 @@ class Streamer {
   /// least one of each if any is waiting. A plan's `hidden` and `shown` events are never split across frames.
   std::optional<StreamEvent> next();
 
-  /// Switches to an edited copy of the same compiled recipe. The chunks that differ are generated again, and are all
-  /// swapped in within one frame.
+  /// Switches to an edited copy of the same compiled recipe. Chunks whose ground differs are generated again, and are
+  /// all swapped in within one frame. Those that have only lost objects or cells keep their meshes.
   void set_world(World world);
   /// Switches to any world with the same domain and rules. Only the chunks that `change` touches are generated again.
   void set_world(World world, const Ball& change);
@@ -62,7 +66,7 @@ class Streamer {
   void set_detail_distance(double distance);
 
   /// Whether all that the viewers want is shown.
-  [[nodiscard]] bool is_settled() const { return !is_dirty_ && pending_ == 0 && !cache_.has_events(); }
+  [[nodiscard]] bool is_settled() const;
   [[nodiscard]] StreamStats stats() const;
   [[nodiscard]] double detail_distance() const { return *options_.detail_distance; }
 
@@ -72,38 +76,46 @@ class Streamer {
   /// Whether another step, as long as this frame's longest, and then `reserve` seconds fit in the budget. It is always
   /// true while `done`, the number of steps so far, is 0.
   bool has_time(std::size_t done, double reserve);
+  void set_viewers(std::span<const Viewer> viewers);
   bool receive();
+  void follow(World world, std::span<const Change> changes);
   void plan();
+  /// Empties the tree, so that the plan grows it again from roots of the given level.
+  void reset_tree(int root_level);
   void adopt_edits();
   [[nodiscard]] std::vector<ChunkKey> roots_at(int level) const;
-  /// Returns the root chunks that can be shown, and requests the missing ones.
-  std::vector<ChunkKey> ready_roots();
-  /// How far a viewer will move in the look-ahead time, limited to its radius.
-  [[nodiscard]] DVec3 look_ahead_of(const Viewer& viewer) const;
-  [[nodiscard]] bool wants_split(const ChunkKey& key);
-  [[nodiscard]] bool can_split(const ChunkKey& key);
-  /// Marks a chunk as needed, and requests it if it is missing or out of date. Returns whether it can be shown.
-  bool need(const ChunkKey& key, const std::function<double()>& urgency);
+  /// Gives the tree the root chunks that can be shown, and requests the missing ones.
+  void choose_roots();
+  void sweep();
+  void schedule(std::span<const ChunkKey> withdrawn);
 
+  std::shared_ptr<const World> latest_;
+  /// The world that chunks are generated from. It lags behind `latest_` until the previous edit has been swapped in.
   std::shared_ptr<const World> world_;
-  std::optional<World> edited_;  ///< The next world. It waits here until the previous edit has been swapped in.
-  std::vector<Ball> changes_;    ///< Where `edited_` differs, if the caller said so. Otherwise its history tells.
+  std::vector<Ball> changes_;  ///< Where the ground of `latest_` differs from that of `world_`.
   StreamOptions options_;
   std::vector<Viewer> viewers_;
   std::optional<int> root_level_;
+  std::vector<ChunkKey> needed_roots_;
   ChunkCache cache_;
-  /// The chunks that the current plan requests, each with its urgency. Lower values are generated first.
-  std::vector<std::pair<double, ChunkKey>> requests_;
+  ChunkTree tree_;
 
   Phase phase_ = Phase::over;
   bool is_dirty_ = false;
+  /// Set while the tree and the cache are being changed. If an exception leaves it set, the next plan starts afresh.
+  bool is_broken_ = false;
+  bool is_sweeping_ = false;  ///< A sweep ran out of time, and goes on in the next plan.
+  bool needs_sweep_ = false;
+  double drift_ = 0;  ///< How far any viewer has moved since the last sweep began.
+  double budget_ = 0;
   double deadline_ = 0;
   double last_time_ = 0;
   double longest_step_ = 0;  ///< In this frame.
   double plan_seconds_ = 0;
-  std::size_t received_ = 0;  ///< In this frame, like `dropped_`.
+  std::size_t replaced_ = 0;  ///< In this frame, like the next two.
+  std::size_t received_ = 0;
   std::size_t dropped_ = 0;
-  std::size_t pending_ = 0;
+  std::uint64_t cancelled_ = 0;
   std::uint64_t plans_ = 0;
   JobQueue queue_;
 };

@@ -35,6 +35,11 @@ Frustum Frustum::of(const Camera& camera) {
   return {camera.forward, camera.up, DVec2(camera.aspect, 1) * camera.half_height};
 }
 
+DVec3 Viewer::way(double seconds) const {
+  const DVec3 whole = velocity * seconds;
+  return length(whole) > radius ? unit(whole) * radius : whole;
+}
+
 double Viewer::distance_to(const Box& box, const DVec3& way) const {
   const double here = box.distance_to(position);
   if (way == DVec3(0)) return here;

@@ -38,6 +38,8 @@ struct Viewer {
   std::optional<Frustum> frustum = {};  ///< Without one it sees all round.
 
   bool operator==(const Viewer&) const = default;
+  /// How far it will move in some seconds, limited to its radius.
+  [[nodiscard]] DVec3 way(double seconds) const;
   /// A conservative test of whether any part of a box is visible while the viewer moves by the displacement `way`.
   [[nodiscard]] bool sees(const Box& box, const DVec3& way = DVec3(0)) const;
   /// Approximates the least distance to a box while the viewer moves by `way`. It never exceeds the current distance.

@@ -4,10 +4,14 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <thread>
 
 #include "support/meshes.hpp"
 #include "support/worlds.hpp"
+#include "world/edits/edits.hpp"
 #include "world/edits/site_requests.hpp"
+#include "world/persist/edit_log.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {
@@ -18,7 +22,7 @@ constexpr double frame_seconds = 1.0 / 60;
 
 enum class Helpers : std::uint8_t { host_jobs, own_threads, nobody };
 
-/// A host that holds the streamer to the rules of its events. Its clock moves only when it uploads.
+/// A host that holds the streamer to the rules of its events. Its clock moves only when it uploads or plans.
 class Game {
  public:
   Game(const World& world, StreamOptions options, Helpers helpers = Helpers::host_jobs)
@@ -59,6 +63,10 @@ class Game {
       if (length(offset) <= distance && levels_at(around + offset).size() != 1)
         return testing::AssertionFailure() << "a hole or an overlap at " << offset.x << ", " << offset.z;
     }
+    return has_right_seams();
+  }
+
+  [[nodiscard]] testing::AssertionResult has_right_seams() const {
     const Domain& domain = world_.domain();
     for (const auto& [key, event] : shown) {
       for (const Side side : domain.sides()) {
@@ -81,10 +89,16 @@ class Game {
   std::size_t events = 0;
   double now = 0;
   double upload_seconds = 0;
+  double step_seconds = 0;  ///< What each step of planning adds to the clock.
+  std::size_t uploads = 0;  ///< Chunks that came with meshes of their own.
+
+  [[nodiscard]] double time() const {
+    return step_seconds > 0 ? now + step_seconds * static_cast<double>(streamer_.stats().plan_steps) : now;
+  }
 
  private:
   StreamOptions completed(StreamOptions options, Helpers helpers) {
-    options.clock = [this] { return now; };
+    options.clock = [this] { return time(); };
     options.workers.threads = helpers == Helpers::own_threads ? 3 : 0;
     if (helpers == Helpers::host_jobs)
       options.workers.submit = [this](std::function<void()> job) { jobs.push_back(std::move(job)); };
@@ -100,6 +114,13 @@ class Game {
       case StreamEvent::Kind::ready:
         ASSERT_GT(event.id, std::exchange(last_id_, event.id));
         held[event.id] = event.chunk;
+        if (event.replaces != 0) {
+          ASSERT_FALSE(shown.contains(key));
+          ASSERT_TRUE(same_bits(held.at(event.replaces)->ground.positions, event.chunk->ground.positions));
+          ASSERT_EQ(held.at(event.replaces)->ground.indices, event.chunk->ground.indices);
+          break;
+        }
+        ++uploads;
         arrived.push_back(key);
         now += upload_seconds;
         break;
@@ -337,6 +358,198 @@ TEST(Streamer, AnEditSwapsInAtOnceAndRemakesOnlyWhatItTouches) {
     for (const auto& [key, event] : game.shown)
       ASSERT_TRUE(same_bits(event.chunk->ground.positions, chunk_of(second.world, key).ground.positions));
   }
+}
+
+/// Each shown chunk has the meshes, bounds, objects and cells that the world would give it now.
+testing::AssertionResult shows(const Game& game, const World& world, std::optional<double> max_error = {}) {
+  Scratch scratch;
+  for (const auto& [key, event] : game.shown) {
+    const Chunk& chunk = *event.chunk;
+    const Chunk fresh =
+        world.generate(key, scratch, max_error ? std::optional(std::ldexp(*max_error, key.level)) : std::nullopt);
+    const auto cells_of = [](const NamedGrid& grid) { return grid.cells.values; };
+    if (!same_bits(chunk.ground.positions, fresh.ground.positions) || chunk.ground.indices != fresh.ground.indices ||
+        chunk.bounds.radius != fresh.bounds.radius ||
+        !std::ranges::equal(chunk.objects, fresh.objects, {}, &Object::id, &Object::id) ||
+        !std::ranges::equal(chunk.grids, fresh.grids, {}, cells_of, cells_of))
+      return testing::AssertionFailure() << "chunk " << key.x << ", " << key.z << " of level " << key.level;
+  }
+  return testing::AssertionSuccess();
+}
+
+const std::string woods = "scatter = [{min_distance = 12, scale = [3, 4]}]\n";
+
+TEST(Streamer, AnEditDiscardsOnlyTheWorkThatItTouches) {
+  const World world = world_of(endless + hills + posts);
+  Scratch scratch;
+  for (const double x : {50'000.0, 100.0}) {
+    Game game(world, {});
+    game.frame({at(0, 0)});
+    for (const auto& job : std::exchange(game.jobs, {})) job();
+    // The four roots have been made. The next frame has time for one, so the edit finds the others in the queue.
+    game.upload_seconds = 1;
+    const World edited = must(with_sites(world, {"post", {{x, 0, 100}, {20, 20}}, 1}, scratch)).world;
+    game->set_world(edited);
+    game.frame({at(0, 0)}, 0, 0);
+    EXPECT_LE(game->stats().cancelled, x > 1000 ? 0U : 1U);
+    game.upload_seconds = 0;
+    game.frame({at(0, 0)}, 0);
+    EXPECT_GE(game.arrived.size(), x > 1000 ? 4U : 3U);
+    game.settle({at(0, 0)});
+    EXPECT_TRUE(shows(game, edited));
+  }
+}
+
+TEST(Streamer, RemovingAnObjectInEachFrameMakesAndUploadsNoMoreChunks) {
+  std::array<std::size_t, 2> generated{};
+  std::array<std::size_t, 2> uploads{};
+  for (std::size_t removes = 0; removes < 2; ++removes) {
+    World world = world_of(endless + hills + woods);
+    Game game(world, {.detail_distance = 50, .on_made = [&](const World&, Chunk&, Scratch&) { ++generated[removes]; }});
+    Viewer viewer = at(30, 0);
+    viewer.velocity = {0, 0, -180};
+    game.settle({viewer});
+    Scratch scratch;
+    for (int i = 0; i < 100; ++i) {
+      viewer.position += viewer.velocity * frame_seconds;
+      const ChunkKey below = world.domain().key_at(viewer.position, 0);
+      const Object tree = game.shown.at(below).chunk->objects.back();
+      const bool is_felled = removes == 1 && game.shown.at(below).chunk->objects.size() > 1;
+      if (is_felled) game->set_world(world = must(without_object(world, {tree.id, tree.position}, scratch)));
+      game.frame({viewer}, 1);
+      ASSERT_EQ(game.levels_at(viewer.position), std::vector{0}) << i;
+      ASSERT_EQ(std::ranges::count(game.shown.at(below).chunk->objects, tree.id, &Object::id), is_felled ? 0 : 1);
+    }
+    game.settle({viewer});
+    uploads[removes] = game.uploads;
+    EXPECT_TRUE(shows(game, world)) << "the coarse chunks behind have lost the objects too";
+    EXPECT_GE(world.history().size(), 60 * removes);
+  }
+  EXPECT_EQ(generated[1], generated[0]);
+  EXPECT_EQ(uploads[1], uploads[0]);
+}
+
+TEST(Streamer, ALongerLogOfClearingsAndRemovalsRemakesNoMeshAndAShorterOneBringsThemBack) {
+  const World world = world_of("format = 2\nkind = 'tiles'\n" + hills);
+  Scratch scratch;
+  World edited = world;
+  std::string half;
+  for (int i = 0; i < 2; ++i) {
+    half = edit_log_of(edited);
+    for (int cell = i; cell < 1600; cell += 14) {
+      if (Result<World> cleared = with_clearing(edited, {cell % 40 - 20, cell / 40 - 20})) edited = *cleared;
+    }
+    const std::vector<Object> objects = must(objects_in(edited, {{0, 0, 0}, {150, 150}}, {}, scratch));
+    for (std::size_t k = 0; k < objects.size(); k += 40)
+      edited = must(without_object(edited, {objects[k].id, objects[k].position}, scratch));
+  }
+  ASSERT_GT(edited.history().size(), 40U);
+  const World begun = must(with_edit_log(world, half));
+  Game game(begun, {.detail_distance = 30, .max_error = 0.2});
+  game.settle({at(0, 0, 100)});
+  const std::size_t uploads = game.uploads;
+  // This copy of the first half was replayed apart, and shares no memory with the streamer's.
+  game->set_world(edited);
+  game.settle({at(0, 0, 100)});
+  EXPECT_EQ(game.uploads, uploads);
+  EXPECT_TRUE(shows(game, edited, 0.2));
+  game->set_world(begun);
+  game.settle({at(0, 0, 100)});
+  EXPECT_TRUE(shows(game, begun, 0.2));
+}
+
+TEST(Streamer, NewGroundKeepsUpWhileEachFrameReshapesTheGround) {
+  World world =
+      world_of(endless + hills + "sites = [{name = 'post', count = 0, footprint = [1, 1], min_distance = 2}]");
+  Game game(world, {.detail_distance = 50});
+  Viewer viewer = at(30, 0);
+  viewer.velocity = {0, 0, -180};
+  game.settle({viewer});
+  Scratch scratch;
+  std::size_t most_shown = 0;
+  for (int i = 0; i < 120; ++i) {
+    viewer.position += viewer.velocity * frame_seconds;
+    const DVec3 place = viewer.position + DVec3(i % 5 * 20 - 40, 0, -40);
+    game->set_world(world = must(with_sites(world, {"post", {place, {16, 16}}, 1}, scratch)).world);
+    game.frame({viewer}, 2);
+    ASSERT_EQ(game.levels_at(viewer.position), std::vector{0}) << i;
+    std::size_t count = 0;
+    for (const auto& [key, event] : game.shown) count += event.chunk->objects.size();
+    most_shown = std::max(most_shown, count);
+  }
+  EXPECT_GT(most_shown, 20U) << "the edits must not starve either";
+  game.settle({viewer});
+  EXPECT_TRUE(shows(game, world));
+}
+
+/// Keeps two corners of a chunk, which is all that planning needs of flat ground.
+void keep_corners(const World& /*world*/, Chunk& chunk, Scratch& /*scratch*/) {
+  Chunk small;
+  small.key = chunk.key;
+  small.origin = chunk.origin;
+  small.ground.positions = {chunk.ground.positions.front(), chunk.ground.positions.back()};
+  chunk = std::move(small);
+}
+
+const std::string plain = "height = [{type = 'gradient', amplitude = 0}]\nmaterials = [{name = 'sand'}]\n";
+
+TEST(Streamer, SixtyFourWalkingViewersKeepToTheBudgetAndSettle) {
+  Game game(world_of(endless + plain), {.detail_distance = 50, .on_made = keep_corners});
+  game.upload_seconds = 20e-6;
+  game.step_seconds = 15e-9;
+  std::vector<Viewer> viewers;
+  for (int i = 0; i < 64; ++i) {
+    viewers.push_back(at(i % 8 * 1010.0, std::floor(i / 8.0) * 990, 500));
+    viewers.back().velocity = {i % 3 - 1, 0, 1};
+  }
+  int settled_frames = 0;
+  for (int frame = 0; frame < 1000 && settled_frames < 20; ++frame) {
+    for (Viewer& viewer : viewers) viewer.position += viewer.velocity * frame_seconds;
+    const double start = game.time();
+    game.frame(viewers, 1000, 0.001);
+    ASSERT_LE(game.time() - start, 0.001) << frame;
+    settled_frames += game->is_settled() ? 1 : 0;
+  }
+  EXPECT_EQ(settled_frames, 20);
+  EXPECT_LT(game->stats().plan_steps, 64 * 20 * game.held.size()) << "a plan must not start afresh in each frame";
+  EXPECT_GT(game.held.size(), 2500U);
+  for (const Viewer& viewer : viewers) EXPECT_EQ(game.levels_at(viewer.position), std::vector{0});
+
+  // Without any budget a sweep takes several frames, and a jump is not settled until one has seen it.
+  viewers[0].position.x -= 300;
+  do {
+    game.frame(viewers, 1000, 0);
+    ASSERT_TRUE(game.is_whole(viewers[63].position, 480));
+  } while (!game->is_settled());
+  EXPECT_EQ(game.levels_at(viewers[0].position), std::vector{0});
+}
+
+TEST(Streamer, ChunksMeetWhileViewersComeGoAndJumpAtRandom) {
+  World world = world_of(endless + plain + posts);
+  Game game(world, {.detail_distance = 70, .cache_bytes = 40'000, .on_made = keep_corners});
+  std::vector<Viewer> viewers{at(0, 0)};
+  Scratch scratch;
+  for (int frame = 0; frame < 300; ++frame) {
+    const Random random = Random{}.with(frame);
+    const auto any = [&](int which, double reach) { return random.with(which).between(-reach, reach); };
+    for (Viewer& viewer : viewers) viewer.position += DVec3(any(0, 12), 0, any(1, 12));
+    if (frame % 20 == 0) viewers.push_back(at(any(2, 500), any(3, 500), 300 + any(4, 250)));
+    if (viewers.size() > 3) viewers.erase(viewers.begin());
+    if (frame % 7 == 0)
+      game->set_world(world = must(with_sites(world, {"post", {viewers[0].position, {90, 90}}, 1}, scratch)).world);
+    game.frame(viewers, random.bits % 8);
+    ASSERT_TRUE(game.has_right_seams()) << frame;
+    ASSERT_EQ(game->stats().shown, game.shown.size());
+    ASSERT_EQ(game->stats().ready, game.held.size());
+  }
+  game.settle(viewers);
+  for (const Viewer& viewer : viewers) {
+    EXPECT_TRUE(game.is_whole(viewer.position, viewer.radius - 15));
+    EXPECT_EQ(game.levels_at(viewer.position), std::vector{0});
+  }
+  game.settle({});
+  EXPECT_EQ(game->stats().bytes, game->stats().cache_bytes);
+  EXPECT_LE(game->stats().bytes, 40'000U);
 }
 
 TEST(Streamer, OwnThreadsSurviveJumpsAndAnEarlyEnd) {

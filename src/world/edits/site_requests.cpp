@@ -94,7 +94,8 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
     });
     // Requested pads are known without planning, so they level chunks of every level, and may cross any border.
     if (!rule.settings().on_lane) next.earthworks.add(pad, pad->footprint());
-    changes.emplace_back(world.scale().to_game(site.spot.foot), world.scale().to_game(pad->footprint().radius + beyond));
+    changes.emplace_back(world.scale().to_game(site.spot.foot),
+                         world.scale().to_game(pad->footprint().radius + beyond));
   }
   return world.with(std::move(next)).logged(std::move(grant), std::move(changes));
 }
