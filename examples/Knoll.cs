@@ -29,6 +29,7 @@ namespace Knoll
         public uint Seams;
         public ulong Id;
         public IntPtr Chunk;
+        public ulong Replaces;
     }
 
     [StructLayout(LayoutKind.Sequential)]

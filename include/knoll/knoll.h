@@ -456,6 +456,9 @@ typedef struct knoll_event {
   uint32_t seams; /* A bit for each side that meets a coarser neighbour. */
   uint64_t id;
   const knoll_chunk* chunk; /* The streamer's. It and all that it lends last until the next knoll_streamer_next. */
+  /* For KNOLL_EVENT_READY: 0, or the id of a chunk that had the same meshes, and more objects or uncleared cells. That
+   * one is hidden and about to be dropped, so you can take over its buffers and upload only the objects. */
+  uint64_t replaces;
 } knoll_event;
 
 typedef struct knoll_streamer_stats {

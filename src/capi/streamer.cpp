@@ -2,7 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <cstddef>
+
 #include "capi/handles.hpp"
+
+template <>
+constexpr std::size_t knoll::capi::first_size<knoll_event> = offsetof(knoll_event, replaces);
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -119,7 +124,7 @@ knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, s
     own.lent.chunk = std::move(next->chunk);
     own.lent.objects.clear();
     static_assert(static_cast<int>(StreamEvent::Kind::dropped) == KNOLL_EVENT_DROPPED);
-    out.put({static_cast<std::uint32_t>(next->kind), next->coarse_sides, next->id, &own.lent});
+    out.put({static_cast<std::uint32_t>(next->kind), next->coarse_sides, next->id, &own.lent, next->replaces});
     return KNOLL_OK;
   });
 }

@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <knoll/knoll.hpp>
 #include <map>
 #include <set>
 #include <thread>
+#include <vector>
 
 #include "base/threads.hpp"
 
@@ -44,6 +46,27 @@ std::multiset<std::uint64_t> objects_shown(knoll::Streamer& streamer, std::map<s
     for (std::uint32_t i = 0; i < info.object_count; ++i) ids.insert(info.objects[i].id);
   }
   return ids;
+}
+
+TEST(CApiThreads, AChunkThatLosesAnObjectNamesTheOneWhoseBuffersItCanTake) {
+  knoll::World world(knoll::Recipe::load(shared_recipe));
+  knoll::Streamer streamer(world);
+  std::map<std::uint64_t, knoll::Chunk> shown;
+  ASSERT_FALSE(objects_shown(streamer, shown).empty());
+  const auto holder = std::ranges::find_if(shown, [](const auto& one) { return one.second.info().object_count > 0; });
+  const std::uint64_t made = streamer.stats().made;
+  world.remove_object(holder->second.info().objects[0]);
+  knoll_viewer viewer = knoll::viewer();
+  viewer.radius = 100;
+  streamer.update(&viewer, 1, 1);
+  std::vector<std::uint32_t> types;
+  while (const std::optional<knoll_event> event = streamer.next()) {
+    types.push_back(event->type);
+    EXPECT_EQ(event->replaces, event->type == KNOLL_EVENT_READY ? holder->first : 0);
+  }
+  EXPECT_EQ(types, (std::vector<std::uint32_t>{KNOLL_EVENT_HIDDEN, KNOLL_EVENT_READY, KNOLL_EVENT_DROPPED,
+                                               KNOLL_EVENT_SHOWN}));
+  EXPECT_EQ(streamer.stats().made, made);
 }
 
 TEST(CApiThreads, EditsQueriesAndStreamersShareAWorld) {
