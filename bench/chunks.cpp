@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <ctime>
 #include <iterator>
 
 #include "cases.hpp"
@@ -43,10 +45,43 @@ std::vector<ChunkKey> chunks_with_surface(const World& world) {
   return keys;
 }
 
+std::vector<ChunkKey> keys_for(const World& world) {
+  return world.abilities().has_voxels ? chunks_with_surface(world) : square_of_chunks(world.domain());
+}
+
+void generate_all(const World& world, std::span<const ChunkKey> keys, int threads) {
+  benchmark::DoNotOptimize(Jobs{.threads = threads}.for_each("", keys.size(), [&](std::size_t i, Scratch& scratch) {
+    benchmark::DoNotOptimize(world.generate(keys[i], scratch));
+  }));
+}
+
+/// The same chunks on one thread and on two. Each gets a new world, so that both have to fill its caches. `cpu_ratio`
+/// shows work that two threads do twice, or spend on contention, even on a busy machine.
+void scaling(benchmark::State& state, std::string_view recipe) {
+  const std::vector<ChunkKey> keys = keys_for(world_of(recipe));
+  std::array<double, 2> seconds{};
+  std::array<double, 2> ticks{};
+  while (state.KeepRunning()) {
+    for (std::size_t i = 0; i < 2; ++i) {
+      const World world = world_of(recipe);
+      const std::clock_t used = std::clock();
+      const auto start = std::chrono::steady_clock::now();
+      generate_all(world, keys, static_cast<int>(i) + 1);
+      seconds[i] += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      ticks[i] += static_cast<double>(std::clock() - used);
+    }
+  }
+  const auto count = static_cast<double>(state.iterations() * std::ssize(keys));
+  state.counters["one_thread"] = count / seconds[0];
+  state.counters["two_threads"] = count / seconds[1];
+  state.counters["scaling"] = seconds[0] / seconds[1];
+  state.counters["cpu_ratio"] = ticks[1] / ticks[0];
+}
+
 void chunks(benchmark::State& state, std::string_view recipe, int threads) {
   World world = world_of(recipe);
   const bool has_voxels = world.abilities().has_voxels;
-  const std::vector<ChunkKey> keys = has_voxels ? chunks_with_surface(world) : square_of_chunks(world.domain());
+  const std::vector<ChunkKey> keys = keys_for(world);
   while (state.KeepRunning()) {
     if (has_voxels) {
       // A world caches its voxels, so only a new one shows what they cost.
@@ -54,9 +89,7 @@ void chunks(benchmark::State& state, std::string_view recipe, int threads) {
       world = world_of(recipe);
       state.ResumeTiming();
     }
-    benchmark::DoNotOptimize(Jobs{.threads = threads}.for_each("", keys.size(), [&](std::size_t i, Scratch& scratch) {
-      benchmark::DoNotOptimize(world.generate(keys[i], scratch));
-    }));
+    generate_all(world, keys, threads);
   }
   state.SetItemsProcessed(state.iterations() * std::ssize(keys));
 }
@@ -85,6 +118,9 @@ const bool registered = [] {
           ->UseRealTime()
           ->Unit(benchmark::kMillisecond);
     }
+    benchmark::RegisterBenchmark(fmt::format("scaling_{}/knoll", preset.name).c_str(), scaling, preset.text)
+        ->Iterations(1)
+        ->Unit(benchmark::kMillisecond);
   }
   return true;
 }();

@@ -1,5 +1,8 @@
 // Digging into the `asteroid` preset, and the memory that a large one takes.
 
+#include <algorithm>
+#include <chrono>
+
 #include "cases.hpp"
 #include "memory.hpp"
 #include "world/edits/digging.hpp"
@@ -81,6 +84,29 @@ void dig(benchmark::State& state, Past past) {
   state.SetItemsProcessed(state.iterations());
 }
 
+/// The first digs of a game, with nothing streamed: 40 shafts of 8 digs each, all over the asteroid. Each dig follows
+/// the ray that finds its place.
+void first_digs(benchmark::State& state) {
+  using Clock = std::chrono::steady_clock;
+  World world = world_of(preset_text("asteroid").value_or(""));
+  Scratch scratch;
+  const auto timed = [&](const char* name, const auto& call) {
+    const Clock::time_point start = Clock::now();
+    auto result = call();
+    double& slowest = state.counters[name].value;
+    slowest = std::max(slowest, std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+    return result;
+  };
+  for (int i = 0; state.KeepRunning(); ++i) {
+    const auto along = [&](int axis) { return Random{}.with(i / 8).with(axis).between(-1, 1); };
+    const DVec3 out = unit(DVec3{along(0), along(1), along(2)});
+    const auto hit = timed("slowest_ray_ms", [&] { return *cast_ray(world, out * 260.0, -out, 520, scratch); });
+    if (!hit) continue;
+    const Brush brush{.position = hit->ground.position, .radius = 4 * world.domain().spacing(0)};
+    world = timed("slowest_dig_ms", [&] { return with_brush(world, brush, scratch)->world; });
+  }
+}
+
 /// Compiles the preset in a box of 512³ voxels that it fills, and keeps all of its finest chunks.
 void large_asteroid(benchmark::State& state) {
   while (state.KeepRunning()) {
@@ -104,6 +130,7 @@ void large_asteroid(benchmark::State& state) {
 BENCHMARK_CAPTURE(dig, , Past::none)->Name("dig/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
 BENCHMARK_CAPTURE(dig, , Past::worn)->Name("dig_after_10000/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
 BENCHMARK_CAPTURE(dig, , Past::sponge)->Name("dig_in_sponge/knoll")->Unit(benchmark::kMillisecond)->Iterations(512);
+BENCHMARK(first_digs)->Name("dig_first/knoll")->Unit(benchmark::kMillisecond)->Iterations(320);
 BENCHMARK(large_asteroid)->Name("asteroid_512/knoll")->Unit(benchmark::kSecond)->Iterations(1);
 
 }  // namespace

@@ -4,6 +4,9 @@
 #include <chrono>
 #include <ctime>
 #include <map>
+#include <optional>
+#include <span>
+#include <thread>
 
 #include "cases.hpp"
 #include "memory.hpp"
@@ -11,6 +14,7 @@
 #include "render/target.hpp"
 #include "view/live/live.hpp"
 #include "view/stills/still.hpp"
+#include "world/edits/edits.hpp"
 #include "world/query/queries.hpp"
 #include "world/settings/presets.hpp"
 
@@ -50,17 +54,27 @@ DVec3 above_ground(const World& world, const DVec3& place, double height, Scratc
 /// Keeps track of what is shown, and copies each new mesh as an upload would.
 class Host {
  public:
-  void frame(Streamer& streamer, const Viewer& viewer) {
-    streamer.update({&viewer, 1}, budget_seconds);
+  void frame(Streamer& streamer, const Viewer& viewer) { frame(streamer, {&viewer, 1}); }
+  void frame(Streamer& streamer, std::span<const Viewer> viewers) {
+    streamer.update(viewers, budget_seconds);
     while (const std::optional<StreamEvent> event = streamer.next()) {
       const Chunk& chunk = *event->chunk;
-      if (event->kind == StreamEvent::Kind::ready) {
+      if (event->kind == StreamEvent::Kind::ready && event->replaces == 0) {
         staging_ = chunk.ground;
         weights_ = chunk.paint.weights;
       }
       if (event->kind == StreamEvent::Kind::shown) shown_[chunk.key] = event->chunk;
       if (event->kind == StreamEvent::Kind::hidden) shown_.erase(chunk.key);
     }
+  }
+
+  /// The objects of the finest shown chunk at a point.
+  [[nodiscard]] std::span<const Object> objects_at(const Domain& domain, const DVec3& point) const {
+    for (int level = 0; level <= 5; ++level) {
+      if (const auto found = shown_.find(domain.key_at(point, level)); found != shown_.end())
+        return found->second->objects;
+    }
+    return {};
   }
 
   /// Judged from the shown meshes alone: some ground within the radius is missing, or a vertex is nearer than its
@@ -92,47 +106,137 @@ class Host {
   std::vector<std::uint8_t> weights_;
 };
 
-/// A minute in real time at 60 m/s, steering for 20 m over the desert, and seeing 1 km all round.
+struct Flight {
+  double first_load_seconds = 0;
+  std::vector<double> updates;  ///< In milliseconds, like `updates_cpu`.
+  std::vector<double> updates_cpu;
+  int late_frames = 0;
+  int removals = 0;
+  double worker_load = 0;
+  std::uint64_t chunks = 0;
+};
+
+/// Flies in real time at 60 m/s, steering for 20 m over the ground, and seeing 1 km all round. If `removes`, each frame
+/// removes an object from the chunk below, and is late if that object is still shown after it.
+Flight fly(std::string_view preset, int frames, bool removes) {
+  World world = world_of(*preset_text(preset));
+  const Domain& domain = world.domain();
+  Streamer streamer(world, {});
+  Host host;
+  Scratch scratch;
+  Flight flight;
+  Viewer viewer{.position = above_ground(world, {}, 20, scratch), .velocity = {0, 0, -60}, .radius = 1000};
+  const Clock::time_point start = Clock::now();
+  int frame = 0;
+  for (; frame == 0 || !streamer.is_settled(); wait_for_frame(start, ++frame)) host.frame(streamer, viewer);
+  flight.first_load_seconds = milliseconds_since(start) / 1000;
+
+  const double worked = other_threads_seconds();
+  for (int i = 0; i < frames; ++i, wait_for_frame(start, ++frame)) {
+    viewer.velocity.y =
+        std::clamp(above_ground(world, viewer.position, 20, scratch).y - viewer.position.y, -30.0, 30.0);
+    viewer.position += viewer.velocity / double{frames_a_second};
+    std::optional<Object> gone;
+    // Trees come first in a chunk of a tile map, and coarse chunks hold them too.
+    if (const auto below = host.objects_at(domain, viewer.position); removes && !below.empty()) {
+      if (Result<World> edited = without_object(world, {below[0].id, below[0].position}, scratch)) {
+        world = std::move(*edited);
+        gone = below[0];
+        ++flight.removals;
+      }
+    }
+    const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    const Clock::time_point begun = Clock::now();
+    if (gone) streamer.set_world(world);
+    host.frame(streamer, viewer);
+    flight.updates.push_back(milliseconds_since(begun));
+    flight.updates_cpu.push_back(1000 * (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - used));
+    const bool lingers = gone && std::ranges::count(host.objects_at(domain, gone->position), gone->id, &Object::id) > 0;
+    flight.late_frames += lingers || host.is_late(domain, viewer) ? 1 : 0;
+  }
+  flight.worker_load = (other_threads_seconds() - worked) * frames_a_second / frames;
+  flight.chunks = streamer.stats().made;
+  return flight;
+}
+
+void report(const Flight& flight, benchmark::State& state) {
+  state.counters["first_load_s"] = flight.first_load_seconds;
+  state.counters["update_p999_ms"] = quantile(flight.updates, 0.999);
+  state.counters["update_cpu_p999_ms"] = quantile(flight.updates_cpu, 0.999);
+  state.counters["update_median_ms"] = quantile(flight.updates, 0.5);
+  state.counters["late_frames"] = flight.late_frames;
+  state.counters["worker_load"] = flight.worker_load;
+  state.counters["chunks"] = static_cast<double>(flight.chunks);
+}
+
+/// A minute over the desert.
 void flight(benchmark::State& state) {
   constexpr int frames = 60 * frames_a_second;
   while (state.KeepRunning()) {
     forget_peak_memory();
-    const World world = world_of(*preset_text("desert"));
-    Streamer streamer(world, {});
-    Host host;
-    Scratch scratch;
-    Viewer viewer{.position = above_ground(world, {}, 20, scratch), .velocity = {0, 0, -60}, .radius = 1000};
-    const Clock::time_point start = Clock::now();
-    int frame = 0;
-    for (; frame == 0 || !streamer.is_settled(); wait_for_frame(start, ++frame)) host.frame(streamer, viewer);
-    state.counters["first_load_s"] = milliseconds_since(start) / 1000;
-
-    const double worked = other_threads_seconds();
-    std::vector<double> updates(frames);
-    std::vector<double> updates_cpu(frames);
-    int late = 0;
-    for (std::size_t i = 0; i < frames; ++i, wait_for_frame(start, ++frame)) {
-      viewer.velocity.y =
-          std::clamp(above_ground(world, viewer.position, 20, scratch).y - viewer.position.y, -30.0, 30.0);
-      viewer.position += viewer.velocity / double{frames_a_second};
-      const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
-      const Clock::time_point begun = Clock::now();
-      host.frame(streamer, viewer);
-      updates[i] = milliseconds_since(begun);
-      updates_cpu[i] = 1000 * (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - used);
-      late += host.is_late(world.domain(), viewer) ? 1 : 0;
-    }
-    state.counters["update_p999_ms"] = quantile(updates, 0.999);
-    state.counters["update_cpu_p999_ms"] = quantile(updates_cpu, 0.999);
-    state.counters["update_median_ms"] = quantile(updates, 0.5);
-    state.counters["late_frames"] = late;
-    state.counters["worker_load"] = (other_threads_seconds() - worked) * frames_a_second / frames;
+    report(fly("desert", frames, false), state);
     state.counters["peak_mb"] = megabytes("VmHWM:");
-    state.counters["chunks"] = static_cast<double>(streamer.stats().made);
   }
   state.SetItemsProcessed(state.iterations() * frames);
 }
 BENCHMARK(flight)->Name("stream_flight/knoll")->Unit(benchmark::kSecond);
+
+/// Half a minute over the glades without edits, and the same again with a removal in each frame.
+void felling_flight(benchmark::State& state) {
+  constexpr int frames = 30 * frames_a_second;
+  while (state.KeepRunning()) {
+    const Flight plain = fly("glades", frames, false);
+    const Flight felling = fly("glades", frames, true);
+    report(felling, state);
+    state.counters["removals"] = felling.removals;
+    state.counters["load_ratio"] = felling.worker_load / plain.worker_load;
+    state.counters["chunks_without_edits"] = static_cast<double>(plain.chunks);
+  }
+}
+BENCHMARK(felling_flight)->Name("stream_edits/knoll")->Unit(benchmark::kSecond)->Iterations(1);
+
+/// 64 viewers walk at 1.5 m/s in a square of desert 8 km wide, each seeing 1 km all round. They walk from the first
+/// frame until 20 s after the streamer has settled, or for a minute if it does not. Every frame counts.
+void crowd(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    const World world = world_of(*preset_text("desert"));
+    Scratch scratch;
+    std::vector<Viewer> viewers;
+    for (int i = 0; i < 64; ++i) {
+      const Random random = Random{}.with(i);
+      const DVec3 place(random.with(0).between(-4000, 4000), 0, random.with(1).between(-4000, 4000));
+      const DVec3 heading(random.with(2).between(-1, 1), 0, random.with(3).between(-1, 1));
+      viewers.push_back({.position = above_ground(world, place, 1.7, scratch), .velocity = unit(heading) * 1.5});
+    }
+    Streamer streamer(world, {});
+    Host host;
+    std::vector<double> updates;
+    std::vector<double> updates_cpu;
+    std::optional<int> settled_in;
+    int settled_frames = 0;
+    const Clock::time_point start = Clock::now();
+    for (int frame = 0; frame < settled_in.value_or(40 * frames_a_second) + 20 * frames_a_second;
+         wait_for_frame(start, ++frame)) {
+      for (Viewer& viewer : viewers) viewer.position += viewer.velocity / double{frames_a_second};
+      const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+      const Clock::time_point begun = Clock::now();
+      host.frame(streamer, viewers);
+      updates.push_back(milliseconds_since(begun));
+      updates_cpu.push_back(1000 * (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - used));
+      if (!streamer.is_settled()) continue;
+      settled_in = settled_in.value_or(frame);
+      ++settled_frames;
+    }
+    state.counters["settles"] = settled_in ? 1 : 0;
+    state.counters["first_load_s"] = static_cast<double>(settled_in.value_or(0)) / frames_a_second;
+    state.counters["settled_share"] = settled_frames / (20.0 * frames_a_second);
+    state.counters["update_p99_ms"] = quantile(updates, 0.99);
+    state.counters["update_cpu_p99_ms"] = quantile(updates_cpu, 0.99);
+    state.counters["update_median_ms"] = quantile(updates, 0.5);
+    state.counters["chunks"] = static_cast<double>(streamer.stats().ready);
+  }
+}
+BENCHMARK(crowd)->Name("stream_crowd/knoll")->Unit(benchmark::kSecond)->Iterations(1);
 
 /// The same flight as fast as the chunks come, with the memory in use at every 2,000th.
 void long_flight(benchmark::State& state) {
@@ -154,6 +258,22 @@ void long_flight(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(chunks));
 }
 BENCHMARK(long_flight)->Name("stream_memory/knoll")->UseRealTime()->Unit(benchmark::kSecond);
+
+/// 81 jumps to new ground in the glades, seeing 400 m all round, with the peak of memory after each 20.
+void teleports(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    forget_peak_memory();
+    Streamer streamer(world_of(*preset_text("glades")), {});
+    Host host;
+    for (int jump = 0; jump <= 81; ++jump) {
+      const Viewer viewer{.position = {5000 * jump, 20, 3000 * (jump % 7)}, .radius = 400};
+      for (host.frame(streamer, viewer); !streamer.is_settled(); host.frame(streamer, viewer))
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      if (jump % 20 == 1 && jump > 1) state.counters["peak_mb_by_" + std::to_string(jump)] = megabytes("VmHWM:");
+    }
+  }
+}
+BENCHMARK(teleports)->Name("stream_teleports/knoll")->Unit(benchmark::kSecond)->Iterations(1);
 
 /// Draws a frame and reads it back.
 FrameStats draw_on(const RenderTarget& screen, Renderer& renderer, const LiveView& view, const Shot& shot) {
