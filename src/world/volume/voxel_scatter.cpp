@@ -20,6 +20,7 @@ namespace {
 /// A tile is 2^tile_shift cells a side, with one random point in each cell. That is further than one candidate can
 /// influence another, so a tile depends only on its direct neighbours.
 constexpr int tile_shift = 4;
+constexpr std::size_t most_tiles = 4096;  ///< That are cached.
 /// A small query, such as that of a dig, works in patches of 2^patch_shift cells a side. A tile and its neighbours can
 /// take a tenth of a second.
 constexpr int patch_shift = 1;
@@ -116,13 +117,12 @@ class VoxelScatter {
                           VoxelGrid{cells}.size() <= most_cells;
     std::map<Voxel, PatchObjects> patches;
     if (is_small) patches = patches_in(cells, ground, scratch);
-    cells.cubes(tile_shift).for_each([&](const Voxel& tile) {
+    const VoxelBox tiles = cells.cubes(tile_shift);
+    if (!is_small && VoxelGrid{tiles.grown(1)}.size() <= most_tiles / 2) prepare_around(tiles, scratch);
+    tiles.for_each([&](const Voxel& tile) {
       if (!may_have_surface(tile, scratch)) return;
       auto placed = in_tile_order(patches, voxels_of(tile, tile_shift).within(cells));
-      if (!placed) {
-        if (!placed_.find(tile)) prepare_around(tile, scratch);
-        placed = placed_.get(tile, [&] { return rule_->place(spots_in(tile, scratch), ground, scratch); });
-      }
+      if (!placed) placed = placed_.get(tile, [&] { return rule_->place(spots_in(tile, scratch), ground, scratch); });
       std::ranges::copy_if(*placed, std::back_inserter(objects), [&](const Placement& object) {
         return inside.contains(space.cell_at(scale.to_recipe(object.position)));
       });
@@ -215,9 +215,12 @@ class VoxelScatter {
   }
 
   /// Threads that make neighbouring chunks need the same candidates, and share the work here.
-  void prepare_around(const Voxel& tile, Scratch& scratch) const {
-    VoxelBox{tile, tile}.grown(1).for_each(
-        [&](const Voxel& next) { candidates_.prepare(next, [&] { return tile_candidates(next, scratch); }); });
+  void prepare_around(const VoxelBox& tiles, Scratch& scratch) const {
+    tiles.for_each([&](const Voxel& tile) {
+      if (placed_.find(tile) || !may_have_surface(tile, scratch)) return;
+      VoxelBox{tile, tile}.grown(1).for_each(
+          [&](const Voxel& next) { candidates_.prepare(next, [&] { return tile_candidates(next, scratch); }); });
+    });
   }
 
   /// Appends the cells whose random points are within `reach` of a box of places and rank at least `rank`, unless they
@@ -334,8 +337,8 @@ class VoxelScatter {
   std::shared_ptr<const VoxelGround::Base> base_;
   const Voxels& voxels_;
   VoxelSpace cells_;  ///< The grid with one random point in each cell, counted from the origin.
-  Memo<Voxel, std::vector<Spot>> candidates_{4096};
-  Memo<Voxel, std::vector<Placement>> placed_{4096};
+  Memo<Voxel, std::vector<Spot>> candidates_{most_tiles};
+  Memo<Voxel, std::vector<Placement>> placed_{most_tiles};
   Memo<Voxel, PatchObjects> patches_{16384};
 };
 
