@@ -1,5 +1,6 @@
 #include "voxel/pieces.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <set>
 
@@ -18,6 +19,14 @@ Piece piece_of(const VoxelBox& box) {
   Piece piece{.voxels = static_cast<std::int64_t>(VoxelGrid{box}.size()), .box = box};
   for (std::size_t axis = 0; axis < 3; ++axis) piece.moment[axis] = piece.voxels * (box.low[axis] + box.high[axis]);
   return piece;
+}
+
+std::vector<Piece> pieces_of(const ComponentLabels& labels) {
+  std::vector<Piece> parts(labels.parts());
+  labels.for_each([&](const ComponentLabels::Run& run, const Voxel& first) {
+    parts[run.part].add(piece_of({first, {run.last, first[1], first[2]}}));
+  });
+  return parts;
 }
 
 /// The smallest unfinished search. Null if all are finished, or if the only unfinished one is already the largest.
@@ -47,6 +56,24 @@ void Piece::add(const Piece& other) {
 
 DVec3 Piece::centre() const { return DVec3(moment[0], moment[1], moment[2]) / (2 * static_cast<double>(voxels)); }
 
+std::optional<std::vector<Piece>> loose_within(const ComponentLabels& labels, std::span<const Voxel> seeds) {
+  const std::vector<Piece> parts = pieces_of(labels);
+  std::vector<Piece> loose;
+  for (const Voxel& seed : seeds) {
+    Piece& piece = loose.emplace_back(parts[labels.part_at(seed)]);
+    piece.parts = {{Voxel{}, labels.part_at(seed)}};
+    piece.within = &labels;
+  }
+  const auto largest = std::ranges::max_element(loose, {}, &Piece::voxels);
+  const std::int64_t most = largest->voxels;
+  loose.erase(largest);
+  const auto is_loose = [&, inner = labels.box().grown(-1)](const Piece& piece) {
+    return piece.voxels < most && inner.contains(piece.box.low) && inner.contains(piece.box.high);
+  };
+  if (!std::ranges::all_of(loose, is_loose)) return {};
+  return loose;
+}
+
 PieceFinder::Cube PieceFinder::label(const Voxel& cube, Scratch& scratch) const {
   const VoxelBox box = voxels_of(cube, cube_shift);
   const Voxels::Fill fill = is_edited(bricks_, box) ? Voxels::Fill::mixed : voxels_->fill_of({cube, cube}, scratch);
@@ -54,11 +81,7 @@ PieceFinder::Cube PieceFinder::label(const Voxel& cube, Scratch& scratch) const 
   if (fill == Voxels::Fill::solid) made.parts.push_back(piece_of(box));
   if (fill == Voxels::Fill::mixed) {
     const Slab slab(*voxels_, bricks_, box, scratch);
-    const ComponentLabels& labels = made.labels.emplace(slab.grid, slab.density);
-    made.parts.resize(labels.parts());
-    labels.for_each([&](const ComponentLabels::Run& run, const Voxel& first) {
-      made.parts[run.part].add(piece_of({first, {run.last, first[1], first[2]}}));
-    });
+    made.parts = pieces_of(made.labels.emplace(slab.grid, slab.density));
   }
   for (std::uint32_t part = 0; part < made.parts.size(); ++part) made.parts[part].parts = {{cube, part}};
   return made;
@@ -179,15 +202,21 @@ Result<std::vector<Piece>> PieceFinder::all(const Jobs& jobs) {
 
 void PieceFinder::erase(const Piece& piece, Bricks& bricks, Scratch& scratch) {
   for (const auto& [cube, part] : piece.parts) {
-    const Cube& labelled = cube_at(cube, scratch);
-    KNOLL_ASSERT(part < labelled.parts.size());
-    Slab slab(*voxels_, bricks, labelled.parts[part].box, scratch);
+    const ComponentLabels* labels = piece.within;
+    VoxelBox box = piece.box;
+    if (labels == nullptr) {
+      const Cube& labelled = cube_at(cube, scratch);
+      KNOLL_ASSERT(part < labelled.parts.size());
+      if (labelled.labels) labels = &*labelled.labels;
+      box = labelled.parts[part].box;
+    }
+    Slab slab(*voxels_, bricks, box, scratch);
     const auto clear = [&](const Voxel& at) {
       float& density = slab.density[slab.grid.index_of(at)];
       density = std::min(0 - density, static_cast<float>(-voxels_->space().spacing));
     };
-    if (labelled.labels) {
-      labelled.labels->for_each([&, wanted = part](const ComponentLabels::Run& run, const Voxel& first) {
+    if (labels != nullptr) {
+      labels->for_each([&, wanted = part](const ComponentLabels::Run& run, const Voxel& first) {
         if (run.part == wanted) VoxelBox{first, {run.last, first[1], first[2]}}.for_each(clear);
       });
     } else {

@@ -18,11 +18,17 @@ struct Piece {
   std::array<std::int64_t, 3> moment = {};  ///< Twice the sum of the voxels' coordinates.
   VoxelBox box = {};
   std::vector<Part> parts = {};
+  /// Set for a piece from `loose_within`. Its one part is then a number among these labels, and has no cube.
+  const ComponentLabels* within = nullptr;
 
   void add(const Piece& other);
   /// The centre of mass, in voxel coordinates.
   [[nodiscard]] DVec3 centre() const;
 };
+
+/// Gives what `PieceFinder::loose_among` would, if the labels of one box are enough to tell. They are when the seeds'
+/// largest part is the only one that reaches the sides of the box. The labels must outlive the pieces.
+std::optional<std::vector<Piece>> loose_within(const ComponentLabels& labels, std::span<const Voxel> seeds);
 
 /// Finds the connected components of a volume. It labels each cube on demand, and joins the parts of neighbouring cubes
 /// where they touch across a face.
@@ -36,7 +42,7 @@ class PieceFinder {
   std::vector<Piece> loose_among(std::span<const Voxel> seeds, Scratch& scratch);
   /// Every piece in the volume. It fails only if cancelled.
   Result<std::vector<Piece>> all(const Jobs& jobs);
-  /// Turns a piece that this finder returned into air.
+  /// Turns a piece from this finder or from `loose_within` into air.
   void erase(const Piece& piece, Bricks& bricks, Scratch& scratch);
 
  private:

@@ -111,6 +111,25 @@ TEST(VoxelCache, TheFirstRayAndDigSampleLessThanOneChunk) {
   EXPECT_LT(voxels.samples_taken() - start, grid_of({}).size());
 }
 
+TEST(VoxelCache, ADigThatCutsOffACrumbSearchesNoWholeChunk) {
+  // A spike stands on a floor, and the dig cuts through it just under its tip.
+  const World world = world_of(volume +
+                               "density = [{type = 'box', size = [200, 20, 200], position = [0, -10, 0]}, "
+                               "{type = 'box', size = [1.5, 17, 1.5], position = [10, 0, 10]}]");
+  Scratch scratch;
+  // The survey is done once for a wide area, and is not what is counted.
+  VoxelBox{{3, 3, 3}, {4, 4, 4}}.for_each([&](const Voxel& cube) {
+    EXPECT_EQ(world.voxels().natural().fill_of({cube, cube}, scratch), Voxels::Fill::mixed);
+  });
+  const std::uint64_t start = world.voxels().natural().samples_taken();
+  const Brush cut{.shape = Brush::Shape::box, .position = {10, 6.5, 10}, .size = {6, 1.5, 6}, .removes_loose = true};
+  const BrushResult dug = must(with_brush(world, cut, scratch));
+  EXPECT_LT(world.voxels().natural().samples_taken() - start, grid_of({}).size());
+  ASSERT_EQ(dug.loose.size(), 1U);
+  EXPECT_EQ(dug.loose[0].centre, DVec3(10, 8, 10));
+  EXPECT_LT(must(cast_ray(dug.world, {10, 20, 10}, {0, -1, 0}, 30, scratch)).value().ground.position.y, 6);
+}
+
 TEST(VoxelCache, SmallQueriesGiveWhatWholeChunksDoInTheSameOrder) {
   const World whole = world_of(rocky_ball);
   const World piecemeal = world_of(rocky_ball);

@@ -88,19 +88,22 @@ void measure_volumes(const World& world, const Slab& slab, std::span<const float
   if (!points.empty()) settle();
 }
 
-/// Searches from each group of `suspects` for rock that a dig has cut off, and erases it if `are_removed`. Most digs
-/// leave the rock connected within their own box, so they have no suspects and need no search.
-void find_loose(const World& world, const std::vector<std::vector<Voxel>>& suspects, bool are_removed, Edits& edits,
-                std::vector<VoxelBox>& changed, BrushResult& dug, Scratch& scratch) {
+/// Finds the rock that a dig has cut off, from the labels of its box, and erases it if `are_removed`. Most digs leave
+/// the rock connected within that box, or cut off only crumbs that lie wholly in it, and need no wider search.
+void find_loose(const World& world, const ComponentLabels& before, const ComponentLabels& after, bool are_removed,
+                Edits& edits, std::vector<VoxelBox>& changed, BrushResult& dug, Scratch& scratch) {
   const VoxelSpace& space = world.voxels().space();
   const Scale& scale = world.scale();
   const double side = world.domain().spacing(0);
   PieceFinder finder(world.voxels().natural(), edits.bricks);
   std::vector<Piece::Part> known;
-  for (const std::vector<Voxel>& seeds : suspects) {
-    for (const Piece& piece : finder.loose_among(seeds, scratch)) {
-      if (std::ranges::count(known, piece.parts[0]) > 0) continue;
-      known.push_back(piece.parts[0]);
+  for (const std::vector<Voxel>& seeds : splits(before, after)) {
+    const std::optional<std::vector<Piece>> crumbs = loose_within(after, seeds);
+    for (const Piece& piece : crumbs ? *crumbs : finder.loose_among(seeds, scratch)) {
+      if (!crumbs) {
+        if (std::ranges::count(known, piece.parts[0]) > 0) continue;
+        known.push_back(piece.parts[0]);
+      }
       const VoxelBox around = piece.box.grown(1);
       dug.loose.push_back({static_cast<double>(piece.voxels) * side * side * side,
                            scale.to_game(space.point_at(piece.centre())), scale.to_game(space.point_at(around.low)),
@@ -148,8 +151,8 @@ Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& 
   measure_volumes(world, slab, before, *touched, dug, scratch);
   std::vector<VoxelBox> changed{*touched};
   if (brush.action == Brush::Action::dig)
-    find_loose(world, splits(ComponentLabels(slab.grid, before), ComponentLabels(slab.grid, slab.density)),
-               brush.removes_loose, edits, changed, dug, scratch);
+    find_loose(world, ComponentLabels(slab.grid, before), ComponentLabels(slab.grid, slab.density), brush.removes_loose,
+               edits, changed, dug, scratch);
 
   dug.world = world.with(edits);
   find_undermined(world, changed, dug, scratch);
