@@ -190,6 +190,7 @@ void felling_flight(benchmark::State& state) {
     report(felling, state);
     state.counters["removals"] = felling.removals;
     state.counters["load_ratio"] = felling.worker_load / plain.worker_load;
+    state.counters["update_p999_ms_without_edits"] = quantile(plain.updates, 0.999);
     state.counters["chunks_without_edits"] = static_cast<double>(plain.chunks);
   }
 }

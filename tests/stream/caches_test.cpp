@@ -75,11 +75,13 @@ TEST(Scratch, KeepsTheLargeTemporariesOfAChunkForTheNext) {
   EXPECT_GE(scratch.spare_vector<DVec3>().capacity(), 65U * 65U);
 }
 
-TEST(TileCache, AChunkOverTheEdgeOfAMapAsksForEachTileAFewTimesARow) {
+TEST(TileCache, AChunkAsksForItsTilesOnlyAFewTimesOverBordersAndOverTheEdgeOfAMap) {
   const World world = world_of("format = 2\nkind = 'tiles'\nsize = [160, 160]\ntiles.tile_size = 20");
-  const std::uint64_t before = cell_map_of(world)->tile_reads();
-  EXPECT_FALSE(chunk_of(world, {2, 0, 2, 0}).objects.empty());
-  EXPECT_LT(cell_map_of(world)->tile_reads() - before, 65U * 4);
+  for (const ChunkKey& key : {ChunkKey{1, 0, 1, 0}, ChunkKey{2, 0, 2, 0}}) {
+    const std::uint64_t before = cell_map_of(world)->tile_reads();
+    EXPECT_FALSE(chunk_of(world, key).objects.empty());
+    EXPECT_LT(cell_map_of(world)->tile_reads() - before, 65U);
+  }
 }
 
 TEST(TileCache, HoldsAsManyTilesAfterEachJumpOnceItIsFull) {

@@ -401,10 +401,11 @@ TEST(Streamer, AnEditDiscardsOnlyTheWorkThatItTouches) {
 }
 
 TEST(Streamer, RemovingAnObjectInEachFrameMakesAndUploadsNoMoreChunks) {
+  const World forest = world_of(endless + hills + woods);
   std::array<std::size_t, 2> generated{};
   std::array<std::size_t, 2> uploads{};
   for (std::size_t removes = 0; removes < 2; ++removes) {
-    World world = world_of(endless + hills + woods);
+    World world = forest;
     Game game(world, {.detail_distance = 50, .on_made = [&](const World&, Chunk&, Scratch&) { ++generated[removes]; }});
     Viewer viewer = at(30, 0);
     viewer.velocity = {0, 0, -180};
@@ -511,7 +512,8 @@ TEST(Streamer, SixtyFourWalkingViewersKeepToTheBudgetAndSettle) {
     settled_frames += game->is_settled() ? 1 : 0;
   }
   EXPECT_EQ(settled_frames, 20);
-  EXPECT_LT(game->stats().plan_steps, 64 * 20 * game.held.size()) << "a plan must not start afresh in each frame";
+  EXPECT_LT(game->stats().plan_steps, 20 * viewers.size() * game.held.size())
+      << "a plan must not start afresh in each frame";
   EXPECT_GT(game.held.size(), 2500U);
   for (const Viewer& viewer : viewers) EXPECT_EQ(game.levels_at(viewer.position), std::vector{0});
 

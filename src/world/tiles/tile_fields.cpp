@@ -1,5 +1,10 @@
 // The cells of a tile map as fields, by which materials and scatter follow them.
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
 #include "cells/cell_map.hpp"
 #include "field/raster.hpp"
 #include "world/tiles/tile_map.hpp"
@@ -47,15 +52,16 @@ class Sampler {
 
  private:
   float read(Coord cell) {
-    // A cell beyond the map reads as the nearest on it. That is nearly always in the tile at hand, and asking the map
-    // for the tile again would take a lock that all threads share.
     if (const std::optional<Coord>& tiles = map_.design().tiles; tiles && !box_.contains(cell)) {
       cell = {std::clamp<std::int64_t>(cell.x, 0, tiles->x * side_ - 1),
               std::clamp<std::int64_t>(cell.y, 0, tiles->y * side_ - 1)};
     }
     if (!box_.contains(cell)) {
-      box_ = Box::square(cell / side_ * side_, side_);
-      tile_ = map_.finished(cell / side_);
+      const Coord place = cell / side_;
+      auto& [held, layers] = tiles_[static_cast<std::size_t>((place.x & 1) + 2 * (place.y & 1))];
+      if (!layers || held != place) layers = map_.finished(held = place);
+      box_ = Box::square(place * side_, side_);
+      tile_ = layers.get();
     }
     return reading_(*tile_, cell - box_.first);
   }
@@ -64,7 +70,10 @@ class Sampler {
   Reading reading_;
   std::int64_t side_;
   Box box_;
-  std::shared_ptr<const Layers> tile_;
+  const Layers* tile_ = nullptr;  ///< The one that covers `box_`.
+  /// Any four tiles that meet have a slot each. Asking the map for a tile takes a lock that all threads share, and a
+  /// blend at a border would otherwise do that several times for each sample.
+  std::array<std::pair<Coord, std::shared_ptr<const Layers>>, 4> tiles_;
 };
 
 }  // namespace
