@@ -56,6 +56,7 @@ void ChunkCache::erase(ChunkKey key) {
   discard(entry.now);
   discard(entry.next);
   outdated_.erase(key);
+  hidden_removals_.erase(key);
   index_.erase(domain(), key);
   entries_.erase(key);
 }
@@ -119,6 +120,8 @@ void ChunkCache::set_world(std::shared_ptr<const World> world, std::span<const B
     Entry& entry = found->second;
     const auto grow = [&](std::optional<Ball>& all) { all = ball_around(all.value_or(ball), ball); };
     if (entry.shown && !entry.now.removals) awaiting_removal_.push_back(key);
+    constexpr int quiet_frames = 30;
+    if (entry.now && !entry.shown && entry.needs > 0) hidden_removals_[key] = quiet_frames;
     if (entry.now) grow(entry.now.removals);
     if (entry.next) grow(entry.next.removals);
     if (requests_.contains(key)) grow(entry.removals);
@@ -137,6 +140,18 @@ bool ChunkCache::apply_removal() {
     return true;
   }
   return false;
+}
+
+void ChunkCache::apply_hidden_removal() {
+  std::optional<ChunkKey> due;
+  for (auto& [key, frames] : hidden_removals_) {
+    if (frames > 0) --frames;
+    if (frames == 0) due = key;
+  }
+  if (!due) return;
+  hidden_removals_.erase(*due);
+  const auto found = entries_.find(*due);
+  if (found != entries_.end() && found->second.needs > 0 && !found->second.shown) refresh(found->second);
 }
 
 void ChunkCache::refresh(Entry& entry) {

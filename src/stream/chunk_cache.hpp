@@ -54,12 +54,15 @@ class ChunkCache {
   /// Null unless the chunk can be shown.
   [[nodiscard]] const Box* box(const ChunkKey& key) const;
 
-  /// Takes the latest world, and the places where it has lost objects or cells. A hidden chunk there is brought up to
-  /// date just before it is shown, and a shown one by `apply_removal`.
+  /// Takes the latest world, and the places where it has lost objects or cells. A shown chunk there is brought up to
+  /// date by `apply_removal`, and a hidden one by `apply_hidden_removal` or else just before it is shown.
   void set_world(std::shared_ptr<const World> world, std::span<const Ball> removals);
   [[nodiscard]] bool has_removals() const { return !awaiting_removal_.empty(); }
   /// Replaces the shown chunk that has waited longest for a removal. Returns false if none has to change.
   bool apply_removal();
+  /// Replaces one needed but hidden chunk in which removals have stopped for a while. Call it at most once a frame. It
+  /// keeps that work out of the frame in which several large chunks merge.
+  void apply_hidden_removal();
 
   /// Marks the chunks that the changes touch as out of date, and returns their keys. Their replacements are held back
   /// until every needed one is ready, so that an edit appears in a single frame.
@@ -121,7 +124,8 @@ class ChunkCache {
   std::vector<ChunkKey> released_;  ///< In this plan.
   std::set<Age> cached_;
   std::deque<ChunkKey> awaiting_removal_;
-  std::vector<Ball> changes_;  ///< Those of the edits that are waiting to be swapped in.
+  ByKey<int> hidden_removals_;  ///< Hidden chunks that lack removals, each with the frames that it has yet to wait.
+  std::vector<Ball> changes_;   ///< Those of the edits that are waiting to be swapped in.
   /// The entries that `changes_` touch. Each maps to whether the swap waits for it. It does not wait for those that
   /// were first needed later, or a viewer that keeps moving could put it off for ever.
   ByKey<bool> outdated_;

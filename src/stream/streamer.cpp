@@ -98,6 +98,7 @@ void Streamer::update(std::span<const Viewer> viewers, double budget_seconds) {
   set_viewers(viewers);
   phase_ = Phase::receiving;
   replaced_ = received_ = dropped_ = 0;
+  has_refreshed_ = false;
   longest_step_ = 0;
 }
 
@@ -145,6 +146,10 @@ std::optional<StreamEvent> Streamer::next() {
       is_broken_ = true;
       cache_.apply_removal();
       is_broken_ = false;
+      continue;
+    }
+    if (!is_broken_ && !std::exchange(has_refreshed_, true) && has_time(1, budget_ / 2)) {
+      cache_.apply_hidden_removal();
       continue;
     }
     if (!is_broken_ && has_time(received_, reserve) && receive()) break;

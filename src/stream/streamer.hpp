@@ -112,7 +112,8 @@ class Streamer {
   double last_time_ = 0;
   double longest_step_ = 0;  ///< In this frame.
   double plan_seconds_ = 0;
-  std::size_t replaced_ = 0;  ///< In this frame, like the next two.
+  bool has_refreshed_ = false;  ///< In this frame, like the next three.
+  std::size_t replaced_ = 0;
   std::size_t received_ = 0;
   std::size_t dropped_ = 0;
   std::uint64_t cancelled_ = 0;

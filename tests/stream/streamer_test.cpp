@@ -430,6 +430,23 @@ TEST(Streamer, RemovingAnObjectInEachFrameMakesAndUploadsNoMoreChunks) {
   EXPECT_EQ(uploads[1], uploads[0]);
 }
 
+TEST(Streamer, HiddenCoarseChunksLoseAnObjectOneAFrameBeforeTheyAreShownAgain) {
+  const World world = world_of(endless + hills + woods);
+  Game game(world, {.detail_distance = 50});
+  game.settle({at(30, 30)});
+  const Object tree = game.shown.at({}).chunk->objects.at(0);
+  const auto holders = [&] {
+    return std::ranges::count_if(game.held, [&](const auto& pair) {
+      return std::ranges::count(pair.second->objects, tree.id, &Object::id) > 0;
+    });
+  };
+  ASSERT_EQ(holders(), 3);
+  Scratch scratch;
+  game->set_world(must(without_object(world, {tree.id, tree.position}, scratch)));
+  for (int i = 0; i < 60; ++i) ASSERT_LE(game.frame({at(30, 30)}), 1);
+  EXPECT_EQ(holders(), 0);
+}
+
 TEST(Streamer, ALongerLogOfClearingsAndRemovalsRemakesNoMeshAndAShorterOneBringsThemBack) {
   const World world = world_of("format = 2\nkind = 'tiles'\n" + hills);
   Scratch scratch;
