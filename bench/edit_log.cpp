@@ -9,6 +9,7 @@
 
 #include "cases.hpp"
 #include "world/edits/edits.hpp"
+#include "world/edits/site_requests.hpp"
 #include "world/settings/presets.hpp"
 
 namespace knoll::bench {
