@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <deque>
 #include <string>
 
 #include "cases.hpp"
@@ -15,35 +16,42 @@
 namespace knoll::bench {
 namespace {
 
-/// Logs of 2,000 and 20,000 requests, each of which places one site. They lie 150 m apart, in rows of 128. Places where
-/// no site fits are passed over.
-std::array<std::string, 2> site_logs(std::string_view recipe) {
+/// Logs of 2,000 and 20,000 requests, each of which places one site. They lie 150 m apart, in rows of 128, and places
+/// where no site fits are passed over. If `is_crowded` they are all in one square, and older sites are removed to make
+/// room.
+std::array<std::string, 2> site_logs(std::string_view recipe, bool is_crowded) {
   World world = world_of(recipe);
   const auto has_pads = [](const ObjectRule& rule) { return rule.sites != nullptr && !rule.sites->settings().on_lane; };
   const std::string rule = std::ranges::find_if(world.rules(), has_pads)->name;
   Scratch scratch;
   std::array<std::string, 2> logs;
-  for (int i = 0; world.history().size() < 20'000; ++i) {
+  std::deque<Object> standing;
+  for (int i = 0, granted = 0; granted < 20'000; ++i) {
     const int row = i / 128;
-    const SitesAdded added = *with_sites(world, {rule, {DVec3(i % 128, 0, row) * 150.0, {100, 100}}, 1}, scratch);
+    const GroundRect area =
+        is_crowded ? GroundRect{DVec3(0), {200, 200}} : GroundRect{DVec3(i % 128, 0, row) * 150.0, {100, 100}};
+    const SitesAdded added = *with_sites(world, {rule, area, 1}, scratch);
     if (added.sites.empty()) continue;
     world = added.world;
-    if (world.history().size() == 2000) logs[0] = edit_log_of(world);
+    standing.push_back(added.sites[0]);
+    if (is_crowded && standing.size() > 4) {
+      world = *without_object(world, {standing[0].id, standing[0].position}, scratch);
+      standing.pop_front();
+    }
+    if (++granted == 2000) logs[0] = edit_log_of(world);
   }
   logs[1] = edit_log_of(world);
   return logs;
 }
 
 /// Each log is loaded into a new world of the desert, which has planned nothing yet.
-void load_sites(benchmark::State& state) {
+void load_sites(benchmark::State& state, bool is_crowded) {
   const std::string_view recipe = preset_text("desert").value_or("");
-  const std::array<std::string, 2> logs = site_logs(recipe);
+  const std::array<std::string, 2> logs = site_logs(recipe, is_crowded);
   std::array<double, 2> seconds{};
   while (state.KeepRunning()) {
     for (std::size_t i = 0; i < logs.size(); ++i) {
       const World world = world_of(recipe);
-      // What the first load of any log costs would hide how the rest grows.
-      benchmark::DoNotOptimize(with_edit_log(world, edit_log_of(world)));
       const auto start = std::chrono::steady_clock::now();
       const Result<World> loaded = with_edit_log(world, logs[i]);
       seconds[i] += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -54,7 +62,8 @@ void load_sites(benchmark::State& state) {
   state.counters["load_20000_s"] = {seconds[1], benchmark::Counter::kAvgIterations};
   state.counters["ratio"] = seconds[1] / seconds[0];
 }
-BENCHMARK(load_sites)->Name("load_site_requests/knoll")->Unit(benchmark::kSecond)->Iterations(1);
+BENCHMARK_CAPTURE(load_sites, spread, false)->Name("load_site_requests/knoll")->Unit(benchmark::kSecond)->Iterations(1);
+BENCHMARK_CAPTURE(load_sites, crowded, true)->Name("load_site_waves/knoll")->Unit(benchmark::kSecond)->Iterations(1);
 
 }  // namespace
 }  // namespace knoll::bench
