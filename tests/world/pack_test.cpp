@@ -95,7 +95,7 @@ TEST(Pack, TheCommandWritesAFileThatNeedsNoOther) {
   folder.write("src/w.toml", endless + "height = [{type = 'image', file = 'hills.png', range = [0, 30]}]");
   const std::string hash = folder.knoll("hash src/w.toml --set height.0.range=[0,50]").out;
   EXPECT_THAT(folder.knoll("pack src/w.toml --set height.0.range=[0,50] -o w.knoll").out, HasSubstr("and 1 file,"));
-  EXPECT_THAT(folder.knoll("pack src/w.toml -o src/./w.toml").err, HasSubstr("the recipe itself"));
+  EXPECT_THAT(folder.knoll("pack src/w.toml -o src/./w.toml").err, HasSubstr("is an input"));
   fs::remove(folder / "src/hills.png");
   EXPECT_EQ(folder.knoll("pack src/w.toml -o w.knoll").code, 1);
   EXPECT_EQ(hash.size(), 17U);
