@@ -241,5 +241,16 @@ TEST_F(TiledBake, ABakeThatWasKilledWhileMovingItsFilesIsTakenBack) {
   EXPECT_THAT(folder.names("out"), ElementsAre("normal.png", "world.json"));
 }
 
+TEST_F(TiledBake, ATileThatHasChangedIsNotTakenForDone) {
+  const std::string again = "bake alpine -o out --area 0,0,128,64 --tile 32 --only height";
+  ASSERT_EQ(folder.knoll(again).code, 0);
+  const std::string whole = folder.run("cksum out/world.json out/*/*").out;
+  folder.write("out/tile_1_0/height.png", "painted");
+  EXPECT_THAT(folder.knoll(again).err, testing::HasSubstr("height.png' has changed since it was baked"));
+  EXPECT_EQ(contents(folder / "out/tile_1_0/height.png"), "painted");
+  EXPECT_THAT(folder.knoll(again + " --force").out, testing::HasSubstr("Wrote 1 of 2 tiles"));
+  EXPECT_EQ(folder.run("cksum out/world.json out/*/*").out, whole);
+}
+
 }  // namespace
 }  // namespace knoll::test

@@ -77,6 +77,14 @@ Status TileStore::check_tile(std::size_t tile, const std::vector<std::string>& n
   return status || fs::exists(place / ".knoll-draft", ignored) || is_done(tile) ? Status() : status;
 }
 
+Status TileStore::check_finished(std::size_t tile) const {
+  const fs::path place = folder_ / tiles_.name(tile);
+  if (!complete_bake_in(place)) return {};
+  Status unchanged = check_replacing(place, {}, {rules_.inputs, false});
+  if (unchanged || !rules_.force) return unchanged;
+  return check_replacing(place, {}, rules_).map([&] { remove_baked(place, {std::string(manifest_name)}); });
+}
+
 FileLock TileStore::lock_tile(std::size_t tile) const {
   return {hidden_ / (tiles_.name(tile) + ".lock"), FileLock::Wait::yes};
 }

@@ -25,6 +25,8 @@ class TileStore {
   [[nodiscard]] const FolderClaim& claim() const { return claim_; }
   /// Checks that a tile's files may take their final place.
   [[nodiscard]] Status check_tile(std::size_t tile, const std::vector<std::string>& names) const;
+  /// A finished tile whose files have changed since is refused, or with `force` is marked to be baked again.
+  [[nodiscard]] Status check_finished(std::size_t tile) const;
   /// Waits until no other process is at work on a tile, and keeps them from it.
   [[nodiscard]] FileLock lock_tile(std::size_t tile) const;
 

@@ -51,6 +51,8 @@ class TiledBake {
     baked_.tiles = tiles_.size();
     whole_.materials = materials_for(whole_.world, options);
     Status status = choose_workers().and_then([&] { return store_.open(shared_engine_files(whole_)); });
+    for (std::size_t tile = options.shard.index; status && tile < tiles_.size(); tile += options.shard.count)
+      status = store_.check_finished(tile);
     if (!status) return failure(status);
     const Tiles pending = pending_in(options.shard);
     baked_.tiles_found =
