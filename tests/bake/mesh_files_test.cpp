@@ -139,6 +139,22 @@ TEST(MeshFiles, PiecesOfAnyLevelsOfDetailMeet) {
   }
 }
 
+TEST(MeshFiles, NoLevelOfDetailFoldsACliffOver) {
+  const Folder folder;
+  const World world = world_of(endless +
+                               "height = [{type = 'noise', scale = 60, amplitude = 9}, {type = 'mesas', scale = 70, "
+                               "amplitude = 60, coverage = 0.3, talus_width = 9, cliff_width = 2}]");
+  must(bake(world, {.folder = folder / "out", .only = {"mesh"}, .area = Area{{0, 128}, {0, 128}}, .lods = 2}));
+  std::size_t before = std::size_t{6} * 128 * 128;
+  for (const std::string file : {"out/world_lod1.glb", "out/world_lod2.glb"}) {
+    const Corners corners = nodes_of(folder / file, "ground").begin()->second;
+    EXPECT_LT(corners.size(), before / 3);
+    before = corners.size();
+    for (std::size_t i = 0; i < corners.size(); i += 3)
+      ASSERT_GT(unit(cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i])).y, -1e-3) << file;
+  }
+}
+
 TEST(MeshFiles, CollidersAreTheGroundAndAClosedPrismRoundEachTrunk) {
   const Folder folder;
   BakeOptions options = small_area(folder);

@@ -1,10 +1,10 @@
 #include "bake/scene/mesh_files.hpp"
 
 #include <fmt/format.h>
-#include <meshoptimizer.h>
 
 #include "bake/scene/baked_ground.hpp"
 #include "bake/scene/draping.hpp"
+#include "bake/scene/ground_lod.hpp"
 #include "bake/scene/ground_scene.hpp"
 #include "bake/scene/pieces.hpp"
 #include "bake/scene/scene_objects.hpp"
@@ -19,22 +19,6 @@ namespace knoll {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Simplifies a piece to about a quarter of its triangles, but stops before the surface moves by about `error` metres.
-/// The border is locked, so that neighbouring pieces still meet.
-SceneGraph::Geometry coarser(SceneGraph::Geometry piece, double error) {
-  KNOLL_ASSERT(!piece.mesh.positions.empty());
-  const std::vector<std::uint32_t> all = piece.mesh.indices;
-  std::vector<std::uint32_t>& kept = piece.mesh.indices;
-  const float* const positions = &piece.mesh.positions[0].x;
-  const std::size_t count = piece.mesh.positions.size();
-  const float size = meshopt_simplifyScale(positions, count, sizeof(Vec3));
-  kept.resize(meshopt_simplify(kept.data(), all.data(), all.size(), positions, count, sizeof(Vec3), all.size() / 12 * 3,
-                               static_cast<float>(error) / size, meshopt_SimplifyLockBorder, nullptr));
-  if (kept.empty()) kept = all;
-  drop_unused(piece);
-  return piece;
-}
 
 /// The ground, water and roads, made when first asked for, and the scenes that come from them.
 class Meshes {
@@ -82,7 +66,7 @@ class Meshes {
     const auto thin = [&](std::size_t i, Scratch& /*scratch*/) {
       if (!is_ground(scene.nodes[i])) return;
       SceneGraph::Part& part = scene.shapes[static_cast<std::size_t>(scene.nodes[i].shape)].parts[0];
-      part = {coarser(*part.geometry, error), part.material};
+      part = {coarser(*part.geometry, error, baking_), part.material};
     };
     if (const Status status = baking_.jobs.for_each("Simplifying", scene.nodes.size(), thin); !status)
       return failure(status);
