@@ -54,7 +54,9 @@ std::uint64_t dug_asteroid() {
     for (const float* vectors : {mesh.positions, mesh.normals}) digest.add(std::span(vectors, 3 * count));
     digest.add(std::span(mesh.weights, mesh.weight_stride * count));
   }
-  digest.add(world.save_edits());
+  // The log's header and checksum depend on the fingerprint, which each new key and version changes.
+  const std::string log = world.save_edits();
+  digest.add(log.substr(38, log.size() - 46));
   return digest.value();
 }
 

@@ -70,10 +70,4 @@ std::optional<DVec3> where_ground_differs(const World& world, const LoggedEdit& 
   return std::nullopt;
 }
 
-double distance_to_natural_ground(const World& world, const DVec3& point, Scratch& scratch) {
-  const double value = natural_at(world, {point}, scratch)[0];
-  return std::fabs(world.abilities().has_maps ? value - world.scale().to_recipe(world.domain().altitude(point))
-                                              : value);
-}
-
 }  // namespace knoll

@@ -16,7 +16,4 @@ std::vector<float> ground_under(const World& world, const Edit& edit, Scratch& s
 /// A point in the edit where the ground is more than half a cell from the one that it was made on, if there is one.
 std::optional<DVec3> where_ground_differs(const World& world, const LoggedEdit& entry, Scratch& scratch);
 
-/// How far a point is above or below the natural surface, in the recipe's metres.
-double distance_to_natural_ground(const World& world, const DVec3& point, Scratch& scratch);
-
 }  // namespace knoll

@@ -40,7 +40,7 @@ struct SiteGrant {
   std::uint64_t draw = 0;  ///< See `SitePlanner::request`.
   /// Empty if the request has yet to be answered, as in a log of version 1.
   std::vector<GrantedSite> sites = {};
-  std::vector<std::uint64_t> displaced = {};  ///< Removed sites, whose pads give way to these.
+  std::vector<std::uint64_t> displaced = {};  ///< Sites that give way to these, with their pads.
 
   bool operator==(const SiteGrant&) const = default;
 };
@@ -67,6 +67,8 @@ struct LoggedEdit {
   Edit edit;
   std::vector<float> ground = {};  ///< See `ground_under`. Empty if it is not known.
   std::string material = {};       ///< The name of a brush's material. Empty if it has none, or it is not known.
+  /// It comes from a log of version 1, and nothing has yet shown that this is the world that it was made in.
+  bool is_unproven = false;
 
   bool operator==(const LoggedEdit&) const = default;
 };

@@ -98,8 +98,8 @@ std::vector<std::string> recipe_examples() {
 
 constexpr Envelope pack_envelope{"KNOLLPAK", 1, "pack"};
 constexpr Envelope log_envelope{"KNOLLLOG", 2, "edit log"};
-/// The bytes of a log's kind and seed.
-constexpr std::size_t origin_bytes = 9;
+/// The bytes of what a log says of its world.
+constexpr std::size_t origin_bytes = 18;
 
 /// The first byte picks one of these worlds.
 const World& logged_world(std::size_t which) {
@@ -126,7 +126,7 @@ bool run_edit_log(std::string_view bytes) {
   const std::string rest(bytes.substr(1));
   const bool is_first = (bytes[0] & 4) != 0;
   const Result<World> edited =
-      with_edit_log(world, is_first ? Envelope{log_envelope.magic, 1, ""}.seal(origin.substr(1) + rest)
+      with_edit_log(world, is_first ? Envelope{log_envelope.magic, 1, ""}.seal(origin.substr(0, 8) + rest)
                                     : log_envelope.seal(origin + rest));
   if (!edited) return false;
   require_finite_ground(*edited);

@@ -1,5 +1,6 @@
 // Scatter rules among each other.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -51,9 +52,10 @@ TEST(KeepClear, ExactlyTheOverlappingObjectsOfLaterRulesGoOnEveryKindOfGroundHow
     // The first is dense and the last is rare, so that each way of finding neighbours is used.
     const auto recipe = [&](const std::string& clear) {
       const bool is_flat = land.find("endless") != std::string::npos;
-      return "format = 2\n" + land +
-             "scatter = [{radius = 0.3, density = 0.05, min_distance = " + (is_flat ? "0.7" : "2") + clear +
-             "}, {radius = 1, min_distance = 5" + clear + "}, {radius = 1.5, min_distance = 21" + clear + "}]";
+      return fmt::format(
+          "format = 2\n{0}scatter = [{{radius = 0.3, density = 0.05, min_distance = {1}{2}}}, "
+          "{{radius = 1, min_distance = 5{2}}}, {{radius = 1.5, min_distance = 21{2}}}]",
+          land, is_flat ? 0.7 : 2, clear);
     };
     const World world = world_of(recipe(""));
     const std::vector<Object> kept = grove_of(world, 0);

@@ -205,11 +205,15 @@ TEST(Sites, EightBasesOnAMapThatIsNineTenthsSeaAreDryOrAccountedFor) {
 }
 
 TEST(Sites, KeepTheirDistanceAndTheirLevelGroundOnAPlanetsLowlands) {
-  for (const std::string count : {"", "count = 12, "}) {
-    const World world =
-        world_of(planet + "radius = 150\nheight = [{type = 'noise', scale = 200, octaves = 2, amplitude = 9}, " +
-                 "{type = 'constant', value = -35}]\nsites = [{" + count +
-                 "min_distance = 40, footprint = [16, 16], max_slope = 20}]");
+  const std::string lowlands = planet + R"(radius = 150
+    height = [{type = 'noise', scale = 200, octaves = 2, amplitude = 9}, {type = 'constant', value = -35}]
+    [[sites]]
+    min_distance = 40
+    footprint = [16, 16]
+    max_slope = 20
+  )";
+  for (const std::string count : {"", "count = 12"}) {
+    const World world = world_of(lowlands + count);
     std::vector<Object> sites;
     for (const ChunkKey& key : all_chunks(world, 1))
       std::ranges::copy(chunk_of(world, key).objects, std::back_inserter(sites));
@@ -220,6 +224,24 @@ TEST(Sites, KeepTheirDistanceAndTheirLevelGroundOnAPlanetsLowlands) {
       if (i % 8 == 0) std::ranges::copy(footprint_of(sites[i], {16, 16}), std::back_inserter(points));
     }
     EXPECT_TRUE(count.empty() || mesh_under(world, points).widest_gap(points) < 1e-3);
+  }
+}
+
+TEST(Sites, CutAndFillNoMoreThanTheyMayAmongCliffs) {
+  const std::string land =
+      "format = 2\nkind = 'endless'\nheight = [{type = 'mesas', scale = 70, amplitude = 90, coverage = 0.4}]\n";
+  const World natural = world_of(land);
+  const World world =
+      world_of(land + "sites = [{count = 4, footprint = [20, 20], edge = 20, min_distance = 75, max_slope = 60}]");
+  const std::vector<Object> sites = objects_of(world, 0, {{}, {512, 512}});
+  ASSERT_GT(sites.size(), 8U);
+  for (const Object& site : sites) {
+    const std::vector<DVec3> points = footprint_of(site, {50, 50});
+    const std::vector<GroundPoint> before = ground_under(natural, points);
+    const std::vector<GroundPoint> after = ground_under(world, points);
+    for (std::size_t i = 0; i < points.size(); ++i) ASSERT_NEAR(after[i].altitude, before[i].altitude, 12.01);
+    for (const GroundPoint& point : ground_under(world, footprint_of(site, {20, 20})))
+      ASSERT_NEAR(point.altitude, site.position.y, 1e-3);
   }
 }
 

@@ -34,10 +34,11 @@ struct Combination {
     recipe = land + fmt::format("lanes = {{width = 6, edge = {}, max_cut = {}, max_grade = 14, interval = 128}}\n",
                                 lane_edge, max_cut);
     with_lanes = recipe;
-    recipe += fmt::format("sites = [{{count = 5, footprint = [{0}, {0}], edge = {1}, turn = [0, 90], area = 230}}]\n",
-                          footprint, site_edge);
+    recipe += fmt::format(
+        "sites = [{{count = 5, footprint = [{0}, {0}], edge = {1}, turn = [0, 90], area = 230, max_cut = {2}}}]\n",
+        footprint, site_edge, max_cut);
     recipe += "scatter = [{model = 'pine', min_distance = 9}, {min_distance = 7}]\n";
-    if (number % 2 == 0)
+    if (has_town)
       recipe +=
           "towns = [{radius = 60, layout = 'grid', sidewalk_width = 0, search = 90, min_buildings = 1, max_cut = 9}]\n";
     bare = land;
@@ -48,6 +49,7 @@ struct Combination {
   double max_cut = std::floor(random.with(1).between(3, 9));
   double footprint = std::floor(random.with(2).between(4, 20));
   double site_edge = std::floor(random.with(3).between(4, 24));
+  bool has_town = random.bits % 2 == 0;
   std::string bare;
   std::string with_lanes;
   std::string recipe;
@@ -121,6 +123,7 @@ TEST_P(Combinations, EarthworksAreReportedKeepOutOfWaterAndCarryTheirObjects) {
       const float change = chunk.heights.values[i] - before.heights.values[i];
       if (change == 0) continue;
       ++moved;
+      ASSERT_TRUE(made.has_town || std::fabs(change) <= 2 * made.max_cut * scale) << "where two banks overlap";
       const DVec3 foot = world.domain().anchor(before.surface.positions[i]);
       ASSERT_TRUE(std::ranges::any_of(near, [&](const Ball& work) { return work.touches({foot, 0}); }))
           << change << " m at " << foot.x << ", " << foot.y << ", " << foot.z;

@@ -167,7 +167,7 @@ TEST(Parameters, EachOneThatIsNotAppearanceCanChangeTheHashAndThenChangesTheFing
 }
 
 /// The recipe with another value for a parameter of appearance.
-Recipe redressed(Recipe recipe, const Param& param, const Path& path) {
+Recipe redressed(const Recipe& recipe, const Param& param, const Path& path) {
   if (param.type == ParamType::color) return with_value(recipe, path, R"("#123456")");
   if (param.type == ParamType::file) return with_value(recipe, path, "'mask.png'");
   if (param.key.ends_with("model")) return with_value(recipe, path, "'crystal'");

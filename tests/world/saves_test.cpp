@@ -14,6 +14,7 @@
 #include "world/edits/edits.hpp"
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
+#include "world/persist/pack.hpp"
 #include "world/query/cells.hpp"
 #include "world/query/queries.hpp"
 
@@ -81,7 +82,7 @@ TEST(Saves, ADigOutlivesEveryPatchThatLeavesItsGroundAlone) {
     const World loaded = must(with_edit_log(patched(quarry, {patch}), log, &warnings));
     EXPECT_NEAR(hit_from_above(loaded, 0).ground.position.y, 23, 0.1) << patch.second;
     EXPECT_EQ(all_text(warnings), "");
-    EXPECT_EQ(edit_log_of(loaded), log);
+    EXPECT_EQ(*loaded.history().in_order().at(0), *played.history().in_order()[0]);
   }
 }
 
@@ -109,7 +110,7 @@ TEST(Saves, AFillKeepsItsMaterialWhenAPatchMovesItAndStillFillsWhenItIsGone) {
   const World bare = must(with_edit_log(patched(quarry, {{"materials", "[{name = 'rock'}]"}}), log, &warnings));
   EXPECT_NEAR(hit_from_above(bare, 0).ground.position.y, 30, 0.1);
   EXPECT_THAT(all_text(warnings), HasSubstr("'dirt' is gone"));
-  EXPECT_EQ(edit_log_of(bare), log);
+  EXPECT_EQ(hit_from_above(must(with_edit_log(moved, edit_log_of(bare))), 0).ground.material, 2U);
 }
 
 TEST(Saves, SitesStayWhereTheyWereGrantedThroughAPatch) {
@@ -149,7 +150,7 @@ TEST(Saves, AnEditWhoseTargetIsGoneIsReportedAndWorksAgainWhenThatIsBack) {
 }
 
 /// The release removed three trees, got a site and removed it, was refused another there, and got two more.
-TEST(Saves, ALogOfTheReleaseLoadsWholeInACorrectedAndPatchedWorldButNotUnderAnotherSeed) {
+TEST(Saves, ALogOfTheReleaseLoadsWholeInACorrectedAndPatchedWorld) {
   const std::string recipe = contents(source_path("tests/compat/format-1/waves.toml"));
   const std::string log = contents(source_path("tests/compat/format-1/waves.edits"));
   ASSERT_NE(hash_of(recipe), 0x2BEB63B5EF66389FU) << "the hash that the release gave";
@@ -168,9 +169,54 @@ TEST(Saves, ALogOfTheReleaseLoadsWholeInACorrectedAndPatchedWorldButNotUnderAnot
       EXPECT_EQ(objects_around(each, {x, 0, 300}, 40, "trees").size() + 1,
                 objects_around(world, {x, 0, 300}, 40, "trees").size());
   }
-  EXPECT_THAT(all_text(with_edit_log(patched(recipe, {{"height.0.amplitude", "220"}, {"seed", "2"}}), log).error()),
-              HasSubstr("another world"));
   EXPECT_THAT(all_text(with_edit_log(world_of(quarry), log).error()), HasSubstr("another kind"));
+}
+
+TEST(Saves, ALogOfTheReleaseIsRefusedOnOtherGroundAndNeverTiedToAWorldThatMayBeWrong) {
+  const fs::path frozen = source_path("tests/compat/format-1");
+  for (const std::string name : {"volume", "tiles", "planet"}) {
+    const std::string log = contents(frozen / (name + ".edits"));
+    const Unpacked pack = must(unpack(contents(frozen / (name + ".knoll")), name));
+    const auto load_with = [&](const char* path, const char* value) {
+      Recipe recipe = pack.recipe;
+      must(recipe.set(parse_path(path), value));
+      return with_edit_log(must(World::compile(recipe, pack.loader)), log);
+    };
+    EXPECT_FALSE(load_with("seed", "999")) << name;
+    EXPECT_TRUE(load_with(name == "tiles" ? "tiles.objects.0.density" : "scatter", name == "tiles" ? "0" : "[]"))
+        << name;
+  }
+
+  const std::string recipe = contents(frozen / "waves.toml");
+  Diagnostics warnings;
+  const World astray =
+      must(with_edit_log(patched(recipe, {{"seed", "2"}}), contents(frozen / "waves.edits"), &warnings));
+  EXPECT_THAT(all_text(warnings), HasSubstr("nothing in it shows that it is of this world"));
+  const World home = must(with_edit_log(world_of(recipe), edit_log_of(astray), &warnings));
+  EXPECT_EQ(all_text(warnings), "");
+  EXPECT_EQ(objects_around(home, {267.5, 0, 82.7}, 1, "post").size(), 1U);
+}
+
+TEST(Saves, APatchsSitesGiveWayToSavedOnesAndATownOnThemIsReported) {
+  const SitesAdded played = with_posts(world_of(front), {128, 0, 128}, 200, 12);
+  const World camped =
+      patched(front, {{"sites", "[{name = 'post', count = 0}, {name = 'camp', count = 14, footprint = [24, 24]}]"}});
+  Diagnostics warnings;
+  const World loaded = must(with_edit_log(camped, edit_log_of(played.world), &warnings));
+  EXPECT_EQ(all_text(warnings), "");
+  Scratch scratch;
+  for (const World& world : {loaded, must(with_edit_log(camped, edit_log_of(loaded)))}) {
+    const std::vector<Object> camps = objects_around(world, {128, 0, 128}, 256, "camp");
+    EXPECT_LT(camps.size(), 14U);
+    for (const Object& post : played.sites) {
+      for (const Object& camp : camps) EXPECT_GT(length(camp.position - post.position), 20);
+      EXPECT_NEAR(ground_at(world, std::array{post.position + DVec3(2, 0, 2)}, scratch)[0].altitude, post.position.y,
+                  1e-4);
+    }
+  }
+  must(with_edit_log(patched(front, {{"towns", "[{position = [128, 128], radius = 70}]"}}), edit_log_of(played.world),
+                     &warnings));
+  EXPECT_THAT(all_text(warnings), HasSubstr("where there now is a lane, a town or water"));
 }
 
 TEST(Saves, ARemovedSiteFreesItsGroundAndARequestThatPlacesNothingIsNotLogged) {

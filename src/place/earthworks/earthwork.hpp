@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -30,6 +31,12 @@ struct Pull {
   float pads = 0;     ///< The built-in masks `pads` and `lanes`, which scatter keeps off.
   float lanes = 0;
 };
+
+/// The target nearest to `rise` that moves a sample by at most `max_cut` at a weight. A bank may run into a cliff.
+inline double rise_within(double max_cut, double rise, double weight, const GroundSample& sample) {
+  const double change = rise - sample.value;
+  return weight * std::fabs(change) > max_cut ? sample.value + std::copysign(max_cut / weight, change) : rise;
+}
 
 /// Ground that is moved toward a target surface: a site's pad, a lane, or a town's lots and roads.
 class Earthwork {

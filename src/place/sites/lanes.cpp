@@ -127,12 +127,9 @@ class Lanes::Roadbed final : public Earthwork {
     const std::optional<DVec2> near = distance_and_altitude_at(sample);
     if (!near) return {};
     const double weight = ease(1 - (near->x - lanes_.shape_.core) / lanes_.shape_.edge);
-    // The level ground was planned to keep within `max_cut`, but a bank may run into a cliff.
-    const double most = lanes_.shape_.max_cut;
-    const double change = near->y - sample.value;
-    const double rise =
-        weight * std::fabs(change) > most ? sample.value + std::copysign(most / weight, change) : near->y;
-    return {.rise = rise, .weight = weight, .lanes = static_cast<float>(weight)};
+    return {.rise = rise_within(lanes_.shape_.max_cut, near->y, weight, sample),
+            .weight = weight,
+            .lanes = static_cast<float>(weight)};
   }
 
  private:

@@ -14,10 +14,11 @@
 namespace knoll {
 namespace {
 
-enum class Refusal : std::uint8_t { wet, steep, altitude, zone, material, no_lane, border, crowded };
-constexpr std::array<std::string_view, 8> refusal_texts{
-    "under water",         "too steep",         "too low or high",   "outside 'zone'",
-    "on another material", "far from any lane", "too near a border", "too near another site or a lane"};
+enum class Refusal : std::uint8_t { wet, steep, deep, altitude, zone, material, no_lane, border, crowded };
+constexpr std::array<std::string_view, 9> refusal_texts{
+    "under water",       "too steep",         "beyond 'max_cut'",
+    "too low or high",   "outside 'zone'",    "on another material",
+    "far from any lane", "too near a border", "too near another site or a lane"};
 
 struct Candidate {
   Site site;
@@ -100,7 +101,7 @@ class SiteFinder {
 
   void take(const Candidate& candidate) {
     if (!is_short() || own_.cover(candidate.site)) return;
-    if (levels_ground_ && covers_sea(candidate)) return;
+    if (levels_ground_ && has_hidden_flaw(candidate)) return;
     if (!levels_ground_ && !settings_.on_lane && !is_level_as_it_is(candidate.site)) return;
     sites_.push_back(candidate.site);
     own_.add({candidate.site.spot.foot, rule_.distance_from(rule_), candidate.site.spread});
@@ -243,7 +244,10 @@ class SiteFinder {
       candidate.altitude = std::ranges::min(own, {}, &Probe::altitude).altitude;
       candidate.site.spread = spread_at(candidate.altitude);
       if (!levels_ground_ && candidate.slope > settings_.max_slope) return Refusal::steep;
-      return {};
+      const auto is_deep = [&](const Probe& at) {
+        return std::fabs(at.altitude - *candidate.site.pad) > settings_.max_cut;
+      };
+      return levels_ground_ && std::ranges::any_of(own, is_deep) ? std::optional(Refusal::deep) : std::nullopt;
     });
   }
 
@@ -305,12 +309,17 @@ class SiteFinder {
     return std::fabs(point.x) > rule_.core_.x || std::fabs(point.y) > rule_.core_.y;
   }
 
-  /// Whether the sea reaches in between the nine probes of a low pad, which would leave a hole in it.
-  [[nodiscard]] bool covers_sea(const Candidate& candidate) const {
-    const std::optional<double>& sea = rule_.sea_level_;
-    if (!sea || candidate.altitude > *sea + 2 * rule_.radius()) return false;
-    return std::ranges::any_of(samples_under(candidate.site, std::ceil(rule_.cells_in(rule_.radius()) / 48)).points,
-                               [&](const DVec3& point) { return point.z <= *sea && !is_outside_core(point); });
+  /// Whether a pool of the sea, or ground beyond `max_cut`, lies between the nine probes of a pad. Only a pad whose
+  /// probes come anywhere near either is searched.
+  [[nodiscard]] bool has_hidden_flaw(const Candidate& candidate) const {
+    const double sea = rule_.sea_level_.value_or(-1e300);
+    const double pad = candidate.site.pad.value_or(0);
+    if (candidate.altitude > sea + 2 * rule_.radius() && pad - candidate.altitude < settings_.max_cut / 16)
+      return false;
+    return std::ranges::any_of(
+        samples_under(candidate.site, std::ceil(rule_.cells_in(rule_.radius()) / 48)).points, [&](const DVec3& point) {
+          return (point.z <= sea || std::fabs(point.z - pad) > settings_.max_cut) && !is_outside_core(point);
+        });
   }
 
   /// Whether the natural ground under a site is dry and within `max_slope`. It tests every triangle of the finest mesh

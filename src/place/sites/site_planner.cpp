@@ -176,23 +176,37 @@ SitePlan SitePlanner::request(std::size_t rule, const GroundRect& area, std::siz
   return own.find(search, scratch);
 }
 
-std::vector<std::uint64_t> SitePlanner::displaced_by(std::size_t rule, const Site& site, const SiteEdits& edits,
-                                                     Scratch& scratch) const {
+std::vector<std::uint64_t> SitePlanner::sites_under(std::size_t rule, const Site& site, const RequestedSites& requested,
+                                                    Scratch& scratch) const {
   std::vector<std::uint64_t> ids;
   const SiteRule& own = rules_[rule];
-  if (edits.removed.is_empty() || own.settings().on_lane) return ids;
   const ChartPoint& place = site.spot.place;
   for (const SiteRule& other : rules_) {
     const double gap = own.gap_from(other);
     const ChartRect middle{place.face, {place.u, place.u}, {place.v, place.v}};
     for (const ChartRect& rect : ground_.chart.around(middle, gap * own.most_spread())) {
-      for (const Site& old : sites(other.position(), rect, edits.requested, scratch)) {
+      for (const Site& old : sites(other.position(), rect, requested, scratch)) {
         const bool is_near = length(old.spot.foot - site.spot.foot) < gap * std::max(old.spread, site.spread);
-        if (is_near && edits.removed.find(old.spot.random.bits) != nullptr) ids.push_back(old.spot.random.bits);
+        if (is_near) ids.push_back(old.spot.random.bits);
       }
     }
   }
   return ids;
+}
+
+bool SitePlanner::is_obstructed(std::size_t rule, const Site& site, Scratch& scratch) const {
+  const SiteRule& own = rules_[rule];
+  if (own.settings().on_lane) return false;
+  const Probe middle = ground_.probe_ground(std::array{site.spot.foot}, scratch)[0];
+  const ChartPoint& place = site.spot.place;
+  std::vector<Claim> lanes;
+  if (lanes_)
+    lanes_->add_claims(ChartRect{place.face, {place.u, place.u}, {place.v, place.v}}.grown(own.cells_in(own.radius())),
+                       lanes, scratch);
+  return !middle.is_dry || middle.room < own.radius() ||
+         std::ranges::any_of(
+             lanes,
+             [&](const Claim& claim) { return length(claim.foot - site.spot.foot) < claim.radius + own.radius(); });
 }
 
 }  // namespace knoll

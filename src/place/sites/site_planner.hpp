@@ -50,9 +50,11 @@ class SitePlanner : public std::enable_shared_from_this<SitePlanner> {
   /// Finds up to `count` more sites, whose footprints lie in the area. Each `draw` tries other places, with other ids.
   [[nodiscard]] SitePlan request(std::size_t rule, const GroundRect& area, std::size_t count, std::uint64_t draw,
                                  const SiteEdits& edits, Scratch& scratch) const;
-  /// The ids of the removed sites whose pads would disturb the level ground of a new site.
-  [[nodiscard]] std::vector<std::uint64_t> displaced_by(std::size_t rule, const Site& site, const SiteEdits& edits,
-                                                        Scratch& scratch) const;
+  /// The ids of the sites, planned or requested, whose pads would disturb the level ground of a new site.
+  [[nodiscard]] std::vector<std::uint64_t> sites_under(std::size_t rule, const Site& site,
+                                                       const RequestedSites& requested, Scratch& scratch) const;
+  /// Whether a site with a pad reaches into a lane, a town or water, which no site that is found here does.
+  [[nodiscard]] bool is_obstructed(std::size_t rule, const Site& site, Scratch& scratch) const;
 
  private:
   /// The sites in `rect` that come from the planning cells under `cells`, or from requests.

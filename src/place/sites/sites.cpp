@@ -60,6 +60,11 @@ Params describe(SiteSettings& rule) {
           .limits(0, 1e4)
           .slider(0, 30)
           .help("Width of the rim that blends a pad into the ground, which scatter keeps off too"),
+      param("max_cut", rule.max_cut)
+          .unit("m")
+          .limits(0, 1e9)
+          .slider(0, 50)
+          .help("No ground is cut or filled by more for a pad. A place that would need it is passed over"),
       param("on_lane", rule.on_lane).help("Stand in the middle of a lane and face along it, in place of on a pad"),
       param("turn", rule.turn)
           .unit("°")
@@ -230,7 +235,9 @@ Pull Pad::pull_at(const GroundSample& sample) const {
   if (const double radius = rule_.ground_->space.radius; site_.pad && radius > 0)
     altitude = (radius + altitude) / std::max(dot(sample.point, spot.foot) / (radius * radius), 0.5) - radius;
   const double weight = ease(1 - beyond / rule_.edge_);
-  return {.rise = altitude, .weight = weight, .pads = static_cast<float>(weight)};
+  return {.rise = beyond > 0 ? rise_within(rule_.settings_.max_cut, altitude, weight, sample) : altitude,
+          .weight = weight,
+          .pads = static_cast<float>(weight)};
 }
 
 }  // namespace knoll

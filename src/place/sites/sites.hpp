@@ -18,6 +18,7 @@ struct SiteSettings {
   CurvePoints count_curve = {{0, 1}, {1, 1}};
   double area = 256;
   double edge = 4;
+  double max_cut = 12;
   bool on_lane = false;
   Range turn = {0, 0};
   std::optional<Level> min_altitude = {};

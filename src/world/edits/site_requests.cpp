@@ -52,8 +52,9 @@ Result<SitePlan> answer(const World& world, const SiteRule& rule, SiteGrant& gra
     const Spot& spot = site.spot;
     grant.sites.push_back(
         {spot.random.bits, world.scale().to_game(spot.foot), spot.place, site.right, site.pad, site.spread});
-    for (const std::uint64_t id : planner.displaced_by(rule.position(), site, edits, scratch)) {
-      if (!world.edits().earthworks.is_retired(id)) grant.displaced.push_back(id);
+    if (freed.is_empty() || rule.settings().on_lane) continue;
+    for (const std::uint64_t id : planner.sites_under(rule.position(), site, edits.requested, scratch)) {
+      if (freed.find(id) != nullptr && !world.edits().earthworks.is_retired(id)) grant.displaced.push_back(id);
     }
   }
   return plan;
@@ -81,7 +82,10 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
   next.request_counts.set(key, times_granted(next, key) + 1);
   // A displaced pad touches a new one, so it lies within two of its own reaches of that.
   double beyond = 0;
-  for (const std::uint64_t id : grant.displaced) next.earthworks.retire(id);
+  for (const std::uint64_t id : grant.displaced) {
+    next.earthworks.retire(id);
+    next.removed.set(id, true);
+  }
   for (const SiteRule& other : world.compiled().sites->rules()) {
     if (!grant.displaced.empty()) beyond = std::max(beyond, 2.5 * other.reach() * other.most_spread());
   }
@@ -118,6 +122,25 @@ Result<SitesAdded> with_sites(const World& world, const SiteRequest& request, Sc
     added.shortfall.push_back(
         {.message = rule.tally_of(*plan), .hint = plan->why_short, .severity = Severity::warning});
   return added;
+}
+
+bool make_room_for(const World& world, SiteGrant& grant, Scratch& scratch) {
+  const ExactFloatMode mode;
+  const Result<std::size_t> index = find_site_rule(world, grant.request.rule);
+  if (!index) return true;
+  const SiteRule& rule = *world.rules()[*index].sites;
+  const SitePlanner& planner = *world.compiled().sites;
+  bool has_room = true;
+  for (const GrantedSite& granted : grant.sites) {
+    if (!check_granted(world, granted)) continue;
+    const Site site = site_of(world, rule, granted);
+    for (const std::uint64_t id : planner.sites_under(rule.position(), site, {}, scratch)) {
+      const bool is_gone = world.edits().earthworks.is_retired(id) || std::ranges::count(grant.displaced, id) > 0;
+      if (!is_gone) grant.displaced.push_back(id);
+    }
+    has_room = has_room && !planner.is_obstructed(rule.position(), site, scratch);
+  }
+  return has_room;
 }
 
 Result<World> with_grant(const World& world, const SiteGrant& grant, Scratch& scratch) {

@@ -16,6 +16,10 @@ struct SitesAdded {
 /// if none does the world is unchanged. The answer depends on no edit but those in and around its area.
 Result<SitesAdded> with_sites(const World& world, const SiteRequest& request, Scratch& scratch);
 
+/// For a grant that was made before the recipe was patched: the recipe's own sites that now lie under its sites are
+/// added to those that it displaces. Returns false if a lane, a town or water is in the way, which cannot give way.
+bool make_room_for(const World& world, SiteGrant& grant, Scratch& scratch);
+
 /// Returns the world with the sites of a grant from a log. It fails if their rule is gone, or the grant makes no sense.
 Result<World> with_grant(const World& world, const SiteGrant& grant, Scratch& scratch);
 

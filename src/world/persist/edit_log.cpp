@@ -5,19 +5,20 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
-#include "base/unicode.hpp"
 #include "world/edit_ground.hpp"
 #include "world/edits/digging.hpp"
 #include "world/edits/edits.hpp"
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_records.hpp"
+#include "world/persist/unnamed_log.hpp"
 #include "world/settings/digest.hpp"
 
 namespace knoll {
 namespace {
 
 LogOrigin origin_of(const World& world) {
-  return {static_cast<std::uint8_t>(world.settings().kind), randomness_of(world.settings().seed).bits};
+  return {static_cast<std::uint8_t>(world.settings().kind), randomness_of(world.settings().seed).bits,
+          world.fingerprint()};
 }
 
 tl::unexpected<Diagnostics> from_another_world(std::string_view why) {
@@ -32,35 +33,12 @@ bool is_possible(const World& world, const Edit& edit) {
   return abilities.has_maps || std::holds_alternative<Removal>(edit);
 }
 
-/// A log of version 1 names neither its seed nor its ground. But the objects that it removed stood on that ground, so
-/// it is from another world if each of them is both missing and further from the surface than an earthwork explains.
-bool removals_lie_elsewhere(const World& world, std::span<const LoggedEdit> entries, Scratch& scratch) {
-  const Settings& settings = world.settings();
-  // That version gave such a seed another world, and its saves must load all the same.
-  if (composed(settings.seed.text) != settings.seed.text) return false;
-  double cut = settings.lanes.width ? settings.lanes.max_cut : 0;
-  for (const TownSettings& town : settings.towns) cut = std::max(cut, town.max_cut);
-  for (const SiteSettings& rule : settings.sites) cut = std::max({cut, rule.footprint.x, rule.footprint.z});
-  bool has_removal = false;
-  for (const LoggedEdit& entry : entries) {
-    const Removal* const removal = std::get_if<Removal>(&entry.edit);
-    if (removal == nullptr) continue;
-    has_removal = true;
-    if (distance_to_natural_ground(world, removal->position, scratch) <= cut + world.domain().cell() ||
-        without_object(world, *removal, scratch))
-      return false;
-  }
-  return has_removal;
-}
-
-Status check_origin(const World& world, const EditRecords& log, std::span<const LoggedEdit> fresh, Scratch& scratch) {
-  const LogOrigin own = origin_of(world);
+Status check_origin(const World& world, const LogOrigin& own, const EditRecords& log, std::span<const LoggedEdit> fresh,
+                    Scratch& scratch) {
   const auto fits = [&](const LoggedEdit& entry) { return is_possible(world, entry.edit); };
   if (log.origin.value_or(own).kind != own.kind || !std::ranges::all_of(fresh, fits))
     return from_another_world("it is of another kind");
   if (log.origin.value_or(own).seed != own.seed) return from_another_world("it has another seed");
-  if (!log.origin && removals_lie_elsewhere(world.unedited(), log.entries, scratch))
-    return from_another_world("nothing that it removed stood on this ground");
   for (const LoggedEdit& entry : fresh) {
     if (const std::optional<DVec3> at = where_ground_differs(world, entry, scratch))
       return from_another_world(
@@ -72,15 +50,20 @@ Status check_origin(const World& world, const EditRecords& log, std::span<const 
 /// Applies the entries of a log, and keeps those that no longer apply.
 class Replay {
  public:
-  Replay(World world, Scratch& scratch) : world_(std::move(world)), scratch_(scratch) {}
+  /// `is_patched` tells whether the recipe may differ from the one that the log was saved with.
+  Replay(World world, bool is_patched, Scratch& scratch)
+      : world_(std::move(world)), is_patched_(is_patched), scratch_(scratch) {}
 
   void apply(LoggedEdit entry) {
+    SiteGrant* const grant = std::get_if<SiteGrant>(&entry.edit);
+    if (grant != nullptr && is_patched_ && !make_room_for(world_, *grant, scratch_))
+      warn(fmt::format("has a site of '{}' where there now is a lane, a town or water", grant->request.rule));
     const Result<World> next = std::visit([&](const auto& edit) { return edited(edit, entry.material); }, entry.edit);
     if (!next) {
       warn(fmt::format("is kept, but does nothing: {}", next.error()[0].message));
       world_ = world_.relogged(std::move(entry), {});
-    } else if (entry.ground.empty() &&
-               (next->history().size() > world_.history().size() || std::holds_alternative<SiteGrant>(entry.edit))) {
+    } else if (entry.ground.empty() && !entry.is_unproven &&
+               (next->history().size() > world_.history().size() || grant != nullptr)) {
       // The entry knew nothing of its ground, and the new one does.
       world_ = *next;
     } else {
@@ -94,7 +77,7 @@ class Replay {
   [[nodiscard]] Diagnostics warnings() const {
     Diagnostics all = warnings_;
     if (warned_ > all.size()) {
-      all.push_back({.message = fmt::format("{} more edits have lost their targets", warned_ - all.size()),
+      all.push_back({.message = fmt::format("{} more edits have such a warning", warned_ - all.size()),
                      .severity = Severity::warning});
     }
     return all;
@@ -136,6 +119,7 @@ class Replay {
   }
 
   World world_;
+  bool is_patched_;
   Scratch& scratch_;
   Diagnostics warnings_;
   std::size_t warned_ = 0;
@@ -143,7 +127,12 @@ class Replay {
 
 }  // namespace
 
-std::string edit_log_of(const World& world) { return write_edit_records(origin_of(world), world.history().in_order()); }
+std::string edit_log_of(const World& world) {
+  const std::vector<const LoggedEdit*> entries = world.history().in_order();
+  // A log that may have been loaded into the wrong world must still load in its own, until someone plays on here.
+  const bool is_unproven = !entries.empty() && std::ranges::all_of(entries, &LoggedEdit::is_unproven);
+  return write_edit_records(is_unproven ? std::nullopt : std::optional(origin_of(world)), entries);
+}
 
 Result<World> with_edit_log(const World& world, std::string_view log, Diagnostics* warnings) {
   const ExactFloatMode mode;
@@ -160,10 +149,24 @@ Result<World> with_edit_log(const World& world, std::string_view log, Diagnostic
                          [](const LoggedEdit* one, const LoggedEdit& other) { return *one == other; });
   const std::span<LoggedEdit> fresh = entries.subspan(is_longer ? own.size() : 0);
   Scratch scratch;
-  if (const Status status = check_origin(world, *records, fresh, scratch); !status) return failure(status);
-  Replay replay(is_longer ? world : world.unedited(), scratch);
-  for (LoggedEdit& entry : fresh) replay.apply(std::move(entry));
-  if (warnings != nullptr) *warnings = replay.warnings();
+  const LogOrigin origin = origin_of(world);
+  if (const Status status = check_origin(world, origin, *records, fresh, scratch); !status) return failure(status);
+  const Verdict verdict = records->origin ? Verdict::own : judge_unnamed_log(world.unedited(), entries, scratch);
+  if (verdict == Verdict::another) return from_another_world("what it removed or dug is not on this ground");
+
+  Replay replay(is_longer ? world : world.unedited(),
+                records->origin.value_or(origin).fingerprint != origin.fingerprint, scratch);
+  for (LoggedEdit& entry : fresh) {
+    entry.is_unproven = verdict == Verdict::unknown;
+    replay.apply(std::move(entry));
+  }
+  if (warnings == nullptr) return replay.world();
+  *warnings = replay.warnings();
+  if (verdict == Verdict::unknown && !entries.empty()) {
+    warnings->push_back(
+        {.message = "the edit log is from Knoll 0.1.0, and nothing in it shows that it is of this world",
+         .severity = Severity::warning});
+  }
   return replay.world();
 }
 

@@ -109,10 +109,14 @@ bool has_material(const Edit& edit) {
 
 }  // namespace
 
-std::string write_edit_records(const LogOrigin& origin, std::span<const LoggedEdit* const> entries) {
+std::string write_edit_records(const std::optional<LogOrigin>& origin, std::span<const LoggedEdit* const> entries) {
   ByteWriter writer;
-  writer.put(origin.kind);
-  writer.put(origin.seed);
+  writer.put<std::uint8_t>(origin ? 1 : 0);
+  if (origin) {
+    writer.put(origin->kind);
+    writer.put(origin->seed);
+    writer.put(origin->fingerprint);
+  }
   writer.put<std::uint64_t>(entries.size());
   for (const LoggedEdit* entry : entries) {
     std::visit([&](const auto& edit) { write(writer, edit); }, entry->edit);
@@ -129,18 +133,19 @@ Result<EditRecords> read_edit_records(std::string_view log) {
   if (!content) return failure(content);
   ByteReader reader(*content);
   EditRecords records;
-  if (log_envelope.version_of(log) >= 2) {
-    records.origin = {reader.get<std::uint8_t>(), reader.get<std::uint64_t>()};
-  } else {
+  const bool is_first_version = log_envelope.version_of(log) < 2;
+  if (is_first_version) {
     // This is a hash of some chunks, which any patch or correction may have changed.
     reader.get<std::uint64_t>();
+  } else if (reader.get<std::uint8_t>() != 0) {
+    records.origin = {reader.get<std::uint8_t>(), reader.get<std::uint64_t>(), reader.get<std::uint64_t>()};
   }
   records.entries.resize(reader.get_count(shortest_entry));
   std::uint64_t requests = 0;
   for (LoggedEdit& entry : records.entries) {
     entry.edit = read_edit(reader);
     SiteGrant* const grant = std::get_if<SiteGrant>(&entry.edit);
-    if (!records.origin) {
+    if (is_first_version) {
       // In version 1 a request's draw was its number among the requests.
       if (grant != nullptr) grant->draw = requests++;
       continue;

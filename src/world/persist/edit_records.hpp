@@ -16,6 +16,7 @@ namespace knoll {
 struct LogOrigin {
   std::uint8_t kind = 0;
   std::uint64_t seed = 0;
+  std::uint64_t fingerprint = 0;  ///< Only tells whether there has been a patch.
 };
 
 struct EditRecords {
@@ -23,7 +24,7 @@ struct EditRecords {
   std::vector<LoggedEdit> entries;
 };
 
-std::string write_edit_records(const LogOrigin& origin, std::span<const LoggedEdit* const> entries);
+std::string write_edit_records(const std::optional<LogOrigin>& origin, std::span<const LoggedEdit* const> entries);
 
 /// Reads a log of any version. Fails if it is damaged.
 Result<EditRecords> read_edit_records(std::string_view log);

@@ -18,6 +18,7 @@ namespace {
 /// To improve a default, change the member's initialiser and add a row here with the value that it had.
 constexpr std::array migration_table{
     FormerDefault{.last_format = 1, .path = "scatter.*.keep_clear", .value = "false"},
+    FormerDefault{.last_format = 1, .path = "sites.*.max_cut", .value = "1e9"},
     FormerDefault{.last_format = 1, .path = "height.*.blend", .value = R"("difference")", .only_type = "caves"},
 };
 
