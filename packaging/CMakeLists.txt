@@ -76,6 +76,12 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhwy-dev, libfmt-dev, libtomlplusplus-dev")
 # These are loaded while a program runs, where dpkg-shlibdeps cannot see them.
 if(KNOLL_TOOLS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libegl-mesa0, libgl1-mesa-dri, libgles2, libopengl0")
+  # Debian names a library's package after its soname, as libgdal32 for libgdal.so.32.
+  get_target_property(gdal_configurations GDAL::GDAL IMPORTED_CONFIGURATIONS)
+  list(GET gdal_configurations 0 gdal_configuration)
+  get_target_property(gdal_soname GDAL::GDAL IMPORTED_SONAME_${gdal_configuration})
+  string(REPLACE ".so." "" gdal_package ${gdal_soname})
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${gdal_package} | ${gdal_package}t64")
 endif()
 if(TARGET knoll_editor)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, fonts-dejavu-core")

@@ -4,6 +4,7 @@
 
 build_packages=(g++ cmake ninja-build ccache pkg-config
   libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev libutfcpp-dev libfast-float-dev unicode-data
+  libgdal-dev
   libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libpugixml-dev libcli11-dev
   libmeshoptimizer-dev
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
@@ -20,7 +21,7 @@ windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
 importer_packages=(blender python3-numpy godot3 xvfb xauth mypy flake8)
 
 # The packages that decide whether a system is new enough, and their least versions.
-least_versions=('g++=4:12' 'libtiff-dev=4.5' 'libhwy-dev=1.0.3')
+least_versions=('g++=4:12' 'libtiff-dev=4.5' 'libgdal-dev=3.6' 'libhwy-dev=1.0.3')
 
 # Fails if apt offers only too old a version of one of those.
 check_system_age() {

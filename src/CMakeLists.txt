@@ -34,7 +34,11 @@ include(capi/library.cmake)
 
 if(KNOLL_TOOLS)
   knoll_part(io USES base scene PUBLIC nlohmann_json::nlohmann_json
-    PRIVATE PNG::PNG TIFF::TIFF TIFF::CXX OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
+    PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
+  # GDAL brings a hundred libraries with it, so it is loaded when a file first needs it. See io/gdal_library.hpp.
+  target_include_directories(knoll_io SYSTEM PRIVATE $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(knoll_io PRIVATE KNOLL_GDAL_LIBRARY="$<TARGET_SONAME_FILE:GDAL::GDAL>")
+  target_link_libraries(knoll_io PRIVATE ${CMAKE_DL_LIBS})
   knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)
   knoll_embed(knoll_render shader_files ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
   knoll_part(reference USES base recipe world io)

@@ -14,6 +14,7 @@
 
 namespace knoll {
 
+struct MapLayout;
 struct WholeMap;
 
 /// When in the making of a chunk a field is sampled. Traits such as `slope` exist only once the ground does.
@@ -42,8 +43,9 @@ class FieldCompiler {
   const Loader loader;  ///< It asks the host for each raster once.
   Diagnostics& diagnostics;
   imagery::DecodedRasters decoded_rasters;
-  WholeMap* whole_map = nullptr;  ///< Null unless the world is a bounded plane.
-  std::set<std::string> used;     ///< The names that have been asked for.
+  WholeMap* whole_map = nullptr;    ///< Null unless the world is a bounded plane.
+  const MapLayout* maps = nullptr;  ///< Without it, no image is placed by its coordinates.
+  std::set<std::string> used;       ///< The names that have been asked for.
 
  private:
   std::optional<Field> named(const std::string& name, const Path& used_at);
@@ -88,6 +90,7 @@ class LayerContext {
   [[nodiscard]] const Loader& loader() const { return compiler_.loader; }
   [[nodiscard]] imagery::DecodedRasters& decoded_rasters() const { return compiler_.decoded_rasters; }
   [[nodiscard]] WholeMap* whole_map() const { return compiler_.whole_map; }
+  [[nodiscard]] const MapLayout* maps() const { return compiler_.maps; }
 
   const Space& space;
   const Random seed;

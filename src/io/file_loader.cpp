@@ -4,7 +4,7 @@
 
 #include "io/files.hpp"
 #include "io/gltf_reader.hpp"
-#include "io/png.hpp"
+#include "io/image_file.hpp"
 #include "io/raster_file.hpp"
 
 namespace knoll {
@@ -42,6 +42,19 @@ Result<std::string> read_beside(const fs::path& folder, const std::string& name)
   return open_beside(folder, name, [](const fs::path& path) { return read_file(path, largest_file); });
 }
 
+/// The images in the folder of the file `name`, in order, with paths that are written as that one is.
+std::vector<std::string> images_beside(const fs::path& folder, const std::string& name) {
+  const std::string start = name.substr(0, name.find_last_of("/\\") + 1);
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(path_beside(folder, start) / ".", error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    if (has_raster_extension(entry->path())) names.push_back(start + entry->path().filename().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 }  // namespace
 
 fs::path path_beside(const fs::path& folder, std::string name) {
@@ -58,20 +71,19 @@ std::vector<fs::path> files_of_model(const fs::path& path) {
 }
 
 Loader file_loader(const fs::path& folder) {
-  return {
-      .image =
-          [folder](const std::string& name) { return read_beside(folder, name).and_then(decode_png<std::uint8_t>); },
-      .model =
-          [folder](const std::string& name) {
-            return read_beside(folder, name).and_then([&](const std::string& bytes) {
-              return decode_gltf(bytes, path_beside(folder, name).parent_path());
-            });
-          },
-      .raster =
-          [folder](const std::string& name, const RasterHints& hints) {
-            return open_beside(folder, name, [&](const fs::path& path) { return read_raster(path, hints); })
-                .map([](Raster&& raster) { return std::make_shared<const Raster>(std::move(raster)); });
-          }};
+  return {.image = [folder](const std::string& name) { return open_beside(folder, name, read_image); },
+          .model =
+              [folder](const std::string& name) {
+                return read_beside(folder, name).and_then([&](const std::string& bytes) {
+                  return decode_gltf(bytes, path_beside(folder, name).parent_path());
+                });
+              },
+          .raster =
+              [folder](const std::string& name, const RasterHints& hints) {
+                return open_beside(folder, name, [&](const fs::path& path) { return read_raster(path, hints); })
+                    .map([](Raster&& raster) { return std::make_shared<const Raster>(std::move(raster)); });
+              },
+          .neighbours = [folder](const std::string& name) { return images_beside(folder, name); }};
 }
 
 }  // namespace knoll

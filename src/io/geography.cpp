@@ -3,14 +3,9 @@
 #include "base/exact.hpp"
 
 namespace knoll {
-namespace {
 
-constexpr double equator_radius = 6'378'137;
-constexpr double eccentricity_squared = 6.69437999014e-3;
-
-}  // namespace
-
-DVec2 metres_of_degrees(const DVec2& degrees, double latitude) {
+DVec2 metres_of_degrees(const DVec2& degrees, double latitude, const Ellipsoid& planet) {
+  const auto [equator_radius, eccentricity_squared] = planet;
   const double sine = sin_degrees(latitude);
   const double squash = 1 - eccentricity_squared * sine * sine;
   const double prime_vertical = equator_radius / std::sqrt(squash);
@@ -19,7 +14,7 @@ DVec2 metres_of_degrees(const DVec2& degrees, double latitude) {
 }
 
 double mercator_scale(double northing) {
-  const double growth = exact_exp2(northing / equator_radius * std::numbers::log2e);
+  const double growth = exact_exp2(northing / Ellipsoid{}.equator_radius * std::numbers::log2e);
   return 2 / (growth + 1 / growth);
 }
 

@@ -1,14 +1,25 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "scene/raster.hpp"
 
 namespace knoll {
 
-/// Reads a PNG, TIFF or EXR, known by its first bytes, or a RAW or SRTM file, known by its extension.
+/// The usual extensions of the files that `read_raster` reads, with a space between them.
+constexpr std::string_view raster_extensions =
+    "png jpg jpeg webp bmp tga gif pgm ppm exr tif tiff jp2 asc xyz vrt img adf dem dt0 dt1 dt2 bil flt bt ter hf2 grd "
+    "sdat rst ers cub lbl hgt raw r8 r16 r32 f32";
+bool has_raster_extension(const std::filesystem::path& path);
+
+/// Reads any image or elevation file. RAW and SRTM files are known by their extensions, and the rest by their bytes.
 /// A file of no known kind is RAW if `hints` give a size or a type.
 Result<Raster> read_raster(const std::filesystem::path& path, const RasterHints& hints = {});
+
+/// The files that reading a raster reads: its own, its side files, and the tiles of a mosaic.
+std::vector<std::filesystem::path> files_of_raster(const std::filesystem::path& path);
 
 }  // namespace knoll

@@ -88,15 +88,17 @@ Result<std::uint64_t> length_of(const fs::path& path) {
   return length;
 }
 
-/// The latitude of the middle of a tile, whose name gives its south-west corner.
-std::optional<double> latitude_by_name(const fs::path& path) {
+/// The longitude and latitude of the south-west corner of a tile, which its name gives.
+std::optional<DVec2> corner_by_name(const fs::path& path) {
   const std::string name = lower_case(path.filename().string());
   unsigned degrees = 0;
   if (name.size() < 7 || (name[0] != 'n' && name[0] != 's') || (name[3] != 'e' && name[3] != 'w') ||
       std::from_chars(&name[1], &name[3], degrees).ptr != &name[3] || degrees > (name[0] == 'n' ? 89U : 90U)) {
     return std::nullopt;
   }
-  return (name[0] == 'n' ? 1.0 : -1.0) * degrees + 0.5;
+  unsigned longitude = 0;
+  std::from_chars(&name[4], &name[7], longitude);
+  return DVec2((name[3] == 'e' ? 1.0 : -1.0) * longitude, (name[0] == 'n' ? 1.0 : -1.0) * degrees);
 }
 
 }  // namespace
@@ -122,7 +124,15 @@ Result<Raster> read_hgt(const fs::path& path) {
     if (!tile) return tile;
     const DVec2 degrees(1 / static_cast<double>(width - 1), 1 / static_cast<double>(rows - 1));
     tile->nodata = -32768.0F;
-    tile->cell = metres_of_degrees(degrees, latitude_by_name(path).value_or(0));
+    const std::optional<DVec2> corner = corner_by_name(path);
+    tile->cell = metres_of_degrees(degrees, corner ? corner->y + 0.5 : 0);
+    if (corner) {
+      tile->place = {.system = "EPSG:4326",
+                     .origin = *corner + DVec2(0, 1),
+                     .across = {degrees.x, 0},
+                     .down = {0, -degrees.y},
+                     .is_degrees = true};
+    }
     return tile;
   }
   return failure(fmt::format("it has {} bytes, but an SRTM tile has 2884802 (1201 x 1201), 12970802 (1801 x 3601) or "

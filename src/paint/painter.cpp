@@ -14,9 +14,17 @@ Params describe(MaterialSettings& material) {
           .help("A built-in texture set. By default the one that the material is named after, else `dirt`"),
       file_param("color_map", material.color_map)
           .appearance()
-          .help("A tiling PNG of your own, in place of the built-in set"),
-      file_param("normal_map", material.normal_map).appearance().help("Its normals, with green up as in OpenGL"),
+          .help("A tiling image of your own, in place of the built-in set. The other maps of a downloaded set are "
+                "found by their names"),
+      file_param("normal_map", material.normal_map).appearance().help("Its normals"),
       file_param("occlusion_map", material.occlusion_map).appearance().help("Its ambient occlusion, white where open"),
+      file_param("roughness_map", material.roughness_map)
+          .appearance()
+          .help("Its roughness: white is matt, and black is polished"),
+      choice("normal_style", material.normal_style, {"opengl", "directx"})
+          .appearance()
+          .automatic()
+          .help("Whether green is up or down in the normal map. By default `opengl`, unless its name says DirectX"),
       param("tint", material.tint).appearance().help("The mean colour that the texture is shifted to"),
       param("tint_strength", material.tint_strength)
           .limits(0, 1)
@@ -39,7 +47,13 @@ Params describe(MaterialSettings& material) {
       param("relief", material.relief).limits(0, 4).slider(0, 2).appearance().help("Strength of the texture's bumps"),
   };
   return describe_identity(material.name, material.salt) + appearance +
-         Params{param("variation", material.variation).limits(0, 1).help("Strength of broad light and dark patches")} +
+         Params{param("variation", material.variation)
+                    .limits(0, 1)
+                    .help("Strength of broad light and dark patches. With 0 the texture is not bent either, so paving "
+                          "stays straight"),
+                choice("blend", material.blend, {"over", "weight"})
+                    .help("`over` covers a share of the earlier materials. `weight` takes a share of the whole ground, "
+                          "as a splat map's channel does")} +
          describe(material.where) +
          Params{param("mute", material.mute).help("Leaves it out, unless it is the first. It keeps its number")};
 }
@@ -82,6 +96,7 @@ Painter::Painter(const std::vector<MaterialSettings>& materials, const Range& he
     conditions_.emplace_back(material.where, heights, fields, path,
                              fields.seed.with(salt_of(material.salt, material.name, path)));
     variations_.push_back(static_cast<float>(material.variation));
+    blends_.push_back(material.blend);
   }
 }
 
@@ -104,6 +119,9 @@ Paint Painter::paint(Batch& batch) const {
       std::fill(cover.begin(), cover.end(), 1.0F);
     }
     const float own_variation = variations_[material];
+    if (blends_[material] == MaterialBlend::weight && material > 0) {
+      for (std::size_t i = 0; i < count; ++i) cover[i] = cover[i] < bare[i] ? cover[i] / bare[i] : 1;
+    }
     for (std::size_t i = 0; i < count; ++i) {
       const float left = bare[i] * (1 - cover[i]);
       variation[i] += (bare[i] - left) * own_variation;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,9 @@
 
 namespace knoll {
 
+enum class NormalStyle : std::uint8_t { opengl, directx };
+enum class MaterialBlend : std::uint8_t { over, weight };
+
 struct MaterialSettings {
   std::string name = {};
   std::optional<Seed> salt = {};
@@ -18,6 +22,8 @@ struct MaterialSettings {
   std::string color_map = {};
   std::string normal_map = {};
   std::string occlusion_map = {};
+  std::string roughness_map = {};
+  std::optional<NormalStyle> normal_style = {};
   std::optional<Color> tint = {};
   double tint_strength = 1;
   double texture_scale = 4;
@@ -25,6 +31,7 @@ struct MaterialSettings {
   double relief = 1;
   double variation = 0.2;
   ConditionSettings where = {};
+  MaterialBlend blend = MaterialBlend::over;
   bool mute = false;
 };
 
@@ -46,6 +53,7 @@ class Painter {
  private:
   std::vector<Condition> conditions_;
   std::vector<float> variations_;
+  std::vector<MaterialBlend> blends_;
   /// Makes the broad light and dark patches.
   Noise tone_;
 };

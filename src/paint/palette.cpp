@@ -6,6 +6,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "paint/texture_files.hpp"
 #include "paint/tiling_noise.hpp"
 #include "scene/color.hpp"
 
@@ -35,21 +36,10 @@ TextureSet completed(TextureSet own, BuiltInTexture built_in) {
 
 Palette::Palette(const std::vector<MaterialSettings>& materials, const Loader& loader, Diagnostics& faults) {
   for (const MaterialSettings& settings : materials) {
-    const auto load = [&](const std::string& file, std::string_view key) {
-      if (file.empty()) return Image();
-      Result<Image> image = loader.image ? loader.image(file) : failure("the host gave no loader for images");
-      if (image) return std::move(*image);
-      faults.push_back({.message = fmt::format("cannot use the texture '{}': {}", file, image.error()[0].message),
-                        .hint = image.error()[0].hint,
-                        .path = Path{{"materials"}} / entries_.size() / key});
-      return Image();
-    };
-    entries_.push_back({settings,
-                        {load(settings.color_map, "color_map"), load(settings.normal_map, "normal_map"),
-                         load(settings.occlusion_map, "occlusion_map")}});
+    entries_.push_back({settings, load_textures(settings, Path{{"materials"}} / entries_.size(), loader, faults)});
     const std::string nearest = nearest_spelling(settings.name, built_in_texture_names());
-    if (!settings.texture && settings.color_map.empty() && !nearest.empty() && nearest != lower_case(settings.name) &&
-        nearest != "dirt") {
+    if (!settings.texture && entries_.back().own.color.empty() && settings.color_map.empty() && !nearest.empty() &&
+        nearest != lower_case(settings.name) && nearest != "dirt") {
       faults.push_back(
           {.message = fmt::format("no built-in texture is named '{}', so this material looks like dirt", settings.name),
            .hint = fmt::format("did you mean '{0}'? To keep the name, add texture = \"{0}\"", nearest),
@@ -67,14 +57,16 @@ std::vector<Material> Palette::materials(BuiltIns& made) const {
     // A purely built-in set is shared through the cache. A set with any of the user's maps belongs to one material.
     std::shared_ptr<const TextureSet> textures;
     std::shared_ptr<const TextureSet>& kept =
-        own.color.empty() && own.normal.empty() && own.occlusion.empty() ? made[built_in] : textures;
+        own.color.empty() && own.normal.empty() && own.occlusion.empty() && own.roughness.empty() ? made[built_in]
+                                                                                                  : textures;
     if (!kept) kept = std::make_shared<TextureSet>(completed(own, built_in));
     Material material{.name = settings.name,
                       .textures = kept,
                       .near_scale = settings.texture_scale,
                       .far_scale = settings.far_scale.value_or(13 * settings.texture_scale),
                       .relief = static_cast<float>(settings.relief),
-                      .is_layered = built_in == BuiltInTexture::layered_rock};
+                      .is_layered = built_in == BuiltInTexture::layered_rock,
+                      .is_warped = settings.variation > 0};
     if (settings.tint) {
       const Vec3 mean = color_at(resized(material.textures->color, 1, 1, Encoding::srgb), 0, 0, Encoding::srgb);
       material.tint =
@@ -118,8 +110,8 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
     const std::uint8_t weight = paint.weights[sample * paint.stride + i];
     if (weight == 0) continue;
     const bool from_the_side = is_wall || materials_[i].is_layered;
-    const DVec2 uv =
-        (from_the_side ? wall : level) / materials_[i].far_scale + drift * DVec2(0.45, from_the_side ? 0.05 : 0.45);
+    const DVec2 bend = materials_[i].is_warped ? drift * DVec2(0.45, from_the_side ? 0.05 : 0.45) : DVec2(0);
+    const DVec2 uv = (from_the_side ? wall : level) / materials_[i].far_scale + bend;
     color +=
         sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);
   }

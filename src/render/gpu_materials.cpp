@@ -46,17 +46,20 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
   }
   side = std::min(side, largest_side);
   Image colors(side, side * materials.size(), 4);
-  Image bumps(side, side * materials.size(), 2);
+  Image bumps(side, side * materials.size(), 4);
   for (std::size_t layer = 0; layer < materials.size(); ++layer) {
     const TextureSet& set = *materials[layer].textures;
     const Image color = fitted(set.color, side, Encoding::srgb);
     const Image normal = fitted(set.normal, side, Encoding::linear);
     const Image occlusion = fitted(set.occlusion, side, Encoding::linear);
+    const Image roughness =
+        set.roughness.empty() ? Image(side, side, 3, 255) : fitted(set.roughness, side, Encoding::linear);
     for (std::size_t i = 0; i < side * side; ++i) {
       const std::size_t target = layer * side * side + i;
       std::copy_n(&color.values[3 * i], 3, &colors.values[4 * target]);
       colors.values[4 * target + 3] = occlusion.values[3 * i];
-      std::copy_n(&normal.values[3 * i], 2, &bumps.values[2 * target]);
+      std::copy_n(&normal.values[3 * i], 2, &bumps.values[4 * target]);
+      bumps.values[4 * target + 2] = roughness.values[3 * i];
     }
     const auto mean = [](const Image& image, Encoding encoding) {
       return color_at(resized(image, 1, 1, encoding), 0, 0, encoding) + 1e-4F;
@@ -64,7 +67,7 @@ GpuMaterials::GpuMaterials(std::span<const Material> materials) : materials_(mat
     means_.emplace_back(mean(color, Encoding::srgb), mean(occlusion, Encoding::linear).x);
   }
   colors_ = texture_array(gl::Unit::colors, GL_SRGB8_ALPHA8, GL_RGBA, colors);
-  bumps_ = texture_array(gl::Unit::bumps, GL_RG8, GL_RG, bumps);
+  bumps_ = texture_array(gl::Unit::bumps, GL_RGBA8, GL_RGBA, bumps);
 
   // Half floats, since filtering bytes would leave steps that show in clouds and waves.
   constexpr GLsizei noise_side = 32;
@@ -80,8 +83,8 @@ bool GpuMaterials::retint(std::span<const Material> materials) {
       const Image& own = (*one.textures).*map;
       return own.width == ((*other.textures).*map).width && own.values == ((*other.textures).*map).values;
     };
-    return one.textures == other.textures ||
-           (has_same(&TextureSet::color) && has_same(&TextureSet::normal) && has_same(&TextureSet::occlusion));
+    return one.textures == other.textures || (has_same(&TextureSet::color) && has_same(&TextureSet::normal) &&
+                                              has_same(&TextureSet::occlusion) && has_same(&TextureSet::roughness));
   };
   if (!std::ranges::equal(materials, materials_, is_alike)) return false;
   materials_.assign(materials.begin(), materials.end());
@@ -95,12 +98,12 @@ void GpuMaterials::apply(const Camera& camera, const Surroundings& around) const
   std::vector<glm::vec4> near_places;
   std::vector<glm::vec4> far_places;
   std::vector<glm::vec4> scales;
-  std::vector<Vec3> tints;
+  std::vector<glm::vec4> tints;
   for (const Material& material : materials_) {
     near_places.push_back(place(material.near_scale));
     far_places.push_back(place(material.far_scale));
     scales.emplace_back(1 / material.near_scale, 1 / material.far_scale, material.relief, material.is_layered ? 1 : 0);
-    tints.push_back(material.tint);
+    tints.emplace_back(material.tint, material.is_warped ? 1 : 0);
   }
   gl::set("u_near", near_places);
   gl::set("u_far", far_places);

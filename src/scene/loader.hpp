@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "scene/model.hpp"
@@ -18,6 +19,8 @@ struct Loader {
   std::function<Result<Image>(const std::string& path)> image = {};
   std::function<Result<Model>(const std::string& path)> model = {};
   std::function<Result<SharedRaster>(const std::string& path, const RasterHints& hints)> raster = {};
+  /// The paths of the images that may be of one texture set with the image at `path`. See `texture_set_of`.
+  std::function<std::vector<std::string>(const std::string& path)> neighbours = {};
 };
 
 /// Wraps a loader in a cache, so that the result and its copies load each raster only once. The cache is not

@@ -9,11 +9,12 @@
 
 namespace knoll {
 
-/// Three tiling images, which may differ in size.
+/// Tiling images, which may differ in size.
 struct TextureSet {
-  Image color;      ///< sRGB.
-  Image normal;     ///< Red is right and green is up, as in OpenGL.
-  Image occlusion;  ///< It also stands in for height where materials meet.
+  Image color;           ///< sRGB.
+  Image normal;          ///< Red is right and green is up, as in OpenGL.
+  Image occlusion;       ///< It also stands in for height where materials meet.
+  Image roughness = {};  ///< White is matt. Empty if all of it is.
 };
 
 /// How one of a world's materials is drawn.
@@ -25,6 +26,7 @@ struct Material {
   double far_scale = 1;     ///< Metres across the texture from far away.
   float relief = 1;         ///< Strength of the normal map.
   bool is_layered = false;  ///< The texture shows rock strata from the side, so level ground shows only part of it.
+  bool is_warped = true;    ///< The texture is gently bent, which hides its repetition.
 };
 
 /// Which materials cover each sample.

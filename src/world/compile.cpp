@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/float_mode.hpp"
+#include "field/image/map_layout.hpp"
 #include "field/whole_map.hpp"
 #include "world/settings/digest.hpp"
 #include "world/stages.hpp"
@@ -48,6 +49,11 @@ std::uint64_t digest_of_rasters(const std::vector<SharedRaster>& rasters) {
                                             raster->is_metres ? 1U : 0U, raster->nodata ? 1U : 0U});
     digest.add(std::array{raster->nodata.value_or(0)});
     digest.add(std::array{raster->cell.value_or(DVec2(0))});
+    digest.add(std::array{raster->height_unit.value_or(0), raster->has_alpha ? 1.0 : 0.0});
+    // The text of a coordinate system varies with PROJ's version. Where it matters, a reprojected raster is listed too.
+    if (const std::optional<Georeference>& place = raster->place)
+      digest.add(std::array{place->origin, place->across, place->down,
+                            DVec2(place->is_degrees ? 1 : 0, place->system.empty() ? 1 : 0)});
   }
   return digest.value();
 }
@@ -69,6 +75,9 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   if (const Status status = recipe.check_format(faults); !status) return failure(status);
   FieldCompiler fields(layout.domain->space(), randomness_of(layout.settings.seed), layout.settings.fields, files,
                        faults);
+  MapLayout maps = lay_out_maps(layout.settings.height, layout.settings.fields, fields.space, files);
+  maps.sea_level = layout.settings.sea_level;
+  fields.maps = &maps;
   WholeMap whole = whole_map_of(layout.settings, options);
   if (layout.settings.kind == Kind::region) fields.whole_map = &whole;
 
@@ -98,7 +107,8 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
                                                    .ground = std::move(ground),
                                                    .fields = std::move(named_fields),
                                                    .is_draft = is_draft,
-                                                   .rasters_digest = rasters_digest_of(*rasters, options.is_draft)}));
+                                                   .rasters_digest = rasters_digest_of(*rasters, options.is_draft),
+                                                   .map_frame = maps.is_true_to_scale ? maps.frame : std::nullopt}));
 }
 
 }  // namespace knoll

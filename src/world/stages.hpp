@@ -75,6 +75,8 @@ struct Compiled {
   bool is_draft = false;
   /// Gives a hash of the rasters that the recipe read.
   std::function<std::uint64_t()> rasters_digest;
+  /// Where recipe metres along X and Z lie on the map that the heights came from, if they did.
+  std::optional<Georeference> map_frame = {};
 };
 
 }  // namespace knoll

@@ -47,8 +47,10 @@ TEST(Bake, ARampComesBackFromEachHeightFormatWithinThreeMillimetres) {
   for (const std::string file : {"height.tif", "height.png"}) {
     std::istringstream points(folder.run("gdal_translate -q -of XYZ out/" + file + " /vsistdout/").out);
     int count = 0;
-    for (double x = 0, row = 0, value = 0; points >> x >> row >> value; ++count) {
-      ASSERT_NEAR(file == "height.tif" ? value : low + value / 65535 * (high - low), ramp_height(2 * (row - 0.5)),
+    for (double x = 0, y = 0, value = 0; points >> x >> y >> value; ++count) {
+      // The TIFF has coordinates, in which north is -Z. The PNG has only rows.
+      const bool is_tiff = file == "height.tif";
+      ASSERT_NEAR(is_tiff ? value : low + value / 65535 * (high - low), ramp_height(is_tiff ? -y : 2 * (y - 0.5)),
                   0.003);
     }
     EXPECT_EQ(count, 101 * 251) << "as read by GDAL";

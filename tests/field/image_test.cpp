@@ -1,4 +1,5 @@
-#include "field/layers/image.hpp"
+#include "field/image/map_layout.hpp"
+#include "field/image/voids.hpp"
 
 #include <gmock/gmock.h>
 
@@ -164,9 +165,10 @@ TEST(ImageLayer, FillsVoidsWithTheSurfaceAroundThem) {
 
 TEST(ImageLayer, FillsFromAsLittleAsOneSample) {
   for (const auto [width, rows] : std::vector<std::array<std::size_t, 2>>{{2, 2}, {2, 77}, {65, 3}, {40, 41}}) {
-    Grid<float> grid(width, rows, 1, -1);
+    Grid<float> grid(width, rows, 1, imagery::unknown);
     grid.values.back() = 12;
-    EXPECT_THAT(at_pixels(metres(grid), ", nodata = -1"), testing::Each(12));
+    imagery::fill_voids(grid);
+    EXPECT_THAT(grid.values, testing::Each(12));
   }
   EXPECT_THAT(said_of(metres({3, 3}), ", nodata = 0"), HasSubstr("every pixel of it is a void"));
 }
@@ -227,7 +229,8 @@ TEST(ImageLayer, WarnsOfAFileThatIsLikelyMisread) {
   for (float& value : swapped.values) std::ranges::reverse(std::as_writable_bytes(std::span(&value, 1)));
   EXPECT_THAT(said_of(metres(swapped)), HasSubstr("byte_order"));
   heights.at(7, 7) = -9999;
-  EXPECT_THAT(said_of(metres(heights)), HasSubstr("add nodata = -9999 "));
+  EXPECT_EQ(said_of(metres(heights)), "");
+  EXPECT_NEAR(at_pixels(metres(heights))[7 * 50 + 7], 303.36, 0.01);
   EXPECT_EQ(said_of(metres(heights), ", nodata = -9999"), "");
 }
 

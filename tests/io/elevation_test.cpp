@@ -77,7 +77,7 @@ TEST_F(Gdal, EveryTypeAndLayoutOfTiffGivesTheSameHeights) {
     EXPECT_EQ(raster.cell, DVec2(30, 30)) << options;
     EXPECT_EQ(raster.is_metres, !options.starts_with("-ot Byte")) << options;
   }
-  EXPECT_FALSE(translated("-ot UInt16 -co PROFILE=BASELINE").is_metres);
+  EXPECT_FALSE(translated("-ot UInt16 -co PROFILE=BASELINE --config GDAL_PAM_ENABLED NO").is_metres);
 }
 
 TEST_F(Gdal, CellsAndHeightsBecomeMetres) {
@@ -180,7 +180,11 @@ TEST(Elevation, WrongFilesAreRefusedWithTheCause) {
   EXPECT_THAT(refusal(folder, "N00E000.hgt", "PK\x03\x04"), HasSubstr("archive"));
   EXPECT_THAT(refusal(folder, "a.tif", ""), HasSubstr("empty"));
   EXPECT_THAT(refusal(folder, "a.tif", "version https://git-lfs"), HasSubstr("git lfs pull"));
-  EXPECT_THAT(refusal(folder, "a.png", "<html>"), HasSubstr("not a PNG, TIFF or EXR"));
+  EXPECT_THAT(refusal(folder, "a.png", "<html>"), HasSubstr("web page"));
+  EXPECT_THAT(refusal(folder, "a.jpg", "words"),
+              testing::AllOf(HasSubstr("not an image"), testing::Not(HasSubstr("sample"))));
+  EXPECT_THAT(refusal(folder, "a.data", "words"), HasSubstr("sample = "));
+  EXPECT_THAT(refusal(folder, "a.nc", "CDF\x01"), HasSubstr("gdal_translate"));
   std::string png = must(encode_png(Image(90, 90)));
   EXPECT_THAT(refusal(folder, "a.png", png.substr(0, 50)), HasSubstr("truncated"));
   png[17] = 1;

@@ -50,6 +50,12 @@ TEST(Materials, NoiseRoughensAThresholdAndWeightsStillAddUp) {
   EXPECT_GT(deviation(along_contour), 20);
 }
 
+TEST(Materials, WeightsAreSharesOfTheWholeGroundAsInASplatMap) {
+  const std::string materials = "materials = [{}, {mask = 0.2, blend = 'weight'}, {mask = 0.8, blend = 'weight'}]";
+  const Paint paint = chunk_of(world_of(ramp + materials), {}).paint;
+  EXPECT_EQ((std::array<int, 3>{paint.weights[0], paint.weights[1], paint.weights[2]}), (std::array{0, 51, 204}));
+}
+
 TEST(Materials, ATintShiftsTheMeanColourByItsStrength) {
   const Loader loader{.image = [](const std::string&) { return Result<Image>(Image(3, 5, 1, 188)); }};
   const auto materials =

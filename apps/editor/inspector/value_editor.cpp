@@ -15,6 +15,7 @@
 
 #include "base/assert.hpp"
 #include "inspector/curve_editor.hpp"
+#include "io/raster_file.hpp"
 #include "recipe/literal.hpp"
 #include "style/text.hpp"
 #include "style/theme.hpp"
@@ -235,7 +236,8 @@ ValueEditor editor_for(const Param& param, const Binding& binding) {
     case ParamType::file: {
       const ValueEditor line = line_editor(param, binding);
       return with_button(line, icon_button("open", "Choose a file", [=] {
-                           choose_file(binding, line.widget, "Images (*.png *.tif *.tiff *.exr *.raw *.r16 *.hgt)");
+                           choose_file(binding, line.widget,
+                                       "Images (*." + qt(std::string(raster_extensions)).replace(" ", " *.") + ")");
                          }));
     }
     case ParamType::text:

@@ -7,6 +7,7 @@
 #include "bake/area/manifest.hpp"
 #include "bake/engines/engine.hpp"
 #include "bake/maps/cell_files.hpp"
+#include "bake/maps/map_place.hpp"
 #include "bake/maps/vox_file.hpp"
 #include "bake/maps/water_file.hpp"
 #include "bake/scene/baked_ground.hpp"
@@ -34,8 +35,10 @@ void list_images(const BakeContext& context, const Sheet& sheet, const std::stri
     list.images.push_back(encoded(fmt::format("{}{}.png", prefix, name), std::move(encode)));
   };
   if (context.wants("height")) {
-    list.images.push_back(
-        {prefix + "height.tif", [&](const fs::path& path) { return write_tiff(path, maps.heights); }});
+    // The face of a cube lies in no coordinate system.
+    const auto place = prefix.empty() ? std::optional(place_of_map(context.world, context.atlas)) : std::nullopt;
+    list.images.push_back({prefix + "height.tif",
+                           [&maps, place](const fs::path& path) { return write_tiff(path, maps.heights, place); }});
     add_png("height", [&] { return encode_png(to_sixteen_bits(maps.heights, context.heights)); });
   }
   if (context.wants("color")) add_png("color", [&] { return encode_png(maps.color); });
@@ -98,7 +101,7 @@ Result<double> memory_for_heights(const BakeContext& context, double objects, do
   double images = 0;
   for (const FileList::Sampling& sampling : files_of(context).samplings) {
     const auto [color, normals, splats] = sampling.wanted;
-    const double bytes = 8 + (color ? 5 : 0) + (normals ? 5 : 0) + (splats ? for_splats : 0) +
+    const double bytes = 12 + (color ? 5 : 0) + (normals ? 5 : 0) + (splats ? for_splats : 0) +
                          (context.options.target == Target::godot ? 20 : 0);
     images += bytes * static_cast<double>(sampling.sheet.width * sampling.sheet.rows);
   }

@@ -10,6 +10,7 @@
 #include "bake/scene/scene_objects.hpp"
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "io/files.hpp"
 #include "io/png.hpp"
 
 namespace knoll {
@@ -54,6 +55,15 @@ Result<std::string> normal_png(const Importer& importer, const BakeContext& cont
   return layer_png(importer, context, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
     const Vec3 normal = (at(material.textures->normal, Encoding::linear) * 2.0F - 1.0F) * strength;
     set_color(image, column, row, unit(normal, Vec3(0, 0, 1)) * 0.5F + 0.5F, Encoding::linear);
+    const Image& roughness = material.textures->roughness;
+    if (image.channels == 4 && !roughness.empty())
+      image.at(column, row, 3) = to_byte(at(roughness, Encoding::linear).x);
+  });
+}
+
+Result<std::string> roughness_png(const Importer& importer, const BakeContext& context, const Material& material) {
+  return layer_png(importer, context, material, [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
+    set_color(image, column, row, Vec3(at(material.textures->roughness, Encoding::linear).x), Encoding::linear);
   });
 }
 
@@ -81,6 +91,14 @@ std::vector<OutputFile> layer_files(const Importer& importer, const BakeContext&
                             [&, i] { return color_png(importer, context, context.materials[i]); }));
     files.push_back(encoded(fmt::format("layers/{}_normal.png", name),
                             [&, i] { return normal_png(importer, context, context.materials[i]); }));
+    if (importer.conventions().packs_layers) continue;
+    files.push_back(
+        {fmt::format("layers/{}_roughness.png", name), [&, i](const std::filesystem::path& path) -> Status {
+           if (context.materials[i].textures->roughness.empty()) return {};
+           return roughness_png(importer, context, context.materials[i]).and_then([&](const std::string& png) {
+             return write_file(path, png);
+           });
+         }});
   }
   return files;
 }

@@ -6,7 +6,7 @@
 
 namespace knoll {
 
-/// A colour map and a normal map for each material, in `layers/`.
+/// A colour map and a normal map for each material, and its roughness if it has any, in `layers/`.
 std::vector<OutputFile> layer_files(const Importer& importer, const BakeContext& context);
 
 /// A glTF for each rule that has a model, in `models/`.

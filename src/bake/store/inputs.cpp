@@ -5,7 +5,9 @@
 #include "base/param.hpp"
 #include "io/file_loader.hpp"
 #include "io/files.hpp"
+#include "io/raster_file.hpp"
 #include "recipe/reader.hpp"
+#include "scene/texture_names.hpp"
 #include "world/settings/recipe.hpp"
 
 namespace knoll {
@@ -35,8 +37,13 @@ void InputFiles::add_named_in(const Recipe& recipe, const fs::path& folder) {
   Settings settings = recipe.read(ignored);
   for_each_param(describe(settings), {}, [&](const Param& param, const Path& /*path*/) {
     if (!names_file(param)) return;
-    const fs::path file = path_beside(folder, std::get<std::string>(param.get()));
-    for (fs::path& own : param.type == ParamType::file ? std::vector{file} : files_of_model(file)) add(std::move(own));
+    const std::string name = std::get<std::string>(param.get());
+    const fs::path file = path_beside(folder, name);
+    for (fs::path& own : param.type == ParamType::file ? files_of_raster(file) : files_of_model(file))
+      add(std::move(own));
+    if (!param.key.ends_with("_map")) return;
+    for (const auto& [role, sibling] : texture_set_of(name, file_loader(folder).neighbours(name)))
+      add(path_beside(folder, sibling));
   });
 }
 

@@ -16,6 +16,11 @@ void add(const SharedRaster& raster, Digest& digest) {
   const DVec2 cell = raster->cell.value_or(DVec2(0));
   digest.add(std::array<double, 5>{1.0 * raster->bits, raster->is_metres ? 1.0 : 0.0,
                                    raster->nodata ? *raster->nodata : 1e300, cell.x, cell.y});
+  digest.add(std::array{raster->height_unit.value_or(0), raster->has_alpha ? 1.0 : 0.0});
+  if (const std::optional<Georeference>& place = raster->place) {
+    digest.add(place->system);
+    digest.add(std::array{place->origin, place->across, place->down});
+  }
 }
 
 void add(const Model& model, Digest& digest) {
@@ -46,7 +51,7 @@ Loader Provenance::watching(const Loader& loader) const {
       return loaded;
     };
   };
-  return {watched(loader.image), watched(loader.model), watched(loader.raster)};
+  return {watched(loader.image), watched(loader.model), watched(loader.raster), loader.neighbours};
 }
 
 }  // namespace knoll

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "base/diagnostic.hpp"
+#include "base/hash.hpp"
+#include "base/limits.hpp"
 
 namespace knoll::imagery {
 namespace {
@@ -43,22 +45,107 @@ bool is_swapped(const Grid<float>& grid) {
   return 8 * absurd > grid.values.size() && 8 * swapped_absurd < absurd;
 }
 
+/// The mean difference between samples that are `stride` apart, from a few thousand of them.
+double jump_over(const Raster& raster, std::size_t stride) {
+  return std::visit(
+      [&](const auto& grid) {
+        constexpr std::size_t tries = 4096;
+        double sum = 0;
+        for (std::size_t i = 0; i < tries; ++i) {
+          const std::size_t first = Random{}.with(i).bits % (grid.values.size() - stride);
+          sum += std::fabs(static_cast<double>(grid.values[first]) - grid.values[first + stride]);
+        }
+        return sum / tries;
+      },
+      raster.samples);
+}
+
 }  // namespace
 
 bool has_color(const Raster& raster) {
-  const auto any_in = [](const auto& grid) {
+  // Lossy formats tint a grey picture a little.
+  const double tint = raster.is_metres ? 0 : std::ldexp(1.0, raster.bits - 6);
+  const auto any_in = [&](const auto& grid) {
     for (std::size_t i = 0; grid.channels >= 3 && i < grid.values.size(); i += grid.channels) {
-      if (grid.values[i] != grid.values[i + 1] || grid.values[i] != grid.values[i + 2]) return true;
+      if (raster.has_alpha && grid.values[i + grid.channels - 1] == 0) continue;
+      const auto [low, high] = std::minmax({grid.values[i], grid.values[i + 1], grid.values[i + 2]});
+      if (high - low > tint) return true;
     }
     return false;
   };
   return std::visit(any_in, raster.samples);
 }
 
+std::optional<std::size_t> better_width(const Raster& raster) {
+  const std::size_t count = raster.width() * raster.rows();
+  constexpr std::size_t least_side = 16;
+  if (raster.channels() > 1 || std::min(raster.width(), raster.rows()) < least_side) return std::nullopt;
+  std::optional<std::size_t> best;
+  double least_jump = jump_over(raster, raster.width()) / 3;
+  for (std::size_t width = least_side; width <= std::min<std::size_t>(count / least_side, limits::samples_a_side);
+       ++width) {
+    if (count % width != 0) continue;
+    // Near samples of one row are alike too, but only a true row's length is far better than half of it.
+    const double jump = jump_over(raster, width);
+    if (jump >= least_jump || 2 * jump > jump_over(raster, width / 2)) continue;
+    least_jump = jump;
+    best = width;
+  }
+  return best;
+}
+
+std::size_t interleaved_channels(const Raster& raster) {
+  for (std::size_t channels = 2; channels <= 4 && raster.channels() == 1 && raster.width() * raster.rows() >= 256;
+       ++channels) {
+    if (raster.width() * raster.rows() % channels == 0 && 4 * jump_over(raster, channels) < jump_over(raster, 1))
+      return channels;
+  }
+  return 1;
+}
+
+bool has_blank_corner(const Raster& raster) {
+  const auto test = [](const auto& grid) {
+    const std::array corners{grid.at(0, 0), grid.at(grid.width - 1, 0), grid.at(0, grid.rows - 1),
+                             grid.at(grid.width - 1, grid.rows - 1)};
+    return std::ranges::count(corners, 0) > 0 &&
+           std::ranges::none_of(grid.values, [](auto height) { return height != 0 && height > -100 && height < 100; });
+  };
+  return raster.nodata != 0.0F && std::visit(test, raster.samples);
+}
+
+std::optional<float> lone_spike(const Raster& raster, const Range& extremes) {
+  const auto find = [&](const auto& grid) -> std::optional<float> {
+    for (std::size_t row = 1; row + 1 < grid.rows; ++row) {
+      for (std::size_t column = 1; column + 1 < grid.width; ++column) {
+        // A cliff of a hundred metres, or of many cells, on every side of one sample is no landform.
+        const auto own = static_cast<float>(grid.at(column, row));
+        const double least = std::max(100.0, 3 * raster.cell.value_or(DVec2(0)).x);
+        if (!(std::fabs(own - static_cast<float>(grid.at(column - 1, row))) > least) || own < extremes.low ||
+            own > extremes.high || own == raster.nodata)
+          continue;
+        std::array<float, 8> around{};
+        for (std::size_t i = 0; i < around.size(); ++i) {
+          const std::size_t place = i < 4 ? i : i + 1;
+          around[i] = static_cast<float>(grid.at(column - 1 + place % 3, row - 1 + place / 3));
+        }
+        const auto is_ground = [&](float height) {
+          return height >= extremes.low && height <= extremes.high && height != raster.nodata;
+        };
+        const auto [low, high] = std::ranges::minmax(around);
+        if (std::ranges::all_of(around, is_ground) && std::max(own - high, low - own) > least + 5 * (high - low))
+          return own;
+      }
+    }
+    return std::nullopt;
+  };
+  return std::visit(find, raster.samples);
+}
+
 bool may_be_raw(std::string_view file) {
   const std::string name = lower_case(file);
-  return std::ranges::none_of(std::array{".png", ".tif", ".tiff", ".exr", ".hgt"},
-                              [&](const char* extension) { return name.ends_with(extension); });
+  const bool has_extension = name.find('.', name.find_last_of("/\\") + 1) != std::string::npos;
+  return !has_extension || std::ranges::any_of(std::array{".raw", ".r8", ".r16", ".r32", ".f32", ".bin", ".dat"},
+                                               [&](const char* extension) { return name.ends_with(extension); });
 }
 
 bool is_renamed_tile(std::string_view file) {
@@ -73,7 +160,8 @@ bool has_swapped_bytes(const Raster& raster) {
 }
 
 bool is_usual_for_voids(double number) {
-  constexpr std::array usual{-9999.0, -32767.0, -32768.0, -99'999.0, -999'999.0};
+  constexpr std::array usual{-999.0, -9999.0, -10'000.0, -32767.0, -32768.0, -99'999.0, -999'999.0,
+                             9999.0, 32767.0, 32768.0,   65535.0,  99'999.0, 999'999.0};
   return std::ranges::find(usual, number) != usual.end();
 }
 

@@ -1,10 +1,13 @@
 #include "field/image/decoded_raster.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/limits.hpp"
+#include "field/image/advice.hpp"
 #include "field/image/poles.hpp"
+#include "field/image/sea.hpp"
 #include "field/image/steps.hpp"
 #include "field/image/voids.hpp"
 
@@ -86,6 +89,66 @@ Range extremes_of(const Grid<float>& numbers) {
   return {low, high};
 }
 
+/// Makes voids of the least or the greatest number, where it is a marker that the file does not declare.
+void void_markers(Grid<float>& numbers) {
+  // A mosaic may have several markers, such as -32767 and -9999.
+  for (int round = 0; round < 3; ++round) {
+    const Range all = extremes_of(numbers);
+    Range rest{all.high, all.low};
+    for (const float number : numbers.values) {
+      if (number > all.low && number < rest.low) rest.low = number;
+      if (number < all.high && number > rest.high) rest.high = number;
+    }
+    const auto is_marker = [](double number, double gap, double relief) {
+      // No planet has ground 30 km from its datum.
+      return is_usual_for_voids(number) ? gap > 500 : std::fabs(number) > 30'000 && relief > 0 && gap > 10 * relief;
+    };
+    const bool is_low = is_marker(all.low, rest.low - all.low, all.high - rest.low);
+    if (all.width() <= 0 || (!is_low && !is_marker(all.high, all.high - rest.high, rest.high - all.low))) return;
+    std::ranges::replace(numbers.values, static_cast<float>(is_low ? all.low : all.high), unknown);
+  }
+}
+
+/// Transparent heights are voids. A mask fades with its opacity, and paint of one shade, even black, is all "here".
+template <class Sample>
+void apply_alpha(const Grid<Sample>& pixels, const Raster& raster, const DecodeSettings& decoding,
+                 Grid<float>& numbers) {
+  const auto white = static_cast<float>(black_to_white_range(raster, {0, 1}).high);
+  const auto opacity = [&](std::size_t i) {
+    const std::size_t row = i / pixels.width;
+    return static_cast<float>(pixels.at(i % pixels.width, decoding.is_south_first ? pixels.rows - 1 - row : row,
+                                        pixels.channels - 1)) /
+           white;
+  };
+  float least = 1;
+  float most = 0;
+  for (std::size_t i = 0; i < numbers.values.size(); ++i) {
+    least = std::min(least, opacity(i));
+    most = std::max(most, opacity(i));
+  }
+  if (least == 1 || (most == 0 && !decoding.is_mask)) return;
+  // The colour of nearly clear pixels is mostly rounding.
+  Range shades{white, 0};
+  for (std::size_t i = 0; i < numbers.values.size(); ++i) {
+    if (2 * opacity(i) > most)
+      shades = {std::min<double>(shades.low, numbers.values[i]), std::max<double>(shades.high, numbers.values[i])};
+  }
+  const bool is_one_paint = least == 0 && shades.width() < white / 32;
+  for (std::size_t i = 0; i < numbers.values.size(); ++i) {
+    float& number = numbers.values[i];
+    if (decoding.is_mask) number = (is_one_paint ? white : number) * opacity(i);
+    if (opacity(i) == 0) number = unknown;
+  }
+}
+
+/// What the voids become, if not a smooth surface.
+std::optional<double> fill_for(const Grid<float>& numbers, const Raster& raster, const DecodeSettings& decoding) {
+  if (decoding.fill || !decoding.is_mask || decoding.encoding) return decoding.fill;
+  // A named field may hold real heights, whose voids are holes to be closed.
+  const Range extremes = extremes_of(numbers);
+  return !raster.is_metres || is_unit_range(extremes) || extremes.width() <= 0 ? std::optional(0.0) : std::nullopt;
+}
+
 /// Detects the quantisation step of the numbers. Returns 0 if they are not quantised.
 double step_of(const Grid<float>& numbers, const Raster& raster, const DecodeSettings& decoding) {
   const auto are_multiples_of = [&](double step) {
@@ -110,7 +173,7 @@ Range black_to_white_range(const Raster& raster, const Range& extremes) {
   if (std::holds_alternative<Image>(raster.samples) || std::holds_alternative<Grid<std::uint16_t>>(raster.samples)) {
     return {0, static_cast<double>((std::uint64_t{1} << raster.bits) - 1)};
   }
-  if (extremes.low >= 0 && extremes.high <= 1) return {0, 1};
+  if (is_unit_range(extremes)) return {0, 1};
   return {extremes.low, extremes.width() > 0 ? extremes.high : extremes.low + 1};
 }
 
@@ -118,10 +181,16 @@ Result<std::shared_ptr<const DecodedRaster>> decode_raster(const Raster& raster,
   if (const Status checked = check(raster, decoding); !checked) return failure(checked);
   Grid<float> numbers =
       std::visit([&](const auto& pixels) { return numbers_of(pixels, raster, decoding); }, raster.samples);
+  if (decoding.only_class) {
+    for (float& number : numbers.values) number = number == static_cast<float>(*decoding.only_class) ? 1 : 0;
+  } else if (raster.has_alpha && raster.channels() > 1 && !decoding.channel && !decoding.encoding) {
+    std::visit([&](const auto& pixels) { apply_alpha(pixels, raster, decoding, numbers); }, raster.samples);
+  }
+  if (raster.is_metres) void_markers(numbers);
   const double step = step_of(numbers, raster, decoding);
-  if (decoding.fill) {
-    std::ranges::replace_if(
-        numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*decoding.fill));
+  if (decoding.sea && !decoding.fill) deepen_sea(numbers, static_cast<float>(*decoding.sea));
+  if (const std::optional<double> fill = fill_for(numbers, raster, decoding)) {
+    std::ranges::replace_if(numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*fill));
   }
   const Range extremes = extremes_of(numbers);
   if (extremes.width() < 0) return fault_in("file", "every pixel of it is a void", "check 'nodata', or give 'fill'");

@@ -19,7 +19,10 @@ struct DecodeSettings {
   std::optional<Channel> channel = {};
   std::optional<HeightEncoding> encoding = {};
   std::optional<double> nodata = {};
-  std::optional<double> fill = {};  ///< What voids become; by default a smooth surface.
+  std::optional<double> fill = {};        ///< What voids become; by default a smooth surface.
+  std::optional<double> only_class = {};  ///< Pixels with this number become 1, and all others 0.
+  std::optional<double> sea = {};         ///< The sea's level in the file's numbers, if the file may leave its sea out.
+  bool is_mask = false;  ///< Whether the numbers say where something is, so that a void means "not here".
   bool smooths_steps = false;
   bool is_south_first = false;
   Edges edges = Edges::extend;
@@ -35,6 +38,9 @@ struct DecodedRaster {
   /// The quantisation step of the numbers, or 0 if they are not quantised.
   double step = 0;
 };
+
+/// Whether floats with these extremes were meant to run from 0 to 1. Filters leave them a little outside.
+inline bool is_unit_range(const Range& extremes) { return extremes.low >= -0.1 && extremes.high <= 1.1; }
 
 /// The numbers that stand for black and white.
 Range black_to_white_range(const Raster& raster, const Range& extremes);

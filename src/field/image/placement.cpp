@@ -1,6 +1,7 @@
 #include "field/image/placement.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/assert.hpp"
 #include "base/axes_param.hpp"
@@ -29,6 +30,10 @@ DVec2 size_of(const PlacementSettings& settings, const Raster& raster, const Spa
   if (given.x > least) return natural * (given.x / natural.x);
   if (given.y > least) return natural * (given.y / natural.y);
   return space.size && (settings.is_default() || !raster.cell) ? *space.size : natural;
+}
+
+DVec2 centre_of(const PlacementSettings& settings, const Space& space) {
+  return settings.position ? DVec2(settings.position->x, settings.position->z) : space.size.value_or(DVec2(0)) * 0.5;
 }
 
 }  // namespace
@@ -61,17 +66,32 @@ Params describe(PlacementSettings& placement) {
               .help("The space between repeated stamps")};
 }
 
-Placement::Placement(const PlacementSettings& settings, const Raster& raster, LayerContext& context)
+Georeference frame_under(const PlacementSettings& settings, const Raster& raster, const Space& space) {
+  const DVec2 size = size_of(settings, raster, space);
+  const DVec2 cells(std::max<std::size_t>(raster.width(), 2) - 1, std::max<std::size_t>(raster.rows(), 2) - 1);
+  const DVec2 centre = centre_of(settings, space);
+  const DVec2 turn(cos_degrees(settings.turn), sin_degrees(-settings.turn));
+  Georeference frame = *raster.place;
+  const DVec2 east = frame.across * (cells.x / size.x);
+  const DVec2 south = frame.down * (cells.y / size.y);
+  frame.across = east * turn.x - south * turn.y;
+  frame.down = east * turn.y + south * turn.x;
+  frame.origin = raster.place->to_map(cells * 0.5) - frame.across * centre.x - frame.down * centre.y;
+  return frame;
+}
+
+Placement::Placement(const PlacementSettings& settings, const Raster& raster, const Georeference* frame,
+                     LayerContext& context)
     : settings_(settings),
       radius_(context.space.radius),
       samples_(static_cast<double>(raster.width()), static_cast<double>(raster.rows())),
       size_(size_of(settings, raster, context.space)),
-      centre_(settings.position ? DVec2(settings.position->x, settings.position->z)
-                                : context.space.size.value_or(DVec2(0)) * 0.5),
+      centre_(centre_of(settings, context.space)),
       turn_(cos_degrees(settings.turn), sin_degrees(-settings.turn)) {
   if (radius_ == 0) {
     if (settings.repeat == Repeat::tile || settings.repeat == Repeat::mirror) shape_ = Shape::pattern;
     if (context.space.size && settings.is_default()) shape_ = Shape::bounds;
+    if (frame != nullptr) follow_coordinates(*raster.place, *frame);
     return;
   }
   if (settings.repeat != Repeat::none) {
@@ -88,6 +108,53 @@ Placement::Placement(const PlacementSettings& settings, const Raster& raster, La
   compass_ = {.east = direction_at(centre_.x + 90, 0),
               .up = direction_at(centre_.x, centre_.y),
               .north = direction_at(centre_.x, centre_.y + 90)};
+  if (frame != nullptr) follow_coordinates(*raster.place, *frame);
+}
+
+void Placement::follow_coordinates(const Georeference& place, const Georeference& frame) {
+  if (radius_ > 0) {
+    const DVec2 span = samples_ * DVec2(place.across.x, -place.down.y);
+    const bool goes_around = span.x > 360 - place.across.x / 2;
+    const bool on_edges =
+        has_samples_on_edges(static_cast<std::size_t>(samples_.x), static_cast<std::size_t>(samples_.y)) &&
+        span.x > 360 + place.across.x / 2;
+    if (goes_around && span.y > 180 + place.down.y / 2) {
+      // Files round their corners, and a map that starts at -180 must lie exactly as one with no coordinates does.
+      const double shift = place.to_map(DVec2(on_edges ? 0 : -0.5)).x + 180;
+      if (std::fabs(shift) > 0.01 * place.across.x) settings_.turn += shift;
+      return;
+    }
+    if (goes_around) columns_around_ = 360 / place.across.x;
+    centre_ = place.to_map((samples_ - 1.0) * 0.5);
+  }
+  shape_ = Shape::mapped;
+  const Georeference steps{.across = place.across, .down = place.down};
+  pixels_ = {.origin = place.to_pixel(frame.origin),
+             .across = steps.to_pixel(frame.across),
+             .down = steps.to_pixel(frame.down)};
+}
+
+DVec2 Placement::pixel_at(const Positions& points, std::size_t index) const {
+  const double x = points.axes[0][index];
+  const double z = points.axes[points.dimensions - 1][index];
+  if (radius_ == 0) return pixels_.to_map({x, z});
+  const double longitude = atan2_degrees(x, z) - settings_.turn;
+  return pixels_.to_map({longitude - 360 * std::floor((longitude - centre_.x) / 360 + 0.5),
+                         atan2_degrees(points.axes[1][index], std::sqrt(x * x + z * z))});
+}
+
+void Placement::sample_mapped(const Spline& spline, Interpolation how, Batch& batch, std::span<float> out) const {
+  const Positions& points = batch.points();
+  const double last = samples_.x - 1;
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    const DVec2 pixel = pixel_at(points, i);
+    if (columns_around_ > last && (pixel.x < 0 || pixel.x > last) && how != Interpolation::nearest) {
+      const double share = ((pixel.x < 0 ? pixel.x + columns_around_ : pixel.x) - last) / (columns_around_ - last);
+      out[i] = mix(spline.at(last, pixel.y, how), spline.at(0, pixel.y, how), static_cast<float>(saturate(share)));
+    } else {
+      out[i] = spline.at(pixel.x, pixel.y, how);
+    }
+  }
 }
 
 Edges Placement::edges() const {
@@ -141,6 +208,15 @@ OwnedPositions Placement::local(Batch& batch) const {
 }
 
 void Placement::cover(Batch& batch, std::span<float> out) const {
+  if (shape_ == Shape::mapped) {
+    const Positions& points = batch.points();
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      const DVec2 pixel = pixel_at(points, i) + 0.5;
+      const bool is_across = columns_around_ > 0 || (pixel.x >= 0 && pixel.x <= samples_.x);
+      out[i] = is_across && pixel.y >= 0 && pixel.y <= samples_.y ? 1 : 0;
+    }
+    return;
+  }
   const OwnedPositions own = local(batch);
   const double border = settings_.softness * std::min(size_.x, size_.y) / 2;
   for (int axis = 0; axis < 2; ++axis) {
@@ -156,6 +232,10 @@ void Placement::cover(Batch& batch, std::span<float> out) const {
 
 void Placement::sample(const Spline& spline, Interpolation how, Batch& batch, std::span<float> out) const {
   KNOLL_ASSERT(out.size() == batch.size());
+  if (shape_ == Shape::mapped) {
+    sample_mapped(spline, how, batch, out);
+    return;
+  }
   if (shape_ == Shape::globe) {
     sample_globe(spline, how, batch, out);
     return;

@@ -1,34 +1,16 @@
-#include "field/layers/image.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/limits.hpp"
-#include "field/image/advice.hpp"
-#include "field/image/placement.hpp"
+#include "field/image/image_layer.hpp"
+#include "field/image/map_layout.hpp"
+#include "field/image/warnings.hpp"
 #include "field/layers/amplitude.hpp"
 #include "field/whole_map.hpp"
 
-namespace knoll {
-namespace {
-
-using namespace imagery;
-
-struct ImageLayer {
-  enum class ByteOrder : std::uint8_t { little, big };
-
-  std::string file;
-  std::optional<Range> range;
-  std::optional<Input> amplitude;
-  DecodeSettings decoding;
-  Interpolation interpolation = Interpolation::smooth;
-  PlacementSettings placement;
-  int columns = 0;
-  int rows = 0;
-  std::optional<SampleType> sample;
-  ByteOrder byte_order = ByteOrder::little;
-};
+namespace knoll::imagery {
 
 Params describe(ImageLayer& layer) {
   DecodeSettings& decoding = layer.decoding;
@@ -36,11 +18,19 @@ Params describe(ImageLayer& layer) {
     return param(key, member).limits(0, limits::samples_a_side);
   };
   return Params{
-             file_param("file", layer.file).required().help("A PNG, TIFF, GeoTIFF, EXR, RAW or SRTM `.hgt` file"),
+             file_param("file", layer.file)
+                 .required()
+                 .help("An image or an elevation file, such as PNG, JPEG, GeoTIFF, an ASCII grid, EXR or RAW"),
              param("range", layer.range)
                  .slider(-500, 5000)
                  .automatic()
                  .help("The values at black and white. By default the file's own metres, and 0 to 1 for a mask"),
+             choice("unit", layer.unit, {"metres", "feet", "us-feet", "decimetres", "centimetres", "millimetres"})
+                 .automatic()
+                 .help("The unit of the heights in the file. By default what the file says, else metres"),
+             param("class", decoding.only_class)
+                 .help(
+                     "Makes a mask of the pixels with this number or place in the palette, as in a map of land cover"),
              choice("encoding", decoding.encoding, {"terrarium", "terrain-rgb"})
                  .help("How a map tile packs metres into red, green and blue"),
              choice("channel", decoding.channel, {"gray", "red", "green", "blue", "alpha"})
@@ -68,14 +58,18 @@ Params describe(ImageLayer& layer) {
                     .help("RAW: which end of a number comes first. Unity calls them Windows and Mac")};
 }
 
-Result<SharedRaster> load(const ImageLayer& layer, const Loader& loader) {
+Result<SharedRaster> load(const ImageLayer& layer, const Loader& loader, const std::string& system) {
   if (layer.file.empty()) return failure("the name is empty", "give the path of a file, relative to the recipe");
   if (!loader.raster) return failure("the host gave no loader for rasters");
   return loader.raster(layer.file, {.width = static_cast<std::uint32_t>(layer.columns),
                                     .rows = static_cast<std::uint32_t>(layer.rows),
                                     .type = layer.sample,
-                                    .is_big_endian = layer.byte_order == ImageLayer::ByteOrder::big});
+                                    .is_big_endian = layer.byte_order == ImageLayer::ByteOrder::big,
+                                    .keeps_indices = layer.decoding.only_class.has_value(),
+                                    .system = system});
 }
+
+namespace {
 
 void zero_step(const LayerWork& work) { std::ranges::fill(work.out, 0.0F); }
 
@@ -107,87 +101,34 @@ struct Scale {
   }
 };
 
+/// Metres in one of the raster's numbers, if those are heights as they stand.
+std::optional<double> metres_in_a_number(const ImageLayer& layer, const Raster& raster) {
+  constexpr std::array metres{1.0, 0.3048, 1200.0 / 3937, 0.1, 0.01, 0.001};
+  if (layer.range || layer.decoding.only_class) return std::nullopt;
+  if (layer.unit) return metres[static_cast<std::size_t>(*layer.unit)] / raster.height_unit.value_or(1);
+  return raster.is_metres || layer.decoding.encoding ? std::optional(1.0) : std::nullopt;
+}
+
 Scale scale_of(const ImageLayer& layer, const Raster& raster, const DecodedRaster& decoded, double width,
                LayerContext& context) {
-  if (layer.decoding.encoding) {
-    if (layer.range) context.report("range", "an encoding gives metres, so it takes no range", "remove 'range'");
-    return {};
-  }
-  if (raster.is_metres && !layer.range) return {};
+  if (layer.decoding.encoding && layer.range)
+    context.report("range", "an encoding gives metres, so it takes no range", "remove 'range'");
+  if (layer.unit && (layer.range || layer.decoding.only_class))
+    context.report("unit", "with 'range' or 'class' the file's numbers are not heights", "remove 'unit'");
+  if (const std::optional<double> metres = metres_in_a_number(layer, raster)) return {.to = {0, *metres}};
   Scale scale{.from = black_to_white_range(raster, decoded.extremes), .to = layer.range.value_or(Range{0, 1})};
-  if (!context.adds_height()) {
+  // A GIS writes a mask as bytes of 0 and 1.
+  const bool is_yes_or_no = !context.adds_height() && !layer.range && decoded.extremes.high == 1;
+  if (is_yes_or_no || layer.decoding.only_class) scale.from = {0, 1};
+  if (!context.adds_height() || layer.decoding.only_class) {
     scale.bounds = scale.to;
   } else if (!layer.range && !layer.amplitude) {
     scale.to.high = std::min<double>(std::ceil(width / (context.space.radius > 0 ? 100 : 10)), limits::field_value);
     context.warn("file",
                  fmt::format("'{}' does not say how high it is, so white is taken as {} m", layer.file, scale.to.high),
-                 has_color(raster) && !layer.decoding.channel
-                     ? R"(it is in colour: if it is a map tile, add encoding = "terrarium" or "terrain-rgb")"
-                     : "add range = [low, high], the metres at black and white");
+                 "add range = [low, high], the metres at black and white");
   }
   return scale;
-}
-
-/// Warns if the file seems to be read with the wrong byte order, encoding or void marker. Returns whether it warned.
-bool warn_of_misreading(const ImageLayer& layer, const Raster& raster, const Range& numbers, LayerContext& context) {
-  const std::optional<HeightEncoding> encoding = layer.decoding.encoding;
-  const bool is_terrarium = encoding == HeightEncoding::terrarium;
-  if (may_be_raw(layer.file) && has_swapped_bytes(raster)) {
-    context.warn("file", fmt::format("'{}' is noise as it is read, and smooth with its bytes swapped", layer.file),
-                 layer.byte_order == ImageLayer::ByteOrder::big ? "remove 'byte_order'" : R"(add byte_order = "big")");
-  } else if (encoding && (is_terrarium ? numbers.high < -30'000 : numbers.low > 100'000)) {
-    context.warn(
-        "encoding",
-        fmt::format("this puts the ground of '{}' at {:.0f} to {:.0f} m", layer.file, numbers.low, numbers.high),
-        fmt::format(R"(try encoding = "{}")", is_terrarium ? "terrain-rgb" : "terrarium"));
-  } else if (raster.is_metres && is_usual_for_voids(numbers.low) && layer.decoding.fill != numbers.low) {
-    context.warn("file", fmt::format("'{}' goes down to exactly {}, which often marks voids", layer.file, numbers.low),
-                 fmt::format("add nodata = {} to fill them", numbers.low));
-  } else {
-    return false;
-  }
-  return true;
-}
-
-/// Warns where the size of the pixels was guessed, and is likely wrong.
-void warn_of_guessed_size(const ImageLayer& layer, const Raster& raster, const Range& numbers, double width,
-                          LayerContext& context) {
-  if (layer.placement.size || context.space.radius > 0) return;
-  if (is_renamed_tile(layer.file)) {
-    context.warn("file",
-                 fmt::format("the name '{}' gives no latitude, so it is taken to lie on the equator", layer.file),
-                 "give the tile its own name back, such as N46E007.hgt");
-  }
-  const bool is_metres = (raster.is_metres || layer.decoding.encoding) && !layer.range && !layer.amplitude;
-  const bool has_metre_pixels = !raster.cell && width == static_cast<double>(raster.width() - 1);
-  if (is_metres && has_metre_pixels && context.adds_height() &&
-      numbers.width() > 2 * static_cast<double>(std::max(raster.width(), raster.rows()))) {
-    context.warn(
-        "file",
-        fmt::format("'{}' does not say how wide its pixels are, and at 1 m each it is {:.0f} m wide and {:.0f} m high",
-                    layer.file, width, numbers.width()),
-        context.space.size && layer.placement.is_default()
-            ? "set the region's 'spacing' to the metres between pixels, or give its 'size'"
-            : "add size = [width, 0], in metres");
-  }
-}
-
-void warn_of_poor_heights(const ImageLayer& layer, const Raster& raster, const DecodedRaster& decoded,
-                          const Scale& scale, LayerContext& context) {
-  if (!context.adds_height() || layer.decoding.encoding || decoded.extremes.width() == 0) return;
-  const bool is_unit_range = decoded.extremes.low >= 0 && decoded.extremes.high <= 1;
-  if (raster.is_metres && is_unit_range && !layer.range && !layer.amplitude) {
-    context.warn("file", fmt::format("all the heights in '{}' are between 0 and 1 m", layer.file),
-                 "add range = [low, high], the metres at 0 and 1");
-  }
-  if (!raster.is_metres && !layer.decoding.smooths_steps && decoded.step * 256 >= scale.from.width()) {
-    const double amplitude = layer.amplitude && layer.amplitude->field.empty() ? std::fabs(layer.amplitude->number) : 1;
-    context.warn(
-        "file",
-        fmt::format("'{}' has {}-bit heights, so the ground will have steps of {:.3g} m", layer.file,
-                    std::min(int{raster.bits}, 8), decoded.step * amplitude * scale.to.width() / scale.from.width()),
-        "add smooth_steps = true, or use a file with 16 bits or floats");
-  }
 }
 
 /// Counts a raster and its decoded copy against the memory limit of a bounded plane. Returns whether the work may go
@@ -200,17 +141,44 @@ bool reserve_memory(const Raster& raster, WholeMap* whole) {
                         static_cast<double>(whole->width * whole->rows));
 }
 
-Step compile(const ImageLayer& layer, LayerContext& context) {
-  const Source amplitude = context.input(layer.amplitude.value_or(Input{1}), "amplitude");
-  const Result<SharedRaster> loaded = load(layer, context.loader());
-  if (!loaded) return refuse(layer, loaded.error().front(), context);
-  const Raster& raster = **loaded;
-  const Placement placement(layer.placement, raster, context);
-
+DecodeSettings decoding_for(const ImageLayer& layer, const Raster& raster, const Placement& placement,
+                            const LayerContext& context) {
   DecodeSettings decoding = layer.decoding;
   decoding.edges = placement.edges();
-  const bool is_mask = !raster.is_metres && !decoding.encoding && !context.adds_height();
-  if (is_mask && !decoding.fill) decoding.fill = 0;
+  decoding.is_mask = !context.adds_height();
+  // Only the first layer's numbers are heights above the sea. The others are added to something.
+  const bool is_the_ground = context.adds_height() && context.program().layers.empty() && !layer.amplitude &&
+                             layer.placement.repeat == Repeat::none;
+  const std::optional<double> metres = metres_in_a_number(layer, raster);
+  if (is_the_ground && metres && context.maps() != nullptr && context.maps()->sea_level)
+    decoding.sea = *context.maps()->sea_level / *metres;
+  return decoding;
+}
+
+MapLayout::Entry laid_raster(const ImageLayer& layer, const LayerContext& context) {
+  const MapLayout* const maps = context.maps();
+  const std::string path = context.path().text();
+  return maps != nullptr && maps->layers.contains(path) ? maps->layers.at(path)
+                                                        : MapLayout::Entry{load(layer, context.loader())};
+}
+
+}  // namespace
+
+Step compile(const ImageLayer& layer, LayerContext& context) {
+  const Source amplitude = context.input(layer.amplitude.value_or(Input{1}), "amplitude");
+  const MapLayout::Entry laid = laid_raster(layer, context);
+  const Result<SharedRaster>& loaded = laid.raster;
+  if (!loaded) return refuse(layer, loaded.error().front(), context);
+  if (*loaded == nullptr) {
+    context.set_cover([](Batch& /*batch*/, std::span<float> cover) { std::ranges::fill(cover, 0.0F); });
+    context.declare_self_contained();
+    return zero_step;
+  }
+  const Raster& raster = **loaded;
+  const Placement placement(layer.placement, raster, laid.follows_coordinates ? &*context.maps()->frame : nullptr,
+                            context);
+
+  const DecodeSettings decoding = decoding_for(layer, raster, placement, context);
   auto known = context.decoded_rasters().find({*loaded, decoding});
   if (known == context.decoded_rasters().end()) {
     if (!reserve_memory(raster, context.whole_map())) return zero_step;
@@ -220,10 +188,7 @@ Step compile(const ImageLayer& layer, LayerContext& context) {
   const std::shared_ptr<const DecodedRaster> decoded = *known->second;
 
   const Scale scale = scale_of(layer, raster, *decoded, placement.width(), context);
-  if (!warn_of_misreading(layer, raster, decoded->extremes, context)) {
-    warn_of_guessed_size(layer, raster, decoded->extremes, placement.width(), context);
-    warn_of_poor_heights(layer, raster, *decoded, scale, context);
-  }
+  warn_of_doubts({layer, laid, raster, *decoded, placement.width(), scale.from, scale.to}, context);
   if (placement.is_stamp()) {
     context.set_cover([placement](Batch& batch, std::span<float> cover) { placement.cover(batch, cover); });
   }
@@ -235,23 +200,15 @@ Step compile(const ImageLayer& layer, LayerContext& context) {
   };
 }
 
-}  // namespace
+}  // namespace knoll::imagery
 
-std::optional<ImageSize> first_image(const Stack& stack, const Loader& loader) {
-  for (const Layer& layer : stack) {
-    const auto* image = std::any_cast<ImageLayer>(&layer.settings);
-    if (image == nullptr || layer.mute || !image->placement.is_default()) continue;
-    const Result<SharedRaster> raster = load(*image, loader);
-    if (!raster) break;
-    return ImageSize{(*raster)->width(), (*raster)->rows(), (*raster)->cell};
-  }
-  return std::nullopt;
-}
+namespace knoll {
 
 LayerType image_layer() {
-  return layer_type<ImageLayer>("image", LayerRole::source,
-                                "Heights or a mask from a file. It covers a region or wraps a planet, unless it is "
-                                "placed as a stamp");
+  return layer_type<imagery::ImageLayer>(
+      "image", LayerRole::source,
+      "Heights or a mask from a file. It covers a region or wraps a planet, unless it is "
+      "placed as a stamp");
 }
 
 }  // namespace knoll

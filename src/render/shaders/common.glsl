@@ -51,4 +51,5 @@ struct Surface {
   vec3 albedo;
   float openness;
   float glow;
+  float gloss;  // 1 - roughness.
 };

@@ -36,6 +36,17 @@ vec3 skylight_at(vec3 up) {
   return u_sky_light * (0.035 + daylight(elevation) * mix(0.6, 1.0, saturate(2.5 * elevation)));
 }
 
+// The share of sunlight that a dielectric mirrors toward the eye: the GGX lobe, fading to nothing on a matt surface.
+float highlight(Surface surface, vec3 ray) {
+  vec3 halfway = normalize(u_sun - ray);
+  float width = pow(max(1.0 - surface.gloss, 0.15), 4.0);
+  float aligned = saturate(dot(surface.normal, halfway));
+  float lobe = aligned * aligned * (width - 1.0) + 1.0;
+  float grazing = saturate(dot(u_sun, halfway));
+  float fresnel = 0.04 + 0.96 * pow(1.0 - grazing, 5.0);
+  return saturate(4.0 * surface.gloss) * min(fresnel * width / (4.0 * lobe * lobe * max(grazing * grazing, 0.1)), 4.0);
+}
+
 vec3 lit(Surface surface, vec3 ray) {
   vec3 up = up_at(surface.position);
   bool is_in_space = u_is_in_space != 0;
@@ -54,5 +65,6 @@ vec3 lit(Surface surface, vec3 ray) {
     float away = 0.5 - 0.5 * dot(surface.normal, normalize(u_sun + 0.6 * cross(u_sun, up)));
     ambient = u_sky_light * (0.22 + 1.1 * away * away) + u_bounce_light * sun * (0.3 - 0.26 * away);
   }
-  return surface.albedo * (surface.glow * 0.8 + sun * direct + ambient * surface.openness);
+  vec3 shine = surface.gloss > 0.0 ? sun * facing * shadow * highlight(surface, ray) : vec3(0.0);
+  return surface.albedo * (surface.glow * 0.8 + sun * direct + ambient * surface.openness) + shine;
 }

@@ -15,7 +15,7 @@ Surface surface_in(uvec4 geometry, ivec2 pixel, vec3 ray) {
   for (int i = 0; i < MATERIALS / 4; ++i) weights[i] = unpack_bytes(bits[i]);
   float distance = uintBitsToFloat(geometry.x);
   vec3 normal = unpack_normal(geometry.y);
-  Surface surface = Surface(ray * -distance, normal, normal, weights[0].rgb * weights[0].rgb, 1.0, 4.0 * weights[0].a * weights[0].a);
+  Surface surface = Surface(ray * -distance, normal, normal, weights[0].rgb * weights[0].rgb, 1.0, 4.0 * weights[0].a * weights[0].a, 0.0);
   if (distance > 0.0) surface = ground(ray * distance, normal, weights, unpack_bytes(geometry.y).w);
   if (u_occlusion > 0.0) surface.openness *= pow(textureLod(u_openness, v_screen * 0.5 + 0.5, 0.0).x + 1e-3, 1.5 * u_occlusion);
   return surface;

@@ -26,7 +26,7 @@ void main() {
 #ifdef DEFERRED
   o_geometry = uvec4(floatBitsToUint(-length(v_position)), pack_normal(normal, 0.0), pack_bytes(sqrt(vec4(albedo, 0.25 * u_skin_use.z))), 0u);
 #else
-  o_color = picture_of(Surface(v_position, normal, normal, albedo, 1.0, u_skin_use.z));
+  o_color = picture_of(Surface(v_position, normal, normal, albedo, 1.0, u_skin_use.z, 0.0));
 #endif
 }
 #endif

@@ -41,14 +41,14 @@ vec4 mirrored(vec3 origin, vec3 ray) {
   float distance = uintBitsToFloat(geometry.x);
   vec3 albedo = unpack_bytes(geometry.z).rgb * unpack_bytes(geometry.z).rgb;
   if (distance > 0.0) {
-    vec4 sum = vec4(u_means[0].rgb * u_tints[0], 1.0) * 1e-3;
+    vec4 sum = vec4(u_means[0].rgb * u_tints[0].rgb, 1.0) * 1e-3;
     for (int i = 0; i < min(MATERIALS, 8); ++i) {
-      sum += vec4(u_means[i].rgb * u_tints[i], 1.0) * unpack_bytes(i < 4 ? geometry.z : geometry.w)[i % 4];
+      sum += vec4(u_means[i].rgb * u_tints[i].rgb, 1.0) * unpack_bytes(i < 4 ? geometry.z : geometry.w)[i % 4];
     }
     albedo = sum.rgb / sum.a;
   }
   vec3 normal = unpack_normal(geometry.y);
-  vec3 light = lit(Surface(normalize(origin + ray * far) * abs(distance), normal, normal, albedo, 0.75, 0.0), ray);
+  vec3 light = lit(Surface(normalize(origin + ray * far) * abs(distance), normal, normal, albedo, 0.75, 0.0, 0.0), ray);
   float haze = 1.0 - exp(-far * u_air.w);
   return vec4(light, (1.0 - haze) * saturate(8.0 * (1.0 - abs(screen.y))) * saturate(5.0 * (0.6 - dot(ray, u_up))));
 }

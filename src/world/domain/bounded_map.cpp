@@ -6,7 +6,7 @@
 
 #include "base/exact.hpp"
 #include "base/limits.hpp"
-#include "field/layers/image.hpp"
+#include "field/image/map_layout.hpp"
 
 namespace knoll {
 namespace {

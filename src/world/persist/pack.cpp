@@ -22,6 +22,8 @@ void put_hints(PackWriter& writer, const RasterHints& hints) {
   writer.put(hints.rows);
   writer.put_optional(hints.type);
   writer.put_flag(hints.is_big_endian);
+  writer.put_flag(hints.keeps_indices);
+  writer.put_list(hints.system);
 }
 
 void put_raster(PackWriter& writer, const Raster& raster) {
@@ -31,11 +33,35 @@ void put_raster(PackWriter& writer, const Raster& raster) {
   writer.put_flag(raster.is_metres);
   writer.put_optional(raster.nodata);
   writer.put_optional(raster.cell);
+  writer.put_optional(raster.height_unit);
+  writer.put_flag(raster.has_alpha);
+  writer.put_flag(raster.place.has_value());
+  if (!raster.place) return;
+  writer.put_list(raster.place->system);
+  for (const DVec2& term : {raster.place->origin, raster.place->across, raster.place->down}) writer.put(term);
+  writer.put_flag(raster.place->is_degrees);
+  writer.put(raster.place->metres);
 }
 
 RasterHints get_hints(PackReader& reader) {
-  return {reader.get<std::uint32_t>(), reader.get<std::uint32_t>(), reader.get_optional<SampleType>(),
-          reader.get_flag()};
+  RasterHints hints{reader.get<std::uint32_t>(), reader.get<std::uint32_t>(), reader.get_optional<SampleType>(),
+                    reader.get_flag()};
+  if (reader.version < 2) return hints;
+  hints.keeps_indices = reader.get_flag();
+  hints.system = reader.get_list<std::string>();
+  return hints;
+}
+
+Georeference get_place(PackReader& reader) {
+  const Georeference place{reader.get_list<std::string>(),
+                           reader.get<DVec2>(),
+                           reader.get<DVec2>(),
+                           reader.get<DVec2>(),
+                           reader.get_flag(),
+                           reader.get<double>()};
+  const DVec2 pixel = place.to_pixel(DVec2(1));
+  reader.require(std::isfinite(pixel.x + pixel.y));
+  return place;
 }
 
 Raster get_raster(PackReader& reader) {
@@ -52,6 +78,12 @@ Raster get_raster(PackReader& reader) {
   const DVec2 cell = raster.cell.value_or(DVec2(1));
   reader.require(raster.width() > 0 && raster.bits >= 1 && raster.bits <= 32 && cell.x > 0 && cell.y > 0 &&
                  std::isfinite(cell.x + cell.y));
+  if (reader.version < 2) return raster;
+  raster.height_unit = reader.get_optional<double>();
+  raster.has_alpha = reader.get_flag();
+  if (reader.get_flag()) raster.place = get_place(reader);
+  reader.require(std::isnormal(raster.height_unit.value_or(1)) &&
+                 (!raster.nodata || type == SampleType::float32 || std::fabs(*raster.nodata) <= 65535));
   return raster;
 }
 
@@ -92,7 +124,7 @@ Loader recording(const Loader& loader, Files& files) {
     if (loaded) shelf[key] = *loaded;
     return loaded;
   };
-  Loader recorder;
+  Loader recorder{.neighbours = loader.neighbours};
   if (loader.image)
     recorder.image = [&, kept](const std::string& path) { return kept(loader.image(path), files.images, path); };
   if (loader.model)
@@ -115,7 +147,14 @@ Loader serving(const std::shared_ptr<const Files>& files, bool is_packed) {
   return {.image = [=](const std::string& path) { return find(files->images, path); },
           .model = [=](const std::string& path) { return find(files->models, path); },
           .raster = [=](const std::string& path,
-                        const RasterHints& hints) { return find(files->rasters, std::pair(path, hints)); }};
+                        const RasterHints& hints) { return find(files->rasters, std::pair(path, hints)); },
+          .neighbours =
+              [=](const std::string& /*path*/) {
+                std::vector<std::string> paths;
+                paths.reserve(files->images.size());
+                for (const auto& entry : files->images) paths.push_back(entry.first);
+                return paths;
+              }};
 }
 
 }  // namespace
