@@ -191,7 +191,7 @@ TEST_F(DownloadedMaps, SizesAndPlacesAgreeWithGdalInManyCoordinateSystems) {
     SCOPED_TRACE(map.system);
     write("a", slope, map);
     const Outcome outcome = folder.run(
-        "printf '0.5 16.5\\n32.5 16.5\\n16.5 0.5\\n16.5 32.5\\n' | gdaltransform -t_srs EPSG:4326 -output_xy a.vrt");
+        R"(printf '0.5 16.5\n32.5 16.5\n16.5 0.5\n16.5 32.5\n' | gdaltransform -t_srs EPSG:4326 -output_xy a.vrt)");
     std::array<DVec2, 4> degrees{};
     std::istringstream text(outcome.out);
     for (DVec2& point : degrees) ASSERT_TRUE(text >> point.x >> point.y) << outcome.err;
