@@ -6,7 +6,7 @@ build_packages=(g++ cmake ninja-build ccache pkg-config
   libhwy-dev libglm-dev libtomlplusplus-dev libfmt-dev libexpected-dev libutfcpp-dev libfast-float-dev unicode-data
   libgdal-dev
   libpng-dev libtiff-dev libopenexr-dev libtinygltf-dev nlohmann-json3-dev libpugixml-dev libcli11-dev
-  libmeshoptimizer-dev
+  libmeshoptimizer-dev libdraco-dev
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
   qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins fonts-dejavu-core)
 test_libraries=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libstb-dev)

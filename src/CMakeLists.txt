@@ -38,7 +38,7 @@ if(KNOLL_TOOLS)
   # GDAL brings a hundred libraries with it, so it is loaded when a file first needs it. See io/gdal_library.hpp.
   target_include_directories(knoll_io SYSTEM PRIVATE $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(knoll_io PRIVATE KNOLL_GDAL_LIBRARY="$<TARGET_SONAME_FILE:GDAL::GDAL>")
-  target_link_libraries(knoll_io PRIVATE ${CMAKE_DL_LIBS})
+  target_link_libraries(knoll_io PRIVATE ${CMAKE_DL_LIBS} draco::draco meshoptimizer::meshoptimizer)
   knoll_part(render USES base scene PRIVATE PkgConfig::epoxy)
   knoll_embed(knoll_render shader_files ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
   knoll_part(reference USES base recipe world io)

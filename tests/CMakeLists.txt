@@ -28,6 +28,7 @@ target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE
   knoll knoll_bake knoll_view knoll_reference GTest::gmock GTest::gtest_main rapidcheck TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json
   pugixml::pugixml)
+target_link_libraries(knoll-tests PRIVATE draco::draco meshoptimizer::meshoptimizer)
 if(NOT MSVC)
   target_compile_options(knoll-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
