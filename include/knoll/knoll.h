@@ -176,6 +176,22 @@ typedef struct knoll_material {
   uint32_t is_layered;   /* The images are a side view, as of strata. */
 } knoll_material;
 
+enum { KNOLL_WRAP_REPEAT, KNOLL_WRAP_CLAMP, KNOLL_WRAP_MIRROR };
+
+/* How an image is read between its pixels and beyond its edges. This struct never grows. */
+typedef struct knoll_sampler {
+  uint32_t wrap_u; /* A KNOLL_WRAP_ value. */
+  uint32_t wrap_v;
+  uint32_t is_nearest; /* From close by its pixels are sharp squares. */
+} knoll_sampler;
+
+/* A further texture of a mesh. If the mesh has no such map, its pointers are NULL. This struct never grows. */
+typedef struct knoll_texture_map {
+  knoll_image image; /* Four channels. */
+  const float* uvs;  /* Two for each vertex. */
+  knoll_sampler sampler;
+} knoll_texture_map;
+
 /* Triangles that wind counter-clockwise as seen from outside. An array that a mesh lacks is NULL. */
 typedef struct knoll_mesh {
   const float* positions; /* Three for each vertex, from the origin of its chunk or model. */
@@ -192,9 +208,19 @@ typedef struct knoll_mesh {
   uint32_t weight_stride;     /* A multiple of 4. */
   knoll_image texture;        /* sRGB with alpha. */
   float color[3];             /* Multiplies `colors` and `texture`, in linear light. */
-  float cutoff;               /* The texture has holes where its alpha is below this. */
+  float cutoff;               /* It has holes where its alpha is below this. */
   float glow;                 /* The light that it gives off, in units of its colour as the sun would light it. */
   uint32_t is_double_sided;
+  knoll_sampler sampler; /* Of `texture`. */
+  /* Its alpha is the product of `opacity`, `alphas` and the texture's. That counts if it is blended or has a cutoff. */
+  float opacity;
+  const float* alphas; /* One for each vertex. */
+  uint32_t is_blended;
+  uint32_t level;                 /* A model's level of detail, from 0 for the finest. */
+  knoll_texture_map normal_map;   /* Red is right and green is up, as in OpenGL. */
+  knoll_texture_map emissive_map; /* sRGB. It multiplies `emissive`. */
+  float normal_scale;             /* Multiplies the normal map's red and green. */
+  float emissive[3];              /* Light that it gives off whatever its colour, in linear light. */
 } knoll_mesh;
 
 /* One kind of object. */
@@ -205,6 +231,8 @@ typedef struct knoll_rule {
   double reach;                /* How far the largest reaches from its position. */
   uint32_t part_count;         /* The meshes of its model. */
   uint32_t distant_part_count; /* Those of a cheaper likeness; 0 if it has none. */
+  uint32_t middle_part_count;  /* Those of all levels of detail between these two. */
+  uint32_t collider_count;     /* The model's own shapes for physics, which are not to be drawn. */
 } knoll_rule;
 
 typedef struct knoll_object {
@@ -221,7 +249,8 @@ KNOLL_API knoll_status knoll_world_material(const knoll_world* world, uint32_t i
                                             size_t size);
 KNOLL_API knoll_status knoll_world_rule(const knoll_world* world, uint32_t index, knoll_rule* rule, size_t size);
 KNOLL_API knoll_status knoll_world_find_rule(const knoll_world* world, const char* name, uint32_t* index);
-/* A mesh of a rule's model. Those of the distant likeness follow the others, from `part_count` on. */
+/* A mesh of a rule's model. Those of the distant likeness follow the others, from `part_count` on. Then come those of
+ * the levels between, the finest first, and last the colliders, which have only positions and indices. */
 KNOLL_API knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uint32_t part, knoll_mesh* mesh,
                                               size_t size);
 

@@ -56,6 +56,7 @@ knoll_mesh mesh_of(const Mesh& mesh) {
   out.vertex_count = static_cast<std::uint32_t>(mesh.positions.size());
   out.index_count = out.fixed_index_count = static_cast<std::uint32_t>(mesh.indices.size());
   put_vector(out.color, Vec3(1));
+  out.opacity = out.normal_scale = 1;
   return out;
 }
 
@@ -68,6 +69,24 @@ knoll_mesh mesh_of(const ModelPart& part) {
   out.cutoff = part.cutoff;
   out.glow = part.glow;
   out.is_double_sided = part.is_double_sided ? 1 : 0;
+  const auto sampler_of = [](const Sampler& sampler) {
+    static_assert(static_cast<int>(Sampler::Wrap::clamp) == KNOLL_WRAP_CLAMP &&
+                  static_cast<int>(Sampler::Wrap::mirror) == KNOLL_WRAP_MIRROR);
+    return knoll_sampler{static_cast<std::uint32_t>(sampler.wrap_u), static_cast<std::uint32_t>(sampler.wrap_v),
+                         sampler.is_nearest ? 1U : 0U};
+  };
+  const auto map_of = [&](const TextureMap& map) {
+    return map.image ? knoll_texture_map{image_of(*map.image), floats_of(map.uvs), sampler_of(map.sampler)}
+                     : knoll_texture_map{};
+  };
+  out.sampler = sampler_of(part.sampler);
+  out.opacity = part.opacity;
+  out.alphas = part.alphas.empty() ? nullptr : part.alphas.data();
+  out.is_blended = part.is_blended ? 1 : 0;
+  out.normal_map = map_of(part.normal_map);
+  out.emissive_map = map_of(part.emissive_map);
+  out.normal_scale = part.normal_scale;
+  put_vector(out.emissive, part.emissive);
   return out;
 }
 

@@ -164,13 +164,17 @@ knoll_status knoll_world_rule(const knoll_world* world, uint32_t index, knoll_ru
   return guarded([&] {
     const ObjectRule& own = rule_of(world, index);
     const DVec2 footprint = own.footprint.value_or(DVec2(0));
+    std::size_t middle_parts = 0;
+    for (const std::vector<ModelPart>& level : own.model.middle_levels) middle_parts += level.size();
     Output(rule, size, "rule")
         .put({.name = own.name.c_str(),
               .model = own.model.name.c_str(),
               .footprint = {footprint.x, footprint.y},
               .reach = own.reach,
               .part_count = static_cast<std::uint32_t>(own.model.parts.size()),
-              .distant_part_count = static_cast<std::uint32_t>(own.model.distant.size())});
+              .distant_part_count = static_cast<std::uint32_t>(own.model.distant.size()),
+              .middle_part_count = static_cast<std::uint32_t>(middle_parts),
+              .collider_count = static_cast<std::uint32_t>(own.model.colliders.size())});
   });
 }
 
@@ -192,8 +196,15 @@ knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uin
                                     size_t size) {
   return guarded([&] {
     const Model& model = rule_of(world, rule).model;
-    const std::size_t near = model.parts.size();
-    check_index(part, near + model.distant.size(), "part");
-    Output(mesh, size, "mesh").put(mesh_of(part < near ? model.parts[part] : model.distant[part - near]));
+    std::vector<knoll_mesh> meshes;
+    const auto add = [&](const std::vector<ModelPart>& parts, std::size_t level) {
+      for (const ModelPart& own : parts) meshes.emplace_back(mesh_of(own)).level = static_cast<std::uint32_t>(level);
+    };
+    add(model.parts, 0);
+    add(model.distant, model.level_count() - 1);
+    for (std::size_t i = 0; i < model.middle_levels.size(); ++i) add(model.middle_levels[i], i + 1);
+    for (const Mesh& collider : model.colliders) meshes.push_back(mesh_of(collider));
+    check_index(part, meshes.size(), "part");
+    Output(mesh, size, "mesh").put(meshes[part]);
   });
 }

@@ -138,7 +138,8 @@ Params describe(TileObject& object) {
              param("turn", object.turn).unit("°").limits(-360, 360).help("How far it is turned, anticlockwise"),
              param("tilt", object.tilt).unit("°").limits(0, 180).slider(0, 45).help("How far it leans"),
              param("align", object.align).limits(0, 1).help("0 is upright, 1 square to the slope"),
-         };
+         } +
+         describe(object.fit);
 }
 
 Params describe(TileSettings& tiles) {

@@ -6,6 +6,7 @@
 
 #include "base/param.hpp"
 #include "cells/automaton.hpp"
+#include "scene/model_fit.hpp"
 
 namespace knoll {
 
@@ -75,6 +76,7 @@ struct TileObject {
   std::string on = "breakable";
   std::string model = "broadleaf";
   std::optional<Color> tint = {};
+  ModelFit fit = {};
   Input weight = {1};
   double density = 1;
   double jitter = 0.8;

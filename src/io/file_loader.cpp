@@ -6,6 +6,7 @@
 #include "io/gltf_reader.hpp"
 #include "io/image_file.hpp"
 #include "io/raster_file.hpp"
+#include "io/model_file.hpp"
 
 namespace knoll {
 namespace {
@@ -75,7 +76,7 @@ Loader file_loader(const fs::path& folder) {
           .model =
               [folder](const std::string& name) {
                 return read_beside(folder, name).and_then([&](const std::string& bytes) {
-                  return decode_gltf(bytes, path_beside(folder, name).parent_path());
+                  return decode_model(bytes, path_beside(folder, name));
                 });
               },
           .raster =

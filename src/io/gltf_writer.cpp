@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <ostream>
+
+#include "io/tangents.hpp"
 
 namespace knoll {
 namespace {
 
 constexpr int floats = TINYGLTF_COMPONENT_TYPE_FLOAT;
 constexpr const char* instancing = "EXT_mesh_gpu_instancing";
+constexpr const char* emissive_strength = "KHR_materials_emissive_strength";
 
 template <class T>
 int append(std::vector<T>& list, T item) {
@@ -18,15 +22,24 @@ int append(std::vector<T>& list, T item) {
   return static_cast<int>(list.size()) - 1;
 }
 
+int gltf_wrap(Sampler::Wrap wrap) {
+  if (wrap == Sampler::Wrap::clamp) return TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+  return wrap == Sampler::Wrap::mirror ? TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT : TINYGLTF_TEXTURE_WRAP_REPEAT;
+}
+
 /// A little more than the binary chunk needs, so that it is allocated once.
 std::size_t bytes_of(const SceneGraph& scene) {
   std::size_t bytes = 0;
-  for (const SceneGraph::PbrMaterial& material : scene.materials) bytes += material.png ? material.png->size() + 4 : 0;
+  for (const SceneGraph::PbrMaterial& material : scene.materials) {
+    for (const auto* png : {&material.png, &material.normal_map.png, &material.glow_map.png})
+      bytes += *png ? (*png)->size() + 4 : 0;
+  }
   for (const SceneGraph::Node& node : scene.nodes) bytes += 40 * node.instances.size();
   for (const SceneGraph::Shape& shape : scene.shapes) {
     for (const SceneGraph::Part& part : shape.parts) {
-      const auto& [mesh, uvs, colors] = *part.geometry;
-      bytes += 12 * (mesh.positions.size() + mesh.normals.size() + colors.size()) + 8 * uvs.size() +
+      const auto& [mesh, uvs, colors, alphas, more_uvs] = *part.geometry;
+      bytes += 12 * (mesh.positions.size() + mesh.normals.size() + colors.size()) + 8 * uvs.size() + 4 * alphas.size() +
+               8 * more_uvs.size() * mesh.positions.size() +
                (mesh.positions.size() > 65535 ? 4 : 2) * mesh.indices.size() + 4;
     }
   }
@@ -76,30 +89,55 @@ class Builder {
   void add(const SceneGraph::PbrMaterial& material) {
     tinygltf::Material& written = model_.materials.emplace_back();
     written.name = material.name;
-    written.alphaMode = material.opacity < 1 ? "BLEND" : "OPAQUE";
+    written.alphaMode = material.is_blended || material.opacity < 1 ? "BLEND" : "OPAQUE";
     if (material.cutoff > 0) {
       written.alphaMode = "MASK";
       written.alphaCutoff = material.cutoff;
     }
     written.doubleSided = material.is_double_sided;
-    if (material.glow != Vec3(0)) written.emissiveFactor = {material.glow.x, material.glow.y, material.glow.z};
+    const double strength = std::max({material.glow.x, material.glow.y, material.glow.z, 1.0F});
+    const DVec3 glow = DVec3(material.glow) / strength;
+    if (glow != DVec3(0)) written.emissiveFactor = {glow.x, glow.y, glow.z};
+    if (strength > 1) {
+      written.extensions[emissive_strength] =
+          tinygltf::Value(tinygltf::Value::Object{{"emissiveStrength", tinygltf::Value(strength)}});
+      use_extension(emissive_strength);
+    }
     tinygltf::PbrMetallicRoughness& surface = written.pbrMetallicRoughness;
     surface.baseColorFactor = {material.color.x, material.color.y, material.color.z, material.opacity};
     surface.metallicFactor = 0;
     surface.roughnessFactor = material.roughness;
-    if (!material.png) return;
-    tinygltf::Image image;
-    image.mimeType = "image/png";
-    image.bufferView = add_view(std::as_bytes(std::span(*material.png)), 0);
+    surface.baseColorTexture.index = add_texture({material.png, material.sampler});
+    written.normalTexture.index = add_texture(material.normal_map);
+    written.normalTexture.texCoord = material.normal_map.uv_set;
+    written.normalTexture.scale = material.normal_scale;
+    written.emissiveTexture.index = add_texture(material.glow_map);
+    written.emissiveTexture.texCoord = material.glow_map.uv_set;
+  }
+
+  int add_texture(const SceneGraph::Map& map) {
+    if (!map.png) return SceneGraph::none;
+    const auto [known, is_new] = images_.try_emplace(map.png.get());
+    if (is_new) {
+      tinygltf::Image image;
+      image.mimeType = "image/png";
+      image.bufferView = add_view(std::as_bytes(std::span(*map.png)), 0);
+      known->second = append(model_.images, image);
+    }
     tinygltf::Sampler sampler;
-    sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
-    sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-    sampler.wrapS = sampler.wrapT =
-        material.is_tiled ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+    sampler.minFilter = map.sampler.is_nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR
+                                               : TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
+    sampler.magFilter = map.sampler.is_nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
+    sampler.wrapS = gltf_wrap(map.sampler.wrap_u);
+    sampler.wrapT = gltf_wrap(map.sampler.wrap_v);
     tinygltf::Texture texture;
-    texture.source = append(model_.images, image);
+    texture.source = known->second;
     texture.sampler = append(model_.samplers, sampler);
-    surface.baseColorTexture.index = append(model_.textures, texture);
+    return append(model_.textures, texture);
+  }
+
+  void use_extension(const std::string& name) {
+    if (std::ranges::count(model_.extensionsUsed, name) == 0) model_.extensionsUsed.push_back(name);
   }
 
   void add(const SceneGraph::Shape& shape) {
@@ -108,7 +146,7 @@ class Builder {
     tinygltf::Mesh& written = model_.meshes.emplace_back();
     written.name = shape.name;
     for (const SceneGraph::Part& part : shape.parts) {
-      const auto& [mesh, uvs, colors] = *part.geometry;
+      const auto& [mesh, uvs, colors, alphas, more_uvs] = *part.geometry;
       tinygltf::Primitive& primitive = written.primitives.emplace_back();
       primitive.mode = TINYGLTF_MODE_TRIANGLES;
       primitive.material = part.material;
@@ -121,7 +159,25 @@ class Builder {
       if (!mesh.normals.empty())
         primitive.attributes["NORMAL"] = add_accessor(mesh.normals, floats, TINYGLTF_TYPE_VEC3, vertices);
       if (!uvs.empty()) primitive.attributes["TEXCOORD_0"] = add_accessor(uvs, floats, TINYGLTF_TYPE_VEC2, vertices);
-      if (!colors.empty()) primitive.attributes["COLOR_0"] = add_accessor(colors, floats, TINYGLTF_TYPE_VEC3, vertices);
+      for (std::size_t i = 0; i < more_uvs.size(); ++i)
+        primitive.attributes["TEXCOORD_" + std::to_string(i + 1)] =
+            add_accessor(more_uvs[i], floats, TINYGLTF_TYPE_VEC2, vertices);
+      if (part.material != SceneGraph::none) {
+        // Without tangents each importer would make up its own.
+        const auto& bumps = model_.materials[static_cast<std::size_t>(part.material)].normalTexture;
+        if (bumps.index >= 0) {
+          const std::vector<Vec2>& own =
+              bumps.texCoord == 0 ? uvs : more_uvs[static_cast<std::size_t>(bumps.texCoord) - 1];
+          primitive.attributes["TANGENT"] = add_accessor(tangents_of(mesh, own), floats, TINYGLTF_TYPE_VEC4, vertices);
+        }
+      }
+      if (!alphas.empty()) {
+        std::vector<std::array<float, 4>> both(alphas.size());
+        for (std::size_t i = 0; i < both.size(); ++i) both[i] = {colors[i].x, colors[i].y, colors[i].z, alphas[i]};
+        primitive.attributes["COLOR_0"] = add_accessor(both, floats, TINYGLTF_TYPE_VEC4, vertices);
+      } else if (!colors.empty()) {
+        primitive.attributes["COLOR_0"] = add_accessor(colors, floats, TINYGLTF_TYPE_VEC3, vertices);
+      }
       primitive.indices =
           mesh.positions.size() > std::numeric_limits<std::uint16_t>::max()
               ? add_accessor(mesh.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, TINYGLTF_TYPE_SCALAR, elements)
@@ -158,12 +214,14 @@ class Builder {
       written.extensions[instancing] =
           tinygltf::Value(tinygltf::Value::Object{{"attributes", attributes_of(node.instances)}});
       // The extension is marked as required, since a reader that ignored it would silently show one object per rule.
-      model_.extensionsUsed = model_.extensionsRequired = {instancing};
+      model_.extensionsRequired = {instancing};
+      use_extension(instancing);
     }
     model_.scenes[0].nodes.push_back(append(model_.nodes, std::move(written)));
   }
 
   tinygltf::Model model_;
+  std::map<const std::string*, int> images_;
 };
 
 }  // namespace

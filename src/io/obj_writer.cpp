@@ -36,7 +36,7 @@ struct Counts {
 
 void add_part(const SceneGraph::Geometry& geometry, const SceneGraph::Pose& pose, Counts& first, std::string& text) {
   const auto out = std::back_inserter(text);
-  const auto& [mesh, uvs, colors] = geometry;
+  const auto& [mesh, uvs, colors, alphas, more_uvs] = geometry;
   for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
     const Vec3 point = pose.translation + turned(mesh.positions[i] * pose.scale, pose.rotation);
     fmt::format_to(out, "v {} {} {}", point.x, point.y, point.z);

@@ -13,6 +13,14 @@ namespace knoll {
 struct SceneGraph {
   static constexpr int none = -1;
 
+  struct Map {
+    std::shared_ptr<const std::string> png = {};  ///< Null if the material has no such map.
+    Sampler sampler = {};
+    int uv_set = 0;  ///< 0 for a geometry's `uvs`, and from 1 on for its `more_uvs`.
+
+    bool operator==(const Map&) const = default;
+  };
+
   struct PbrMaterial {
     std::string name;
     Vec3 color{1};  ///< In linear light.
@@ -20,9 +28,15 @@ struct SceneGraph {
     double roughness = 1;
     std::shared_ptr<const std::string> png = {};  ///< An sRGB image that multiplies the colour.
     float cutoff = 0;                             ///< The image has holes where its alpha is below this.
-    bool is_tiled = false;
+    Sampler sampler = {Sampler::Wrap::clamp, Sampler::Wrap::clamp};
     bool is_double_sided = false;
-    Vec3 glow{0};  ///< The light that it gives off, from 0 to 1.
+    Vec3 glow{0};             ///< The light that it gives off.
+    bool is_blended = false;  ///< An `opacity` below 1 without a `cutoff` also blends it.
+    Map normal_map = {};
+    float normal_scale = 1;
+    Map glow_map = {};
+
+    bool operator==(const PbrMaterial&) const = default;
   };
 
   /// All but the positions and indices may be empty.
@@ -30,6 +44,8 @@ struct SceneGraph {
     Mesh mesh;
     std::vector<Vec2> uvs = {};
     std::vector<Vec3> colors = {};
+    std::vector<float> alphas = {};  ///< Only beside `colors`.
+    std::vector<std::vector<Vec2>> more_uvs = {};
   };
 
   struct Part {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "models/mesh_builder.hpp"
 #include "scene/color.hpp"
@@ -134,15 +135,16 @@ struct Design {
   std::string_view name;
   void (*build)(MeshBuilder&, const Vec3& color, bool is_near);
   Color color;
-  float radius;  ///< Worlds depend on it, so it stays as it is when the model is improved.
+  float radius;   ///< Worlds depend on it, so it stays as it is when the model is improved.
+  double height;  ///< The same holds for this.
 };
 
-constexpr std::array<Design, 6> designs{{{"pine", pine, rgb(0x35512F), 1.5F},
-                                         {"broadleaf", broadleaf, rgb(0x4F7430), 1.8F},
-                                         {"palm", palm, rgb(0x557F30), 1.2F},
-                                         {"bush", bush, rgb(0x516833), 1.1F},
-                                         {"rock", rock, rgb(0x7D7872), 1.2F},
-                                         {"crystal", crystal, rgb(0x5FC8E6), 0.9F}}};
+constexpr std::array<Design, 6> designs{{{"pine", pine, rgb(0x35512F), 1.5F, 13},
+                                         {"broadleaf", broadleaf, rgb(0x4F7430), 1.8F, 10},
+                                         {"palm", palm, rgb(0x557F30), 1.2F, 8},
+                                         {"bush", bush, rgb(0x516833), 1.1F, 1.3},
+                                         {"rock", rock, rgb(0x7D7872), 1.2F, 1.5},
+                                         {"crystal", crystal, rgb(0x5FC8E6), 0.9F, 3.5}}};
 
 }  // namespace
 
@@ -150,6 +152,12 @@ Names built_in_model_names() {
   Names names;
   for (const Design& design : designs) names.emplace_back(design.name);
   return names;
+}
+
+double nominal_height(std::string_view name) {
+  const auto design = std::ranges::find(designs, name, &Design::name);
+  KNOLL_ASSERT(design != designs.end());
+  return design->height;
 }
 
 std::optional<Model> make_model(std::string_view name, std::optional<Color> tint, Random seed) {

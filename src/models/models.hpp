@@ -15,4 +15,8 @@ Names built_in_model_names();
 /// that no gap shows on a slope.
 std::optional<Model> make_model(std::string_view name, std::optional<Color> tint, Random seed);
 
+/// The height in metres that goes with a built-in model's `radius`. Unlike its mesh, it is the same for every seed and
+/// in every release. `name` must be that of a built-in model.
+double nominal_height(std::string_view name);
+
 }  // namespace knoll

@@ -4,9 +4,6 @@
 
 #include <algorithm>
 
-#include "models/models.hpp"
-#include "scene/color.hpp"
-
 namespace knoll {
 namespace {
 
@@ -29,29 +26,6 @@ std::array<float, 4> quaternion_of(const DVec3& x, const DVec3& y, const DVec3& 
 
 std::string rule_name(const std::string& given, const Path& path) {
   return given.empty() ? fmt::format("{} {}", path.parent().text(), path.steps.back()) : given;
-}
-
-Model model_for(const std::string& name, std::optional<Color> tint, Random seed, FieldCompiler& fields,
-                const Path& path) {
-  Diagnostics& faults = fields.diagnostics;
-  const Loader& loader = fields.loader;
-  if (std::optional<Model> built_in = make_model(lower_case(name), tint, seed)) return std::move(*built_in);
-  if (name.find_first_of("./\\") == std::string::npos) {
-    faults.push_back({.message = fmt::format("there is no built-in model '{}'", name),
-                      .hint = suggest(name, built_in_model_names()) + "; or the path of a .glb or .gltf file",
-                      .path = path});
-    return {};
-  }
-  Result<Model> model = loader.model ? loader.model(name) : failure("the host gave no loader for models");
-  if (!model) {
-    faults.push_back({.message = fmt::format("cannot use the model '{}': {}", name, model.error()[0].message),
-                      .hint = model.error()[0].hint,
-                      .path = path});
-    return {};
-  }
-  model->name = name;
-  for (ModelPart& part : model->parts) part.color *= to_linear(tint.value_or(Color{}));
-  return std::move(*model);
 }
 
 MaterialFilter::MaterialFilter(const Names& allowed, const Land& land, const Path& path, Diagnostics& faults) {

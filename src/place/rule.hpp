@@ -60,10 +60,6 @@ struct RuleInfo {
 /// The name that a recipe gives a rule, or else one from its path, such as "scatter 2".
 std::string rule_name(const std::string& given, const Path& path);
 
-/// A built-in model, or one from the loader. A fault is reported at `path`.
-Model model_for(const std::string& name, std::optional<Color> tint, Random seed, FieldCompiler& fields,
-                const Path& path);
-
 /// Restricts a rule to ground of certain materials. An empty list allows all.
 class MaterialFilter {
  public:

@@ -39,7 +39,19 @@ class Object {
 };
 
 /// Each sampler of the shaders has a texture unit of its own.
-enum class Unit : std::uint8_t { noise, shadow, colors, bumps, geometry, more_weights, openness, skin, water };
+enum class Unit : std::uint8_t {
+  noise,
+  shadow,
+  colors,
+  bumps,
+  geometry,
+  more_weights,
+  openness,
+  skin,
+  water,
+  skin_normals,
+  skin_emission
+};
 
 /// Makes a texture with no storage yet, and leaves it bound to its unit.
 Object texture(Unit unit, GLenum target, GLint filter, GLint wrap);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
@@ -12,20 +13,41 @@ namespace {
 struct ModelVertex {
   Vec3 position;
   Vec3 normal;
-  Vec3 color;
+  glm::vec4 color;
   Vec2 uv;
+  glm::vec4 map_uvs;
 };
 
+/// The last level is for objects under `smallest` cells in size, and each level before it for twice that of the next.
+std::size_t level_for(double size_in_cells, double smallest, std::size_t levels) {
+  std::size_t level = levels - 1;
+  for (; level > 0 && size_in_cells >= smallest; --level) smallest *= 2;
+  return level;
+}
+
 }  // namespace
+
+bool has_blended_parts(std::span<const Model> models) {
+  for (const Model& model : models) {
+    for (std::size_t level = 0; level < model.level_count(); ++level) {
+      if (std::ranges::any_of(model.level(level), &ModelPart::is_blended)) return true;
+    }
+  }
+  return false;
+}
 
 std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& parts) {
   std::vector<Part> uploaded;
   for (const ModelPart& source : parts) {
     std::vector<ModelVertex> vertices(source.mesh.positions.size());
     for (std::size_t i = 0; i < vertices.size(); ++i) {
-      vertices[i] = {source.mesh.positions[i], source.mesh.normals[i],
-                     source.color * (source.colors.empty() ? Vec3(1) : source.colors[i]),
-                     source.uvs.empty() ? Vec2(0) : source.uvs[i]};
+      const auto uv_in = [i](const std::vector<Vec2>& uvs) { return uvs.empty() ? Vec2(0) : uvs[i]; };
+      vertices[i] = {source.mesh.positions[i],
+                     source.mesh.normals[i],
+                     {source.color * (source.colors.empty() ? Vec3(1) : source.colors[i]),
+                      source.opacity * (source.alphas.empty() ? 1 : source.alphas[i])},
+                     uv_in(source.uvs),
+                     {uv_in(source.normal_map.uvs), uv_in(source.emissive_map.uvs)}};
     }
     Part& part = uploaded.emplace_back();
     glBindVertexArray(part.layout.name());
@@ -33,79 +55,108 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
     part.vertices = gl::buffer<ModelVertex>(GL_ARRAY_BUFFER, vertices);
     gl::attribute(0, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, position));
     gl::attribute(1, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, normal));
-    gl::attribute(2, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, color));
+    gl::attribute(2, 4, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, color));
     gl::attribute(3, 2, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, uv));
+    gl::attribute(7, 4, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, map_uvs));
     for (GLuint location = 4; location <= 6; ++location) glVertexAttribDivisor(location, 1);
     glBindVertexArray(0);
     part.index_count = source.mesh.indices.size();
     part.cutoff = source.cutoff;
     part.glow = source.glow;
     part.is_double_sided = source.is_double_sided;
-    if (!source.texture) continue;
-    part.texture = gl::texture(gl::Unit::skin, GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, static_cast<GLsizei>(source.texture->width),
-                 static_cast<GLsizei>(source.texture->rows), 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 source.texture->values.data());
-    glGenerateMipmap(GL_TEXTURE_2D);
+    part.is_blended = source.is_blended;
+    part.normal_scale = source.normal_map.image ? source.normal_scale : 0;
+    part.emissive = source.emissive;
+    const float texture_cutoff =
+        source.is_blended || !(source.cutoff > 0) ? 0 : source.cutoff / std::max(1e-6F, source.opacity);
+    part.textures = {textures_.upload(source.texture.get(), source.sampler, Encoding::srgb, texture_cutoff),
+                     textures_.upload(source.normal_map.image.get(), source.normal_map.sampler, Encoding::linear),
+                     textures_.upload(source.emissive_map.image.get(), source.emissive_map.sampler, Encoding::srgb)};
   }
   return uploaded;
 }
 
 GpuModels::GpuModels(std::span<const Model> models) {
-  for (const Model& model : models) entries_.push_back({upload(model.parts), upload(model.distant), model.reach()});
+  for (const Model& model : models) {
+    entries_.push_back({{}, model.reach(), has_blended_parts({&model, 1})});
+    for (std::size_t level = 0; level < model.level_count(); ++level)
+      entries_.back().levels.push_back(upload(model.level(level)));
+  }
 }
 
-void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame, bool as_shadows,
+void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame, Layer layer,
                      FrameStats& stats) const {
-  // A group this large gets its own draw call, straight from its chunk's buffer. Smaller groups are pooled.
+  // A group this large gets its own draw call, straight from its chunk's buffer. Smaller groups are pooled, and so are
+  // all that are blended, since those are sorted.
   constexpr std::size_t large_group = 512;
   const DVec3& eye = frame.camera.eye;
-  std::vector<std::array<std::vector<GpuChunk::Instance>, 2>> pools(entries_.size());
+  std::vector<std::vector<std::vector<GpuChunk::Instance>>> pools(entries_.size());
   for (const GpuChunk* chunk : chunks) {
     const double cell =
         std::max(length(chunk->bounds.centre - eye) - 0.7 * chunk->bounds.radius, 1e-9) * frame.around.cell_angle;
     for (const GpuChunk::Group& group : chunk->groups) {
       KNOLL_ASSERT(group.model < entries_.size());
       const Entry& entry = entries_[group.model];
+      if (layer == Layer::blended && !entry.has_blended) continue;
       // A coarse chunk omits models smaller than half of its cell. The instances are thinned out to none by that size,
       // so that they do not vanish all at once when the level of detail changes.
       const double size_in_cells = entry.reach * group.largest_scale / cell;
       const auto count =
           static_cast<std::size_t>(static_cast<double>(group.count) * saturate(1.4 * (size_in_cells - 0.5)));
-      const bool is_distant = !entry.distant.empty() && size_in_cells < (as_shadows ? 20 : 10);
+      const std::size_t level = level_for(size_in_cells, layer == Layer::shadows ? 20 : 10, entry.levels.size());
       const Vec3 origin(chunk->origin - eye);
-      if (count >= large_group) {
+      if (count >= large_group && layer != Layer::blended) {
         gl::set("u_origin", origin);
-        draw_instances(is_distant ? entry.distant : entry.near, chunk->instances, group.first, count, as_shadows,
-                       stats);
+        draw_instances(entry.levels[level], chunk->instances, group.first, count, layer, stats);
         continue;
       }
+      pools[group.model].resize(entry.levels.size());
       for (const GpuChunk::Instance& instance : std::span(chunk->placed).subspan(group.first, count))
-        pools[group.model][is_distant ? 1 : 0].emplace_back(instance).place += glm::vec4(origin, 0);
+        pools[group.model][level].emplace_back(instance).place += glm::vec4(origin, 0);
     }
   }
   gl::set("u_origin", Vec3(0));
-  for (std::size_t i = 0; i < 2 * pools.size(); ++i) {
-    const std::vector<GpuChunk::Instance>& pool = pools[i / 2][i % 2];
-    if (pool.empty()) continue;
-    draw_instances(i % 2 == 0 ? entries_[i / 2].near : entries_[i / 2].distant,
-                   gl::buffer<GpuChunk::Instance>(GL_ARRAY_BUFFER, pool), 0, pool.size(), as_shadows, stats);
+  for (std::size_t model = 0; model < pools.size(); ++model) {
+    for (std::size_t i = 0; i < pools[model].size(); ++i) {
+      // Solids are cheapest from near to far. What is blended must go from far to near.
+      const std::size_t level = layer == Layer::blended ? pools[model].size() - 1 - i : i;
+      std::vector<GpuChunk::Instance>& pool = pools[model][level];
+      if (pool.empty()) continue;
+      if (layer == Layer::blended)
+        std::ranges::sort(pool, std::greater(), [](const GpuChunk::Instance& own) { return length(Vec3(own.place)); });
+      draw_instances(entries_[model].levels[level], gl::buffer<GpuChunk::Instance>(GL_ARRAY_BUFFER, pool), 0,
+                     pool.size(), layer, stats);
+    }
   }
 }
 
+void GpuModels::use_material(const Part& part, Layer layer) {
+  constexpr std::array units{gl::Unit::skin, gl::Unit::skin_normals, gl::Unit::skin_emission};
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(units[i]));
+    glBindTexture(GL_TEXTURE_2D, part.textures[i]);
+  }
+  float cutoff = part.cutoff;
+  if (part.is_blended) cutoff = layer == Layer::shadows ? 0.5F : 0.95F;
+  const bool is_cutout = part.textures[0] != 0 && part.cutoff > 0 && !part.is_blended;
+  gl::set("u_skin_use", Vec3(part.textures[0] != 0 ? 1 : 0, cutoff, part.glow));
+  gl::set("u_map_use", Vec3(part.normal_scale, part.textures[2] != 0 ? 1 : 0, is_cutout ? 1 : 0));
+  gl::set("u_emissive", part.emissive);
+  (layer == Layer::shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+}
+
 void GpuModels::draw_instances(const std::vector<Part>& parts, const gl::Object& instances, std::size_t first,
-                               std::size_t count, bool as_shadows, FrameStats& stats) {
+                               std::size_t count, Layer layer, FrameStats& stats) {
   using Instance = GpuChunk::Instance;
   const std::size_t start = first * sizeof(Instance);
   for (const Part& part : parts) {
+    if (layer == Layer::blended && !part.is_blended) continue;
     glBindVertexArray(part.layout.name());
     glBindBuffer(GL_ARRAY_BUFFER, instances.name());
     gl::attribute(4, 4, GL_FLOAT, sizeof(Instance), start + offsetof(Instance, place));
     gl::attribute(5, 4, GL_FLOAT, sizeof(Instance), start + offsetof(Instance, rotation));
     gl::attribute(6, 3, GL_FLOAT, sizeof(Instance), start + offsetof(Instance, shade));
-    gl::bind(gl::Unit::skin, GL_TEXTURE_2D, part.texture);
-    gl::set("u_skin_use", Vec3(part.texture.name() != 0 ? 1 : 0, part.cutoff, part.glow));
-    (as_shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    use_material(part, layer);
     glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.index_count), GL_UNSIGNED_INT, nullptr,
                             static_cast<GLsizei>(count));
     stats.triangles += count * part.index_count / 3;

@@ -47,7 +47,7 @@ void GpuOverlay::draw(const DVec3& origin, FrameStats& stats) const {
 }
 
 void GpuOverlay::draw_as_object(const DVec3& origin, FrameStats& stats) const {
-  gl::set("u_skin_use", Vec3(0));
+  for (const char* name : {"u_skin_use", "u_map_use", "u_emissive"}) gl::set(name, Vec3(0));
   // Constant instance attributes: no offset, a scale of 1, no rotation and no tint.
   glVertexAttrib4f(4, 0, 0, 0, 1);
   glVertexAttrib4f(5, 0, 0, 0, 1);

@@ -34,6 +34,7 @@ class GlRenderer final : public Renderer {
 
   bool reuse_for(Quality quality, std::span<const Material> materials, std::span<const Model> models) override {
     if (quality != variant_.quality || (materials.size() + 3) / 4 * 4 != variant_.materials) return false;
+    if (!can_blend() && has_blended_parts(models)) return false;
     if (!materials_.retint(materials)) materials_ = GpuMaterials(materials);
     models_ = GpuModels(models);
     return true;
@@ -66,9 +67,10 @@ class GlRenderer final : public Renderer {
         openness_.bind_textures();
       }
       draw_screen(Pass::lighting, frame, picture_);
+      if (can_blend()) draw_scene(frame, &GlRenderer::draw_blended);
     } else {
       draw_screen(Pass::sky, frame, picture_);
-      draw_scene(frame, &GlRenderer::draw_solids_and_water);
+      draw_scene(frame, &GlRenderer::draw_forward);
     }
     picture_.copy_to(framebuffer, frame.width, frame.rows);
     return stats_;
@@ -86,6 +88,7 @@ class GlRenderer final : public Renderer {
 
  private:
   [[nodiscard]] bool is_deferred() const { return variant_.quality == Quality::high; }
+  [[nodiscard]] bool can_blend() const { return programs_[static_cast<std::size_t>(Pass::blended_object)].name() != 0; }
 
   void fit_targets(const Frame& frame) {
     const bool smooth = frame.around.look.antialiasing;
@@ -149,7 +152,7 @@ class GlRenderer final : public Renderer {
     if (!as_shadows && frame.overlay.is_wireframe && !variant_.is_embedded) draw_wires(frame, chunks);
     use(as_shadows ? Pass::object_depth : Pass::object, frame);
     gl::set("u_projection", projection);
-    models_.draw(chunks, frame, as_shadows, stats_);
+    models_.draw(chunks, frame, as_shadows ? GpuModels::Layer::shadows : GpuModels::Layer::solid, stats_);
     if (!as_shadows) draw_roads(frame, chunks);
   }
 
@@ -189,13 +192,28 @@ class GlRenderer final : public Renderer {
     }
   }
 
-  void draw_solids_and_water(const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
-    draw_solids(frame, projection, chunks);
-    if (!has_water_) return;
+  /// At high quality the picture has no depth buffer, so the shader compares with the distances in the G-buffer.
+  void draw_blended(const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+    use(Pass::blended_object, frame);
+    gl::set("u_projection", projection);
+    gl::set("u_range_end", range_end_);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    draw_water(frame, projection, chunks);
+    glDepthMask(GL_FALSE);
+    models_.draw(chunks, frame, GpuModels::Layer::blended, stats_);
+    glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
+  }
+
+  void draw_forward(const Frame& frame, const glm::mat4& projection, std::span<const GpuChunk* const> chunks) {
+    draw_solids(frame, projection, chunks);
+    if (has_water_) {
+      glEnable(GL_BLEND);
+      glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+      draw_water(frame, projection, chunks);
+      glDisable(GL_BLEND);
+    }
+    if (can_blend()) draw_blended(frame, projection, chunks);
   }
 
   using DrawRange = void (GlRenderer::*)(const Frame&, const glm::mat4&, std::span<const GpuChunk* const>);
@@ -219,7 +237,8 @@ class GlRenderer final : public Renderer {
     }
     glEnable(GL_DEPTH_TEST);
     for (; ranges > 0; --ranges, near /= range_ratio) {
-      const double far = near * range_ratio * 1.02;
+      range_end_ = near * range_ratio;
+      const double far = range_end_ * 1.02;
       std::vector<const GpuChunk*> within;
       std::ranges::copy_if(seen, std::back_inserter(within), [&](const GpuChunk* chunk) {
         return depth_of(chunk) + chunk->bounds.radius > near && depth_of(chunk) - chunk->bounds.radius < far;
@@ -246,6 +265,7 @@ class GlRenderer final : public Renderer {
   RenderTarget raw_openness_;
   RenderTarget openness_;
   bool has_water_ = false;
+  double range_end_ = 0;  ///< Where the depth range that is being drawn ends, leaving aside its overlap with the next.
   FrameStats stats_;
 };
 
@@ -257,6 +277,8 @@ Result<std::unique_ptr<Renderer>> Renderer::create(Quality quality, std::span<co
   Programs programs;
   for (std::size_t index = 0; index < pass_count; ++index) {
     if (!uses_pass(quality, static_cast<Pass>(index))) continue;
+    // Few worlds need this program, and a software driver is slow to compile it.
+    if (static_cast<Pass>(index) == Pass::blended_object && !has_blended_parts(models)) continue;
     Result<gl::Object> program = gl::link(shader_source(static_cast<Pass>(index), variant));
     if (!program) return failure(program);
     programs[index] = std::move(*program);

@@ -48,6 +48,10 @@ ShaderSource shader_source(Pass pass, const ShaderVariant& variant) {
     case Pass::object:
       return {joined(start, {"object_vertex"}),
               joined(variant.quality == Quality::high ? packing : shading, {"object_fragment"})};
+    case Pass::blended_object:
+      return {joined(start, {"object_vertex"}),
+              joined(start + "#define BLENDED\n",
+                     {"common", "gbuffer", "air", "light", "water", "picture", "object_fragment"})};
     case Pass::water:
       return {joined(start, {"water_vertex"}),
               joined(variant.quality == Quality::high ? packing : shading, {"water_fragment"})};

@@ -13,8 +13,19 @@ namespace knoll {
 /// The files in shaders/.
 std::span<const EmbeddedFile> shader_files();
 
-enum class Pass : std::uint8_t { ground_depth, object_depth, ground, object, water, sky, occlusion, blur, lighting };
-constexpr std::size_t pass_count = 9;
+enum class Pass : std::uint8_t {
+  ground_depth,
+  object_depth,
+  ground,
+  object,
+  blended_object,
+  water,
+  sky,
+  occlusion,
+  blur,
+  lighting
+};
+constexpr std::size_t pass_count = 10;
 
 /// Both qualities use the passes before `sky`. Only mobile quality uses `sky`, and only high quality those after it.
 constexpr bool uses_pass(Quality quality, Pass pass) {

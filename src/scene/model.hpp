@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,24 @@ struct Mesh {
   std::vector<std::uint32_t> indices;
 };
 
+/// How an image is read between its pixels and beyond its edges.
+struct Sampler {
+  enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  bool is_nearest = false;  ///< From close by its pixels are sharp squares.
+
+  bool operator==(const Sampler&) const = default;
+};
+
+/// A further texture of a part, with coordinates of its own.
+struct TextureMap {
+  std::shared_ptr<const Image> image = {};  ///< Four channels. Null if the part has no such map.
+  std::vector<Vec2> uvs = {};               ///< Empty without an image.
+  Sampler sampler = {};
+};
+
 /// A mesh with one material. Its colour is the product of `color`, the vertex colour and the texture, in linear light.
 struct ModelPart {
   Mesh mesh = {};
@@ -25,9 +45,28 @@ struct ModelPart {
   std::vector<Vec2> uvs = {};     ///< Empty without a texture.
   Vec3 color{1};
   std::shared_ptr<const Image> texture = {};  ///< sRGB with alpha.
-  float cutoff = 0;                           ///< The texture has holes where its alpha is below this.
+  float cutoff = 0;                           ///< It has holes where its alpha is below this.
   bool is_double_sided = false;
-  float glow = 0;  ///< Emitted light. At 1 it emits as much as it would reflect in sunlight.
+  float glow = 0;        ///< Emitted light. At 1 it emits as much as it would reflect in sunlight.
+  Sampler sampler = {};  ///< Of `texture`.
+  /// Its alpha is the product of `opacity`, the vertex's alpha and the texture's. That counts only if the part is
+  /// blended or has a `cutoff`.
+  float opacity = 1;
+  std::vector<float> alphas = {};  ///< Empty for 1.
+  bool is_blended = false;
+  TextureMap normal_map = {};    ///< Red is right and green is up, as in OpenGL.
+  float normal_scale = 1;        ///< Multiplies the normal map's red and green.
+  Vec3 emissive{0};              ///< Emitted light that does not depend on its colour, in linear light.
+  TextureMap emissive_map = {};  ///< sRGB. It multiplies `emissive`.
+
+  /// Gives it the vertices with these numbers, in this order. The indices stay as they are.
+  void pick_vertices(std::span<const std::uint32_t> numbers);
+};
+
+/// The corners of a box around a model. Both are 0 if it has no vertices.
+struct ModelBounds {
+  Vec3 low{0};
+  Vec3 high{0};
 };
 
 /// Something to place, in metres, standing on its origin with Y up as in glTF.
@@ -37,7 +76,16 @@ struct Model {
   std::vector<ModelPart> distant = {};  ///< A cheaper version to draw from afar; empty if there is none.
   /// The radius of the ground that it takes up. If it is left out, `footing` measures it.
   std::optional<float> radius = {};
+  /// The levels of detail between `parts` and `distant`, the finest first. Empty without `distant`.
+  std::vector<std::vector<ModelPart>> middle_levels = {};
+  std::vector<Mesh> colliders = {};         ///< Its own shapes for physics, without normals. They are never drawn.
+  std::vector<std::string> omissions = {};  ///< What the loader had to leave out, each as the message of a warning.
 
+  [[nodiscard]] std::size_t level_count() const { return middle_levels.size() + (distant.empty() ? 1 : 2); }
+  /// Level 0 is `parts`, and the last of several is `distant`.
+  [[nodiscard]] const std::vector<ModelPart>& level(std::size_t number) const;
+  [[nodiscard]] std::vector<ModelPart>& level(std::size_t number);
+  [[nodiscard]] ModelBounds bounds() const;
   /// `radius`, or else that of its lowest tenth, but at least half of that of its widest part. So crowns may overlap,
   /// and no trunk stands in another's.
   [[nodiscard]] float footing() const;

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "bake/bake.hpp"
-#include "io/gltf_accessor.hpp"
+#include "io/gltf/accessor.hpp"
 #include "support/meshes.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"

@@ -5,7 +5,7 @@
 
 #include "bake/bake.hpp"
 #include "io/file_loader.hpp"
-#include "io/gltf_accessor.hpp"
+#include "io/gltf/accessor.hpp"
 #include "io/png.hpp"
 #include "read_glb.hpp"
 #include "support/meshes.hpp"

@@ -9,7 +9,7 @@
 #include "bake/bake.hpp"
 #include "base/hash.hpp"
 #include "io/exr.hpp"
-#include "io/gltf_accessor.hpp"
+#include "io/gltf/accessor.hpp"
 #include "io/png.hpp"
 #include "read_glb.hpp"
 #include "support/plumb.hpp"

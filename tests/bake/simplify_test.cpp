@@ -7,7 +7,7 @@
 #include <set>
 
 #include "bake/bake.hpp"
-#include "io/gltf_accessor.hpp"
+#include "io/gltf/accessor.hpp"
 #include "read_glb.hpp"
 #include "support/meshes.hpp"
 #include "support/plumb.hpp"

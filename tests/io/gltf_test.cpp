@@ -55,8 +55,8 @@ TEST(GltfReader, NamesWhatIsWrongWithABrokenFile) {
   EXPECT_THAT(fault(triangle(R"([{"mesh": 3}])")), HasSubstr("a mesh that it does not have"));
   EXPECT_THAT(fault(triangle(R"([{"children": [0]}])")), HasSubstr("its own"));
   EXPECT_THAT(fault(triangle("[{}]")), HasSubstr("no triangles"));
-  EXPECT_THAT(fault(triangle(R"([{"mesh": 0}], "extensionsRequired": ["KHR_draco_mesh_compression"])")),
-              HasSubstr("KHR_draco"));
+  EXPECT_THAT(fault(triangle(R"([{"mesh": 0}], "extensionsRequired": ["KHR_texture_basisu"])")),
+              HasSubstr("KHR_texture_basisu"));
 }
 
 }  // namespace

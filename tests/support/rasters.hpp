@@ -31,17 +31,22 @@ Grid<Sample> made_up_grid(std::size_t width, std::size_t rows, std::size_t chann
 
 /// Stands in for the files that tests/recipes name. Each name and each hint gives other numbers.
 inline Loader made_up_files() {
-  return {.raster = [](const std::string& path, const RasterHints& hints) -> Result<SharedRaster> {
-    const Random seed = Random{}.with(path).with(hints.is_big_endian ? 1 : 0);
-    const std::size_t width = hints.width > 0 ? hints.width : 40;
-    const std::size_t rows = hints.rows > 0 ? hints.rows : 20;
-    if (path.ends_with(".png"))
-      return std::make_shared<Raster>(Raster{made_up_grid<std::uint8_t>(width, rows, 4, seed)});
-    if (hints.type == SampleType::uint16) {
-      return std::make_shared<Raster>(Raster{made_up_grid<std::uint16_t>(width, rows, 1, seed), 16});
-    }
-    return std::make_shared<Raster>(Raster{made_up_grid<float>(width, rows, 1, seed), 32, true, {}, DVec2(9, 11)});
-  }};
+  const auto model = [](const std::string&) -> Result<Model> {
+    // A triangle that leans, and is longer one way than the other, so that every way of turning it shows.
+    return Model{.parts = {{.mesh = {{{-2, 0, 3}, {6, 0, 1}, {0, 7, -4}}, std::vector(3, Vec3(0, 1, 0)), {0, 1, 2}}}}};
+  };
+  return {
+      .model = model, .raster = [](const std::string& path, const RasterHints& hints) -> Result<SharedRaster> {
+        const Random seed = Random{}.with(path).with(hints.is_big_endian ? 1 : 0);
+        const std::size_t width = hints.width > 0 ? hints.width : 40;
+        const std::size_t rows = hints.rows > 0 ? hints.rows : 20;
+        if (path.ends_with(".png"))
+          return std::make_shared<Raster>(Raster{made_up_grid<std::uint8_t>(width, rows, 4, seed)});
+        if (hints.type == SampleType::uint16) {
+          return std::make_shared<Raster>(Raster{made_up_grid<std::uint16_t>(width, rows, 1, seed), 16});
+        }
+        return std::make_shared<Raster>(Raster{made_up_grid<float>(width, rows, 1, seed), 32, true, {}, DVec2(9, 11)});
+      }};
 }
 
 }  // namespace knoll::test

@@ -50,7 +50,7 @@ class Meshes {
   Result<SceneGraph> for_godot() {
     return with_objects({.building_suffix = "-col"}).map([&](SceneGraph scene) {
       for (SceneGraph::Node& node : scene.nodes) node.name += is_ground(node) ? "-col" : "";
-      if (baking_.options.collision) add_prisms(scene, baking_, "-convcolonly");
+      add_godot_colliders(scene, baking_);
       return scene;
     });
   }
@@ -76,7 +76,7 @@ class Meshes {
     return add_roads(whole, baking_, own)
         .and_then([&] { return own.seated(baking_.objects); })
         .and_then([&](const std::vector<Object>& objects) {
-          return add_objects(whole, baking_, objects, {.is_instanced = baking_.options.instancing, .is_distant = true});
+          return add_objects(whole, baking_, objects, {.is_instanced = baking_.options.instancing, .level = level});
         })
         .map([&] { return std::move(whole); });
   }

@@ -20,29 +20,53 @@ Vec3 glow_of(const ModelPart& part) {
   return light / std::max({light.x, light.y, light.z, 1.0F});
 }
 
+/// The number of the geometry's set of coordinates that equals `uvs`. It is added if there is none.
+int uv_set_for(const std::vector<Vec2>& uvs, SceneGraph::Geometry& geometry) {
+  if (geometry.uvs.empty()) geometry.uvs = uvs;
+  if (uvs.empty() || uvs == geometry.uvs) return 0;
+  if (geometry.more_uvs.empty() || geometry.more_uvs.back() != uvs) geometry.more_uvs.push_back(uvs);
+  return static_cast<int>(geometry.more_uvs.size());
+}
+
 }  // namespace
 
 Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vector<ModelPart>& parts) {
   if (parts.empty()) return SceneGraph::none;
+  std::map<const Image*, std::shared_ptr<const std::string>> pngs{{nullptr, nullptr}};
+  for (const ModelPart& part : parts) {
+    for (const Image* image : {part.texture.get(), part.normal_map.image.get(), part.emissive_map.image.get()}) {
+      if (pngs.contains(image)) continue;
+      Result<std::string> png = encode_png(*image);
+      if (!png) return failure(png);
+      pngs[image] = std::make_shared<const std::string>(std::move(*png));
+    }
+  }
   SceneGraph::Shape shape{scene_name(name), {}};
   shape.parts.reserve(parts.size());
-  // Parts that look alike share a material, and so one copy of their texture.
-  std::map<std::tuple<const Image*, float, float, float, float, float, bool>, int> materials;
+  const auto first_material = static_cast<std::ptrdiff_t>(scene.materials.size());
   for (const ModelPart& part : parts) {
-    const auto [known, is_new] = materials.try_emplace(
-        {part.texture.get(), part.color.x, part.color.y, part.color.z, part.cutoff, part.glow, part.is_double_sided});
-    if (is_new) {
-      const Result<std::string> png = part.texture ? encode_png(*part.texture) : std::string();
-      if (!png) return failure(png);
-      known->second = scene.add({.name = shape.name,
-                                 .color = part.color,
-                                 .png = part.texture ? std::make_shared<std::string>(*png) : nullptr,
-                                 .cutoff = part.cutoff,
-                                 .is_tiled = true,
-                                 .is_double_sided = part.is_double_sided,
-                                 .glow = glow_of(part)});
-    }
-    shape.parts.emplace_back(SceneGraph::Geometry{part.mesh, part.uvs, part.colors}, known->second);
+    SceneGraph::Geometry geometry{part.mesh, part.uvs, part.colors, part.alphas};
+    if (!part.alphas.empty()) geometry.colors.resize(part.alphas.size(), Vec3(1));
+    const auto map_of = [&](const TextureMap& map) {
+      return SceneGraph::Map{pngs[map.image.get()], map.sampler, uv_set_for(map.uvs, geometry)};
+    };
+    const SceneGraph::PbrMaterial material{.name = shape.name,
+                                           .color = part.color,
+                                           .opacity = part.opacity,
+                                           .png = pngs[part.texture.get()],
+                                           .cutoff = part.cutoff,
+                                           .sampler = part.sampler,
+                                           .is_double_sided = part.is_double_sided,
+                                           .glow = glow_of(part) + part.emissive,
+                                           .is_blended = part.is_blended,
+                                           .normal_map = map_of(part.normal_map),
+                                           .normal_scale = part.normal_scale,
+                                           .glow_map = map_of(part.emissive_map)};
+    // Parts that look alike share a material.
+    const auto known = std::find(scene.materials.begin() + first_material, scene.materials.end(), material);
+    const int number =
+        known == scene.materials.end() ? scene.add(material) : static_cast<int>(known - scene.materials.begin());
+    shape.parts.emplace_back(std::move(geometry), number);
   }
   return scene.add(std::move(shape));
 }
@@ -56,7 +80,7 @@ Status add_objects(SceneGraph& scene, const BakeContext& context, std::span<cons
     if (!shapes.contains(object.rule)) {
       const Model& model = rule.model;
       const Result<int> shape =
-          add_model(scene, model.name, style.is_distant && !model.distant.empty() ? model.distant : model.parts);
+          add_model(scene, model.name, model.level(std::min(style.level, model.level_count() - 1)));
       if (!shape) return failure(shape);
       shapes[object.rule] = *shape;
     }
@@ -64,7 +88,8 @@ Status add_objects(SceneGraph& scene, const BakeContext& context, std::span<cons
     if (style.is_instanced && shape != SceneGraph::none) {
       instances[object.rule].push_back(pose_of(object, context.atlas));
     } else {
-      const std::string_view suffix = rule.footprint && shape != SceneGraph::none ? style.building_suffix : "";
+      const std::string_view suffix =
+          rule.footprint && shape != SceneGraph::none && rule.model.colliders.empty() ? style.building_suffix : "";
       scene.nodes.push_back(
           {fmt::format("object_{}{}", id_text(object), suffix), shape, pose_of(object, context.atlas)});
     }

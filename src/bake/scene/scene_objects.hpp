@@ -8,13 +8,14 @@
 namespace knoll {
 
 /// Adds a model's shape and materials, and returns the shape's index, or `SceneGraph::none` if there are no parts.
-/// `parts` are the model's full parts or its distant ones.
+/// `parts` are one of the model's levels of detail.
 Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vector<ModelPart>& parts);
 
 struct ObjectStyle {
   bool is_instanced = false;  ///< Else each is a plain node, which every importer understands.
-  bool is_distant = false;
-  std::string_view building_suffix = {};  ///< Appended to the node names of objects with a footprint.
+  std::size_t level = 0;      ///< The level of detail. A model with fewer levels gives its last.
+  std::string_view building_suffix =
+      {};  ///< Appended to the node names of buildings that have no colliders of their own.
 };
 
 /// Adds nodes for objects. The objects of one rule share a shape.

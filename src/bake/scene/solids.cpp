@@ -73,17 +73,25 @@ SceneGraph::Part bare(const Mesh& mesh) { return {{{mesh.positions, {}, mesh.ind
 
 SceneGraph::Shape collider_for(const ObjectRule& rule) {
   SceneGraph::Shape shape{scene_name(rule.model.name + " collider"), {}};
+  for (const Mesh& own : rule.model.colliders) shape.parts.push_back(bare(own));
+  if (!shape.parts.empty()) return shape;
   if (!rule.footprint) shape.parts.push_back(bare(prism_for(rule.model)));
   for (std::size_t i = 0; rule.footprint && i < rule.model.parts.size(); ++i)
     shape.parts.push_back(bare(rule.model.parts[i].mesh));
   return shape;
 }
 
-void add_colliders(SceneGraph& scene, const BakeContext& context, bool with_buildings, std::string_view suffix) {
+void add_colliders(SceneGraph& scene, const BakeContext& context, bool is_for_godot) {
   std::map<std::uint32_t, int> shapes;
   for (const Object& object : context.objects) {
     const ObjectRule& rule = context.world.rules()[object.rule];
-    if (rule.model.parts.empty() || (rule.footprint && !with_buildings)) continue;
+    if (rule.model.parts.empty()) continue;
+    const bool has_own = !rule.model.colliders.empty();
+    // In Godot a building without colliders of its own collides as it is drawn.
+    if (is_for_godot && !(rule.footprint ? has_own : context.options.collision)) continue;
+    // A model's own colliders may leave a doorway between them, which one convex hull would close.
+    std::string_view suffix;
+    if (is_for_godot) suffix = has_own ? "-colonly" : "-convcolonly";
     if (!shapes.contains(object.rule)) shapes[object.rule] = scene.add(collider_for(rule));
     scene.nodes.push_back(
         {fmt::format("collider_{}{}", id_text(object), suffix), shapes[object.rule], pose_of(object, context.atlas)});
@@ -97,13 +105,11 @@ SceneGraph collision_scene(const SceneGraph& ground, const BakeContext& context)
   for (const SceneGraph::Node& node : ground.nodes) {
     if (is_ground(node)) scene.add_node(node.name, bare(ground.shape_of(node).parts[0].geometry->mesh));
   }
-  add_colliders(scene, context, true, "");
+  add_colliders(scene, context, false);
   return scene;
 }
 
-void add_prisms(SceneGraph& scene, const BakeContext& context, std::string_view suffix) {
-  add_colliders(scene, context, false, suffix);
-}
+void add_godot_colliders(SceneGraph& scene, const BakeContext& context) { add_colliders(scene, context, true); }
 
 Mesh plinth_for(std::span<const Mesh* const> pieces) {
   Bounds bounds;

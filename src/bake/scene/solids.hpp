@@ -7,12 +7,14 @@
 
 namespace knoll {
 
-/// The ground's triangles without materials, and a collider for each object that has a model. A building uses its own
-/// triangles. Any other object gets an eight-sided prism around its base, such as a tree's trunk.
+/// The ground's triangles without materials, and a collider for each object that has a model. That is the model's own
+/// if it has any. Otherwise a building uses its triangles, and any other object gets an eight-sided prism around its
+/// base, such as a tree's trunk.
 SceneGraph collision_scene(const SceneGraph& ground, const BakeContext& context);
 
-/// Adds only the prisms, with a suffix on their names.
-void add_prisms(SceneGraph& scene, const BakeContext& context, std::string_view suffix);
+/// Adds the colliders that Godot cannot make from what is drawn, named as its importer asks: the buildings' own, and
+/// with `--collision` those of all other objects.
+void add_godot_colliders(SceneGraph& scene, const BakeContext& context);
 
 /// Four walls and a floor that close the pieces of a flat, rectangular ground.
 Mesh plinth_for(std::span<const Mesh* const> pieces);

@@ -23,13 +23,30 @@ void add(const SharedRaster& raster, Digest& digest) {
   }
 }
 
-void add(const Model& model, Digest& digest) {
-  for (const ModelPart& part : model.parts) {
+void add(const std::vector<ModelPart>& parts, Digest& digest) {
+  for (const ModelPart& part : parts) {
     for (const auto* vectors : {&part.mesh.positions, &part.mesh.normals, &part.colors}) digest.add(*vectors);
     digest.add(part.mesh.indices);
     digest.add(part.uvs);
     digest.add(std::array{part.color, Vec3(part.cutoff, part.glow, part.is_double_sided ? 1 : 0)});
     if (part.texture) add(*part.texture, digest);
+    digest.add(part.alphas);
+    digest.add(std::array{part.emissive, Vec3(part.opacity, part.normal_scale, part.is_blended ? 1 : 0)});
+    for (const TextureMap* map : {&part.normal_map, &part.emissive_map}) {
+      digest.add(map->uvs);
+      if (map->image) add(*map->image, digest);
+    }
+    for (const Sampler& sampler : {part.sampler, part.normal_map.sampler, part.emissive_map.sampler})
+      digest.add(
+          std::array{static_cast<int>(sampler.wrap_u), static_cast<int>(sampler.wrap_v), sampler.is_nearest ? 1 : 0});
+  }
+}
+
+void add(const Model& model, Digest& digest) {
+  for (std::size_t level = 0; level < model.level_count(); ++level) add(model.level(level), digest);
+  for (const Mesh& collider : model.colliders) {
+    digest.add(collider.positions);
+    digest.add(collider.indices);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "place/rule_model.hpp"
 #include "scene/chunk.hpp"
 
 namespace knoll {
@@ -63,7 +64,7 @@ Params describe(ScatterSettings& rule) {
       param("materials", rule.materials)
           .help("The materials that it stands on: one of them must be the strongest there. By default any"),
   };
-  return describe_identity(rule.name, rule.salt) + own + describe(rule.where) +
+  return describe_identity(rule.name, rule.salt) + own + describe(rule.fit) + describe(rule.where) +
          Params{param("mute", rule.mute).help("Places nothing")};
 }
 
@@ -89,9 +90,12 @@ ScatterRule::ScatterRule(const ScatterSettings& settings, Path path, const Land&
 }
 
 RuleInfo ScatterRule::info(FieldCompiler& fields) const {
-  RuleInfo rule{.name = rule_name(settings_.name, path_),
-                .model = model_for(settings_.model, settings_.tint, seed_, fields, path_ / "model"),
-                .min_distance = settings_.min_distance};
+  RuleInfo rule{
+      .name = rule_name(settings_.name, path_),
+      .model = model_for(
+          {.name = settings_.model, .tint = settings_.tint, .fit = settings_.fit, .object_scale = settings_.scale.high},
+          seed_, fields, path_ / "model"),
+      .min_distance = settings_.min_distance};
   rule.reach = rule.model.reach() * settings_.scale.high;
   const bool places_any = !factors_[0].is_constant() || factors_[0].constant > 0;
   if (settings_.keep_clear && places_any) {

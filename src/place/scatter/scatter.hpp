@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "place/rule.hpp"
+#include "scene/model_fit.hpp"
 
 namespace knoll {
 
@@ -13,6 +14,7 @@ struct ScatterSettings {
   std::optional<Seed> salt = {};
   std::string model = "rock";
   std::optional<Color> tint = {};
+  ModelFit fit = {};
   double min_distance = 8;
   bool keep_clear = true;
   std::optional<double> radius = {};

@@ -8,6 +8,7 @@
 #include "base/axes_param.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "place/rule_model.hpp"
 #include "scene/chunk.hpp"
 
 namespace knoll {
@@ -80,9 +81,12 @@ Params describe(SiteSettings& rule) {
           .appearance()
           .help("A built-in model or a glTF file to stand on each. By default a site is a bare marker"),
       param("tint", rule.tint).appearance().works_with("model").help("As for scatter"),
-      param("mute", rule.mute).help("Finds no sites but those that a game asks for"),
   };
-  return describe_identity(rule.name, rule.salt) + own;
+  // A site's footprint is given, so its model changes nothing but the picture.
+  Params fit = describe_scale(rule.scale) + describe(rule.fit);
+  for (Param& row : fit) row = Param(std::move(row).appearance().works_with("model"));
+  return describe_identity(rule.name, rule.salt) + own + fit +
+         Params{param("mute", rule.mute).help("Finds no sites but those that a game asks for")};
 }
 
 SiteRule::SiteRule(const SiteSettings& settings, std::size_t position, const Land& land, const NaturalGround& ground,
@@ -139,8 +143,11 @@ RuleInfo SiteRule::info(FieldCompiler& fields) const {
                 .min_distance = distance_from(*this),
                 .levels = settings_.on_lane && lanes_ != nullptr ? std::min(levels_, lanes_->levels()) : levels_,
                 .footprint = DVec2(settings_.footprint.x, settings_.footprint.z)};
-  if (!settings_.model.empty())
-    rule.model = model_for(settings_.model, settings_.tint, seed_, fields, path_of(position_) / "model");
+  if (!settings_.model.empty()) {
+    rule.model =
+        model_for({.name = settings_.model, .tint = settings_.tint, .fit = settings_.fit, .scale = settings_.scale},
+                  seed_, fields, path_of(position_) / "model");
+  }
   rule.reach = rule.model.reach();
   return rule;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "place/sites/lanes.hpp"
+#include "scene/model_fit.hpp"
 
 namespace knoll {
 
@@ -27,6 +28,8 @@ struct SiteSettings {
   Names materials = {};
   std::string model = {};
   std::optional<Color> tint = {};
+  std::optional<double> scale = {};
+  ModelFit fit = {};
   bool mute = false;
 };
 

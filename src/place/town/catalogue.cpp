@@ -6,6 +6,7 @@
 
 #include "base/assert.hpp"
 #include "models/buildings/blueprints.hpp"
+#include "place/rule_model.hpp"
 #include "place/town/survey.hpp"
 #include "scene/color.hpp"
 
@@ -140,6 +141,10 @@ class DistrictFiller {
     if (building.footprint) design.footprint = {building.footprint->x, building.footprint->z};
     const auto blueprint = std::ranges::find(blueprints_, lower_case(building.model), &Blueprint::name);
     if (blueprint != blueprints_.end()) {
+      if (building.scale || building.fit != ModelFit{}) {
+        report(path / "model", "a built-in building cannot be scaled, turned or seated",
+               "keep those keys for files, and choose its height with the district's 'heights'");
+      }
       if (!building.footprint) design.footprint = blueprint->footprint;
       design.yard = blueprint->yard;
       check_size(blueprint->footprint, design, path);
@@ -152,7 +157,12 @@ class DistrictFiller {
           suggest(building.model, names_of(blueprints_, &Blueprint::name)) + "; or the path of a .glb or .gltf file");
       return;
     }
-    Model model = model_for(building.model, settings_.tint, seed_, fields_, path / "model");
+    Model model = model_for({.name = building.model,
+                             .tint = settings_.tint,
+                             .fit = building.fit,
+                             .scale = building.scale,
+                             .is_building = true},
+                            seed_, fields_, path / "model");
     if (model.name.empty()) return;
     const DVec3 extent = extent_of(model);
     if (!building.footprint) design.footprint = {std::max(2 * extent.x, 0.5), std::max(2 * extent.z, 0.5)};
@@ -160,7 +170,7 @@ class DistrictFiller {
       report(path / "model",
              fmt::format("this model covers {:.3g} by {:.3g} m, and a building may cover 500 m each way", 2 * extent.x,
                          2 * extent.z),
-             "export it in metres, standing on its origin");
+             "size it with 'height' or 'scale' and centre it with pivot = \"base\", or export it in metres");
       return;
     }
     check_size({2 * extent.x, 2 * extent.z}, design, path);

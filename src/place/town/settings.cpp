@@ -4,6 +4,8 @@
 #include "base/limits.hpp"
 #include "field/layer.hpp"
 
+#include "place/rule_model.hpp"
+
 namespace knoll {
 namespace {
 
@@ -77,23 +79,27 @@ Params describe_streets(TownSettings& town) {
 }  // namespace
 
 Params describe(BuildingSettings& building) {
-  return {
-      param("model", building.model)
-          .required()
-          .help(
-              "A built-in building, or the path of a glTF file in metres, standing on its origin, its door toward +Z"),
-      pair_param("footprint", building.footprint)
-          .unit("m")
-          .limits(0.5, 500)
-          .slider(4, 50)
-          .automatic()
-          .help("The ground that it needs, along its own X and Z. By default all that the model covers"),
-      param("weight", building.weight).limits(0.001, 1000).slider(0.1, 10).help("How common it is, against the others"),
-      param("max_count", building.max_count)
-          .limits(1, most_buildings)
-          .slider(1, 20)
-          .help("The district has no more of it"),
-  };
+  return Params{
+             param("model", building.model)
+                 .required()
+                 .help("A built-in building, or the path of a glTF file in metres, standing on its origin, its door "
+                       "toward +Z"),
+             pair_param("footprint", building.footprint)
+                 .unit("m")
+                 .limits(0.5, 500)
+                 .slider(4, 50)
+                 .automatic()
+                 .help("The ground that it needs, along its own X and Z. By default all that the model covers"),
+             param("weight", building.weight)
+                 .limits(0.001, 1000)
+                 .slider(0.1, 10)
+                 .help("How common it is, against the others"),
+             param("max_count", building.max_count)
+                 .limits(1, most_buildings)
+                 .slider(1, 20)
+                 .help("The district has no more of it"),
+         } +
+         describe_scale(building.scale) + describe(building.fit);
 }
 
 Params describe(DistrictSettings& district) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/param.hpp"
+#include "scene/model_fit.hpp"
 
 namespace knoll {
 
@@ -14,6 +15,8 @@ struct BuildingSettings {
   std::optional<Axes> footprint = {};
   double weight = 1;
   int max_count = 100'000;
+  std::optional<double> scale = {};
+  ModelFit fit = {};
 };
 
 struct DistrictSettings {

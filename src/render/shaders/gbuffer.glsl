@@ -1,6 +1,7 @@
 // The G-buffer of the high quality. Each pixel has four words: x is the distance along the ray, y the normal and tone,
 // and z and w are eight material weights. A distance of 0 marks the sky. A negative distance marks an object, which has
-// its colour and glow in z. Values are packed into integers because OpenGL ES 3.0 cannot render to float textures.
+// its colour and glow in z, and its emission in w. Values are packed into integers because OpenGL ES 3.0 cannot render to
+// float textures.
 
 uint pack_bytes(vec4 shares) {
   uvec4 bytes = uvec4(clamp(shares, 0.0, 1.0) * 255.0 + 0.5) << uvec4(0, 8, 16, 24);
@@ -8,6 +9,17 @@ uint pack_bytes(vec4 shares) {
 }
 
 vec4 unpack_bytes(uint bits) { return vec4((uvec4(bits) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0; }
+
+// Three bytes hold the hue, and the fourth the root of the brightness, up to 16.
+uint pack_emission(vec3 light) {
+  float most = max(max(light.r, light.g), max(light.b, 1e-9));
+  return pack_bytes(sqrt(vec4(light / most, most / 16.0)));
+}
+
+vec3 unpack_emission(uint bits) {
+  vec4 roots = unpack_bytes(bits);
+  return roots.rgb * roots.rgb * (16.0 * roots.a * roots.a);
+}
 
 vec2 fold(vec2 v) { return (1.0 - abs(v.yx)) * (step(0.0, v) * 2.0 - 1.0); }
 

@@ -31,6 +31,7 @@ void main() {
   if (geometry.x != 0u) {
     distance = abs(uintBitsToFloat(geometry.x));
     light = lit(surface_in(geometry, pixel, ray), ray);
+    if (uintBitsToFloat(geometry.x) < 0.0) light += unpack_emission(geometry.w);
     uvec2 water = u_has_water > 0 ? texelFetch(u_water, pixel, 0).xy : uvec2(0);
     if (water.x != 0u) fresh = fresh_water(ray, uintBitsToFloat(water.x), unpack_normal(water.y));
   }

@@ -1,17 +1,19 @@
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;
-layout(location = 2) in vec3 a_color;
+layout(location = 2) in vec4 a_color;
 layout(location = 3) in vec2 a_uv;
 layout(location = 4) in vec4 a_place;  // Of the instance, relative to its chunk, and its scale.
 layout(location = 5) in vec4 a_rotation;
 layout(location = 6) in vec3 a_shade;
+layout(location = 7) in vec4 a_map_uvs;
 
 uniform mat4 u_projection;
 uniform vec3 u_origin;
 
-out vec2 v_uv;
+out vec3 v_uv_alpha;
 #ifndef DEPTH_ONLY
 out vec3 v_position;
+out vec4 v_map_uvs;
 CENTROID out vec3 v_normal;
 CENTROID out vec3 v_color;
 #endif
@@ -21,10 +23,11 @@ vec3 rotated(vec3 v) { return v + 2.0 * cross(a_rotation.xyz, cross(a_rotation.x
 void main() {
   vec3 position = rotated(a_position) * a_place.w + (a_place.xyz + u_origin);
   gl_Position = u_projection * vec4(position, 1.0);
-  v_uv = a_uv;
+  v_uv_alpha = vec3(a_uv, a_color.a);
 #ifndef DEPTH_ONLY
   v_position = position;
   v_normal = rotated(a_normal);
-  v_color = a_color * a_shade;
+  v_map_uvs = a_map_uvs;
+  v_color = a_color.rgb * a_shade;
 #endif
 }

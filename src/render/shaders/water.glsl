@@ -29,7 +29,7 @@ Water fresh_water(vec3 ray, float distance, vec3 normal) {
 float clarity_of(Water water) { return 1.0 / mix(1.0 / u_sea.z, 1.0 / u_river.w, water.inland); }
 
 // The reflection of the land along a ray from the water: rgb is its light, and alpha how much of the sky it hides.
-#ifdef DEFERRED
+#if defined(DEFERRED) && !defined(BLENDED)
 vec4 mirrored(vec3 origin, vec3 ray);
 #else
 vec4 mirrored(vec3 origin, vec3 ray) { return vec4(0.0); }

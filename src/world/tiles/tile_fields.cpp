@@ -30,9 +30,9 @@ float trail_in(const Layers& layers, Coord cell) {
 }
 
 /// Blends the nearest nine cells with a quadratic B-spline, which shows no corners.
-class Sampler {
+class CellSampler {
  public:
-  Sampler(const cells::CellMap& map, Reading reading) : map_(map), reading_(reading), side_(map.design().side) {}
+  CellSampler(const cells::CellMap& map, Reading reading) : map_(map), reading_(reading), side_(map.design().side) {}
 
   float at(const DVec2& place) {
     const Coord cell = cells::cell_at(place);
@@ -101,7 +101,7 @@ void define_cell_fields(const std::shared_ptr<const cells::CellMap>& map, FieldC
         std::ranges::fill(work.out, mean);
         return;
       }
-      Sampler sampler(*map, reading);
+      CellSampler sampler(*map, reading);
       for_each_place(positions, size, [&](std::size_t i, double x, double y) { work.out[i] = sampler.at({x, y}); });
     };
     // These fields may not shape the ground. They depend on the mesh's spacing, and all levels must agree on heights.

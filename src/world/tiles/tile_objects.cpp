@@ -4,6 +4,7 @@
 
 #include "base/assert.hpp"
 #include "base/limits.hpp"
+#include "place/rule_model.hpp"
 #include "place/scatter/scatter.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/tiles/tile_map.hpp"
@@ -30,6 +31,7 @@ ScatterSettings as_scatter(const TileObject& object, const Path& path, double mi
           .salt = Seed{"tiles " + salt_of(object.salt, object.name, path)},
           .model = object.model,
           .tint = object.tint,
+          .fit = object.fit,
           .min_distance = min_distance,
           .density = {object.density},
           .scale = object.scale,
@@ -120,7 +122,7 @@ ObjectRule start_rule(const std::shared_ptr<const cells::CellMap>& map, const Sc
   const TileSettings& tiles = map->design().settings;
   RuleInfo info{.name = "start", .model = {}, .min_distance = tiles.cell_size * tiles.tile_size, .levels = 4};
   if (!tiles.start_model.empty())
-    info.model = model_for(tiles.start_model, {}, map->design().seed, fields, cells::tiles_path("start_model"));
+    info.model = model_for({.name = tiles.start_model}, map->design().seed, fields, cells::tiles_path("start_model"));
   info.reach = info.model.reach();
   return {std::move(info), scale, [map](const Ground& ground, const CellBox& rect, Scratch& scratch) {
             std::vector<Placement> starts;

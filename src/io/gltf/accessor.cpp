@@ -1,4 +1,4 @@
-#include "io/gltf_accessor.hpp"
+#include "io/gltf/accessor.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -72,9 +72,12 @@ std::vector<glm::dvec4> read_elements(const tinygltf::Model& file, const Element
 }  // namespace
 
 std::vector<glm::dvec4> read_accessor(const tinygltf::Model& file, int index) {
-  constexpr std::size_t most_elements = 50'000'000;
   const tinygltf::Accessor& accessor = item(file.accessors, index, "an accessor");
   const int components = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
+  if (accessor.type == TINYGLTF_TYPE_MAT4 && accessor.count <= most_elements / 4) {
+    return read_elements(
+        file, {accessor.bufferView, accessor.byteOffset, 4 * accessor.count, accessor.componentType, 4, false});
+  }
   if (components < 1 || components > 4 || accessor.count > most_elements)
     throw Damaged("an accessor has a wrong type or size");
   std::vector<glm::dvec4> elements =
@@ -96,6 +99,17 @@ std::vector<glm::dvec4> read_accessor(const tinygltf::Model& file, int index) {
     elements[static_cast<std::size_t>(places[i].x)] = values[i];
   }
   return elements;
+}
+
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+  static const tinygltf::Value nothing;
+  return object.IsObject() ? object.Get(key) : nothing;
+}
+
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+  static const tinygltf::Value nothing;
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? nothing : found->second;
 }
 
 }  // namespace knoll::gltf
