@@ -39,7 +39,7 @@ void warn_of_misfit(const ModelRequest& request, const ModelFit& fit, const Mode
   }
   if (fit.pivot) return;
   const std::string seat =
-      "set pivot = \"base\" to stand it on the middle of its base, or pivot = \"origin\" if this is meant";
+      R"(set pivot = "base" to stand it on the middle of its base, or pivot = "origin" if this is meant)";
   const double aside =
       length(DVec3(std::clamp(0.0F, box.low.x, box.high.x), 0, std::clamp(0.0F, box.low.z, box.high.z)));
   if (aside > width / 2) {

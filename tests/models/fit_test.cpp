@@ -35,9 +35,10 @@ Model fitted_in(const std::string& recipe, const Loader& loader) {
 
 TEST(ModelFit, EveryKindOfRuleSizesTurnsAndSeatsAModelAlike) {
   const std::string keys = ", height = 8, pivot = 'base', sink = 0.25, model_turn = 90";
-  for (const std::string& recipe :
-       {scattered(keys), built(keys), level_ground + "sites = [{count = 1, model = 'm.glb'" + keys + "}]",
-        "format = 1\nkind = 'tiles'\ntiles.objects = [{model = 'm.glb'" + keys + "}]"}) {
+  const std::array recipes{scattered(keys), built(keys),
+                           level_ground + "sites = [{count = 1, model = 'm.glb'" + keys + "}]",
+                           "format = 1\nkind = 'tiles'\ntiles.objects = [{model = 'm.glb'" + keys + "}]"};
+  for (const std::string& recipe : recipes) {
     const Model model = fitted_in(recipe, serving_card(100, {500, -100, 30}));
     ASSERT_EQ(model.level_count(), 2U) << recipe;
     EXPECT_EQ(std::pair(model.bounds().low, model.bounds().high), std::pair(Vec3(0, -2, -2), Vec3(0, 6, 2))) << recipe;

@@ -93,6 +93,25 @@ TEST(ModelFiles, DracoAndMeshoptGiveTheTrianglesThatWentIn) {
   }
 }
 
+TEST(ModelFiles, MeshoptsFiltersAndQuantizedNormalsAreUndone) {
+  MadeGltf file = card_file();
+  const auto filter = [&](std::size_t accessor, const auto& items, const char* name) {
+    pack_accessor(file, accessor, items);
+    file.json["bufferViews"].back()["extensions"]["EXT_meshopt_compression"]["filter"] = name;
+  };
+  std::vector<std::array<std::uint32_t, 3>> positions(4);
+  meshopt_encodeFilterExp(positions.data(), 4, 12, 15, &card_mesh(2, 3).positions[0].x);
+  filter(0, positions, "EXPONENTIAL");
+  std::vector<std::array<std::int8_t, 4>> normals(4);
+  meshopt_encodeFilterOct(normals.data(), 4, 4, 8, &std::vector(4, glm::vec4(0.6, 0, -0.8, 0))[0].x);
+  filter(2, normals, "OCTAHEDRAL");
+  file.json["bufferViews"].back()["byteStride"] = 4;
+  file.json["accessors"][2].update({{"componentType", 5120}, {"normalized", true}});
+  const Mesh mesh = file.decoded().parts[0].mesh;
+  EXPECT_EQ(mesh.positions, card_mesh(2, 3).positions);
+  EXPECT_LT(length(mesh.normals[3] - Vec3(0.6, 0, -0.8)), 0.02);
+}
+
 TEST(ModelFiles, AChangedByteGivesAMessageOrAWholeModel) {
   for (const std::string& whole : {draco_file(card_mesh()).glb(), meshopt_file(card_mesh()).glb()}) {
     for (std::size_t i = 0; i < whole.size(); ++i) {

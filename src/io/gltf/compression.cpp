@@ -101,11 +101,11 @@ void decode_draco(const json& packed, json& primitive, json& file, std::vector<B
                      {"byteOffset", 0}});
     primitive["attributes"][name] = add_accessor(std::move(accessor), std::move(bytes));
   }
-  constexpr std::size_t face_bytes = 3 * sizeof(std::uint32_t);
-  static_assert(sizeof(draco::Mesh::Face) == face_bytes);
-  Bytes faces(face_bytes * mesh.num_faces());
-  for (std::uint32_t i = 0; i < mesh.num_faces(); ++i)
-    std::memcpy(&faces[i * face_bytes], mesh.face(draco::FaceIndex(i)).data(), face_bytes);
+  Bytes faces(3 * sizeof(std::uint32_t) * mesh.num_faces());
+  for (std::size_t i = 0; i < std::size_t{3} * mesh.num_faces(); ++i) {
+    const std::uint32_t corner = mesh.face(draco::FaceIndex(static_cast<std::uint32_t>(i / 3)))[i % 3].value();
+    std::memcpy(&faces[i * sizeof corner], &corner, sizeof corner);
+  }
   primitive["mode"] = TINYGLTF_MODE_TRIANGLES;
   primitive["indices"] = add_accessor(
       {{"componentType", TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT}, {"type", "SCALAR"}, {"count", 3 * mesh.num_faces()}},

@@ -102,7 +102,7 @@ class SceneReader {
  private:
   /// A node has the role of its parent, or else the one in its own name, or else the one in its mesh's.
   [[nodiscard]] Role role_of(const tinygltf::Node& node, const Role& parent) const {
-    const Role own = role_in_name(node.name);
+    Role own = role_in_name(node.name);
     if (!own.is_drawn) return own;
     if (!parent.is_drawn || parent.level) return parent;
     if (!own.is_plain() || node.mesh < 0) return own;

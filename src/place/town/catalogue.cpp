@@ -157,6 +157,7 @@ class DistrictFiller {
           suggest(building.model, names_of(blueprints_, &Blueprint::name)) + "; or the path of a .glb or .gltf file");
       return;
     }
+    const std::size_t earlier_faults = fields_.diagnostics.size();
     Model model = model_for({.name = building.model,
                              .tint = settings_.tint,
                              .fit = building.fit,
@@ -167,6 +168,8 @@ class DistrictFiller {
     const DVec3 extent = extent_of(model);
     if (!building.footprint) design.footprint = {std::max(2 * extent.x, 0.5), std::max(2 * extent.z, 0.5)};
     if (!(std::max(design.footprint.x, design.footprint.y) <= 500)) {
+      // This error says all that the warnings about its size and its origin did.
+      fields_.diagnostics.resize(earlier_faults);
       report(path / "model",
              fmt::format("this model covers {:.3g} by {:.3g} m, and a building may cover 500 m each way", 2 * extent.x,
                          2 * extent.z),
