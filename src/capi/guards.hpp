@@ -6,6 +6,7 @@
 #include <knoll/knoll.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -82,6 +83,10 @@ void put_vector(Number* numbers, const Vector& vector) {
 /// The size that a struct had in the first version of knoll.h. Specialise this when a struct gains a member.
 template <class T>
 constexpr std::size_t first_size = sizeof(T);
+template <>
+inline constexpr std::size_t first_size<knoll_mesh> = offsetof(knoll_mesh, sampler);
+template <>
+inline constexpr std::size_t first_size<knoll_rule> = offsetof(knoll_rule, middle_part_count);
 
 /// A struct of the caller's that Knoll fills. The caller's header may be older or newer.
 template <class T>
