@@ -5,8 +5,8 @@
 #include "io/files.hpp"
 #include "io/gltf_reader.hpp"
 #include "io/image_file.hpp"
-#include "io/raster_file.hpp"
 #include "io/model_file.hpp"
+#include "io/raster_file.hpp"
 
 namespace knoll {
 namespace {

@@ -137,7 +137,7 @@ TEST(ModelFiles, TheWebpExtensionNamesATexturesImage) {
               ElementsAre(70, 70, 70, 255));
 }
 
-TEST(ModelFiles, DISABLED_AWebpTextureIsDecoded) {
+TEST(ModelFiles, AWebpTextureIsDecoded) {
   // One pixel of (20, 160, 20), lossless.
   constexpr auto webp =
       std::to_array<unsigned char>({82, 73, 70, 70, 30, 0, 0, 0,  87,  69, 66,  80,  86,  80,  56,  76,  17,  0, 0,

@@ -10,23 +10,10 @@
 #include "base/exact.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/container.hpp"
+#include "io/image_file.hpp"
 
 namespace knoll::gltf {
 namespace {
-
-/// Every texture of a model is decoded here.
-Result<Image> decode_texture(std::string_view bytes) {
-  tinygltf::Image stored;
-  if (!tinygltf::LoadImageData(&stored, 0, nullptr, nullptr, 0, 0, reinterpret_cast<const unsigned char*>(bytes.data()),
-                               static_cast<int>(bytes.size()), nullptr))
-    return failure("it is not a whole PNG or JPEG");
-  Image image(static_cast<std::size_t>(stored.width), static_cast<std::size_t>(stored.height),
-              static_cast<std::size_t>(stored.component));
-  // Samples are 8 or 16 bits, little-endian. Keep the high byte of each.
-  const std::size_t size = stored.image.size() / image.values.size();
-  for (std::size_t i = 0; i < image.values.size(); ++i) image.values[i] = stored.image[(i + 1) * size - 1];
-  return image;
-}
 
 Image as_rgba(Image image) {
   if (image.channels == 4) return image;
@@ -84,7 +71,7 @@ std::shared_ptr<const Image> MaterialReader::image_of(const tinygltf::Texture& t
       throw Damaged("an image reaches past the end of its data");
     bytes.assign(reinterpret_cast<const char*>(data.data()) + view.byteOffset, view.byteLength);
   }
-  Result<Image> decoded = decode_texture(bytes);
+  Result<Image> decoded = decode_image(bytes);
   if (!decoded) {
     const bool is_file = stored.bufferView < 0 && !stored.uri.starts_with("data:");
     throw Damaged("its texture " + (is_file ? "'" + stored.uri + "'" : std::to_string(source)) +
