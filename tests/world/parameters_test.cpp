@@ -5,6 +5,7 @@
 
 #include "base/axes_param.hpp"
 #include "recipe/literal.hpp"
+#include "recipe/reader.hpp"
 #include "support/rasters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
