@@ -7,7 +7,6 @@
 #include "bake/area/manifest.hpp"
 #include "bake/engines/engine.hpp"
 #include "bake/maps/cell_files.hpp"
-#include "bake/maps/map_place.hpp"
 #include "bake/maps/vox_file.hpp"
 #include "bake/maps/water_file.hpp"
 #include "bake/scene/baked_ground.hpp"
@@ -21,6 +20,7 @@
 #include "io/gltf_writer.hpp"
 #include "io/png.hpp"
 #include "io/tiff.hpp"
+#include "world/query/map_place.hpp"
 #include "world/query/queries.hpp"
 
 namespace knoll {

@@ -50,7 +50,8 @@ Container open_container(std::string_view bytes) {
     return true;
   };
   Container container{nlohmann::json::parse(text, limit_depth), binary};
-  if (container.json.at("asset").at("version").get<std::string>().starts_with('1')) throw Damaged(too_old);
+  const nlohmann::json::json_pointer version("/asset/version");
+  if (container.json.value(version, std::string()).starts_with('1')) throw Damaged(too_old);
   return container;
 }
 

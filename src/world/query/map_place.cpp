@@ -1,4 +1,4 @@
-#include "bake/maps/map_place.hpp"
+#include "world/query/map_place.hpp"
 
 #include <fmt/format.h>
 
