@@ -258,6 +258,17 @@ TEST(Sites, FallShortOnlyInTheirZoneAndOnlyWhereALaneThatTheyNeedIsBuilt) {
   EXPECT_EQ(shortfalls_of(world_of(drowned + "lanes.expect_gaps = true"), {0, {0, 256}, {0, 256}}).size(), 0U);
 }
 
+TEST(Sites, OnALaneTakeAnySlopeThatTheLaneHasUnlessTheRecipeIsOlder) {
+  const std::string rest =
+      "kind = 'endless'\nheight = [{type = 'noise', amplitude = 60}]\nlanes = {width = 8, expect_gaps = true}\n"
+      "sites = [{on_lane = true, count = 3}]";
+  const World world = world_of("format = 2\n" + rest);
+  EXPECT_EQ(all_text(shortfalls_of(world, {0, {-1024, 1024}, {-1024, 1024}})), "");
+  const World old = world_of("format = 1\n" + rest);
+  EXPECT_EQ(old.settings().sites[0].max_slope, 5);
+  EXPECT_GT(shortfalls_of(old, {0, {-1024, 1024}, {-1024, 1024}}).size(), 0U);
+}
+
 TEST(Sites, RequestsGetLevelPadsInTheirAreaAndMoveNoOthers) {
   const World world = world_of(endless + hills + "lanes.width = 6\nsites = [{name = 'turret', count = 6}]");
   const GroundRect area{{250, 0, -10}, {180, 120}};

@@ -36,7 +36,9 @@ Params describe(SiteSettings& rule) {
           .unit("°")
           .limits(0, 60)
           .slider(0, 20)
-          .help("No ground under a footprint is steeper. With a `count`, ground this gentle is levelled first"),
+          .automatic()
+          .help("No ground under a footprint is steeper. With a `count`, ground this gentle is levelled first. On a "
+                "lane it is by default `lanes.max_grade`"),
       param("min_distance", rule.min_distance)
           .unit("m")
           .limits(0, 1e7)

@@ -78,6 +78,10 @@ Settings Recipe::read(Diagnostics& faults, std::span<const FormerDefault> migrat
   Settings settings;
   const Diagnostics found = knoll::read(document_, describe(settings));
   faults.insert(faults.end(), found.begin(), found.end());
+  for (std::size_t i = 0; i < settings.sites.size(); ++i) {
+    SiteSettings& rule = settings.sites[i];
+    if (rule.on_lane && !has(Path{{"sites"}} / i / "max_slope")) rule.max_slope = settings.lanes.max_grade;
+  }
   migrate(settings, document_, migrations);
   return settings;
 }
