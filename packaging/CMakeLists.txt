@@ -26,6 +26,7 @@ list(JOIN private_libraries " " private_libraries)
 configure_file(knoll.pc.in knoll.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/knoll.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/src/look/shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/knoll)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/recipe.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/knoll)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/knoll RENAME copyright)
 

@@ -101,6 +101,26 @@ class Grammar {
     text("--size", [&o = options_](const std::string& size) { read_size(size, o); }, size_help)->type_name("WxH");
   }
 
+  void camera() {
+    const auto request = [&o = options_]() -> CameraRequest& { return o.camera ? *o.camera : o.camera.emplace(); };
+    const auto point = [&](const std::string& name, auto CameraRequest::* member, const std::string& help) {
+      return text(
+                 name, [=](const std::string& words) { request().*member = read_point(name, words); }, help)
+          ->type_name("X,Y,Z");
+    };
+    CLI::Option* const eye =
+        point("--camera", &CameraRequest::eye, "Where the camera stands, in the metres of a game or a bake");
+    eye->excludes("--view")->excludes("--stages");
+    eye->needs(point("--look-at", &CameraRequest::target, "What it looks at")->needs(eye));
+    point("--up", &CameraRequest::up, "The top of its picture. By default up, or north if it looks straight down")
+        ->needs(eye);
+    text(
+        "--fov", [=](const std::string& degrees) { request().field_of_view = read_field_of_view(degrees); },
+        "Its vertical field of view; by default 40")
+        ->type_name("DEGREES")
+        ->needs(eye);
+  }
+
   void bake() {
     BakeOptions& bake = options_.bake;
     output("DIR", "The folder to write into");
@@ -192,6 +212,19 @@ class Grammar {
     options.rows = static_cast<int>(sides[1]);
   }
 
+  static DVec3 read_point(const std::string& option, const std::string& text) {
+    const std::vector<double> n = numbers_in(text, ',');
+    if (n.size() != 3 || !std::isfinite(n[0] + n[1] + n[2]))
+      throw CLI::ValidationError(option, fmt::format("'{}' is not three numbers X,Y,Z", text));
+    return {n[0], n[1], n[2]};
+  }
+
+  static double read_field_of_view(const std::string& text) {
+    const double degrees = parse_number(text).value_or(0);
+    if (degrees >= 0.1 && degrees <= 170) return degrees;
+    throw CLI::ValidationError("--fov", fmt::format("'{}' is not a number of degrees from 0.1 to 170", text));
+  }
+
   static Area read_area(const std::string& text) {
     const std::vector<double> n = numbers_in(text, ',');
     if (n.size() != 4 || n[0] >= n[2] || n[1] >= n[3]) {
@@ -250,6 +283,7 @@ void add_commands(CLI::App& app, Options& options) {
   grammar.picture("By default 1600x900");
   render.add_flag("--stages", options.stages, "Draw a tile map's six stages in a row; --size is then that of each")
       ->excludes("--view");
+  grammar.camera();
 
   grammar.command("bake", bake_files, "Write a glTF, the objects, and height, colour, normal and splat maps");
   grammar.world("WORLD");

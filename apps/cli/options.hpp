@@ -28,6 +28,7 @@ struct Options {
   std::string output;
 
   View view = View::overview;
+  std::optional<CameraRequest> camera;
   bool stages = false;
   bool fingerprint = false;
   int width = 0;

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include "bake/store/memory.hpp"
 #include "base/assert.hpp"
+#include "base/exact.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "io/files.hpp"
@@ -27,7 +29,14 @@ Result<Source> open_for_picture(const Options& options) {
   });
 }
 
-Status save(const Result<Image>& image, const Options& options, const std::string& area) {
+/// What a command reports beside its picture.
+struct Caption {
+  std::string area = {};
+  Json camera = {};
+};
+
+Status save(const Result<Image>& image, const Options& options, const Caption& caption) {
+  const std::string& area = caption.area;
   return image.and_then(encode_png<std::uint8_t>)
       .and_then([&](const std::string& png) { return save_file(options.output, png); })
       .map([&] {
@@ -37,12 +46,13 @@ Status save(const Result<Image>& image, const Options& options, const std::strin
             {{"file", options.output},
              {"width", image->width},
              {"rows", image->rows},
-             {"area", area.empty() ? Json() : Json(area)}});
+             {"area", area.empty() ? Json() : Json(area)},
+             {"camera", caption.camera}});
       });
 }
 
 /// Gives `draw` a renderer for a world's materials, and saves what it returns.
-Status draw_and_save(const World& world, const Options& options, const std::string& area,
+Status draw_and_save(const World& world, const Options& options, const Caption& caption,
                      const std::function<Result<Image>(Renderer&)>& draw) {
   // Mesa's software rasteriser starts its own threads, so --threads has to be passed on to it.
 #ifndef _WIN32
@@ -52,13 +62,29 @@ Status draw_and_save(const World& world, const Options& options, const std::stri
   if (!context) return failure(context);
   const auto renderer = renderer_for(world);
   if (!renderer) return failure(renderer);
-  return save(draw(**renderer), options, area);
+  return save(draw(**renderer), options, caption);
 }
 
-StillRequest request_for(const World& world, const Options& options, int usual_width) {
+Result<StillRequest> request_for(const World& world, const Options& options, int usual_width) {
   const int width = options.width > 0 ? options.width : usual_width;
   const int rows = options.rows > 0 ? options.rows : usual_width * 9 / 16;
-  return {choose_shot(world, options.view, static_cast<double>(width) / rows), width, rows};
+  const double aspect = static_cast<double>(width) / rows;
+  if (!options.camera) return StillRequest{choose_shot(world, options.view, aspect), width, rows};
+  return shot_from(world, *options.camera, aspect).map([&](const Shot& shot) {
+    return StillRequest{shot, width, rows};
+  });
+}
+
+Json camera_json(const World& world, const Shot& shot, const Options& options) {
+  const auto list = [](const DVec3& v) { return Json::array({v.x + 0.0, v.y + 0.0, v.z + 0.0}); };
+  const Camera& camera = shot.camera;
+  // A distant point keeps the direction exact in an engine that rounds it to floats.
+  const DVec3 ahead = camera.eye + camera.forward * std::max(100 * world.domain().spacing(0), length(camera.eye));
+  return {{"position", list(camera.eye)},
+          {"look_at", list(options.camera ? options.camera->target : ahead)},
+          {"up", list(camera.up)},
+          {"fov", std::round(2e9 * atan2_degrees(camera.half_height, 1)) / 1e9},
+          {"sun", list(shot.sun)}};
 }
 
 /// The `--area` value for a default-sized bake centred on the shot's subject. It is empty if the shot has no subject,
@@ -101,11 +127,13 @@ Status render_picture(const Options& options) {
   if (!world) return failure(world);
   if (options.stages) {
     const int side = options.width > 0 ? std::min(options.width, options.rows) : 288;
-    return save(stages_strip(*world, static_cast<std::size_t>(side)), options, "");
+    return save(stages_strip(*world, static_cast<std::size_t>(side)), options, {});
   }
-  const StillRequest request = request_for(*world, options, 1600);
-  return draw_and_save(*world, options, area_in_view(*world, request.shot),
-                       [&](Renderer& renderer) { return render_still(*world, renderer, request, jobs_for(options)); });
+  const Result<StillRequest> request = request_for(*world, options, 1600);
+  if (!request) return failure(request);
+  return draw_and_save(*world, options,
+                       {area_in_view(*world, request->shot), camera_json(*world, request->shot, options)},
+                       [&](Renderer& renderer) { return render_still(*world, renderer, *request, jobs_for(options)); });
 }
 
 Status render_seeds(const Options& options) {
@@ -117,7 +145,7 @@ Status render_seeds(const Options& options) {
     return failure("the contact sheet would be over the limit of 268 million pixels",
                    "--size is that of each seed's picture");
   }
-  return draw_and_save(*first, options, "", [&](Renderer& renderer) -> Result<Image> {
+  return draw_and_save(*first, options, {}, [&](Renderer& renderer) -> Result<Image> {
     const Jobs whole = jobs_for(options);
     std::vector<LabelledImage> pictures;
     for (int i = 0; i < options.count; ++i) {
@@ -131,7 +159,7 @@ Status render_seeds(const Options& options) {
                 return World::compile(source->recipe, source->loader, {.jobs = part, .max_memory = available_memory()});
               })
               .and_then([&](const World& world) {
-                return render_still(world, renderer, request_for(world, options, 480), part);
+                return render_still(world, renderer, *request_for(world, options, 480), part);
               });
       if (!picture) return picture;
       pictures.push_back({std::move(*picture), "seed " + seed});

@@ -10,8 +10,8 @@
  * Lifetimes  Destroy each handle that you are given, in any order: each keeps alive what it needs. Destroying NULL does
  *            nothing. A pointer that Knoll gives is borrowed from the handle that it came from, and lasts as long
  *            unless its comment says otherwise. Knoll keeps no pointer that you give, but callbacks and their `user`.
- * Threads    Any number of threads may use a world or an array at once. A recipe, a streamer or a chunk is for one
- *            thread at a time. A callback must not throw, or use the streamer that calls it.
+ * Threads    Any number of threads may use a world, a look or an array at once. A recipe, a streamer or a chunk is for
+ *            one thread at a time. A callback must not throw, or use the streamer that calls it.
  */
 #ifndef KNOLL_KNOLL_H
 #define KNOLL_KNOLL_H
@@ -38,6 +38,7 @@ typedef struct knoll_streamer knoll_streamer;
 typedef struct knoll_chunk knoll_chunk;
 typedef struct knoll_array knoll_array;
 typedef struct knoll_job knoll_job;
+typedef struct knoll_look knoll_look;
 
 /* ---- Results ---- */
 
@@ -155,6 +156,8 @@ KNOLL_API knoll_status knoll_world_setting(const knoll_world* world, const char*
 
 /* ---- What to draw with ---- */
 
+enum { KNOLL_MAX_MATERIALS = 16 };
+
 /* Rows of bytes, the top one first. */
 typedef struct knoll_image {
   const uint8_t* pixels; /* NULL if there is no image. */
@@ -174,6 +177,9 @@ typedef struct knoll_material {
   float tint[3];         /* Multiplies the colour, in linear light. */
   float relief;          /* Strength of the normal map. */
   uint32_t is_layered;   /* The images are a side view, as of strata. */
+  uint32_t padding;
+  knoll_image roughness; /* White is matt. Without it, all of the material is. */
+  uint32_t is_warped;    /* The images are gently bent, which hides their repetition. */
 } knoll_material;
 
 enum { KNOLL_WRAP_REPEAT, KNOLL_WRAP_CLAMP, KNOLL_WRAP_MIRROR };
@@ -221,6 +227,8 @@ typedef struct knoll_mesh {
   knoll_texture_map emissive_map; /* sRGB. It multiplies `emissive`. */
   float normal_scale;             /* Multiplies the normal map's red and green. */
   float emissive[3];              /* Light that it gives off whatever its colour, in linear light. */
+  const float* depths; /* One for each vertex of water: the metres down to its bed, or less than 0 under a bank. */
+  const float* flows;  /* Three for each vertex of rivers and lakes: the current, in metres a second. */
 } knoll_mesh;
 
 /* One kind of object. */
@@ -254,9 +262,69 @@ KNOLL_API knoll_status knoll_world_find_rule(const knoll_world* world, const cha
 KNOLL_API knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uint32_t part, knoll_mesh* mesh,
                                               size_t size);
 
-/* ---- Queries. They need no chunk, and agree with the finest mesh ---- */
+/* ---- The look: shader functions for ground, water, foliage, sky and haze, and all that they read ---- */
 
-enum { KNOLL_MAX_MATERIALS = 16 };
+enum { KNOLL_SHADERS_GLSL = 0, KNOLL_SHADERS_HLSL_PRELUDE = 1 };
+
+/* The installed files share/knoll/shaders as one text, for GLSL ES 3.00, GLSL 3.30 or Godot. For HLSL, put the prelude
+ * before it. The text lasts for good. */
+KNOLL_API knoll_status knoll_shader_text(uint32_t which, const char** text);
+
+/* It generates the textures of all the world's materials, so make it while loading. The ground's images get at most
+ * `max_side` pixels a side, which is from 4 to 8,192. */
+KNOLL_API knoll_status knoll_look_create(const knoll_world* world, uint32_t max_side, knoll_look** look);
+KNOLL_API knoll_status knoll_look_destroy(knoll_look* look);
+
+enum {
+  KNOLL_IMAGE_COLORS = 0, /* A texture array with a layer for each material: sRGB bytes with alpha. Give it mipmaps. */
+  KNOLL_IMAGE_BUMPS = 1,  /* The same, in linear bytes. */
+  KNOLL_IMAGE_NOISE = 2   /* A 3D texture of half floats, with no mipmaps. It is the same for every world. */
+};
+
+/* An array of the bytes of an image that has `layers` squares of `side` pixels, and four channels. Sample each with
+ * linear filtering, and let it repeat. */
+KNOLL_API knoll_status knoll_look_image(const knoll_look* look, uint32_t which, uint32_t* side, uint32_t* layers,
+                                        knoll_array** bytes);
+
+typedef struct knoll_view {
+  uint32_t size;
+  uint32_t rows;        /* The picture's height in pixels; by default 1,080. */
+  double eye[3];        /* The shader functions take positions from here. */
+  double field_of_view; /* Vertical, in degrees; by default 40. */
+  double seconds;       /* Any clock. It moves waves, rivers and clouds. */
+  /* The direction toward the sun. Zeros, the default, for the recipe's, which on a planet follows the eye. */
+  double sun[3];
+} knoll_view;
+
+enum { KNOLL_LOOK_ROWS = 32, KNOLL_MATERIAL_ROWS = 5, KNOLL_ALL_MATERIAL_ROWS = 80 };
+
+typedef struct knoll_look_values {
+  /* Two arrays of vec4 uniforms, which the shader functions unpack. */
+  float rows[KNOLL_LOOK_ROWS * 4];
+  float material_rows[KNOLL_ALL_MATERIAL_ROWS * 4];
+  /* The rest is for an engine's own camera and lights. */
+  double view_distance; /* How far ground is worth drawing. */
+  double up[3];         /* At the eye. */
+  double sun[3];        /* The direction toward it. */
+  /* Linear light at the eye. Each is what a white surface gives back when it faces the sun, the sky or the ground. */
+  float sunlight[3];
+  float skylight[3];
+  float ground_light[3];
+  uint32_t has_shadows;
+} knoll_look_values;
+
+KNOLL_API knoll_status knoll_view_init(knoll_view* view, size_t size);
+/* Call it for each frame and camera. It takes microseconds. */
+KNOLL_API knoll_status knoll_look_get_values(const knoll_look* look, const knoll_view* view, knoll_look_values* values,
+                                             size_t size);
+
+/* An array of the bytes of the `texture` of a model's part, and then of each mipmap, down to one pixel. Each has half
+ * the width and rows of the one before, rounded down. With these, the leaves of a cut-out do not vanish from afar.
+ * KNOLL_NONE unless the part has a texture and a cutoff and is not blended. */
+KNOLL_API knoll_status knoll_cutout_mipmaps(const knoll_world* world, uint32_t rule, uint32_t part,
+                                            knoll_array** bytes);
+
+/* ---- Queries. They need no chunk, and agree with the finest mesh ---- */
 
 typedef struct knoll_ground {
   double position[3];
@@ -379,9 +447,9 @@ KNOLL_API knoll_status knoll_world_load_edits(knoll_world* world, const void* by
 
 enum {
   KNOLL_MESH_GROUND = 0, /* It has weights and tones, and altitudes unless it is of voxels. */
-  KNOLL_MESH_SEA = 1,
-  KNOLL_MESH_WATER = 2, /* Rivers and lakes. */
-  KNOLL_MESH_ROADS = 3  /* It has colors. */
+  KNOLL_MESH_SEA = 1,    /* It has depths. */
+  KNOLL_MESH_WATER = 2,  /* Rivers and lakes. It has depths and flows. */
+  KNOLL_MESH_ROADS = 3   /* It has colors. */
 };
 
 typedef struct knoll_chunk_info {

@@ -79,6 +79,10 @@ inline knoll_streamer_options streamer_options() {
   return filled_by<knoll_streamer_options>(knoll_streamer_options_init);
 }
 inline knoll_viewer viewer() { return filled_by<knoll_viewer>(knoll_viewer_init); }
+inline knoll_view view() { return filled_by<knoll_view>(knoll_view_init); }
+inline const char* shader_text(std::uint32_t which = KNOLL_SHADERS_GLSL) {
+  return result_of<const char*>(knoll_shader_text, which);
+}
 
 class Recipe : public Handle<knoll_recipe, knoll_recipe_destroy> {
  public:
@@ -130,6 +134,11 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
   [[nodiscard]] knoll_mesh model_part(std::uint32_t rule_index, std::uint32_t part) const {
     return filled_by<knoll_mesh>(knoll_world_model_part, *this, rule_index, part);
   }
+  /// Empty unless the part is a cut-out.
+  [[nodiscard]] std::vector<std::uint8_t> cutout_mipmaps(std::uint32_t rule_index, std::uint32_t part) const {
+    auto* const bytes = result_of<knoll_array*>(knoll_cutout_mipmaps, *this, rule_index, part);
+    return bytes != nullptr ? items_of<std::uint8_t>(bytes) : std::vector<std::uint8_t>();
+  }
 
   [[nodiscard]] std::optional<Chunk> chunk(const Point& point, std::uint32_t level = 0, double max_error = -1) const {
     auto* const made = result_of<knoll_chunk*>(knoll_chunk_create, *this, point.data(), level, max_error);
@@ -169,6 +178,28 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
     return {bytes.begin(), bytes.end()};
   }
   void load_edits(std::string_view bytes) { check(knoll_world_load_edits(*this, bytes.data(), bytes.size())); }
+};
+
+struct LookImage {
+  std::uint32_t side = 0;
+  std::uint32_t layers = 0;
+  std::vector<std::uint8_t> bytes;
+};
+
+class Look : public Handle<knoll_look, knoll_look_destroy> {
+ public:
+  explicit Look(const World& world, std::uint32_t max_side = 2048)
+      : Handle(result_of<knoll_look*>(knoll_look_create, world, max_side)) {}
+
+  [[nodiscard]] LookImage image(std::uint32_t which) const {
+    LookImage made;
+    made.bytes =
+        items_of<std::uint8_t>(result_of<knoll_array*>(knoll_look_image, *this, which, &made.side, &made.layers));
+    return made;
+  }
+  [[nodiscard]] knoll_look_values values(const knoll_view& from) const {
+    return filled_by<knoll_look_values>(knoll_look_get_values, *this, &from);
+  }
 };
 
 class Streamer : public Handle<knoll_streamer, knoll_streamer_destroy> {

@@ -31,6 +31,12 @@ knoll_mesh ground_mesh(const Chunk& chunk, CoarseSides coarse, std::vector<std::
   return out;
 }
 
+knoll_mesh with_depths(knoll_mesh water, std::span<const float> depths, std::span<const Vec3> flows = {}) {
+  water.depths = depths.empty() ? nullptr : depths.data();
+  water.flows = flows.empty() ? nullptr : &flows.front().x;
+  return water;
+}
+
 /// The chunk's own ball leaves out its water, which may lie far above the ground.
 double radius_with_water(const Chunk& chunk) {
   const DVec3 offset = chunk.origin - chunk.bounds.centre;
@@ -101,8 +107,9 @@ knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t
       refuse(fmt::format("'seams' is {}, and has only {} bits", seams, own.seams.size()), "pass an event's, or 0");
     auto& [ground, sea] = chunk->stitched_indices;
     if (which == KNOLL_MESH_GROUND) out.put(ground_mesh(own, seams, ground));
-    if (which == KNOLL_MESH_SEA) out.put(stitched_mesh(own.sea, own.sea_seams, seams, sea));
-    if (which == KNOLL_MESH_WATER) out.put(mesh_of(own.water));
+    if (which == KNOLL_MESH_SEA)
+      out.put(with_depths(stitched_mesh(own.sea, own.sea_seams, seams, sea), own.sea_depths));
+    if (which == KNOLL_MESH_WATER) out.put(with_depths(mesh_of(own.water), own.water_depths, own.water_flows));
     if (which == KNOLL_MESH_ROADS) out.put(mesh_of(own.roads));
   });
 }

@@ -86,6 +86,8 @@ constexpr std::size_t first_size = sizeof(T);
 template <>
 inline constexpr std::size_t first_size<knoll_mesh> = offsetof(knoll_mesh, sampler);
 template <>
+inline constexpr std::size_t first_size<knoll_material> = offsetof(knoll_material, roughness);
+template <>
 inline constexpr std::size_t first_size<knoll_rule> = offsetof(knoll_rule, middle_part_count);
 
 /// A struct of the caller's that Knoll fills. The caller's header may be older or newer.

@@ -8,6 +8,7 @@
 #include "base/assert.hpp"
 #include "capi/handles.hpp"
 #include "capi/setting.hpp"
+#include "look/images.hpp"
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -69,6 +70,18 @@ const World& unedited(const knoll_world* world) { return checked_handle(world).l
 const ObjectRule& rule_of(const knoll_world* world, std::uint32_t index) {
   check_index(index, unedited(world).rules().size(), "rule");
   return unedited(world).rules()[index];
+}
+
+/// The parts of all of a model's levels, each with its level, in the order in which knoll.h numbers them.
+std::vector<std::pair<const ModelPart*, std::uint32_t>> drawn_parts(const Model& model) {
+  std::vector<std::pair<const ModelPart*, std::uint32_t>> all;
+  const auto add = [&](const std::vector<ModelPart>& parts, std::size_t level) {
+    for (const ModelPart& own : parts) all.emplace_back(&own, static_cast<std::uint32_t>(level));
+  };
+  add(model.parts, 0);
+  add(model.distant, model.level_count() - 1);
+  for (std::size_t i = 0; i < model.middle_levels.size(); ++i) add(model.middle_levels[i], i + 1);
+  return all;
 }
 
 }  // namespace
@@ -156,7 +169,10 @@ knoll_status knoll_world_material(const knoll_world* world, uint32_t index, knol
              .far_scale = own.far_scale,
              .tint = {own.tint.x, own.tint.y, own.tint.z},
              .relief = own.relief,
-             .is_layered = own.is_layered ? 1U : 0U});
+             .is_layered = own.is_layered ? 1U : 0U,
+             .padding = 0,
+             .roughness = image_of(own.textures->roughness),
+             .is_warped = own.is_warped ? 1U : 0U});
   });
 }
 
@@ -197,14 +213,24 @@ knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uin
   return guarded([&] {
     const Model& model = rule_of(world, rule).model;
     std::vector<knoll_mesh> meshes;
-    const auto add = [&](const std::vector<ModelPart>& parts, std::size_t level) {
-      for (const ModelPart& own : parts) meshes.emplace_back(mesh_of(own)).level = static_cast<std::uint32_t>(level);
-    };
-    add(model.parts, 0);
-    add(model.distant, model.level_count() - 1);
-    for (std::size_t i = 0; i < model.middle_levels.size(); ++i) add(model.middle_levels[i], i + 1);
+    for (const auto& [own, level] : drawn_parts(model)) meshes.emplace_back(mesh_of(*own)).level = level;
     for (const Mesh& collider : model.colliders) meshes.push_back(mesh_of(collider));
     check_index(part, meshes.size(), "part");
     Output(mesh, size, "mesh").put(meshes[part]);
+  });
+}
+
+knoll_status knoll_cutout_mipmaps(const knoll_world* world, uint32_t rule, uint32_t part, knoll_array** bytes) {
+  return guarded([&] {
+    knoll_array*& slot = out_handle(bytes, "bytes");
+    const auto parts = drawn_parts(rule_of(world, rule).model);
+    check_index(part, parts.size(), "part");
+    const ModelPart& own = *parts[part].first;
+    if (texture_cutoff(own) <= 0) return KNOLL_NONE;
+    std::vector<std::uint8_t> all = own.texture->values;
+    for (const Image& mipmap : cutout_mipmaps(*own.texture, texture_cutoff(own)))
+      all.insert(all.end(), mipmap.values.begin(), mipmap.values.end());
+    slot = new knoll_array(std::move(all));
+    return KNOLL_OK;
   });
 }

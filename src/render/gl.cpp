@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 namespace knoll::gl {
@@ -42,6 +43,14 @@ Object::~Object() {
 void bind(Unit unit, GLenum target, const Object& texture) {
   glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
   glBindTexture(target, texture.name());
+}
+
+std::size_t largest_texture() {
+  GLint texture = 0;
+  GLint renderbuffer = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture);
+  glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
+  return static_cast<std::size_t>(std::min(texture, renderbuffer));
 }
 
 Object texture(Unit unit, GLenum target, GLint filter, GLint wrap) {

@@ -53,6 +53,9 @@ enum class Unit : std::uint8_t {
   skin_emission
 };
 
+/// The most pixels along a side that the driver takes, in a texture and in a target to draw into.
+std::size_t largest_texture();
+
 /// Makes a texture with no storage yet, and leaves it bound to its unit.
 Object texture(Unit unit, GLenum target, GLint filter, GLint wrap);
 void bind(Unit unit, GLenum target, const Object& texture);

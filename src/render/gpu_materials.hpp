@@ -1,10 +1,7 @@
 #pragma once
 
-#include <vector>
-
+#include "look/values.hpp"
 #include "render/gl.hpp"
-#include "scene/camera.hpp"
-#include "scene/material.hpp"
 
 namespace knoll {
 
@@ -16,21 +13,14 @@ class GpuMaterials {
   /// Updates the tints and scales without uploading anything. If any texture differs, it changes nothing and returns
   /// false.
   bool retint(std::span<const Material> materials);
-  /// Sets what ground.glsl reads, in the program in use.
-  void apply(const Camera& camera, const Surroundings& around) const;
-  /// The mean colour of the first three materials, which usually cover the most ground. It tints the bounce light.
-  [[nodiscard]] Vec3 typical_albedo() const;
+  void bind() const;
+  [[nodiscard]] const GroundStyle& style() const { return style_; }
 
  private:
-  std::vector<Material> materials_;
-  std::vector<glm::vec4> means_;
+  GroundStyle style_;
   gl::Object colors_;
   gl::Object bumps_;
   gl::Object noise_;
 };
-
-/// A point's coordinates within a pattern that repeats every `period` units, where a unit is `size` metres. The wrap is
-/// done in double precision, so that shaders can add small eye-relative offsets to it anywhere in the world.
-Vec3 place_in_pattern(const DVec3& point, double size, double period);
 
 }  // namespace knoll

@@ -6,6 +6,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "look/images.hpp"
 
 namespace knoll {
 namespace {
@@ -67,9 +68,7 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
     part.is_blended = source.is_blended;
     part.normal_scale = source.normal_map.image ? source.normal_scale : 0;
     part.emissive = source.emissive;
-    const float texture_cutoff =
-        source.is_blended || !(source.cutoff > 0) ? 0 : source.cutoff / std::max(1e-6F, source.opacity);
-    part.textures = {textures_.upload(source.texture.get(), source.sampler, Encoding::srgb, texture_cutoff),
+    part.textures = {textures_.upload(source.texture.get(), source.sampler, Encoding::srgb, texture_cutoff(source)),
                      textures_.upload(source.normal_map.image.get(), source.normal_map.sampler, Encoding::linear),
                      textures_.upload(source.emissive_map.image.get(), source.emissive_map.sampler, Encoding::srgb)};
   }

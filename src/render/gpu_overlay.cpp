@@ -1,40 +1,31 @@
 #include "render/gpu_overlay.hpp"
 
-#include <algorithm>
-
 #include "base/assert.hpp"
 
 namespace knoll {
 
-GpuOverlay::GpuOverlay(const Mesh& mesh, std::span<const Vec3> extras) : index_count_(mesh.indices.size()) {
+GpuOverlay::GpuOverlay(const Mesh& mesh, std::span<const glm::vec4> extras) : index_count_(mesh.indices.size()) {
   KNOLL_ASSERT(extras.size() == mesh.positions.size());
   glBindVertexArray(layout_.name());
   indices_ = gl::buffer<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, mesh.indices);
-  const std::array<std::span<const Vec3>, 3> sources{mesh.positions, mesh.normals, extras};
-  for (GLuint location = 0; location < sources.size(); ++location) {
-    attributes_[location] = gl::buffer<Vec3>(GL_ARRAY_BUFFER, sources[location]);
-    gl::attribute(location, 3, GL_FLOAT, sizeof(Vec3), 0);
-  }
+  attributes_[0] = gl::buffer<Vec3>(GL_ARRAY_BUFFER, mesh.positions);
+  gl::attribute(0, 3, GL_FLOAT, sizeof(Vec3), 0);
+  attributes_[1] = gl::buffer<Vec3>(GL_ARRAY_BUFFER, mesh.normals);
+  gl::attribute(1, 3, GL_FLOAT, sizeof(Vec3), 0);
+  attributes_[2] = gl::buffer<glm::vec4>(GL_ARRAY_BUFFER, extras);
+  gl::attribute(2, 4, GL_FLOAT, sizeof(glm::vec4), 0);
   glBindVertexArray(0);
 }
 
 GpuOverlay GpuOverlay::water_of(const Chunk& chunk) {
-  // Each vertex of the water lies over one of the ground's, and they come in the same order.
-  std::vector<Vec3> depths(chunk.water.positions.size());
-  auto bed = chunk.ground.positions.begin();
-  for (std::size_t i = 0; i < depths.size(); ++i) {
-    const Vec3& surface = chunk.water.positions[i];
-    bed = std::find_if(bed, chunk.ground.positions.end() - 1,
-                       [&](const Vec3& at) { return at.x == surface.x && at.z == surface.z; });
-    depths[i] = Vec3(surface.y - bed->y);
-  }
-  return {chunk.water, depths};
+  std::vector<glm::vec4> extras(chunk.water.positions.size());
+  for (std::size_t i = 0; i < extras.size(); ++i) extras[i] = {chunk.water_flows[i], chunk.water_depths[i]};
+  return {chunk.water, extras};
 }
 
 GpuOverlay GpuOverlay::roads_of(const Chunk& chunk) {
-  std::vector<Vec3> colors = chunk.roads.colors;
-  colors.resize(chunk.roads.mesh.positions.size(), Vec3(1));
-  for (Vec3& color : colors) color *= chunk.roads.color;
+  std::vector<glm::vec4> colors(chunk.roads.mesh.positions.size(), glm::vec4(chunk.roads.color, 1));
+  for (std::size_t i = 0; i < chunk.roads.colors.size(); ++i) colors[i] *= glm::vec4(chunk.roads.colors[i], 1);
   return {chunk.roads.mesh, colors};
 }
 

@@ -18,7 +18,7 @@ class GpuOverlay {
 
  private:
   /// `extras` are a third attribute, after the position and the normal.
-  GpuOverlay(const Mesh& mesh, std::span<const Vec3> extras);
+  GpuOverlay(const Mesh& mesh, std::span<const glm::vec4> extras);
 
   gl::Object layout_{gl::Kind::vertex_array};
   std::array<gl::Object, 3> attributes_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "base/exact.hpp"
+#include "look/images.hpp"
 
 namespace knoll {
 namespace {
@@ -11,29 +11,6 @@ namespace {
 GLint gl_wrap(Sampler::Wrap wrap) {
   if (wrap == Sampler::Wrap::clamp) return GL_CLAMP_TO_EDGE;
   return wrap == Sampler::Wrap::mirror ? GL_MIRRORED_REPEAT : GL_REPEAT;
-}
-
-/// The next mipmap of a cut-out. Colours are weighted by alpha, so that what is painted in the holes stays unseen.
-Image halved_cutout(const Image& image) {
-  Image half(std::max<std::size_t>(image.width / 2, 1), std::max<std::size_t>(image.rows / 2, 1), 4);
-  for (std::size_t row = 0; row < half.rows; ++row) {
-    for (std::size_t column = 0; column < half.width; ++column) {
-      Vec3 color(0);
-      float weights = 0;
-      float count = 0;
-      for (std::size_t y = row * image.rows / half.rows; y < (row + 1) * image.rows / half.rows; ++y) {
-        for (std::size_t x = column * image.width / half.width; x < (column + 1) * image.width / half.width; ++x) {
-          const float weight = static_cast<float>(image.at(x, y, 3)) / 255 + 1e-5F;
-          color += color_at(image, x, y, Encoding::srgb) * weight;
-          weights += weight;
-          ++count;
-        }
-      }
-      set_color(half, column, row, color / weights, Encoding::srgb);
-      half.at(column, row, 3) = to_byte(weights / count);
-    }
-  }
-  return half;
 }
 
 }  // namespace
@@ -52,18 +29,20 @@ GLuint ModelTextures::upload(const Image* image, const Sampler& sampler, Encodin
                  static_cast<GLsizei>(own.width), static_cast<GLsizei>(own.rows), 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  own.values.data());
   };
-  fill(0, *image);
-  if (cutoff <= 0) {
-    glGenerateMipmap(GL_TEXTURE_2D);
+  const std::size_t largest = gl::largest_texture();
+  const auto fits = [&](const Image& own) { return std::max(own.width, own.rows) <= largest; };
+  if (cutoff > 0) {
+    GLint level = 0;
+    if (fits(*image)) fill(level++, *image);
+    for (const Image& mipmap : cutout_mipmaps(*image, cutoff)) {
+      if (fits(mipmap)) fill(level++, mipmap);
+    }
     return texture.name();
   }
-  Image mipmap = *image;
-  for (std::size_t i = 3; i < mipmap.values.size(); i += 4)
-    mipmap.values[i] = static_cast<float>(mipmap.values[i]) < 255 * cutoff ? 0 : 255;
-  for (GLint level = 1; mipmap.width > 1 || mipmap.rows > 1; ++level) {
-    mipmap = halved_cutout(mipmap);
-    fill(level, mipmap);
-  }
+  Image smaller;
+  for (; !fits(*image); image = &smaller) smaller = halved(*image, encoding);
+  fill(0, *image);
+  glGenerateMipmap(GL_TEXTURE_2D);
   return texture.name();
 }
 

@@ -4,13 +4,15 @@
 
 #include "render/renderer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_double4x4.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <utility>
 
 #include "base/assert.hpp"
-#include "render/environment.hpp"
 #include "render/gpu_materials.hpp"
 #include "render/gpu_models.hpp"
 #include "render/shadows.hpp"
@@ -30,7 +32,7 @@ class GlRenderer final : public Renderer {
         programs_(std::move(programs)),
         materials_(materials),
         models_(models),
-        shadows_(variant.cascades(), is_deferred() ? 3072 : 1024) {}
+        shadows_(variant.cascades(), std::min(is_deferred() ? 3072 : 1024, static_cast<int>(gl::largest_texture()))) {}
 
   bool reuse_for(Quality quality, std::span<const Material> materials, std::span<const Model> models) override {
     if (quality != variant_.quality || (materials.size() + 3) / 4 * 4 != variant_.materials) return false;
@@ -44,6 +46,8 @@ class GlRenderer final : public Renderer {
     stats_ = {};
     has_water_ = std::ranges::any_of(frame.chunks, [](const GpuChunk* chunk) { return chunk->water.has_value(); });
     fit_targets(frame);
+    look_ = look_values(frame.around, {frame.camera.eye, 2 * frame.camera.half_height / picture_.rows, frame.seconds},
+                        materials_.style());
     glEnable(GL_DEPTH_TEST);
     shadows_.render(frame.camera, frame.around, frame.chunks,
                     [&](const glm::mat4& projection, auto chunks) { draw_chunks(true, frame, projection, chunks); });
@@ -77,6 +81,9 @@ class GlRenderer final : public Renderer {
   }
 
   Result<Image> snapshot(const Frame& frame) override {
+    if (const std::size_t largest = gl::largest_texture(); std::cmp_greater(std::max(frame.width, frame.rows), largest))
+      return failure(fmt::format("the graphics driver draws at most {} pixels a side", largest),
+                     "ask for a smaller picture");
     RenderTarget result(frame.width, frame.rows);
     result.add_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
     draw(frame, result.framebuffer());
@@ -94,8 +101,7 @@ class GlRenderer final : public Renderer {
     const bool smooth = frame.around.look.antialiasing;
     const std::array<int, 3> wanted{frame.width, frame.rows, smooth ? 1 : 0};
     if (std::exchange(fitted_to_, wanted) == wanted) return;
-    GLint largest = 0;
-    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
+    const auto largest = static_cast<int>(gl::largest_texture());
     const int factor =
         is_deferred() && smooth && 2 * std::max(frame.width, frame.rows) <= std::min(largest, largest_side) ? 2 : 1;
     const int samples = !is_deferred() && smooth ? 4 : 0;
@@ -123,8 +129,15 @@ class GlRenderer final : public Renderer {
   void use(Pass pass, const Frame& frame) const {
     KNOLL_ASSERT(uses_pass(variant_.quality, pass));
     glUseProgram(programs_[static_cast<std::size_t>(pass)].name());
-    apply_environment(frame.camera, frame.around, picture_.rows, materials_.typical_albedo());
-    materials_.apply(frame.camera, frame.around);
+    const Camera& camera = frame.camera;
+    gl::set("u_look", look_.rows);
+    gl::set("u_materials", look_.materials);
+    gl::set("u_rays", glm::mat3(camera.ray(1, 0) - camera.forward, camera.ray(0, 1) - camera.forward, camera.forward));
+    gl::set("u_cell_angle", frame.around.cell_angle);
+    gl::set("u_occlusion", frame.around.look.occlusion);
+    const Color flat = frame.around.background.value_or(Color{});
+    gl::set("u_background", glm::vec4(flat.red, flat.green, flat.blue, frame.around.background ? 1 : 0));
+    materials_.bind();
     shadows_.apply();
     gl::set("u_has_water", has_water_ ? 1 : 0);
     std::array<Vec3, 5> ramp{};
@@ -255,13 +268,14 @@ class GlRenderer final : public Renderer {
   ShaderVariant variant_;
   Programs programs_;
   GpuMaterials materials_;
+  LookValues look_;
   GpuModels models_;
   ShadowCascades shadows_;
   gl::Object no_vertices_{gl::Kind::vertex_array};
   std::array<int, 3> fitted_to_{};
   RenderTarget picture_;
   RenderTarget geometry_;
-  RenderTarget water_;  ///< The distance and normal of rivers and lakes, even where the ground hides them.
+  RenderTarget water_;  ///< The distance and current of rivers and lakes, even where the ground hides them.
   RenderTarget raw_openness_;
   RenderTarget openness_;
   bool has_water_ = false;

@@ -30,6 +30,7 @@ struct Frame {
   int width = 0;
   int rows = 0;
   Overlay overlay = {};
+  double seconds = 0;  ///< It moves waves, rivers and clouds.
 };
 
 /// Draws chunks with OpenGL ES 3.0 or OpenGL 3.3. The context that it was made in must be current whenever it or

@@ -18,7 +18,7 @@ class ShadowCascades {
 
   void render(const Camera& camera, const Surroundings& around, std::span<const GpuChunk* const> chunks,
               const DrawCasters& draw);
-  /// Sets what light.glsl reads, in the program in use.
+  /// Sets what shadow.glsl reads, in the program in use.
   void apply() const;
 
  private:

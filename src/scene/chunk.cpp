@@ -14,6 +14,7 @@ std::size_t Chunk::bytes() const {
   const auto size_of = [](const auto&... lists) { return (... + (lists.capacity() * sizeof lists[0])); };
   std::size_t total =
       sizeof(Chunk) + size_of(paint.weights, paint.tones, heights.values, objects, roads.colors, roads.uvs);
+  total += size_of(sea_depths, water_depths, water_flows);
   for (const Mesh* mesh : {&ground, &sea, &water, &roads.mesh})
     total += size_of(mesh->positions, mesh->normals, mesh->indices);
   for (std::size_t side = 0; side < seams.size(); ++side)

@@ -72,6 +72,10 @@ struct Chunk {
   /// The roads of towns, which lie just over the ground.
   ModelPart roads = {};
   std::vector<NamedGrid> grids = {};
+  /// The metres of water under each vertex of `sea` and of `water`. They are negative under dry ground.
+  std::vector<float> sea_depths = {};
+  std::vector<float> water_depths = {};
+  std::vector<Vec3> water_flows = {};  ///< The current at each vertex of `water`, in metres a second.
 
   /// The ground's vertices, in the world.
   [[nodiscard]] std::vector<DVec3> points() const;

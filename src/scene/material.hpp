@@ -37,7 +37,8 @@ struct Paint {
   std::vector<std::uint8_t> tones;
 };
 
-/// What a tone multiplies the colour by: light patches are a little warmer. ground.glsl has the same formula.
+/// What a tone multiplies the colour by: light patches are a little warmer. look/shaders/ground.glsl has the same
+/// formula.
 inline Vec3 tone_factor(std::uint8_t tone) {
   return Vec3(1) + Vec3(1.0F, 0.9F, 0.75F) * (static_cast<float>(tone) / 127.5F - 1);
 }

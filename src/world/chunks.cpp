@@ -6,6 +6,8 @@
 #include "base/float_mode.hpp"
 #include "world/stages.hpp"
 #include "world/tiles/tile_map.hpp"
+#include "world/water/currents.hpp"
+#include "world/water/region.hpp"
 
 namespace knoll {
 namespace {
@@ -62,6 +64,8 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   Chunk chunk = ground_->mesh(key, {max_error, standing}, scratch);
   KNOLL_ASSERT(chunk.ground.normals.size() == chunk.ground.positions.size());
   KNOLL_ASSERT(chunk.paint.weights.size() == chunk.paint.stride * chunk.ground.positions.size());
+  if (const auto& region = compiled_->shape.region)
+    chunk.water_flows = currents(region->waters().rivers, scale(), chunk.water.positions, chunk.origin);
   chunk.objects = std::move(standing);
   chunk.roads = roads(box, chunk.origin, key.level, scratch);
   if (compiled_->shape.cells && key.level == 0) chunk.grids = cell_grids(*compiled_->shape.cells, *ground_, key);

@@ -79,7 +79,7 @@ class Spoiler {
   template <class T>
   static constexpr bool is_handle =
       std::is_same_v<T, knoll_recipe> || std::is_same_v<T, knoll_world> || std::is_same_v<T, knoll_streamer> ||
-      std::is_same_v<T, knoll_chunk> || std::is_same_v<T, knoll_job>;
+      std::is_same_v<T, knoll_chunk> || std::is_same_v<T, knoll_job> || std::is_same_v<T, knoll_look>;
 
   void* stranger_;
   int calls_ = 0;
@@ -132,6 +132,16 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(0, knoll_world_rule, world, 0, out(knoll_rule{}), sizeof room);
   spoil(0, knoll_world_find_rule, world, "trees", out(0U));
   spoil(0, knoll_world_model_part, world, 0, 0, out(knoll_mesh{}), sizeof room);
+  const Look look(world, 4);
+  const knoll_view from = view();
+  knoll_look* new_look = nullptr;
+  spoil(0, knoll_shader_text, 0, &text);
+  spoil(0, knoll_look_create, world, 4, &new_look);
+  spoil(1, knoll_look_destroy, look);
+  spoil(0, knoll_look_image, look, 0, out(0U), out(0U), &array);
+  spoil(0, knoll_view_init, out(knoll_view{}), sizeof room);
+  spoil(0, knoll_look_get_values, look, &from, out(knoll_look_values{}), sizeof(knoll_look_values));
+  spoil(0, knoll_cutout_mipmaps, world, 0, 0, &array);
   spoil(0, knoll_world_ground, world, point.data(), 1, out(knoll_ground{}));
   spoil(48, knoll_world_cast_ray, world, point.data(), point.data(), 1, nullptr, nullptr);
   spoil(4, knoll_world_objects, world, &area, nullptr, &array);

@@ -32,8 +32,9 @@ TEST(Install, TheProgramMakesAWorldFromAnywhere) {
   EXPECT_EQ(folder.node("check-gltf.js", "out/world.glb").err, "");
   EXPECT_THAT(output_of(folder, "readelf -d there/bin/* && cat there/lib*/cmake/knoll/* there/lib*/pkgconfig/*"),
               AllOf(Not(HasSubstr(source_path("").string())), Not(HasSubstr("RUNPATH"))));
-  for (const std::string file : {"knoll/recipe.schema.json", "man/man1/knoll.1", "bash-completion/completions/knoll",
-                                 "zsh/site-functions/_knoll", "doc/knoll/docs/export.md"})
+  for (const std::string file :
+       {"knoll/recipe.schema.json", "knoll/shaders/water.glsl", "man/man1/knoll.1", "bash-completion/completions/knoll",
+        "zsh/site-functions/_knoll", "doc/knoll/docs/export.md"})
     EXPECT_GT(contents(folder / "there/share" / file).size(), 1000U) << file;
 }
 

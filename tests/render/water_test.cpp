@@ -42,8 +42,9 @@ TEST(Renderer, RoadsShowOverTheGroundFromNearAndFar) {
     for (const double distance : {20.0, 3000.0}) {
       Shot shot{Camera::looking(chunk.origin + DVec3(0, distance, distance), {0, -1, -1}, {0, 1, 0}, 40, 1)};
       shot.camera.half_height = 10 / distance;
-      const Vec3 color =
-          color_near(must(renderer->snapshot({shot.camera, surroundings_of(world, shot), chunks, 32, 32})), 16, 16);
+      const Vec3 color = color_near(
+          must(renderer->snapshot({shot.camera, surroundings_of(world, shot.camera.eye, shot.sun), chunks, 32, 32})),
+          16, 16);
       EXPECT_GT(color.x, color.y + 0.3) << quality << " from " << distance;
     }
   }

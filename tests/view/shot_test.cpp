@@ -10,7 +10,7 @@ namespace {
 
 /// The share of a grid of rays through the picture that first meet dry ground.
 double share_of_land(const World& world, const Camera& camera) {
-  const double far = std::min(view_distance(world, camera), 6000.0 + 2 * world.domain().altitude(camera.eye));
+  const double far = std::min(view_distance(world, camera.eye), 6000.0 + 2 * world.domain().altitude(camera.eye));
   const std::optional<DVec2> corner = far_corner(world.domain());
   Scratch scratch;
   int dry = 0;

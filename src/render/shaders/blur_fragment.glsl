@@ -15,7 +15,7 @@ void main() {
   vec2 sum = vec2(1e-4);
   for (int i = 0; i < 16; ++i) {
     ivec2 other = clamp(ivec2(gl_FragCoord.xy) + ivec2(i & 3, i >> 2) - 2, ivec2(0), size - 1);
-    float weight = saturate(1.5 - abs(distance_at(other, enlargement) - distance) / (0.06 * distance + 1e-6));
+    float weight = knoll_saturate(1.5 - abs(distance_at(other, enlargement) - distance) / (0.06 * distance + 1e-6));
     sum += weight * vec2(texelFetch(u_openness, other, 0).x, 1.0);
   }
   o_openness = vec4(sum.x / sum.y);

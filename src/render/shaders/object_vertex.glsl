@@ -18,15 +18,13 @@ CENTROID out vec3 v_normal;
 CENTROID out vec3 v_color;
 #endif
 
-vec3 rotated(vec3 v) { return v + 2.0 * cross(a_rotation.xyz, cross(a_rotation.xyz, v) + a_rotation.w * v); }
-
 void main() {
-  vec3 position = rotated(a_position) * a_place.w + (a_place.xyz + u_origin);
+  vec3 position = knoll_rotated(a_rotation, a_position) * a_place.w + (a_place.xyz + u_origin);
   gl_Position = u_projection * vec4(position, 1.0);
   v_uv_alpha = vec3(a_uv, a_color.a);
 #ifndef DEPTH_ONLY
   v_position = position;
-  v_normal = rotated(a_normal);
+  v_normal = knoll_rotated(a_rotation, a_normal);
   v_map_uvs = a_map_uvs;
   v_color = a_color.rgb * a_shade;
 #endif

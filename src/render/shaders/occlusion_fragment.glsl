@@ -30,7 +30,7 @@ void main() {
       vec3 apart = ray_through(other, size) * other_distance - p;
       float gap = length(apart) + 1e-6;
       // Geometry far in front of the point hides it from the eye but not from the sky, so it counts for less.
-      float trust = saturate(1.6 - gap / (5.0 * radius * u_pixel_angle * distance));
+      float trust = knoll_saturate(1.6 - gap / (5.0 * radius * LOOK.pixel_angle * distance));
       if (other_distance > 0.0 && other == clamp(other, vec2(0.0), size)) horizon = max(horizon, dot(normal, apart) / gap * trust);
       radius *= 2.15;
     }

@@ -1,44 +1,42 @@
-// The final colour of a pixel: water, atmosphere and clouds over a lit surface or the sky, and then tone mapping.
+// The final colour of a pixel: water, air and clouds over a lit surface or the sky. The renderer draws no mesh for the
+// sea: each ray meets its level exactly, so there is no z-fighting with the ground.
 
-uniform vec3 u_grade;       // Exposure; saturation; 1 for filmic tone mapping.
 uniform vec4 u_background;  // Replaces the sky if its alpha is 1.
 
-// Applies exposure, saturation and tone mapping to linear light, and encodes it as dithered sRGB.
-vec4 develop(vec3 light) {
-  light = max(mix(vec3(luminance(light)), light, u_grade.y) * u_grade.x, 0.0);
-  if (u_grade.z > 0.0) {
-    // Like film, bright colours pale a little instead of clipping in one channel.
-    light = mix(light, vec3(luminance(light)), 0.3 * saturate(luminance(light)));
-    light = 1.22 * pow(light, vec3(1.14));
-    light *= inversesqrt(1.0 + light * light);
-  }
-  vec3 encoded = mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
-  float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-  return vec4(encoded + dither / 255.0, 1.0);
+// The reflection of the land along a ray from the water: rgb is its light, and alpha how much of the sky it hides.
+#if defined(DEFERRED) && !defined(BLENDED)
+vec4 mirrored(vec3 origin, vec3 ray);
+#else
+vec4 mirrored(vec3 origin, vec3 ray) { return vec4(0.0); }
+#endif
+
+vec4 lit_water(KnollWaterSurface surface, vec3 ray) {
+  vec3 away = reflect(ray, normalize(surface.up + surface.normal));
+  vec4 land = mirrored(surface.position, normalize(away + surface.up * max(0.01 - dot(away, surface.up), 0.0)));
+  vec3 around = mix(knoll_mirrored_sky(LOOK, surface, ray), land.rgb, land.a * mix(0.6, 1.0, surface.inland));
+  return knoll_lit_water(LOOK, surface, ray, sun_reaching(surface.position, surface.up), around);
 }
 
-// `light` comes from `distance` along the ray, which is FAR for the sky. `fresh` is any river or lake on the way.
-vec4 picture_along(vec3 ray, float distance, vec3 light, Water fresh) {
-  if (distance == FAR && u_background.a > 0.0) return u_background;
-  Water water = sea_along(ray);
-  if (fresh.distance < water.distance) water = fresh;
-  if (water.distance < distance) {
-    float depth = 100.0 * u_sea.z;
-    if (distance < FAR) {
-      float level = water.distance == fresh.distance ? rise_at(ray * water.distance) : u_sea.y;
-      depth = max(level - rise_at(ray * distance), 0.3 * (distance - water.distance));
-    }
-    light = water_color(water, ray, light, depth);
-    distance = water.distance;
+vec4 developed(vec3 light) { return vec4(knoll_develop(LOOK, light, gl_FragCoord.xy), 1.0); }
+
+// `light` comes from `distance` along the ray, which is KNOLL_FAR for the sky. `fresh` is any river or lake on the way.
+vec4 picture_along(vec3 ray, float distance, vec3 light, KnollWater fresh) {
+  if (distance == KNOLL_FAR && u_background.a > 0.0) return u_background;
+  KnollWater water = knoll_sea_along(LOOK, ray);
+  if (fresh.range < water.range) water = fresh;
+  if (water.range < distance) {
+    float depth = distance < KNOLL_FAR ? knoll_depth_behind(LOOK, water, ray, distance) : 100.0 * LOOK.sea_clarity;
+    KnollWaterSurface surface = knoll_water(LOOK, u_noise, water, ray, depth);
+    vec4 own = lit_water(surface, ray);
+    light = own.rgb + light * surface.bed_tint * (1.0 - own.a);
+    distance = water.range;
   }
-  Veil veil = veil_to(ray, distance);
-  if (distance == FAR) light = beyond_air(ray, veil);
-  return develop(with_clouds(light * veil.clarity + veil.light, ray, distance));
+  KnollVeil veil = knoll_air(LOOK, ray, distance);
+  if (distance == KNOLL_FAR) light = knoll_beyond_air(LOOK, u_noise, ray, veil.glow);
+  return developed(knoll_through(knoll_with_clouds(LOOK, u_noise, veil, ray, distance), light));
 }
 
-vec4 picture_of(Surface surface) {
+vec4 picture_of(KnollSurface surface) {
   vec3 ray = normalize(surface.position);
-  return picture_along(ray, length(surface.position), lit(surface, ray), NO_WATER);
+  return picture_along(ray, length(surface.position), lit(surface, ray), knoll_no_water());
 }
-
-vec4 picture_of_nothing(vec3 ray) { return picture_along(ray, FAR, vec3(0.0), NO_WATER); }

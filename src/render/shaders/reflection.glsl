@@ -13,13 +13,13 @@ float hidden_by(vec3 p, out uvec4 geometry, out vec2 screen) {
 }
 
 vec4 mirrored(vec3 origin, vec3 ray) {
-  if (u_curvature > 0.0 || dot(ray, u_up) > 0.6) return vec4(0.0);
+  if (LOOK.curvature > 0.0 || dot(ray, LOOK.up) > 0.6) return vec4(0.0);
   uvec4 geometry;
   vec2 screen;
   float near = 0.0;
-  float far = 0.02 * length(origin) * (1.0 + 0.35 * fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))));
+  float far = 0.02 * length(origin) * (1.0 + 0.35 * knoll_dither(gl_FragCoord.xy));
   bool is_met = false;
-  for (int i = 0; i < 28 + u_rolled && !is_met; ++i) {
+  for (int i = 0; i < 28 + LOOK.rolled && !is_met; ++i) {
     float behind = hidden_by(origin + ray * far, geometry, screen);
     is_met = behind > 0.0 && behind < 2.0 * far;
     if (is_met) break;
@@ -27,7 +27,7 @@ vec4 mirrored(vec3 origin, vec3 ray) {
     far *= 1.35;
   }
   if (!is_met) return vec4(0.0);
-  for (int i = 0; i < 5 + u_rolled; ++i) {
+  for (int i = 0; i < 5 + LOOK.rolled; ++i) {
     uvec4 nearer;
     float middle = 0.5 * (near + far);
     if (hidden_by(origin + ray * middle, nearer, screen) > 0.0) {
@@ -41,14 +41,16 @@ vec4 mirrored(vec3 origin, vec3 ray) {
   float distance = uintBitsToFloat(geometry.x);
   vec3 albedo = unpack_bytes(geometry.z).rgb * unpack_bytes(geometry.z).rgb;
   if (distance > 0.0) {
-    vec4 sum = vec4(u_means[0].rgb * u_tints[0].rgb, 1.0) * 1e-3;
+    vec4 sum = vec4(mean_albedo(0), 1.0) * 1e-3;
     for (int i = 0; i < min(MATERIALS, 8); ++i) {
-      sum += vec4(u_means[i].rgb * u_tints[i].rgb, 1.0) * unpack_bytes(i < 4 ? geometry.z : geometry.w)[i % 4];
+      sum += vec4(mean_albedo(i), 1.0) * unpack_bytes(i < 4 ? geometry.z : geometry.w)[i % 4];
     }
     albedo = sum.rgb / sum.a;
   }
   vec3 normal = unpack_normal(geometry.y);
-  vec3 light = lit(Surface(normalize(origin + ray * far) * abs(distance), normal, normal, albedo, 0.75, 0.0, 0.0), ray);
-  float haze = 1.0 - exp(-far * u_air.w);
-  return vec4(light, (1.0 - haze) * saturate(8.0 * (1.0 - abs(screen.y))) * saturate(5.0 * (0.6 - dot(ray, u_up))));
+  KnollSurface surface = knoll_surface(normalize(origin + ray * far) * abs(distance), normal, albedo);
+  surface.occlusion = 0.75;
+  vec3 light = lit(surface, ray);
+  float haze = 1.0 - exp(-far * LOOK.haze_density);
+  return vec4(light, (1.0 - haze) * knoll_saturate(8.0 * (1.0 - abs(screen.y))) * knoll_saturate(5.0 * (0.6 - dot(ray, LOOK.up))));
 }

@@ -30,7 +30,7 @@ std::optional<Pick> pick(const World& world, const Camera& camera, const DVec2& 
   const DVec3 ray = unit(camera.ray(point.x, point.y));
   const double height =
       world.abilities().has_overhangs ? length(camera.eye) : std::fabs(world.domain().altitude(camera.eye));
-  const double reach = std::min(view_distance(world, camera), 4 * height + most_cells * world.domain().spacing(0));
+  const double reach = std::min(view_distance(world, camera.eye), 4 * height + most_cells * world.domain().spacing(0));
   const std::optional<RayHit> hit = hit_along(world, camera.eye, ray, reach, scratch);
   return hit ? std::optional(Pick{hit->ground.position, DVec3(hit->ground.normal)}) : std::nullopt;
 }

@@ -11,14 +11,10 @@
 #include "view/camera/tile_shots.hpp"
 #include "view/camera/view_finder.hpp"
 #include "world/heights/height_ground.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll {
 namespace {
-
-constexpr double usual_field_of_view = 40;
-
-/// The sun's elevation for a view from orbit. It is raised, because a low sun would leave half of the disc in the dark.
-double sun_from_orbit(const Look& look) { return 30 + look.sun_elevation * 2 / 3; }
 
 /// Home, unless a square of side `span` there is mostly sea. Then it is the nearest place with more land, or the
 /// driest.
@@ -94,64 +90,31 @@ Camera from_orbit(const World& world, double aspect) {
 
 Shot choose_shot(const World& world, View view, double aspect) {
   KNOLL_ASSERT(aspect > 0);
-  const Look& look = world.settings().look;
   if (!world.abilities().has_maps) return volume_shot(world, view, aspect);
   if (const std::optional<Shot> own = tile_map_shot(world, view, aspect)) return *own;
   const bool is_round = world.domain().curvature() > 0;
   Shot shot{.camera = {}, .sun = {}, .subject = {}};
-  double elevation = look.sun_elevation;
   if (view != View::ground && world.domain().bounds().size) {
     shot.camera = view == View::top ? map_from_above(world, aspect) : map_from_the_air(world, aspect);
   } else if (view == View::ground || (view == View::overview && !is_round)) {
     shot = find_view(world, view == View::ground, aspect);
   } else {
     shot.camera = view == View::top ? from_above(world, aspect) : from_orbit(world, aspect);
-    if (is_round) elevation = sun_from_orbit(look);
   }
-  shot.sun = direction(world.domain().compass(shot.camera.eye), look.sun_azimuth, elevation);
+  shot.sun = sun_for(world, shot.camera.eye);
   return shot;
 }
 
-DVec3 sun_for(const World& world, const Camera& camera) {
-  const Look& look = world.settings().look;
-  const Domain& domain = world.domain();
-  const double from_orbit = smoothstep(0.1, 1.0, domain.altitude(camera.eye) * domain.curvature());
-  return direction(domain.compass(camera.eye), look.sun_azimuth,
-                   mix(look.sun_elevation, sun_from_orbit(look), from_orbit));
-}
-
-Surroundings surroundings_of(const World& world, const Shot& shot) {
-  const Domain& domain = world.domain();
-  const DVec3& eye = shot.camera.eye;
-  const double altitude = domain.altitude(eye);
-  return {.look = world.look(),
-          .sun = shot.sun,
-          .up = domain.compass(eye).up,
-          .eye_altitude = altitude,
-          .curvature = domain.curvature() / (1 + domain.curvature() * altitude),
-          .heights = world.height_range(),
-          .is_in_space = !world.abilities().has_maps && world.look().air == 0,
-          .sea_level = world.sea_level(),
-          .metre = world.scale().to_game(1.0),
-          .cell_angle = 0,
-          .background = {}};
-}
-
-double view_distance(const World& world, const Camera& camera) {
-  const Look look = world.look();
-  const double height = std::fabs(world.domain().altitude(camera.eye) - world.height_range().low);
-  const double curvature = world.domain().curvature();
-  if (const std::optional<DVec3> box = world.domain().bounds().box; box && !look.view_distance)
-    return length(camera.eye) + length(*box);
-  if (curvature > 0 && !look.view_distance) {
-    // To the horizon, and on to the highest peak that can show above it.
-    const auto to_horizon = [&](double above) { return std::sqrt(above * (2 / curvature + above)); };
-    return to_horizon(height) + to_horizon(1.3 * world.height_range().width());
-  }
-  if (world.domain().bounds().size && !look.view_distance)
-    return length(camera.eye - world.domain().home()) + length(world.domain().home()) +
-           2 * world.height_range().width() + height;
-  return look.view_distance.value_or(std::min(3 * look.haze_distance, 1e5 * world.domain().spacing(0)) + 3 * height);
+Result<Shot> shot_from(const World& world, const CameraRequest& request, double aspect) {
+  if (const Status status = check_points(world, std::array{request.eye, request.target}); !status)
+    return failure(status);
+  const DVec3 forward = unit(request.target - request.eye);
+  if (!(length(forward) > 0.5)) return failure("the camera is at the point that it should look at");
+  const auto is_across = [&](const DVec3& up) { return length(cross(forward, unit(up))) > 1e-6; };
+  const Compass compass = world.domain().compass(request.eye);
+  const DVec3 up = request.up.value_or(is_across(compass.up) ? compass.up : compass.north);
+  if (!is_across(up)) return failure("the camera's up must not be zero, or along the line of sight");
+  return Shot{Camera::looking(request.eye, forward, up, request.field_of_view, aspect), sun_for(world, request.eye)};
 }
 
 }  // namespace knoll

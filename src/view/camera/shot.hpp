@@ -3,9 +3,11 @@
 #include <cstdint>
 
 #include "scene/camera.hpp"
-#include "world/world.hpp"
+#include "world/query/surroundings.hpp"
 
 namespace knoll {
+
+constexpr double usual_field_of_view = 40;  ///< Vertical, in degrees.
 
 enum class View : std::uint8_t { overview, ground, top };
 
@@ -19,13 +21,14 @@ struct Shot {
 /// Looks for the best view of a world's relief; a planet's overview is from orbit. `aspect` is width over height.
 Shot choose_shot(const World& world, View view, double aspect);
 
-/// The direction toward the sun for any camera. On a planet the sun follows the camera, so that it is never night.
-DVec3 sun_for(const World& world, const Camera& camera);
+/// A camera that a user has placed, in game metres.
+struct CameraRequest {
+  DVec3 eye{0};
+  DVec3 target{0};
+  std::optional<DVec3> up = {};  ///< By default the world's up at the eye, or north for a camera that looks along that.
+  double field_of_view = usual_field_of_view;
+};
 
-/// What the renderer needs to know about a world as seen in a shot.
-Surroundings surroundings_of(const World& world, const Shot& shot);
-
-/// The distance out to which ground is drawn, in game metres.
-double view_distance(const World& world, const Camera& camera);
+Result<Shot> shot_from(const World& world, const CameraRequest& request, double aspect);
 
 }  // namespace knoll

@@ -236,11 +236,6 @@ class ViewFinder {
 
 }  // namespace
 
-DVec3 direction(const Compass& compass, double azimuth, double elevation) {
-  const DVec3 level = compass.north * cos_degrees(azimuth) + compass.east * sin_degrees(azimuth);
-  return level * cos_degrees(elevation) + compass.up * sin_degrees(elevation);
-}
-
 Shot find_view(const World& world, bool is_on_foot, double aspect) {
   return ViewFinder(world, is_on_foot).search(aspect);
 }

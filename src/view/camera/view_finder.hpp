@@ -8,7 +8,4 @@ namespace knoll {
 /// ground at a middle distance. The sun is left for the caller to place.
 Shot find_view(const World& world, bool is_on_foot, double aspect);
 
-/// The unit vector `azimuth` degrees clockwise from north and `elevation` above the level.
-DVec3 direction(const Compass& compass, double azimuth, double elevation);
-
 }  // namespace knoll

@@ -39,7 +39,7 @@ double LiveView::cell_angle() const {
 }
 
 Frame LiveView::frame(const Shot& shot, int width, int rows) const {
-  Surroundings around = surroundings_of(world_, shot);
+  Surroundings around = surroundings_of(world_, shot.camera.eye, shot.sun);
   around.cell_angle = cell_angle();
   return {shot.camera, around, shown_, width, rows};
 }

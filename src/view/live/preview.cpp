@@ -80,9 +80,9 @@ class Preview::RenderLoop {
     }
     if (!renderer_) return failure(renderer_);
 
-    const Shot shot{request_->camera, sun_for(version.style, request_->camera)};
+    const Shot shot{request_->camera, sun_for(version.style, request_->camera.eye)};
     Frame frame = set.view->frame(shot, request_->width, request_->rows);
-    frame.around = surroundings_of(version.style, shot);
+    frame.around = surroundings_of(version.style, shot.camera.eye, shot.sun);
     frame.around.cell_angle = set.view->cell_angle();
     frame.overlay.is_wireframe = request_->is_wireframe;
     if (set.legend) strip_for_overlay(frame, *set.legend);

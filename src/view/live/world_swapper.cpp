@@ -24,7 +24,7 @@ bool stream(WorldSwapper::ChunkSet& set, const ViewRequest& request, double budg
   Frustum frustum = Frustum::of(request.camera);
   // Ground just out of view casts shadows into it.
   frustum.spread *= 1.2;
-  const Viewer viewer{request.camera.eye, request.velocity, view_distance(world, request.camera), frustum};
+  const Viewer viewer{request.camera.eye, request.velocity, view_distance(world, request.camera.eye), frustum};
   if (!check_viewers(world, std::span(&viewer, 1))) return false;
   set.view->streamer().set_detail_distance(detail_distance(world, request, set.is_coarse));
   return set.view->update(std::span(&viewer, 1), budget_seconds);

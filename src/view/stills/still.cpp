@@ -20,7 +20,7 @@ Result<std::unique_ptr<Renderer>> renderer_for(const World& world) {
 
 Result<Image> render_still(const World& world, Renderer& renderer, const StillRequest& request, const Jobs& jobs) {
   const Camera& camera = request.shot.camera;
-  Surroundings around = surroundings_of(world, request.shot);
+  Surroundings around = surroundings_of(world, request.shot.camera.eye, request.shot.sun);
   around.background = request.background;
   // Detail grows with the resolution only up to about two million pixels, which bounds the memory for chunks.
   const double pixels = std::min(static_cast<double>(request.rows), std::sqrt(2.1e6 / camera.aspect));
@@ -28,7 +28,7 @@ Result<Image> render_still(const World& world, Renderer& renderer, const StillRe
   around.cell_angle = std::min(pixels_a_cell * 2 * camera.half_height / pixels, 0.05);
 
   const std::vector<ChosenChunk> chosen =
-      choose_chunks(world, {camera.eye, view_distance(world, camera), around.cell_angle,
+      choose_chunks(world, {camera.eye, view_distance(world, camera.eye), around.cell_angle,
                             [&](const Ball& ball) { return camera.sees(ball); }});
   std::vector<Chunk> chunks(chosen.size());
   const Status made = jobs.for_each("Generating", chunks.size(), [&](std::size_t i, Scratch& scratch) {

@@ -102,7 +102,7 @@ Chunk HeightGround::mesh(const ChunkKey& key, const SimplifyOptions& simplifying
   chunk.ground.indices = simplifying.max_error ? simplified_triangles(domain(), chunk, made, simplifying, scratch)
                                                : grid_triangles(made.recipe_heights, 1);
   if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);
-  chunk.water = fresh_water_over(made, sea_level(), domain().scale(), chunk.origin);
+  chunk.water = fresh_water_over(made, sea_level(), domain().scale(), chunk.origin, &chunk.water_depths);
   trim_at_edges(domain(), chunk);
   recycle(std::move(made), scratch);
   return chunk;

@@ -11,6 +11,12 @@ namespace {
 
 constexpr std::size_t sea_stride = 4;
 
+/// The sample of the ground that a vertex of the sea lies over.
+std::size_t sample_under_sea(const Grid<float>& heights, std::size_t column, std::size_t row) {
+  return std::min(row * sea_stride, heights.rows - 1) * heights.width +
+         std::min(column * sea_stride, heights.width - 1);
+}
+
 }  // namespace
 
 Mesh sea_over(const Patch& patch, double level, const DVec3& origin) {
@@ -21,8 +27,7 @@ Mesh sea_over(const Patch& patch, double level, const DVec3& origin) {
   Mesh mesh{.positions = {}, .normals = {}, .indices = grid_triangles(flat)};
   for (std::size_t row = 0; row < flat.rows; ++row) {
     for (std::size_t column = 0; column < flat.width; ++column) {
-      const std::size_t i = std::min(row * sea_stride, heights.rows - 1) * heights.width +
-                            std::min(column * sea_stride, heights.width - 1);
+      const std::size_t i = sample_under_sea(heights, column, row);
       mesh.positions.emplace_back(patch.surface.positions[i] - origin +
                                   DVec3(patch.surface.ups[i]) * (level - heights.values[i]));
       mesh.normals.push_back(patch.surface.ups[i]);
@@ -31,7 +36,8 @@ Mesh sea_over(const Patch& patch, double level, const DVec3& origin) {
   return mesh;
 }
 
-Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const Scale& scale, const DVec3& origin) {
+Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const Scale& scale, const DVec3& origin,
+                      std::vector<float>* vertex_depths) {
   const std::vector<float>& depths = patch.surface.traits.of(Trait::water_depth);
   if (std::ranges::none_of(depths, [](float depth) { return depth > 0; })) return {};
   const Grid<float>& heights = patch.heights;
@@ -64,6 +70,7 @@ Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const
     const DVec3 south = toward(row + 1 < heights.rows, i + heights.width) - toward(row > 0, i - heights.width);
     const DVec3 east = toward(column + 1 < heights.width, i + 1) - toward(column > 0, i - 1);
     mesh.positions.emplace_back(surface_at(i) - origin);
+    if (vertex_depths != nullptr) vertex_depths->push_back(static_cast<float>(scale.to_game(depths[i])));
     mesh.normals.emplace_back(unit(cross(south, east), DVec3(0, 1, 0)));
   }
   for (std::uint32_t& index : mesh.indices) index = numbers[index];
@@ -77,6 +84,11 @@ void add_sea(Chunk& chunk, const Patch& patch, double level) {
   KNOLL_ASSERT(chunk.sea.positions.size() == flat.values.size());
   chunk.sea.indices = grid_triangles(flat, 1);
   chunk.sea_seams = grid_seams(flat);
+  chunk.sea_depths.resize(flat.values.size());
+  for (std::size_t i = 0; i < flat.values.size(); ++i) {
+    const std::size_t under = sample_under_sea(patch.heights, i % flat.width, i / flat.width);
+    chunk.sea_depths[i] = static_cast<float>(level - patch.heights.values[under]);
+  }
 }
 
 }  // namespace knoll

@@ -9,8 +9,10 @@ namespace knoll {
 Mesh sea_over(const Patch& patch, double level, const DVec3& origin);
 
 /// The surface of the rivers and lakes in a patch, relative to `origin`. Its triangles lie over the ground's, in the
-/// order of the grid, and its rim is under the banks, so the shore is where the two meshes cross.
-Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const Scale& scale, const DVec3& origin);
+/// order of the grid, and its rim is under the banks, so the shore is where the two meshes cross. If there are
+/// `vertex_depths`, they get the depth under each vertex.
+Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const Scale& scale, const DVec3& origin,
+                      std::vector<float>* vertex_depths = nullptr);
 
 /// Gives a chunk the sea's surface, with seams like its ground's, since a planet's sea is curved.
 void add_sea(Chunk& chunk, const Patch& patch, double level);
