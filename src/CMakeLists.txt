@@ -37,7 +37,7 @@ include(capi/library.cmake)
 if(KNOLL_TOOLS)
   knoll_part(io USES base scene PUBLIC nlohmann_json::nlohmann_json
     PRIVATE PNG::PNG TIFF::TIFF OpenEXR::OpenEXR TinyGLTF::TinyGLTF pugixml::pugixml)
-  # GDAL brings a hundred libraries with it, so it is loaded when a file first needs it. See io/gdal_library.hpp.
+  # GDAL brings a hundred libraries with it, so it is loaded when a file first needs it. See io/gdal/library.hpp.
   target_include_directories(knoll_io SYSTEM PRIVATE $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(knoll_io PRIVATE KNOLL_GDAL_LIBRARY="$<TARGET_SONAME_FILE:GDAL::GDAL>")
   target_link_libraries(knoll_io PRIVATE ${CMAKE_DL_LIBS} draco::draco meshoptimizer::meshoptimizer)

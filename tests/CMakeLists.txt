@@ -44,7 +44,7 @@ gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPER
 
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES sanitize=address)
   # The parsers are compiled again, with the counters that guide the fuzzer.
-  set(parsers recipe/*.cpp base/bytes.cpp io/raw.cpp field/image/*.cpp field/layers/image.cpp
+  set(parsers recipe/*.cpp base/bytes.cpp io/codecs/raw.cpp field/image/*.cpp field/layers/image.cpp
     world/settings/recipe.cpp world/persist/*.cpp world/edits/*.cpp)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
   file(GLOB parsers ${parsers})

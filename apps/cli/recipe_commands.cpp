@@ -4,8 +4,8 @@
 #include "base/limits.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "io/file_loader.hpp"
 #include "io/files.hpp"
+#include "io/loader/file_loader.hpp"
 #include "open_world.hpp"
 #include "reference/reference.hpp"
 #include "world/persist/pack.hpp"
@@ -67,7 +67,9 @@ Status write_recipe(const Options& options) {
   draft.is_draft = true;
   return World::compile(source->recipe, file_loader(file.parent_path()), draft)
       .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
-      .map([&] { print_remark(options, "Wrote " + file.string(), {{"file", file.string()}}); });
+      .map([&] {
+        print_remark(options, "Wrote " + file.string(), {{"file", file.string()}});
+      });
 }
 
 Status check_recipes(const Options& options) {

@@ -9,8 +9,8 @@
 #include <future>
 
 #include "bake/store/inputs.hpp"
+#include "io/codecs/png.hpp"
 #include "io/files.hpp"
-#include "io/png.hpp"
 #include "recipe/literal.hpp"
 #include "style/text.hpp"
 #include "style/theme.hpp"

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 #include "world/settings/presets.hpp"

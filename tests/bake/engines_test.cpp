@@ -8,9 +8,9 @@
 
 #include "bake/bake.hpp"
 #include "bake/job/names.hpp"
-#include "io/exr.hpp"
-#include "io/gltf_reader.hpp"
-#include "io/png.hpp"
+#include "io/codecs/exr.hpp"
+#include "io/codecs/png.hpp"
+#include "io/gltf/reader.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 
@@ -53,7 +53,8 @@ class Engines : public testing::Test {
     const std::string guide = contents(files / "IMPORT.md");
     const std::size_t start = guide.find("| " + setting + " |") + setting.size() + 4;
     std::string row = guide.substr(start, guide.find('\n', start) - start);
-    std::ranges::replace_if(row, [](char letter) { return std::string_view("XYZ,|").find(letter) < 5; }, ' ');
+    std::ranges::replace_if(
+        row, [](char letter) { return std::string_view("XYZ,|").find(letter) < 5; }, ' ');
     DVec3 numbers(0);
     std::istringstream(row) >> numbers.x >> numbers.y >> numbers.z;
     return numbers;

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/bake.hpp"
-#include "io/file_loader.hpp"
+#include "io/codecs/png.hpp"
 #include "io/gltf/accessor.hpp"
-#include "io/png.hpp"
+#include "io/loader/file_loader.hpp"
 #include "read_glb.hpp"
 #include "support/meshes.hpp"
 #include "support/system.hpp"

@@ -8,8 +8,8 @@
 
 #include "bake/bake.hpp"
 #include "field/raster.hpp"
-#include "io/file_loader.hpp"
-#include "io/raster_file.hpp"
+#include "io/images/raster_file.hpp"
+#include "io/loader/file_loader.hpp"
 #include "scene/waters.hpp"
 #include "support/rasters.hpp"
 #include "support/system.hpp"

@@ -8,9 +8,9 @@
 
 #include "bake/bake.hpp"
 #include "base/hash.hpp"
-#include "io/exr.hpp"
+#include "io/codecs/exr.hpp"
+#include "io/codecs/png.hpp"
 #include "io/gltf/accessor.hpp"
-#include "io/png.hpp"
 #include "read_glb.hpp"
 #include "support/plumb.hpp"
 #include "support/system.hpp"

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "cells/walk.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 #include "world/query/cells.hpp"

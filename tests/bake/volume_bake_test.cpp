@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "base/bytes.hpp"
-#include "io/gltf_reader.hpp"
+#include "io/gltf/reader.hpp"
 #include "support/meshes.hpp"
 #include "support/system.hpp"
 #include "support/volumes.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 

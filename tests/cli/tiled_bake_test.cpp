@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 

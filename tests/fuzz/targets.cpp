@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "base/bytes.hpp"
-#include "io/raw.hpp"
+#include "io/codecs/raw.hpp"
 #include "recipe/literal.hpp"
 #include "support/rasters.hpp"
 #include "world/edits/digging.hpp"

@@ -6,10 +6,10 @@
 #include <sstream>
 
 #include "bake/bake.hpp"
-#include "io/exr.hpp"
-#include "io/file_loader.hpp"
-#include "io/png.hpp"
-#include "io/raster_file.hpp"
+#include "io/codecs/exr.hpp"
+#include "io/codecs/png.hpp"
+#include "io/images/raster_file.hpp"
+#include "io/loader/file_loader.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "io/gltf_reader.hpp"
-#include "io/gltf_writer.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
+#include "io/gltf/reader.hpp"
+#include "io/gltf/writer.hpp"
 #include "support/worlds.hpp"
 
 namespace knoll::test {

@@ -1,4 +1,4 @@
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 
 #include <gmock/gmock.h>
 

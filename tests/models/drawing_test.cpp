@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/hash.hpp"
-#include "io/gltf_reader.hpp"
+#include "io/gltf/reader.hpp"
 #include "models/made_gltf.hpp"
 #include "support/pictures.hpp"
 #include "support/worlds.hpp"

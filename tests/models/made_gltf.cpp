@@ -1,8 +1,8 @@
 #include "models/made_gltf.hpp"
 
 #include "base/exact.hpp"
-#include "io/gltf_reader.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
+#include "io/gltf/reader.hpp"
 #include "support/worlds.hpp"
 
 namespace knoll::test {

@@ -5,8 +5,8 @@
 #include <knoll/knoll.h>
 #include <glm/ext/vector_float4.hpp>
 
-#include "io/file_loader.hpp"
-#include "io/tangents.hpp"
+#include "io/loader/file_loader.hpp"
+#include "io/meshes/tangents.hpp"
 #include "models/made_gltf.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"

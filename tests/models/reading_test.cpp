@@ -10,10 +10,10 @@
 #include <sstream>
 
 #include "base/hash.hpp"
-#include "io/file_loader.hpp"
-#include "io/gltf_reader.hpp"
-#include "io/model_file.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
+#include "io/gltf/reader.hpp"
+#include "io/loader/file_loader.hpp"
+#include "io/loader/model_file.hpp"
 #include "models/made_gltf.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
@@ -297,8 +297,11 @@ MadeGltf random_file(Random seed) {
     }
     if (sort >= 2) {
       const int joints = file.accessor(std::vector<std::uint32_t>(count, 0x100), "VEC4", 5121);
-      const int weights =
-          file.accessor(several(count, [&] { return glm::vec4{number(0.1, 1), number(0, 1), 0, 0}; }), "VEC4");
+      const int weights = file.accessor(several(count,
+                                                [&] {
+                                                  return glm::vec4{number(0.1, 1), number(0, 1), 0, 0};
+                                                }),
+                                        "VEC4");
       file.primitive(mesh)["attributes"].update({{"JOINTS_0", joints}, {"WEIGHTS_0", weights}});
       const int binds = file.accessor(several(2, [&] { return glm::translate(glm::mat4(1), vector(-1, 1)); }), "MAT4");
       node["skin"] = file.add("skins", {{"joints", {hip, knee}}, {"inverseBindMatrices", binds}});

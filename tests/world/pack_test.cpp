@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/bytes.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "support/rasters.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"

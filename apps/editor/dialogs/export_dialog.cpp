@@ -15,7 +15,7 @@
 #include "bake/store/memory.hpp"
 #include "base/assert.hpp"
 #include "inspector/value_editor.hpp"
-#include "io/file_loader.hpp"
+#include "io/loader/file_loader.hpp"
 #include "style/text.hpp"
 #include "style/theme.hpp"
 #include "world/query/editing.hpp"

@@ -2,7 +2,7 @@
 
 #include "bake/store/memory.hpp"
 #include "base/assert.hpp"
-#include "io/file_loader.hpp"
+#include "io/loader/file_loader.hpp"
 #include "style/text.hpp"
 #include "view/stills/still.hpp"
 #include "viewport/gl_context.hpp"

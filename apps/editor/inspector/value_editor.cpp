@@ -15,7 +15,7 @@
 
 #include "base/assert.hpp"
 #include "inspector/curve_editor.hpp"
-#include "io/raster_file.hpp"
+#include "io/images/raster_file.hpp"
 #include "recipe/literal.hpp"
 #include "style/text.hpp"
 #include "style/theme.hpp"

@@ -6,8 +6,8 @@
 
 #include "bake/store/memory.hpp"
 #include "base/assert.hpp"
-#include "io/file_loader.hpp"
 #include "io/files.hpp"
+#include "io/loader/file_loader.hpp"
 #include "session/background_stop.hpp"
 #include "session/structure.hpp"
 #include "style/text.hpp"

@@ -17,9 +17,9 @@
 #include "bake/scene/pieces.hpp"
 #include "bake/store/memory.hpp"
 #include "bake/store/output_folder.hpp"
-#include "io/gltf_writer.hpp"
-#include "io/png.hpp"
-#include "io/tiff.hpp"
+#include "io/codecs/png.hpp"
+#include "io/gdal/tiff.hpp"
+#include "io/gltf/writer.hpp"
 #include "world/query/map_place.hpp"
 #include "world/query/queries.hpp"
 

@@ -10,8 +10,8 @@
 #include "bake/scene/scene_objects.hpp"
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "io/codecs/png.hpp"
 #include "io/files.hpp"
-#include "io/png.hpp"
 
 namespace knoll {
 namespace {

@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "bake/engines/importer.hpp"
-#include "io/exr.hpp"
+#include "io/codecs/exr.hpp"
 
 namespace knoll {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "bake/engines/importer.hpp"
 #include "base/assert.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "world/heights/height_ground.hpp"
 
 namespace knoll {

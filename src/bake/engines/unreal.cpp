@@ -6,7 +6,7 @@
 
 #include "bake/engines/importer.hpp"
 #include "base/assert.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 
 namespace knoll {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/assert.hpp"
-#include "io/png.hpp"
-#include "io/tmx.hpp"
+#include "io/codecs/png.hpp"
+#include "io/grids/tmx.hpp"
 #include "world/query/cells.hpp"
 
 namespace knoll {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "io/vox.hpp"
+#include "io/grids/vox.hpp"
 #include "scene/color.hpp"
 #include "world/volume/voxel_ground.hpp"
 

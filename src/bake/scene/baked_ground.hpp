@@ -7,7 +7,7 @@
 
 #include "bake/job/bake_context.hpp"
 #include "bake/scene/nearest_ground.hpp"
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 
 namespace knoll {
 

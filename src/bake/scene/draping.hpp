@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bake/scene/baked_ground.hpp"
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 #include "scene/waters.hpp"
 
 namespace knoll {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/job/bake_context.hpp"
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 
 namespace knoll {
 

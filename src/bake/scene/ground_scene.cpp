@@ -9,7 +9,7 @@
 #include "bake/scene/pieces.hpp"
 #include "base/assert.hpp"
 #include "base/exact.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "scene/color.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/query/recut_water.hpp"

@@ -4,7 +4,7 @@
 
 #include "bake/job/bake_context.hpp"
 #include "bake/scene/baked_ground.hpp"
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 
 namespace knoll {
 

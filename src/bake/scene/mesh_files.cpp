@@ -11,9 +11,9 @@
 #include "bake/scene/solids.hpp"
 #include "base/assert.hpp"
 #include "io/files.hpp"
-#include "io/gltf_writer.hpp"
-#include "io/obj_writer.hpp"
-#include "io/stl_writer.hpp"
+#include "io/gltf/writer.hpp"
+#include "io/meshes/obj_writer.hpp"
+#include "io/meshes/stl_writer.hpp"
 
 namespace knoll {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 #include "world/world.hpp"
 
 namespace knoll {

@@ -7,7 +7,7 @@
 
 #include "bake/job/names.hpp"
 #include "bake/scene/objects.hpp"
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 
 namespace knoll {
 namespace {

@@ -3,7 +3,7 @@
 // Simple solid meshes, for collision and for 3D printing.
 
 #include "bake/job/bake_context.hpp"
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 
 namespace knoll {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/param.hpp"
-#include "io/file_loader.hpp"
 #include "io/files.hpp"
-#include "io/raster_file.hpp"
+#include "io/images/raster_file.hpp"
+#include "io/loader/file_loader.hpp"
 #include "recipe/reader.hpp"
 #include "scene/texture_names.hpp"
 #include "world/settings/recipe.hpp"

@@ -10,7 +10,7 @@
 #include "base/exact.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/container.hpp"
-#include "io/image_file.hpp"
+#include "io/images/image_file.hpp"
 
 namespace knoll::gltf {
 namespace {

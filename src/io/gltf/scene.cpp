@@ -11,7 +11,7 @@
 #include "io/gltf/materials.hpp"
 #include "io/gltf/poses.hpp"
 #include "io/gltf/roles.hpp"
-#include "io/model_levels.hpp"
+#include "io/meshes/model_levels.hpp"
 
 namespace knoll::gltf {
 namespace {

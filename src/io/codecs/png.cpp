@@ -1,4 +1,4 @@
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 
 #include <fmt/format.h>
 #include <png.h>
@@ -8,7 +8,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
-#include "io/raster_size.hpp"
+#include "io/codecs/raster_size.hpp"
 
 namespace knoll {
 namespace {

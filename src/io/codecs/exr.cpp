@@ -1,4 +1,4 @@
-#include "io/exr.hpp"
+#include "io/codecs/exr.hpp"
 
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>
@@ -13,8 +13,8 @@
 #include <array>
 
 #include "base/assert.hpp"
+#include "io/codecs/raster_size.hpp"
 #include "io/files.hpp"
-#include "io/raster_size.hpp"
 
 namespace knoll {
 namespace {

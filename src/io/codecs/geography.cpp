@@ -1,4 +1,4 @@
-#include "io/geography.hpp"
+#include "io/codecs/geography.hpp"
 
 #include "base/exact.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/image_file.hpp"
+#include "io/images/image_file.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <variant>
 
 #include "base/exact.hpp"
-#include "io/gdal_raster.hpp"
-#include "io/png.hpp"
-#include "io/raster_file.hpp"
+#include "io/codecs/png.hpp"
+#include "io/gdal/reader.hpp"
+#include "io/images/raster_file.hpp"
 #include "scene/color.hpp"
 #include "scene/texture_names.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/obj_writer.hpp"
+#include "io/meshes/obj_writer.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "io/reprojection.hpp"
+#include "io/gdal/reprojection.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/exact.hpp"
-#include "io/gdal_units.hpp"
+#include "io/gdal/units.hpp"
 #include "scene/resample.hpp"
 
 namespace knoll {

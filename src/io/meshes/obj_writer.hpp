@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 
 namespace knoll {
 

@@ -1,4 +1,4 @@
-#include "io/tangents.hpp"
+#include "io/meshes/tangents.hpp"
 
 #include <cmath>
 #include <cstddef>

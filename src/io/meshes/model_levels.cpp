@@ -1,4 +1,4 @@
-#include "io/model_levels.hpp"
+#include "io/meshes/model_levels.hpp"
 
 #include <meshoptimizer.h>
 

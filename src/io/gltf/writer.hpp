@@ -3,7 +3,7 @@
 #include <iosfwd>
 
 #include "base/diagnostic.hpp"
-#include "io/scene_graph.hpp"
+#include "io/meshes/scene_graph.hpp"
 
 namespace knoll {
 

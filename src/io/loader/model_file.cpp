@@ -1,4 +1,4 @@
-#include "io/model_file.hpp"
+#include "io/loader/model_file.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <string>
 
 #include "io/gltf/container.hpp"
-#include "io/gltf_reader.hpp"
-#include "io/model_levels.hpp"
+#include "io/gltf/reader.hpp"
+#include "io/meshes/model_levels.hpp"
 
 namespace knoll {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/gltf_writer.hpp"
+#include "io/gltf/writer.hpp"
 
 #include <tiny_gltf.h>
 
@@ -7,7 +7,7 @@
 #include <map>
 #include <ostream>
 
-#include "io/tangents.hpp"
+#include "io/meshes/tangents.hpp"
 
 namespace knoll {
 namespace {

@@ -1,12 +1,12 @@
-#include "io/file_loader.hpp"
+#include "io/loader/file_loader.hpp"
 
 #include <algorithm>
 
 #include "io/files.hpp"
-#include "io/gltf_reader.hpp"
-#include "io/image_file.hpp"
-#include "io/model_file.hpp"
-#include "io/raster_file.hpp"
+#include "io/gltf/reader.hpp"
+#include "io/images/image_file.hpp"
+#include "io/images/raster_file.hpp"
+#include "io/loader/model_file.hpp"
 
 namespace knoll {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/gdal_library.hpp"
+#include "io/gdal/library.hpp"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>

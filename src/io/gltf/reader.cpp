@@ -1,4 +1,4 @@
-#include "io/gltf_reader.hpp"
+#include "io/gltf/reader.hpp"
 
 #include <algorithm>
 #include <array>

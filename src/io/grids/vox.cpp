@@ -1,4 +1,4 @@
-#include "io/vox.hpp"
+#include "io/grids/vox.hpp"
 
 #include <fmt/format.h>
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "io/gdal_library.hpp"
+#include "io/gdal/library.hpp"
 #include "scene/raster.hpp"
 
 namespace knoll::gdal {

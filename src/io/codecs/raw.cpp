@@ -1,4 +1,4 @@
-#include "io/raw.hpp"
+#include "io/codecs/raw.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 #include <charconv>
 #include <fstream>
 
+#include "io/codecs/geography.hpp"
+#include "io/codecs/raster_size.hpp"
 #include "io/files.hpp"
-#include "io/geography.hpp"
-#include "io/raster_size.hpp"
 
 namespace knoll {
 namespace {

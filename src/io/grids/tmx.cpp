@@ -1,4 +1,4 @@
-#include "io/tmx.hpp"
+#include "io/grids/tmx.hpp"
 
 #include <fmt/format.h>
 

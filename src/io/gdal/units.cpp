@@ -1,4 +1,4 @@
-#include "io/gdal_units.hpp"
+#include "io/gdal/units.hpp"
 
 #include <cpl_vsi.h>
 
@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "base/exact.hpp"
-#include "io/geography.hpp"
+#include "io/codecs/geography.hpp"
 
 namespace knoll::gdal {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/stl_writer.hpp"
+#include "io/meshes/stl_writer.hpp"
 
 #include <bit>
 #include <ostream>

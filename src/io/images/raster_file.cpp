@@ -1,17 +1,17 @@
-#include "io/raster_file.hpp"
+#include "io/images/raster_file.hpp"
 
 #include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
 
-#include "io/exr.hpp"
+#include "io/codecs/exr.hpp"
+#include "io/codecs/png.hpp"
+#include "io/codecs/raster_size.hpp"
+#include "io/codecs/raw.hpp"
 #include "io/files.hpp"
-#include "io/gdal_raster.hpp"
-#include "io/png.hpp"
-#include "io/raster_size.hpp"
-#include "io/raw.hpp"
-#include "io/reprojection.hpp"
+#include "io/gdal/reader.hpp"
+#include "io/gdal/reprojection.hpp"
 
 namespace knoll {
 namespace {

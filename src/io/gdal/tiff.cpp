@@ -1,4 +1,4 @@
-#include "io/tiff.hpp"
+#include "io/gdal/tiff.hpp"
 
 #include <cpl_vsi.h>
 
@@ -9,7 +9,7 @@
 
 #include "base/assert.hpp"
 #include "io/files.hpp"
-#include "io/gdal_library.hpp"
+#include "io/gdal/library.hpp"
 
 namespace knoll {
 namespace {

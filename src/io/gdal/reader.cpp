@@ -1,4 +1,4 @@
-#include "io/gdal_raster.hpp"
+#include "io/gdal/reader.hpp"
 
 #include <cpl_string.h>
 #include <cpl_vsi.h>
@@ -16,8 +16,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "io/gdal_units.hpp"
-#include "io/raster_size.hpp"
+#include "io/codecs/raster_size.hpp"
+#include "io/gdal/units.hpp"
 #include "scene/resample.hpp"
 
 namespace knoll {
