@@ -86,6 +86,20 @@ Param param(std::string_view key, Names& member) { return bind_member(key, Param
 Param param(std::string_view key, std::optional<Input>& member) { return bind_member(key, ParamType::input, member); }
 Param file_param(std::string_view key, std::string& member) { return bind_member(key, ParamType::file, member); }
 
+Param file_param(std::string_view key, Names& member) {
+  return {
+      .key = key,
+      .type = ParamType::file,
+      .takes_list = true,
+      .get =
+          [&member] { return member.size() > 1 ? Value(member) : Value(member.empty() ? std::string() : member[0]); },
+      .set =
+          [&member](const Value& value) {
+            const auto* const one = std::get_if<std::string>(&value);
+            member = one != nullptr ? Names{*one} : std::get<Names>(value);
+          }};
+}
+
 Param choice_param(std::string_view key, std::vector<std::string> names, std::function<int()> get,
                    std::function<void(int)> set) {
   Param row{.key = key, .type = ParamType::choice};

@@ -92,7 +92,8 @@ struct Param {
   bool is_required = false;
   bool is_appearance = false;
   bool is_automatic = false;
-  bool is_shared = false;  ///< In a list with variants, whether every variant has this row.
+  bool is_shared = false;   ///< In a list with variants, whether every variant has this row.
+  bool takes_list = false;  ///< Whether a file's row also takes several paths. Its value is then Names.
 
   std::function<Value()> get = {};
   std::function<void(Value)> set = {};
@@ -156,6 +157,7 @@ Param param(std::string_view key, CurvePoints& member);
 Param param(std::string_view key, Places& member);
 Param param(std::string_view key, Names& member);
 Param file_param(std::string_view key, std::string& member);
+Param file_param(std::string_view key, Names& member);
 
 /// A choice that is stored as an index into `names`, through `get` and `set`. An index of -1 means that the parameter
 /// is left out.

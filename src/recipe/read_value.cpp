@@ -205,6 +205,7 @@ Result<Value> read_value(const toml::node& node, const Param& param) {
     case ParamType::text:
     case ParamType::file:
       if (node.is_string()) return node.as_string()->get();
+      if (param.takes_list) return read_names(node, param);
       break;
     case ParamType::integer:
       return read_integer(node, param);
@@ -263,7 +264,7 @@ std::string expectation(const Param& param) {
     case ParamType::text:
       return "text in quotes";
     case ParamType::file:
-      return "a file's path in quotes";
+      return param.takes_list ? "a file's path in quotes, or a list of them" : "a file's path in quotes";
     case ParamType::seed:
       return "a whole number or text";
     case ParamType::color:

@@ -107,7 +107,7 @@ class SchemaWriter {
 
   Json rule_for(const Param& param) {
     const Json any_number = bounded("number", param.hard);
-    switch (param.type) {
+    switch (param.takes_list ? ParamType::names : param.type) {
       case ParamType::flag:
         return of_type("boolean");
       case ParamType::integer:

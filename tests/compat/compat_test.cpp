@@ -46,6 +46,7 @@ std::string loss_of(const json& then, const json& now, const std::string& key = 
   if (key == "description") return "";
   if (then.is_number() && (key == "minimum" || key == "minItems")) return now <= then ? "" : " has risen";
   if (then.is_number() && (key == "maximum" || key == "maxItems")) return now >= then ? "" : " has fallen";
+  if (key == "type" && then.is_string() && std::find(now.begin(), now.end(), then) != now.end()) return "";
   if (then.is_object()) {
     for (const auto& item : then.items()) {
       const std::string& name = item.key();
