@@ -142,6 +142,12 @@ Params describe(TileObject& object) {
          describe(object.fit);
 }
 
+Params describe(StartFit& start) {
+  Params rows = describe_scale(start.scale) + describe(start.fit);
+  for (Param& row : rows) row.is_appearance = true;
+  return rows;
+}
+
 Params describe(TileSettings& tiles) {
   return {
       param("cell_size", tiles.cell_size).unit("m").limits(0.01, 1e4).slider(1, 16).help("The side of a cell"),
@@ -160,6 +166,7 @@ Params describe(TileSettings& tiles) {
           .help("How each player's part repeats the first's"),
       pair_param("start", tiles.start, {"column", "row"}).help("The first player's tile, which is a base"),
       param("start_model", tiles.start_model).appearance().help("What stands on each start. By default nothing"),
+      table("start_fit", tiles.start_fit).help("Sizes, turns and seats `start_model`"),
       table("fill", tiles.fill).help("Stage 1: cells are filled at random"),
       table("paths", tiles.paths).help("Stage 2: paths are drawn to the tile's exits"),
       table("glade", tiles.glade).help("Stage 3: a glade is cleared in the middle"),

@@ -86,6 +86,12 @@ struct TileObject {
   double align = 0;
 };
 
+/// How the model on each start is fitted.
+struct StartFit {
+  std::optional<double> scale = {};
+  ModelFit fit = {};
+};
+
 struct TileSettings {
   enum class Symmetry : std::uint8_t { rotated, mirrored };
 
@@ -98,6 +104,7 @@ struct TileSettings {
   Symmetry symmetry = Symmetry::rotated;
   Axes start = {};
   std::string start_model = {};
+  StartFit start_fit = {};
   TileFill fill = {};
   TilePaths paths = {};
   TileGlade glade = {};
@@ -110,6 +117,7 @@ struct TileSettings {
   std::vector<TileObject> objects = {};
 };
 
+Params describe(StartFit& start);
 Params describe(TileFill& fill);
 Params describe(TilePaths& paths);
 Params describe(TileGlade& glade);

@@ -54,17 +54,9 @@ void warn_of_misfit(const ModelRequest& request, const ModelFit& fit, const Mode
 
 }  // namespace
 
-Params describe_scale(std::optional<double>& scale) {
-  return {param("scale", scale)
-              .limits(1e-4, 1e5)
-              .slider(0.1, 20)
-              .automatic()
-              .help("Multiplies the model's size. By default 1")};
-}
-
 Model model_for(const ModelRequest& request, Random seed, FieldCompiler& fields, const Path& path) {
   const std::string& name = request.name;
-  const ModelFit fit = request.fit.value_or(ModelFit{});
+  const ModelFit& fit = request.fit;
   const double scale = request.scale.value_or(1);
   const auto refuse = [&](std::string message, std::string hint) {
     fields.diagnostics.push_back({.message = std::move(message), .hint = std::move(hint), .path = path});
@@ -103,7 +95,7 @@ Model model_for(const ModelRequest& request, Random seed, FieldCompiler& fields,
   }
   if (!std::isfinite(model->reach()))
     return refuse(fmt::format("the model '{}' is too large to measure", name), "make its 'scale' or 'height' smaller");
-  if (request.fit) warn_of_misfit(request, fit, *model, path, fields.diagnostics);
+  warn_of_misfit(request, fit, *model, path, fields.diagnostics);
   return std::move(*model);
 }
 

@@ -13,14 +13,11 @@ namespace knoll {
 struct ModelRequest {
   std::string name;  ///< Of a built-in model, or a path.
   std::optional<Color> tint = {};
-  std::optional<ModelFit> fit = {};  ///< Nothing if the recipe has no such keys there, so that no message names them.
+  ModelFit fit = {};
   std::optional<double> scale = {};  ///< Applied to the model.
   double object_scale = 1;           ///< The greatest scale that the rule gives an object.
   bool is_building = false;
 };
-
-/// The row `scale` of a rule whose objects are all one size.
-Params describe_scale(std::optional<double>& scale);
 
 /// A built-in model, or one from the loader. Faults and warnings are reported at `path`.
 Model model_for(const ModelRequest& request, Random seed, FieldCompiler& fields, const Path& path);

@@ -55,6 +55,14 @@ Params describe(ModelFit& fit) {
   };
 }
 
+Params describe_scale(std::optional<double>& scale) {
+  return {param("scale", scale)
+              .limits(1e-4, 1e5)
+              .slider(0.1, 20)
+              .automatic()
+              .help("Multiplies the model's size. By default 1")};
+}
+
 void apply_fit(const ModelFit& fit, double scale, Model& model) {
   if (fit == ModelFit{} && scale == 1) return;
   turn_model(fit, model);

@@ -25,6 +25,9 @@ struct ModelFit {
 
 Params describe(ModelFit& fit);
 
+/// The row `scale` of a rule whose objects are all one size.
+Params describe_scale(std::optional<double>& scale);
+
 /// Moves all of the model's levels and colliders. `scale` multiplies the size that `fit` gives it. Worlds depend on the
 /// result, which has the same bits everywhere.
 void apply_fit(const ModelFit& fit, double scale, Model& model);

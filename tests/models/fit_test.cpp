@@ -35,9 +35,10 @@ Model fitted_in(const std::string& recipe, const Loader& loader) {
 
 TEST(ModelFit, EveryKindOfRuleSizesTurnsAndSeatsAModelAlike) {
   const std::string keys = ", height = 8, pivot = 'base', sink = 0.25, model_turn = 90";
-  const std::array recipes{scattered(keys), built(keys),
-                           level_ground + "sites = [{count = 1, model = 'm.glb'" + keys + "}]",
-                           "format = 1\nkind = 'tiles'\ntiles.objects = [{model = 'm.glb'" + keys + "}]"};
+  const std::array recipes{
+      scattered(keys), built(keys), level_ground + "sites = [{count = 1, model = 'm.glb'" + keys + "}]",
+      "format = 1\nkind = 'tiles'\ntiles.objects = [{model = 'm.glb'" + keys + "}]",
+      "format = 1\nkind = 'tiles'\ntiles = {start_model = 'm.glb', start_fit = {scale = 1" + keys + "}}"};
   for (const std::string& recipe : recipes) {
     const Model model = fitted_in(recipe, serving_card(100, {500, -100, 30}));
     ASSERT_EQ(model.level_count(), 2U) << recipe;
@@ -50,6 +51,26 @@ TEST(ModelFit, EveryKindOfRuleSizesTurnsAndSeatsAModelAlike) {
 
 TEST(ModelFit, ABuildingsFootprintFollowsItsScale) {
   EXPECT_EQ(world_of(built(", scale = 9"), serving_card()).rules()[0].footprint.value_or(DVec2(0)).x, 9);
+}
+
+TEST(ModelFit, ABuiltInBuildingIsSizedAndTurnedWithItsFootprint) {
+  const auto depot = [](const std::string& keys) {
+    return world_of(level_ground + "towns = [{radius = 150, districts = [{buildings = [{model = 'depot'" + keys +
+                    "}]}]}]");
+  };
+  const auto size_of = [](const World& world) {
+    return world.rules()[0].model.bounds().high - world.rules()[0].model.bounds().low;
+  };
+  const World plain = depot("");
+  const World half = depot(", scale = 0.5, model_turn = 90");
+  const DVec2 ground = plain.rules()[0].footprint.value_or(DVec2(0));
+  EXPECT_EQ(half.rules()[0].footprint.value_or(DVec2(1)), DVec2(ground.y, ground.x) / 2.0);
+  EXPECT_EQ(size_of(half), Vec3(size_of(plain).z, size_of(plain).y, size_of(plain).x) / 2.0F);
+  for (const double height : {2, 9}) {
+    const World tall = depot(", height = " + std::to_string(height));
+    EXPECT_NEAR(size_of(tall).y, height, 1e-4);
+    EXPECT_LE(size_of(tall).x, tall.rules()[0].footprint.value_or(DVec2(0)).x + 1e-3);
+  }
 }
 
 TEST(ModelFit, AModelWithZUpIsStoodUp) {

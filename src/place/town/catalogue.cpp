@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/assert.hpp"
+#include "base/exact.hpp"
 #include "models/buildings/blueprints.hpp"
 #include "place/rule_model.hpp"
 #include "place/town/survey.hpp"
@@ -20,7 +21,7 @@ std::vector<Blueprint> all_blueprints() {
   return all;
 }
 
-Names names_of(const std::vector<Blueprint>& blueprints, std::string_view Blueprint::* member) {
+Names names_of(const std::vector<Blueprint>& blueprints, std::string_view Blueprint::*member) {
   Names names;
   for (const Blueprint& blueprint : blueprints) {
     if (names.empty() || names.back() != blueprint.*member) names.emplace_back(blueprint.*member);
@@ -42,6 +43,16 @@ DVec3 extent_of(const Model& model) {
                 std::max(extent.z, std::fabs(position.z))};
   }
   return extent;
+}
+
+/// The ground that a built-in building covers once it is sized and turned. It is built to the `height` that is asked
+/// for if it can be, and is otherwise scaled from the nearest that it can have.
+DVec2 fitted_footprint(const Blueprint& blueprint, const BuildingSettings& building) {
+  const double height = building.fit.height.value_or(blueprint.possible.low);
+  const double growth = height / std::clamp(height, blueprint.possible.low, blueprint.possible.high);
+  const DVec2 size = blueprint.footprint * (growth * building.scale.value_or(1));
+  return size * std::fabs(cos_degrees(building.fit.turn)) +
+         DVec2(size.y, size.x) * std::fabs(sin_degrees(building.fit.turn));
 }
 
 /// Adds the designs of one district to the catalogue's last district, and their models to the catalogue's rules.
@@ -108,9 +119,13 @@ class DistrictFiller {
                                 .footprint = design.footprint});
   }
 
-  void add_built_in(const Blueprint& blueprint, Design design) {
-    std::optional<Range> heights = allowed(blueprint.possible);
+  void add_built_in(const Blueprint& blueprint, Design design, const ModelFit& fit = {}, double scale = 1) {
+    const Range& possible = blueprint.possible;
+    std::optional<Range> heights =
+        allowed({fit.height.value_or(possible.low) * scale, fit.height.value_or(possible.high) * scale});
     if (!heights) return;
+    heights = {std::clamp(heights->low / scale, possible.low, possible.high),
+               std::clamp(heights->high / scale, possible.low, possible.high)};
     // Only a building that can gain or lose storeys uses the district's whole range of heights.
     const bool has_storeys = blueprint.possible.high > 4 * blueprint.possible.low;
     if (!settings_.heights || !has_storeys) {
@@ -124,6 +139,7 @@ class DistrictFiller {
                         static_cast<std::size_t>(seed.bits % 10) + static_cast<std::size_t>(variant)};
       if (settings_.tint) spec.tint = to_linear(*settings_.tint);
       Model model = make_building(blueprint, spec, seed.with("model").with(variant));
+      apply_fit(fit, scale, model);
       if (blueprint.variants > 1) model.name += fmt::format("_{}", variant + 1);
       add_rule(design, std::move(model));
     }
@@ -141,14 +157,18 @@ class DistrictFiller {
     if (building.footprint) design.footprint = {building.footprint->x, building.footprint->z};
     const auto blueprint = std::ranges::find(blueprints_, lower_case(building.model), &Blueprint::name);
     if (blueprint != blueprints_.end()) {
-      if (building.scale || building.fit != ModelFit{}) {
-        report(path / "model", "a built-in building cannot be scaled, turned or seated",
-               "keep those keys for files, and choose its height with the district's 'heights'");
+      if (building.fit.up != ModelFit::Up::y)
+        report(path / "model_up", "a built-in building is upright already", "remove 'model_up'");
+      const DVec2 covered = fitted_footprint(*blueprint, building);
+      if (!building.footprint) design.footprint = covered;
+      if (std::max(covered.x, covered.y) > 500) {
+        report(path / "model", "at this size it covers over 500 m, which a building may not",
+               "make its 'scale' or 'height' smaller");
+        return;
       }
-      if (!building.footprint) design.footprint = blueprint->footprint;
       design.yard = blueprint->yard;
-      check_size(blueprint->footprint, design, path);
-      add_built_in(*blueprint, design);
+      check_size(covered, design, path);
+      add_built_in(*blueprint, design, building.fit, building.scale.value_or(1));
       return;
     }
     if (building.model.find_first_of("./\\") == std::string::npos) {

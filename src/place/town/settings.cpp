@@ -4,8 +4,6 @@
 #include "base/limits.hpp"
 #include "field/layer.hpp"
 
-#include "place/rule_model.hpp"
-
 namespace knoll {
 namespace {
 

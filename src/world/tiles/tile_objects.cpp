@@ -122,7 +122,8 @@ ObjectRule start_rule(const std::shared_ptr<const cells::CellMap>& map, const Sc
   const TileSettings& tiles = map->design().settings;
   RuleInfo info{.name = "start", .model = {}, .min_distance = tiles.cell_size * tiles.tile_size, .levels = 4};
   if (!tiles.start_model.empty())
-    info.model = model_for({.name = tiles.start_model}, map->design().seed, fields, cells::tiles_path("start_model"));
+    info.model = model_for({.name = tiles.start_model, .fit = tiles.start_fit.fit, .scale = tiles.start_fit.scale},
+                           map->design().seed, fields, cells::tiles_path("start_model"));
   info.reach = info.model.reach();
   return {std::move(info), scale, [map](const Ground& ground, const CellBox& rect, Scratch& scratch) {
             std::vector<Placement> starts;
