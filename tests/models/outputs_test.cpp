@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <knoll/knoll.h>
+#include <algorithm>
 #include <glm/ext/vector_float4.hpp>
 
 #include "io/loader/file_loader.hpp"
@@ -112,6 +113,24 @@ TEST(ModelOutputs, ABakeKeepsMaterialsLevelsAndCollidersAndIsItselfAModel) {
   EXPECT_NEAR(read("world_lod1.glb").bounds().high.y, 3, 1e-3);
   EXPECT_NEAR(read("world_lod2.glb").bounds().high.y, 4, 1e-3);
   EXPECT_NEAR(read("collision.glb").bounds().high.y, 7, 1e-3);
+}
+
+TEST(ModelOutputs, AnEnginesFolderHasAModelsLevelsAndItsCollider) {
+  const Folder folder;
+  folder.write("m.glb", rich_file().glb());
+  folder.write("w.toml", rich_world);
+  ASSERT_EQ(folder.knoll("bake w.toml -o out --target godot --only objects").code, 0);
+  const std::vector<std::string> names = folder.names("out/godot/models");
+  ASSERT_EQ(names.size(), 4U);
+  for (const auto& [ending, height] :
+       {std::pair("_lod1.glb", 3), std::pair("_lod2.glb", 4), std::pair("_collision.glb", 7)}) {
+    const auto name =
+        std::ranges::find_if(names, [end = ending](const std::string& own) { return own.ends_with(end); });
+    ASSERT_NE(name, names.end()) << ending;
+    EXPECT_EQ(must(file_loader(folder / "out/godot/models").model(*name)).bounds().high.y, height);
+    EXPECT_THAT(contents(folder / "out/godot/IMPORT.md"), testing::HasSubstr(*name));
+    EXPECT_EQ(contents(folder / "out/godot/models" / *name).find("-colonly") != std::string::npos, height == 7);
+  }
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "bake/area/manifest.hpp"
 #include "bake/engines/engine.hpp"
 #include "bake/maps/cell_files.hpp"
+#include "bake/maps/ground_roughness.hpp"
 #include "bake/maps/vox_file.hpp"
 #include "bake/maps/water_file.hpp"
 #include "bake/scene/baked_ground.hpp"
@@ -42,6 +43,8 @@ void list_images(const BakeContext& context, const Sheet& sheet, const std::stri
     add_png("height", [&] { return encode_png(to_sixteen_bits(maps.heights, context.heights)); });
   }
   if (context.wants("color")) add_png("color", [&] { return encode_png(maps.color); });
+  if (context.wants("color") && GroundRoughness::varies(context.materials))
+    add_png("roughness", [&] { return encode_png(maps.roughness); });
   if (context.wants("normal")) add_png("normal", [&] { return encode_png(maps.normals); });
   for (std::size_t group = 0; context.wants("splat") && 4 * group < context.world.palette().size(); ++group)
     add_png(fmt::format("splat_{}", group), [&maps, group] { return encode_png(maps.splats[group]); });

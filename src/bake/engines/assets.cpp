@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <string_view>
 
 #include "bake/job/names.hpp"
 #include "bake/scene/mesh_files.hpp"
 #include "bake/scene/scene_objects.hpp"
+#include "bake/scene/solids.hpp"
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "io/codecs/png.hpp"
@@ -28,11 +30,11 @@ std::size_t common_side(const std::vector<Material>& materials) {
 /// material's maps at that pixel.
 template <class Fill>
 Result<std::string> layer_png(const Importer& importer, const BakeContext& context, const Material& material,
-                              const Fill& fill) {
+                              const Fill& fill, bool has_alpha = false) {
   const TextureSet& own = *material.textures;
   const bool packs = importer.conventions().packs_layers;
   const std::size_t side = common_side(context.materials);
-  Image image(packs ? side : own.color.width, packs ? side : own.color.rows, packs ? 4 : 3, 255);
+  Image image(packs ? side : own.color.width, packs ? side : own.color.rows, packs || has_alpha ? 4 : 3, 255);
   for (std::size_t row = 0; row < image.rows; ++row) {
     for (std::size_t column = 0; column < image.width; ++column) {
       const DVec2 place = (DVec2(column, row) + 0.5) / DVec2(image.width, image.rows);
@@ -67,13 +69,25 @@ Result<std::string> roughness_png(const Importer& importer, const BakeContext& c
   });
 }
 
-Result<SceneGraph> scene_of(const Model& model, bool is_half_turned) {
-  std::vector<ModelPart> parts = model.parts;
-  const Vec3 turn = is_half_turned ? Vec3(-1, 1, -1) : Vec3(1);
-  for (ModelPart& part : parts) {
-    for (Vec3& position : part.mesh.positions) position *= turn;
-    for (Vec3& normal : part.mesh.normals) normal *= turn;
-  }
+/// Unity's mask map: metalness, occlusion, height and smoothness.
+Result<std::string> mask_png(const Importer& importer, const BakeContext& context, const Material& material) {
+  const auto fill = [&](Image& image, std::size_t column, std::size_t row, const auto& at) {
+    const float open = at(material.textures->occlusion, Encoding::linear).x;
+    set_color(image, column, row, Vec3(0, open, open), Encoding::linear);
+    image.at(column, row, 3) = to_byte(1 - at(material.textures->roughness, Encoding::linear).x);
+  };
+  return layer_png(importer, context, material, fill, true);
+}
+
+void turn_for(const Importer& importer, Mesh& mesh) {
+  const Vec3 turn = importer.conventions().is_half_turned ? Vec3(-1, 1, -1) : Vec3(1);
+  for (Vec3& position : mesh.positions) position *= turn;
+  for (Vec3& normal : mesh.normals) normal *= turn;
+}
+
+Result<SceneGraph> level_scene(const Importer& importer, const Model& model, std::size_t level) {
+  std::vector<ModelPart> parts = model.level(level);
+  for (ModelPart& part : parts) turn_for(importer, part.mesh);
   SceneGraph scene;
   return add_model(scene, model.name, parts).map([&](int shape) {
     scene.nodes.push_back({scene_name(model.name), shape});
@@ -81,41 +95,54 @@ Result<SceneGraph> scene_of(const Model& model, bool is_half_turned) {
   });
 }
 
+SceneGraph collider_scene(const Importer& importer, const ObjectRule& rule) {
+  SceneGraph scene;
+  // Each is a node of its own, so that an engine which makes convex hulls leaves the gaps between them.
+  for (const SceneGraph::Part& part : collider_for(rule).parts) {
+    SceneGraph::Geometry geometry = *part.geometry;
+    turn_for(importer, geometry.mesh);
+    scene.add_node(fmt::format("collider_{}{}", scene.nodes.size(), importer.conventions().collider_suffix),
+                   {std::move(geometry), SceneGraph::none});
+  }
+  return scene;
+}
+
+std::string model_file_name(const World& world, std::size_t rule, std::string_view ending) {
+  return fmt::format("models/{:02}_{}{}.glb", rule, scene_name(file_word(world.rules()[rule].name)), ending);
+}
+
 }  // namespace
 
 std::vector<OutputFile> layer_files(const Importer& importer, const BakeContext& context) {
   std::vector<OutputFile> files;
-  for (std::size_t i = 0; i < context.world.palette().size(); ++i) {
+  for (std::size_t i = 0; i < context.materials.size(); ++i) {
     const std::string name = layer_name(importer, context.world, i);
     files.push_back(encoded(fmt::format("layers/{}_color.png", name),
                             [&, i] { return color_png(importer, context, context.materials[i]); }));
     files.push_back(encoded(fmt::format("layers/{}_normal.png", name),
                             [&, i] { return normal_png(importer, context, context.materials[i]); }));
-    if (importer.conventions().packs_layers) continue;
-    files.push_back(
-        {fmt::format("layers/{}_roughness.png", name), [&, i](const std::filesystem::path& path) -> Status {
-           if (context.materials[i].textures->roughness.empty()) return {};
-           return roughness_png(importer, context, context.materials[i]).and_then([&](const std::string& png) {
-             return write_file(path, png);
-           });
-         }});
+    if (importer.conventions().packs_layers || context.materials[i].textures->roughness.empty()) continue;
+    const bool is_mask = importer.conventions().has_mask_maps;
+    files.push_back(encoded(fmt::format("layers/{}_{}.png", name, is_mask ? "mask" : "roughness"), [&, i, is_mask] {
+      return (is_mask ? mask_png : roughness_png)(importer, context, context.materials[i]);
+    }));
   }
   return files;
 }
 
-std::string model_file_name(const World& world, std::size_t rule) {
+std::vector<OutputFile> model_files(const Importer& importer, const BakeContext& context, std::size_t rule) {
+  const World& world = context.world;
   KNOLL_ASSERT(rule < world.rules().size());
-  return fmt::format("models/{:02}_{}.glb", rule, scene_name(file_word(world.rules()[rule].name)));
-}
-
-std::vector<OutputFile> model_files(const Importer& importer, const World& world) {
+  const ObjectRule& own = world.rules()[rule];
   std::vector<OutputFile> files;
-  for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
-    const Model& model = world.rules()[rule].model;
-    if (model.parts.empty()) continue;
-    files.push_back(
-        glb_file(model_file_name(world, rule), [&] { return scene_of(model, importer.conventions().is_half_turned); }));
+  if (own.model.parts.empty()) return files;
+  for (std::size_t level = 0; level < own.model.level_count(); ++level) {
+    files.push_back(glb_file(model_file_name(world, rule, level == 0 ? "" : fmt::format("_lod{}", level)),
+                             [&, level] { return level_scene(importer, own.model, level); }));
   }
+  if (context.options.collision || !own.model.colliders.empty())
+    files.push_back(
+        glb_file(model_file_name(world, rule, "_collision"), [&] { return collider_scene(importer, own); }));
   return files;
 }
 

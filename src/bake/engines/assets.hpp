@@ -9,8 +9,8 @@ namespace knoll {
 /// A colour map and a normal map for each material, and its roughness if it has any, in `layers/`.
 std::vector<OutputFile> layer_files(const Importer& importer, const BakeContext& context);
 
-/// A glTF for each rule that has a model, in `models/`.
-std::vector<OutputFile> model_files(const Importer& importer, const World& world);
-std::string model_file_name(const World& world, std::size_t rule);
+/// The glTFs of a rule's model, in `models/`: its levels of detail, the finest first, and then any collider. There are
+/// none if it has no model.
+std::vector<OutputFile> model_files(const Importer& importer, const BakeContext& context, std::size_t rule);
 
 }  // namespace knoll

@@ -39,7 +39,8 @@ void append(std::vector<OutputFile> files, const BakeContext& context, std::vect
 std::vector<OutputFile> asset_files(const Importer& importer, const BakeContext& context) {
   std::vector<OutputFile> files;
   if (is_flat(context.world) && context.wants("splat")) append(layer_files(importer, context), context, files);
-  if (context.wants("objects")) append(model_files(importer, context.world), context, files);
+  for (std::size_t rule = 0; context.wants("objects") && rule < context.world.rules().size(); ++rule)
+    append(model_files(importer, context, rule), context, files);
   return files;
 }
 
@@ -76,8 +77,8 @@ std::vector<OutputFile> files_on_ground(const Importer& importer, const BakeCont
       return std::move(scene);
     });
   };
-  files.push_back(
-      glb_file("water.glb", [&context, sheet, diagonal] { return water_scene(context, sheet, diagonal); }, false));
+  files.push_back(glb_file(
+      "water.glb", [&context, sheet, diagonal] { return water_scene(context, sheet, diagonal); }, false));
   files.push_back(glb_file("roads.glb", roads, false));
   return files;
 }
@@ -96,13 +97,16 @@ std::string layer_table(const Importer& importer, const BakeContext& context) {
   return text;
 }
 
-std::string model_table(const World& world) {
-  std::string text = "| `rule` | Model |\n|---|---|\n";
-  for (std::size_t i = 0; i < world.rules().size(); ++i) {
-    const ObjectRule& rule = world.rules()[i];
-    text += fmt::format(
-        "| {} | {} |\n", markdown_text(rule.name),
-        rule.model.parts.empty() ? "None; it marks a place" : fmt::format("`{}`", model_file_name(world, i)));
+std::string model_table(const Importer& importer, const BakeContext& context) {
+  std::string text =
+      "Files that end in `_lodN` are a model's coarser levels of detail, and `_collision` is its shape for physics.\n\n"
+      "| `rule` | Model |\n|---|---|\n";
+  for (std::size_t i = 0; i < context.world.rules().size(); ++i) {
+    std::string names;
+    for (const OutputFile& file : model_files(importer, context, i))
+      names += fmt::format("{}`{}`", names.empty() ? "" : ", ", file.name);
+    text += fmt::format("| {} | {} |\n", markdown_text(context.world.rules()[i].name),
+                        names.empty() ? "None; it marks a place" : names);
   }
   return text;
 }
@@ -133,7 +137,8 @@ std::string guide_to(const Importer& importer, const BakeContext& context) {
                                importer.mesh_steps(context, "`water.glb` and `roads.glb`"));
   }
   if (context.wants("objects") && !world.rules().empty())
-    add("Objects", fmt::format("{}\n{}{}", importer.object_steps(), assets_note(context), model_table(world)));
+    add("Objects",
+        fmt::format("{}\n{}{}", importer.object_steps(), assets_note(context), model_table(importer, context)));
   return text;
 }
 

@@ -81,7 +81,7 @@ std::uint32_t control_at(const Maps& maps, std::size_t sample) {
 class Godot final : public Importer {
  public:
   [[nodiscard]] Conventions conventions() const override {
-    return {.title = "Godot", .frame = {}, .packs_layers = true};
+    return {.title = "Godot", .frame = {}, .packs_layers = true, .collider_suffix = "-colonly"};
   }
 
   [[nodiscard]] TerrainGrid grid(const BakeContext& context) const override {

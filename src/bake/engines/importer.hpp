@@ -26,6 +26,8 @@ class Importer {
     bool is_green_down = false;             ///< Its normal maps have green pointing down, as in DirectX.
     bool packs_layers = false;              ///< Its layers share one size, with height and roughness in alpha.
     bool forbids_digits = false;            ///< The names of layer files must have no digits.
+    bool has_mask_maps = false;  ///< Its layers take roughness only as smoothness, in the alpha of a mask map.
+    std::string_view collider_suffix = {};  ///< Ends the name of a node that its importer is to make a collider of.
   };
 
   virtual ~Importer() = default;

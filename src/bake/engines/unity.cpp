@@ -27,7 +27,11 @@ std::string raw_of(const Grid<std::uint16_t>& grey) {
 class Unity final : public Importer {
  public:
   [[nodiscard]] Conventions conventions() const override {
-    return {.title = "Unity", .frame = {.signs = {1, 1, -1}}, .diagonal = Diagonal::rising, .is_half_turned = true};
+    return {.title = "Unity",
+            .frame = {.signs = {1, 1, -1}},
+            .diagonal = Diagonal::rising,
+            .is_half_turned = true,
+            .has_mask_maps = true};
   }
 
   [[nodiscard]] TerrainGrid grid(const BakeContext& context) const override {
@@ -79,7 +83,8 @@ class Unity final : public Importer {
   [[nodiscard]] std::string layer_steps(const BakeContext& context) const override {
     return fmt::format(R"(1. In Terrain Settings, set Control Texture Resolution to {}.
 2. Under Paint Texture, create a terrain layer for each row below, in order. Its Size is the metres across. Give its
-   normal map the Texture Type Normal map.
+   normal map the Texture Type Normal map. If it has a `_mask.png`, import that with sRGB off as its Mask Map: it holds
+   the occlusion and the smoothness.
 3. Import each `splat_N.png` with sRGB off, Alpha Is Transparency off, Read/Write on, Compression None and Max Size {}.
    Its red, green, blue and alpha are layers 4N to 4N + 3.
 4. Install the package Terrain Tools. In Window > Terrain > Terrain Toolbox > Terrain Utilities > Terrain Splatmaps, add

@@ -90,6 +90,7 @@ class Unreal final : public Importer {
   [[nodiscard]] std::string layer_steps(const BakeContext& /*context*/) const override {
     return R"(1. Make a material with a Landscape Layer Blend node that has a weight-blended layer for each row below. For texture
    coordinates, divide the world position's X and Y by 100 times the metres across. The normal maps are green-down.
+   Import any `_roughness.png` with sRGB off, and blend those into Roughness.
 2. Choose that material in the import panel. For each layer create a weight-blended Layer Info, and pick the file in
    `weights/` that has the name of its textures.
 )";

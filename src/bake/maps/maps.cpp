@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "bake/maps/ground_roughness.hpp"
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "scene/color.hpp"
 #include "world/heights/height_ground.hpp"
 
 namespace knoll {
@@ -20,10 +22,12 @@ Result<Maps> make_maps(const World& world, const std::vector<Material>& material
   KNOLL_ASSERT(!wanted.color || materials.size() == world.palette().size());
   Maps maps{.heights = {sheet.width, sheet.rows}, .color = {}, .normals = {}, .splats = {}};
   if (wanted.color) maps.color = Image(sheet.width, sheet.rows, 3);
+  if (wanted.color && GroundRoughness::varies(materials)) maps.roughness = Image(sheet.width, sheet.rows);
   if (wanted.normals) maps.normals = Image(sheet.width, sheet.rows, 3);
   if (wanted.splats) maps.splats.assign((world.palette().size() + 3) / 4, Image(sheet.width, sheet.rows, 4));
   const HeightGround& ground = world.heights();
   const GroundColor ground_color(wanted.color ? materials : std::vector<Material>(), sheet.spacing);
+  const GroundRoughness roughness(wanted.color ? materials : std::vector<Material>());
 
   const std::vector<Window> windows = sheet.windows(126, 0);
   const Status status = jobs.for_each("Sampling", windows.size(), [&](std::size_t index, Scratch& scratch) {
@@ -36,6 +40,7 @@ Result<Maps> make_maps(const World& world, const std::vector<Material>& material
       const float height = maps.heights.at(column, row) = patch.heights.values[i];
       if (wanted.color)
         set_color(maps.color, column, row, ground_color.at(patch.surface, patch.paint, i, height), Encoding::srgb);
+      if (!maps.roughness.empty()) maps.roughness.at(column, row) = to_byte(roughness.at(patch.paint, i));
       if (wanted.normals) {
         const Compass compass = world.domain().compass(patch.surface.positions[i]);
         const DVec3 normal = patch.surface.normals[i];

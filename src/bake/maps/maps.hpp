@@ -12,6 +12,7 @@ struct Maps {
   Image color;
   Image normals;  ///< Red is east, green north and blue up.
   std::vector<Image> splats;
+  Image roughness = {};  ///< It comes with the colour, if any material has a roughness map.
 };
 
 struct MapChoice {

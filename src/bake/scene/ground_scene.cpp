@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <utility>
 
+#include "bake/maps/ground_roughness.hpp"
 #include "bake/scene/objects.hpp"
 #include "bake/scene/pieces.hpp"
 #include "base/assert.hpp"
@@ -23,6 +26,7 @@ struct MeshedPiece {
   Mesh sea;
   Mesh water;
   std::optional<std::size_t> sheet = {};
+  double roughness = 1;  ///< The mean, for a piece that has no texture.
 };
 
 /// Colours the ground: in the texture of a piece's sheet if it has one, and otherwise at its vertices.
@@ -30,16 +34,20 @@ class PieceColors {
  public:
   explicit PieceColors(const BakeContext& context)
       : colors_(context.materials, context.atlas.mesh_spacing()),
+        roughness_(context.materials),
         look_(context.world.look()),
         sea_(context.world.sea_level()),
         river_clarity_(context.world.settings().look.river_clarity) {
-    for (const Sheet& sheet : context.atlas.meshes) textures.emplace_back(sheet.width, sheet.rows, 3);
+    for (const Sheet& sheet : context.atlas.meshes) {
+      textures.emplace_back(sheet.width, sheet.rows, 3);
+      if (GroundRoughness::varies(context.materials)) roughness_maps.emplace_back(sheet.width, sheet.rows);
+    }
   }
 
   /// Any number of threads may call it, each for another piece.
   void apply(const GroundPiece& piece, SceneGraph::Geometry& geometry) {
     const Surface& surface = piece.patch.surface;
-    if (piece.sheet) return paint(piece, textures[*piece.sheet], geometry.uvs);
+    if (piece.sheet) return paint(piece, *piece.sheet, geometry.uvs);
     geometry.colors.resize(surface.size());
     for (std::size_t i = 0; i < surface.size(); ++i) {
       const Vec3 color = colors_.at(surface, piece.patch.paint, i, surface.positions[i].y);
@@ -47,12 +55,21 @@ class PieceColors {
     }
   }
 
+  /// It is rounded to tenths, so that many pieces share a material.
+  [[nodiscard]] double mean_roughness(const Patch& patch) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < patch.surface.size(); ++i) sum += roughness_.at(patch.paint, i);
+    return patch.surface.size() == 0 ? 1 : std::floor(10 * sum / static_cast<double>(patch.surface.size()) + 0.5) / 10;
+  }
+
   std::vector<Image> textures;
+  std::vector<Image> roughness_maps;  ///< Empty if all the ground is matt.
 
  private:
   /// Paints a piece's part of the texture and sets its UVs. The last row and column are left to the neighbouring piece
   /// that shares them, so that no two threads write the same pixel.
-  void paint(const GroundPiece& piece, Image& texture, std::vector<Vec2>& uvs) const {
+  void paint(const GroundPiece& piece, std::size_t sheet, std::vector<Vec2>& uvs) {
+    Image& texture = textures[sheet];
     const Window& window = piece.window;
     uvs.resize(window.width * window.rows);
     for (std::size_t i = 0; i < uvs.size(); ++i) {
@@ -63,6 +80,7 @@ class PieceColors {
           (i / window.width + 1 == window.rows && row + 1 < texture.rows))
         continue;
       set_color(texture, column, row, color_with_water(piece.patch, i), Encoding::srgb);
+      if (!roughness_maps.empty()) roughness_maps[sheet].at(column, row) = to_byte(roughness_.at(piece.patch.paint, i));
     }
   }
 
@@ -79,6 +97,7 @@ class PieceColors {
   }
 
   GroundColor colors_;
+  GroundRoughness roughness_;
   Look look_;
   std::optional<double> sea_;
   double river_clarity_;  ///< In the recipe's metres, like the trait.
@@ -90,6 +109,7 @@ class PieceColors {
 MeshedPiece meshed(GroundPiece piece, const BakeContext& context, PieceColors& colors) {
   MeshedPiece made{{}, std::move(piece.sea), std::move(piece.water), piece.sheet};
   colors.apply(piece, made.ground);
+  if (!piece.sheet) made.roughness = colors.mean_roughness(piece.patch);
   Surface& surface = piece.patch.surface;
   made.ground.mesh = {std::vector<Vec3>(surface.size()), std::move(surface.normals), std::move(piece.indices)};
   std::ranges::transform(surface.positions, made.ground.mesh.positions.begin(),
@@ -99,6 +119,20 @@ MeshedPiece meshed(GroundPiece piece, const BakeContext& context, PieceColors& c
     if (context.world.abilities().is_flat) simplify_water(made.sea, *max_error);
   }
   return made;
+}
+
+/// The material of a piece, and of all that have its sheet and its roughness. It takes the sheet's images.
+Result<SceneGraph::PbrMaterial> ground_material(const MeshedPiece& piece, PieceColors& colors) {
+  SceneGraph::PbrMaterial material{.name = "ground", .roughness = piece.roughness};
+  material.roughness_map.sampler = material.sampler;
+  for (const auto& [images, png] :
+       {std::pair(&colors.textures, &material.png), std::pair(&colors.roughness_maps, &material.roughness_map.png)}) {
+    if (!piece.sheet || images->empty()) continue;
+    Result<std::string> bytes = encode_png(std::exchange((*images)[*piece.sheet], {}));
+    if (!bytes) return failure(bytes);
+    *png = std::make_shared<const std::string>(std::move(*bytes));
+  }
+  return material;
 }
 
 /// Adds the water meshes of pieces to a scene, and creates each water material when it is first needed.
@@ -162,17 +196,17 @@ Result<SceneGraph> ground_scene(const BakeContext& context) {
 
   SceneGraph scene;
   WaterNodes water(scene, context.world, 0.2);  // Nearly clear, since the bed is tinted by depth.
-  std::map<std::optional<std::size_t>, int> materials;
+  std::map<std::pair<std::optional<std::size_t>, double>, int> materials;
   for (std::size_t number = 0; number < pieces.size(); ++number) {
     MeshedPiece& piece = pieces[number];
     if (piece.ground.mesh.indices.empty()) continue;
-    if (!materials.contains(piece.sheet)) {
-      Result<std::string> png = piece.sheet ? encode_png(std::exchange(colors.textures[*piece.sheet], {})) : "";
-      if (!png) return failure(png);
-      materials[piece.sheet] =
-          scene.add({.name = "ground", .png = piece.sheet ? std::make_shared<std::string>(std::move(*png)) : nullptr});
+    const auto [known, is_new] = materials.try_emplace({piece.sheet, piece.roughness});
+    if (is_new) {
+      Result<SceneGraph::PbrMaterial> material = ground_material(piece, colors);
+      if (!material) return failure(material);
+      known->second = scene.add(std::move(*material));
     }
-    scene.add_node(fmt::format("ground_{}", number), {std::move(piece.ground), materials[piece.sheet]});
+    scene.add_node(fmt::format("ground_{}", number), {std::move(piece.ground), known->second});
     water.add(piece, number);
   }
   return scene;

@@ -71,16 +71,6 @@ Mesh prism_for(const Model& model) {
 
 SceneGraph::Part bare(const Mesh& mesh) { return {{{mesh.positions, {}, mesh.indices}}, SceneGraph::none}; }
 
-SceneGraph::Shape collider_for(const ObjectRule& rule) {
-  SceneGraph::Shape shape{scene_name(rule.model.name + " collider"), {}};
-  for (const Mesh& own : rule.model.colliders) shape.parts.push_back(bare(own));
-  if (!shape.parts.empty()) return shape;
-  if (!rule.footprint) shape.parts.push_back(bare(prism_for(rule.model)));
-  for (std::size_t i = 0; rule.footprint && i < rule.model.parts.size(); ++i)
-    shape.parts.push_back(bare(rule.model.parts[i].mesh));
-  return shape;
-}
-
 void add_colliders(SceneGraph& scene, const BakeContext& context, bool is_for_godot) {
   std::map<std::uint32_t, int> shapes;
   for (const Object& object : context.objects) {
@@ -99,6 +89,16 @@ void add_colliders(SceneGraph& scene, const BakeContext& context, bool is_for_go
 }
 
 }  // namespace
+
+SceneGraph::Shape collider_for(const ObjectRule& rule) {
+  SceneGraph::Shape shape{scene_name(rule.model.name + " collider"), {}};
+  for (const Mesh& own : rule.model.colliders) shape.parts.push_back(bare(own));
+  if (!shape.parts.empty()) return shape;
+  if (!rule.footprint) shape.parts.push_back(bare(prism_for(rule.model)));
+  for (std::size_t i = 0; rule.footprint && i < rule.model.parts.size(); ++i)
+    shape.parts.push_back(bare(rule.model.parts[i].mesh));
+  return shape;
+}
 
 SceneGraph collision_scene(const SceneGraph& ground, const BakeContext& context) {
   SceneGraph scene;

@@ -12,6 +12,9 @@ namespace knoll {
 /// base, such as a tree's trunk.
 SceneGraph collision_scene(const SceneGraph& ground, const BakeContext& context);
 
+/// The collider of a rule that has a model, as `collision_scene` describes it.
+SceneGraph::Shape collider_for(const ObjectRule& rule);
+
 /// Adds the colliders that Godot cannot make from what is drawn, named as its importer asks: the buildings' own, and
 /// with `--collision` those of all other objects.
 void add_godot_colliders(SceneGraph& scene, const BakeContext& context);

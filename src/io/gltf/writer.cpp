@@ -31,7 +31,8 @@ int gltf_wrap(Sampler::Wrap wrap) {
 std::size_t bytes_of(const SceneGraph& scene) {
   std::size_t bytes = 0;
   for (const SceneGraph::PbrMaterial& material : scene.materials) {
-    for (const auto* png : {&material.png, &material.normal_map.png, &material.glow_map.png})
+    for (const auto* png :
+         {&material.png, &material.normal_map.png, &material.glow_map.png, &material.roughness_map.png})
       bytes += *png ? (*png)->size() + 4 : 0;
   }
   for (const SceneGraph::Node& node : scene.nodes) bytes += 40 * node.instances.size();
@@ -108,6 +109,7 @@ class Builder {
     surface.metallicFactor = 0;
     surface.roughnessFactor = material.roughness;
     surface.baseColorTexture.index = add_texture({material.png, material.sampler});
+    surface.metallicRoughnessTexture.index = add_texture(material.roughness_map);
     written.normalTexture.index = add_texture(material.normal_map);
     written.normalTexture.texCoord = material.normal_map.uv_set;
     written.normalTexture.scale = material.normal_scale;

@@ -35,6 +35,7 @@ struct SceneGraph {
     Map normal_map = {};
     float normal_scale = 1;
     Map glow_map = {};
+    Map roughness_map = {};  ///< Its green, or its grey, multiplies `roughness`.
 
     bool operator==(const PbrMaterial&) const = default;
   };
