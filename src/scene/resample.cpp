@@ -5,8 +5,10 @@
 #include <limits>
 #include <type_traits>
 
+#include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "scene/void_markers.hpp"
 
 namespace knoll {
 namespace {
@@ -75,6 +77,17 @@ void copy_sample(const Raster& from, const DVec2& place, Raster& onto, std::size
         }
       },
       from.samples);
+}
+
+Raster as_plain_heights(const Raster& raster) {
+  KNOLL_ASSERT(raster.is_metres);
+  Raster heights = blank_like(raster, raster.width(), raster.rows());
+  for (std::size_t row = 0; row < raster.rows(); ++row) {
+    for (std::size_t column = 0; column < raster.width(); ++column)
+      copy_sample(raster, DVec2(column, row), heights, column, row);
+  }
+  void_markers(std::get<Grid<float>>(heights.samples));
+  return heights;
 }
 
 }  // namespace knoll

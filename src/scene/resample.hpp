@@ -16,4 +16,8 @@ bool can_hold(const Raster& blank, const Raster& raster);
 /// nearest pixel. The pixel stays as it is if that place is outside `from`, or is a void among heights.
 void copy_sample(const Raster& from, const DVec2& place, Raster& onto, std::size_t column, std::size_t row);
 
+/// A raster of heights as one channel of floats, with NaN for every sort of void. No marker can then be blended into
+/// the ground beside it.
+Raster as_plain_heights(const Raster& raster);
+
 }  // namespace knoll

@@ -13,6 +13,7 @@
 #include <sstream>
 
 #include "bake/bake.hpp"
+#include "bake/read_glb.hpp"
 #include "bake/store/inputs.hpp"
 #include "base/exact.hpp"
 #include "io/codecs/png.hpp"
@@ -142,6 +143,201 @@ TEST_F(DownloadedMaps, TilesInAnyOrderMakeOneMapEvenIfTheyShareAnEdge) {
   EXPECT_THAT(said(region(image("west.vrt") + image("part.vrt"))), HasSubstr(R"(blend = "replace")"));
   write("far", slope, {.corner = {900'000, 4'000'000}});
   EXPECT_THAT(said(region(image("west.vrt") + image("far.vrt"))), HasSubstr("wholly off the first map"));
+}
+
+TEST_F(DownloadedMaps, AListOfTilesIsOneMapAsARegionOrAStampAndInAPack) {
+  write("west", slope);
+  write("east", [](double x, double z) { return slope(x + 33, z); }, {.corner = {500'990, 4'000'000}});
+  const auto listed = [](const std::string& second, const std::string& keys = "") {
+    return fmt::format("{{type = 'image', file = ['east.vrt', '{}']{}}}", second, keys);
+  };
+  const World world = quiet(region(listed("west.vrt")));
+  EXPECT_EQ(world.settings().size->x, 65 * 30);
+  const World stamp = quiet(endless + "height = [" + listed("west.vrt", ", position = [975, 480], softness = 0") + "]");
+  for (const double column : {1, 32, 33, 64}) {
+    EXPECT_EQ(height(world, 30 * column, 60), slope(column, 2));
+    EXPECT_NEAR(height(stamp, 30 * column, 60), slope(column, 2), 0.01);
+  }
+  const Recipe recipe = must(Recipe::parse(region(listed("west.vrt")), "r.toml"));
+  const Unpacked back = must(unpack(must(pack_world(recipe, files)).bytes, "p"));
+  EXPECT_EQ(world_of(recipe.text(), back.loader).fingerprint(), world.fingerprint());
+  InputFiles inputs;
+  inputs.add_named_in(recipe, folder / ".");
+  EXPECT_FALSE(inputs.check_not_input(folder / "west.asc"));
+
+  folder.write("plain.png", must(encode_png(drawn<std::uint16_t>(33, 33, {slope}))));
+  write("far", slope, {.corner = {1'500'000, 4'000'000}});
+  write("bytes", level(9), {.type = "Byte"});
+  EXPECT_THAT(said(region(listed("wets.vrt"))), AllOf(HasSubstr("image 'wets.vrt'"), HasSubstr("mean 'west.vrt'")));
+  EXPECT_THAT(said(region(listed("plain.png"))), HasSubstr("'plain.png': it has no coordinates"));
+  EXPECT_THAT(said(region(listed("far.vrt"))), HasSubstr("over the limit"));
+  EXPECT_THAT(said(region(listed("bytes.vrt"))), HasSubstr("another type"));
+}
+
+TEST_F(DownloadedMaps, TilesAndMasksMeetAcrossLongitude180) {
+  write("west", slope, {"EPSG:4326", {179.67, -16}, 0.01});
+  write("east", [](double x, double z) { return slope(x + 33, z); }, {"EPSG:4326", {-180, -16}, 0.01});
+  write("m", level(1), {"EPSG:4326", {-179.9, -16}, 0.01});
+  for (const std::string& tiles :
+       {image("west.vrt") + image("east.vrt"), std::string("{type = 'image', file = ['east.vrt', 'west.vrt']}")}) {
+    const World world = quiet(masked(tiles, image("m.vrt")));
+    const double cell = world.settings().spacing;
+    EXPECT_NEAR(height(world, 65 * cell, 0), slope(65, 0), 0.01);
+    EXPECT_EQ(std::pair(mask(world, 42 * cell, cell), mask(world, 44 * cell, cell)), std::pair(0.0F, 1.0F));
+  }
+}
+
+TEST_F(DownloadedMaps, NetCdfHdfGeoPackageAndDescribedRawFilesAreMaps) {
+  write("a", slope);
+  for (const std::string options :
+       {"b.nc", "-co FORMAT=NC4 c.nc", "d.gpkg", "g.bag", "-of HDF4Image e.hdf", "-of ENVI f.raw"}) {
+    const std::size_t name = options.rfind(' ') + 1;
+    translate(options.substr(0, name) + "a.vrt " + options.substr(name));
+    const World world = quiet(region(image(options.substr(name))));
+    EXPECT_EQ(world.settings().spacing, 30) << options;
+    EXPECT_EQ(height(world, 960, 30), slope(32, 1)) << options;
+  }
+  const std::string whole = contents(folder / "c.nc");
+  folder.write("cut.nc", whole.substr(0, whole.size() / 2));
+  EXPECT_FALSE(read_raster(folder / "cut.nc"));
+}
+
+TEST_F(DownloadedMaps, OneOfAFilesGridsIsChosenByItsNameAndMayHoldDepths) {
+  write("a", slope, {"EPSG:4326", {10, 0.165}, 0.01});
+  const auto write_grids = [&](const std::string& second) {
+    const std::string band =
+        "<VRTRasterBand dataType='Float32' band='{}'><Metadata><MDI key='NETCDF_VARNAME'>{}</MDI>{}</Metadata>"
+        "<ComplexSource><SourceFilename>a.asc</SourceFilename><ScaleOffset>{}</ScaleOffset></ComplexSource></"
+        "VRTRasterBand>";
+    folder.write("two.vrt",
+                 "<VRTDataset rasterXSize='33' "
+                 "rasterYSize='33'><SRS>EPSG:4326</SRS><GeoTransform>10,0.01,0,0.165,0,-0.01</GeoTransform>" +
+                     fmt::format(fmt::runtime(band), 1, "depth", "<MDI key='positive'>down</MDI>", 0) +
+                     fmt::format(fmt::runtime(band), 2, second, "", 7) + "</VRTDataset>");
+    // GDAL puts each band's number after its name.
+    translate("two.vrt numbered.nc");
+    const Outcome renamed = folder.run(fmt::format(
+        "gdalmdimtranslate -q -array name=depth1,dstname=depth -array name={0}2,dstname={0} numbered.nc two.nc",
+        second));
+    ASSERT_EQ(renamed.code, 0) << renamed.err;
+  };
+  write_grids("elevation");
+  EXPECT_EQ(height(quiet(region(image("two.nc"))), 0, 0), 2007);
+  EXPECT_EQ(height(quiet(region(image("two.nc:depth"))), 0, 0), -2000);
+  EXPECT_THAT(files_of_raster(folder / "two.nc:depth"), testing::Contains(folder / "two.nc"));
+  write_grids("error");
+  for (const char* name : {"two.nc", "two.nc:dept"})
+    EXPECT_THAT(said(region(image(name))), AllOf(HasSubstr("depth, error"), HasSubstr(R"("two.nc:depth")")));
+}
+
+TEST_F(DownloadedMaps, AnotherDatumIsShiftedAlikeWithAndWithoutProjsGrids) {
+  const fs::path data = "/usr/share/proj";
+  if (!fs::exists(data / "BETA2007.gsb")) GTEST_SKIP() << "PROJ's grid for Germany is not installed";
+  fs::create_directory(folder / "bare");
+  fs::create_symlink(data / "proj.db", folder / "bare/proj.db");
+  write("a", level(0), {"EPSG:25832", {500'000, 5'500'000}});
+  write("b", [](double x, double z) { return 30 * (x + z); }, {"EPSG:31467", {3'499'700, 5'502'100}, 30, 65, 65});
+  const std::string text = region(image("a.vrt", ", amplitude = 1") + image("b.vrt", ", blend = 'replace'"));
+  folder.write("r.toml", text);
+  const Outcome bare = folder.run("PROJ_DATA=$PWD/bare PROJ_LIB=$PWD/bare " + program("knoll") + " hash r.toml");
+  ASSERT_EQ(bare.code, 0) << bare.err;
+  EXPECT_EQ(bare.out, folder.knoll("hash r.toml").out);
+  // The datums are about 100 m apart, and GDAL's own answer uses the grid.
+  DVec2 pixel(0);
+  std::istringstream(folder.run("echo 500495 5499505 | gdaltransform -i -t_srs EPSG:25832 -output_xy b.vrt").out) >>
+      pixel.x >> pixel.y;
+  EXPECT_NEAR(height(world_of(text, files), 480, 480), 30 * (pixel.x + pixel.y - 1), 3);
+}
+
+TEST_F(DownloadedMaps, MarkersAreVoidsInAnyUnitOrScaleAndAreNotBlendedIntoTheGround) {
+  const auto holed = [](double marker) -> Relief {
+    return [=](double x, double z) { return std::hypot(x - 9, z - 9) < 3 ? marker : slope(x, z); };
+  };
+  const MapFile feet{.band = "<UnitType>ft</UnitType>"};
+  write("a", holed(-9999), feet);
+  EXPECT_NEAR(height(quiet(region(image("a.vrt"))), 270, 270), 0.3048 * slope(9, 9), 1);
+  write("a", holed(1234), feet);
+  EXPECT_NEAR(height(quiet(region(image("a.vrt", ", nodata = 1234"))), 270, 270), 0.3048 * slope(9, 9), 1);
+  write("a", holed(65535), {.type = "UInt16", .band = "<Scale>0.1</Scale>"});
+  EXPECT_NEAR(height(quiet(region(image("a.vrt"))), 270, 270), 0.1 * slope(9, 9), 1);
+  write("a", holed(-9999));
+  const Raster turned = must(read_raster(folder / "a.vrt", {.system = "EPSG:32612"}));
+  for (const float own : std::get<Grid<float>>(turned.samples).values) EXPECT_FALSE(own < 2000) << own;
+}
+
+TEST_F(DownloadedMaps, BytesThatNameTheirUnitAreHeights) {
+  write("a", [](double x, double) { return 3 + x; }, {.type = "Byte", .band = "<UnitType>m</UnitType>"});
+  EXPECT_EQ(height(quiet(region(image("a.vrt"))), 300, 0), 13);
+}
+
+TEST_F(DownloadedMaps, ASeaThatIsBlackGetsAFloorAndTheLandKeepsItsRange) {
+  const Relief island = [](double x, double z) { return std::max(cone(x, z), 0.0); };
+  folder.write("a.png", must(encode_png(drawn<std::uint16_t>(33, 33, {island}))));
+  write("a", [&](double x, double z) { return island(x, z) / 300; }, {.system = "", .cell = 1});
+  for (const std::string& layer : {image("a.png", ", range = [100, 131170]"), image("a.vrt", ", range = [100, 700]")}) {
+    const World world = quiet(region(layer, "sea_level = 100"));
+    EXPECT_NEAR(height(world, 6, 16), 98, 0.01) << layer;
+    EXPECT_NEAR(height(world, 0, 0), 70, 0.01) << layer;
+    EXPECT_NEAR(height(world, 16, 16), 700, 0.01) << layer;
+    EXPECT_EQ(height(quiet(region(layer, "sea_level = 105")), 0, 0), 100) << layer;
+  }
+}
+
+TEST_F(DownloadedMaps, ASpacingThatShrinksAMapIsNamedWithTheSizeThatKeepsIt) {
+  write("a", slope);
+  EXPECT_THAT(said(region(image("a.vrt"), "spacing = 5")),
+              AllOf(HasSubstr("6 times too steep"), HasSubstr("size = [960, 960]")));
+  EXPECT_EQ(said(region(image("a.vrt"), "spacing = 5\nsize = [960, 960]")), "");
+  EXPECT_EQ(said(region(image("a.vrt", ", amplitude = 0.2"), "spacing = 5")), "");
+}
+
+TEST_F(DownloadedMaps, AMaskOfOneBurntNumberIsWhiteAndAFaintOrEmptyOneIsNamed) {
+  write("a", slope);
+  const Relief half = [](double x, double) { return x < 8 ? 100 : 0; };
+  write("m", half, {.type = "Byte", .band = "<NoDataValue>0</NoDataValue>"});
+  EXPECT_EQ(mask(quiet(masked(image("a.vrt"), image("m.vrt"))), 90, 90), 1);
+  write("m", half, {.type = "Byte"});
+  EXPECT_THAT(said(masked(image("a.vrt"), image("m.vrt"))), HasSubstr("range = [0, 2.55]"));
+  EXPECT_NEAR(mask(quiet(masked(image("a.vrt"), image("m.vrt", ", range = [0, 2.55]"))), 0, 90), 1, 0.01);
+  EXPECT_THAT(said(masked(image("a.vrt"), image("m.vrt", ", class = 41"))),
+              HasSubstr("no pixel of 'm.vrt' has the class 41"));
+}
+
+TEST_F(DownloadedMaps, DamagedTextAndFilesOfOtherKindsGetAdviceForWhatTheyAre) {
+  const std::string header = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n";
+  for (const auto& [name, bytes, words] : std::vector<std::array<std::string, 3>>{
+           {"a.asc", header + "1 2\n3 n/a\n", "line 7 has a word in place of a number: 'n/a'"},
+           {"b.asc", header + "1 2 3\n4 5 6\n", "'ncols'"},
+           {"c.txt", header + "1 2\n", "truncated"},
+           {"d.laz", "LASF1234", "point cloud"},
+           {"e.shp", std::string("\0\0\x27\x0A\0\0\0\0", 8), "gdal_rasterize"},
+           {"f.psd", "8BPS1234", "Photoshop"}}) {
+    folder.write(name, bytes);
+    EXPECT_THAT(said(region(image(name))), AllOf(HasSubstr(words), testing::Not(HasSubstr("bare samples"))));
+  }
+}
+
+TEST_F(DownloadedMaps, RoughnessReachesTheBakedGround) {
+  folder.write("polish.png", must(encode_png(drawn<std::uint8_t>(2, 2, {level(51)}))));
+  const std::string materials =
+      "\nmaterials = [{roughness_map = 'polish.png'}, {min_altitude = 2100, altitude_blend = 0}]";
+  write("a", slope);
+  must(bake(world_of(region(image("a.vrt"), materials), files), {.folder = folder / "flat"}));
+  const Image map = must(read_image(folder / "flat/roughness.png"));
+  EXPECT_THAT((std::array{map.at(0, 0), map.at(32, 32)}), testing::ElementsAre(51, 255));
+  const tinygltf::Model flat = read_glb(folder / "flat/world.glb");
+  const tinygltf::Texture& texture = flat.textures.at(
+      static_cast<std::size_t>(flat.materials.at(0).pbrMetallicRoughness.metallicRoughnessTexture.index));
+  const std::vector<unsigned char>& pixels = flat.images.at(static_cast<std::size_t>(texture.source)).image;
+  EXPECT_THAT((std::array{pixels.at(1), pixels.at(pixels.size() - 3)}), testing::ElementsAre(51, 255));
+
+  must(bake(
+      world_of(
+          "format = 2\nkind = 'volume'\nsize = [16, 16, 16]\ndensity = [{type = 'ellipsoid', size = [10, 10, 10]}]" +
+              materials,
+          files),
+      {.folder = folder / "solid"}));
+  EXPECT_NEAR(read_glb(folder / "solid/world.glb").materials.at(0).pbrMetallicRoughness.roughnessFactor, 0.2, 1e-6);
 }
 
 TEST_F(DownloadedMaps, UnitsScalesAndDepthsBecomeMetresUpward) {
@@ -296,6 +492,7 @@ TEST_F(DownloadedMaps, MasksFromAGisOrAPaintProgramAreOneWhereTheyAreMarked) {
   write("a", slope);
   write("voids", marks(1, -9999), {.band = "<NoDataValue>-9999</NoDataValue>"});
   write("bytes", marks(1, 0), {.type = "Byte"});
+  write("floats", marks(255, 0));
   write("corner", level(255), {.width = 8, .rows = 20, .type = "Byte"});
   write("cover", marks(2, 1),
         {.type = "Byte",
@@ -304,7 +501,7 @@ TEST_F(DownloadedMaps, MasksFromAGisOrAPaintProgramAreOneWhereTheyAreMarked) {
   for (const int shade : {0, 255})
     folder.write(fmt::format("{}.png", shade),
                  must(encode_png(drawn<std::uint8_t>(33, 33, {level(shade), marks(255, 0)}))));
-  for (const std::string& layer : {image("voids.vrt"), image("bytes.vrt"), image("corner.vrt"),
+  for (const std::string& layer : {image("voids.vrt"), image("bytes.vrt"), image("floats.vrt"), image("corner.vrt"),
                                    image("cover.vrt", ", class = 2"), image("0.png"), image("255.png")}) {
     const World world = quiet(masked(image("a.vrt"), layer));
     EXPECT_EQ(mask(world, 210, 300), 1) << layer;
@@ -354,8 +551,10 @@ TEST_F(DownloadedMaps, NoFileOpensTheNetworkOrRunsCode) {
     return "<VRTDataset rasterXSize='2' rasterYSize='2'><VRTRasterBand dataType='Byte' band='1'" + band +
            "</VRTRasterBand></VRTDataset>";
   };
-  for (const std::string& source : {url, "/vsicurl/" + url, "/vsicurl?url=" + url, "/vsicurl_streaming/" + url,
-                                    "/vsizip//vsicurl/" + url, "WMS:" + url, "NETCDF:\"" + url + "\":z"}) {
+  for (const std::string& source :
+       {url, "/vsicurl/" + url, "/vsicurl?url=" + url, "/vsicurl_streaming/" + url, "/vsizip//vsicurl/" + url,
+        "WMS:" + url, "NETCDF:\"" + url + "\":z", "netcdf:" + url + ":z", "HDF5:\"" + url + "\"://z",
+        "GPKG:/vsicurl/" + url + ":z"}) {
     folder.write("a.tif", vrt("><SimpleSource><SourceFilename>" + source + "</SourceFilename></SimpleSource>"));
     EXPECT_FALSE(read_raster(folder / "a.tif")) << source;
   }
@@ -402,7 +601,7 @@ TEST_F(DownloadedMaps, OneFileOfATextureSetBringsTheRestIntoPacksAndBakes) {
   EXPECT_FALSE(inputs.check_not_input(folder / "rough_wall_arm_1k.png"));
 
   folder.write("r.toml", text);
-  for (const std::string engine : {"godot", "unity"})
+  for (const std::string engine : {"godot", "unity", "unreal"})
     ASSERT_EQ(folder.knoll(fmt::format("bake r.toml --target {0} -o {0}", engine)).code, 0);
   const auto layer = [&](const std::string& engine, const std::string& ending) {
     const std::string within = fmt::format("{0}/{0}/layers", engine);
@@ -411,7 +610,10 @@ TEST_F(DownloadedMaps, OneFileOfATextureSetBringsTheRestIntoPacksAndBakes) {
     return must(read_image(folder / within / (name == names.end() ? ending : *name)));
   };
   EXPECT_EQ(layer("godot", "_normal.png").at(0, 0, 3), 40);
-  EXPECT_EQ(layer("unity", "_roughness.png").at(0, 0), 40);
+  EXPECT_EQ(layer("unreal", "_roughness.png").at(0, 0), 40);
+  const Image unity = layer("unity", "_mask.png");
+  EXPECT_THAT((std::array{unity.at(0, 0, 0), unity.at(0, 0, 1), unity.at(0, 0, 3)}),
+              testing::ElementsAre(0, 30, 255 - 40));
 
   const std::string told = endless +
                            "height = [{type = 'constant'}]\nmaterials = [{normal_map = 'rough_wall_nor_gl_1k.png', "

@@ -24,26 +24,27 @@ tl::unexpected<Diagnostics> input_failure(const fs::path& path, const fs::path& 
 
 }  // namespace
 
-bool names_file(const Param& param) {
+std::vector<std::string> files_named_by(const Param& param) {
   const Value value = param.get ? param.get() : Value();
+  if (param.takes_list && std::holds_alternative<Names>(value)) return std::get<Names>(value);
   const std::string* text = std::get_if<std::string>(&value);
-  if (text == nullptr || text->empty()) return false;
-  return param.type == ParamType::file ||
-         (param.key.ends_with("model") && text->find_first_of("./\\") != std::string::npos);
+  if (text == nullptr || text->empty()) return {};
+  const bool is_model_file = param.key.ends_with("model") && text->find_first_of("./\\") != std::string::npos;
+  return param.type == ParamType::file || is_model_file ? Names{*text} : Names();
 }
 
 void InputFiles::add_named_in(const Recipe& recipe, const fs::path& folder) {
   Diagnostics ignored;
   Settings settings = recipe.read(ignored);
   for_each_param(describe(settings), {}, [&](const Param& param, const Path& /*path*/) {
-    if (!names_file(param)) return;
-    const std::string name = std::get<std::string>(param.get());
-    const fs::path file = path_beside(folder, name);
-    for (fs::path& own : param.type == ParamType::file ? files_of_raster(file) : files_of_model(file))
-      add(std::move(own));
-    if (!param.key.ends_with("_map")) return;
-    for (const auto& [role, sibling] : texture_set_of(name, file_loader(folder).neighbours(name)))
-      add(path_beside(folder, sibling));
+    for (const std::string& name : files_named_by(param)) {
+      const fs::path file = path_beside(folder, name);
+      for (fs::path& own : param.type == ParamType::file ? files_of_raster(file) : files_of_model(file))
+        add(std::move(own));
+      if (!param.key.ends_with("_map")) continue;
+      for (const auto& [role, sibling] : texture_set_of(name, file_loader(folder).neighbours(name)))
+        add(path_beside(folder, sibling));
+    }
   });
 }
 

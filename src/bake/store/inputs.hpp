@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,8 +15,8 @@ namespace knoll {
 struct Param;
 class Recipe;
 
-/// Whether a parameter's present value is the path of a file.
-bool names_file(const Param& param);
+/// The paths of files in a parameter's present value.
+std::vector<std::string> files_named_by(const Param& param);
 
 /// The files that a world is made from. They are known by identity, so a link to one or another spelling of its path
 /// counts too.

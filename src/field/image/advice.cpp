@@ -76,6 +76,13 @@ bool has_color(const Raster& raster) {
   return std::visit(any_in, raster.samples);
 }
 
+bool has_only_0_and_255(const Raster& raster) {
+  const auto is_plain = [&](float number) {
+    return number == 0 || number == 255 || number == raster.nodata || std::isnan(number);
+  };
+  return std::visit([&](const auto& grid) { return std::ranges::all_of(grid.values, is_plain); }, raster.samples);
+}
+
 std::optional<std::size_t> better_width(const Raster& raster) {
   const std::size_t count = raster.width() * raster.rows();
   constexpr std::size_t least_side = 16;
@@ -157,12 +164,6 @@ bool is_renamed_tile(std::string_view file) {
 
 bool has_swapped_bytes(const Raster& raster) {
   return std::visit([](const auto& grid) { return is_swapped(grid); }, raster.samples);
-}
-
-bool is_usual_for_voids(double number) {
-  constexpr std::array usual{-999.0, -9999.0, -10'000.0, -32767.0, -32768.0, -99'999.0, -999'999.0,
-                             9999.0, 32767.0, 32768.0,   65535.0,  99'999.0, 999'999.0};
-  return std::ranges::find(usual, number) != usual.end();
 }
 
 }  // namespace knoll::imagery

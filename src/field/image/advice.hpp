@@ -13,6 +13,9 @@ namespace knoll::imagery {
 /// Whether any visible pixel is clearly not grey.
 bool has_color(const Raster& raster);
 
+/// Whether every sample is 0, 255 or a void.
+bool has_only_0_and_255(const Raster& raster);
+
 /// Whether the file may be raw, with no header: it has no extension, or one that such files have.
 bool may_be_raw(std::string_view file);
 
@@ -34,8 +37,5 @@ bool has_blank_corner(const Raster& raster);
 
 /// A height within `extremes` that stands far above or below all eight samples around it.
 std::optional<float> lone_spike(const Raster& raster, const Range& extremes);
-
-/// Whether files often mark their voids with this number.
-bool is_usual_for_voids(double number);
 
 }  // namespace knoll::imagery

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/limits.hpp"
-#include "field/image/advice.hpp"
 #include "field/image/poles.hpp"
 #include "field/image/sea.hpp"
 #include "field/image/steps.hpp"
 #include "field/image/voids.hpp"
+#include "scene/void_markers.hpp"
 
 namespace knoll::imagery {
 namespace {
@@ -60,6 +59,8 @@ Grid<float> numbers_of(const Grid<Sample>& pixels, const Raster& raster, const D
   const Channel channel = decoding.channel.value_or(raster.is_metres ? Channel::red : Channel::grey);
   const float marked = channel == Channel::alpha ? unknown : raster.nodata.value_or(unknown);
   const auto named = static_cast<float>(decoding.nodata.value_or(unknown));
+  // The recipe may give its marker as the file has it, before the loader made metres of it.
+  const auto converted = static_cast<float>(decoding.nodata.value_or(unknown) * raster.height_unit.value_or(1));
   // The lowest 16-bit number is a void by custom, whether or not the file says so.
   const float customary = std::is_same_v<Sample, std::int16_t> ? -32768 : unknown;
   Grid<float> numbers(pixels.width, pixels.rows);
@@ -70,43 +71,12 @@ Grid<float> numbers_of(const Grid<Sample>& pixels, const Raster& raster, const D
           static_cast<float>(decoding.encoding ? decode(*decoding.encoding, pixel[0], pixel[1], pixel[2])
                                                : number_of(pixel, pixels.channels, channel));
       const bool is_missing = decoding.encoding ? pixels.channels == 4 && pixel[3] == 0 : number == marked;
-      const bool is_void =
-          is_missing || number == named || number == customary || !(std::fabs(number) <= limits::field_value);
+      const bool is_void = is_missing || number == named || number == converted || number == customary ||
+                           !(std::fabs(number) <= limits::field_value);
       numbers.at(column, row) = is_void ? unknown : number + 0.0F;
     }
   }
   return numbers;
-}
-
-/// The least and greatest number. If every pixel is a void, `low` is greater than `high`.
-Range extremes_of(const Grid<float>& numbers) {
-  float low = std::numeric_limits<float>::max();
-  float high = -low;
-  for (const float number : numbers.values) {
-    if (number < low) low = number;
-    if (number > high) high = number;
-  }
-  return {low, high};
-}
-
-/// Makes voids of the least or the greatest number, where it is a marker that the file does not declare.
-void void_markers(Grid<float>& numbers) {
-  // A mosaic may have several markers, such as -32767 and -9999.
-  for (int round = 0; round < 3; ++round) {
-    const Range all = extremes_of(numbers);
-    Range rest{all.high, all.low};
-    for (const float number : numbers.values) {
-      if (number > all.low && number < rest.low) rest.low = number;
-      if (number < all.high && number > rest.high) rest.high = number;
-    }
-    const auto is_marker = [](double number, double gap, double relief) {
-      // No planet has ground 30 km from its datum.
-      return is_usual_for_voids(number) ? gap > 500 : std::fabs(number) > 30'000 && relief > 0 && gap > 10 * relief;
-    };
-    const bool is_low = is_marker(all.low, rest.low - all.low, all.high - rest.low);
-    if (all.width() <= 0 || (!is_low && !is_marker(all.high, all.high - rest.high, rest.high - all.low))) return;
-    std::ranges::replace(numbers.values, static_cast<float>(is_low ? all.low : all.high), unknown);
-  }
 }
 
 /// Transparent heights are voids. A mask fades with its opacity, and paint of one shade, even black, is all "here".
@@ -139,6 +109,14 @@ void apply_alpha(const Grid<Sample>& pixels, const Raster& raster, const DecodeS
     if (decoding.is_mask) number = (is_one_paint ? white : number) * opacity(i);
     if (opacity(i) == 0) number = unknown;
   }
+}
+
+/// A GIS burns shapes into a mask with any one number, and leaves the rest void.
+void whiten_burnt_shapes(Grid<float>& numbers, const Raster& raster) {
+  const Range burnt = extremes_of(numbers);
+  if (burnt.width() == 0 && burnt.low > 0)
+    std::ranges::replace(numbers.values, static_cast<float>(burnt.low),
+                         static_cast<float>(black_to_white_range(raster, burnt).high));
 }
 
 /// What the voids become, if not a smooth surface.
@@ -187,17 +165,28 @@ Result<std::shared_ptr<const DecodedRaster>> decode_raster(const Raster& raster,
     std::visit([&](const auto& pixels) { apply_alpha(pixels, raster, decoding, numbers); }, raster.samples);
   }
   if (raster.is_metres) void_markers(numbers);
+  if (decoding.is_mask && raster.nodata && !raster.is_metres && !decoding.only_class && !decoding.encoding &&
+      !decoding.fill && std::ranges::any_of(numbers.values, [](float number) { return std::isnan(number); }))
+    whiten_burnt_shapes(numbers, raster);
   const double step = step_of(numbers, raster, decoding);
-  if (decoding.sea && !decoding.fill) deepen_sea(numbers, static_cast<float>(*decoding.sea));
+  std::optional<Range> shades;
+  if (const std::optional<OmittedSea>& sea = decoding.sea; sea && !decoding.fill) {
+    // The floor that is added must not move black and white.
+    shades = sea->is_stretched ? black_to_white_range(raster, extremes_of(numbers)) : Range{0, 1};
+    const double metres = (sea->high - sea->low) / shades->width();
+    deepen_sea(numbers, static_cast<float>(shades->low + (sea->level - sea->low) / metres), static_cast<float>(metres));
+  }
   if (const std::optional<double> fill = fill_for(numbers, raster, decoding)) {
-    std::ranges::replace_if(numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*fill));
+    std::ranges::replace_if(
+        numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*fill));
   }
   const Range extremes = extremes_of(numbers);
   if (extremes.width() < 0) return fault_in("file", "every pixel of it is a void", "check 'nodata', or give 'fill'");
   if (std::ranges::any_of(numbers.values, [](float number) { return std::isnan(number); })) fill_voids(numbers);
   if (decoding.smooths_steps && step > 0) numbers = without_steps(numbers, static_cast<float>(step));
   if (decoding.edges == Edges::globe) fit_to_globe(numbers);
-  return std::make_shared<const DecodedRaster>(DecodedRaster{Spline(numbers, decoding.edges), extremes, step});
+  return std::make_shared<const DecodedRaster>(DecodedRaster{
+      Spline(numbers, decoding.edges), extremes, shades.value_or(black_to_white_range(raster, extremes)), step});
 }
 
 }  // namespace knoll::imagery

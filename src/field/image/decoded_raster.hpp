@@ -14,6 +14,17 @@ namespace knoll::imagery {
 enum class Channel : std::uint8_t { grey, red, green, blue, alpha };
 enum class HeightEncoding : std::uint8_t { terrarium, terrain_rgb };
 
+/// The sea of a world whose map may have measured only the land.
+struct OmittedSea {
+  double level = 0;
+  /// The metres at black and at white if `is_stretched`, and otherwise at the numbers 0 and 1.
+  double low = 0;
+  double high = 1;
+  bool is_stretched = false;
+
+  auto operator<=>(const OmittedSea&) const = default;
+};
+
 /// How a raster's pixels become one number each.
 struct DecodeSettings {
   std::optional<Channel> channel = {};
@@ -21,7 +32,7 @@ struct DecodeSettings {
   std::optional<double> nodata = {};
   std::optional<double> fill = {};        ///< What voids become; by default a smooth surface.
   std::optional<double> only_class = {};  ///< Pixels with this number become 1, and all others 0.
-  std::optional<double> sea = {};         ///< The sea's level in the file's numbers, if the file may leave its sea out.
+  std::optional<OmittedSea> sea = {};
   bool is_mask = false;  ///< Whether the numbers say where something is, so that a void means "not here".
   bool smooths_steps = false;
   bool is_south_first = false;
@@ -35,6 +46,7 @@ struct DecodeSettings {
 struct DecodedRaster {
   Spline spline;
   Range extremes;
+  Range shades;  ///< The numbers that stand for black and white.
   /// The quantisation step of the numbers, or 0 if they are not quantised.
   double step = 0;
 };

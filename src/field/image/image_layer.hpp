@@ -6,7 +6,6 @@
 
 #include "field/image/decoded_raster.hpp"
 #include "field/image/placement.hpp"
-#include "scene/loader.hpp"
 
 namespace knoll::imagery {
 
@@ -16,7 +15,7 @@ enum class HeightUnit : std::uint8_t { metres, feet, us_feet, decimetres, centim
 struct ImageLayer {
   enum class ByteOrder : std::uint8_t { little, big };
 
-  std::string file;
+  Names files;  ///< Several are the tiles of one map.
   std::optional<Range> range;
   std::optional<HeightUnit> unit;
   std::optional<Input> amplitude;
@@ -27,12 +26,12 @@ struct ImageLayer {
   int rows = 0;
   std::optional<SampleType> sample;
   ByteOrder byte_order = ByteOrder::little;
+
+  /// The first file, by which messages name the layer.
+  [[nodiscard]] std::string file() const { return files.empty() ? std::string() : files.front(); }
 };
 
 Params describe(ImageLayer& layer);
 Step compile(const ImageLayer& layer, LayerContext& context);
-
-/// `system` is as in RasterHints.
-Result<SharedRaster> load(const ImageLayer& layer, const Loader& loader, const std::string& system = {});
 
 }  // namespace knoll::imagery

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <any>
 #include <cmath>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "field/image/image_layer.hpp"
 #include "field/image/mosaic.hpp"
+#include "field/image/tiles.hpp"
 #include "scene/resample.hpp"
 
 namespace knoll {
@@ -17,6 +19,7 @@ using imagery::box_around;
 using imagery::box_in;
 using imagery::ImageLayer;
 using imagery::PixelBox;
+using imagery::SharedCoordinates;
 
 const ImageLayer* image_in(const Layer& layer) {
   return layer.mute ? nullptr : std::any_cast<ImageLayer>(&layer.settings);
@@ -41,13 +44,17 @@ bool are_read_alike(const Layer& one, const Layer& other) {
 struct TileRun {
   std::vector<std::size_t> positions;
   std::vector<SharedRaster> tiles;
-  Status status = {};  ///< Fails if the one layer could not be reprojected.
+  Status status = {};  ///< Fails if the one layer's files could not be loaded together or reprojected.
+
+  /// Whether it is one layer with a list of files, to which nothing is added.
+  [[nodiscard]] bool is_listed() const { return tiles.size() > positions.size(); }
 
   /// Tiles may share an edge or a margin. Maps that share more are layers over each other.
   [[nodiscard]] bool has_room_for(const Raster& raster) const {
     const Georeference& grid = *tiles.front()->place;
     const PixelBox own = box_in(grid, raster);
-    return status && can_hold(*tiles.front(), raster) && std::ranges::all_of(tiles, [&](const SharedRaster& tile) {
+    return status && !is_listed() && can_hold(*tiles.front(), raster) &&
+           std::ranges::all_of(tiles, [&](const SharedRaster& tile) {
              const PixelBox box = box_in(grid, *tile);
              return 2 * shared_area(own, box) < std::min(own.area(), box.area());
            });
@@ -57,39 +64,39 @@ struct TileRun {
   [[nodiscard]] bool is_scattered() const {
     double covered = 0;
     for (const SharedRaster& tile : tiles) covered += box_in(*tiles.front()->place, *tile).area();
-    return box_around(tiles).area() > 8 * covered;
+    return !is_listed() && box_around(tiles).area() > 8 * covered;
   }
 };
 
-/// The georeferenced images of a stack that have no placement. They are brought into `system`, which the first one
-/// sets if it is empty.
-std::vector<TileRun> runs_in(const Stack& stack, const Loader& loader, std::string& system) {
+/// The georeferenced images of a stack that have no placement. They are brought into `shared`, and the first map
+/// sets what that lacks.
+std::vector<TileRun> runs_in(const Stack& stack, const Loader& loader, SharedCoordinates& shared) {
+  const bool has_first_map = shared.longitudes.has_value();
   std::vector<TileRun> runs;
   bool is_in_run = false;
   for (std::size_t position = 0; position < stack.size(); ++position) {
     if (stack[position].mute) continue;
     const bool may_join = std::exchange(is_in_run, false);
     const ImageLayer* const image = image_in(stack[position]);
-    const bool is_globe = system == own_degrees;
+    const bool is_globe = shared.system == own_degrees;
     if (image == nullptr ||
         (is_globe ? image->placement.position || image->placement.size : !image->placement.is_default()))
       continue;
-    const Result<SharedRaster> stored = load(*image, loader);
+    const Result<SharedRaster> stored = load_first(*image, loader);
     if (!stored || !(*stored)->place) continue;
-    const Georeference& place = *(*stored)->place;
-    if (system.empty()) system = place.system;
-    const bool fits = place.system.empty() || (is_globe ? place.is_degrees : place.system == system);
-    const Result<SharedRaster> raster = fits ? stored : load(*image, loader, system);
+    if (shared.system.empty()) shared.system = (*stored)->place->system;
+    const Result<std::vector<SharedRaster>> tiles = load_tiles(*image, loader, shared);
     is_in_run = true;
-    if (!raster || !(*raster)->place) {
-      runs.push_back({{position}, {*stored}, raster.map([](const SharedRaster&) {})});
+    if (!tiles || !tiles->front()->place) {
+      runs.push_back({{position}, {*stored}, tiles.map([](const auto&) {})});
       continue;
     }
-    if (!may_join || !are_read_alike(stack[runs.back().positions[0]], stack[position]) ||
-        !runs.back().has_room_for(**raster))
+    if (!may_join || tiles->size() > 1 || !are_read_alike(stack[runs.back().positions[0]], stack[position]) ||
+        !runs.back().has_room_for(*tiles->front()))
       runs.emplace_back();
     runs.back().positions.push_back(position);
-    runs.back().tiles.push_back(*raster);
+    runs.back().tiles.insert(runs.back().tiles.end(), tiles->begin(), tiles->end());
+    if (!has_first_map) shared.longitudes = imagery::longitudes_of(runs.front().tiles);
   }
   std::vector<TileRun> kept;
   for (TileRun& run : runs) {
@@ -107,12 +114,12 @@ class MapPlanner {
  public:
   MapPlanner(const Space& space, const Loader& loader) : space_(space), loader_(loader) {
     if (space.radius == 0) return;
-    system_ = own_degrees;
+    shared_.system = own_degrees;
     layout.frame = {.down = {0, 1}, .is_degrees = true};
   }
 
   void add(const Stack& stack, const Path& path, bool is_heights) {
-    for (const TileRun& run : runs_in(stack, loader_, system_)) {
+    for (const TileRun& run : runs_in(stack, loader_, shared_)) {
       const Layer& layer = stack[run.positions[0]];
       MapLayout::Entry entry{run.status.and_then([&] { return imagery::mosaic_of(run.tiles); })};
       if (entry.raster) place(entry, layer, is_heights);
@@ -126,7 +133,7 @@ class MapPlanner {
     for (const Layer& layer : heights) {
       const ImageLayer* const image = image_in(layer);
       if (layout.frame || image == nullptr || image->placement.repeat != imagery::Repeat::none) continue;
-      const Result<SharedRaster> raster = load(*image, loader_);
+      const Result<SharedRaster> raster = load_tiles(*image, loader_).and_then(imagery::mosaic_of);
       if (raster && (*raster)->place) set_first(*raster, image->placement);
     }
   }
@@ -140,7 +147,8 @@ class MapPlanner {
     layout.frame = frame_under(placement, *raster, space_);
     const double metres_in_a_cell = length(DVec3(raster->place->across, 0)) / length(DVec3(layout.frame->across, 0));
     layout.is_true_to_scale = raster->cell && std::fabs(metres_in_a_cell / raster->cell->x - 1) < 0.01;
-    if (system_.empty()) system_ = raster->place->system;
+    if (shared_.system.empty()) shared_.system = raster->place->system;
+    shared_.longitudes = imagery::longitudes_of(std::span(&raster, 1));
   }
 
   void place(MapLayout::Entry& entry, const Layer& layer, bool is_heights) {
@@ -168,7 +176,7 @@ class MapPlanner {
 
   const Space& space_;
   const Loader& loader_;
-  std::string system_;
+  SharedCoordinates shared_;
   SharedRaster first_;
   bool is_first_placed_ = false;
 };
@@ -188,11 +196,11 @@ std::optional<ImageSize> first_image(const Stack& stack, const Loader& loader) {
   for (const Layer& layer : stack) {
     const ImageLayer* const image = image_in(layer);
     if (image == nullptr || !image->placement.is_default()) continue;
-    const Result<SharedRaster> raster = load(*image, loader);
+    const Result<SharedRaster> raster = load_first(*image, loader);
     if (!raster) break;
     if (!(*raster)->place) return ImageSize{(*raster)->width(), (*raster)->rows(), (*raster)->cell};
-    std::string system;
-    const std::vector<SharedRaster> tiles = runs_in(stack, loader, system).front().tiles;
+    SharedCoordinates shared;
+    const std::vector<SharedRaster> tiles = runs_in(stack, loader, shared).front().tiles;
     const PixelBox box = box_around(tiles);
     if (tiles.size() == 1) return ImageSize{(*raster)->width(), (*raster)->rows(), (*raster)->cell};
     return ImageSize{static_cast<std::size_t>(box.high.x - box.low.x), static_cast<std::size_t>(box.high.y - box.low.y),

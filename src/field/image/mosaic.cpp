@@ -68,19 +68,24 @@ std::optional<DVec2> mosaic_cell(std::span<const SharedRaster> tiles) {
   return sum / static_cast<double>(tiles.size());
 }
 
-Result<SharedRaster> mosaic_of(std::span<const SharedRaster> tiles) {
-  if (tiles.size() == 1) return tiles.front();
+Status check_mosaic_size(std::span<const SharedRaster> tiles) {
   const PixelBox box = box_around(tiles);
   const DVec2 size = box.high - box.low;
-  if (std::max(size.x, size.y) > limits::samples_a_side) {
-    return failure(fmt::format("with the tiles after it, it is {:.0f} x {:.0f}, over the limit of {} pixels a side",
-                               size.x, size.y, limits::samples_a_side),
-                   "use fewer tiles, or scale them down");
-  }
+  if (std::max(size.x, size.y) <= limits::samples_a_side) return {};
+  return failure(fmt::format("with the other tiles, it is {:.0f} x {:.0f}, over the limit of {} pixels a side", size.x,
+                             size.y, limits::samples_a_side),
+                 "use fewer tiles, or scale them down");
+}
+
+Result<SharedRaster> mosaic_of(std::span<const SharedRaster> tiles) {
+  if (tiles.size() == 1) return tiles.front();
+  if (const Status fits = check_mosaic_size(tiles); !fits) return failure(fits);
+  const PixelBox box = box_around(tiles);
+  const DVec2 size = box.high - box.low;
   Raster mosaic = blank_like(*tiles.front(), static_cast<std::size_t>(size.x), static_cast<std::size_t>(size.y));
   mosaic.place->origin = mosaic.place->to_map(box.low + 0.5);
   mosaic.cell = mosaic_cell(tiles);
-  for (const SharedRaster& tile : tiles) paste(*tile, mosaic);
+  for (const SharedRaster& tile : tiles) paste(tile->is_metres ? as_plain_heights(*tile) : *tile, mosaic);
   return std::make_shared<const Raster>(std::move(mosaic));
 }
 

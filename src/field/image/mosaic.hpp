@@ -27,6 +27,8 @@ PixelBox box_around(std::span<const SharedRaster> tiles);
 /// The cell of a mosaic. In degrees it differs from tile to tile, so this is the mean.
 std::optional<DVec2> mosaic_cell(std::span<const SharedRaster> tiles);
 
+Status check_mosaic_size(std::span<const SharedRaster> tiles);
+
 /// One raster with the first tile's pixels. A later tile lies over an earlier one, and what none covers is a void.
 Result<SharedRaster> mosaic_of(std::span<const SharedRaster> tiles);
 

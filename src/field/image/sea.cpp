@@ -62,17 +62,17 @@ bool is_sea(Expanse& expanse, bool is_void, float sea_level, float low_ground) {
   return is_void ? *quartile <= low_ground : expanse.is_broad && *quartile > sea_level;
 }
 
-void sink(const Expanse& sea, Grid<float>& heights, float sea_level) {
-  const float floor = sea_level - sea_depth;
+void sink(const Expanse& sea, Grid<float>& heights, float sea_level, float metres) {
+  const float floor = sea_level - sea_depth / metres;
   for (const std::uint32_t pixel : sea.pixels) heights.values[pixel] = floor;
   Pixels ring = sea.shore;
-  for (const std::uint32_t pixel : ring) heights.values[pixel] = sea_level - shelf_step;
+  for (const std::uint32_t pixel : ring) heights.values[pixel] = sea_level - shelf_step / metres;
   for (int steps = 2; static_cast<float>(steps) * shelf_step < sea_depth; ++steps) {
     Pixels next;
     for (const std::uint32_t pixel : ring) {
       for_each_beside(heights, pixel, [&](std::uint32_t beside) {
         if (heights.values[beside] != floor) return;
-        heights.values[beside] = sea_level - static_cast<float>(steps) * shelf_step;
+        heights.values[beside] = sea_level - static_cast<float>(steps) * shelf_step / metres;
         next.push_back(beside);
       });
     }
@@ -82,10 +82,10 @@ void sink(const Expanse& sea, Grid<float>& heights, float sea_level) {
 
 }  // namespace
 
-void deepen_sea(Grid<float>& heights, float sea_level) {
+void deepen_sea(Grid<float>& heights, float sea_level, float metres) {
   float highest = sea_level;
   for (const float height : heights.values) highest = height > highest ? height : highest;
-  const float low_ground = sea_level + std::max(50.0F, (highest - sea_level) / 10);
+  const float low_ground = sea_level + std::max(50 / metres, (highest - sea_level) / 10);
   std::vector<bool> seen(heights.values.size());
   for (std::size_t row = 0; row < heights.rows; ++row) {
     const std::size_t stride = row == 0 || row + 1 == heights.rows ? 1 : std::max<std::size_t>(heights.width - 1, 1);
@@ -94,7 +94,7 @@ void deepen_sea(Grid<float>& heights, float sea_level) {
       const bool is_void = std::isnan(heights.values[pixel]);
       if (seen[pixel] || (!is_void && heights.values[pixel] != sea_level)) continue;
       Expanse expanse = flood_from(pixel, heights, seen);
-      if (is_sea(expanse, is_void, sea_level, low_ground)) sink(expanse, heights, sea_level);
+      if (is_sea(expanse, is_void, sea_level, low_ground)) sink(expanse, heights, sea_level, metres);
     }
   }
 }

@@ -4,8 +4,11 @@
 #include <array>
 
 #include "base/limits.hpp"
+#include "field/image/advice.hpp"
 #include "field/image/image_layer.hpp"
 #include "field/image/map_layout.hpp"
+#include "field/image/mosaic.hpp"
+#include "field/image/tiles.hpp"
 #include "field/image/warnings.hpp"
 #include "field/layers/amplitude.hpp"
 #include "field/whole_map.hpp"
@@ -18,9 +21,10 @@ Params describe(ImageLayer& layer) {
     return param(key, member).limits(0, limits::samples_a_side);
   };
   return Params{
-             file_param("file", layer.file)
+             file_param("file", layer.files)
                  .required()
-                 .help("An image or an elevation file, such as PNG, JPEG, GeoTIFF, an ASCII grid, EXR or RAW"),
+                 .help("An image or an elevation file, such as PNG, JPEG, GeoTIFF, an ASCII grid, netCDF, EXR or RAW. "
+                       "A list of tiles is one map"),
              param("range", layer.range)
                  .slider(-500, 5000)
                  .automatic()
@@ -58,17 +62,6 @@ Params describe(ImageLayer& layer) {
                     .help("RAW: which end of a number comes first. Unity calls them Windows and Mac")};
 }
 
-Result<SharedRaster> load(const ImageLayer& layer, const Loader& loader, const std::string& system) {
-  if (layer.file.empty()) return failure("the name is empty", "give the path of a file, relative to the recipe");
-  if (!loader.raster) return failure("the host gave no loader for rasters");
-  return loader.raster(layer.file, {.width = static_cast<std::uint32_t>(layer.columns),
-                                    .rows = static_cast<std::uint32_t>(layer.rows),
-                                    .type = layer.sample,
-                                    .is_big_endian = layer.byte_order == ImageLayer::ByteOrder::big,
-                                    .keeps_indices = layer.decoding.only_class.has_value(),
-                                    .system = system});
-}
-
 namespace {
 
 void zero_step(const LayerWork& work) { std::ranges::fill(work.out, 0.0F); }
@@ -76,12 +69,14 @@ void zero_step(const LayerWork& work) { std::ranges::fill(work.out, 0.0F); }
 /// Reports why the image cannot be used, and returns a step that writes zeros so that compiling can go on.
 Step refuse(const ImageLayer& layer, const Diagnostic& fault, LayerContext& context) {
   const bool already_said =
-      layer.file.empty() && std::ranges::any_of(context.diagnostics(), [&](const Diagnostic& said) {
+      layer.file().empty() && std::ranges::any_of(context.diagnostics(), [&](const Diagnostic& said) {
         return said.path == context.path() || said.path == context.path() / "file";
       });
   if (!already_said) {
-    context.report(fault.path.steps.empty() ? "file" : fault.path.steps.back(),
-                   fmt::format("cannot use the image '{}': {}", layer.file, fault.message), fault.hint);
+    context.report(
+        fault.path.steps.empty() ? "file" : fault.path.steps.back(),
+        fmt::format("cannot use the image '{}': {}", fault.file.empty() ? layer.file() : fault.file, fault.message),
+        fault.hint);
   }
   return zero_step;
 }
@@ -115,8 +110,13 @@ Scale scale_of(const ImageLayer& layer, const Raster& raster, const DecodedRaste
     context.report("range", "an encoding gives metres, so it takes no range", "remove 'range'");
   if (layer.unit && (layer.range || layer.decoding.only_class))
     context.report("unit", "with 'range' or 'class' the file's numbers are not heights", "remove 'unit'");
-  if (const std::optional<double> metres = metres_in_a_number(layer, raster)) return {.to = {0, *metres}};
-  Scale scale{.from = black_to_white_range(raster, decoded.extremes), .to = layer.range.value_or(Range{0, 1})};
+  if (const std::optional<double> metres = metres_in_a_number(layer, raster)) {
+    // A GIS may save a mask of black and white in a type that usually holds heights.
+    const bool is_mask = !context.adds_height() && !layer.unit && !layer.amplitude && decoded.extremes.low == 0 &&
+                         decoded.extremes.high == 255 && has_only_0_and_255(raster);
+    return is_mask ? Scale{.from = {0, 255}, .bounds = {0, 1}} : Scale{.to = {0, *metres}};
+  }
+  Scale scale{.from = decoded.shades, .to = layer.range.value_or(Range{0, 1})};
   // A GIS writes a mask as bytes of 0 and 1.
   const bool is_yes_or_no = !context.adds_height() && !layer.range && decoded.extremes.high == 1;
   if (is_yes_or_no || layer.decoding.only_class) scale.from = {0, 1};
@@ -124,9 +124,9 @@ Scale scale_of(const ImageLayer& layer, const Raster& raster, const DecodedRaste
     scale.bounds = scale.to;
   } else if (!layer.range && !layer.amplitude) {
     scale.to.high = std::min<double>(std::ceil(width / (context.space.radius > 0 ? 100 : 10)), limits::field_value);
-    context.warn("file",
-                 fmt::format("'{}' does not say how high it is, so white is taken as {} m", layer.file, scale.to.high),
-                 "add range = [low, high], the metres at black and white");
+    context.warn(
+        "file", fmt::format("'{}' does not say how high it is, so white is taken as {} m", layer.file(), scale.to.high),
+        "add range = [low, high], the metres at black and white");
   }
   return scale;
 }
@@ -149,17 +149,22 @@ DecodeSettings decoding_for(const ImageLayer& layer, const Raster& raster, const
   // Only the first layer's numbers are heights above the sea. The others are added to something.
   const bool is_the_ground = context.adds_height() && context.program().layers.empty() && !layer.amplitude &&
                              layer.placement.repeat == Repeat::none;
-  const std::optional<double> metres = metres_in_a_number(layer, raster);
-  if (is_the_ground && metres && context.maps() != nullptr && context.maps()->sea_level)
-    decoding.sea = *context.maps()->sea_level / *metres;
+  if (!is_the_ground || context.maps() == nullptr || !context.maps()->sea_level) return decoding;
+  const double sea_level = *context.maps()->sea_level;
+  if (const std::optional<double> metres = metres_in_a_number(layer, raster)) {
+    decoding.sea = {.level = sea_level, .high = *metres};
+  } else if (layer.range && layer.range->width() > 0 && !decoding.only_class) {
+    decoding.sea = {sea_level, layer.range->low, layer.range->high, true};
+  }
   return decoding;
 }
 
 MapLayout::Entry laid_raster(const ImageLayer& layer, const LayerContext& context) {
   const MapLayout* const maps = context.maps();
   const std::string path = context.path().text();
-  return maps != nullptr && maps->layers.contains(path) ? maps->layers.at(path)
-                                                        : MapLayout::Entry{load(layer, context.loader())};
+  return maps != nullptr && maps->layers.contains(path)
+             ? maps->layers.at(path)
+             : MapLayout::Entry{load_tiles(layer, context.loader()).and_then(mosaic_of)};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cpl_vsi.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <gdal_priv.h>
 
 #include <array>
 #include <string_view>
@@ -18,14 +19,15 @@ namespace knoll::gdal {
 namespace {
 
 /// A file can name other files, which GDAL opens with any driver that it has. So no other driver is registered: none
-/// that speaks to a server, none whose own library does (netCDF and HDF5), and not MEM, whose names hold addresses.
+/// that speaks to a server, and not MEM, whose names hold addresses. The first that knows a file reads it, so those
+/// that take any file with a header beside it come last.
 constexpr std::array local_drivers{
-    "VRT",  "GTiff", "HFA",         "AIGrid", "AAIGrid",  "GRASSASCIIGrid", "DTED",  "PNG", "JPEG", "GIF",
-    "BMP",  "WEBP",  "JP2OpenJPEG", "PNM",    "Leveller", "Terragen",       "ISIS3", "PDS", "PDS4", "ERS",
-    "GSAG", "GSBG",  "GS7BG",       "BT",     "RST",      "USGSDEM",        "SAGA",  "HF2", "XYZ",  "TGA",
-    "ENVI", "EHdr"};
+    "VRT",    "GTiff", "HFA",         "AIGrid",    "AAIGrid",  "GRASSASCIIGrid", "DTED",       "PNG",  "JPEG", "GIF",
+    "BMP",    "WEBP",  "JP2OpenJPEG", "PNM",       "Leveller", "Terragen",       "ISIS3",      "PDS",  "PDS4", "ERS",
+    "netCDF", "BAG",   "HDF5",        "HDF5Image", "HDF4",     "HDF4Image",      "GeoPackage", "GSAG", "GSBG", "GS7BG",
+    "BT",     "RST",   "USGSDEM",     "SAGA",      "HF2",      "ZMap",           "XYZ",        "TGA",  "ENVI", "EHdr"};
 
-constexpr std::array<std::pair<const char*, const char*>, 7> gdal_options{{
+constexpr std::array<std::pair<const char*, const char*>, 8> gdal_options{{
     {"GDAL_VRT_ENABLE_PYTHON", "NO"},
     {"GDAL_DRIVER_PATH", "disable"},
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"},
@@ -33,6 +35,8 @@ constexpr std::array<std::pair<const char*, const char*>, 7> gdal_options{{
     {"GTIFF_IGNORE_READ_ERRORS", "NO"},
     {"GDAL_ONE_BIG_READ", "NO"},
     {"GDAL_CACHEMAX", "64"},
+    // A GeoPackage's views can call any function that SQLite has been given.
+    {"SPATIALITE_LOAD", "NO"},
 }};
 
 void* library() {
@@ -73,6 +77,20 @@ CPLHTTPResult* refuse_request(const char* /*url*/, CSLConstList /*options*/, GDA
   return result;
 }
 
+/// The netCDF library has a client of its own for URLs, which GDAL's file systems never see. So its driver is given
+/// only whole paths, alone or as in NETCDF:"/path":variable. GDAL's classes have no type information until it is
+/// loaded.
+__attribute__((no_sanitize("vptr"))) void keep_netcdf_local() {
+  auto* const driver = static_cast<GDALDriver*>(KNOLL_GDAL(GDALGetDriverByName)("netCDF"));
+  if (driver == nullptr) return;
+  static const auto open_any = driver->pfnOpen;
+  driver->pfnOpen = [](GDALOpenInfo* file) -> GDALDataset* {
+    const std::string_view name = file->pszFilename;
+    const bool is_local = name.starts_with('/') || name.starts_with("NETCDF:\"/") || name.starts_with("NETCDF:/");
+    return is_local ? open_any(file) : nullptr;
+  };
+}
+
 Status start() {
   if (library() == nullptr) {
     return failure("GDAL could not be loaded from " KNOLL_GDAL_LIBRARY,
@@ -84,9 +102,11 @@ Status start() {
   close_virtual_file_systems();
   for (const char* const driver : local_drivers) {
     // A build of GDAL may leave any driver out.
-    void* const add = dlsym(library(), fmt::format("GDALRegister_{}", driver).c_str());
+    void* add = dlsym(library(), fmt::format("GDALRegister_{}", driver).c_str());
+    if (add == nullptr) add = dlsym(library(), fmt::format("RegisterOGR{}", driver).c_str());
     if (add != nullptr) reinterpret_cast<void (*)()>(add)();
   }
+  keep_netcdf_local();
   return {};
 }
 

@@ -10,7 +10,7 @@
 
 #include "base/diagnostic.hpp"
 
-/// A function of GDAL's C API, as in `KNOLL_GDAL(GDALClose)(dataset)`. `gdal::load` must have succeeded.
+/// A function of GDAL's or PROJ's C API, as in `KNOLL_GDAL(GDALClose)(dataset)`. `gdal::load` must have succeeded.
 #define KNOLL_GDAL(name) reinterpret_cast<decltype(&(name))>(::knoll::gdal::function(#name))
 
 namespace knoll::gdal {

@@ -17,8 +17,11 @@
 
 #include "base/text.hpp"
 #include "io/codecs/raster_size.hpp"
+#include "io/gdal/ascii_grid.hpp"
 #include "io/gdal/units.hpp"
+#include "io/gdal/variables.hpp"
 #include "scene/resample.hpp"
+#include "scene/void_markers.hpp"
 
 namespace knoll {
 namespace {
@@ -103,13 +106,14 @@ std::optional<Raster> read_floats(const OpenRaster& file, GDALDataType type, dou
   // A marker that was written in decimals matches a 32-bit sample only after it has been rounded to a float too.
   const double marker = file.nodata.value_or(void_sample);
   const double narrow_marker = type == GDT_Float32 ? to_float(marker) : marker;
-  // Once it is scaled, a marker that the file does not declare could no longer be told from the ground.
   const double customary = type == GDT_Int16 ? -32768 : marker;
   std::optional<Grid<float>> grid = file.read<float>([&](double number, std::size_t channel) {
     if (number == marker || number == narrow_marker || number == customary) return void_sample;
     return to_float(channel == 0 ? offset + scale * number : number);
   });
   if (!grid) return {};
+  // Nothing later knows the scale, without which a marker cannot be told from the ground.
+  if (grid->channels == 1 && (scale != 1 || offset != 0)) void_markers(*grid, scale, offset);
   return Raster{.samples = std::move(*grid), .bits = 32, .is_metres = true};
 }
 
@@ -147,10 +151,10 @@ std::optional<Raster> read_numbers(const OpenRaster& file, bool is_georeferenced
   } else if (KNOLL_GDAL(GDALDataTypeIsSigned)(type) != 0 || structure_item(band, "PIXELTYPE") == "SIGNEDBYTE") {
     raster = read_integers<std::int16_t>(file, bits, true);
   } else if (stored > 8) {
-    raster = read_integers<std::uint16_t>(file, bits, is_georeferenced);
+    raster = read_integers<std::uint16_t>(file, bits, is_georeferenced || unit);
   } else {
-    raster = read_integers<std::uint8_t>(file, bits, false);
     GDALColorTableH table = KNOLL_GDAL(GDALGetRasterColorTable)(band);
+    raster = read_integers<std::uint8_t>(file, bits, unit && table == nullptr && file.bands.size() == 1);
     // GDAL makes up a palette for greys that run from white to black.
     if (raster && table != nullptr && !keeps_indices && structure_item(file.dataset, "MINISWHITE") != "YES")
       return with_colors(std::get<Image>(raster->samples), table);
@@ -158,17 +162,9 @@ std::optional<Raster> read_numbers(const OpenRaster& file, bool is_georeferenced
   if (!raster) return raster;
   raster->has_alpha = file.has_alpha;
   raster->height_unit = unit;
+  // Classes are not heights, and must not be blended where the map is resampled.
+  if (keeps_indices && raster->channels() == 1) raster->is_metres = false;
   return raster;
-}
-
-/// Heights keep no alpha: what it hides becomes voids.
-Raster without_alpha(const Raster& raster) {
-  Raster heights = blank_like(raster, raster.width(), raster.rows());
-  for (std::size_t row = 0; row < raster.rows(); ++row) {
-    for (std::size_t column = 0; column < raster.width(); ++column)
-      copy_sample(raster, DVec2(column, row), heights, column, row);
-  }
-  return heights;
 }
 
 /// A plain TIFF can say which corner comes first, and GDAL does not pass that on.
@@ -241,22 +237,29 @@ Result<OpenRaster> inspect(GDALDatasetH dataset) {
   return file;
 }
 
-Result<Raster> read_named(const std::string& name, bool keeps_indices, const char* const* drivers = nullptr) {
+Result<Raster> read_named(const std::string& name, const std::string& variable, bool keeps_indices,
+                          const char* const* drivers = nullptr) {
   gdal::Faults faults;
   const auto damaged = [&] {
     std::string cause = faults.first.empty() ? "its pixels cannot be decoded" : faults.first;
     if (cause.starts_with(name)) cause.erase(0, cause.find_first_not_of(":, ", name.size()));
     return failure("it is truncated or damaged, or a file that it needs is: " + cause, "save or download it again");
   };
-  const gdal::Dataset dataset = open_dataset(name, drivers);
+  gdal::Dataset dataset = open_dataset(name, drivers);
   if (!dataset && faults.first.empty())
     return failure("it is not an image or an elevation file of a kind that Knoll reads",
                    "save it as a PNG or a GeoTIFF");
+  if (!dataset) return damaged();
+  const Result<std::string> inner = gdal::variable_in(dataset.get(), variable);
+  if (!inner) return failure(inner);
+  if (!inner->empty()) dataset = open_dataset(*inner, drivers);
   if (!dataset) return damaged();
   Result<OpenRaster> file = inspect(dataset.get());
   if (!file) return failure(file);
   const std::string_view format = KNOLL_GDAL(GDALGetDriverShortName)(KNOLL_GDAL(GDALGetDatasetDriver)(dataset.get()));
   if (!faults.first.empty() || (format == "TGA" && is_short_tga(name, *file))) return damaged();
+  if (const Status sound = format == "AAIGrid" ? check_ascii_grid(name, file->width, file->rows) : Status(); !sound)
+    return failure(sound);
 
   std::optional<Georeference> place = gdal::place_of(dataset.get());
   const std::optional<DVec2> cell = place ? gdal::cell_of(*place, DVec2(file->width, file->rows)) : std::nullopt;
@@ -271,7 +274,7 @@ Result<Raster> read_named(const std::string& name, bool keeps_indices, const cha
   if (!raster || !faults.first.empty()) return damaged();
   raster->cell = cell;
   raster->place = std::move(place);
-  return raster->is_metres && raster->has_alpha ? without_alpha(*raster) : std::move(*raster);
+  return raster->is_metres && raster->has_alpha ? as_plain_heights(*raster) : std::move(*raster);
 }
 
 /// A whole path, which GDAL cannot take for a connection string or a virtual file.
@@ -282,8 +285,14 @@ std::string plain_name(const fs::path& path) {
 
 }  // namespace
 
-Result<Raster> read_with_gdal(const fs::path& path, bool keeps_indices) {
-  return gdal::load().and_then([&] { return read_named(plain_name(path), keeps_indices); });
+Result<Raster> read_with_gdal(const fs::path& path, const std::string& variable, bool keeps_indices) {
+  return gdal::load().and_then([&] { return read_named(plain_name(path), variable, keeps_indices); });
+}
+
+bool is_known_to_gdal(const fs::path& path) {
+  if (!gdal::load()) return false;
+  const gdal::Faults faults;
+  return open_dataset(plain_name(path)) != nullptr || !faults.first.empty();
 }
 
 Result<Raster> decode_with_gdal(std::string_view bytes) {
@@ -295,7 +304,7 @@ Result<Raster> decode_with_gdal(std::string_view bytes) {
   KNOLL_GDAL(VSIFCloseL)(KNOLL_GDAL(VSIFileFromMemBuffer)(file.name.c_str(), copy.data(), copy.size(), 0));
   // These hold their own pixels. A VRT inside a model could read any file on the machine.
   constexpr std::array<const char*, 9> pictures{"JPEG", "WEBP", "GTiff", "BMP", "GIF", "PNM", "JP2OpenJPEG", "TGA"};
-  return read_named(file.name, false, pictures.data());
+  return read_named(file.name, {}, false, pictures.data());
 }
 
 std::vector<fs::path> gdal_side_files(const fs::path& path) {

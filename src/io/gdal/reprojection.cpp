@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/exact.hpp"
+#include "io/gdal/datum_shift.hpp"
 #include "io/gdal/units.hpp"
 #include "scene/resample.hpp"
 
@@ -24,13 +25,13 @@ DVec2 snapped(const DVec2& point, double step) {
 
 /// A grid of `pixels` in the system `to` that holds all of the map at `place`.
 std::optional<Georeference> grid_around(const Georeference& place, const DVec2& pixels, const gdal::System& from,
-                                        const gdal::System& to) {
+                                        const gdal::System& to, const gdal::Pipeline& pipeline) {
   Grid<DVec2> points(33, 33);
   for (std::size_t i = 0; i < points.values.size(); ++i) {
     const std::size_t row = i / points.width;
     points.values[i] = place.to_map(DVec2(i % points.width, row) / 32.0 * pixels - 0.5);
   }
-  if (!gdal::transform(from, to, points.values)) return std::nullopt;
+  if (!gdal::transform(from, to, points.values, pipeline)) return std::nullopt;
   const bool is_angles = KNOLL_GDAL(OSRIsGeographic)(to.get()) != 0;
   const double middle = points.at(16, 16).x;
   DVec2 low(1e300);
@@ -67,7 +68,10 @@ Result<Raster> reprojected(Raster raster, const std::string& system) {
   if (KNOLL_GDAL(OSRIsSameEx)(from.get(), to.get(), likeness.data()) != 0) return raster;
 
   const DVec2 pixels(raster.width(), raster.rows());
-  std::optional<Georeference> place = grid_around(*raster.place, pixels, from, to);
+  const std::optional<gdal::Pipeline> pipeline =
+      system == own_degrees ? gdal::Pipeline{} : gdal::pipeline_without_grids(from, to, *raster.place, pixels);
+  if (!pipeline) return unrelated();
+  std::optional<Georeference> place = grid_around(*raster.place, pixels, from, to, *pipeline);
   if (!place) return unrelated();
   place->system = gdal::text_of(to.get());
   gdal::describe_system(*place);
@@ -80,7 +84,7 @@ Result<Raster> reprojected(Raster raster, const std::string& system) {
           DVec2(std::min(column * lattice_step, raster.width() - 1), std::min(row * lattice_step, raster.rows() - 1)));
     }
   }
-  if (!gdal::transform(to, from, lattice.values)) return unrelated();
+  if (!gdal::transform(to, from, lattice.values, {pipeline->steps, true})) return unrelated();
   const double middle = raster.place->to_map(pixels / 2.0).x;
   for (DVec2& point : lattice.values) {
     if (raster.place->is_degrees) point.x -= 360 * std::floor((point.x - middle) / 360 + 0.5);
@@ -93,6 +97,7 @@ Result<Raster> reprojected(Raster raster, const std::string& system) {
                ? 0
                : static_cast<double>(past) / static_cast<double>(std::min(lattice_step, count - 1 - (pixel - past)));
   };
+  if (raster.is_metres) raster = as_plain_heights(raster);
   Raster result = blank_like(raster, raster.width(), raster.rows());
   for (std::size_t row = 0; row < raster.rows(); ++row) {
     for (std::size_t column = 0; column < raster.width(); ++column) {

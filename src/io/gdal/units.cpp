@@ -41,6 +41,17 @@ double degrees_in_unit(const System& system) {
   return std::fabs(degrees - 1) < 1e-6 ? 1 : degrees;
 }
 
+/// A netCDF file need not name a system, and says by the unit of an axis that it is in degrees.
+bool has_longitudes(GDALDatasetH dataset) {
+  for (const char* const* item = KNOLL_GDAL(GDALGetMetadata)(dataset, nullptr); item != nullptr && *item != nullptr;
+       ++item) {
+    const std::string text = lower_case(*item);
+    if (text.find("#units=degrees_e") != std::string::npos || text.find("#units=degree_e") != std::string::npos)
+      return true;
+  }
+  return false;
+}
+
 DVec2 cell_with(const Georeference& place, const DVec2& unit) {
   return {length(DVec3(place.across * unit, 0)), length(DVec3(place.down * unit, 0))};
 }
@@ -97,13 +108,15 @@ std::optional<Georeference> place_of(GDALDatasetH dataset) {
   std::array<double, 6> terms{};
   if (KNOLL_GDAL(GDALGetGeoTransform)(dataset, terms.data()) != CE_None) return std::nullopt;
   OGRSpatialReferenceH system = KNOLL_GDAL(GDALGetSpatialRef)(dataset);
-  Georeference place{.system = text_of(system), .across = {terms[1], terms[4]}, .down = {terms[2], terms[5]}};
+  Georeference place{.system = system == nullptr && has_longitudes(dataset) ? "EPSG:4326" : text_of(system),
+                     .across = {terms[1], terms[4]},
+                     .down = {terms[2], terms[5]}};
   const DVec2 corner(terms[0], terms[3]);
   place.origin = corner + (place.across + place.down) * 0.5;
   const DVec2 pixel = place.to_pixel(corner);
   if (!std::isfinite(pixel.x + pixel.y)) return std::nullopt;
   describe_system(place);
-  if (system == nullptr) {
+  if (system == nullptr && place.system.empty()) {
     // Nobody surveys the ground every 2 cm within a few metres of the origin, or maps just 360 by 180 m around it.
     const double width = std::fabs(terms[1]) * KNOLL_GDAL(GDALGetRasterXSize)(dataset);
     const bool is_whole_globe = std::fabs(width - 360) < 1e-3 && corner.y == 90;
@@ -154,6 +167,10 @@ std::optional<double> height_unit_of(GDALDatasetH dataset) {
 }
 
 bool holds_depths(GDALDatasetH dataset) {
+  // A BAG's numbers grow upward, although its vertical system is often one of depths.
+  if (or_empty(KNOLL_GDAL(GDALGetDriverShortName)(KNOLL_GDAL(GDALGetDatasetDriver)(dataset))) == "BAG") return false;
+  GDALRasterBandH band = KNOLL_GDAL(GDALGetRasterBand)(dataset, 1);
+  if (lower_case(or_empty(KNOLL_GDAL(GDALGetMetadataItem)(band, "positive", nullptr))) == "down") return true;
   OGRSpatialReferenceH system = KNOLL_GDAL(GDALGetSpatialRef)(dataset);
   OGRAxisOrientation direction = OAO_Up;
   if (system != nullptr && KNOLL_GDAL(OSRIsVertical)(system) != 0)
@@ -169,10 +186,14 @@ System degrees_of(const System& system) {
   return degrees;
 }
 
-bool transform(const System& from, const System& to, std::span<DVec2> points) {
+bool transform(const System& from, const System& to, std::span<DVec2> points, const Pipeline& pipeline) {
   if (!from || !to) return false;
   const Faults unheard;
-  OGRCoordinateTransformationH change = KNOLL_GDAL(OCTNewCoordinateTransformation)(from.get(), to.get());
+  OGRCoordinateTransformationOptionsH options = KNOLL_GDAL(OCTNewCoordinateTransformationOptions)();
+  if (!pipeline.steps.empty()) KNOLL_GDAL(OCTCoordinateTransformationOptionsSetOperation)
+  (options, pipeline.steps.c_str(), pipeline.is_reversed ? 1 : 0);
+  OGRCoordinateTransformationH change = KNOLL_GDAL(OCTNewCoordinateTransformationEx)(from.get(), to.get(), options);
+  KNOLL_GDAL(OCTDestroyCoordinateTransformationOptions)(options);
   if (change == nullptr) return false;
   const auto apply = KNOLL_GDAL(OCTTransform);
   for (DVec2& point : points) {

@@ -26,9 +26,15 @@ std::optional<double> height_unit_of(GDALDatasetH dataset);
 /// Whether the numbers grow downward.
 bool holds_depths(GDALDatasetH dataset);
 
+/// The steps between two systems, as PROJ writes them. Systems on one datum need none to be given.
+struct Pipeline {
+  std::string steps = {};
+  bool is_reversed = false;
+};
+
 /// The same points in another system. Those that have no place there become NaN. Returns false if the systems have
 /// nothing to do with each other, such as those of two planets.
-bool transform(const System& from, const System& to, std::span<DVec2> points);
+bool transform(const System& from, const System& to, std::span<DVec2> points, const Pipeline& pipeline = {});
 
 /// Longitude and latitude in degrees on the same datum.
 System degrees_of(const System& system);

@@ -26,7 +26,7 @@ std::invoke_result_t<Read, fs::path> open_beside(const fs::path& folder, const s
   const fs::path path = path_beside(folder, name);
   auto contents = read(path);
   std::error_code error;
-  if (contents || fs::exists(path, error)) return contents;
+  if (contents || fs::exists(file_of_raster(path), error)) return contents;
 
   std::vector<std::string> neighbours;
   for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
