@@ -82,12 +82,12 @@ ValueEditor color_editor(const Binding& binding) {
 ValueEditor line_editor(const Param& param, const Binding& binding) {
   auto* box = new QLineEdit;
   box->setPlaceholderText(param.type == ParamType::seed ? "auto" : "none");
-  QObject::connect(box, &QLineEdit::editingFinished, box, [=, type = param.type] {
+  QObject::connect(box, &QLineEdit::editingFinished, box, [=, type = param.type, takes_list = param.takes_list] {
     if (!box->isModified()) return;
     box->setModified(false);
     const std::string text = box->text().toStdString();
     if (text.empty()) return binding.set(std::nullopt);
-    const bool is_toml = type == ParamType::places || type == ParamType::names;
+    const bool is_toml = type == ParamType::places || type == ParamType::names || (takes_list && text.starts_with('['));
     binding.set(is_toml ? text : (type == ParamType::seed ? literal(Seed{text}) : in_quotes(text)));
   });
   const auto show_text = [=](const QString& text) {

@@ -174,10 +174,11 @@ Status move_files(Recipe& recipe, const std::string& from, const std::string& to
   Settings settings = settings_of(recipe);
   Status status;
   for_each_param(describe(settings), {}, [&](const Param& param, const Path& path) {
-    if (!status || !names_file(param)) return;
-    const QString written = qt(std::get<std::string>(param.get()));
-    const QString moved = QDir(qt(to)).relativeFilePath(QDir(qt(from)).absoluteFilePath(written));
-    if (moved != written) status = recipe.set(path, in_quotes(moved.toStdString()));
+    const Names written = files_named_by(param);
+    Names moved;
+    for (const std::string& file : written)
+      moved.push_back(QDir(qt(to)).relativeFilePath(QDir(qt(from)).absoluteFilePath(qt(file))).toStdString());
+    if (status && moved != written) status = recipe.set(path, moved.size() == 1 ? in_quotes(moved[0]) : literal(moved));
   });
   return status;
 }
