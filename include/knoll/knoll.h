@@ -222,11 +222,14 @@ typedef struct knoll_mesh {
   float opacity;
   const float* alphas; /* One for each vertex. */
   uint32_t is_blended;
-  uint32_t level;                 /* A model's level of detail, from 0 for the finest. */
-  knoll_texture_map normal_map;   /* Red is right and green is up, as in OpenGL. */
-  knoll_texture_map emissive_map; /* sRGB. It multiplies `emissive`. */
-  float normal_scale;             /* Multiplies the normal map's red and green. */
-  float emissive[3];              /* Light that it gives off whatever its colour, in linear light. */
+  uint32_t level;                  /* A model's level of detail, from 0 for the finest. */
+  knoll_texture_map normal_map;    /* Red is right and green is up, as in OpenGL. */
+  knoll_texture_map emissive_map;  /* sRGB. It multiplies `emissive`. */
+  float normal_scale;              /* Multiplies the normal map's red and green. */
+  float emissive[3];               /* Light that it gives off whatever its colour, in linear light. */
+  knoll_texture_map roughness_map; /* As in glTF, its green multiplies `roughness`, and its blue `metalness`. */
+  float roughness;
+  float metalness;
   const float* depths; /* One for each vertex of water: the metres down to its bed, or less than 0 under a bank. */
   const float* flows;  /* Three for each vertex of rivers and lakes: the current, in metres a second. */
 } knoll_mesh;

@@ -56,7 +56,7 @@ knoll_mesh mesh_of(const Mesh& mesh) {
   out.vertex_count = static_cast<std::uint32_t>(mesh.positions.size());
   out.index_count = out.fixed_index_count = static_cast<std::uint32_t>(mesh.indices.size());
   put_vector(out.color, Vec3(1));
-  out.opacity = out.normal_scale = 1;
+  out.opacity = out.normal_scale = out.roughness = 1;
   return out;
 }
 
@@ -85,6 +85,9 @@ knoll_mesh mesh_of(const ModelPart& part) {
   out.is_blended = part.is_blended ? 1 : 0;
   out.normal_map = map_of(part.normal_map);
   out.emissive_map = map_of(part.emissive_map);
+  out.roughness_map = map_of(part.roughness_map);
+  out.roughness = part.roughness;
+  out.metalness = part.metalness;
   out.normal_scale = part.normal_scale;
   put_vector(out.emissive, part.emissive);
   return out;

@@ -110,7 +110,9 @@ Vec3 GroundColor::at(const Surface& surface, const Paint& paint, std::size_t sam
     const std::uint8_t weight = paint.weights[sample * paint.stride + i];
     if (weight == 0) continue;
     const bool from_the_side = is_wall || materials_[i].is_layered;
-    const DVec2 bend = materials_[i].is_warped ? drift * DVec2(0.45, from_the_side ? 0.05 : 0.45) : DVec2(0);
+    const double warp =
+        materials_[i].is_warped ? std::min(2.3 * materials_.front().far_scale / materials_[i].far_scale, 1.0) : 0;
+    const DVec2 bend = drift * DVec2(0.45, from_the_side ? 0.05 : 0.45) * warp;
     const DVec2 uv = (from_the_side ? wall : level) / materials_[i].far_scale + bend;
     color +=
         sample_tiled(blurred_[i], uv.x, uv.y, Encoding::srgb) * materials_[i].tint * (static_cast<float>(weight) / 255);

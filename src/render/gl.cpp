@@ -95,8 +95,9 @@ Result<Object> link(const ShaderSource& source) {
   glUseProgram(program.name());
   int unit = 0;
   // These are in the order of `Unit`.
-  for (const char* sampler : {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights",
-                              "u_openness", "u_skin", "u_water", "u_skin_normals", "u_skin_emission"}) {
+  for (const char* sampler :
+       {"u_noise", "u_shadow", "u_colors", "u_bumps", "u_geometry", "u_more_weights", "u_openness", "u_skin", "u_water",
+        "u_skin_normals", "u_skin_emission", "u_skin_roughness"}) {
     set(sampler, unit++);
   }
   return program;

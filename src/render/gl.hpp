@@ -50,7 +50,8 @@ enum class Unit : std::uint8_t {
   skin,
   water,
   skin_normals,
-  skin_emission
+  skin_emission,
+  skin_roughness
 };
 
 /// The most pixels along a side that the driver takes, in a texture and in a target to draw into.

@@ -15,7 +15,7 @@ struct ModelVertex {
   Vec3 position;
   Vec3 normal;
   glm::vec4 color;
-  Vec2 uv;
+  glm::vec4 uvs;
   glm::vec4 map_uvs;
 };
 
@@ -47,7 +47,7 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
                      source.mesh.normals[i],
                      {source.color * (source.colors.empty() ? Vec3(1) : source.colors[i]),
                       source.opacity * (source.alphas.empty() ? 1 : source.alphas[i])},
-                     uv_in(source.uvs),
+                     {uv_in(source.uvs), uv_in(source.roughness_map.uvs)},
                      {uv_in(source.normal_map.uvs), uv_in(source.emissive_map.uvs)}};
     }
     Part& part = uploaded.emplace_back();
@@ -57,7 +57,7 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
     gl::attribute(0, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, position));
     gl::attribute(1, 3, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, normal));
     gl::attribute(2, 4, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, color));
-    gl::attribute(3, 2, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, uv));
+    gl::attribute(3, 4, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, uvs));
     gl::attribute(7, 4, GL_FLOAT, sizeof(ModelVertex), offsetof(ModelVertex, map_uvs));
     for (GLuint location = 4; location <= 6; ++location) glVertexAttribDivisor(location, 1);
     glBindVertexArray(0);
@@ -68,9 +68,12 @@ std::vector<GpuModels::Part> GpuModels::upload(const std::vector<ModelPart>& par
     part.is_blended = source.is_blended;
     part.normal_scale = source.normal_map.image ? source.normal_scale : 0;
     part.emissive = source.emissive;
-    part.textures = {textures_.upload(source.texture.get(), source.sampler, Encoding::srgb, texture_cutoff(source)),
-                     textures_.upload(source.normal_map.image.get(), source.normal_map.sampler, Encoding::linear),
-                     textures_.upload(source.emissive_map.image.get(), source.emissive_map.sampler, Encoding::srgb)};
+    part.roughness_and_metalness = {source.roughness, source.metalness};
+    part.textures = {
+        textures_.upload(source.texture.get(), source.sampler, Encoding::srgb, texture_cutoff(source)),
+        textures_.upload(source.normal_map.image.get(), source.normal_map.sampler, Encoding::linear),
+        textures_.upload(source.emissive_map.image.get(), source.emissive_map.sampler, Encoding::srgb),
+        textures_.upload(source.roughness_map.image.get(), source.roughness_map.sampler, Encoding::linear)};
   }
   return uploaded;
 }
@@ -130,7 +133,7 @@ void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame
 }
 
 void GpuModels::use_material(const Part& part, Layer layer) {
-  constexpr std::array units{gl::Unit::skin, gl::Unit::skin_normals, gl::Unit::skin_emission};
+  constexpr std::array units{gl::Unit::skin, gl::Unit::skin_normals, gl::Unit::skin_emission, gl::Unit::skin_roughness};
   for (std::size_t i = 0; i < units.size(); ++i) {
     glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(units[i]));
     glBindTexture(GL_TEXTURE_2D, part.textures[i]);
@@ -141,6 +144,7 @@ void GpuModels::use_material(const Part& part, Layer layer) {
   gl::set("u_skin_use", Vec3(part.textures[0] != 0 ? 1 : 0, cutoff, part.glow));
   gl::set("u_map_use", Vec3(part.normal_scale, part.textures[2] != 0 ? 1 : 0, is_cutout ? 1 : 0));
   gl::set("u_emissive", part.emissive);
+  gl::set("u_finish", Vec3(part.roughness_and_metalness, part.textures[3] != 0 ? 1 : 0));
   (layer == Layer::shadows || part.is_double_sided ? glDisable : glEnable)(GL_CULL_FACE);
 }
 

@@ -30,12 +30,13 @@ class GpuModels {
     gl::Object layout{gl::Kind::vertex_array};
     gl::Object vertices;
     gl::Object indices;
-    std::array<GLuint, 3> textures{};  ///< Of its colour, normals and emission; 0 for none.
+    std::array<GLuint, 4> textures{};  ///< Of its colour, normals, emission and roughness; 0 for none.
     std::size_t index_count = 0;
     float cutoff = 0;
     float glow = 0;
     float normal_scale = 0;
     Vec3 emissive{0};
+    Vec2 roughness_and_metalness{1, 0};
     bool is_double_sided = false;
     bool is_blended = false;
   };

@@ -26,7 +26,7 @@ void ModelPart::pick_vertices(std::span<const std::uint32_t> numbers) {
     values = std::move(picked);
   };
   for (std::vector<Vec3>* values : {&mesh.positions, &mesh.normals, &colors}) pick(*values);
-  for (std::vector<Vec2>* values : {&uvs, &normal_map.uvs, &emissive_map.uvs}) pick(*values);
+  for (std::vector<Vec2>* values : {&uvs, &normal_map.uvs, &emissive_map.uvs, &roughness_map.uvs}) pick(*values);
   pick(alphas);
 }
 

@@ -58,6 +58,9 @@ struct ModelPart {
   float normal_scale = 1;        ///< Multiplies the normal map's red and green.
   Vec3 emissive{0};              ///< Emitted light that does not depend on its colour, in linear light.
   TextureMap emissive_map = {};  ///< sRGB. It multiplies `emissive`.
+  float roughness = 1;
+  float metalness = 0;
+  TextureMap roughness_map = {};  ///< As in glTF, its green multiplies `roughness`, and its blue `metalness`.
 
   /// Gives it the vertices with these numbers, in this order. The indices stay as they are.
   void pick_vertices(std::span<const std::uint32_t> numbers);

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/png.hpp"
+#include "io/codecs/png.hpp"
 #include "support/pictures.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"

@@ -60,6 +60,17 @@ TEST(LookValues, AnEnginesLightsAreThoseOfTheShaders) {
   }
 }
 
+TEST(LookValues, PolishedGoldMirrorsTheSunInItsOwnColourAndPolishedPaintInWhite) {
+  const ShaderCalculator shader("look.sun_elevation = 90");
+  const auto glint = [&](const std::string& metalness) {
+    return shader("0.25 * knoll_highlight(look, KnollSurface(-look.up, look.up, look.up, vec3(1, 0.5, 0), 0.5, " +
+                  metalness + ", 1.0, vec3(0)), -look.up)");
+  };
+  // Head on, the GGX lobe of roughness 0.5 has 1 / (4 * 0.5^4) of the reflectance.
+  EXPECT_LT(length(glint("1.0") - Vec3(1, 0.5, 0)), 0.01);
+  EXPECT_LT(length(glint("0.0") - Vec3(0.04F)), 0.01);
+}
+
 TEST(LookValues, RipplesTravelWithTheCurrent) {
   const ShaderCalculator shader("");
   const auto ripple = [&](double x, double seconds) {

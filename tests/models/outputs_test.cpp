@@ -20,10 +20,11 @@ namespace {
 MadeGltf rich_file() {
   MadeGltf file;
   Json material = Json::parse(R"({"alphaMode": "BLEND", "emissiveFactor": [1, 0.5, 0],
-    "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5]},
+    "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5], "roughnessFactor": 0.25, "metallicFactor": 0.75},
     "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}})");
   material["pbrMetallicRoughness"]["baseColorTexture"] =
       file.texture(Image(1, 1, 4, 10), {{"magFilter", 9728}, {"wrapS", 33071}, {"wrapT", 33648}});
+  material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = file.texture(Image(1, 1, 3, 40));
   material["normalTexture"] = file.texture(Image(1, 1, 3, 20));
   material["normalTexture"]["scale"] = 2;
   material["emissiveTexture"] = file.texture(Image(1, 1, 1, 30));
@@ -44,7 +45,9 @@ void expect_rich(const ModelPart& part) {
   EXPECT_EQ(std::tuple(part.is_blended, part.cutoff, part.opacity, part.alphas.at(0)),
             std::tuple(true, 0.0F, 0.5F, 0.75F));
   EXPECT_EQ(std::pair(part.normal_scale, part.emissive), std::pair(2.0F, Vec3(4, 2, 0)));
-  ASSERT_TRUE(part.normal_map.image && part.emissive_map.image);
+  ASSERT_TRUE(part.normal_map.image && part.emissive_map.image && part.roughness_map.image);
+  EXPECT_EQ(std::tuple(part.roughness, part.metalness, part.roughness_map.image->values[1]),
+            std::tuple(0.25F, 0.75F, 40));
   EXPECT_THAT(part.normal_map.image->values, testing::ElementsAre(20, 20, 20, 255));
   EXPECT_THAT(part.emissive_map.image->values, testing::ElementsAre(30, 30, 30, 255));
   EXPECT_EQ(part.normal_map.uvs, part.uvs);
@@ -86,6 +89,7 @@ TEST(ModelOutputs, APackAndTheCApiKeepMaterialsLevelsAndColliders) {
             std::tuple(1U, 0.5F, 0.75F, 2.0F, 2.0F, 0.75F));
   EXPECT_EQ(mesh.sampler.wrap_v, static_cast<std::uint32_t>(KNOLL_WRAP_MIRROR));
   EXPECT_EQ(mesh.normal_map.image.width, 1U);
+  EXPECT_EQ(std::tuple(mesh.roughness, mesh.metalness, mesh.roughness_map.image.rows), std::tuple(0.25F, 0.75F, 1U));
   knoll_world_destroy(world);
   knoll_recipe_destroy(recipe);
 }

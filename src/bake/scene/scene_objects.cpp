@@ -34,7 +34,8 @@ Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vec
   if (parts.empty()) return SceneGraph::none;
   std::map<const Image*, std::shared_ptr<const std::string>> pngs{{nullptr, nullptr}};
   for (const ModelPart& part : parts) {
-    for (const Image* image : {part.texture.get(), part.normal_map.image.get(), part.emissive_map.image.get()}) {
+    for (const Image* image : {part.texture.get(), part.normal_map.image.get(), part.emissive_map.image.get(),
+                               part.roughness_map.image.get()}) {
       if (pngs.contains(image)) continue;
       Result<std::string> png = encode_png(*image);
       if (!png) return failure(png);
@@ -53,6 +54,7 @@ Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vec
     const SceneGraph::PbrMaterial material{.name = shape.name,
                                            .color = part.color,
                                            .opacity = part.opacity,
+                                           .roughness = part.roughness,
                                            .png = pngs[part.texture.get()],
                                            .cutoff = part.cutoff,
                                            .sampler = part.sampler,
@@ -61,7 +63,9 @@ Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vec
                                            .is_blended = part.is_blended,
                                            .normal_map = map_of(part.normal_map),
                                            .normal_scale = part.normal_scale,
-                                           .glow_map = map_of(part.emissive_map)};
+                                           .glow_map = map_of(part.emissive_map),
+                                           .roughness_map = map_of(part.roughness_map),
+                                           .metalness = part.metalness};
     // Parts that look alike share a material.
     const auto known = std::find(scene.materials.begin() + first_material, scene.materials.end(), material);
     const int number =

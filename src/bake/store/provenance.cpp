@@ -31,12 +31,14 @@ void add(const std::vector<ModelPart>& parts, Digest& digest) {
     digest.add(std::array{part.color, Vec3(part.cutoff, part.glow, part.is_double_sided ? 1 : 0)});
     if (part.texture) add(*part.texture, digest);
     digest.add(part.alphas);
+    digest.add(std::array{part.roughness, part.metalness});
     digest.add(std::array{part.emissive, Vec3(part.opacity, part.normal_scale, part.is_blended ? 1 : 0)});
-    for (const TextureMap* map : {&part.normal_map, &part.emissive_map}) {
+    for (const TextureMap* map : {&part.normal_map, &part.emissive_map, &part.roughness_map}) {
       digest.add(map->uvs);
       if (map->image) add(*map->image, digest);
     }
-    for (const Sampler& sampler : {part.sampler, part.normal_map.sampler, part.emissive_map.sampler})
+    for (const Sampler& sampler :
+         {part.sampler, part.normal_map.sampler, part.emissive_map.sampler, part.roughness_map.sampler})
       digest.add(
           std::array{static_cast<int>(sampler.wrap_u), static_cast<int>(sampler.wrap_v), sampler.is_nearest ? 1 : 0});
   }

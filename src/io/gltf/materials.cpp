@@ -117,7 +117,8 @@ void MaterialReader::apply(int material, const AttributeReader& attribute, Model
 
   glm::dvec4 color = numbers_in(stored.pbrMetallicRoughness.baseColorFactor, 1);
   TextureMap base;
-  if (const auto& glossy = extension(stored.extensions, "KHR_materials_pbrSpecularGlossiness"); glossy.IsObject()) {
+  const tinygltf::Value& glossy = extension(stored.extensions, "KHR_materials_pbrSpecularGlossiness");
+  if (glossy.IsObject()) {
     const tinygltf::Value& info = member(glossy, "diffuseTexture");
     color = numbers_in(member(glossy, "diffuseFactor"), 1);
     base = map_of(index_in(member(info, "index")), std::max(index_in(member(info, "texCoord")), 0),
@@ -155,6 +156,14 @@ void MaterialReader::apply(int material, const AttributeReader& attribute, Model
       return TextureMap{};
     }
   };
+  if (const tinygltf::PbrMetallicRoughness& finish = stored.pbrMetallicRoughness; !glossy.IsObject()) {
+    part.roughness_map = optional_map(finish.metallicRoughnessTexture);
+    // Without the map that was to say where it is metal, all of it would be.
+    if (finish.metallicRoughnessTexture.index < 0 || part.roughness_map.image) {
+      part.roughness = static_cast<float>(saturate(finish.roughnessFactor));
+      part.metalness = static_cast<float>(saturate(finish.metallicFactor));
+    }
+  }
   part.normal_map = optional_map(stored.normalTexture);
   part.normal_scale = static_cast<float>(std::clamp(stored.normalTexture.scale, -100.0, 100.0));
   const double strength =

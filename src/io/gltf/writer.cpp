@@ -106,10 +106,11 @@ class Builder {
     }
     tinygltf::PbrMetallicRoughness& surface = written.pbrMetallicRoughness;
     surface.baseColorFactor = {material.color.x, material.color.y, material.color.z, material.opacity};
-    surface.metallicFactor = 0;
+    surface.metallicFactor = material.metalness;
     surface.roughnessFactor = material.roughness;
     surface.baseColorTexture.index = add_texture({material.png, material.sampler});
     surface.metallicRoughnessTexture.index = add_texture(material.roughness_map);
+    surface.metallicRoughnessTexture.texCoord = material.roughness_map.uv_set;
     written.normalTexture.index = add_texture(material.normal_map);
     written.normalTexture.texCoord = material.normal_map.uv_set;
     written.normalTexture.scale = material.normal_scale;

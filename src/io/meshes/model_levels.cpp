@@ -37,7 +37,8 @@ ModelPart welded(ModelPart part) {
     if (!values.empty()) streams.push_back({values.data(), sizeof(T), sizeof(T)});
   };
   for (const auto* values : {&part.mesh.positions, &part.mesh.normals, &part.colors}) add(*values);
-  for (const auto* values : {&part.uvs, &part.normal_map.uvs, &part.emissive_map.uvs}) add(*values);
+  for (const auto* values : {&part.uvs, &part.normal_map.uvs, &part.emissive_map.uvs, &part.roughness_map.uvs})
+    add(*values);
   add(part.alphas);
   std::vector<std::uint32_t>& indices = part.mesh.indices;
   std::vector<std::uint32_t> remap(part.mesh.positions.size());

@@ -35,7 +35,8 @@ struct SceneGraph {
     Map normal_map = {};
     float normal_scale = 1;
     Map glow_map = {};
-    Map roughness_map = {};  ///< Its green, or its grey, multiplies `roughness`.
+    Map roughness_map = {};  ///< Its green, or its grey, multiplies `roughness`, and its blue `metalness`.
+    double metalness = 0;
 
     bool operator==(const PbrMaterial&) const = default;
   };

@@ -136,6 +136,7 @@ struct KnollSurface {
   vec3 normal;  // With the textures' bumps.
   vec3 albedo;
   float roughness;
+  float metalness;
   float occlusion;  // 1 where nothing hides the sky.
   vec3 emission;
 };
@@ -148,6 +149,7 @@ KnollSurface knoll_surface(vec3 position, vec3 normal, vec3 albedo) {
   surface.normal = normal;
   surface.albedo = albedo;
   surface.roughness = 1.0;
+  surface.metalness = 0.0;
   surface.occlusion = 1.0;
   surface.emission = vec3(0.0, 0.0, 0.0);
   return surface;

@@ -164,7 +164,8 @@ KnollTexel knoll_project(KnollLook look, KnollGround ground, sampler2DArray colo
 //   tint                   Alpha is 1 if the texture is bent.
 void knoll_ground_add(KnollLook look, inout KnollGround ground, sampler2DArray colors, sampler2DArray bumps,
                       vec4 near_place, vec4 far_place, vec4 scales, vec4 mean, vec4 tint) {
-  vec4 warp = vec4(ground.warp, 0.15 * ground.warp.x) * tint.a;
+  // A texture that is much larger than the bending noise is bent less, since it would be wrung into swirls.
+  vec4 warp = vec4(ground.warp, 0.15 * ground.warp.x) * tint.a * min(scales.y / look.warp_place.w, 1.0);
   // The far texture gives the pattern and hides the near one's repetition; the near one adds detail close by.
   KnollTexel texel = knoll_project(look, ground, colors, bumps, ground.place * scales.y + far_place + warp, scales.y, scales.w);
   float nearness = knoll_saturate(1.0 - 0.3 * log2(ground.footprint * scales.x * 0.9));

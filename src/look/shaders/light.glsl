@@ -16,15 +16,16 @@ float knoll_facing(KnollLook look, KnollSurface surface) {
   return knoll_saturate(dot(surface.normal, look.sun)) * knoll_saturate(8.0 * dot(surface.form, look.sun) + 0.3);
 }
 
-// The share of sunlight that a dielectric mirrors toward the eye: the GGX lobe, fading to nothing on a matt surface.
-float knoll_highlight(KnollLook look, KnollSurface surface, vec3 ray) {
+// The share of sunlight that a surface mirrors toward the eye: the GGX lobe, fading to nothing on a matt surface.
+vec3 knoll_highlight(KnollLook look, KnollSurface surface, vec3 ray) {
   vec3 halfway = normalize(look.sun - ray);
   float width = pow(max(surface.roughness, 0.15), 4.0);
   float aligned = knoll_saturate(dot(surface.normal, halfway));
   float lobe = aligned * aligned * (width - 1.0) + 1.0;
   float grazing = knoll_saturate(dot(look.sun, halfway));
-  float fresnel = 0.04 + 0.96 * pow(1.0 - grazing, 5.0);
-  float mirrored = min(fresnel * width / (4.0 * lobe * lobe * max(grazing * grazing, 0.1)), 4.0);
+  vec3 head_on = mix(knoll_grey(0.04), surface.albedo, surface.metalness);
+  vec3 fresnel = mix(head_on, knoll_grey(1.0), pow(1.0 - grazing, 5.0));
+  vec3 mirrored = min(fresnel * width / (4.0 * lobe * lobe * max(grazing * grazing, 0.1)), knoll_grey(4.0));
   return knoll_saturate(4.0 - 4.0 * surface.roughness) * mirrored;
 }
 
@@ -50,9 +51,12 @@ vec3 knoll_lit(KnollLook look, KnollSurface surface, vec3 ray, float sunlit) {
   vec3 sun = knoll_sunlight(look, up) * (facing * sunlit);
   // Rough ground turns more light back toward the sun than a matt sheet does.
   float direct = (1.25 - 0.25 * facing) * (1.0 + 0.15 * dot(-ray, look.sun)) * mix(1.0, surface.occlusion, 0.3);
-  float shine = surface.roughness < 1.0 ? knoll_highlight(look, surface, ray) : 0.0;
-  vec3 ambient = knoll_ambient(look, up, surface.normal) * surface.occlusion;
-  return surface.albedo * (sun * direct + ambient) + sun * shine + surface.emission;
+  vec3 shine = surface.roughness < 1.0 ? knoll_highlight(look, surface, ray) : knoll_grey(0.0);
+  // Polished metal scatters little, and shows the light along the mirrored ray. Rough metal looks like anything matt.
+  float polish = surface.metalness * (1.0 - surface.roughness * surface.roughness);
+  vec3 toward = polish > 0.0 ? normalize(mix(surface.normal, reflect(ray, surface.normal), polish)) : surface.normal;
+  vec3 ambient = knoll_ambient(look, up, toward) * surface.occlusion;
+  return surface.albedo * (sun * direct * (1.0 - polish) + ambient) + sun * shine + surface.emission;
 }
 
 // Applies exposure, saturation and tone mapping. The result is still linear light, from 0 to 1.

@@ -1,6 +1,6 @@
 // The G-buffer of the high quality. Each pixel has four words: x is the distance along the ray, y the normal and tone,
 // and z and w are eight material weights. A distance of 0 marks the sky. A negative distance marks an object, which has
-// its colour in z, and its emission in w. Values are packed into integers because OpenGL ES 3.0 cannot render to
+// its roughness for a tone, its colour and metalness in z, and its emission in w. Values are packed into integers because OpenGL ES 3.0 cannot render to
 // float textures.
 
 uint pack_bytes(vec4 shares) {

@@ -16,6 +16,8 @@ KnollSurface surface_in(uvec4 geometry, ivec2 pixel, vec3 ray) {
   float distance = uintBitsToFloat(geometry.x);
   vec3 normal = unpack_normal(geometry.y);
   KnollSurface surface = knoll_object(ray * -distance, normal, weights[0].rgb * weights[0].rgb, 0.0, unpack_emission(geometry.w));
+  surface.roughness = unpack_bytes(geometry.y).w;
+  surface.metalness = weights[0].a;
   if (distance > 0.0) surface = ground_at(ray * distance, normal, weights, unpack_bytes(geometry.y).w);
   if (u_occlusion > 0.0) surface.occlusion *= pow(textureLod(u_openness, v_screen * 0.5 + 0.5, 0.0).x + 1e-3, 1.5 * u_occlusion);
   return surface;

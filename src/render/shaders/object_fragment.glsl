@@ -25,10 +25,13 @@ void main() { skin(); }
 #else
 uniform sampler2D u_skin_normals;
 uniform sampler2D u_skin_emission;
+uniform sampler2D u_skin_roughness;
 uniform vec3 u_emissive;
+uniform vec3 u_finish;  // Roughness; metalness; 1 if there is a map of them.
 uniform float u_range_end;  // The depth at which the next depth range takes over.
 in vec3 v_position;
 in vec4 v_map_uvs;  // Of the normal map, and of the emissive map.
+in vec2 v_roughness_uv;
 CENTROID in vec3 v_normal;
 CENTROID in vec3 v_color;
 
@@ -48,12 +51,15 @@ void main() {
   vec3 form = normalize(gl_FrontFacing ? v_normal : -v_normal);
   vec3 normal = u_map_use.x != 0.0 ? mapped_normal(form) : form;
   vec3 emission = u_map_use.y > 0.0 ? u_emissive * texture(u_skin_emission, v_map_uvs.zw).rgb : u_emissive;
+  vec2 finish = u_finish.z > 0.0 ? u_finish.xy * texture(u_skin_roughness, v_roughness_uv).gb : u_finish.xy;
   vec4 texel = skin();
   KnollSurface surface = knoll_object(v_position, form, v_color * texel.rgb, u_skin_use.z, emission);
   surface.normal = normal;
+  surface.roughness = finish.x;
+  surface.metalness = finish.y;
   float distance = length(v_position);
 #if defined(DEFERRED) && !defined(BLENDED)
-  o_geometry = uvec4(floatBitsToUint(-distance), pack_normal(normal, 0.0), pack_bytes(vec4(sqrt(surface.albedo), 0.0)), pack_emission(surface.emission));
+  o_geometry = uvec4(floatBitsToUint(-distance), pack_normal(normal, finish.x), pack_bytes(vec4(sqrt(surface.albedo), finish.y)), pack_emission(surface.emission));
 #else
 #ifdef BLENDED
   // Depth ranges overlap a little, and nothing may be blended twice.

@@ -1,7 +1,7 @@
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec4 a_color;
-layout(location = 3) in vec2 a_uv;
+layout(location = 3) in vec4 a_uvs;  // Of the texture, and of the roughness map.
 layout(location = 4) in vec4 a_place;  // Of the instance, relative to its chunk, and its scale.
 layout(location = 5) in vec4 a_rotation;
 layout(location = 6) in vec3 a_shade;
@@ -14,6 +14,7 @@ out vec3 v_uv_alpha;
 #ifndef DEPTH_ONLY
 out vec3 v_position;
 out vec4 v_map_uvs;
+out vec2 v_roughness_uv;
 CENTROID out vec3 v_normal;
 CENTROID out vec3 v_color;
 #endif
@@ -21,11 +22,12 @@ CENTROID out vec3 v_color;
 void main() {
   vec3 position = knoll_rotated(a_rotation, a_position) * a_place.w + (a_place.xyz + u_origin);
   gl_Position = u_projection * vec4(position, 1.0);
-  v_uv_alpha = vec3(a_uv, a_color.a);
+  v_uv_alpha = vec3(a_uvs.xy, a_color.a);
 #ifndef DEPTH_ONLY
   v_position = position;
   v_normal = knoll_rotated(a_rotation, a_normal);
   v_map_uvs = a_map_uvs;
+  v_roughness_uv = a_uvs.zw;
   v_color = a_color.rgb * a_shade;
 #endif
 }

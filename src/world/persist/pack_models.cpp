@@ -47,6 +47,9 @@ struct ModelWriter {
       writer.put(part.normal_scale);
       writer.put(part.emissive);
       put_map(part.emissive_map);
+      writer.put(part.roughness);
+      writer.put(part.metalness);
+      put_map(part.roughness_map);
     }
   }
 
@@ -118,6 +121,9 @@ struct ModelReader {
         part.normal_scale = reader.get<float>();
         part.emissive = reader.get<Vec3>();
         part.emissive_map = get_map(count);
+        part.roughness = reader.get<float>();
+        part.metalness = reader.get<float>();
+        part.roughness_map = get_map(count);
       }
       check(part.mesh);
       reader.require(part.mesh.normals.size() == count);
