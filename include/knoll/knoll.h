@@ -530,6 +530,9 @@ typedef struct knoll_streamer_options {
   /* As in knoll_chunk_create for the finest level, and doubling with each above. Negative, the default, for none. */
   double max_error;
   uint64_t cache_bytes; /* For chunks that nothing needs just now; by default 32 MiB. */
+  /* If not 0, it gives collision chunks, and only those within `detail_distance` of a viewer; see "Collision". */
+  uint32_t collision_only;
+  uint32_t padding;
 } knoll_streamer_options;
 
 typedef struct knoll_viewer {
@@ -588,6 +591,65 @@ KNOLL_API knoll_status knoll_streamer_update(knoll_streamer* streamer, const kno
 KNOLL_API knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, size_t size);
 KNOLL_API knoll_status knoll_streamer_get_stats(const knoll_streamer* streamer, knoll_streamer_stats* stats,
                                                 size_t size);
+
+/* ---- Collision ---- */
+
+enum { KNOLL_COLLIDER_CAPSULE = 1, KNOLL_COLLIDER_BOX = 2, KNOLL_COLLIDER_HULL = 3, KNOLL_COLLIDER_MESH = 4 };
+
+/* A shape in the space of a rule's model. Scale, turn and move it as you would the model, by each object's values. */
+typedef struct knoll_collision_shape {
+  /* The points of a convex hull, or the vertices of a mesh: three numbers each. Every type has triangles
+   * here, which wind counter-clockwise and already have `center` and `rotation` applied. */
+  const float* positions;
+  const uint32_t* indices;
+  uint32_t vertex_count;
+  uint32_t index_count;
+  uint32_t type;         /* A KNOLL_COLLIDER_ value. */
+  float center[3];       /* Of a capsule or a box. */
+  float rotation[4];     /* Turns a capsule from along Y: x, y, z, w. Other types are not turned. */
+  float half_extents[3]; /* Of a box. */
+  float radius;          /* Of a capsule. */
+  float half_height;     /* From a capsule's centre to the centre of either cap. */
+  uint32_t padding;
+} knoll_collision_shape;
+
+/* One of a rule's shapes, or KNOLL_NONE past the last. A rule is solid if it has any. */
+KNOLL_API knoll_status knoll_world_collision_shape(const knoll_world* world, uint32_t rule, uint32_t index,
+                                                   knoll_collision_shape* shape, size_t size);
+/* The altitudes of a flat world's finest mesh, for a height-field collider: with world_scale, pads, lanes, towns and
+ * edits. At a vertex the value has that vertex's bits, and between vertices it lies on their triangle. Beyond the edge
+ * of a map it is that of the edge. `count` is that of all the grid's points. It fails for planets and volumes. */
+KNOLL_API knoll_status knoll_world_height_grid(const knoll_world* world, const knoll_grid* grid, size_t count,
+                                               float* values);
+/* Makes the collision chunk at a point, at once and on this thread, or gives KNOLL_NONE beyond the edge of a bounded
+ * world. It is of level 0, and has the key and the origin of the chunk that is drawn there. Its KNOLL_MESH_GROUND and
+ * KNOLL_MESH_ROADS have positions and indices without slivers, and no seams; ground that is not of voxels also has
+ * altitudes. It holds the objects of solid rules and a tile map's cells, and nothing else. */
+KNOLL_API knoll_status knoll_chunk_create_collision(const knoll_world* world, const double point[3],
+                                                    knoll_chunk** chunk);
+
+/* ---- Colour maps, for minimaps ---- */
+
+typedef struct knoll_map_options {
+  uint32_t size;
+  uint32_t width; /* In pixels, like `rows`: from 1 to 16,384, and by default 512. */
+  uint32_t rows;
+  int32_t threads; /* This and the next three are as in knoll_world_options. */
+  knoll_submit_function submit;
+  int32_t (*progress)(void* user, const char* stage, double share);
+  void* user;
+  /* It may be of any size. With a size of zeros, the default, the map shows all of a world that is not endless. A whole
+   * planet then runs from longitude -180 to 180, and from latitude 90 to -90. */
+  knoll_area area;
+  /* All of a volume that is above this Y is cut away, to show a cave. Cut rock is nearly black. By default infinity. */
+  double ceiling;
+} knoll_map_options;
+
+KNOLL_API knoll_status knoll_map_options_init(knoll_map_options* options, size_t size);
+/* Draws the world from above as it now is, with north at the top. `pixels` gets `size` bytes, four for each pixel:
+ * sRGB, and an alpha that is 0 where there is no world. `options` may be NULL. */
+KNOLL_API knoll_status knoll_world_color_map(const knoll_world* world, const knoll_map_options* options,
+                                             uint8_t* pixels, size_t size);
 
 #ifdef __cplusplus
 }

@@ -83,6 +83,7 @@ inline knoll_view view() { return filled_by<knoll_view>(knoll_view_init); }
 inline const char* shader_text(std::uint32_t which = KNOLL_SHADERS_GLSL) {
   return result_of<const char*>(knoll_shader_text, which);
 }
+inline knoll_map_options map_options() { return filled_by<knoll_map_options>(knoll_map_options_init); }
 
 class Recipe : public Handle<knoll_recipe, knoll_recipe_destroy> {
  public:
@@ -164,6 +165,32 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
   }
   [[nodiscard]] float sample(const char* field, const Point& point) const {
     return result_of<float>(knoll_world_sample, *this, field, point.data(), std::size_t{1});
+  }
+
+  /// Empty if the rule is not solid.
+  [[nodiscard]] std::vector<knoll_collision_shape> collision_shapes(std::uint32_t rule_index) const {
+    std::vector<knoll_collision_shape> shapes;
+    knoll_collision_shape shape{};
+    for (std::uint32_t i = 0; check(knoll_world_collision_shape(*this, rule_index, i, &shape, sizeof shape)); ++i)
+      shapes.push_back(shape);
+    return shapes;
+  }
+  [[nodiscard]] std::vector<float> height_grid(const knoll_grid& grid) const {
+    std::vector<float> heights(static_cast<std::size_t>(grid.count[0] * grid.count[1] * grid.count[2]));
+    check(knoll_world_height_grid(*this, &grid, heights.size(), heights.data()));
+    return heights;
+  }
+  [[nodiscard]] std::optional<Chunk> collision_chunk(const Point& point) const {
+    auto* const made = result_of<knoll_chunk*>(knoll_chunk_create_collision, *this, point.data());
+    return made != nullptr ? std::optional(Chunk(made)) : std::nullopt;
+  }
+  /// Four bytes for each pixel.
+  [[nodiscard]] std::vector<std::uint8_t> color_map(const knoll_map_options& options = map_options()) const {
+    // A size over the limit gets no memory here, and is refused by the call.
+    const bool may_fit = options.width <= 16'384 && options.rows <= 16'384;
+    std::vector<std::uint8_t> pixels(may_fit ? std::size_t{4} * options.width * options.rows : 0);
+    check(knoll_world_color_map(*this, &options, pixels.data(), pixels.size()));
+    return pixels;
   }
 
   std::vector<knoll_object> request_sites(const char* rule_name, const knoll_area& area, std::uint32_t count) {

@@ -9,6 +9,7 @@
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
 #include "world/query/field_grid.hpp"
+#include "world/query/height_grid.hpp"
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -51,6 +52,19 @@ knoll_ground ground_of(const GroundPoint& point) {
 
 std::vector<CellBox> cover_of(const World& world, const knoll_area* area) {
   return world.domain().cells_under(unwrap(checked_area(world, ground_rect_of(area))));
+}
+
+PointGrid point_grid_of(const knoll_grid* grid) {
+  PointGrid points{vector_of(non_null(grid, "grid").origin, "origin"), vector_of(grid->step, "step")};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    points.count[axis] = static_cast<std::size_t>(std::min<std::uint64_t>(grid->count[axis], SIZE_MAX));
+  return points;
+}
+
+std::span<float> values_of(float* values, std::size_t count) {
+  if (count > 0) check_not_null(values, "values");
+  if (count > PTRDIFF_MAX / sizeof(float)) refuse(fmt::format("no array can have {} values", count));
+  return {values, count};
 }
 
 }  // namespace
@@ -151,12 +165,16 @@ knoll_status knoll_world_sample_grid(const knoll_world* world, const char* field
   return guarded([&] {
     const auto now = checked_handle(world).live->now();
     const Field own = unwrap(now->field(text_of(field, "field")));
-    PointGrid points{vector_of(non_null(grid, "grid").origin, "origin"), vector_of(grid->step, "step")};
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      points.count[axis] = static_cast<std::size_t>(std::min<std::uint64_t>(grid->count[axis], SIZE_MAX));
-    if (count > 0) check_not_null(values, "values");
-    if (count > PTRDIFF_MAX / sizeof(float)) refuse(fmt::format("no array can have {} values", count));
-    unwrap(sample_field_grid(*now, own, points, {values, count}, scratch()));
+    const PointGrid points = point_grid_of(grid);
+    unwrap(sample_field_grid(*now, own, points, values_of(values, count), scratch()));
+  });
+}
+
+knoll_status knoll_world_height_grid(const knoll_world* world, const knoll_grid* grid, size_t count, float* values) {
+  return guarded([&] {
+    const auto now = checked_handle(world).live->now();
+    const PointGrid points = point_grid_of(grid);
+    unwrap(sample_height_grid(*now, points, values_of(values, count), scratch()));
   });
 }
 

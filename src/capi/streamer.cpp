@@ -8,6 +8,9 @@
 
 template <>
 constexpr std::size_t knoll::capi::first_size<knoll_event> = offsetof(knoll_event, replaces);
+template <>
+constexpr std::size_t knoll::capi::first_size<knoll_streamer_options> = offsetof(knoll_streamer_options,
+                                                                                 collision_only);
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -16,8 +19,12 @@ using namespace knoll::capi;
 struct knoll_streamer : Tagged<knoll_streamer> {
   static constexpr std::string_view noun = "streamer";
   knoll_streamer(std::shared_ptr<const LiveWorld> world, StreamOptions options)
-      : live(std::move(world)), followed(live->now()), streamer(*followed, std::move(options)) {}
+      : is_collision_only(options.is_collision_only),
+        live(std::move(world)),
+        followed(live->now()),
+        streamer(*followed, std::move(options)) {}
 
+  bool is_collision_only;  ///< Bodies collide behind a viewer too, so its frustum does not count.
   std::shared_ptr<const LiveWorld> live;
   std::shared_ptr<const World> followed;  ///< The snapshot of `live` that `streamer` was last given.
   Streamer streamer;
@@ -38,7 +45,9 @@ knoll_streamer_options default_streamer_options() {
           -1,
           usual.look_ahead,
           -1,
-          usual.cache_bytes};
+          usual.cache_bytes,
+          0,
+          0};
 }
 
 knoll_viewer default_viewer() {
@@ -86,6 +95,7 @@ knoll_status knoll_streamer_create(const knoll_world* world, const knoll_streame
                          .cache_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(own.cache_bytes, SIZE_MAX)),
                          .max_error = unless_negative(own.max_error),
                          .workers = {own.threads, submitter(own.submit, own.user)}};
+    chosen.is_collision_only = own.collision_only != 0;
     unwrap(check_options(live->unedited(), chosen));
     slot = new knoll_streamer(live, std::move(chosen));
   });
@@ -105,6 +115,7 @@ knoll_status knoll_streamer_update(knoll_streamer* streamer, const knoll_viewer*
     for (std::size_t i = 0; i < count; ++i) {
       const char* const start = reinterpret_cast<const char*>(viewers) + i * viewers->size;
       own.viewers[i] = viewer_of(input_of(start, default_viewer(), "viewers"));
+      if (own.is_collision_only) own.viewers[i].frustum.reset();
     }
     unwrap(check_viewers(*own.followed, own.viewers));
     if (const auto now = own.live->now(); now != own.followed) {

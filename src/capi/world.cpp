@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <condition_variable>
 
-#include "base/assert.hpp"
 #include "capi/handles.hpp"
+#include "capi/jobs.hpp"
 #include "capi/setting.hpp"
 #include "look/images.hpp"
 
@@ -16,54 +15,6 @@ using namespace knoll::capi;
 namespace {
 
 constexpr knoll_world_options default_world_options{sizeof(knoll_world_options), 0, nullptr, nullptr, nullptr, 0, 0, 0};
-
-/// Runs `worker` on the calling thread and on up to `count - 1` of the host's jobs. It waits only for jobs that have
-/// started, so it cannot deadlock when the job system is busy or when the caller is itself one of its jobs.
-void run_with_helpers(const knoll_world_options& options, int count, const std::function<void()>& worker) {
-  KNOLL_ASSERT(options.submit != nullptr);
-  struct Helpers {
-    std::mutex mutex;
-    std::condition_variable idle;
-    int at_work = 0;
-    bool is_over = false;
-  };
-  const auto helpers = std::make_shared<Helpers>();
-  const auto help = [helpers, &worker] {
-    std::unique_lock lock(helpers->mutex);
-    if (helpers->is_over) return;
-    ++helpers->at_work;
-    lock.unlock();
-    worker();
-    lock.lock();
-    --helpers->at_work;
-    helpers->idle.notify_all();
-  };
-  try {
-    for (int i = 1; i < count; ++i) submitter(options.submit, options.user)(help);
-  } catch (...) {  // NOLINT(bugprone-empty-catch): those that were submitted share all the work.
-  }
-  worker();
-  std::unique_lock lock(helpers->mutex);
-  helpers->is_over = true;
-  helpers->idle.wait(lock, [&] { return helpers->at_work == 0; });
-}
-
-Jobs jobs_of(const knoll_world_options& options, std::atomic<bool>& is_cancelled) {
-  if (options.threads < 0 || options.threads > 1024)
-    refuse(fmt::format("threads must be from 0 to 1024, not {}", options.threads));
-  Jobs jobs{.threads = options.threads};
-  if (options.submit != nullptr)
-    jobs.run_workers = [&](int count, const std::function<void()>& worker) {
-      run_with_helpers(options, count, worker);
-    };
-  if (options.progress != nullptr) {
-    jobs.progress = [&](std::string_view stage, double share) {
-      if (options.progress(options.user, std::string(stage).c_str(), share) == 0) is_cancelled = true;
-      return !is_cancelled;
-    };
-  }
-  return jobs;
-}
 
 const World& unedited(const knoll_world* world) { return checked_handle(world).live->unedited(); }
 
@@ -96,7 +47,8 @@ knoll_status knoll_world_create(const knoll_recipe* recipe, const knoll_world_op
     const Unpacked& source = checked_handle(recipe).source;
     const knoll_world_options own = input_of(options, default_world_options, "options");
     std::atomic<bool> is_cancelled = false;
-    CompileOptions chosen{.jobs = jobs_of(own, is_cancelled), .is_draft = own.is_draft != 0};
+    CompileOptions chosen{.jobs = jobs_of({own.threads, own.submit, own.progress, own.user}, is_cancelled),
+                          .is_draft = own.is_draft != 0};
     if (own.max_memory > 0) chosen.max_memory = static_cast<double>(own.max_memory);
     Result<World> compiled = World::compile(source.recipe, source.loader, chosen);
     if (is_cancelled) fail(KNOLL_ERROR_CANCELLED, {{.message = "cancelled"}});

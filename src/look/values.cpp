@@ -146,13 +146,11 @@ void fill_lights(LookValues& values, const Surroundings& around) {
 }  // namespace
 
 GroundStyle GroundStyle::of(std::span<const Material> materials, std::size_t image_side) {
-  const auto mean = [](const Image& image, Encoding encoding) {
-    return color_at(resized(image, 1, 1, encoding), 0, 0, encoding) + 1e-4F;
-  };
   GroundStyle style{{materials.begin(), materials.end()}, {}, image_side};
   for (const Material& material : materials) {
     const TextureSet& set = *material.textures;
-    style.means.emplace_back(mean(set.color, Encoding::srgb), mean(set.occlusion, Encoding::linear).x);
+    const float occlusion = color_at(resized(set.occlusion, 1, 1, Encoding::linear), 0, 0, Encoding::linear).x;
+    style.means.emplace_back(mean_color(set.color) + 1e-4F, occlusion + 1e-4F);
   }
   return style;
 }

@@ -137,14 +137,15 @@ struct Design {
   Color color;
   float radius;   ///< Worlds depend on it, so it stays as it is when the model is improved.
   double height;  ///< The same holds for this.
+  Collider collider;
 };
 
-constexpr std::array<Design, 6> designs{{{"pine", pine, rgb(0x35512F), 1.5F, 13},
-                                         {"broadleaf", broadleaf, rgb(0x4F7430), 1.8F, 10},
-                                         {"palm", palm, rgb(0x557F30), 1.2F, 8},
-                                         {"bush", bush, rgb(0x516833), 1.1F, 1.3},
-                                         {"rock", rock, rgb(0x7D7872), 1.2F, 1.5},
-                                         {"crystal", crystal, rgb(0x5FC8E6), 0.9F, 3.5}}};
+constexpr std::array<Design, 6> designs{{{"pine", pine, rgb(0x35512F), 1.5F, 13, Collider::capsule},
+                                         {"broadleaf", broadleaf, rgb(0x4F7430), 1.8F, 10, Collider::capsule},
+                                         {"palm", palm, rgb(0x557F30), 1.2F, 8, Collider::capsule},
+                                         {"bush", bush, rgb(0x516833), 1.1F, 1.3, Collider::none},
+                                         {"rock", rock, rgb(0x7D7872), 1.2F, 1.5, Collider::hull},
+                                         {"crystal", crystal, rgb(0x5FC8E6), 0.9F, 3.5, Collider::hull}}};
 
 }  // namespace
 
@@ -168,7 +169,9 @@ std::optional<Model> make_model(std::string_view name, std::optional<Color> tint
     design->build(make, to_linear(tint.value_or(design->color)), is_near);
     return std::vector{std::move(make.part)};
   };
-  return Model{std::string(name), build(true), build(false), design->radius};
+  Model model{std::string(name), build(true), build(false), design->radius};
+  model.usual_collider = design->collider;
+  return model;
 }
 
 }  // namespace knoll

@@ -35,6 +35,14 @@ Vec3 sample_tiled(const Image& image, double u, double v, Encoding encoding) {
   return mix(along_row(row), along_row(row + 1), static_cast<float>(y - std::floor(y)));
 }
 
+Vec3 mean_color(const Image& image) {
+  DVec3 sum(0);
+  for (std::size_t row = 0; row < image.rows; ++row) {
+    for (std::size_t column = 0; column < image.width; ++column) sum += color_at(image, column, row, Encoding::srgb);
+  }
+  return sum / static_cast<double>(image.width * image.rows);
+}
+
 Image resized(const Image& image, std::size_t width, std::size_t rows, Encoding encoding) {
   Image result(width, rows, 3);
   for (std::size_t row = 0; row < rows; ++row) {

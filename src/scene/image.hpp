@@ -41,6 +41,9 @@ void set_color(Image& image, std::size_t column, std::size_t row, const Vec3& co
 /// A blend of the nearest four pixels of an image that repeats at whole numbers.
 Vec3 sample_tiled(const Image& image, double u, double v, Encoding encoding);
 
+/// The mean colour of an sRGB image, in linear light. The image must not be empty.
+Vec3 mean_color(const Image& image);
+
 /// An RGB image of another size. Each pixel is the mean of the area that it covers.
 Image resized(const Image& image, std::size_t width, std::size_t rows, Encoding encoding);
 

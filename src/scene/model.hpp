@@ -72,6 +72,22 @@ struct ModelBounds {
   Vec3 high{0};
 };
 
+/// How an object collides. The order is that of the recipe's choices.
+enum class Collider : std::uint8_t { none, capsule, box, hull, mesh };
+
+/// A shape for a physics engine, in the space of its model. Members that its type does not use keep their defaults.
+struct CollisionShape {
+  Collider type = Collider::none;
+  Vec3 centre{0};                             ///< Of a capsule or a box.
+  std::array<float, 4> rotation{0, 0, 0, 1};  ///< Takes Y to a capsule's axis: x, y, z, w.
+  Vec3 half_extents{0};                       ///< Of a box.
+  float radius = 0;
+  float half_height = 0;  ///< From a capsule's centre to the centre of either cap.
+  /// The triangles of a hull or a mesh, without normals. A capsule and a box have them too, for file formats that hold
+  /// nothing else.
+  Mesh mesh = {};
+};
+
 /// Something to place, in metres, standing on its origin with Y up as in glTF.
 struct Model {
   std::string name = {};
@@ -83,6 +99,9 @@ struct Model {
   std::vector<std::vector<ModelPart>> middle_levels = {};
   std::vector<Mesh> colliders = {};         ///< Its own shapes for physics, without normals. They are never drawn.
   std::vector<std::string> omissions = {};  ///< What the loader had to leave out, each as the message of a warning.
+  std::optional<Collider> collider = {};    ///< What the recipe asks for.
+  /// What suits a built-in model. If both are left out, the choice is made from the model's geometry.
+  std::optional<Collider> usual_collider = {};
 
   [[nodiscard]] std::size_t level_count() const { return middle_levels.size() + (distant.empty() ? 1 : 2); }
   /// Level 0 is `parts`, and the last of several is `distant`.

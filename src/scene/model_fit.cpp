@@ -52,6 +52,11 @@ Params describe(ModelFit& fit) {
           .unit("°")
           .limits(-360, 360)
           .help("Turns the model anticlockwise about its up, so that its front faces +Z"),
+      choice("collider", fit.collider, {"none", "capsule", "box", "hull", "mesh"})
+          .automatic()
+          .appearance()
+          .help("Its shape in a game's physics. `mesh` is the model's own colliders, or else its triangles. By default "
+                "a tree has a capsule round its trunk, a rock a hull, a building a box or a mesh, and grass none"),
   };
 }
 
@@ -64,7 +69,8 @@ Params describe_scale(std::optional<double>& scale) {
 }
 
 void apply_fit(const ModelFit& fit, double scale, Model& model) {
-  if (fit == ModelFit{} && scale == 1) return;
+  model.collider = fit.collider;
+  if (!fit.moves_model() && scale == 1) return;
   turn_model(fit, model);
   const ModelBounds box = model.bounds();
   const DVec3 low = box.low;

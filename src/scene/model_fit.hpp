@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "base/param.hpp"
+#include "scene/model.hpp"
 
 namespace knoll {
 
-struct Model;
-
-/// How a recipe turns, sizes and seats a model, in that order. Every rule that places models has these keys.
+/// How a recipe turns, sizes and seats a model, in that order, and how it collides. Every rule that places models has
+/// these keys.
 struct ModelFit {
   enum class Up : std::uint8_t { y, z, minus_z };
   enum class Pivot : std::uint8_t { origin, base };
@@ -19,8 +19,11 @@ struct ModelFit {
   std::optional<double> height = {};
   std::optional<Pivot> pivot = {};
   double sink = 0;
+  std::optional<Collider> collider = {};
 
   bool operator==(const ModelFit&) const = default;
+  /// Whether any key but `collider` is set.
+  [[nodiscard]] bool moves_model() const { return *this != ModelFit{.collider = collider}; }
 };
 
 Params describe(ModelFit& fit);

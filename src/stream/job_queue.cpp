@@ -11,15 +11,16 @@
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "stream/quadtree.hpp"
+#include "world/collision/collision_chunk.hpp"
 
 namespace knoll {
 namespace {
 
 MadeChunk make_chunk(const World& world, const World& latest, const ChunkKey& key, std::optional<double> max_error,
-                     const ChunkHook& on_made, Scratch& scratch) {
+                     const ChunkHook& on_made, bool is_collision_only, Scratch& scratch) {
   const ExactFloatMode mode;
   if (max_error) max_error = std::ldexp(*max_error, key.level);
-  Chunk chunk = world.generate(key, scratch, max_error);
+  Chunk chunk = is_collision_only ? collision_chunk(world, key, scratch) : world.generate(key, scratch, max_error);
   if (&latest != &world) {
     if (std::optional<Chunk> edited = latest.without_removed(chunk, {DVec3(0), 1e100})) chunk = std::move(*edited);
   }
@@ -62,7 +63,7 @@ class JobQueue::Shared {
       }
       lock.unlock();
       const auto start = std::chrono::steady_clock::now();
-      MadeChunk made = make_chunk(*worlds[0], *worlds[1], key, max_error, on_made, scratch);
+      MadeChunk made = make_chunk(*worlds[0], *worlds[1], key, max_error, on_made, is_collision_only, scratch);
       worlds = {};
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
       lock.lock();
@@ -87,6 +88,7 @@ class JobQueue::Shared {
 
   std::optional<double> max_error;
   ChunkHook on_made;
+  bool is_collision_only = false;
   std::mutex mutex;
   std::condition_variable wake;
   bool is_closed = false;
@@ -105,10 +107,11 @@ class JobQueue::Shared {
   std::uint64_t tickets_ = 0;
 };
 
-JobQueue::JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made)
+JobQueue::JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made, bool is_collision_only)
     : workers_(std::move(workers)), shared_(std::make_shared<Shared>()) {
   shared_->max_error = max_error;
   shared_->on_made = std::move(on_made);
+  shared_->is_collision_only = is_collision_only;
   const auto serve = [&shared = *shared_] {
     std::unique_lock lock(shared.mutex);
     while (!shared.is_closed) {

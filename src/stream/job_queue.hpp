@@ -38,7 +38,7 @@ struct MadeChunk {
 class JobQueue {
  public:
   /// `max_error` is for the finest level, and doubles with each above. Without it chunks keep all their triangles.
-  JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made = {});
+  JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made = {}, bool is_collision_only = false);
   ~JobQueue();
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;

@@ -9,6 +9,7 @@
 #include <limits>
 #include <utility>
 
+#include "world/collision/collision_chunk.hpp"
 #include "world/query/queries.hpp"
 
 namespace knoll {
@@ -67,7 +68,7 @@ Streamer::Streamer(World world, StreamOptions options)
       options_(std::move(options)),
       cache_(latest_),
       tree_(cache_),
-      queue_(options_.workers, options_.max_error, options_.on_made) {
+      queue_(options_.workers, options_.max_error, options_.on_made, options_.is_collision_only) {
   if (!options_.detail_distance) options_.detail_distance = 100 * world_->domain().spacing(0);
   if (!options_.clock) options_.clock = steady_seconds;
   queue_.set_world(world_, latest_);
@@ -193,6 +194,12 @@ std::vector<ChunkKey> Streamer::roots_at(int level) const {
   const Domain& domain = world_->domain();
   std::vector<ChunkKey> roots;
   for (const Viewer& viewer : viewers_) {
+    if (options_.is_collision_only) {
+      const double near = std::min(viewer.radius, *options_.detail_distance);
+      const auto keys = finest_chunks_near(domain, viewer.position, viewer.way(options_.look_ahead), near);
+      roots.insert(roots.end(), keys.begin(), keys.end());
+      continue;
+    }
     // While the roots for a much wider view are being made, the old ones reach no further than before.
     const double distance = std::min(viewer.radius, 2 * static_cast<double>(domain.cells()) * domain.spacing(level));
     const DVec3 way = viewer.way(options_.look_ahead) * (distance / viewer.radius);
@@ -216,7 +223,7 @@ void Streamer::choose_roots() {
   const auto is_ready = [&](const ChunkKey& root) { return cache_.box(root) != nullptr; };
   double radius = 0;
   for (const Viewer& viewer : viewers_) radius = std::max(radius, viewer.radius);
-  const int wanted = world_->domain().root_level(radius);
+  const int wanted = options_.is_collision_only ? 0 : world_->domain().root_level(radius);
   std::vector<ChunkKey> roots = roots_at(wanted);
   std::vector<ChunkKey> needed = roots;
   if (root_level_ != wanted) {

@@ -21,6 +21,8 @@ struct StreamOptions {
   /// Returns seconds on any steady clock. If empty, the system's steady clock is used.
   std::function<double()> clock = {};
   ChunkHook on_made = {};
+  /// Makes only finest chunks, within `detail_distance` of a viewer, and makes them with `collision_chunk`.
+  bool is_collision_only = false;
 };
 
 Status check_options(const World& world, const StreamOptions& options);

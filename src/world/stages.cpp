@@ -188,7 +188,7 @@ std::vector<ObjectRule> populate(const Layout& layout, const Shape& shape, const
   std::vector<std::shared_ptr<const ScatterRule>> scatter;
   for (const ScatterSettings& settings : layout.settings.scatter) {
     scatter.push_back(std::make_shared<const ScatterRule>(settings, Path{{"scatter"}} / scatter.size(), land, fields));
-    rules.emplace_back(scatter.back()->info(fields), scale, Producer());
+    rules.emplace_back(scatter.back()->info(fields), scale, Producer()).scatter = scatter.back();
   }
   if (built.sites) {
     for (const SiteRule& rule : built.sites->rules()) rules.push_back(site_rule(built.sites, rule, scale, fields));

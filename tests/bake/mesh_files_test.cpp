@@ -155,7 +155,7 @@ TEST(MeshFiles, NoLevelOfDetailFoldsACliffOver) {
   }
 }
 
-TEST(MeshFiles, CollidersAreTheGroundAndAClosedPrismRoundEachTrunk) {
+TEST(MeshFiles, CollidersAreTheGroundAndAClosedCapsuleRoundEachTrunk) {
   const Folder folder;
   BakeOptions options = small_area(folder);
   options.collision = true;
@@ -170,6 +170,17 @@ TEST(MeshFiles, CollidersAreTheGroundAndAClosedPrismRoundEachTrunk) {
   const double height = world.rules()[0].model.reach();
   EXPECT_GT(volume_of(prism), 0.01 * height);
   EXPECT_LT(volume_of(prism), height) << "under a square metre across";
+}
+
+TEST(MeshFiles, ObjectsThatAreNotSolidGetNoCollider) {
+  const Folder folder;
+  BakeOptions options = small_area(folder);
+  options.collision = true;
+  must(bake(world_of(endless + "height = [{type = 'constant'}]\n"
+                               "scatter = [{model = 'bush'}, {model = 'pine', collider = 'none'}]"),
+            options));
+  EXPECT_FALSE(Json::parse(contents(folder / "out/objects.json"))["objects"].empty());
+  EXPECT_TRUE(nodes_of(folder / "out/collision.glb", "collider").empty());
 }
 
 TEST(MeshFiles, AnStlOfFlatGroundIsASolid) {

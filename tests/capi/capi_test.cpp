@@ -150,6 +150,12 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(0, knoll_world_shortfalls, world, &area, out(std::size_t{}));
   spoil(0, knoll_world_sample, world, "height", point.data(), 1, out(0.0F));
   spoil(0, knoll_world_sample_grid, world, "height", &grid, 1, out(0.0F));
+  spoil(0, knoll_world_height_grid, world, &grid, 1, out(0.0F));
+  spoil(0, knoll_world_collision_shape, world, 0, 0, out(knoll_collision_shape{}), sizeof room);
+  spoil(0, knoll_chunk_create_collision, world, point.data(), &new_chunk);
+  spoil(0, knoll_map_options_init, out(knoll_map_options{}), sizeof room);
+  const knoll_map_options map{sizeof map, 1, 1, 1, nullptr, nullptr, nullptr, area, 0};
+  spoil(2, knoll_world_color_map, world, &map, out(std::uint8_t{}), 4);
   spoil(16, knoll_world_request_sites, world, "post", &area, 1, &array);
   spoil(0, knoll_world_save_edits, world, &array);
   spoil(0, knoll_world_load_edits, world, "a", 1);
@@ -424,8 +430,9 @@ std::string transcript() {
   const std::vector<knoll_object> sites = world.request_sites("post", {{0.1, 0, 2000.3}, {900.5, 900.5}}, 2);
   const knoll_ground ground = world.ground({0.1, 0, 0.7});
   return recipe.text() + world.save_edits() + std::string(reinterpret_cast<const char*>(&ground), sizeof ground) +
-         std::string(reinterpret_cast<const char*>(sites.data()), sites.size() * sizeof sites[0]) +
-         refusal([&] { return world.objects({{}, {1.5, 123456.5}}); });
+         std::string(reinterpret_cast<const char*>(sites.data()), sites.size() * sizeof sites[0]) + refusal([&] {
+           return world.objects({{}, {1.5, 123456.5}});
+         });
 }
 
 TEST(CApi, TheHostsRoundingModeChangesNothingAndIsKept) {

@@ -92,8 +92,7 @@ Status add_objects(SceneGraph& scene, const BakeContext& context, std::span<cons
     if (style.is_instanced && shape != SceneGraph::none) {
       instances[object.rule].push_back(pose_of(object, context.atlas));
     } else {
-      const std::string_view suffix =
-          rule.footprint && shape != SceneGraph::none && rule.model.colliders.empty() ? style.building_suffix : "";
+      const std::string_view suffix = collides_as_drawn(rule) ? style.building_suffix : "";
       scene.nodes.push_back(
           {fmt::format("object_{}{}", id_text(object), suffix), shape, pose_of(object, context.atlas)});
     }

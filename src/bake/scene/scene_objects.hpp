@@ -11,6 +11,11 @@ namespace knoll {
 /// `parts` are one of the model's levels of detail.
 Result<int> add_model(SceneGraph& scene, const std::string& name, const std::vector<ModelPart>& parts);
 
+/// Whether Godot's importer is left to make a rule's colliders from what is drawn.
+inline bool collides_as_drawn(const ObjectRule& rule) {
+  return rule.footprint && !rule.collision_shapes.empty() && rule.model.colliders.empty() && !rule.model.collider;
+}
+
 struct ObjectStyle {
   bool is_instanced = false;  ///< Else each is a plain node, which every importer understands.
   std::size_t level = 0;      ///< The level of detail. A model with fewer levels gives its last.

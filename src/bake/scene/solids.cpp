@@ -10,7 +10,6 @@
 #include "bake/scene/ground_scene.hpp"
 #include "bake/scene/objects.hpp"
 #include "bake/scene/scene_objects.hpp"
-#include "base/assert.hpp"
 
 namespace knoll {
 namespace {
@@ -29,59 +28,18 @@ struct Bounds {
   }
 };
 
-/// An eight-sided prism as tall as the model. Its outline encloses only the vertices in the lowest twentieth of the
-/// height above the ground, so that a tree's collider fits its trunk and not its crown.
-Mesh prism_for(const Model& model) {
-  KNOLL_ASSERT(!model.parts.empty());
-  Bounds bounds;
-  for (const ModelPart& part : model.parts) bounds.add(part.mesh);
-  const float floor = std::clamp(0.0F, bounds.low.y, bounds.high.y);
-  const float ankle = floor + (bounds.high.y - floor) / 20;
-  constexpr float slant = 0.70710678F;
-  // Anticlockwise from above.
-  const std::array<Vec3, 8> ways{{{1, 0, 0},
-                                  {slant, 0, -slant},
-                                  {0, 0, -1},
-                                  {-slant, 0, -slant},
-                                  {-1, 0, 0},
-                                  {-slant, 0, slant},
-                                  {0, 0, 1},
-                                  {slant, 0, slant}}};
-  // The margin gives every side some width.
-  const float margin = length(bounds.high - bounds.low) / 500;
-  std::array<float, 8> reaches{};
-  reaches.fill(-1e30F);
-  for (const ModelPart& part : model.parts) {
-    for (const Vec3& point : part.mesh.positions) {
-      for (std::size_t i = 0; i < ways.size() && point.y <= ankle; ++i)
-        reaches[i] = std::max(reaches[i], dot(point, ways[i]) + margin);
-    }
-  }
-  Mesh prism;
-  for (std::uint32_t i = 0; i < 8; ++i) {
-    const std::uint32_t next = (i + 1) % 8;
-    const Vec3 corner = ways[i] * reaches[i] + ways[(i + 2) % 8] * (reaches[next] / slant - reaches[i]);
-    prism.positions.insert(prism.positions.end(),
-                           {{corner.x, bounds.low.y - margin, corner.z}, {corner.x, bounds.high.y, corner.z}});
-    prism.indices.insert(prism.indices.end(), {2 * i, 2 * next, 2 * next + 1, 2 * i, 2 * next + 1, 2 * i + 1});
-    if (i > 0 && next > 0) prism.indices.insert(prism.indices.end(), {0, 2 * next, 2 * i, 1, 2 * i + 1, 2 * next + 1});
-  }
-  return prism;
-}
-
 SceneGraph::Part bare(const Mesh& mesh) { return {{{mesh.positions, {}, mesh.indices}}, SceneGraph::none}; }
 
 void add_colliders(SceneGraph& scene, const BakeContext& context, bool is_for_godot) {
   std::map<std::uint32_t, int> shapes;
   for (const Object& object : context.objects) {
     const ObjectRule& rule = context.world.rules()[object.rule];
-    if (rule.model.parts.empty()) continue;
-    const bool has_own = !rule.model.colliders.empty();
-    // In Godot a building without colliders of its own collides as it is drawn.
-    if (is_for_godot && !(rule.footprint ? has_own : context.options.collision)) continue;
-    // A model's own colliders may leave a doorway between them, which one convex hull would close.
+    if (rule.collision_shapes.empty()) continue;
+    if (is_for_godot && (rule.footprint ? collides_as_drawn(rule) : !context.options.collision)) continue;
+    // Several shapes may leave a doorway between them, which one convex hull would close.
+    const bool is_convex = rule.collision_shapes.size() == 1 && rule.collision_shapes[0].type != Collider::mesh;
     std::string_view suffix;
-    if (is_for_godot) suffix = has_own ? "-colonly" : "-convcolonly";
+    if (is_for_godot) suffix = is_convex ? "-convcolonly" : "-colonly";
     if (!shapes.contains(object.rule)) shapes[object.rule] = scene.add(collider_for(rule));
     scene.nodes.push_back(
         {fmt::format("collider_{}{}", id_text(object), suffix), shapes[object.rule], pose_of(object, context.atlas)});
@@ -92,11 +50,7 @@ void add_colliders(SceneGraph& scene, const BakeContext& context, bool is_for_go
 
 SceneGraph::Shape collider_for(const ObjectRule& rule) {
   SceneGraph::Shape shape{scene_name(rule.model.name + " collider"), {}};
-  for (const Mesh& own : rule.model.colliders) shape.parts.push_back(bare(own));
-  if (!shape.parts.empty()) return shape;
-  if (!rule.footprint) shape.parts.push_back(bare(prism_for(rule.model)));
-  for (std::size_t i = 0; rule.footprint && i < rule.model.parts.size(); ++i)
-    shape.parts.push_back(bare(rule.model.parts[i].mesh));
+  for (const CollisionShape& own : rule.collision_shapes) shape.parts.push_back(bare(own.mesh));
   return shape;
 }
 

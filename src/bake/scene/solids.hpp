@@ -7,16 +7,14 @@
 
 namespace knoll {
 
-/// The ground's triangles without materials, and a collider for each object that has a model. That is the model's own
-/// if it has any. Otherwise a building uses its triangles, and any other object gets an eight-sided prism around its
-/// base, such as a tree's trunk.
+/// The ground's triangles without materials, and those of the collision shapes of each solid object.
 SceneGraph collision_scene(const SceneGraph& ground, const BakeContext& context);
 
 /// The collider of a rule that has a model, as `collision_scene` describes it.
 SceneGraph::Shape collider_for(const ObjectRule& rule);
 
 /// Adds the colliders that Godot cannot make from what is drawn, named as its importer asks: the buildings' own, and
-/// with `--collision` those of all other objects.
+/// with `--collision` those of all other solid objects.
 void add_godot_colliders(SceneGraph& scene, const BakeContext& context);
 
 /// Four walls and a floor that close the pieces of a flat, rectangular ground.

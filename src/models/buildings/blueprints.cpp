@@ -34,7 +34,7 @@ Model make_lamp() {
   make.beam({0, -0.5F, 0}, {0, 7, 0}, 0.09F, steel);
   make.beam({0, 6.9F, 0}, {0, 7.3F, 1.3F}, 0.07F, steel);
   make.prism(oblong({0.25F, 0.6F}, {0, 1.7F}), 7.2F, 7.4F, {{1, 0.9F, 0.7F}, true});
-  return {"lamp", std::move(make).parts()};
+  return {.name = "lamp", .parts = std::move(make).parts(), .usual_collider = Collider::capsule};
 }
 
 ColorScheme color_scheme_of(const BuildingSpec& spec) {

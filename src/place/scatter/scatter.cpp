@@ -110,9 +110,8 @@ RuleInfo ScatterRule::info(FieldCompiler& fields) const {
   return rule;
 }
 
-std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch) const {
-  std::vector<float> chances(spots.size(), 1);
-  const OwnedPositions positions = positions_of(spots, dimensions_, scratch);
+std::vector<float> ScatterRule::early_chances(const Positions& positions, Scratch& scratch) const {
+  std::vector<float> chances(positions.size(), 1);
   Batch batch(positions, scratch);
   if (settings_.clumping > 0) {
     clumps_.sample(positions, chances, scratch);
@@ -121,8 +120,38 @@ std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch)
   for (const Source& factor : factors_) {
     if (factor.reads_traits()) continue;
     const std::span<const float> values = batch.values_of(factor);
-    for (std::size_t i = 0; i < spots.size(); ++i) chances[i] *= saturate(values[i]);
+    for (std::size_t i = 0; i < chances.size(); ++i) chances[i] *= saturate(values[i]);
   }
+  return chances;
+}
+
+Buffer<> ScatterRule::fitness_on(Batch& batch, const Surface& surface) const {
+  Buffer<> fitness = batch.scratch.take(surface.size());
+  condition_.evaluate(batch, fitness);
+  for (const Source& factor : factors_) {
+    if (!factor.reads_traits()) continue;
+    const std::span<const float> values = batch.values_of(factor);
+    for (std::size_t i = 0; i < fitness.size(); ++i) fitness[i] *= saturate(values[i]);
+  }
+  for (std::size_t i = 0; i < fitness.size(); ++i) {
+    const auto has = [&](Trait trait) { return surface.traits.of(trait)[i] > 0; };
+    const bool is_in_sea = sea_level_ && surface.traits.of(Trait::altitude)[i] <= *sea_level_;
+    if (is_in_sea || has(Trait::pads) || has(Trait::lanes) || has(Trait::water_depth)) fitness[i] = 0;
+  }
+  return fitness;
+}
+
+std::vector<float> ScatterRule::chances(const Positions& positions, const Surface& surface, const Paint& paint,
+                                        Scratch& scratch) const {
+  std::vector<float> all = early_chances(positions, scratch);
+  Batch batch(positions, surface, scratch);
+  const Buffer<> fitness = fitness_on(batch, surface);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] *= materials_.allows(paint, i) ? fitness[i] : 0;
+  return all;
+}
+
+std::vector<float> ScatterRule::thin(std::vector<Spot>& spots, Scratch& scratch) const {
+  std::vector<float> chances = early_chances(positions_of(spots, dimensions_, scratch), scratch);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < spots.size(); ++i) {
     if (draw_of(spots[i]) >= chances[i]) continue;
@@ -142,22 +171,13 @@ std::vector<Placement> ScatterRule::place(std::vector<Spot> spots, const Seating
   KNOLL_ASSERT(surface.size() == spots.size());
   const OwnedPositions positions = positions_of(spots, dimensions_, scratch);
   Batch batch(positions, surface, scratch);
-  const Buffer<> fitness = scratch.take(spots.size());
-  condition_.evaluate(batch, fitness);
-  for (const Source& factor : factors_) {
-    if (!factor.reads_traits()) continue;
-    const std::span<const float> values = batch.values_of(factor);
-    for (std::size_t i = 0; i < spots.size(); ++i) fitness[i] *= saturate(values[i]);
-  }
+  const Buffer<> fitness = fitness_on(batch, surface);
   const Paint paint = materials_.allows_all() ? Paint{} : ground.painter().paint(batch);
 
   std::vector<Placement> objects;
   objects.reserve(spots.size());
   for (std::size_t i = 0; i < spots.size(); ++i) {
     if (draw_of(spots[i]) >= chances[i] * fitness[i]) continue;
-    if (sea_level_ && surface.traits.of(Trait::altitude)[i] <= *sea_level_) continue;
-    if (surface.traits.of(Trait::pads)[i] > 0 || surface.traits.of(Trait::lanes)[i] > 0) continue;
-    if (surface.traits.of(Trait::water_depth)[i] > 0) continue;
     if (materials_.allows(paint, i))
       objects.push_back(pose(spots[i], ground.compass_at(spots[i], surface.ups[i]), surface, i));
   }

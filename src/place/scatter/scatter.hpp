@@ -45,6 +45,10 @@ class ScatterRule {
   /// Returns an object for each spot that passes the rule's conditions. The caller generates the spots from `seed()`,
   /// at least `min_distance` apart. A spot's result does not depend on the other spots.
   [[nodiscard]] std::vector<Placement> place(std::vector<Spot> spots, const Seating& ground, Scratch& scratch) const;
+  /// The probability that a spot at each point of some painted ground would get an object, for maps on which the
+  /// objects are too small to draw. It takes no account of other rules.
+  [[nodiscard]] std::vector<float> chances(const Positions& positions, const Surface& surface, const Paint& paint,
+                                           Scratch& scratch) const;
 
   [[nodiscard]] const ScatterSettings& settings() const { return settings_; }
   [[nodiscard]] Random seed() const { return seed_; }
@@ -53,6 +57,10 @@ class ScatterRule {
   /// Drops the spots that can be rejected without sampling the ground. Returns, for each remaining spot, the product of
   /// the probabilities applied so far.
   std::vector<float> thin(std::vector<Spot>& spots, Scratch& scratch) const;
+  /// The probabilities at some positions, from all that does not depend on the ground.
+  [[nodiscard]] std::vector<float> early_chances(const Positions& positions, Scratch& scratch) const;
+  /// The probabilities from the rest. The batch has the surface's traits.
+  [[nodiscard]] Buffer<> fitness_on(Batch& batch, const Surface& surface) const;
   [[nodiscard]] Placement pose(const Spot& spot, const Compass& compass, const Surface& surface,
                                std::size_t sample) const;
 

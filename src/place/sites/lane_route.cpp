@@ -269,9 +269,13 @@ std::optional<DVec2> Stretch::distance_and_altitude(const DVec2& point, double s
   // A quick rejection, which is safe because no stretch moves more than two cells across for each one along.
   if (std::fabs(point.x - across[step_at(point.y, side)]) > 3 * (reach + side / steps)) return {};
   const auto node = [&](std::size_t i) { return DVec2(across[i], static_cast<double>(i) * side / steps); };
+  const std::size_t first = step_at(point.y - reach, side);
+  const std::size_t last = step_at(point.y + reach, side);
+  // Most points that are left are further to one side than any nearby node reaches. The margin covers rounding.
+  const auto [low, high] = std::ranges::minmax(std::span(across).subspan(first, last - first + 2));
+  if (point.x < low - reach - 1e-6 || point.x > high + reach + 1e-6) return {};
   double least = reach;
-  for (std::size_t i = step_at(point.y - reach, side); i <= step_at(point.y + reach, side); ++i)
-    least = std::min(least, distance_to_segment(point, node(i), node(i + 1)));
+  for (std::size_t i = first; i <= last; ++i) least = std::min(least, distance_to_segment(point, node(i), node(i + 1)));
   return least < reach ? std::optional(DVec2(least, value_at(altitudes, point.y, side))) : std::nullopt;
 }
 

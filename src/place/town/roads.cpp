@@ -94,7 +94,9 @@ class RoadMesher {
       pave(cell);
     }
     for (const Street& street : town_.network.streets()) {
+      is_marking_ = true;
       if (metrics_.is_paved) add_markings(street);
+      is_marking_ = false;
       bridge(street);
     }
     for (const Lot& lot : town_.grading.lots()) lay_path(lot);
@@ -208,6 +210,7 @@ class RoadMesher {
       facing += area;
       if (length(area) > 1e-6F) mesh.indices.insert(mesh.indices.end(), {base, i - 1, i});
     }
+    piece.is_marking.resize(mesh.indices.size() / 3, is_marking_);
     for (const Corner& corner : polygon)
       mesh.normals.push_back(is_on_bed ? bed_normal(corner.point) : unit(facing, Vec3(frame.up)));
   }
@@ -324,6 +327,7 @@ class RoadMesher {
   const Survey& survey_;
   Random seed_;
   double lift_;
+  bool is_marking_ = false;  ///< Whether what is being added is only paint.
   std::map<std::array<std::int64_t, 2>, RoadPiece> pieces_;
 };
 

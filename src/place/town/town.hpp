@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/hash.hpp"
+#include "base/memo.hpp"
 #include "place/town/grading.hpp"
 #include "scene/model.hpp"
 
@@ -15,8 +16,15 @@ struct Catalogue;
 
 /// A few metres of road.
 struct RoadPiece {
-  DVec3 anchor;    ///< A place on the road.
-  ModelPart part;  ///< Relative to the anchor.
+  DVec3 anchor;                       ///< A place on the road.
+  ModelPart part;                     ///< Relative to the anchor.
+  std::vector<bool> is_marking = {};  ///< For each triangle, whether it is only paint on the road.
+};
+
+/// All the roads of a town as one mesh for collision.
+struct SolidRoads {
+  std::vector<DVec3> points;
+  std::vector<std::vector<std::uint32_t>> indices;  ///< The triangles that stand for each RoadPiece.
 };
 
 }  // namespace town
@@ -34,6 +42,7 @@ struct Town {
   Range heights = {};  ///< The range of heights of the ground that it changes, before and after.
   Ball bounds = {};    ///< Bounds the ground that it changes.
   Diagnostics shortfalls = {};
+  Memo<int, town::SolidRoads> solid_roads = {};  ///< Its one entry is made when a game first needs it.
 };
 
 /// Everything that `plan` needs to plan one town at one place.

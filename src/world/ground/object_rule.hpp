@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 namespace knoll {
 
 class Ground;
+class ScatterRule;
 class SiteRule;
 
 /// Gives a rule's objects in a box of the ground as it now is, with their positions in game metres. They are the same
@@ -46,8 +48,11 @@ struct ObjectRule {
   std::optional<DVec2> footprint;  ///< The size of a site or a building along its own X and Z, in game metres.
   Bulk bulk;                       ///< In the recipe's metres.
   Producer produce;
-  const SiteRule* sites = nullptr;  ///< Set for a site rule, for which a game can request more sites.
-  bool fills_cells = false;         ///< Its objects go when the cells that they stand in are cleared.
+  const SiteRule* sites = nullptr;             ///< Set for a site rule, for which a game can request more sites.
+  bool fills_cells = false;                    ///< Its objects go when the cells that they stand in are cleared.
+  std::shared_ptr<const ScatterRule> scatter;  ///< Set for a scatter rule.
+  /// What each object collides with, to be moved, turned and scaled like its model. Empty if it is not solid.
+  std::vector<CollisionShape> collision_shapes;
 };
 
 }  // namespace knoll

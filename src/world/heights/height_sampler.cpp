@@ -23,6 +23,29 @@ std::vector<T> without_apron(std::span<const T> values, const Window& window, Sc
   return inner;
 }
 
+Positions part_of(Positions grid, const Window& window) {
+  grid.axes[0] = grid.axes[0].subspan(static_cast<std::size_t>(window.column), window.width);
+  grid.axes[1] = grid.axes[1].subspan(static_cast<std::size_t>(window.row), window.rows);
+  return grid;
+}
+
+/// The blocks of a flat grid that earthworks may reach. Nothing if that is over half of them, or it is no such grid.
+std::optional<std::vector<Window>> few_blocks_reached(const Earthworks& earthworks, const Positions& positions) {
+  if (!positions.is_grid || positions.dimensions != 2) return {};
+  const auto is_reached = [&](const Window& window) {
+    const Positions part = part_of(positions, window);
+    const auto [west, east] = std::ranges::minmax(part.axes[0]);
+    const auto [north, south] = std::ranges::minmax(part.axes[1]);
+    return earthworks.may_reach(ball_around(std::array{DVec3(west, 0, north), DVec3(east, 0, south)}));
+  };
+  const Sheet sheet{positions.axes[0].size(), positions.axes[1].size()};
+  if (!is_reached(sheet.whole())) return std::vector<Window>();
+  std::vector<Window> blocks = sheet.windows(16, 0);
+  const std::size_t all = blocks.size();
+  std::erase_if(blocks, [&](const Window& block) { return !is_reached(block); });
+  return 2 * blocks.size() > all ? std::nullopt : std::optional(std::move(blocks));
+}
+
 }  // namespace
 
 std::array<MeshCell::Triangle, 2> MeshCell::triangles() const {
@@ -41,6 +64,24 @@ Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up) {
   return contact;
 }
 
+void HeightSampler::shape(Batch& batch, double stride, std::span<float> heights) const {
+  height_.sample(batch, heights);
+  if (const double radius = domain_->space().radius; radius > 0) {
+    blend(Blend::max, 1, batch.values_of({static_cast<float>(-deepest * radius)}), {}, heights);
+  }
+  if (!earthworks_->is_empty()) {
+    const Buffer<DVec3> feet = points_at(batch.positions, batch.scratch);
+    earthworks_->level({.points = feet,
+                        .values = heights,
+                        .chart = domain_,
+                        .stride = stride,
+                        .pads = batch.trait_outputs.of(Trait::pads),
+                        .lanes = batch.trait_outputs.of(Trait::lanes),
+                        .water_depths = batch.trait_outputs.of(Trait::water_depth)},
+                       batch.scratch);
+  }
+}
+
 HeightSampler::Samples HeightSampler::sample(const Positions& positions, double stride, Scratch& scratch) const {
   Batch batch(positions, scratch);
   Samples samples{{}, scratch.take<DVec3>(batch.size()), scratch.take<Vec3>(batch.size())};
@@ -49,21 +90,7 @@ HeightSampler::Samples HeightSampler::sample(const Positions& positions, double 
     std::ranges::fill(batch.trait_outputs.of(trait), 0.0F);
   }
   const std::span<float> heights = samples.traits.of(Trait::altitude) = scratch.take(batch.size());
-  height_.sample(batch, heights);
-  if (const double radius = domain_->space().radius; radius > 0) {
-    blend(Blend::max, 1, batch.values_of({static_cast<float>(-deepest * radius)}), {}, heights);
-  }
-  if (!earthworks_->is_empty()) {
-    const Buffer<DVec3> feet = points_at(positions, scratch);
-    earthworks_->level({.points = feet,
-                        .values = heights,
-                        .chart = domain_,
-                        .stride = stride,
-                        .pads = samples.traits.of(Trait::pads),
-                        .lanes = samples.traits.of(Trait::lanes),
-                        .water_depths = samples.traits.of(Trait::water_depth)},
-                       scratch);
-  }
+  shape(batch, stride, heights);
   domain_->lift(positions, heights, samples.points, samples.ups);
   if (const std::optional<DVec2> corner = far_corner(*domain_)) {
     for (DVec3& point : samples.points)
@@ -108,6 +135,34 @@ std::vector<DVec3> HeightSampler::points(const Positions& positions, Scratch& sc
 std::vector<float> HeightSampler::altitudes(std::span<const DVec3> feet, Scratch& scratch) const {
   const Samples samples = sample(positions_at(feet, domain_->space().dimensions, scratch), 1, scratch);
   return {samples.traits.of(Trait::altitude).begin(), samples.traits.of(Trait::altitude).end()};
+}
+
+void HeightSampler::altitudes(const Positions& positions, std::span<float> out, Scratch& scratch) const {
+  KNOLL_ASSERT(out.size() == positions.size());
+  const auto level = [&](const Positions& part, std::span<float> heights) {
+    Batch batch(part, scratch);
+    // Earthworks keep out of rivers and lakes, so they need the depths.
+    const Buffer<> depths = scratch.take(heights.size());
+    std::ranges::fill(depths, 0.0F);
+    batch.trait_outputs.of(Trait::water_depth) = depths;
+    shape(batch, 1, heights);
+  };
+  // Levelling costs several times as much as reading a region's map, so only the blocks that need it are levelled.
+  const std::optional<std::vector<Window>> blocks = few_blocks_reached(*earthworks_, positions);
+  if (!blocks) {
+    level(positions, out);
+    return;
+  }
+  height_.sample(positions, out, scratch);
+  for (const Window& block : *blocks) {
+    const Positions part = part_of(positions, block);
+    const Buffer<> heights = scratch.take(part.size());
+    level(part, heights);
+    const std::size_t width = positions.axes[0].size();
+    const std::size_t first = static_cast<std::size_t>(block.row) * width + static_cast<std::size_t>(block.column);
+    for (std::size_t row = 0; row < block.rows; ++row)
+      std::copy_n(&heights[row * block.width], block.width, &out[first + row * width]);
+  }
 }
 
 HeightSampler::Samples HeightSampler::corners_at(std::span<const ChartPoint> places, Scratch& scratch) const {

@@ -48,6 +48,9 @@ class HeightSampler {
   [[nodiscard]] std::vector<DVec3> points(const Positions& positions, Scratch& scratch) const;
   /// The altitude of the ground at each foot, in recipe metres.
   [[nodiscard]] std::vector<float> altitudes(std::span<const DVec3> feet, Scratch& scratch) const;
+  /// The same at any positions, into `out`. It works out nothing else, so it is the quickest way to the finished
+  /// ground.
+  void altitudes(const Positions& positions, std::span<float> out, Scratch& scratch) const;
   /// The cell that holds each place. Needs no chunk, like `seat`.
   [[nodiscard]] std::vector<MeshCell> cells(std::span<const ChartPoint> places, Scratch& scratch) const;
   /// The finest mesh at each spot, with the normal of its triangle.
@@ -67,6 +70,8 @@ class HeightSampler {
   };
   /// `stride` is the vertex spacing, in finest cells, of the mesh that the samples are for.
   [[nodiscard]] Samples sample(const Positions& positions, double stride, Scratch& scratch) const;
+  /// Samples the field and levels it. Of the traits, it writes those that the batch has outputs for.
+  void shape(Batch& batch, double stride, std::span<float> heights) const;
   [[nodiscard]] Samples corners_at(std::span<const ChartPoint> places, Scratch& scratch) const;
 
   const HeightDomain* domain_;

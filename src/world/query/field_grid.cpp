@@ -14,18 +14,14 @@ namespace {
 /// A grid is sampled in tiles of so many columns and rows, so that the memory in use does not grow with it.
 constexpr std::size_t tile_side = 256;
 
-double coordinate(const PointGrid& grid, int axis, std::size_t index) {
-  return grid.origin[axis] + grid.step[axis] * static_cast<double>(index);
-}
-
 void sample_as_points(const World& world, const Field& field, const PointGrid& grid, std::span<float> out,
                       Scratch& scratch) {
   const auto [columns, layers, rows] = grid.count;
   for (std::size_t first = 0; first < out.size(); first += tile_side * tile_side) {
     const Buffer<DVec3> points = scratch.take<DVec3>(std::min(tile_side * tile_side, out.size() - first));
     for (std::size_t i = first; i < first + points.size(); ++i) {
-      points[i - first] = {coordinate(grid, 0, i % columns), coordinate(grid, 1, i / columns % layers),
-                           coordinate(grid, 2, i / columns / layers)};
+      points[i - first] = {grid.coordinate(0, i % columns), grid.coordinate(1, i / columns % layers),
+                           grid.coordinate(2, i / columns / layers)};
     }
     sample_field(world, field, points, out.subspan(first, points.size()), scratch);
   }
@@ -41,7 +37,7 @@ void sample_tile(const World& world, const Field& field, const PointGrid& grid, 
     const std::size_t axis = positions.dimensions == 2 ? 2 * own : own;
     std::size_t index = start[axis];
     for (double& place : positions.allocate(own, size[axis], scratch))
-      place = world.scale().to_recipe(coordinate(grid, static_cast<int>(axis), index++));
+      place = world.scale().to_recipe(grid.coordinate(static_cast<int>(axis), index++));
   }
   const Buffer<> values = scratch.take(positions.size());
   field.sample(positions, values, scratch);
@@ -53,18 +49,23 @@ void sample_tile(const World& world, const Field& field, const PointGrid& grid, 
 
 }  // namespace
 
+Status check_grid(const World& world, const PointGrid& grid, std::size_t values) {
+  const auto [columns, layers, rows] = grid.count;
+  const double points = static_cast<double>(columns) * static_cast<double>(layers) * static_cast<double>(rows);
+  if (points != static_cast<double>(values)) {
+    return failure(fmt::format("the grid has {} by {} by {} points, and there is room for {} values", columns, layers,
+                               rows, values));
+  }
+  if (values == 0) return {};
+  const DVec3 last(grid.coordinate(0, columns - 1), grid.coordinate(1, layers - 1), grid.coordinate(2, rows - 1));
+  return check_points(world, std::array{grid.origin, last});
+}
+
 Status sample_field_grid(const World& world, const Field& field, const PointGrid& grid, std::span<float> out,
                          Scratch& scratch) {
   const ExactFloatMode mode;
+  if (Status status = check_grid(world, grid, out.size()); !status || out.empty()) return status;
   const auto [columns, layers, rows] = grid.count;
-  const double points = static_cast<double>(columns) * static_cast<double>(layers) * static_cast<double>(rows);
-  if (points != static_cast<double>(out.size())) {
-    return failure(fmt::format("the grid has {} by {} by {} points, and there is room for {} values", columns, layers,
-                               rows, out.size()));
-  }
-  if (out.empty()) return {};
-  const DVec3 last(coordinate(grid, 0, columns - 1), coordinate(grid, 1, layers - 1), coordinate(grid, 2, rows - 1));
-  if (Status status = check_points(world, std::array{grid.origin, last}); !status) return status;
   if (world.domain().space().radius > 0 || field.program()->reads_traits) {
     sample_as_points(world, field, grid, out, scratch);
     return {};

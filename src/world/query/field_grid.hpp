@@ -12,10 +12,16 @@ struct PointGrid {
   DVec3 origin{0};
   DVec3 step{1};
   std::array<std::size_t, 3> count{1, 1, 1};
+
+  [[nodiscard]] double coordinate(int axis, std::size_t index) const {
+    return origin[axis] + step[axis] * static_cast<double>(index);
+  }
 };
 
-/// Samples a field on a grid, with the same results as `sample_field`, bit for bit. Fails unless `out` has exactly one
-/// value for each point, or if the grid reaches beyond the coordinate limit.
+/// Fails unless the grid has exactly `values` points, or if it reaches beyond the coordinate limit.
+Status check_grid(const World& world, const PointGrid& grid, std::size_t values);
+
+/// Samples a field on a grid, with the same results as `sample_field`, bit for bit. It fails where `check_grid` does.
 Status sample_field_grid(const World& world, const Field& field, const PointGrid& grid, std::span<float> out,
                          Scratch& scratch);
 

@@ -124,6 +124,7 @@ ObjectRule start_rule(const std::shared_ptr<const cells::CellMap>& map, const Sc
   if (!tiles.start_model.empty())
     info.model = model_for({.name = tiles.start_model, .fit = tiles.start_fit.fit, .scale = tiles.start_fit.scale},
                            map->design().seed, fields, cells::tiles_path("start_model"));
+  info.model.collider = tiles.start_fit.fit.collider.value_or(Collider::none);  // Players start inside it.
   info.reach = info.model.reach();
   return {std::move(info), scale, [map](const Ground& ground, const CellBox& rect, Scratch& scratch) {
             std::vector<Placement> starts;

@@ -1,0 +1,129 @@
+#include "world/collision/road_collision.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/exact.hpp"
+#include "place/town/town.hpp"
+#include "world/collision/slivers.hpp"
+#include "world/stages.hpp"
+
+namespace knoll {
+namespace {
+
+/// No two vertices are nearer than this, in the recipe's metres. It is more than a kerb is high, and less than a
+/// parapet is thick.
+constexpr double road_weld_distance = 0.25;
+
+/// Keeps points that are at least some distance apart, and merges each other one into the nearest of them.
+class PointWelder {
+ public:
+  PointWelder(std::vector<DVec3>& kept, double distance) : kept_(kept), distance_(distance) {}
+
+  /// Returns the index of the point that stands for this one.
+  std::uint32_t add(const DVec3& point) {
+    std::optional<std::uint32_t> nearest;
+    double least = distance_;
+    // A bin is twice the distance wide, so eight of them hold all the points in reach.
+    for (unsigned corner = 0; corner < 8; ++corner) {
+      const DVec3 way = 2.0 * DVec3(corner & 1U, corner >> 1U & 1U, corner >> 2U) - 1.0;
+      const auto [first, end] = bins_.equal_range(bin_of(point + way * distance_));
+      for (auto entry = first; entry != end; ++entry) {
+        const double distance = length(kept_[entry->second] - point);
+        // Ties go to the earlier point, since the order within a bin differs between standard libraries.
+        if (distance > least || (distance == least && nearest && *nearest < entry->second)) continue;
+        least = distance;
+        nearest = entry->second;
+      }
+    }
+    if (nearest) return *nearest;
+    kept_.push_back(point);
+    return bins_.emplace(bin_of(point), static_cast<std::uint32_t>(kept_.size() - 1))->second;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t bin_of(const DVec3& point) const {
+    const DVec3 bin = point / (2 * distance_);
+    return Random{}.with(floor_to_int(bin.x)).with(floor_to_int(bin.y)).with(floor_to_int(bin.z)).bits;
+  }
+
+  std::vector<DVec3>& kept_;
+  double distance_;
+  std::unordered_multimap<std::uint64_t, std::uint32_t> bins_;
+};
+
+town::SolidRoads solid_roads_of(const Town& town) {
+  // Each polygon has its own copies of its corners. They are joined first, so that all go to the same cluster.
+  std::vector<DVec3> drawn;
+  PointWelder copies(drawn, 0.002);
+  std::vector<TaggedTriangle> triangles;
+  for (std::uint32_t index = 0; index < town.roads.size(); ++index) {
+    const town::RoadPiece& piece = town.roads[index];
+    const Mesh& mesh = piece.part.mesh;
+    std::vector<std::optional<std::uint32_t>> known(mesh.positions.size());
+    const auto corner = [&](std::size_t i) {
+      std::optional<std::uint32_t>& number = known[mesh.indices[i]];
+      if (!number) number = copies.add(piece.anchor + DVec3(mesh.positions[mesh.indices[i]]));
+      return *number;
+    };
+    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+      if (!piece.is_marking[i / 3]) triangles.push_back({{corner(i), corner(i + 1), corner(i + 2)}, index});
+    }
+  }
+
+  // The first point of a cluster is the one that stays. Those nearest the road's bed go first, so the foot of a kerb
+  // stays and the carriageway keeps its level.
+  std::vector<std::pair<double, std::uint32_t>> order;
+  for (std::uint32_t i = 0; i < drawn.size(); ++i) {
+    const double bed = town.grading.bed().height(town.frame.point_of(drawn[i]));
+    order.emplace_back(std::fabs(town.frame.height_of(drawn[i]) - bed), i);
+  }
+  std::ranges::sort(order);
+  town::SolidRoads solid;
+  PointWelder welder(solid.points, road_weld_distance);
+  std::vector<std::uint32_t> numbers(drawn.size());
+  for (const auto& [height, i] : order) numbers[i] = welder.add(drawn[i]);
+  for (TaggedTriangle& triangle : triangles) {
+    for (std::uint32_t& corner : triangle.corners) corner = numbers[corner];
+  }
+  std::erase_if(triangles, [](const TaggedTriangle& triangle) { return triangle.is_collapsed(); });
+  flip_slivers(solid.points, triangles, {.max_error = 0.12, .keeps_border = false});
+
+  solid.indices.resize(town.roads.size());
+  for (const auto& [corners, piece] : triangles)
+    solid.indices[piece].insert(solid.indices[piece].end(), corners.begin(), corners.end());
+  return solid;
+}
+
+}  // namespace
+
+Mesh road_collision_mesh(const World& world, const CellBox& box, const DVec3& origin, Scratch& scratch) {
+  Mesh mesh;
+  const Towns& towns = *world.compiled().towns;
+  if (towns.is_empty()) return mesh;
+  const Selection selection = world.domain().select(box);
+  if (!towns.earthworks().may_reach(selection.around)) return mesh;
+  const bool is_dug = world.ground().is_dug();
+  for (const std::shared_ptr<const Town>& town : towns.all()) {
+    std::shared_ptr<const town::SolidRoads> solid;
+    std::unordered_map<std::uint32_t, std::uint32_t> numbers;
+    const auto point_of = [&](std::uint32_t index) { return world.scale().to_game(solid->points[index]); };
+    for (std::size_t piece = 0; piece < town->roads.size(); ++piece) {
+      if (!selection.contains(town->roads[piece].anchor)) continue;
+      if (!solid) solid = town->solid_roads.get(0, [&] { return solid_roads_of(*town); });
+      for (std::size_t i = 0; i < solid->indices[piece].size(); i += 3) {
+        const auto corners = std::span(solid->indices[piece]).subspan(i, 3);
+        const DVec3 middle = (point_of(corners[0]) + point_of(corners[1]) + point_of(corners[2])) / 3.0;
+        if (is_dug && world.ground().is_dug_at(middle, scratch)) continue;
+        for (const std::uint32_t corner : corners) {
+          const auto [entry, is_new] = numbers.try_emplace(corner, static_cast<std::uint32_t>(mesh.positions.size()));
+          if (is_new) mesh.positions.emplace_back(point_of(corner) - origin);
+          mesh.indices.push_back(entry->second);
+        }
+      }
+    }
+  }
+  return mesh;
+}
+
+}  // namespace knoll
