@@ -1,4 +1,4 @@
-// Loading a saved game.
+// Loading and saving a game.
 
 #include "world/persist/edit_log.hpp"
 
@@ -49,17 +49,22 @@ void load_sites(benchmark::State& state, bool is_crowded) {
   const std::string_view recipe = preset_text("desert").value_or("");
   const std::array<std::string, 2> logs = site_logs(recipe, is_crowded);
   std::array<double, 2> seconds{};
+  double save_seconds = 0;
   while (state.KeepRunning()) {
     for (std::size_t i = 0; i < logs.size(); ++i) {
       const World world = world_of(recipe);
       const auto start = std::chrono::steady_clock::now();
       const Result<World> loaded = with_edit_log(world, logs[i]);
       seconds[i] += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-      if (!loaded) state.SkipWithError(loaded.error().front().message.c_str());
+      if (!loaded) return state.SkipWithError(loaded.error().front().message.c_str());
+      const auto saving = std::chrono::steady_clock::now();
+      benchmark::DoNotOptimize(edit_log_of(*loaded));
+      save_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - saving).count();
     }
   }
   state.counters["load_2000_s"] = {seconds[0], benchmark::Counter::kAvgIterations};
   state.counters["load_20000_s"] = {seconds[1], benchmark::Counter::kAvgIterations};
+  state.counters["save_20000_ms"] = 1e3 * save_seconds;
   state.counters["ratio"] = seconds[1] / seconds[0];
 }
 BENCHMARK_CAPTURE(load_sites, spread, false)->Name("load_site_requests/knoll")->Unit(benchmark::kSecond)->Iterations(1);

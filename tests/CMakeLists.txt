@@ -45,13 +45,14 @@ gtest_discover_tests(knoll-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPER
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES sanitize=address)
   # The parsers are compiled again, with the counters that guide the fuzzer.
   set(parsers recipe/*.cpp base/bytes.cpp io/codecs/raw.cpp field/image/*.cpp field/layers/image.cpp
-    world/settings/recipe.cpp world/persist/*.cpp world/edits/*.cpp)
+    world/settings/recipe.cpp world/edit_bytes.cpp world/persist/*.cpp world/edits/*.cpp)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
   file(GLOB parsers ${parsers})
   add_executable(knoll-fuzzer EXCLUDE_FROM_ALL fuzzer.cpp fuzz/targets.cpp ${parsers})
   target_include_directories(knoll-fuzzer PRIVATE .)
   target_compile_options(knoll-fuzzer PRIVATE -fsanitize=fuzzer)
-  target_link_options(knoll-fuzzer PRIVATE -fsanitize=fuzzer)
+  # The libraries' units hold some of these sources too. The first definition, which has the counters, is the one used.
+  target_link_options(knoll-fuzzer PRIVATE -fsanitize=fuzzer LINKER:--allow-multiple-definition)
   target_link_libraries(knoll-fuzzer PRIVATE knoll_world knoll_io tomlplusplus::tomlplusplus)
 endif()
 

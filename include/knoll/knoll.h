@@ -47,7 +47,7 @@ enum {
   KNOLL_OK = 0,
   KNOLL_NONE = 1,            /* No fault, but nothing to give: no more events, no ground in the way. */
   KNOLL_ERROR_ARGUMENT = -1, /* A null pointer, a handle of another type, an unknown name, a number out of range. */
-  KNOLL_ERROR_DATA = -2,     /* A fault in a recipe, a pack or an edit log. */
+  KNOLL_ERROR_DATA = -2,     /* A fault in a recipe, a pack, an edit log or a message. */
   KNOLL_ERROR_CANCELLED = -3,
   KNOLL_ERROR_MEMORY = -4,
   KNOLL_ERROR_SYSTEM = -5 /* Anything else, such as a thread that could not be started. */
@@ -397,7 +397,7 @@ KNOLL_API knoll_status knoll_world_request_sites(knoll_world* world, const char*
 /* Takes an object out of any kind of world for good. Only its id and position are read. */
 KNOLL_API knoll_status knoll_world_remove_object(knoll_world* world, const knoll_object* object);
 
-enum { KNOLL_DIG = 0, KNOLL_FILL = 1, KNOLL_PAINT = 2 };
+enum { KNOLL_DIG = 0, KNOLL_FILL = 1, KNOLL_PAINT = 2, KNOLL_FLATTEN = 3 };
 enum { KNOLL_SPHERE = 0, KNOLL_BOX = 1, KNOLL_CAPSULE = 2 };
 
 typedef struct knoll_brush {
@@ -435,16 +435,45 @@ typedef struct knoll_report_info {
 } knoll_report_info;
 
 KNOLL_API knoll_status knoll_brush_init(knoll_brush* brush, size_t size);
-/* Digs, fills or paints a volume. `report` may be NULL. */
+/* Digs, fills, paints or flattens any kind of world. `report` may be NULL. Ground with heights has no caves, so there
+ * what a dig undercuts and what a fill leaves in the air settles. KNOLL_FLATTEN levels the ground to a sphere's centre,
+ * to a ramp along a capsule's axis, or to the plane through the middle of a box. */
 KNOLL_API knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, knoll_report** report);
 KNOLL_API knoll_status knoll_report_get_info(const knoll_report* report, knoll_report_info* info, size_t size);
 KNOLL_API knoll_status knoll_report_destroy(knoll_report* report);
 
-/* An array of bytes that holds all edits so far, to save or to send to other players. */
+/* An array of bytes that holds all edits so far, to save or to send to a player who joins. */
 KNOLL_API knoll_status knoll_world_save_edits(const knoll_world* world, knoll_array** bytes);
 /* Puts those edits in place of the world's own. It fails only if they are damaged, or the world's kind, its seed or the
  * ground under one of them is another. It warns of each edit whose target a patch has taken away, and keeps it. */
 KNOLL_API knoll_status knoll_world_load_edits(knoll_world* world, const void* bytes, size_t size);
+
+/* ---- Many players. Each applies its own edits at once, and ends with the server's order and the server's bits ---- */
+
+enum { KNOLL_SERVER = 0, KNOLL_MAX_MESSAGE_BYTES = 262144 };
+
+typedef struct knoll_edits_info {
+  uint64_t ordered; /* The edits whose order is final. A player needs the server's edits since this point. */
+  uint64_t pending; /* Those that are applied here, and that the server has yet to order. */
+  uint64_t held;    /* Messages that wait for an earlier one. They are not saved. */
+  uint32_t player;
+  uint32_t padding;
+} knoll_edits_info;
+
+/* A world starts as KNOLL_SERVER. Give every other a number of its own before it edits. The edits that it has by then
+ * must be the start of the server's. A server that loads a player's saved edits becomes that player. */
+KNOLL_API knoll_status knoll_world_set_player(knoll_world* world, uint32_t player);
+/* An array of bytes with the edits since `*point`, which starts at 0 and is moved past them; or KNOLL_NONE and NULL.
+ * Call it until then. The server gives everyone's edits in their order, and a player its own that are still pending.
+ * A message has at least one edit, and more as far as `max_bytes` allows; 0 is for no limit of your own. */
+KNOLL_API knoll_status knoll_world_edits_since(const knoll_world* world, uint64_t* point, size_t max_bytes,
+                                               knoll_array** message);
+/* Applies a message, and keeps the world's own edits. `sender` is the player that your network says it is from.
+ * Messages may come in any order and more than once. It fails with KNOLL_ERROR_DATA for one that is damaged, over a
+ * limit, or from another world, history or sender. `report` may be NULL, or sums up the brushes that were new here. */
+KNOLL_API knoll_status knoll_world_apply_edits(knoll_world* world, uint32_t sender, const void* bytes, size_t size,
+                                               knoll_report** report);
+KNOLL_API knoll_status knoll_world_get_edits_info(const knoll_world* world, knoll_edits_info* info, size_t size);
 
 /* ---- Chunks ---- */
 

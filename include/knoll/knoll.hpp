@@ -205,6 +205,21 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
     return {bytes.begin(), bytes.end()};
   }
   void load_edits(std::string_view bytes) { check(knoll_world_load_edits(*this, bytes.data(), bytes.size())); }
+
+  void set_player(std::uint32_t player) { check(knoll_world_set_player(*this, player)); }
+  /// Moves `point` past the edits that it gives.
+  [[nodiscard]] std::optional<std::string> edits_since(std::uint64_t& point, std::size_t max_bytes = 0) const {
+    auto* const message = result_of<knoll_array*>(knoll_world_edits_since, *this, &point, max_bytes);
+    if (message == nullptr) return std::nullopt;
+    const std::vector<char> bytes = items_of<char>(message);
+    return std::string(bytes.begin(), bytes.end());
+  }
+  Report apply_edits(std::uint32_t sender, std::string_view message) {
+    return Report(result_of<knoll_report*>(knoll_world_apply_edits, *this, sender, message.data(), message.size()));
+  }
+  [[nodiscard]] knoll_edits_info edits_info() const {
+    return filled_by<knoll_edits_info>(knoll_world_get_edits_info, *this);
+  }
 };
 
 struct LookImage {

@@ -52,6 +52,11 @@ class BallIndex {
     std::ranges::sort(found, {}, &Entry::number);
   }
 
+  /// Whether `find` would give any entry.
+  [[nodiscard]] bool touches(const Ball& ball) const {
+    return std::ranges::any_of(trees_, [&](const auto& tree) { return tree->touches(1, tree->entries.size(), ball); });
+  }
+
  private:
   /// The counter's base. A larger one rebuilds each entry less often, and leaves more trees to search.
   static constexpr std::size_t base = 8;
@@ -84,6 +89,11 @@ class BallIndex {
       bounds[node] = ball_around(bounds[2 * node], bounds[2 * node + 1]);
       // Rounding must not leave any of a child outside.
       bounds[node].radius += 1e-12 * (bounds[node].radius + length(bounds[node].centre));
+    }
+
+    [[nodiscard]] bool touches(std::size_t node, std::size_t count, const Ball& ball) const {
+      return bounds[node].touches(ball) &&
+             (count == 1 || touches(2 * node, count / 2, ball) || touches(2 * node + 1, count - count / 2, ball));
     }
 
     void find(std::size_t node, std::span<const Entry> own, const Ball& ball, std::vector<const Entry*>& found) const {

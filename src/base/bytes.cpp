@@ -19,14 +19,17 @@ std::uint64_t digest_of(std::string_view bytes) {
 
 }  // namespace
 
-std::string Envelope::seal(std::string_view content) const {
+std::string Envelope::seal_pieces(std::span<const std::string_view> content) const {
   KNOLL_ASSERT(magic.size() == 8);
+  std::size_t size = 0;
+  for (const std::string_view piece : content) size += piece.size();
   ByteWriter header;
   header.put(version);
-  header.put<std::uint64_t>(content.size());
+  header.put<std::uint64_t>(size);
   std::string bytes;
-  bytes.reserve(header_bytes + content.size() + digest_bytes);
-  bytes.append(magic).append(header.bytes()).append(content);
+  bytes.reserve(header_bytes + size + digest_bytes);
+  bytes.append(magic).append(header.bytes());
+  for (const std::string_view piece : content) bytes += piece;
   ByteWriter digest;
   digest.put(digest_of(bytes));
   bytes += digest.bytes();

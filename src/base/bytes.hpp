@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -76,6 +77,8 @@ class ByteReader {
     return condition;
   }
 
+  /// None are left after a failure.
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
   /// Whether every byte has been read without a failure.
   [[nodiscard]] bool is_done() const { return is_valid_ && rest_.empty(); }
 
@@ -97,7 +100,8 @@ struct Envelope {
   std::string_view noun;  ///< What error messages call this kind of file.
 
   /// Returns the bytes of a file that holds `content`.
-  [[nodiscard]] std::string seal(std::string_view content) const;
+  [[nodiscard]] std::string seal(std::string_view content) const { return seal_pieces({&content, 1}); }
+  [[nodiscard]] std::string seal_pieces(std::span<const std::string_view> content) const;
   /// Returns a view of the content, or an error if `bytes` are not a complete, undamaged file of this kind.
   [[nodiscard]] Result<std::string_view> open(std::string_view bytes) const;
   /// The version of a file that `open` has accepted.

@@ -5,29 +5,8 @@
 #include <fmt/format.h>
 
 #include "capi/handles.hpp"
+#include "capi/report.hpp"
 #include "world/edits/edits.hpp"
-
-// NOLINTNEXTLINE(readability-identifier-naming): knoll.h names it.
-struct knoll_report : knoll::capi::Tagged<knoll_report> {
-  static constexpr std::string_view noun = "report";
-  explicit knoll_report(const knoll::BrushResult& dug)
-      : removed(dug.removed),
-        added(dug.added),
-        undermined(knoll::capi::objects_of(dug.undermined)),
-        loose(dug.loose.size()) {
-    for (std::size_t i = 0; i < loose.size(); ++i) {
-      loose[i].volume = dug.loose[i].volume;
-      knoll::capi::put_vector(loose[i].center, dug.loose[i].centre);
-      knoll::capi::put_vector(loose[i].low, dug.loose[i].low);
-      knoll::capi::put_vector(loose[i].high, dug.loose[i].high);
-    }
-  }
-
-  std::vector<double> removed;
-  double added;
-  std::vector<knoll_object> undermined;
-  std::vector<knoll_piece> loose;
-};
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -44,8 +23,9 @@ knoll_brush usual_brush() {
 Brush brush_of(const knoll_brush* input) {
   check_not_null(input, "brush");
   const knoll_brush brush = input_of(input, usual_brush(), "brush");
-  if (brush.action > KNOLL_PAINT)
-    refuse(fmt::format("a brush has no action {}", brush.action), "use KNOLL_DIG, KNOLL_FILL or KNOLL_PAINT");
+  if (brush.action > KNOLL_FLATTEN)
+    refuse(fmt::format("a brush has no action {}", brush.action),
+           "use KNOLL_DIG, KNOLL_FILL, KNOLL_PAINT or KNOLL_FLATTEN");
   if (brush.shape > KNOLL_CAPSULE)
     refuse(fmt::format("a brush has no shape {}", brush.shape), "use KNOLL_SPHERE, KNOLL_BOX or KNOLL_CAPSULE");
   return {.action = static_cast<Brush::Action>(brush.action),
@@ -61,6 +41,17 @@ Brush brush_of(const knoll_brush* input) {
 
 }  // namespace
 
+void capi::edit_and_report(LiveWorld& live, knoll_report** report,
+                           const std::function<BrushResult(const World&)>& edit) {
+  std::unique_ptr<knoll_report> made;
+  live.edit([&](const World& now) {
+    BrushResult dug = edit(now);
+    made = std::make_unique<knoll_report>(dug);
+    return std::move(dug.world);
+  });
+  if (report != nullptr) *report = made.release();
+}
+
 knoll_status knoll_brush_init(knoll_brush* brush, size_t size) {
   return initialise(brush, size, usual_brush(), "brush");
 }
@@ -68,13 +59,8 @@ knoll_status knoll_brush_init(knoll_brush* brush, size_t size) {
 knoll_status knoll_world_brush(knoll_world* world, const knoll_brush* brush, knoll_report** report) {
   return guarded([&] {
     if (report != nullptr) *report = nullptr;
-    std::unique_ptr<knoll_report> made;
-    checked_handle(world).live->edit([&](const World& now) {
-      BrushResult dug = unwrap(with_brush(now, brush_of(brush), scratch()));
-      made = std::make_unique<knoll_report>(dug);
-      return std::move(dug.world);
-    });
-    if (report != nullptr) *report = made.release();
+    edit_and_report(*checked_handle(world).live, report,
+                    [&](const World& now) { return unwrap(with_brush(now, brush_of(brush), scratch())); });
   });
 }
 

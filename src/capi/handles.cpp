@@ -29,6 +29,12 @@ const std::vector<Material>& LiveWorld::materials() {
   return materials_;
 }
 
+std::uint64_t LiveWorld::fingerprint() {
+  const std::scoped_lock lock(fingerprint_mutex_);
+  if (!fingerprint_) fingerprint_ = unedited_.fingerprint();
+  return *fingerprint_;
+}
+
 knoll_object object_of(const Object& object) {
   knoll_object out{.id = object.id, .position = {}, .rotation = {}, .scale = object.scale, .rule = object.rule};
   put_vector(out.position, object.position);

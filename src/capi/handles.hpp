@@ -26,6 +26,8 @@ class LiveWorld {
   /// Edits run one at a time, and do not block queries. If `change` throws, the world stays as it was.
   void edit(const std::function<World(const World&)>& change);
   [[nodiscard]] const std::vector<Material>& materials();
+  /// `World::fingerprint`, which is worked out once.
+  [[nodiscard]] std::uint64_t fingerprint();
 
  private:
   World unedited_;
@@ -34,6 +36,8 @@ class LiveWorld {
   mutable std::mutex now_mutex_;
   std::mutex edit_mutex_;
   std::mutex materials_mutex_;
+  std::optional<std::uint64_t> fingerprint_;
+  std::mutex fingerprint_mutex_;
 };
 
 knoll_object object_of(const Object& object);

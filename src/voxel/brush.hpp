@@ -7,9 +7,9 @@
 
 namespace knoll {
 
-/// One change to a volume's voxels.
+/// One change to the shape or the materials of the ground.
 struct Brush {
-  enum class Action : std::uint8_t { dig, fill, paint };
+  enum class Action : std::uint8_t { dig, fill, paint, flatten };
   enum class Shape : std::uint8_t { sphere, box, capsule };
 
   Action action = Action::dig;
@@ -22,6 +22,7 @@ struct Brush {
   std::uint32_t material = 0;                 ///< To fill or paint with.
   bool removes_loose = false;                 ///< Whether pieces that it cuts off vanish.
 
+  [[nodiscard]] bool has_material() const { return action == Action::fill || action == Action::paint; }
   bool operator==(const Brush&) const = default;
 };
 

@@ -23,6 +23,25 @@ std::array<DVec3, 3> axes_of(const std::array<float, 4>& rotation) {
   return axes;
 }
 
+/// A box flattens to its own middle, a capsule to a ramp along its axis, and a sphere to the level.
+DVec3 flattened_normal(const Brush& brush, const Solid& solid, const DVec3& up) {
+  if (brush.shape == Brush::Shape::box) {
+    const DVec3& axis = solid.axes[upright_axis(solid, up)];
+    return dot(axis, up) < 0 ? -axis : axis;
+  }
+  const DVec3 tilted = up - solid.axes[1] * dot(up, solid.axes[1]);
+  return solid.half.y > 0 && length(tilted) > 1e-3 ? unit(tilted) : up;
+}
+
+/// The greatest density that a voxel can be filled to, which keeps the surface closed at the sides of the volume.
+float fullest_at(const Voxel& at, const VoxelSpace& space) {
+  int room = limits::voxels_a_side;
+  for (std::size_t axis = 0; axis < 3; ++axis) room = std::min({room, at[axis], space.cells[axis] - at[axis]});
+  return static_cast<float>(room) * static_cast<float>(space.spacing);
+}
+
+}  // namespace
+
 Solid solid_of(const Brush& brush) {
   if (brush.shape == Brush::Shape::box)
     return {Solid::Shape::box, brush.position, axes_of(brush.rotation), brush.size / 2.0};
@@ -30,7 +49,10 @@ Solid solid_of(const Brush& brush) {
                         brush.radius);
 }
 
-}  // namespace
+std::size_t upright_axis(const Solid& solid, const DVec3& up) {
+  return std::ranges::max(std::array<std::size_t, 3>{1, 0, 2}, {},
+                          [&](std::size_t axis) { return std::fabs(dot(solid.axes[axis], up)); });
+}
 
 Status check_brush(const Brush& brush, std::size_t materials) {
   if (brush.material >= materials)
@@ -53,7 +75,7 @@ Status check_brush(const Brush& brush, std::size_t materials) {
   return {};
 }
 
-Result<VoxelBrush> voxel_brush(const Brush& brush, const VoxelSpace& space) {
+Result<VoxelBrush> voxel_brush(const Brush& brush, const VoxelSpace& space, const DVec3& up) {
   const Solid solid = solid_of(brush);
   const VoxelBox touched{space.cell_at(solid.centre - solid.reach()), space.cell_at(solid.centre + solid.reach())};
   const VoxelBox box =
@@ -64,7 +86,8 @@ Result<VoxelBrush> voxel_brush(const Brush& brush, const VoxelSpace& space) {
         fmt::format("the box around this brush holds {} voxels, over the limit of {:.0f}", VoxelGrid{box}.size(), most),
         "use several smaller ones");
   }
-  return VoxelBrush{brush.action, static_cast<std::uint8_t>(brush.material), solid, box};
+  return VoxelBrush{brush.action, static_cast<std::uint8_t>(brush.material), solid, box,
+                    flattened_normal(brush, solid, up)};
 }
 
 std::optional<VoxelBox> apply(const VoxelBrush& brush, const VoxelSpace& space, Slab& slab, Scratch& scratch) {
@@ -84,15 +107,22 @@ std::optional<VoxelBox> apply(const VoxelBrush& brush, const VoxelSpace& space, 
       std::uint8_t& coat = slab.coats[slab.grid.index_of(at)];
       const std::pair before(density, coat);
       if (depth < -brush_margin * near) return;
+      // Air and rock that are well clear of the surface stay as they are, so that a dig in the open changes nothing.
+      const auto dig = [&](float inside) {
+        if (density > -brush_margin * near) density = std::min(density, 0 - inside);
+      };
+      const auto fill = [&](float inside) {
+        if (density < brush_margin * near) density = std::max(density, std::min(inside, fullest_at(at, space)));
+      };
       if (brush.action == Brush::Action::dig) {
-        // Air that is well clear of the surface stays as it is, so that a dig in the open changes nothing.
-        if (density > -brush_margin * near) density = std::min(density, 0 - depth);
+        dig(depth);
       } else if (brush.action == Brush::Action::fill) {
-        int room = limits::voxels_a_side;
-        for (std::size_t axis = 0; axis < 3; ++axis) room = std::min({room, at[axis], space.cells[axis] - at[axis]});
         if (density <= 0 && depth > -near) coat = brush.material;
-        if (density < brush_margin * near)
-          density = std::max(density, std::min(depth, static_cast<float>(room) * near));
+        fill(depth);
+      } else if (brush.action == Brush::Action::flatten) {
+        const auto above = static_cast<float>(dot(points[layer.index_of(at)] - brush.solid.centre, brush.normal));
+        if (above > -brush_margin * near) dig(std::min(depth, above));
+        if (above < brush_margin * near) fill(std::min(depth, 0 - above));
       } else if (depth > 0 && density > -brush_margin * near) {
         coat = brush.material;
       }

@@ -4,6 +4,7 @@
 
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
+#include "world/heights/height_ground.hpp"
 #include "world/stages.hpp"
 #include "world/tiles/tile_map.hpp"
 #include "world/water/currents.hpp"
@@ -23,12 +24,15 @@ void append(ModelPart& whole, const ModelPart& piece, const DVec3& offset, const
 /// Takes out the triangles of a road whose ground has been dug.
 void drop_undermined(const Ground& ground, const DVec3& origin, Mesh& road, Scratch& scratch) {
   KNOLL_ASSERT(road.indices.size() % 3 == 0);
+  const HeightGround* const heights = ground.heights();
+  const std::vector<bool> broken =
+      heights != nullptr ? heights->broken_triangles(road, origin, scratch) : std::vector<bool>();
   std::size_t kept = 0;
   for (std::size_t first = 0; first < road.indices.size(); first += 3) {
     DVec3 middle = origin;
     for (std::size_t corner = 0; corner < 3; ++corner)
       middle += DVec3(road.positions[road.indices[first + corner]]) / 3.0;
-    if (ground.is_dug_at(middle, scratch)) continue;
+    if (heights != nullptr ? broken[first / 3] : ground.is_dug_at(middle, scratch)) continue;
     for (std::size_t corner = 0; corner < 3; ++corner) road.indices[kept++] = road.indices[first + corner];
   }
   road.indices.resize(kept);
@@ -43,7 +47,7 @@ bool is_removed(const World& world, const Object& object) {
 /// One rule's objects in a box whose ground is still there, including those that a game has removed.
 std::vector<Object> standing_objects(const World& world, std::size_t rule, const CellBox& box, Scratch& scratch) {
   KNOLL_ASSERT(rule < world.rules().size());
-  std::vector<Object> found = world.objects_of(rule, world.rules()[rule].produce(world.ground(), box, scratch));
+  std::vector<Object> found = world.objects_of(rule, world.ground().produce(world.rules()[rule].produce, box, scratch));
   std::erase_if(found, [&](const Object& object) { return !world.is_standing(object, scratch); });
   return found;
 }
@@ -131,6 +135,8 @@ bool World::is_standing(const Object& object, Scratch& scratch) const {
   if (!ground_->is_dug()) return true;
   const std::optional<DVec2>& footprint = rules()[object.rule].footprint;
   if (!footprint) return !ground_->is_dug_at(object.position, scratch);
+  // A height field has no ground above or beside a hole to carry what stands over it.
+  if (ground_->heights() != nullptr && ground_->is_dug_at(object.position, scratch)) return false;
   // A building falls once a third of the ground under it has gone.
   int lost = 0;
   for (const double x : {-0.4, 0.0, 0.4}) {

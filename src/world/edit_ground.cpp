@@ -12,7 +12,7 @@ namespace {
 /// Where an edit's ground is sampled. Saved logs hold the values at these points, so they must never change.
 struct GroundProbes {
   std::vector<DVec3> points = {};
-  double depth = 1e300;  ///< Ground further than this from the surface is all alike to the edit.
+  double depth = 1e300;  ///< Voxels further than this from the surface are all alike to the edit.
 };
 
 /// The middle of a brush, and a tetrahedron round that.
@@ -61,9 +61,8 @@ std::vector<float> ground_under(const World& world, const Edit& edit, Scratch& s
 std::optional<DVec3> where_ground_differs(const World& world, const LoggedEdit& entry, Scratch& scratch) {
   const GroundProbes probes = probes_in(entry.edit);
   const std::vector<float> now = natural_at(world, probes.points, scratch);
-  const auto felt = [depth = world.scale().to_recipe(probes.depth)](double value) {
-    return std::max(std::min(value, depth), -depth);
-  };
+  const auto felt = [depth = world.abilities().has_voxels ? world.scale().to_recipe(probes.depth) : 1e300](
+                        double value) { return std::max(std::min(value, depth), -depth); };
   for (std::size_t i = 0; i < std::min(now.size(), entry.ground.size()); ++i) {
     if (std::fabs(felt(now[i]) - felt(entry.ground[i])) > world.domain().cell() / 2) return probes.points[i];
   }

@@ -5,9 +5,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
+#include "base/trie.hpp"
 #include "place/ground_rect.hpp"
 #include "voxel/brush.hpp"
 
@@ -62,6 +64,9 @@ struct Clearing {
 
 using Edit = std::variant<SiteGrant, Brush, Removal, Clearing>;
 
+/// The player who orders everyone's edits. A game without other players is its own server.
+constexpr std::uint32_t server_player = 0;
+
 /// An edit with what it needs to find its target again in a world whose recipe has been patched.
 struct LoggedEdit {
   Edit edit;
@@ -69,9 +74,13 @@ struct LoggedEdit {
   std::string material = {};       ///< The name of a brush's material. Empty if it has none, or it is not known.
   /// It comes from a log of version 1, and nothing has yet shown that this is the world that it was made in.
   bool is_unproven = false;
+  std::uint32_t author = server_player;  ///< An edit is known by this, and by how many its author made before it.
 
   bool operator==(const LoggedEdit&) const = default;
 };
+
+/// The `History::digest` after one more entry. It fits in 32 bits.
+std::uint64_t digest_after(std::uint64_t before, const LoggedEdit& entry);
 
 /// What an edit does to the chunks that it touches.
 enum class Effect : std::uint8_t {
@@ -82,6 +91,10 @@ enum class Effect : std::uint8_t {
 /// A place where two worlds may differ, as a ball for `Domain::is_touched`.
 struct Change : Ball {
   Change(const DVec3& middle, double reach, Effect how = Effect::reshapes) : Ball{middle, reach}, effect(how) {}
+
+  bool operator==(const Change& other) const {
+    return centre == other.centre && radius == other.radius && effect == other.effect;
+  }
 
   Effect effect;
 };
@@ -94,15 +107,40 @@ class History {
   void add(LoggedEdit edit, std::vector<Change> changes);
 
   [[nodiscard]] std::size_t size() const;
-  /// The entries last as long as this history.
-  [[nodiscard]] std::vector<const LoggedEdit*> in_order() const;
+  /// The number of a player's edits. The server's are not counted.
+  [[nodiscard]] std::uint64_t count_by(std::uint32_t author) const;
+  /// Whether it has entries, and each `is_unproven`.
+  [[nodiscard]] bool is_unproven() const;
+  /// A hash of the first `count` edits, by which two peers can tell that they have the same.
+  [[nodiscard]] std::uint64_t digest(std::size_t count) const;
+  /// The history of the first `count` edits. It takes time for each of the others.
+  [[nodiscard]] History first(std::size_t count) const;
+
+  // The entries that these give last as long as this history.
+  [[nodiscard]] std::vector<const LoggedEdit*> in_order() const { return slice(0, size()); }
+  [[nodiscard]] std::vector<const LoggedEdit*> slice(std::size_t first, std::size_t end) const;
+  /// A player's edits but for the `first` that it made. It looks no further back than the earliest of them.
+  [[nodiscard]] std::vector<const LoggedEdit*> made_by(std::uint32_t author, std::uint64_t first) const;
+
+  /// All entries as `write_entry` writes them. Nearly all were written as they were added, so saving only copies.
+  struct Bytes {
+    std::vector<std::string_view> runs;  ///< They last as long as this history.
+    std::string rest;
+  };
+  [[nodiscard]] Bytes bytes() const;
+
   /// The changed places of all edits that are not in the prefix that the two histories share. An edit that
   /// only `other` has is being undone, so its effect is `reshapes`.
   [[nodiscard]] std::vector<Change> changes_from(const History& other) const;
 
  private:
   struct Entry;
+
+  /// The last of the first `count` entries, or null for none.
+  [[nodiscard]] const Entry* last_of(std::size_t count) const;
+
   std::shared_ptr<Entry> last_;
+  Trie<std::uint64_t> counts_;  ///< By author.
 };
 
 }  // namespace knoll

@@ -102,17 +102,34 @@ World World::with(Edits edits) const {
 }
 
 World World::logged(Edit edit, std::vector<Change> changes) const {
+  return relogged(entry_of(std::move(edit)), std::move(changes));
+}
+
+LoggedEdit World::entry_of(Edit edit) const {
   Scratch scratch;
-  LoggedEdit entry{.edit = std::move(edit)};
+  LoggedEdit entry{.edit = std::move(edit), .author = membership_.player};
   entry.ground = ground_under(*this, entry.edit, scratch);
   const Brush* const brush = std::get_if<Brush>(&entry.edit);
-  if (brush != nullptr && brush->action != Brush::Action::dig) entry.material = palette().name(brush->material);
-  return relogged(std::move(entry), std::move(changes));
+  if (brush != nullptr && brush->has_material() && brush->material < palette().size())
+    entry.material = palette().name(brush->material);
+  return entry;
 }
 
 World World::relogged(LoggedEdit entry, std::vector<Change> changes) const {
   World edited = *this;
   edited.history_.add(std::move(entry), std::move(changes));
+  return edited;
+}
+
+World World::with_history(History history) const {
+  World edited = *this;
+  edited.history_ = std::move(history);
+  return edited;
+}
+
+World World::with_membership(Membership membership) const {
+  World edited = *this;
+  edited.membership_ = std::move(membership);
   return edited;
 }
 

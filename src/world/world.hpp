@@ -10,6 +10,7 @@
 #include "paint/palette.hpp"
 #include "world/ground/ground.hpp"
 #include "world/history.hpp"
+#include "world/membership.hpp"
 #include "world/settings/recipe.hpp"
 
 namespace knoll {
@@ -32,7 +33,7 @@ struct CompileOptions {
 struct Abilities {
   /// All of it can be seen from above, so it has maps and can be sculpted, tiled and simplified; see `World::heights`.
   bool has_maps = false;
-  bool has_voxels = false;        ///< It can be dug; see `World::voxels`.
+  bool has_voxels = false;        ///< It is made of voxels; see `World::voxels`.
   bool has_overhangs = false;     ///< It has walls and ceilings, so a camera cannot simply follow the ground.
   bool has_cells = false;         ///< See query/cells.hpp.
   bool has_inland_water = false;  ///< It may have rivers and lakes.
@@ -99,10 +100,15 @@ class World {
   /// appends to the history. `changes` are as for `changes_from`.
   [[nodiscard]] World with(Edits edits) const;
   [[nodiscard]] World logged(Edit edit, std::vector<Change> changes) const;
+  /// The entry that `logged` appends for an edit.
+  [[nodiscard]] LoggedEdit entry_of(Edit edit) const;
   /// Appends an entry of a log as it is.
   [[nodiscard]] World relogged(LoggedEdit entry, std::vector<Change> changes) const;
   [[nodiscard]] const Edits& edits() const { return ground_->edits(); }
   [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] World with_history(History history) const;
+  [[nodiscard]] const Membership& membership() const { return membership_; }
+  [[nodiscard]] World with_membership(Membership membership) const;
   [[nodiscard]] World unedited() const { return World(compiled_); }
   /// Where this world may differ from another edited copy of the same compiled recipe.
   [[nodiscard]] std::vector<Change> changes_from(const World& other) const {
@@ -121,6 +127,7 @@ class World {
   std::shared_ptr<const Compiled> compiled_;
   std::shared_ptr<const Ground> ground_;
   History history_;
+  Membership membership_;
   bool has_scatter_ = true;
 };
 

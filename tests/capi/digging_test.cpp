@@ -128,7 +128,7 @@ TEST(CDigging, BadBrushesAreRefusedWithTheReason) {
   EXPECT_THAT(refusal(world, [](knoll_brush& brush) { brush.action = 9; }), HasSubstr("no action 9"));
   EXPECT_THAT(refusal(world, [](knoll_brush& brush) { brush.shape = 9; }), HasSubstr("no shape 9"));
   EXPECT_THAT(refusal(world, [](knoll_brush& brush) { brush.radius = -1; }), HasSubstr("radius"));
-  EXPECT_THAT(refusal(desert, [](knoll_brush&) {}), HasSubstr("volume"));
+  EXPECT_THAT(refusal(desert, [](knoll_brush& brush) { brush.radius = 900; }), HasSubstr("over the limit"));
   EXPECT_EQ(knoll_world_brush(world, nullptr, nullptr), KNOLL_ERROR_ARGUMENT);
   EXPECT_EQ(knoll_world_brush(nullptr, nullptr, nullptr), KNOLL_ERROR_ARGUMENT);
   EXPECT_EQ(knoll_report_get_info(nullptr, nullptr, 0), KNOLL_ERROR_ARGUMENT);

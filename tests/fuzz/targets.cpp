@@ -14,6 +14,7 @@
 #include "world/edits/edits.hpp"
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
+#include "world/persist/exchange.hpp"
 #include "world/persist/pack.hpp"
 #include "world/query/cells.hpp"
 #include "world/settings/presets.hpp"
@@ -135,26 +136,80 @@ bool run_edit_log(std::string_view bytes) {
   return true;
 }
 
-std::vector<std::string> edit_log_examples() {
+/// The world after each sort of edit that it takes.
+World played(World world) {
   Scratch scratch;
+  const DVec3 home = world.domain().home();
+  const std::vector<Object> objects = world.generate(world.domain().key_at(home, 0), scratch).objects;
+  world = without_object(world, {objects.at(0).id, objects.at(0).position}, scratch).value();
+  for (int i = 0; i < 4; ++i) {
+    const Brush brush{.action = static_cast<Brush::Action>(i),
+                      .shape = static_cast<Brush::Shape>(i % 3),
+                      .position = home + DVec3(9, 1, 0),
+                      .end = home,
+                      .radius = 3,
+                      .size = {4, 30, 30}};
+    world = with_brush(world, brush, scratch).value().world;
+  }
+  if (const Result<SitesAdded> granted = with_sites(world, {"s", {home, {90, 90}}, 2}, scratch)) world = granted->world;
+  for (std::int64_t cell = 0; cell < 32; ++cell) world = with_clearing(world, {cell, 9}).value_or(world);
+  return world;
+}
+
+std::vector<std::string> edit_log_examples() {
   std::vector<std::string> logs;
   for (std::size_t which = 0; which < 4; ++which) {
-    World world = logged_world(which);
-    const DVec3 home = world.domain().home();
-    const std::vector<Object> objects = world.generate(world.domain().key_at(home, 0), scratch).objects;
-    world = without_object(world, {objects.at(0).id, objects.at(0).position}, scratch).value();
-    for (const Brush::Shape shape : {Brush::Shape::sphere, Brush::Shape::box, Brush::Shape::capsule}) {
-      const Result<BrushResult> dug =
-          with_brush(world, {.shape = shape, .position = {9, 3, 0}, .radius = 3, .size = {4, 30, 30}}, scratch);
-      if (dug) world = dug->world;
-    }
-    if (const Result<SitesAdded> granted = with_sites(world, {"s", {home, {90, 90}}, 2}, scratch))
-      world = granted->world;
-    for (std::int64_t cell = 0; cell < 32; ++cell) world = with_clearing(world, {cell, 9}).value_or(world);
-    const std::string log = edit_log_of(world);
+    const std::string log = edit_log_of(played(logged_world(which)));
     logs.push_back(static_cast<char>(which) + std::string(log_envelope.open(log)->substr(origin_bytes)));
   }
   return logs;
+}
+
+/// The first byte picks a world, and whether player 1 sends to the server or the server to player 1, who has edits
+/// pending. The rest is a message without its first five bytes and its checksum.
+bool run_message(std::string_view bytes) {
+  if (bytes.empty()) return false;
+  static const std::array players{played(as_player(logged_world(0), 1)), played(as_player(logged_world(1), 1)),
+                                  played(as_player(logged_world(2), 1)), played(as_player(logged_world(3), 1))};
+  const auto choice = static_cast<unsigned char>(bytes[0]);
+  const std::uint32_t sender = choice >> 2U & 1U;
+  const World& world = sender == server_player ? players[choice % 4U] : logged_world(choice);
+  // Any number serves for a fingerprint.
+  std::string message = std::string("\xE1\0\0\0\0", 5).append(bytes.substr(1));
+  Scratch scratch;
+  static_cast<void>(with_message({world, 0}, sender, bytes, scratch));
+  Digest digest;
+  digest.add(message);
+  ByteWriter checksum;
+  checksum.put(static_cast<std::uint32_t>(digest.value()));
+  message += checksum.bytes();
+  const Result<BrushResult> once = with_message({world, 0}, sender, message, scratch);
+  if (!once) return false;
+  require_finite_ground(once->world);
+  const std::string log = edit_log_of(once->world);
+  const Result<BrushResult> twice = with_message({once->world, 0}, sender, message, scratch);
+  require(twice && edit_log_of(twice->world) == log, "a message does nothing the second time");
+  if (sender == server_player) return true;
+
+  World player = as_player(world, 2);
+  for (std::uint64_t point = 0; point < once->world.history().size();) {
+    const SentEdits sent = edits_since({once->world, 0}, point).value();
+    const Result<BrushResult> received = with_message({player, 0}, server_player, sent.bytes, scratch);
+    require(received.has_value(), "what a server has accepted, its players accept");
+    player = received->world;
+    point = sent.next;
+  }
+  require(edit_log_of(as_player(player, server_player)) == log, "a player ends with the server's edits");
+  return true;
+}
+
+std::vector<std::string> message_examples() {
+  std::vector<std::string> messages;
+  for (std::uint32_t choice = 0; choice < 8; ++choice) {
+    const std::string bytes = edits_since({played(as_player(logged_world(choice), choice / 4)), 0}, 0).value().bytes;
+    messages.push_back(static_cast<char>(choice) + bytes.substr(5, bytes.size() - 9));
+  }
+  return messages;
 }
 
 /// It uses each kind of file. The pack's own text could ask for any amount of work, so this is compiled in its place.
@@ -230,8 +285,9 @@ std::vector<std::string> raw_examples() {
 }  // namespace
 
 std::span<const Target> targets() {
-  static constexpr std::array<Target, 4> all{{{"recipe", run_recipe, recipe_examples},
+  static constexpr std::array<Target, 5> all{{{"recipe", run_recipe, recipe_examples},
                                               {"edit-log", run_edit_log, edit_log_examples},
+                                              {"message", run_message, message_examples},
                                               {"pack", run_pack, pack_examples},
                                               {"raw", run_raw, raw_examples}}};
   return all;

@@ -244,9 +244,6 @@ TEST(Digging, BadBrushesAreRefusedWithTheCause) {
       {{.shape = Brush::Shape::box, .size = {1, 1, 1}, .rotation = {}}, "rotation"}};
   for (const auto& [brush, words] : cases)
     EXPECT_THAT(all_text(with_brush(world, brush, scratch).error()), HasSubstr(words));
-  EXPECT_THAT(
-      all_text(with_brush(world_of(endless + "height = [{type = \"noise\"}]"), ball(DVec3(0), 1), scratch).error()),
-      HasSubstr("no voxels"));
   EXPECT_EQ(brushed(world, ball(DVec3(400), 4)).world.history().size(), 0U) << "a dig in the open is no edit";
 }
 

@@ -140,7 +140,7 @@ std::vector<OutputFile> model_files(const Importer& importer, const BakeContext&
     files.push_back(glb_file(model_file_name(world, rule, level == 0 ? "" : fmt::format("_lod{}", level)),
                              [&, level] { return level_scene(importer, own.model, level); }));
   }
-  if (context.options.collision || !own.model.colliders.empty())
+  if (!own.collision_shapes.empty() && (context.options.collision || !own.model.colliders.empty()))
     files.push_back(
         glb_file(model_file_name(world, rule, "_collision"), [&] { return collider_scene(importer, own); }));
   return files;

@@ -14,6 +14,9 @@ using FixedEntry = BallIndex<std::shared_ptr<const Earthwork>>::Entry;
 /// Consecutive samples lie near each other, so the index is searched once for each run of this many.
 constexpr std::size_t run_length = 64;
 
+/// Dry ground that is lowered stays this far above the water beside it.
+constexpr float bank_freeboard = 0.01F;
+
 ChartRect rect_around(std::span<const ChartPoint> places) {
   KNOLL_ASSERT(!places.empty());
   ChartRect rect{places[0].face, {1e300, -1e300}, {1e300, -1e300}};
@@ -27,7 +30,25 @@ ChartRect rect_around(std::span<const ChartPoint> places) {
 /// The depth of water over ground that has risen. The water's level stays, and dry ground is never flooded.
 float depth_after(float depth, float rise) {
   if (depth == 0) return 0;
-  return depth > 0 ? depth - rise : std::min(depth - rise, std::max(depth, -0.01F));
+  return depth > 0 ? depth - rise : std::min(depth - rise, std::max(depth, -bank_freeboard));
+}
+
+/// Every change to the ground goes through here, so that the water's depth stays in step with it.
+void move_sample(const LevellingBatch& batch, std::size_t i, float value) {
+  const float before = std::exchange(batch.values[i], value);
+  if (!batch.water_depths.empty()) batch.water_depths[i] = depth_after(batch.water_depths[i], value - before);
+}
+
+void apply_craters(const Craters& craters, const LevellingBatch& batch) {
+  KNOLL_ASSERT(batch.chart != nullptr);
+  // The surface of a pad or a lane is gone where the ground has moved by half a cell.
+  const auto per_metre = static_cast<float>(2 / batch.chart->layout().cell);
+  craters.for_each_offset(*batch.chart, batch.points, [&](std::size_t i, float offset) {
+    move_sample(batch, i, batch.values[i] + offset);
+    for (const std::span<float>& mask : {batch.pads, batch.lanes}) {
+      if (!mask.empty()) mask[i] *= 1 - saturate(std::fabs(offset) * per_metre);
+    }
+  });
 }
 
 }  // namespace
@@ -140,12 +161,9 @@ class Earthworks::Leveller {
     }
   }
 
-  /// Every change to the ground goes through here, so that none fills water, and depths stay in step with it.
+  /// What a recipe builds fills no water.
   void move(std::size_t i, double value) const {
-    if (value > batch_.values[i] && is_wet(i)) return;
-    const float before = std::exchange(batch_.values[i], static_cast<float>(value));
-    if (!batch_.water_depths.empty())
-      batch_.water_depths[i] = depth_after(batch_.water_depths[i], batch_.values[i] - before);
+    if (value <= batch_.values[i] || !is_wet(i)) move_sample(batch_, i, static_cast<float>(value));
   }
 
   const Earthworks& earthworks_;
@@ -167,7 +185,20 @@ bool Earthworks::is_retired(const Earthwork& earthwork) const {
 
 void Earthworks::add(std::shared_ptr<const PlannedEarthworks> planned) { planned_.push_back(std::move(planned)); }
 
-bool Earthworks::may_reach(const Ball& samples) const { return !planned_.empty() || has_fixed_in(samples); }
+bool Earthworks::may_reach(const Ball& samples) const {
+  return !planned_.empty() || has_fixed_in(samples) || craters_.may_reach(samples);
+}
+
+double Earthworks::lowest_cut(const DVec3& foot, float altitude, float water_depth, double cell) const {
+  constexpr double unlimited = -1e300;
+  // The sea needs no bank, since it covers all ground below its level.
+  if (water_depth > 0 || !shores_->dryness) return unlimited;
+  const double dryness = shores_->dryness(foot);
+  if (dryness >= 1) return unlimited;
+  // The bank's crest is the two cells beside the water, where the dryness is under a fifth. Behind that it falls away.
+  const double fall = 3 * cell * std::max(dryness - 0.2, 0.0) / (1 - dryness);
+  return altitude + std::min(water_depth + bank_freeboard, 0.0F) - fall;
+}
 
 bool Earthworks::has_fixed_in(const Ball& samples) const {
   std::vector<const FixedEntry*> near;
@@ -184,10 +215,12 @@ void Earthworks::level(const LevellingBatch& batch, Scratch& scratch) const {
   if (batch.points.empty()) return;
   const bool has_fixed = fixed_.size() > 0 && has_fixed_in(ball_around(batch.points));
   const auto shows = [&](const auto& planned) { return planned->shows_at(batch.stride); };
-  if (!has_fixed && std::ranges::none_of(planned_, shows)) return;
-  Leveller leveller(*this, batch, scratch);
-  if (has_fixed) leveller.apply_strongest();
-  leveller.apply_shared(has_fixed);
+  if (has_fixed || std::ranges::any_of(planned_, shows)) {
+    Leveller leveller(*this, batch, scratch);
+    if (has_fixed) leveller.apply_strongest();
+    leveller.apply_shared(has_fixed);
+  }
+  if (!craters_.is_empty()) apply_craters(craters_, batch);
 }
 
 }  // namespace knoll

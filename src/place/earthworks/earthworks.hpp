@@ -8,6 +8,7 @@
 
 #include "base/ball_index.hpp"
 #include "base/trie.hpp"
+#include "place/earthworks/craters.hpp"
 #include "place/earthworks/earthwork.hpp"
 
 namespace knoll {
@@ -18,7 +19,7 @@ struct LevellingBatch {
   std::span<float> values;
   const Chart* chart = nullptr;  ///< Null in a volume.
   double stride = 1;
-  std::span<float> pads = {};  ///< This mask and `lanes` are raised and never lowered.
+  std::span<float> pads = {};  ///< This mask and `lanes` are raised, and only craters lower them.
   std::span<float> lanes = {};
   std::span<float> water_depths = {};
 };
@@ -36,13 +37,20 @@ class Earthworks {
   /// `footprint` holds the point of every sample that the earthwork pulls.
   void add(std::shared_ptr<const Earthwork> earthwork, const Ball& footprint);
   void add(std::shared_ptr<const PlannedEarthworks> planned);
-  /// No earthwork raises ground that is under this water, and banks fade out before they reach it.
+  /// Only a crater raises ground that is under this water, and banks fade out before they reach it.
   void keep_out_of(Shores shores) { shores_ = std::make_shared<const Shores>(std::move(shores)); }
   /// Takes away the earthwork of an object, be it planned or fixed.
   void retire(std::uint64_t owner) { retired_.set(owner, true); }
   [[nodiscard]] bool is_retired(std::uint64_t owner) const { return retired_.find(owner) != nullptr; }
 
-  [[nodiscard]] std::size_t size() const { return fixed_.size() + planned_.size(); }
+  /// A game's craters move the ground after all other earthworks.
+  [[nodiscard]] const Craters& craters() const { return craters_; }
+  void set_craters(Craters craters) { craters_ = std::move(craters); }
+  /// The altitude below which a crater may not cut a sample, so that the banks of rivers and lakes hold their water.
+  /// `altitude` and `water_depth` are the sample's without craters, and `cell` is the width of a finest cell.
+  [[nodiscard]] double lowest_cut(const DVec3& foot, float altitude, float water_depth, double cell) const;
+
+  [[nodiscard]] std::size_t size() const { return fixed_.size() + planned_.size() + (craters_.is_empty() ? 0 : 1); }
   [[nodiscard]] bool is_empty() const { return size() == 0; }
   /// Whether `level` may change any sample in a ball.
   [[nodiscard]] bool may_reach(const Ball& samples) const;
@@ -59,6 +67,7 @@ class Earthworks {
   std::vector<std::shared_ptr<const PlannedEarthworks>> planned_;
   std::shared_ptr<const Shores> shores_ = std::make_shared<const Shores>();
   Trie<bool> retired_;
+  Craters craters_;
 };
 
 }  // namespace knoll

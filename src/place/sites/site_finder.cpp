@@ -14,11 +14,12 @@
 namespace knoll {
 namespace {
 
-enum class Refusal : std::uint8_t { wet, steep, deep, altitude, zone, material, no_lane, border, crowded };
-constexpr std::array<std::string_view, 9> refusal_texts{
+enum class Refusal : std::uint8_t { wet, steep, deep, altitude, zone, material, no_lane, border, crowded, dug };
+constexpr std::array<std::string_view, 10> refusal_texts{
     "under water",       "too steep",         "beyond 'max_cut'",
     "too low or high",   "outside 'zone'",    "on another material",
-    "far from any lane", "too near a border", "too near another site or a lane"};
+    "far from any lane", "too near a border", "too near another site or a lane",
+    "in a crater"};
 
 struct Candidate {
   Site site;
@@ -188,7 +189,27 @@ class SiteFinder {
     if (site.spread > widest_spread) return Refusal::altitude;
     if (!search_.allows(site.spot, site.spread)) return Refusal::border;
     if (others_.cover(site) || (!search_.count && own_.cover(site))) return Refusal::crowded;
+    if (settings_.on_lane && is_in_crater(site)) return Refusal::dug;
     return settings_.on_lane && candidate.slope > settings_.max_slope ? std::optional(Refusal::steep) : std::nullopt;
+  }
+
+  /// A site on a lane has no pad to level a crater with.
+  [[nodiscard]] bool is_in_crater(const Site& site) const {
+    for (int i = 0; i < 9 && search_.craters != nullptr; ++i) {
+      const DVec2 offset = DVec2(i % 3 - 1, floor_div(i, 3) - 1) * DVec2(settings_.footprint.x, settings_.footprint.z);
+      if (search_.craters->undermines(ground_.chart, foot_beside(site, 0.4 * offset.x, 0.4 * offset.y))) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::vector<Probe> probe_ground(std::span<const DVec3> feet) const {
+    std::vector<Probe> probes = ground_.probe_ground(feet, scratch_);
+    if (search_.craters == nullptr) return probes;
+    search_.craters->for_each_offset(ground_.chart, feet, [&](std::size_t i, float offset) {
+      probes[i].altitude += offset;
+      probes[i].is_dry = probes[i].is_dry && probes[i].altitude > rule_.sea_level_.value_or(-1e300);
+    });
+    return probes;
   }
 
   static std::vector<Spot> spots_of(std::span<const Candidate> candidates) {
@@ -228,7 +249,7 @@ class SiteFinder {
     for (const Candidate& candidate : candidates) {
       for (const DVec2& offset : offsets) feet.push_back(foot_beside(candidate.site, offset.x, offset.y));
     }
-    const std::vector<Probe> probes = ground_.probe_ground(feet, scratch_);
+    const std::vector<Probe> probes = probe_ground(feet);
     KNOLL_ASSERT(probes.size() == feet.size());
     sift(candidates, [&](Candidate& candidate, std::size_t index) -> std::optional<Refusal> {
       const auto own = std::span(probes).subspan(index * offsets.size(), offsets.size());
@@ -297,7 +318,7 @@ class SiteFinder {
                                 std::floor(middle.v) + (static_cast<double>(row) - half) * pitch});
       }
     }
-    std::vector<Probe> probes = ground_.probe_ground(points, scratch_);
+    std::vector<Probe> probes = probe_ground(points);
     for (std::size_t i = 0; i < points.size(); ++i) {
       const DVec3 offset = (points[i] - site.spot.foot) / site.spread;
       points[i] = {dot(offset, site.right), dot(offset, site.front), probes[i].altitude};

@@ -172,7 +172,8 @@ SitePlan SitePlanner::request(std::size_t rule, const GroundRect& area, std::siz
       .area = area.size.x * area.size.y,
       .count = count,
       .claims = claims(rule, wider.cover(chart, radius), rules_.size(), edits, scratch),
-      .seed = own.seed().with("commission").with(draw)};
+      .seed = own.seed().with("commission").with(draw),
+      .craters = edits.craters};
   return own.find(search, scratch);
 }
 
@@ -203,10 +204,9 @@ bool SitePlanner::is_obstructed(std::size_t rule, const Site& site, Scratch& scr
   if (lanes_)
     lanes_->add_claims(ChartRect{place.face, {place.u, place.u}, {place.v, place.v}}.grown(own.cells_in(own.radius())),
                        lanes, scratch);
-  return !middle.is_dry || middle.room < own.radius() ||
-         std::ranges::any_of(
-             lanes,
-             [&](const Claim& claim) { return length(claim.foot - site.spot.foot) < claim.radius + own.radius(); });
+  return !middle.is_dry || middle.room < own.radius() || std::ranges::any_of(lanes, [&](const Claim& claim) {
+    return length(claim.foot - site.spot.foot) < claim.radius + own.radius();
+  });
 }
 
 }  // namespace knoll

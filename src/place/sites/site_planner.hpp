@@ -22,6 +22,7 @@ using RequestedSites = BallIndex<RequestedSite>;
 struct SiteEdits {
   const RequestedSites& requested;
   const Trie<bool>& removed;  ///< By id. These claim no ground.
+  const Craters* craters = nullptr;
 };
 
 /// Plans a world's lanes and sites as they are needed. Lanes come first, then each rule's sites in order, then a game's

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "place/earthworks/craters.hpp"
 #include "place/sites/lanes.hpp"
 #include "scene/model_fit.hpp"
 
@@ -65,6 +66,7 @@ struct SiteSearch {
   std::optional<std::size_t> count;  ///< If empty, as many as the natural ground has room for.
   std::vector<Claim> claims = {};    ///< No site's middle lies within one.
   Random seed;
+  const Craters* craters = nullptr;  ///< Only a game's request sees them.
 };
 
 /// A compiled site rule. Lengths are the recipe's metres.

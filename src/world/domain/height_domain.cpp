@@ -20,7 +20,12 @@ DVec3 HeightDomain::middle(const ChunkKey& key) const { return scale().to_game(f
 
 // The factor 0.8 is half of a square's diagonal (0.71 sides), with a margin.
 bool HeightDomain::is_touched(const ChunkKey& key, const Ball& change) const {
-  return length(change.centre - middle(key)) < change.radius + 0.8 * chunk_cells * spacing(key.level);
+  if (length(change.centre - middle(key)) >= change.radius + 0.8 * chunk_cells * spacing(key.level)) return false;
+  // On its own face a chunk is a square, which depends on up to two more of its cells all round. A chord is shorter
+  // than its arc.
+  const ChartPoint place = place_of(scale().to_recipe(change.centre));
+  const double cells = change.radius * (1 + change.radius * curvature()) / (spacing(0) * layout().narrowest);
+  return place.face != key.y || cells_of(key).grown(cells + std::ldexp(2.1, key.level)).contains(place);
 }
 
 CellBox HeightDomain::cells_of(const ChunkKey& key) const {

@@ -1,9 +1,15 @@
 #include "world/edits/digging.hpp"
 
+#include <functional>
+#include <set>
+
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
+#include "base/limits.hpp"
 #include "voxel/pieces.hpp"
 #include "voxel/voxel_brush.hpp"
+#include "world/edits/height_brush.hpp"
+#include "world/query/queries.hpp"
 #include "world/volume/voxel_ground.hpp"
 
 namespace knoll {
@@ -14,7 +20,7 @@ namespace {
 Brush canonical_brush(const Brush& brush) {
   Brush kept{
       .action = brush.action, .shape = brush.shape, .position = brush.position, .removes_loose = brush.removes_loose};
-  if (brush.action != Brush::Action::dig) kept.material = brush.material;
+  if (brush.has_material()) kept.material = brush.material;
   if (brush.shape == Brush::Shape::capsule) kept.end = brush.end;
   if (brush.shape == Brush::Shape::box) {
     kept.size = brush.size;
@@ -115,14 +121,66 @@ void find_loose(const World& world, const ComponentLabels& before, const Compone
   }
 }
 
-void find_undermined(const World& before, std::span<const VoxelBox> changed, BrushResult& dug, Scratch& scratch) {
+/// Where a brush has changed the ground.
+struct BrushedPlaces {
+  std::vector<Change> changes;
+  /// Gives boxes that hold all places within so many cells of the change.
+  std::function<std::vector<CellBox>(double cells)> boxes_within;
+};
+
+std::optional<BrushedPlaces> brush_voxels(const World& world, const Brush& brush, Edits& edits, BrushResult& dug,
+                                          Scratch& scratch) {
+  const VoxelGround& ground = world.voxels();
+  const bool flattens = brush.action == Brush::Action::flatten;
+  const DVec3 up = flattens ? ground.density().up_at(solid_of(brush).centre, scratch) : DVec3(0, 1, 0);
+  const VoxelBrush placed = *voxel_brush(brush, ground.space(), up);
+  if (placed.box.is_empty()) return std::nullopt;
+
+  Slab slab(ground.natural(), edits.bricks, placed.box.grown(1), scratch);
+  const std::vector<float> before(slab.density.begin(), slab.density.end());
+  const std::optional<VoxelBox> touched = apply(placed, ground.space(), slab, scratch);
+  if (!touched) return std::nullopt;
+  slab.store(ground.natural(), *touched, edits.bricks, scratch);
+  measure_volumes(world, slab, before, *touched, dug, scratch);
+  std::vector<VoxelBox> changed{*touched};
+  if (!brush.has_material()) {
+    // Flattening both cuts and fills, and the search for loose pieces needs a state from which rock was only taken.
+    std::vector<float> filled = before;
+    for (std::size_t i = 0; flattens && i < filled.size(); ++i) filled[i] = std::max(filled[i], slab.density[i]);
+    find_loose(world, ComponentLabels(slab.grid, filled), ComponentLabels(slab.grid, slab.density), brush.removes_loose,
+               edits, changed, dug, scratch);
+  }
+
+  BrushedPlaces places;
+  for (const VoxelBox& box : changed) add_changes(world, box, places.changes);
+  places.boxes_within = [changed](double cells) {
+    std::vector<CellBox> boxes(changed.size());
+    std::ranges::transform(changed, boxes.begin(),
+                           [&](const VoxelBox& box) { return cell_box_of(box.grown(static_cast<int>(cells) + 1)); });
+    return boxes;
+  };
+  return places;
+}
+
+std::optional<BrushedPlaces> brush_heights(const World& world, const Brush& brush, Edits& edits, BrushResult& dug,
+                                           Scratch& scratch) {
+  const std::optional<Ball> feet = apply_to_heights(world, brush, edits, dug, scratch);
+  if (!feet) return std::nullopt;
+  return BrushedPlaces{
+      changes_around(world, *feet), [&world, feet](double cells) {
+        // A planet's low ground is as little as half as wide as its feet.
+        const double spread = world.domain().curvature() > 0 ? widest_spread : 1;
+        return boxes_of(rects_under(world, *feet, (cells + cell_diagonal) * spread * world.domain().cell()));
+      }};
+}
+
+void find_undermined(const World& before, const BrushedPlaces& places, BrushResult& dug, Scratch& scratch) {
+  std::set<std::uint64_t> found;
   for (std::size_t rule = 0; rule < before.rules().size(); ++rule) {
     const double reach = length(before.rules()[rule].footprint.value_or(DVec2(0))) / 2 / before.domain().spacing(0);
-    for (const VoxelBox& box : changed) {
-      for (const Object& object :
-           before.objects(rule, cell_box_of(box.grown(static_cast<int>(std::min(reach, 4096.0)) + 1)), scratch)) {
-        if (!dug.world.is_standing(object, scratch) && std::ranges::count(dug.undermined, object.id, &Object::id) == 0)
-          dug.undermined.push_back(object);
+    for (const CellBox& box : places.boxes_within(std::min(reach, 4096.0))) {
+      for (const Object& object : before.objects(rule, box, scratch)) {
+        if (!dug.world.is_standing(object, scratch) && found.insert(object.id).second) dug.undermined.push_back(object);
       }
     }
   }
@@ -130,40 +188,36 @@ void find_undermined(const World& before, std::span<const VoxelBox> changed, Bru
 
 }  // namespace
 
+Result<double> brush_share(const World& world, const Brush& brush) {
+  const ExactFloatMode mode;
+  if (const Status status = check_brush(brush, world.palette().size()); !status) return failure(status);
+  const Brush scaled = in_recipe_metres(brush, world.scale());
+  if (!world.abilities().has_voxels)
+    return check_points(world, std::array{brush.position}).and_then([&] { return height_brush_share(world, scaled); });
+  return voxel_brush(scaled, world.voxels().space()).map([](const VoxelBrush& placed) {
+    const double most = limits::brush_voxels * limits::brush_voxels * limits::brush_voxels;
+    return placed.box.is_empty() ? 0 : static_cast<double>(VoxelGrid{placed.box}.size()) / most;
+  });
+}
+
 Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& scratch) {
   const ExactFloatMode mode;
-  if (!world.abilities().has_voxels)
-    return failure("this world has no voxels to dig", "only a recipe of kind = \"volume\" has them");
-  const VoxelGround& ground = world.voxels();
-  const Result<VoxelBrush> placed = check_brush(brush, world.palette().size()).and_then([&] {
-    return voxel_brush(in_recipe_metres(brush, world.scale()), ground.space());
-  });
-  if (!placed) return failure(placed);
+  if (const Result<double> share = brush_share(world, brush); !share) return failure(share);
   BrushResult dug{.world = world, .removed = std::vector<double>(world.palette().size())};
-  if (placed->box.is_empty()) return dug;
-
-  Slab slab(ground.natural(), world.edits().bricks, placed->box.grown(1), scratch);
-  const std::vector<float> before(slab.density.begin(), slab.density.end());
-  const std::optional<VoxelBox> touched = apply(*placed, ground.space(), slab, scratch);
-  if (!touched) return dug;
   Edits edits = world.edits();
-  slab.store(ground.natural(), *touched, edits.bricks, scratch);
-  measure_volumes(world, slab, before, *touched, dug, scratch);
-  std::vector<VoxelBox> changed{*touched};
-  if (brush.action == Brush::Action::dig)
-    find_loose(world, ComponentLabels(slab.grid, before), ComponentLabels(slab.grid, slab.density), brush.removes_loose,
-               edits, changed, dug, scratch);
+  const auto brush_ground = world.abilities().has_voxels ? brush_voxels : brush_heights;
+  std::optional<BrushedPlaces> places =
+      brush_ground(world, in_recipe_metres(brush, world.scale()), edits, dug, scratch);
+  if (!places) return dug;
 
   dug.world = world.with(edits);
-  find_undermined(world, changed, dug, scratch);
-  std::vector<Change> changes;
-  for (const VoxelBox& box : changed) add_changes(world, box, changes);
+  if (brush.action != Brush::Action::paint) find_undermined(world, *places, dug, scratch);
   // Undermined objects stay removed, even if a later fill restores their ground.
   for (const Object& object : dug.undermined) {
     edits.removed.set(object.id, true);
-    changes.emplace_back(object.position, 0);
+    places->changes.emplace_back(world.domain().anchor(object.position), 0);
   }
-  dug.world = world.with(std::move(edits)).logged(canonical_brush(brush), std::move(changes));
+  dug.world = world.with(std::move(edits)).logged(canonical_brush(brush), std::move(places->changes));
   return dug;
 }
 

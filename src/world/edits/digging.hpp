@@ -25,7 +25,10 @@ struct BrushResult {
   std::vector<LoosePiece> loose = {};  ///< When a body breaks apart, its largest piece does not count as loose.
 };
 
-/// Digs, fills or paints. It fails for a world without voxels, and for a brush that makes no sense or is too large.
+/// A brush's size as a share of the largest that is allowed. It fails for one that makes no sense or is too large.
+Result<double> brush_share(const World& world, const Brush& brush);
+
+/// Digs, fills, paints or flattens any ground. It fails as `brush_share` does.
 Result<BrushResult> with_brush(const World& world, const Brush& brush, Scratch& scratch);
 
 }  // namespace knoll

@@ -6,6 +6,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/limits.hpp"
+#include "world/edits/height_brush.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/query/queries.hpp"
 #include "world/stages.hpp"
@@ -41,13 +42,11 @@ std::uint32_t times_granted(const Edits& edits, std::uint64_t key) {
 Result<SitePlan> answer(const World& world, const SiteRule& rule, SiteGrant& grant, const Trie<bool>& freed,
                         Scratch& scratch) {
   const SiteRequest& request = grant.request;
-  if (request.count > limits::sites)
-    return failure(fmt::format("{} sites in one request is over the limit of {}", request.count, limits::sites));
-  const Result<GroundRect> area = checked_area(world, request.area);
-  if (!area) return failure(area);
+  if (const Status status = check_request(world, request); !status) return failure(status);
   const SitePlanner& planner = *world.compiled().sites;
-  const SiteEdits edits{world.edits().requested_sites, freed};
-  SitePlan plan = planner.request(rule.position(), *area, request.count, grant.draw, edits, scratch);
+  const SiteEdits edits{world.edits().requested_sites, freed, &world.heights().craters()};
+  SitePlan plan = planner.request(rule.position(), world.domain().recipe_area(request.area), request.count, grant.draw,
+                                  edits, scratch);
   for (const Site& site : plan.sites) {
     const Spot& spot = site.spot;
     grant.sites.push_back(
@@ -76,6 +75,20 @@ Site site_of(const World& world, const SiteRule& rule, const GrantedSite& grante
   return site;
 }
 
+/// A pad is levelled into the ground without craters, so their offsets fade out as its own pull grows.
+void level_craters(const World& world, const Pad& pad, Earthworks& earthworks) {
+  if (!earthworks.craters().may_reach(pad.footprint())) return;
+  const Chart& chart = world.heights().domain();
+  Craters craters = earthworks.craters();
+  for (const ChartRect& rect : rects_under(world, pad.footprint())) {
+    craters.change(chart, vertices_under(chart, rect), [&](const ChartPoint& place, Craters::Vertex& vertex) {
+      if (vertex.offset != 0)
+        vertex.offset *= static_cast<float>(1 - pad.pull_at({chart.foot(place), place, 0, 1}).weight);
+    });
+  }
+  earthworks.set_craters(std::move(craters));
+}
+
 World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
   Edits next = world.edits();
   const std::uint64_t key = key_of(rule, grant.request.area);
@@ -97,7 +110,10 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
       return next.earthworks.is_retired(earlier.site.spot.random.bits);
     });
     // Requested pads are known without planning, so they level chunks of every level, and may cross any border.
-    if (!rule.settings().on_lane) next.earthworks.add(pad, pad->footprint());
+    if (!rule.settings().on_lane) {
+      next.earthworks.add(pad, pad->footprint());
+      level_craters(world, *pad, next.earthworks);
+    }
     changes.emplace_back(world.scale().to_game(site.spot.foot),
                          world.scale().to_game(pad->footprint().radius + beyond));
   }
@@ -106,13 +122,31 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
 
 }  // namespace
 
+Status check_request(const World& world, const SiteRequest& request) {
+  if (const Result<std::size_t> index = find_site_rule(world, request.rule); !index) return failure(index);
+  if (request.count > limits::sites)
+    return failure(fmt::format("{} sites in one request is over the limit of {}", request.count, limits::sites));
+  return checked_area(world, request.area).map([](const GroundRect& /*area*/) {});
+}
+
+SiteGrant grant_for(const World& world, const SiteRequest& request, std::uint64_t draw, Scratch& scratch) {
+  const ExactFloatMode mode;
+  SiteGrant grant{request, draw};
+  if (const Result<std::size_t> index = find_site_rule(world, request.rule))
+    static_cast<void>(answer(world, *world.rules()[*index].sites, grant, world.edits().removed, scratch));
+  if (grant.sites.empty()) grant.request.count = 0;
+  return grant;
+}
+
 Result<SitesAdded> with_sites(const World& world, const SiteRequest& request, Scratch& scratch) {
   const ExactFloatMode mode;
   const Result<std::size_t> index = find_site_rule(world, request.rule);
   if (!index) return failure(index);
   const SiteRule& rule = *world.rules()[*index].sites;
   const std::uint64_t key = key_of(rule, request.area);
-  SiteGrant grant{request, Random{key}.with(times_granted(world.edits(), key)).bits};
+  const std::uint32_t player = world.membership().player;
+  SiteGrant grant{request, player == server_player ? Random{key}.with(times_granted(world.edits(), key)).bits
+                                                   : draw_of(player, world.history().count_by(player))};
   const Result<SitePlan> plan = answer(world, rule, grant, world.edits().removed, scratch);
   if (!plan) return failure(plan);
 
@@ -153,6 +187,7 @@ Result<World> with_grant(const World& world, const SiteGrant& grant, Scratch& sc
   }
   SiteGrant answered = grant;
   if (grant.sites.empty()) {
+    if (grant.request.count == 0) return world;
     // The game that wrote a log of version 1 got its sites while removed ones still blocked their ground.
     const Result<SitePlan> plan = answer(world, rule, answered, {}, scratch);
     if (!plan) return failure(plan);

@@ -12,6 +12,17 @@ struct SitesAdded {
   Diagnostics shortfall;  ///< Holds one warning if fewer sites fitted than were requested.
 };
 
+/// Fails for an unknown rule, and for a count or an area that is over its limit.
+Status check_request(const World& world, const SiteRequest& request);
+
+/// The draw for a request that a player makes after `earlier` edits. No two such requests share the ids of their sites.
+inline std::uint64_t draw_of(std::uint32_t player, std::uint64_t earlier) {
+  return Random{}.with(player).with(earlier).bits;
+}
+
+/// Answers another player's request. If no site fits, the grant's request is for none, so that it stays answered.
+SiteGrant grant_for(const World& world, const SiteRequest& request, std::uint64_t draw, Scratch& scratch);
+
 /// Returns the world with more sites. Only an invalid request fails. If the sites do not all fit, fewer are placed, and
 /// if none does the world is unchanged. The answer depends on no edit but those in and around its area.
 Result<SitesAdded> with_sites(const World& world, const SiteRequest& request, Scratch& scratch);

@@ -72,6 +72,11 @@ class Ground : public Seating {
   /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them. `search` is the greatest
   /// `Vicinity::distance` to expect, or 0 if nothing will look for its objects.
   [[nodiscard]] virtual Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const = 0;
+  /// A rule's objects in a box. Digging never adds one, or moves one sideways.
+  [[nodiscard]] virtual std::vector<Placement> produce(const Producer& producer, const CellBox& box,
+                                                       Scratch& scratch) const {
+    return producer(*this, box, scratch);
+  }
   /// Moves points that lie within a cell of the surface onto the finest mesh.
   [[nodiscard]] virtual std::vector<DVec3> settle(std::span<const DVec3> points, Scratch& scratch) const = 0;
   /// `is_dug` tells whether any edit may have moved the ground under objects or roads. `is_dug_at` tests one point.

@@ -1,4 +1,4 @@
-// A height field's meshes. Its queries are in height_queries.cpp, and its scatter is in height_scatter.cpp.
+// A height field's meshes. Its queries, its scatter and what craters undermine have files of their own.
 
 #include "world/heights/height_ground.hpp"
 
@@ -75,6 +75,7 @@ Patch HeightGround::patch(const Sheet& sheet, const Window& window, Scratch& scr
   const OwnedPositions positions = sheet.positions(window, scratch);
   Batch batch(positions, made.surface, scratch);
   made.paint = painter().paint(batch);
+  if (craters().has_coats()) craters().coat(domain(), points_at(positions, scratch), made.paint);
   return made;
 }
 

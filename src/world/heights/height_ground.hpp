@@ -35,6 +35,11 @@ class HeightGround final : public Ground {
   [[nodiscard]] const Painter& painter() const override { return *base_->painter; }
   [[nodiscard]] Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const override;
   [[nodiscard]] std::vector<DVec3> settle(std::span<const DVec3> points, Scratch& scratch) const override;
+  /// Rules see the ground without craters, since other slopes or materials would make them place other objects.
+  [[nodiscard]] std::vector<Placement> produce(const Producer& producer, const CellBox& box,
+                                               Scratch& scratch) const override;
+  [[nodiscard]] bool is_dug() const override { return !craters().is_empty(); }
+  [[nodiscard]] bool is_dug_at(const DVec3& point, Scratch& scratch) const override;
 
   [[nodiscard]] std::vector<GroundPoint> ground_at(std::span<const DVec3> points, Scratch& scratch) const override;
   [[nodiscard]] Result<std::optional<RayHit>> cast_ray(const DVec3& origin, const DVec3& direction, double max_distance,
@@ -51,6 +56,12 @@ class HeightGround final : public Ground {
   void add_water(GroundPiece& piece, const DVec3& origin) const;
   /// The ground above or below each point, without lanes and pads. It is much quicker than `ground_at`.
   [[nodiscard]] std::vector<DVec3> drop(std::span<const DVec3> points, Scratch& scratch) const;
+
+  [[nodiscard]] const Craters& craters() const { return edits_.earthworks.craters(); }
+  [[nodiscard]] HeightGround without_craters() const;
+  /// Tells for each triangle of a road whether a crater has undermined or buried any of it. The caller has set the
+  /// floating-point mode.
+  [[nodiscard]] std::vector<bool> broken_triangles(const Mesh& road, const DVec3& origin, Scratch& scratch) const;
 
   /// Samplers with all earthworks, and with only those of towns. Neither may outlive this ground.
   [[nodiscard]] HeightSampler levelled() const { return {domain(), base_->height, edits_.earthworks}; }

@@ -79,7 +79,8 @@ std::vector<GroundPoint> HeightGround::ground_at(std::span<const DVec3> points, 
 
 Result<std::optional<RayHit>> HeightGround::cast_ray(const DVec3& origin, const DVec3& direction, double max_distance,
                                                      Scratch& scratch) const {
-  const Range range = domain().scale().to_game(base_->heights);
+  const Range& dug = craters().extremes();
+  const Range range = domain().scale().to_game(Range{base_->heights.low + dug.low, base_->heights.high + dug.high});
   return distance_to_ground(domain(), levelled(), range, {origin, direction, max_distance}, scratch)
       .map([&](std::optional<double> distance) -> std::optional<RayHit> {
         if (!distance) return std::nullopt;

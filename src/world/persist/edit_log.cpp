@@ -6,10 +6,10 @@
 
 #include "base/float_mode.hpp"
 #include "world/edit_ground.hpp"
-#include "world/edits/digging.hpp"
-#include "world/edits/edits.hpp"
+#include "world/edits/replay.hpp"
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_records.hpp"
+#include "world/persist/exchange.hpp"
 #include "world/persist/unnamed_log.hpp"
 #include "world/settings/digest.hpp"
 
@@ -17,8 +17,10 @@ namespace knoll {
 namespace {
 
 LogOrigin origin_of(const World& world) {
+  const Membership& membership = world.membership();
   return {static_cast<std::uint8_t>(world.settings().kind), randomness_of(world.settings().seed).bits,
-          world.fingerprint()};
+          world.fingerprint(), membership.player,
+          membership.player == server_player ? 0 : world.history().size() - membership.ordered.size()};
 }
 
 tl::unexpected<Diagnostics> from_another_world(std::string_view why) {
@@ -26,16 +28,17 @@ tl::unexpected<Diagnostics> from_another_world(std::string_view why) {
                  "load the recipe with the kind, seed and shape that it was saved with");
 }
 
-bool is_possible(const World& world, const Edit& edit) {
+bool is_possible(const World& world, const EditRecords& log, const Edit& edit) {
   const Abilities abilities = world.abilities();
-  if (std::holds_alternative<Brush>(edit)) return abilities.has_voxels;
+  // A log without an origin is of version 1, whose brushes are all in volumes.
+  if (std::holds_alternative<Brush>(edit)) return abilities.has_voxels || log.origin;
   if (std::holds_alternative<Clearing>(edit)) return abilities.has_cells;
   return abilities.has_maps || std::holds_alternative<Removal>(edit);
 }
 
 Status check_origin(const World& world, const LogOrigin& own, const EditRecords& log, std::span<const LoggedEdit> fresh,
                     Scratch& scratch) {
-  const auto fits = [&](const LoggedEdit& entry) { return is_possible(world, entry.edit); };
+  const auto fits = [&](const LoggedEdit& entry) { return is_possible(world, log, entry.edit); };
   if (log.origin.value_or(own).kind != own.kind || !std::ranges::all_of(fresh, fits))
     return from_another_world("it is of another kind");
   if (log.origin.value_or(own).seed != own.seed) return from_another_world("it has another seed");
@@ -58,17 +61,23 @@ class Replay {
     SiteGrant* const grant = std::get_if<SiteGrant>(&entry.edit);
     if (grant != nullptr && is_patched_ && !make_room_for(world_, *grant, scratch_))
       warn(fmt::format("has a site of '{}' where there now is a lane, a town or water", grant->request.rule));
-    const Result<World> next = std::visit([&](const auto& edit) { return edited(edit, entry.material); }, entry.edit);
-    if (!next) {
+    if (const auto* brush = std::get_if<Brush>(&entry.edit); brush != nullptr && brush->has_material()) {
+      const std::string& used = world_.palette().name(material_of(world_, *brush, entry.material));
+      if (entry.material.empty() ? brush->material >= world_.palette().size() : used != entry.material)
+        warn(fmt::format("uses '{}', since its material '{}' is gone", used, entry.material));
+    }
+    const Result<BrushResult> next = redo(world_, entry, scratch_);
+    const bool is_players = entry.author != server_player;
+    // A player's edit that lost a race, such as for the same tree, did nothing from the start.
+    if (!next && (is_patched_ || !is_players))
       warn(fmt::format("is kept, but does nothing: {}", next.error()[0].message));
-      world_ = world_.relogged(std::move(entry), {});
-    } else if (entry.ground.empty() && !entry.is_unproven &&
-               (next->history().size() > world_.history().size() || grant != nullptr)) {
+    if (next && entry.ground.empty() && !entry.is_unproven && !is_players &&
+        (next->world.history().size() > world_.history().size() || grant != nullptr)) {
       // The entry knew nothing of its ground, and the new one does.
-      world_ = *next;
+      world_ = next->world;
     } else {
       // It keeps the names and the ground that it was made with, so a later patch is judged against those.
-      world_ = world_.with(next->edits()).relogged(std::move(entry), next->changes_from(world_));
+      world_ = with_entry(world_, next, std::move(entry));
     }
   }
 
@@ -91,33 +100,6 @@ class Replay {
                          .severity = Severity::warning});
   }
 
-  Result<World> edited(const Removal& removal, const std::string& /*material*/) {
-    return without_object(world_, removal, scratch_);
-  }
-  Result<World> edited(const Clearing& clearing, const std::string& /*material*/) {
-    return with_clearing(world_, clearing);
-  }
-  Result<World> edited(const SiteGrant& grant, const std::string& /*material*/) {
-    return with_grant(world_, grant, scratch_);
-  }
-
-  Result<World> edited(Brush brush, const std::string& material) {
-    if (brush.action != Brush::Action::dig) brush.material = material_for(brush.material, material);
-    return with_brush(world_, brush, scratch_).map([](const BrushResult& dug) { return dug.world; });
-  }
-
-  /// A patch may have moved a material in its list, or taken it away. A fill then still has to fill.
-  std::uint32_t material_for(std::uint32_t index, const std::string& name) {
-    const Palette& palette = world_.palette();
-    if (index < palette.size() && (name.empty() || palette.name(index) == name)) return index;
-    for (std::uint32_t other = 0; other < palette.size(); ++other) {
-      if (palette.name(other) == name) return other;
-    }
-    const std::uint32_t stand_in = index < palette.size() ? index : 0;
-    warn(fmt::format("uses '{}', since its material '{}' is gone", palette.name(stand_in), name));
-    return stand_in;
-  }
-
   World world_;
   bool is_patched_;
   Scratch& scratch_;
@@ -125,13 +107,25 @@ class Replay {
   std::size_t warned_ = 0;
 };
 
+/// The most of a world that a log's ordered entries start with. Only the rest are replayed. The histories then share
+/// their prefix, so a streamer generates only the chunks that the new edits touch.
+World start_for(const World& world, std::span<const LoggedEdit> ordered) {
+  for (const World& start : {world.with_membership({}), ordered_part_of(world)}) {
+    const std::vector<const LoggedEdit*> own = start.history().in_order();
+    if (own.size() <= ordered.size() &&
+        std::ranges::equal(own, ordered.first(own.size()),
+                           [](const LoggedEdit* one, const LoggedEdit& other) { return *one == other; }))
+      return start;
+  }
+  return world.unedited();
+}
+
 }  // namespace
 
 std::string edit_log_of(const World& world) {
-  const std::vector<const LoggedEdit*> entries = world.history().in_order();
   // A log that may have been loaded into the wrong world must still load in its own, until someone plays on here.
-  const bool is_unproven = !entries.empty() && std::ranges::all_of(entries, &LoggedEdit::is_unproven);
-  return write_edit_records(is_unproven ? std::nullopt : std::optional(origin_of(world)), entries);
+  const bool is_unproven = world.history().is_unproven() && world.membership().player == server_player;
+  return write_edit_records(is_unproven ? std::nullopt : std::optional(origin_of(world)), world.history());
 }
 
 Result<World> with_edit_log(const World& world, std::string_view log, Diagnostics* warnings) {
@@ -140,34 +134,33 @@ Result<World> with_edit_log(const World& world, std::string_view log, Diagnostic
   if (!records) return failure(records);
   const std::span<LoggedEdit> entries = records->entries;
 
-  // If the log starts with the world's own edits, only the rest are replayed. The histories then share their prefix, so
-  // a streamer generates only the chunks that the new edits touch.
-  const std::vector<const LoggedEdit*> own = world.history().in_order();
-  const bool is_longer =
-      own.size() <= entries.size() &&
-      std::ranges::equal(own, entries.first(own.size()),
-                         [](const LoggedEdit* one, const LoggedEdit& other) { return *one == other; });
-  const std::span<LoggedEdit> fresh = entries.subspan(is_longer ? own.size() : 0);
+  const LogOrigin saved = records->origin.value_or(LogOrigin());
+  const std::size_t ordered = entries.size() - static_cast<std::size_t>(saved.pending);
+  const World start = start_for(world, entries.first(ordered));
+  const std::span<LoggedEdit> fresh = entries.subspan(start.history().size());
   Scratch scratch;
   const LogOrigin origin = origin_of(world);
   if (const Status status = check_origin(world, origin, *records, fresh, scratch); !status) return failure(status);
   const Verdict verdict = records->origin ? Verdict::own : judge_unnamed_log(world.unedited(), entries, scratch);
   if (verdict == Verdict::another) return from_another_world("what it removed or dug is not on this ground");
 
-  Replay replay(is_longer ? world : world.unedited(),
-                records->origin.value_or(origin).fingerprint != origin.fingerprint, scratch);
-  for (LoggedEdit& entry : fresh) {
+  Replay replay(start, records->origin.value_or(origin).fingerprint != origin.fingerprint, scratch);
+  for (LoggedEdit& entry : fresh.first(ordered - start.history().size())) {
     entry.is_unproven = verdict == Verdict::unknown;
     replay.apply(std::move(entry));
   }
-  if (warnings == nullptr) return replay.world();
+  const Membership membership =
+      as_player(replay.world(), origin.player != server_player ? origin.player : saved.player).membership();
+  for (LoggedEdit& entry : entries.subspan(ordered)) replay.apply(std::move(entry));
+  World loaded = replay.world().with_membership(membership);
+  if (warnings == nullptr) return loaded;
   *warnings = replay.warnings();
   if (verdict == Verdict::unknown && !entries.empty()) {
     warnings->push_back(
         {.message = "the edit log is from Knoll 0.1.0, and nothing in it shows that it is of this world",
          .severity = Severity::warning});
   }
-  return replay.world();
+  return loaded;
 }
 
 }  // namespace knoll

@@ -1,130 +1,37 @@
 #include "world/persist/edit_records.hpp"
 
 #include "base/bytes.hpp"
+#include "world/edit_bytes.hpp"
 
 namespace knoll {
 namespace {
 
 constexpr Envelope log_envelope{"KNOLLLOG", 2, "edit log"};
 
-enum class EditType : std::uint8_t { sites = 1, brush = 2, removal = 3, clearing = 4 };
-
-void write(ByteWriter& writer, const SiteGrant& grant) {
-  writer.put(EditType::sites);
-  writer.put_list(grant.request.rule);
-  writer.put(grant.request.area.centre);
-  writer.put(grant.request.area.size);
-  writer.put(static_cast<std::uint32_t>(grant.request.count));
-  writer.put(grant.draw);
-  writer.put<std::uint64_t>(grant.sites.size());
-  for (const GrantedSite& site : grant.sites) {
-    writer.put(site.id);
-    writer.put(site.foot);
-    writer.put(site.place);
-    writer.put(site.right);
-    writer.put<std::uint8_t>(site.pad ? 1 : 0);
-    writer.put(site.pad.value_or(0));
-    writer.put(site.spread);
-  }
-  writer.put_list(grant.displaced);
-}
-
-void write(ByteWriter& writer, const Removal& removal) {
-  writer.put(EditType::removal);
-  writer.put(removal.id);
-  writer.put(removal.position);
-}
-
-void write(ByteWriter& writer, const Clearing& clearing) {
-  writer.put(EditType::clearing);
-  writer.put(clearing.column);
-  writer.put(clearing.row);
-}
-
-/// Only what its shape uses is written.
-void write(ByteWriter& writer, const Brush& brush) {
-  writer.put(EditType::brush);
-  writer.put(brush.action);
-  writer.put(brush.shape);
-  writer.put(static_cast<std::uint8_t>(brush.material));
-  writer.put(static_cast<std::uint8_t>(brush.removes_loose));
-  writer.put(brush.position);
-  if (brush.shape == Brush::Shape::box) {
-    writer.put(brush.size);
-    writer.put(brush.rotation);
-  } else {
-    writer.put(brush.radius);
-  }
-  if (brush.shape == Brush::Shape::capsule) writer.put(brush.end);
-}
-
-Brush read_brush(ByteReader& reader) {
-  Brush brush;
-  brush.action = reader.get<Brush::Action>();
-  brush.shape = reader.get<Brush::Shape>();
-  brush.material = reader.get<std::uint8_t>();
-  brush.removes_loose = reader.get<std::uint8_t>() != 0;
-  reader.require(brush.action <= Brush::Action::paint && brush.shape <= Brush::Shape::capsule);
-  brush.position = reader.get<DVec3>();
-  if (brush.shape == Brush::Shape::box) {
-    brush.size = reader.get<DVec3>();
-    brush.rotation = reader.get<std::array<float, 4>>();
-  } else {
-    brush.radius = reader.get<double>();
-  }
-  if (brush.shape == Brush::Shape::capsule) brush.end = reader.get<DVec3>();
-  return brush;
-}
-
-void read_answer(ByteReader& reader, SiteGrant& grant) {
-  constexpr std::size_t site_bytes = 93;
-  grant.draw = reader.get<std::uint64_t>();
-  grant.sites.resize(reader.get_count(site_bytes));
-  for (GrantedSite& site : grant.sites) {
-    site = {reader.get<std::uint64_t>(), reader.get<DVec3>(), reader.get<ChartPoint>(), reader.get<DVec3>()};
-    const bool has_pad = reader.get<std::uint8_t>() != 0;
-    if (const auto pad = reader.get<float>(); has_pad) site.pad = pad;
-    site.spread = reader.get<double>();
-  }
-  grant.displaced = reader.get_list<std::vector<std::uint64_t>>();
-}
-
-/// Reads the part of an entry that all versions have.
-Edit read_edit(ByteReader& reader) {
-  const auto type = reader.get<EditType>();
-  if (type == EditType::brush) return read_brush(reader);
-  if (type == EditType::removal) return Removal{reader.get<std::uint64_t>(), reader.get<DVec3>()};
-  if (type == EditType::clearing) return Clearing{reader.get<std::int64_t>(), reader.get<std::int64_t>()};
-  reader.require(type == EditType::sites);
-  SiteGrant grant;
-  grant.request = {
-      reader.get_list<std::string>(), {reader.get<DVec3>(), reader.get<DVec2>()}, reader.get<std::uint32_t>()};
-  return grant;
-}
-
-bool has_material(const Edit& edit) {
-  const Brush* const brush = std::get_if<Brush>(&edit);
-  return brush != nullptr && brush->action != Brush::Action::dig;
-}
+/// What a log says before its entries. Each has all that the one before it has.
+enum class LogHeader : std::uint8_t { nothing, origin, player };
 
 }  // namespace
 
-std::string write_edit_records(const std::optional<LogOrigin>& origin, std::span<const LoggedEdit* const> entries) {
-  ByteWriter writer;
-  writer.put<std::uint8_t>(origin ? 1 : 0);
+std::string write_edit_records(const std::optional<LogOrigin>& origin, const History& history) {
+  ByteWriter header;
+  const bool is_player = origin && origin->player != server_player;
+  header.put(is_player ? LogHeader::player : (origin ? LogHeader::origin : LogHeader::nothing));
   if (origin) {
-    writer.put(origin->kind);
-    writer.put(origin->seed);
-    writer.put(origin->fingerprint);
+    header.put(origin->kind);
+    header.put(origin->seed);
+    header.put(origin->fingerprint);
   }
-  writer.put<std::uint64_t>(entries.size());
-  for (const LoggedEdit* entry : entries) {
-    std::visit([&](const auto& edit) { write(writer, edit); }, entry->edit);
-    writer.put(static_cast<std::uint16_t>(entry->ground.size()));
-    for (const float value : entry->ground) writer.put(value);
-    if (has_material(entry->edit)) writer.put_list(entry->material);
+  if (is_player) {
+    header.put(origin->player);
+    header.put(origin->pending);
   }
-  return log_envelope.seal(writer.bytes());
+  header.put<std::uint64_t>(history.size());
+  const History::Bytes entries = history.bytes();
+  std::vector<std::string_view> pieces{header.bytes()};
+  pieces.insert(pieces.end(), entries.runs.begin(), entries.runs.end());
+  pieces.emplace_back(entries.rest);
+  return log_envelope.seal_pieces(pieces);
 }
 
 Result<EditRecords> read_edit_records(std::string_view log) {
@@ -137,23 +44,25 @@ Result<EditRecords> read_edit_records(std::string_view log) {
   if (is_first_version) {
     // This is a hash of some chunks, which any patch or correction may have changed.
     reader.get<std::uint64_t>();
-  } else if (reader.get<std::uint8_t>() != 0) {
+  } else if (const auto header = reader.get<LogHeader>(); header != LogHeader::nothing) {
+    reader.require(header <= LogHeader::player);
     records.origin = {reader.get<std::uint8_t>(), reader.get<std::uint64_t>(), reader.get<std::uint64_t>()};
+    if (header == LogHeader::player) {
+      records.origin->player = reader.get<std::uint32_t>();
+      records.origin->pending = reader.get<std::uint64_t>();
+      reader.require(records.origin->player != server_player);
+    }
   }
   records.entries.resize(reader.get_count(shortest_entry));
+  const std::uint64_t pending = records.origin.value_or(LogOrigin()).pending;
+  reader.require(pending <= records.entries.size());
   std::uint64_t requests = 0;
-  for (LoggedEdit& entry : records.entries) {
-    entry.edit = read_edit(reader);
-    SiteGrant* const grant = std::get_if<SiteGrant>(&entry.edit);
-    if (is_first_version) {
-      // In version 1 a request's draw was its number among the requests.
-      if (grant != nullptr) grant->draw = requests++;
-      continue;
-    }
-    if (grant != nullptr) read_answer(reader, *grant);
-    entry.ground.resize(reader.get<std::uint16_t>());
-    for (float& value : entry.ground) value = reader.get<float>();
-    if (has_material(entry.edit)) entry.material = reader.get_list<std::string>();
+  for (std::size_t i = 0; i < records.entries.size(); ++i) {
+    LoggedEdit& entry = records.entries[i] = read_entry(reader, is_first_version);
+    reader.require(entry.author != server_player || i + pending < records.entries.size());
+    // In version 1 a request's draw was its number among the requests.
+    if (auto* grant = std::get_if<SiteGrant>(&entry.edit); grant != nullptr && is_first_version)
+      grant->draw = requests++;
   }
   if (!reader.is_done()) return failure("the edit log is damaged: its entries make no sense");
   return records;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +16,8 @@ struct LogOrigin {
   std::uint8_t kind = 0;
   std::uint64_t seed = 0;
   std::uint64_t fingerprint = 0;  ///< Only tells whether there has been a patch.
+  std::uint32_t player = server_player;
+  std::uint64_t pending = 0;  ///< So many of a player's last entries have yet to be ordered by the server.
 };
 
 struct EditRecords {
@@ -24,7 +25,7 @@ struct EditRecords {
   std::vector<LoggedEdit> entries;
 };
 
-std::string write_edit_records(const std::optional<LogOrigin>& origin, std::span<const LoggedEdit* const> entries);
+std::string write_edit_records(const std::optional<LogOrigin>& origin, const History& history);
 
 /// Reads a log of any version. Fails if it is damaged.
 Result<EditRecords> read_edit_records(std::string_view log);
