@@ -94,6 +94,27 @@ void chunks(benchmark::State& state, std::string_view recipe, int threads) {
   state.SetItemsProcessed(state.iterations() * std::ssize(keys));
 }
 
+/// `share` is the processor time that morphs take, over that of making the same chunks.
+void morphs(benchmark::State& state, std::string_view recipe) {
+  const std::vector<ChunkKey> keys = keys_for(world_of(recipe));
+  std::array<double, 2> ticks{};
+  Scratch scratch;
+  while (state.KeepRunning()) {
+    const World world = world_of(recipe);
+    for (const ChunkKey& key : keys) {
+      const std::clock_t start = std::clock();
+      Chunk chunk = world.generate(key, scratch);
+      const std::clock_t made = std::clock();
+      world.add_morphs(chunk, scratch);
+      ticks[0] += static_cast<double>(made - start);
+      ticks[1] += static_cast<double>(std::clock() - made);
+    }
+  }
+  state.counters["share"] = ticks[1] / ticks[0];
+  state.counters["morph_ms"] =
+      1000 * ticks[1] / CLOCKS_PER_SEC / static_cast<double>(state.iterations() * std::ssize(keys));
+}
+
 /// Every finest chunk of a planet, in samples a second. The argument is its radius.
 void whole_planet(benchmark::State& state) {
   const World world =
@@ -118,6 +139,9 @@ const bool registered = [] {
           ->UseRealTime()
           ->Unit(benchmark::kMillisecond);
     }
+    benchmark::RegisterBenchmark(fmt::format("morphs_{}/knoll", preset.name).c_str(), morphs, preset.text)
+        ->Iterations(1)
+        ->Unit(benchmark::kMillisecond);
     benchmark::RegisterBenchmark(fmt::format("scaling_{}/knoll", preset.name).c_str(), scaling, preset.text)
         ->Iterations(1)
         ->Unit(benchmark::kMillisecond);

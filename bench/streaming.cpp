@@ -57,10 +57,12 @@ class Host {
   void frame(Streamer& streamer, const Viewer& viewer) { frame(streamer, {&viewer, 1}); }
   void frame(Streamer& streamer, std::span<const Viewer> viewers) {
     streamer.update(viewers, budget_seconds);
+    while (const std::optional<ObjectEvent> event = streamer.next_object()) benchmark::DoNotOptimize(*event);
     while (const std::optional<StreamEvent> event = streamer.next()) {
       const Chunk& chunk = *event->chunk;
       if (event->kind == StreamEvent::Kind::ready && event->replaces == 0) {
         staging_ = chunk.ground;
+        morphs_ = static_cast<const Morphs&>(chunk);
         weights_ = chunk.paint.weights;
       }
       if (event->kind == StreamEvent::Kind::shown) shown_[chunk.key] = event->chunk;
@@ -103,6 +105,7 @@ class Host {
  private:
   std::map<ChunkKey, std::shared_ptr<const Chunk>> shown_;
   Mesh staging_;
+  Morphs morphs_;
   std::vector<std::uint8_t> weights_;
 };
 
@@ -117,11 +120,15 @@ struct Flight {
 };
 
 /// Flies in real time at 60 m/s, steering for 20 m over the ground, and seeing 1 km all round. If `removes`, each frame
-/// removes an object from the chunk below, and is late if that object is still shown after it.
+/// removes an object from the chunk below, and is late if that object is still shown after it. Chunks have
+/// morphs, and sites are watched within 300 m.
 Flight fly(std::string_view preset, int frames, bool removes) {
   World world = world_of(*preset_text(preset));
   const Domain& domain = world.domain();
-  Streamer streamer(world, {});
+  Streamer streamer(world, {.has_morphs = true});
+  for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {
+    if (world.rules()[rule].sites != nullptr) streamer.watch(rule, 300);
+  }
   Host host;
   Scratch scratch;
   Flight flight;

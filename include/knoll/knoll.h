@@ -232,7 +232,22 @@ typedef struct knoll_mesh {
   float metalness;
   const float* depths; /* One for each vertex of water: the metres down to its bed, or less than 0 under a bank. */
   const float* flows;  /* Three for each vertex of rivers and lakes: the current, in metres a second. */
+  /* The rest are for the chunks of a streamer with the option `morphs`; see knoll_event.morph_range. */
+  const float* morphs;            /* Three for each vertex: from its position to the next coarser level's mesh. */
+  const float* morph_normals;     /* Three: the normal there. */
+  const float* far_morphs;        /* Three: from there to the mesh of the level after that. */
+  const float* far_morph_normals; /* Three. */
+  const uint8_t* skirt_flags; /* One: 0, or one of the bits of knoll_event.seams, perhaps with KNOLL_SKIRT_COARSE. */
 } knoll_mesh;
+
+enum {
+  /* In `skirt_flags`: the vertex is a coarser neighbour's, so halve its distance before you work out its amounts. */
+  KNOLL_SKIRT_COARSE = 64,
+  /* For knoll_chunk_mesh: one mesh for all neighbours. It has a skirt for each side that may meet a coarser one. Put a
+   * vertex at the chunk's origin if `skirt_flags & 63 & ~seams` is not 0, which hides the skirts that are not needed.
+   */
+  KNOLL_SEAMS_ANY = 256
+};
 
 /* One kind of object. */
 typedef struct knoll_rule {
@@ -264,6 +279,16 @@ KNOLL_API knoll_status knoll_world_find_rule(const knoll_world* world, const cha
  * the levels between, the finest first, and last the colliders, which have only positions and indices. */
 KNOLL_API knoll_status knoll_world_model_part(const knoll_world* world, uint32_t rule, uint32_t part, knoll_mesh* mesh,
                                               size_t size);
+
+/* Metres from the nearest viewer to an object. */
+typedef struct knoll_model_range {
+  double drawn[2]; /* Draw this level between these. They are equal if it is never needed. */
+  double fade[2];  /* The same for all levels. Fade out between these, and it is gone before its chunk drops it. */
+} knoll_model_range;
+
+/* When to draw a level of a rule's model, or KNOLL_NONE past its last level. `detail_distance` is the streamer's. */
+KNOLL_API knoll_status knoll_world_model_range(const knoll_world* world, uint32_t rule, uint32_t level,
+                                               double detail_distance, knoll_model_range* range, size_t size);
 
 /* ---- The look: shader functions for ground, water, foliage, sky and haze, and all that they read ---- */
 
@@ -494,18 +519,37 @@ typedef struct knoll_chunk_info {
   uint32_t level; /* 0 is the finest, and each above is twice as wide. */
 } knoll_chunk_info;
 
-/* Makes the chunk at a point, at once and on this thread. With a `max_error` of 0 or more it has fewer triangles,
- * within so many metres of the full ground. KNOLL_NONE beyond the edge of a bounded world. */
+/* Makes the chunk at a point, at once and on this thread. With a `max_error` of 0 or more it has fewer triangles
+ * and vertices, within so many metres of the full ground. KNOLL_NONE beyond the edge of a bounded world. */
 KNOLL_API knoll_status knoll_chunk_create(const knoll_world* world, const double point[3], uint32_t level,
                                           double max_error, knoll_chunk** chunk);
 /* Another handle to the same memory: to keep an event's chunk, or to hand it to another thread. */
 KNOLL_API knoll_status knoll_chunk_share(const knoll_chunk* chunk, knoll_chunk** shared);
 KNOLL_API knoll_status knoll_chunk_destroy(knoll_chunk* chunk);
 KNOLL_API knoll_status knoll_chunk_get_info(const knoll_chunk* chunk, knoll_chunk_info* info, size_t size);
-/* `seams` is from an event, or 0 among neighbours of the same level. The indices last until this mesh is asked for
- * again from the same handle. A mesh that the chunk lacks has no vertices. */
+/* `seams` is from an event, 0 among neighbours of the same level, or KNOLL_SEAMS_ANY for a chunk with morphs. The
+ * indices last until this mesh is asked for again from the same handle. A mesh that the chunk lacks has no vertices. */
 KNOLL_API knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t seams, knoll_mesh* mesh,
                                         size_t size);
+
+/* An object, ready for an instanced draw. This struct never grows. */
+typedef struct knoll_instance {
+  float transform[12]; /* Three rows of four, which take a point of the model to its place from the chunk's origin. */
+  float tint[4];       /* Multiplies its colour, in linear light. The fourth is 1. */
+} knoll_instance;
+
+/* The objects of one rule in a chunk. */
+typedef struct knoll_instances {
+  const knoll_instance* items;
+  uint32_t count;
+  uint32_t rule;
+  uint32_t first_object; /* They are the `objects` of knoll_chunk_info from this one on. */
+  uint32_t padding;
+} knoll_instances;
+
+/* A chunk has a group for each rule of which it holds objects. They count from 0. KNOLL_NONE past the last. */
+KNOLL_API knoll_status knoll_chunk_instances(const knoll_chunk* chunk, uint32_t group, knoll_instances* instances,
+                                             size_t size);
 
 /* ---- The cells of tile maps. Columns count east and rows south, from a corner at the origin ---- */
 
@@ -559,9 +603,9 @@ typedef struct knoll_streamer_options {
   /* As in knoll_chunk_create for the finest level, and doubling with each above. Negative, the default, for none. */
   double max_error;
   uint64_t cache_bytes; /* For chunks that nothing needs just now; by default 32 MiB. */
+  uint32_t morphs; /* If not 0, meshes can morph between levels and take KNOLL_SEAMS_ANY. They need twice the memory. */
   /* If not 0, it gives collision chunks, and only those within `detail_distance` of a viewer; see "Collision". */
   uint32_t collision_only;
-  uint32_t padding;
 } knoll_streamer_options;
 
 typedef struct knoll_viewer {
@@ -577,10 +621,16 @@ typedef struct knoll_viewer {
 } knoll_viewer;
 
 enum {
-  KNOLL_EVENT_READY = 0,  /* Upload the chunk, but do not draw it yet. */
-  KNOLL_EVENT_SHOWN = 1,  /* Draw it with these seams. It comes again when they change. */
-  KNOLL_EVENT_HIDDEN = 2, /* Stop drawing it, and keep it. */
-  KNOLL_EVENT_DROPPED = 3 /* Free it. It is hidden, and its id never returns. */
+  KNOLL_EVENT_READY = 0,   /* Upload the chunk, but do not draw it yet. */
+  KNOLL_EVENT_SHOWN = 1,   /* Draw it with these seams. It comes again when they change. */
+  KNOLL_EVENT_HIDDEN = 2,  /* Stop drawing it, and keep it. */
+  KNOLL_EVENT_DROPPED = 3, /* Free it. It is hidden, and its id never returns. */
+  /* These three come only after knoll_streamer_watch. They have an `object`, whose id is the event's, and no chunk. */
+  KNOLL_EVENT_OBJECT_ENTERED = 4, /* Spawn it. This does not come again until it has left. */
+  KNOLL_EVENT_OBJECT_LEFT = 5,
+  KNOLL_EVENT_OBJECT_MOVED = 6, /* An edit has shifted the ground under one that has entered. */
+  /* Only after knoll_streamer_replace_world: the world of `world_number` is shown from this frame on. */
+  KNOLL_EVENT_WORLD_REPLACED = 7
 };
 
 typedef struct knoll_event {
@@ -591,6 +641,12 @@ typedef struct knoll_event {
   /* For KNOLL_EVENT_READY: 0, or the id of a chunk that had the same meshes, and more objects or uncleared cells. That
    * one is hidden and about to be dropped, so you can take over its buffers and upload only the objects. */
   uint64_t replaces;
+  /* For a chunk: metres from the nearest viewer to a vertex's unmorphed position. The amount of `morphs` to add rises
+   * evenly from 0 at the first to 1 at the second, and that of `far_morphs` between twice these distances. */
+  double morph_range[2];
+  knoll_object object;
+  uint32_t is_gone;      /* For KNOLL_EVENT_OBJECT_LEFT: an edit has removed or undermined it. */
+  uint32_t world_number; /* Of the world whose rules and materials it refers to. A streamer's first world is 0. */
 } knoll_event;
 
 typedef struct knoll_streamer_stats {
@@ -620,6 +676,14 @@ KNOLL_API knoll_status knoll_streamer_update(knoll_streamer* streamer, const kno
 KNOLL_API knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, size_t size);
 KNOLL_API knoll_status knoll_streamer_get_stats(const knoll_streamer* streamer, knoll_streamer_stats* stats,
                                                 size_t size);
+/* Asks for an event when an object of the rule with this name comes within `range` metres of any viewer, and another
+ * when it is 1.1 times as far from all. Call it again for other rules or another range. With 0 the objects all leave.
+ */
+KNOLL_API knoll_status knoll_streamer_watch(knoll_streamer* streamer, const char* rule, double range);
+/* Goes over to any other world without a blank frame. Its chunks become ready while the old ones are still shown, and
+ * all change places in one frame. `number` may be NULL, or gets the `world_number` that its events will have. */
+KNOLL_API knoll_status knoll_streamer_replace_world(knoll_streamer* streamer, const knoll_world* world,
+                                                    uint32_t* number);
 
 /* ---- Collision ---- */
 

@@ -110,6 +110,14 @@ class Chunk : public Handle<knoll_chunk, knoll_chunk_destroy> {
   [[nodiscard]] knoll_mesh mesh(std::uint32_t which = KNOLL_MESH_GROUND, std::uint32_t seams = 0) const {
     return filled_by<knoll_mesh>(knoll_chunk_mesh, *this, which, seams);
   }
+  /// One group for each rule of which it holds objects.
+  [[nodiscard]] std::vector<knoll_instances> instances() const {
+    std::vector<knoll_instances> groups;
+    knoll_instances group{};
+    for (std::uint32_t i = 0; check(knoll_chunk_instances(*this, i, &group, sizeof group)); ++i)
+      groups.push_back(group);
+    return groups;
+  }
 };
 
 class Report : public Handle<knoll_report, knoll_report_destroy> {
@@ -139,6 +147,16 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
   [[nodiscard]] std::vector<std::uint8_t> cutout_mipmaps(std::uint32_t rule_index, std::uint32_t part) const {
     auto* const bytes = result_of<knoll_array*>(knoll_cutout_mipmaps, *this, rule_index, part);
     return bytes != nullptr ? items_of<std::uint8_t>(bytes) : std::vector<std::uint8_t>();
+  }
+  /// One for each level of a rule's model.
+  [[nodiscard]] std::vector<knoll_model_range> model_ranges(std::uint32_t rule_index,
+                                                            double detail_distance = -1) const {
+    std::vector<knoll_model_range> ranges;
+    knoll_model_range range{};
+    for (std::uint32_t i = 0;
+         check(knoll_world_model_range(*this, rule_index, i, detail_distance, &range, sizeof range)); ++i)
+      ranges.push_back(range);
+    return ranges;
   }
 
   [[nodiscard]] std::optional<Chunk> chunk(const Point& point, std::uint32_t level = 0, double max_error = -1) const {
@@ -259,6 +277,11 @@ class Streamer : public Handle<knoll_streamer, knoll_streamer_destroy> {
   }
   [[nodiscard]] knoll_streamer_stats stats() const {
     return filled_by<knoll_streamer_stats>(knoll_streamer_get_stats, *this);
+  }
+  void watch(const char* rule_name, double range) { check(knoll_streamer_watch(*this, rule_name, range)); }
+  /// Returns the `world_number` that the world's events will have.
+  std::uint32_t replace_world(const World& world) {
+    return result_of<std::uint32_t>(knoll_streamer_replace_world, *this, world);
   }
 };
 

@@ -8,23 +8,36 @@ using namespace knoll::capi;
 
 namespace {
 
-/// The mesh with the seam triangles for `coarse` appended. The combined index list is stored in `indices`, which the
-/// result points into. The caller reuses that vector, so it seldom has to allocate.
-knoll_mesh stitched_mesh(const Mesh& mesh, const Seams& seams, CoarseSides coarse,
+knoll_mesh with_morphs(knoll_mesh out, const Morphs& own) {
+  if (own.morphs.empty()) return out;
+  static_assert(coarse_vertex_flag == KNOLL_SKIRT_COARSE);
+  out.morphs = &own.morphs.front().x;
+  out.morph_normals = &own.morph_normals.front().x;
+  out.far_morphs = &own.far_morphs.front().x;
+  out.far_morph_normals = &own.far_morph_normals.front().x;
+  out.skirt_flags = own.skirt_flags.data();
+  return out;
+}
+
+/// The mesh with the seam triangles for `coarse` appended, or for KNOLL_SEAMS_ANY the skirts. The combined index list
+/// is stored in `indices`, which the result points into. The caller reuses that vector, so it seldom has to allocate.
+knoll_mesh stitched_mesh(const Mesh& mesh, const Seams& seams, const Morphs& morphs, CoarseSides coarse,
                          std::vector<std::uint32_t>& indices) {
-  const std::vector<std::uint32_t> edges = stitched({}, seams, coarse);
+  const bool is_any = coarse == KNOLL_SEAMS_ANY;
+  const std::vector<std::uint32_t> edges = stitched({}, seams, is_any ? 0 : coarse);
   indices.assign(mesh.indices.begin(), mesh.indices.end());
   indices.insert(indices.end(), edges.begin(), edges.end());
-  knoll_mesh out = mesh_of(mesh);
+  if (is_any) indices.insert(indices.end(), morphs.skirts.begin(), morphs.skirts.end());
+  knoll_mesh out = with_morphs(mesh_of(mesh), morphs);
   out.indices = indices.empty() ? nullptr : indices.data();
   out.index_count = static_cast<std::uint32_t>(indices.size());
   return out;
 }
 
 knoll_mesh ground_mesh(const Chunk& chunk, CoarseSides coarse, std::vector<std::uint32_t>& indices) {
-  knoll_mesh out = stitched_mesh(chunk.ground, chunk.seams, coarse, indices);
+  knoll_mesh out = stitched_mesh(chunk.ground, chunk.seams, chunk, coarse, indices);
   if (out.vertex_count == 0) return out;
-  if (chunk.heights.values.size() == out.vertex_count) out.altitudes = chunk.heights.values.data();
+  if (chunk.vertex_altitudes().size() == out.vertex_count) out.altitudes = chunk.vertex_altitudes().data();
   out.weights = chunk.paint.weights.data();
   out.tones = chunk.paint.tones.data();
   out.weight_stride = static_cast<std::uint32_t>(chunk.paint.stride);
@@ -62,8 +75,9 @@ knoll_status knoll_chunk_create(const knoll_world* world, const double* point, u
     if (!(max_error <= 1e9)) refuse(fmt::format("max_error must be negative, or from 0 to 1e9 m, not {}", max_error));
     const ChunkKey key = domain.key_at(place, static_cast<int>(level));
     if (!domain.has(key)) return KNOLL_NONE;
-    slot = new knoll_chunk(std::make_shared<Chunk>(
-        now->generate(key, scratch(), max_error >= 0 ? std::optional(max_error) : std::nullopt)));
+    Chunk made = now->generate(key, scratch(), max_error >= 0 ? std::optional(max_error) : std::nullopt);
+    if (max_error >= 0) made.drop_unused_vertices();
+    slot = new knoll_chunk(std::make_shared<Chunk>(std::move(made)));
     return KNOLL_OK;
   });
 }
@@ -103,13 +117,16 @@ knoll_status knoll_chunk_mesh(const knoll_chunk* chunk, uint32_t which, uint32_t
     const Chunk& own = *checked_handle(chunk).chunk;
     const Output out(mesh, size, "mesh");
     check_index(which, KNOLL_MESH_ROADS + 1, "mesh");
-    if (seams >> own.seams.size() != 0)
+    if (seams == KNOLL_SEAMS_ANY && own.morphs.size() != own.ground.positions.size())
+      refuse("KNOLL_SEAMS_ANY needs a chunk with morphs", "set 'morphs' in the streamer's options");
+    if (seams != KNOLL_SEAMS_ANY && seams >> own.seams.size() != 0)
       refuse(fmt::format("'seams' is {}, and has only {} bits", seams, own.seams.size()), "pass an event's, or 0");
     auto& [ground, sea] = chunk->stitched_indices;
     if (which == KNOLL_MESH_GROUND) out.put(ground_mesh(own, seams, ground));
     if (which == KNOLL_MESH_SEA)
-      out.put(with_depths(stitched_mesh(own.sea, own.sea_seams, seams, sea), own.sea_depths));
-    if (which == KNOLL_MESH_WATER) out.put(with_depths(mesh_of(own.water), own.water_depths, own.water_flows));
-    if (which == KNOLL_MESH_ROADS) out.put(mesh_of(own.roads));
+      out.put(with_depths(stitched_mesh(own.sea, own.sea_seams, own.sea_morphs, seams, sea), own.sea_depths));
+    if (which == KNOLL_MESH_WATER)
+      out.put(with_depths(with_morphs(mesh_of(own.water), own.water_morphs), own.water_depths, own.water_flows));
+    if (which == KNOLL_MESH_ROADS) out.put(with_morphs(mesh_of(own.roads), own.road_morphs));
   });
 }

@@ -45,6 +45,8 @@ std::vector<knoll_object> objects_of(std::span<const Object> objects);
 knoll_image image_of(const Image& image);
 knoll_mesh mesh_of(const Mesh& mesh);
 knoll_mesh mesh_of(const ModelPart& part);
+/// The index of a rule. Fails with the nearest spelling if there is none of that name.
+std::size_t rule_named(const World& world, const std::string& name);
 GroundRect ground_rect_of(const knoll_area* area);
 /// Passes work on to the host's job system. Empty if `submit` is.
 std::function<void(std::function<void()>)> submitter(knoll_submit_function submit, void* user);
@@ -78,6 +80,7 @@ struct knoll_chunk : knoll::capi::Tagged<knoll_chunk> {
   /// Storage for the arrays that the caller has been given pointers into.
   mutable std::array<std::vector<std::uint32_t>, 2> stitched_indices;
   mutable std::vector<knoll_object> objects;
+  mutable std::vector<knoll_instance> instances;
 };
 
 struct knoll_array : knoll::capi::Tagged<knoll_array> {

@@ -1,16 +1,15 @@
-#include "stream/streamer.hpp"
-
 #include <fmt/format.h>
 
 #include <cstddef>
+#include <map>
 
 #include "capi/handles.hpp"
+#include "stream/reloadable_streamer.hpp"
 
 template <>
 constexpr std::size_t knoll::capi::first_size<knoll_event> = offsetof(knoll_event, replaces);
 template <>
-constexpr std::size_t knoll::capi::first_size<knoll_streamer_options> = offsetof(knoll_streamer_options,
-                                                                                 collision_only);
+constexpr std::size_t knoll::capi::first_size<knoll_streamer_options> = offsetof(knoll_streamer_options, morphs);
 
 using namespace knoll;
 using namespace knoll::capi;
@@ -18,16 +17,18 @@ using namespace knoll::capi;
 // NOLINTNEXTLINE(readability-identifier-naming): knoll.h names it.
 struct knoll_streamer : Tagged<knoll_streamer> {
   static constexpr std::string_view noun = "streamer";
-  knoll_streamer(std::shared_ptr<const LiveWorld> world, StreamOptions options)
-      : is_collision_only(options.is_collision_only),
-        live(std::move(world)),
-        followed(live->now()),
-        streamer(*followed, std::move(options)) {}
+  struct Followed {
+    explicit Followed(std::shared_ptr<const LiveWorld> world) : live(std::move(world)), given(live->now()) {}
 
-  bool is_collision_only;  ///< Bodies collide behind a viewer too, so its frustum does not count.
-  std::shared_ptr<const LiveWorld> live;
-  std::shared_ptr<const World> followed;  ///< The snapshot of `live` that `streamer` was last given.
-  Streamer streamer;
+    std::shared_ptr<const LiveWorld> live;
+    std::shared_ptr<const World> given;  ///< The snapshot of `live` that the streamer was last given.
+  };
+  knoll_streamer(const Followed& first, StreamOptions chosen)
+      : worlds{{0, first}}, options(std::move(chosen)), streamer(*first.given, options) {}
+
+  std::map<std::uint32_t, Followed> worlds;  ///< By their numbers.
+  StreamOptions options;
+  ReloadableStreamer streamer;
   std::vector<Viewer> viewers;
   knoll_chunk lent{nullptr, true};
 };
@@ -74,6 +75,32 @@ Viewer viewer_of(const knoll_viewer& own) {
   return viewer;
 }
 
+/// An event's chunk is moved into `lent`.
+knoll_event event_of(WorldEvent& next, knoll_chunk& lent) {
+  static_assert(static_cast<int>(StreamEvent::Kind::dropped) == KNOLL_EVENT_DROPPED &&
+                KNOLL_EVENT_OBJECT_ENTERED + static_cast<int>(ObjectEvent::Kind::moved) == KNOLL_EVENT_OBJECT_MOVED);
+  knoll_event out{};
+  out.type = KNOLL_EVENT_WORLD_REPLACED;
+  out.world_number = next.world;
+  if (auto* const of_chunk = std::get_if<StreamEvent>(&next.event)) {
+    lent.chunk = std::move(of_chunk->chunk);
+    lent.objects.clear();
+    lent.instances.clear();
+    out.type = static_cast<std::uint32_t>(of_chunk->kind);
+    out.seams = of_chunk->coarse_sides;
+    out.id = of_chunk->id;
+    out.chunk = &lent;
+    out.replaces = of_chunk->replaces;
+    put_vector(out.morph_range, DVec2(next.morph_range.low, next.morph_range.high));
+  } else if (const auto* const of_object = std::get_if<ObjectEvent>(&next.event)) {
+    out.type = KNOLL_EVENT_OBJECT_ENTERED + static_cast<std::uint32_t>(of_object->kind);
+    out.id = of_object->object.id;
+    out.object = object_of(of_object->object);
+    out.is_gone = of_object->is_gone ? 1 : 0;
+  }
+  return out;
+}
+
 }  // namespace
 
 knoll_status knoll_streamer_options_init(knoll_streamer_options* options, size_t size) {
@@ -94,10 +121,11 @@ knoll_status knoll_streamer_create(const knoll_world* world, const knoll_streame
                          .look_ahead = own.look_ahead,
                          .cache_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(own.cache_bytes, SIZE_MAX)),
                          .max_error = unless_negative(own.max_error),
-                         .workers = {own.threads, submitter(own.submit, own.user)}};
-    chosen.is_collision_only = own.collision_only != 0;
+                         .workers = {own.threads, submitter(own.submit, own.user)},
+                         .has_morphs = own.morphs != 0 && own.collision_only == 0,
+                         .is_collision_only = own.collision_only != 0};
     unwrap(check_options(live->unedited(), chosen));
-    slot = new knoll_streamer(live, std::move(chosen));
+    slot = new knoll_streamer(knoll_streamer::Followed(live), std::move(chosen));
   });
 }
 
@@ -115,12 +143,15 @@ knoll_status knoll_streamer_update(knoll_streamer* streamer, const knoll_viewer*
     for (std::size_t i = 0; i < count; ++i) {
       const char* const start = reinterpret_cast<const char*>(viewers) + i * viewers->size;
       own.viewers[i] = viewer_of(input_of(start, default_viewer(), "viewers"));
-      if (own.is_collision_only) own.viewers[i].frustum.reset();
+      // Bodies collide behind a viewer too.
+      if (own.options.is_collision_only) own.viewers[i].frustum.reset();
     }
-    unwrap(check_viewers(*own.followed, own.viewers));
-    if (const auto now = own.live->now(); now != own.followed) {
-      own.streamer.set_world(*now);
-      own.followed = now;
+    std::erase_if(own.worlds, [&](const auto& entry) { return !own.streamer.is_streaming(entry.first); });
+    for (const auto& [number, followed] : own.worlds) unwrap(check_viewers(*followed.given, own.viewers));
+    for (auto& [number, followed] : own.worlds) {
+      const auto now = followed.live->now();
+      if (now != followed.given) own.streamer.set_world(number, *now);
+      followed.given = now;
     }
     own.streamer.update(own.viewers, budget_seconds);
   });
@@ -130,22 +161,44 @@ knoll_status knoll_streamer_next(knoll_streamer* streamer, knoll_event* event, s
   return guarded([&] {
     knoll_streamer& own = checked_handle(streamer);
     const Output out(event, size, "event");
-    std::optional<StreamEvent> next = own.streamer.next();
+    std::optional<WorldEvent> next = own.streamer.next();
     if (!next) return KNOLL_NONE;
-    own.lent.chunk = std::move(next->chunk);
-    own.lent.objects.clear();
-    static_assert(static_cast<int>(StreamEvent::Kind::dropped) == KNOLL_EVENT_DROPPED);
-    out.put({static_cast<std::uint32_t>(next->kind), next->coarse_sides, next->id, &own.lent, next->replaces});
+    out.put(event_of(*next, own.lent));
     return KNOLL_OK;
   });
 }
 
 knoll_status knoll_streamer_get_stats(const knoll_streamer* streamer, knoll_streamer_stats* stats, size_t size) {
   return guarded([&] {
-    const Streamer& own = checked_handle(streamer).streamer;
+    const ReloadableStreamer& own = checked_handle(streamer).streamer;
     const StreamStats now = own.stats();
     Output(stats, size, "stats")
         .put({now.shown, now.ready, now.pending, now.bytes, now.cache_bytes, now.made, now.cancelled, now.busy_seconds,
               own.is_settled() ? 1U : 0U});
+  });
+}
+
+knoll_status knoll_streamer_watch(knoll_streamer* streamer, const char* rule, double range) {
+  return guarded([&] {
+    knoll_streamer& own = checked_handle(streamer);
+    const std::string name = text_of(rule, "rule");
+    const World& newest = *own.worlds.rbegin()->second.given;
+    const double widest = widest_watch(newest, rule_named(newest, name));
+    if (!(range >= 0) || range > widest)
+      refuse(fmt::format("the range for '{}' must be from 0 to {:g} m, not {}", name, widest, range));
+    own.streamer.watch(name, range);
+  });
+}
+
+knoll_status knoll_streamer_replace_world(knoll_streamer* streamer, const knoll_world* world, uint32_t* number) {
+  return guarded([&] {
+    knoll_streamer& own = checked_handle(streamer);
+    // The entry is made first, so that nothing can fail once the streamer has the world.
+    decltype(own.worlds) spare{{0, knoll_streamer::Followed(checked_handle(world).live)}};
+    auto entry = spare.extract(0);
+    unwrap(check_options(*entry.mapped().given, own.options));
+    entry.key() = own.streamer.replace_world(*entry.mapped().given);
+    if (number != nullptr) *number = entry.key();
+    own.worlds.insert(std::move(entry));
   });
 }

@@ -146,17 +146,22 @@ knoll_status knoll_world_rule(const knoll_world* world, uint32_t index, knoll_ru
   });
 }
 
+std::size_t knoll::capi::rule_named(const World& world, const std::string& name) {
+  std::vector<std::string> names(world.rules().size());
+  std::ranges::transform(world.rules(), names.begin(), &ObjectRule::name);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    refuse(fmt::format("there is no rule named '{}'", name),
+           names.empty() ? "the recipe places no objects" : suggest(name, names));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
 knoll_status knoll_world_find_rule(const knoll_world* world, const char* name, uint32_t* index) {
   return guarded([&] {
-    const std::vector<ObjectRule>& rules = unedited(world).rules();
-    std::vector<std::string> names(rules.size());
-    std::ranges::transform(rules, names.begin(), &ObjectRule::name);
-    const auto found = std::ranges::find(names, text_of(name, "name"));
-    if (found == names.end()) {
-      refuse(fmt::format("there is no rule named '{}'", name),
-             names.empty() ? "the recipe places no objects" : suggest(name, names));
-    }
-    non_null(index, "index") = static_cast<std::uint32_t>(found - names.begin());
+    const World& own = unedited(world);
+    const std::size_t found = rule_named(own, text_of(name, "name"));
+    non_null(index, "index") = static_cast<std::uint32_t>(found);
   });
 }
 

@@ -21,13 +21,7 @@ std::array<std::uint32_t, 6> cell_triangles(const Grid<float>& heights, std::siz
 
 Seam seam_of(const Grid<float>& heights, Side side) {
   const std::size_t cells = heights.width - 1;
-  // Going clockwise round the grid, `inward` rows from the border.
-  const auto vertex = [&](std::size_t along, std::size_t inward) {
-    const std::array<std::size_t, 4> columns{along, cells - inward, cells - along, inward};
-    const std::array<std::size_t, 4> rows{inward, along, cells - inward, cells - along};
-    const auto index = static_cast<std::size_t>(side);
-    return static_cast<std::uint32_t>(rows[index] * heights.width + columns[index]);
-  };
+  const auto vertex = [&](std::size_t along, std::size_t inward) { return border_vertex(cells, side, along, inward); };
   Seam seam;
   seam.level = {vertex(0, 0), vertex(1, 1), vertex(1, 0), vertex(cells - 1, 0), vertex(cells - 1, 1), vertex(cells, 0)};
   for (std::size_t i = 1; i + 1 < cells; ++i) {

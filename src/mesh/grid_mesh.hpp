@@ -18,6 +18,14 @@ inline bool is_cut_falling(std::int64_t column, std::int64_t row, const std::arr
   return std::fabs(nw_ne_sw_se[0] - nw_ne_sw_se[3]) <= std::fabs(nw_ne_sw_se[1] - nw_ne_sw_se[2]);
 }
 
+/// A vertex of a square grid that is `cells` wide: `along` a side going clockwise, and `inward` rows from the border.
+inline std::uint32_t border_vertex(std::size_t cells, Side side, std::size_t along, std::size_t inward) {
+  const std::array<std::size_t, 4> columns{along, cells - inward, cells - along, inward};
+  const std::array<std::size_t, 4> rows{inward, along, cells - inward, cells - along};
+  const auto index = static_cast<std::size_t>(side);
+  return static_cast<std::uint32_t>(rows[index] * (cells + 1) + columns[index]);
+}
+
 /// Two triangles for each cell that is at least `margin` cells from the border.
 std::vector<std::uint32_t> grid_triangles(const Grid<float>& heights, std::size_t margin = 0);
 

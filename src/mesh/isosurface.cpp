@@ -16,15 +16,6 @@ constexpr std::uint64_t cell_bits = (std::uint64_t{1} << cube_cells) - 1;
 constexpr std::size_t most_vertices = 3 * cube_samples * cube_samples * cube_samples;
 constexpr std::size_t most_indices = 15 * cube_cells * cube_cells * cube_cells;
 
-/// Where the surface crosses an edge, as a share of the edge. The share stays away from 0 and 1, where vertices of
-/// different edges would coincide. Adding and subtracting 2^11 rounds it to a multiple of 1/4096, so that a float holds
-/// the position exactly, relative to the corner of either cube that shares the vertex.
-float share_between(float from, float to) {
-  constexpr float margin = 1.0F / 64;
-  constexpr float rounder = 0x1p11F;
-  return (std::min(std::max(from / (from - to), margin), 1 - margin) + rounder) - rounder;
-}
-
 /// Vertices are numbered row by row, and within a row axis by axis, so a cell finds its own by counting.
 class Mesher {
  public:

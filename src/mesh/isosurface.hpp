@@ -2,6 +2,7 @@
 
 // Marching cubes. A sample is solid if it is above 0.
 
+#include <algorithm>
 #include <span>
 
 #include "base/scratch.hpp"
@@ -27,6 +28,15 @@ struct Crossing {
   std::int32_t to;
   float share;
 };
+
+/// Where the surface crosses an edge, as a share of the edge. The share stays away from 0 and 1, where vertices of
+/// different edges would coincide. Adding and subtracting 2^11 rounds it to a multiple of 1/4096, so that a float holds
+/// the position exactly, relative to the corner of either cube that shares the vertex.
+inline float share_between(float from, float to) {
+  constexpr float margin = 1.0F / 64;
+  constexpr float rounder = 0x1p11F;
+  return (std::min(std::max(from / (from - to), margin), 1 - margin) + rounder) - rounder;
+}
 
 struct Isosurface {
   Mesh mesh;  ///< Positions are relative to the cube's low corner.

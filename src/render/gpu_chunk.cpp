@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "base/assert.hpp"
-#include "base/hash.hpp"
+#include "scene/instances.hpp"
 
 namespace knoll {
 namespace {
@@ -35,7 +35,7 @@ GpuChunk::GpuChunk(const Chunk& chunk, CoarseSides coarse) : bounds(chunk.bounds
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const glm::vec<3, std::int16_t> normal(chunk.ground.normals[i] * 32767.0F);
     vertices[i] = {chunk.ground.positions[i],
-                   chunk.heights.values.empty() ? 0 : chunk.heights.values[i],
+                   chunk.vertex_altitudes().empty() ? 0 : chunk.vertex_altitudes()[i],
                    {normal.x, normal.y, normal.z},
                    static_cast<std::uint16_t>(chunk.paint.tones[i] * 257)};
   }
@@ -79,12 +79,7 @@ void GpuChunk::upload_objects(std::vector<Object> objects) {
     if (groups.empty() || groups.back().model != object.rule) groups.push_back({object.rule, placed.size(), 0, 0});
     ++groups.back().count;
     groups.back().largest_scale = std::max(groups.back().largest_scale, object.scale);
-    // Vary each instance's brightness and redness a little, seeded by its id.
-    const auto between = [&](int which, double reach) {
-      return Random{object.id}.with(which).between(1 - reach, 1 + reach);
-    };
-    placed.push_back({glm::vec4(object.position - origin, object.scale), object.rotation,
-                      DVec3(between(10, 0.12), 1, 1) * between(11, 0.18)});
+    placed.push_back({glm::vec4(object.position - origin, object.scale), object.rotation, object_tint(object.id)});
   }
   instances = gl::buffer<Instance>(GL_ARRAY_BUFFER, placed);
 }

@@ -7,6 +7,7 @@
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "look/images.hpp"
+#include "scene/instances.hpp"
 
 namespace knoll {
 namespace {
@@ -18,13 +19,6 @@ struct ModelVertex {
   glm::vec4 uvs;
   glm::vec4 map_uvs;
 };
-
-/// The last level is for objects under `smallest` cells in size, and each level before it for twice that of the next.
-std::size_t level_for(double size_in_cells, double smallest, std::size_t levels) {
-  std::size_t level = levels - 1;
-  for (; level > 0 && size_in_cells >= smallest; --level) smallest *= 2;
-  return level;
-}
 
 }  // namespace
 
@@ -92,20 +86,20 @@ void GpuModels::draw(std::span<const GpuChunk* const> chunks, const Frame& frame
   // all that are blended, since those are sorted.
   constexpr std::size_t large_group = 512;
   const DVec3& eye = frame.camera.eye;
+  const double cell_angle = std::max(frame.around.cell_angle, 1e-9);
   std::vector<std::vector<std::vector<GpuChunk::Instance>>> pools(entries_.size());
   for (const GpuChunk* chunk : chunks) {
-    const double cell =
-        std::max(length(chunk->bounds.centre - eye) - 0.7 * chunk->bounds.radius, 1e-9) * frame.around.cell_angle;
+    const double distance = std::max(length(chunk->bounds.centre - eye) - 0.7 * chunk->bounds.radius, 0.0);
     for (const GpuChunk::Group& group : chunk->groups) {
       KNOLL_ASSERT(group.model < entries_.size());
       const Entry& entry = entries_[group.model];
       if (layer == Layer::blended && !entry.has_blended) continue;
-      // A coarse chunk omits models smaller than half of its cell. The instances are thinned out to none by that size,
-      // so that they do not vanish all at once when the level of detail changes.
-      const double size_in_cells = entry.reach * group.largest_scale / cell;
+      // A group fades by losing instances, which saves their triangles, and so is gone before a coarse chunk omits it.
+      const ModelDetail detail{entry.reach * group.largest_scale, entry.levels.size(), 1e30};
+      const Range fade = fade_range(detail, cell_angle);
       const auto count =
-          static_cast<std::size_t>(static_cast<double>(group.count) * saturate(1.4 * (size_in_cells - 0.5)));
-      const std::size_t level = level_for(size_in_cells, layer == Layer::shadows ? 20 : 10, entry.levels.size());
+          static_cast<std::size_t>(static_cast<double>(group.count) * saturate((fade.high - distance) / fade.width()));
+      const std::size_t level = model_level_at(detail, layer == Layer::shadows ? 2 * distance : distance, cell_angle);
       const Vec3 origin(chunk->origin - eye);
       if (count >= large_group && layer != Layer::blended) {
         gl::set("u_origin", origin);

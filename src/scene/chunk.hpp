@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/vector.hpp"
@@ -51,8 +52,27 @@ struct NamedGrid {
   Grid<std::uint8_t> cells = {};
 };
 
-/// A piece of a world. It depends on the recipe and its key, and on nothing that happened before.
-struct Chunk {
+/// How the vertices of a mesh move onto the meshes of the next two coarser levels (geomorphing). Two levels are needed
+/// because a chunk is so wide that its parent's far side is already morphing when the parent splits. Every list is
+/// empty unless `World::add_morphs` has filled it. docs/embedding.md has the vertex shader.
+struct Morphs {
+  std::vector<Vec3> morphs = {};             ///< From each vertex to its place on the parent's mesh.
+  std::vector<Vec3> morph_normals = {};      ///< The parent's normal there.
+  std::vector<Vec3> far_morphs = {};         ///< How that place moves when the parent morphs.
+  std::vector<Vec3> far_morph_normals = {};  ///< The normal of the morphed parent there.
+  /// A skirt is a strip of triangles that joins one side of the mesh to a coarser neighbour, however far either has
+  /// morphed. It has vertices of its own, so that a shader can collapse it while there is no such neighbour.
+  std::vector<std::uint32_t> skirts = {};
+  /// For each vertex: 0, or the bit of the Side whose skirt it belongs to, perhaps with `coarse_vertex_flag`.
+  std::vector<std::uint8_t> skirt_flags = {};
+};
+
+/// Marks a skirt's copy of a vertex of the coarser neighbour. It morphs at that neighbour's distances.
+constexpr std::uint8_t coarse_vertex_flag = 1U << cube_sides.size();
+
+/// A piece of a world. It depends on the recipe and its key, and on nothing that happened before. The morphs that it
+/// inherits are those of its ground.
+struct Chunk : Morphs {
   ChunkKey key;
   DVec3 origin{0};
   Ball bounds;  ///< Around the ground and its objects.
@@ -60,7 +80,7 @@ struct Chunk {
   Mesh ground;
   Seams seams;
   Paint paint;
-  Grid<float> heights;  ///< The altitude of each vertex of a grid. Empty for voxels.
+  Grid<float> heights;  ///< The altitude of each sample of a grid. Empty for voxels.
   /// The objects that stand on this chunk, grouped by rule. A coarse chunk leaves out the rules whose objects are too
   /// small for its level.
   std::vector<Object> objects = {};
@@ -76,6 +96,20 @@ struct Chunk {
   std::vector<float> sea_depths = {};
   std::vector<float> water_depths = {};
   std::vector<Vec3> water_flows = {};  ///< The current at each vertex of `water`, in metres a second.
+  Morphs sea_morphs = {};
+  Morphs water_morphs = {};
+  Morphs road_morphs = {};
+  /// The altitude of each of the ground's vertices, once those are no longer the samples of `heights`.
+  std::vector<float> altitudes = {};
+
+  /// The altitude of each of the ground's vertices. Empty for voxels.
+  [[nodiscard]] std::span<const float> vertex_altitudes() const {
+    return altitudes.empty() ? heights.values : altitudes;
+  }
+  /// Gives the vertices that have been appended to the ground the paint and the altitudes of those with these numbers.
+  void copy_paint(std::span<const std::uint32_t> sources);
+  /// Takes out the ground's vertices that no triangle uses, whatever the neighbours are.
+  void drop_unused_vertices();
 
   /// The ground's vertices, in the world.
   [[nodiscard]] std::vector<DVec3> points() const;

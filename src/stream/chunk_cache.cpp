@@ -107,6 +107,14 @@ void ChunkCache::add(MadeChunk made) {
   requests_.erase(key);
 }
 
+std::vector<StreamEvent> ChunkCache::shown() const {
+  std::vector<StreamEvent> events;
+  for (const auto& [key, entry] : entries_) {
+    if (entry.shown) events.push_back({StreamEvent::Kind::shown, entry.now.id, entry.now.made.chunk, *entry.shown});
+  }
+  return events;
+}
+
 const Box* ChunkCache::box(const ChunkKey& key) const {
   const auto found = entries_.find(key);
   return found != entries_.end() && found->second.now ? &found->second.now.made.box : nullptr;

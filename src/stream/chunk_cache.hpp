@@ -51,6 +51,8 @@ class ChunkCache {
   [[nodiscard]] const ByKey<bool>& requests() const { return requests_; }
   /// Takes a requested chunk.
   void add(MadeChunk made);
+  /// A `shown` event for each chunk that is shown. It looks at all that are held.
+  [[nodiscard]] std::vector<StreamEvent> shown() const;
   /// Null unless the chunk can be shown.
   [[nodiscard]] const Box* box(const ChunkKey& key) const;
 

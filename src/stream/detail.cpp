@@ -1,6 +1,19 @@
 #include "stream/detail.hpp"
 
+#include <algorithm>
+
 namespace knoll {
+
+double cell_angle_for(const World& world, std::optional<double> detail_distance) {
+  const double cell = world.domain().spacing(0);
+  // Even with no detail at all, a range of distances must have a width for a shader to divide by.
+  return cell / std::max(detail_distance.value_or(default_detail_cells * cell), cell / 1024);
+}
+
+ModelDetail model_detail(const World& world, std::size_t rule) {
+  const ObjectRule& own = world.rules()[rule];
+  return {own.reach, own.model.level_count(), world.domain().spacing(own.levels - 1)};
+}
 
 std::vector<ChosenChunk> choose_chunks(const World& world, const DetailRequest& request) {
   Scratch scratch;

@@ -1,12 +1,21 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
+#include "scene/instances.hpp"
 #include "stream/quadtree.hpp"
 #include "world/world.hpp"
 
 namespace knoll {
+
+/// A streamer's detail distance, in finest cells, unless it is given another.
+constexpr double default_detail_cells = 100;
+
+/// The `cell_angle` of a streamer, for the functions of scene/instances.hpp.
+double cell_angle_for(const World& world, std::optional<double> detail_distance);
+ModelDetail model_detail(const World& world, std::size_t rule);
 
 struct DetailRequest {
   DVec3 eye{0};

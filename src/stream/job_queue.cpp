@@ -7,6 +7,7 @@
 #include <exception>
 #include <iterator>
 #include <mutex>
+#include <utility>
 
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
@@ -16,15 +17,19 @@
 namespace knoll {
 namespace {
 
-MadeChunk make_chunk(const World& world, const World& latest, const ChunkKey& key, std::optional<double> max_error,
-                     const ChunkHook& on_made, bool is_collision_only, Scratch& scratch) {
+MadeChunk make_chunk(const World& world, const World& latest, const ChunkKey& key, const ChunkOptions& options,
+                     Scratch& scratch) {
   const ExactFloatMode mode;
+  std::optional<double> max_error = options.max_error;
   if (max_error) max_error = std::ldexp(*max_error, key.level);
-  Chunk chunk = is_collision_only ? collision_chunk(world, key, scratch) : world.generate(key, scratch, max_error);
+  Chunk chunk =
+      options.is_collision_only ? collision_chunk(world, key, scratch) : world.generate(key, scratch, max_error);
   if (&latest != &world) {
     if (std::optional<Chunk> edited = latest.without_removed(chunk, {DVec3(0), 1e100})) chunk = std::move(*edited);
   }
-  if (on_made) on_made(world, chunk, scratch);
+  if (options.on_made) options.on_made(world, chunk, scratch);
+  if (options.has_morphs) world.add_morphs(chunk, scratch);
+  if (max_error && !options.is_collision_only) chunk.drop_unused_vertices();
   // The box also has to hold this chunk's finer descendants, which differ from it by about a cell, and its objects.
   double margin = key.level > 0 ? world.domain().spacing(key.level) : 0;
   for (const Object& object : chunk.objects) margin = std::max(margin, world.rules()[object.rule].reach);
@@ -40,40 +45,38 @@ MadeChunk MadeChunk::with(Chunk edited) const {
   return {std::make_shared<Chunk>(std::move(edited)), box, size};
 }
 
+void ObjectJob::run(Scratch& scratch) {
+  const ExactFloatMode mode;
+  try {
+    found = std::exchange(world_, nullptr)->objects(rule_, box_, scratch);
+    std::ranges::sort(found, {}, &Object::id);
+    std::vector<DVec3> positions(found.size());
+    std::ranges::transform(found, positions.begin(), &Object::position);
+    if (!found.empty()) ball = ball_around(positions);
+  } catch (...) {
+    state = State::failed;
+    throw;
+  }
+  state = State::done;
+}
+
 /// What the owner and the workers share. The host's jobs may keep it alive after the queue.
 class JobQueue::Shared {
  public:
-  /// Generates the next waiting chunk, if there is one. `lock` is released during generation.
+  /// Does the next waiting job, if there is one. `lock` is released meanwhile.
   void work(std::unique_lock<std::mutex>& lock) {
     KNOLL_ASSERT(lock.owns_lock());
+    while (!object_jobs.empty() && object_jobs.front().expired()) object_jobs.pop_front();
     if (waiting_count() == 0) return;
-    if (!waiting[1 - turn_].empty()) turn_ = 1 - turn_;
-    const ChunkKey key = waiting[turn_].front();
-    waiting[turn_].pop_front();
-    const std::uint64_t ticket = ++tickets_;
-    // Meanwhile the chunk may be cancelled, or even be scheduled again and taken by another worker.
-    const auto is_awaited = [&] { return taken.contains(key) && taken.at(key) == ticket; };
+    was_for_objects_ = !object_jobs.empty() && (!was_for_objects_ || waiting_count() == object_jobs.size());
     try {
-      taken[key] = ticket;
-      std::array worlds{world, latest};
-      Scratch scratch;
-      if (!spare.empty()) {
-        scratch = std::move(spare.back());
-        spare.pop_back();
+      if (was_for_objects_) {
+        find_objects(lock);
+      } else {
+        generate(lock);
       }
-      lock.unlock();
-      const auto start = std::chrono::steady_clock::now();
-      MadeChunk made = make_chunk(*worlds[0], *worlds[1], key, max_error, on_made, is_collision_only, scratch);
-      worlds = {};
-      const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-      lock.lock();
-      busy_seconds += took.count();
-      spare.push_back(std::move(scratch));
-      if (is_awaited()) finished.push_back(std::move(made));
     } catch (...) {
-      if (!lock.owns_lock()) lock.lock();
       thrown = std::current_exception();
-      if (is_awaited()) taken.erase(key);
     }
   }
 
@@ -84,17 +87,16 @@ class JobQueue::Shared {
     return count;
   }
 
-  [[nodiscard]] std::size_t waiting_count() const { return waiting[0].size() + waiting[1].size(); }
+  [[nodiscard]] std::size_t waiting_count() const { return waiting[0].size() + waiting[1].size() + object_jobs.size(); }
 
-  std::optional<double> max_error;
-  ChunkHook on_made;
-  bool is_collision_only = false;
+  ChunkOptions options;
   std::mutex mutex;
   std::condition_variable wake;
   bool is_closed = false;
   std::shared_ptr<const World> world;
   std::shared_ptr<const World> latest;
   std::array<std::deque<ChunkKey>, 2> waiting;
+  std::deque<std::weak_ptr<ObjectJob>> object_jobs;
   ByKey<std::uint64_t> taken;  ///< The ticket of each job that has begun, until `take` returns it or it is cancelled.
   std::deque<MadeChunk> finished;
   std::vector<Scratch> spare;
@@ -103,15 +105,66 @@ class JobQueue::Shared {
   double busy_seconds = 0;
 
  private:
-  std::size_t turn_ = 0;  ///< The list that the last job was taken from.
+  /// Calls `job` with scratch memory and without the lock, which is held again afterwards even if it throws.
+  template <class Job>
+  void run_unlocked(std::unique_lock<std::mutex>& lock, const Job& job) {
+    Scratch scratch;
+    if (!spare.empty()) {
+      scratch = std::move(spare.back());
+      spare.pop_back();
+    }
+    lock.unlock();
+    const auto start = std::chrono::steady_clock::now();
+    try {
+      job(scratch);
+    } catch (...) {
+      lock.lock();
+      throw;
+    }
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    lock.lock();
+    busy_seconds += took.count();
+    spare.push_back(std::move(scratch));
+  }
+
+  void find_objects(std::unique_lock<std::mutex>& lock) {
+    const std::weak_ptr<ObjectJob> next = std::move(object_jobs.front());
+    object_jobs.pop_front();
+    run_unlocked(lock, [&](Scratch& scratch) {
+      if (const std::shared_ptr<ObjectJob> job = next.lock()) job->run(scratch);
+    });
+  }
+
+  void generate(std::unique_lock<std::mutex>& lock) {
+    if (!waiting[1 - turn_].empty()) turn_ = 1 - turn_;
+    const ChunkKey key = waiting[turn_].front();
+    waiting[turn_].pop_front();
+    const std::uint64_t ticket = ++tickets_;
+    // Meanwhile the chunk may be cancelled, or even be scheduled again and taken by another worker.
+    const auto is_awaited = [&] { return taken.contains(key) && taken.at(key) == ticket; };
+    try {
+      taken[key] = ticket;
+      std::array worlds{world, latest};
+      MadeChunk made;
+      run_unlocked(lock, [&](Scratch& scratch) {
+        made = make_chunk(*worlds[0], *worlds[1], key, options, scratch);
+        worlds = {};
+      });
+      if (is_awaited()) finished.push_back(std::move(made));
+    } catch (...) {
+      if (is_awaited()) taken.erase(key);
+      throw;
+    }
+  }
+
+  bool was_for_objects_ = false;  ///< Of the last job.
+  std::size_t turn_ = 0;          ///< The list that the last chunk was taken from.
   std::uint64_t tickets_ = 0;
 };
 
-JobQueue::JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made, bool is_collision_only)
+JobQueue::JobQueue(Workers workers, ChunkOptions options)
     : workers_(std::move(workers)), shared_(std::make_shared<Shared>()) {
-  shared_->max_error = max_error;
-  shared_->on_made = std::move(on_made);
-  shared_->is_collision_only = is_collision_only;
+  shared_->options = std::move(options);
   const auto serve = [&shared = *shared_] {
     std::unique_lock lock(shared.mutex);
     while (!shared.is_closed) {
@@ -132,6 +185,7 @@ JobQueue::~JobQueue() { close(); }
 void JobQueue::close() {
   cancel_all();
   const std::scoped_lock lock(shared_->mutex);
+  shared_->object_jobs.clear();
   shared_->is_closed = true;
   shared_->wake.notify_all();
 }
@@ -164,6 +218,13 @@ void JobQueue::schedule(const Lists& lists, std::span<const ChunkKey> withdrawn)
   const bool has_work = shared.waiting_count() > 0;
   lock.unlock();
   if (has_work) shared.wake.notify_all();
+}
+
+void JobQueue::post(const std::shared_ptr<ObjectJob>& job) {
+  KNOLL_ASSERT(has_workers());
+  const std::scoped_lock lock(shared_->mutex);
+  shared_->object_jobs.emplace_back(job);
+  shared_->wake.notify_one();
 }
 
 void JobQueue::dispatch() {

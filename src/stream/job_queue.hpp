@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -34,11 +36,38 @@ struct MadeChunk {
   [[nodiscard]] MadeChunk with(Chunk edited) const;
 };
 
+/// What the jobs do to each chunk, in this order.
+struct ChunkOptions {
+  /// For the finest level, doubling with each above. Without it chunks keep all their triangles and vertices.
+  std::optional<double> max_error = {};
+  ChunkHook on_made = {};  ///< It sees all the ground's vertices, and no morphs yet.
+  bool has_morphs = false;
+  bool is_collision_only = false;  ///< Makes them with `collision_chunk`, and so without morphs.
+};
+
+/// Finds one rule's objects in a box. Its owner may read the results once the state is `done`.
+class ObjectJob {
+ public:
+  enum class State : std::uint8_t { waiting, done, failed };
+
+  ObjectJob(std::shared_ptr<const World> world, std::size_t rule, const CellBox& box)
+      : world_(std::move(world)), rule_(rule), box_(box) {}
+  void run(Scratch& scratch);
+
+  std::atomic<State> state = State::waiting;
+  std::vector<Object> found;  ///< In the order of their ids.
+  Ball ball;                  ///< Around their positions.
+
+ private:
+  std::shared_ptr<const World> world_;
+  std::size_t rule_;
+  CellBox box_;
+};
+
 /// Generates chunks in the order of priority lists. One thread owns the queue, and replaces the lists with each plan.
 class JobQueue {
  public:
-  /// `max_error` is for the finest level, and doubles with each above. Without it chunks keep all their triangles.
-  JobQueue(Workers workers, std::optional<double> max_error, ChunkHook on_made = {}, bool is_collision_only = false);
+  JobQueue(Workers workers, ChunkOptions options);
   ~JobQueue();
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;
@@ -53,7 +82,9 @@ class JobQueue {
   using Lists = std::array<std::vector<ChunkKey>, 2>;
   /// Replaces the lists, and cancels work that has begun on the `withdrawn` chunks.
   void schedule(const Lists& lists, std::span<const ChunkKey> withdrawn);
-  /// Empties the lists, and cancels all work.
+  /// Has a worker run a job, unless its owner lets go of it first. These jobs take turns with chunks.
+  void post(const std::shared_ptr<ObjectJob>& job);
+  /// Empties the lists, and cancels all work on chunks.
   void cancel_all();
   /// Hands the host as many jobs as there is use for.
   void dispatch();

@@ -9,6 +9,7 @@
 #include <limits>
 #include <utility>
 
+#include "stream/detail.hpp"
 #include "world/collision/collision_chunk.hpp"
 #include "world/query/queries.hpp"
 
@@ -20,13 +21,13 @@ constexpr double most_detail_cells = 1024;
 /// The drift of a change that is not a move, such as a new viewer.
 constexpr double jump = std::numeric_limits<double>::infinity();
 
-double steady_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 bool is_within(double value, double low, double high) { return value >= low && value <= high; }
 
 }  // namespace
+
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 Status check_options(const World& world, const StreamOptions& options) {
   const double furthest = most_detail_cells * world.domain().spacing(0);
@@ -68,9 +69,9 @@ Streamer::Streamer(World world, StreamOptions options)
       options_(std::move(options)),
       cache_(latest_),
       tree_(cache_),
-      queue_(options_.workers, options_.max_error, options_.on_made, options_.is_collision_only) {
-  if (!options_.detail_distance) options_.detail_distance = 100 * world_->domain().spacing(0);
-  if (!options_.clock) options_.clock = steady_seconds;
+      queue_(options_.workers, {options_.max_error, options_.on_made, options_.has_morphs, options_.is_collision_only}),
+      objects_(latest_, queue_) {
+  if (!options_.detail_distance) options_.detail_distance = default_detail_cells * world_->domain().spacing(0);
   queue_.set_world(world_, latest_);
 }
 
@@ -97,9 +98,10 @@ void Streamer::update(std::span<const Viewer> viewers, double budget_seconds) {
   budget_ = budget_seconds;
   deadline_ = last_time_ + budget_seconds;
   set_viewers(viewers);
+  objects_.set_viewers(viewers);
   phase_ = Phase::receiving;
-  replaced_ = received_ = dropped_ = 0;
-  has_refreshed_ = false;
+  object_steps_ = object_events_ = replaced_ = received_ = dropped_ = 0;
+  are_objects_done_ = has_refreshed_ = false;
   longest_step_ = 0;
 }
 
@@ -116,6 +118,7 @@ void Streamer::follow(World world, std::span<const Change> changes) {
   const auto edited = std::make_shared<const World>(std::move(world));
   std::vector<Ball> removals;
   for (const Change& change : changes) (change.effect == Effect::removes ? removals : changes_).push_back(change);
+  objects_.set_world(edited, changes);
   cache_.set_world(edited, removals);
   latest_ = edited;
   if (changes_.empty()) {
@@ -132,10 +135,39 @@ void Streamer::set_detail_distance(double distance) {
   is_dirty_ = needs_sweep_ = true;
 }
 
+void Streamer::set_cache_bytes(std::size_t bytes) {
+  options_.cache_bytes = bytes;
+  is_dirty_ = true;
+}
+
+Range Streamer::morph_range(int level) const {
+  return knoll::morph_range(world_->domain().spacing(level), cell_angle_for(*world_, options_.detail_distance));
+}
+
+bool Streamer::can_replace(const Streamer& other) const {
+  if (is_settled()) return true;
+  if (!has_all_roots_) return false;
+  // A coarser world never shows as many chunks. Once it has made twice what it needs, waiting will not improve it.
+  const ChunkCache::Usage& usage = cache_.usage();
+  return usage.shown >= other.cache_.usage().shown || usage.added >= 2 * (usage.ready + cache_.requests().size());
+}
+
 bool Streamer::is_settled() const {
   // Many viewers take several frames to sweep, so they are always a little further on than the sweep knows.
   const bool is_swept = !is_sweeping_ && drift_ <= 4 * world_->domain().spacing(0);
-  return !is_dirty_ && is_swept && cache_.requests().empty() && !cache_.has_removals() && !cache_.has_events();
+  return !is_dirty_ && is_swept && cache_.requests().empty() && !cache_.has_removals() && !cache_.has_events() &&
+         objects_.is_settled();
+}
+
+std::optional<ObjectEvent> Streamer::next_object() {
+  if (are_objects_done_) return {};
+  while (!objects_.has_events() && has_time(object_steps_, budget_ / 2) && objects_.step()) ++object_steps_;
+  if (objects_.has_events() && has_time(object_events_++, budget_ / 2)) return objects_.take_event();
+  are_objects_done_ = true;
+  // The time that a host takes to spawn an object says nothing about its uploads.
+  longest_step_ = 0;
+  if (object_steps_ > 0) queue_.dispatch();
+  return {};
 }
 
 std::optional<StreamEvent> Streamer::next() {
@@ -241,7 +273,7 @@ void Streamer::choose_roots() {
     for (const ChunkKey& root : needed) cache_.need(root);
     for (const ChunkKey& root : std::exchange(needed_roots_, std::move(needed))) cache_.release(root);
   }
-  std::erase_if(roots, [&](const ChunkKey& root) { return !is_ready(root); });
+  has_all_roots_ = std::erase_if(roots, [&](const ChunkKey& root) { return !is_ready(root); }) == 0;
   tree_.set_roots(roots);
 }
 

@@ -7,8 +7,12 @@
 
 #include "stream/chunk_cache.hpp"
 #include "stream/chunk_tree.hpp"
+#include "stream/object_tracker.hpp"
 
 namespace knoll {
+
+/// Seconds on the system's steady clock.
+double steady_seconds();
 
 struct StreamOptions {
   /// Ground within this many game metres of a viewer gets the finest level. The distance doubles with each coarser
@@ -16,11 +20,11 @@ struct StreamOptions {
   std::optional<double> detail_distance = {};
   double look_ahead = 1;                 ///< Seconds of each viewer's travel that are prepared.
   std::size_t cache_bytes = 32U << 20U;  ///< The budget for chunks that no viewer needs at present.
-  std::optional<double> max_error = {};  ///< See JobQueue.
+  std::optional<double> max_error = {};  ///< See ChunkOptions.
   Workers workers = {};
-  /// Returns seconds on any steady clock. If empty, the system's steady clock is used.
-  std::function<double()> clock = {};
+  std::function<double()> clock = steady_seconds;  ///< Returns seconds on any steady clock.
   ChunkHook on_made = {};
+  bool has_morphs = false;  ///< Chunks come with their `Morphs`.
   /// Makes only finest chunks, within `detail_distance` of a viewer, and makes them with `collision_chunk`.
   bool is_collision_only = false;
 };
@@ -58,6 +62,11 @@ class Streamer {
   /// counts against the budget. `ready` and `dropped` events stop when the budget is nearly spent, but a frame gives at
   /// least one of each if any is waiting. A plan's `hidden` and `shown` events are never split across frames.
   std::optional<StreamEvent> next();
+  /// The same for the objects of watched rules. Take these events first. They get up to half of the budget, and a frame
+  /// gives at least one if any is waiting.
+  std::optional<ObjectEvent> next_object();
+  /// Asks for the events of a rule's objects within a range of the viewers; see `ObjectTracker::watch`.
+  void watch(std::size_t rule, double range) { objects_.watch(rule, range); }
 
   /// Switches to an edited copy of the same compiled recipe. Chunks whose ground differs are generated again, and are
   /// all swapped in within one frame. Those that have only lost objects or cells keep their meshes.
@@ -66,10 +75,21 @@ class Streamer {
   void set_world(World world, const Ball& change);
   /// The distance must be one that `check_options` accepts.
   void set_detail_distance(double distance);
+  void set_cache_bytes(std::size_t bytes);
 
   /// Whether all that the viewers want is shown.
   [[nodiscard]] bool is_settled() const;
+  /// Whether it would leave no hole and lose little detail if it were shown in place of another, with the same viewers.
+  /// Unlike `is_settled`, this comes true even if the viewers outrun the work.
+  [[nodiscard]] bool can_replace(const Streamer& other) const;
   [[nodiscard]] StreamStats stats() const;
+  /// A `shown` event for each chunk that is shown.
+  [[nodiscard]] std::vector<StreamEvent> shown() const { return cache_.shown(); }
+  [[nodiscard]] bool has_objects() const { return objects_.has_objects(); }
+  [[nodiscard]] const World& world() const { return *latest_; }
+  /// The distances from the nearest viewer between which the vertices of a level morph to the next coarser one. Their
+  /// far morphs act between twice those distances.
+  [[nodiscard]] Range morph_range(int level) const;
   [[nodiscard]] double detail_distance() const { return *options_.detail_distance; }
 
  private:
@@ -114,13 +134,18 @@ class Streamer {
   double last_time_ = 0;
   double longest_step_ = 0;  ///< In this frame.
   double plan_seconds_ = 0;
-  bool has_refreshed_ = false;  ///< In this frame, like the next three.
+  bool has_all_roots_ = false;
+  bool are_objects_done_ = true;  ///< In this frame, like the next six.
+  bool has_refreshed_ = false;
+  std::size_t object_steps_ = 0;
+  std::size_t object_events_ = 0;
   std::size_t replaced_ = 0;
   std::size_t received_ = 0;
   std::size_t dropped_ = 0;
   std::uint64_t cancelled_ = 0;
   std::uint64_t plans_ = 0;
   JobQueue queue_;
+  ObjectTracker objects_;
 };
 
 }  // namespace knoll

@@ -1,6 +1,7 @@
 // Puts a chunk together from the ground, the rules' objects and the towns' roads, for every kind of world.
 
 #include <algorithm>
+#include <utility>
 
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
@@ -38,10 +39,50 @@ void drop_undermined(const Ground& ground, const DVec3& origin, Mesh& road, Scra
   road.indices.resize(kept);
 }
 
-bool is_removed(const World& world, const Object& object) {
-  return world.edits().removed.find(object.id) != nullptr ||
-         (world.rules()[object.rule].fills_cells &&
-          is_cleared_at(*world.compiled().shape.cells, world.ground(), object.position));
+/// A road has the same shape at every level, but lies higher over coarser ground. One that a level leaves out sinks
+/// into the ground instead.
+void add_road_morphs(const World& world, Chunk& chunk) {
+  const Mesh& mesh = chunk.roads.mesh;
+  if (mesh.positions.empty()) return;
+  const Domain& domain = world.domain();
+  const Selection selection = domain.select(domain.cells_of(chunk.key));
+  const auto roads_above = [&](int levels) {
+    return world.compiled().towns->roads(selection, std::ldexp(domain.cell(), chunk.key.level + levels));
+  };
+  Morphs& out = chunk.road_morphs;
+  out.morph_normals = out.far_morph_normals = mesh.normals;
+  out.skirt_flags.assign(mesh.positions.size(), 0);
+  const std::vector<PlacedRoad> own = roads_above(0);
+  for (const int step : {0, 1}) {
+    std::vector<Vec3>& offsets = step == 0 ? out.morphs : out.far_morphs;
+    offsets.assign(mesh.positions.size(), Vec3(0));
+    // Each level's roads are some of those of the level below, in the same order.
+    const std::vector<PlacedRoad> from = roads_above(step);
+    const std::vector<PlacedRoad> to = roads_above(step + 1);
+    auto before = from.begin();
+    auto after = to.begin();
+    const auto depth = static_cast<float>(domain.spacing(chunk.key.level + step) / 2);
+    std::size_t end = 0;
+    for (const PlacedRoad& road : own) {
+      const std::size_t first = std::exchange(end, end + road.part->mesh.positions.size());
+      if (before == from.end() || before->part != road.part) continue;
+      const bool stays = after != to.end() && after->part == road.part;
+      for (std::size_t i = first; i < end; ++i)
+        offsets[i] = stays ? Vec3(world.scale().to_game(after->anchor - before->anchor)) : mesh.normals[i] * -depth;
+      ++before;
+      if (stays) ++after;
+    }
+  }
+}
+
+/// No vertex moves further than this.
+double morph_reach(const Morphs& own) {
+  const auto longest = [](const std::vector<Vec3>& offsets) {
+    float squared = 0;
+    for (const Vec3& offset : offsets) squared = std::max(squared, dot(offset, offset));
+    return std::sqrt(double{squared});
+  };
+  return longest(own.morphs) + longest(own.far_morphs);
 }
 
 /// One rule's objects in a box whose ground is still there, including those that a game has removed.
@@ -81,9 +122,21 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   for (const DVec3 position : chunk.roads.mesh.positions) include(chunk.origin + position, 0);
   // Removed objects are taken out last. The meshes and bounds are then the same whether an object was removed before
   // its chunk was made or after.
-  std::erase_if(chunk.objects, [&](const Object& object) { return is_removed(*this, object); });
+  std::erase_if(chunk.objects, [&](const Object& object) { return is_removed(object); });
   chunk.objects.shrink_to_fit();
   return chunk;
+}
+
+void World::add_morphs(Chunk& chunk, Scratch& scratch) const {
+  const ExactFloatMode mode;
+  ground_->add_morphs(chunk, domain().root_level(domain().coordinate_limit()) - chunk.key.level, scratch);
+  add_road_morphs(*this, chunk);
+  chunk.bounds.radius += std::max(morph_reach(chunk), morph_reach(chunk.road_morphs));
+}
+
+bool World::is_removed(const Object& object) const {
+  return edits().removed.find(object.id) != nullptr ||
+         (rules()[object.rule].fills_cells && is_cleared_at(*compiled_->shape.cells, *ground_, object.position));
 }
 
 std::optional<Chunk> World::without_removed(const Chunk& chunk, const Ball& where) const {
@@ -93,7 +146,7 @@ std::optional<Chunk> World::without_removed(const Chunk& chunk, const Ball& wher
   const double reach = 1.5 * where.radius + domain().spacing(0);
   const auto is_gone = [&, &domain = domain()](const Object& object) {
     const DVec3 apart = domain.anchor(object.position) - where.centre;
-    return dot(apart, apart) <= reach * reach && is_removed(*this, object);
+    return dot(apart, apart) <= reach * reach && is_removed(object);
   };
   const auto first = std::ranges::find_if(chunk.objects, is_gone);
   std::vector<NamedGrid> grids;
@@ -118,7 +171,7 @@ Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
 std::vector<Object> World::objects(std::size_t rule, const CellBox& box, Scratch& scratch) const {
   const ExactFloatMode mode;
   std::vector<Object> found = standing_objects(*this, rule, box, scratch);
-  std::erase_if(found, [&](const Object& object) { return is_removed(*this, object); });
+  std::erase_if(found, [&](const Object& object) { return is_removed(object); });
   return found;
 }
 

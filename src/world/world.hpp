@@ -80,6 +80,8 @@ class World {
   /// With a `max_error` a height field gets fewer triangles, from which no vertex is further than that along its up.
   /// Pads, lanes, the ground under objects and the seams stay put, so the chunk meets any neighbour, simplified or not.
   [[nodiscard]] Chunk generate(const ChunkKey& key, Scratch& scratch, std::optional<double> max_error = {}) const;
+  /// Gives a chunk that `generate` made, and that still has all its vertices, what it needs to morph; see `Morphs`.
+  void add_morphs(Chunk& chunk, Scratch& scratch) const;
   /// Brings a chunk up to date with the edits whose effect is `Effect::removes`, all of which lie in the ball `where`.
   /// Returns nothing if they leave it as it is.
   [[nodiscard]] std::optional<Chunk> without_removed(const Chunk& chunk, const Ball& where) const;
@@ -91,6 +93,8 @@ class World {
   [[nodiscard]] std::vector<Object> objects_of(std::size_t rule, std::span<const Placement> placements) const;
   /// Whether the ground under an object is as it was when the object was placed.
   [[nodiscard]] bool is_standing(const Object& object, Scratch& scratch) const;
+  /// Whether a game has removed an object, or cleared the cell that it stood in.
+  [[nodiscard]] bool is_removed(const Object& object) const;
   /// The roads in a box, relative to `origin`, for ground of the given level. Boxes that only touch share no triangle.
   [[nodiscard]] ModelPart roads(const CellBox& box, const DVec3& origin, int level, Scratch& scratch) const;
   /// The same world, whose chunks hold no objects but sites and buildings and so are quicker to make.

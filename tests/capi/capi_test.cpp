@@ -171,6 +171,10 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(0, knoll_streamer_update, streamer, &eye, 1, 0);
   spoil(0, knoll_streamer_next, streamer, out(knoll_event{}), sizeof room);
   spoil(0, knoll_streamer_get_stats, streamer, out(knoll_streamer_stats{}), sizeof room);
+  spoil(0, knoll_streamer_watch, streamer, "trees", 1);
+  spoil(4, knoll_streamer_replace_world, streamer, world, nullptr);
+  spoil(0, knoll_chunk_instances, chunk, 0, out(knoll_instances{}), sizeof room);
+  spoil(0, knoll_world_model_range, world, 0, 0, -1, out(knoll_model_range{}), sizeof room);
   EXPECT_EQ(knoll_array_destroy(reinterpret_cast<knoll_array*>(room.data())), KNOLL_ERROR_ARGUMENT);
   EXPECT_EQ(knoll_world_destroy(nullptr), KNOLL_OK);
   EXPECT_EQ(recipe.text(), coast);
@@ -430,9 +434,8 @@ std::string transcript() {
   const std::vector<knoll_object> sites = world.request_sites("post", {{0.1, 0, 2000.3}, {900.5, 900.5}}, 2);
   const knoll_ground ground = world.ground({0.1, 0, 0.7});
   return recipe.text() + world.save_edits() + std::string(reinterpret_cast<const char*>(&ground), sizeof ground) +
-         std::string(reinterpret_cast<const char*>(sites.data()), sites.size() * sizeof sites[0]) + refusal([&] {
-           return world.objects({{}, {1.5, 123456.5}});
-         });
+         std::string(reinterpret_cast<const char*>(sites.data()), sites.size() * sizeof sites[0]) +
+         refusal([&] { return world.objects({{}, {1.5, 123456.5}}); });
 }
 
 TEST(CApi, TheHostsRoundingModeChangesNothingAndIsKept) {

@@ -112,9 +112,8 @@ bool WorldSwapper::update(const ViewRequest& request, double budget_seconds) {
   if (!pending_) return has_changed;
   stream(*pending_, request, budget_seconds);
   const Streamer& streamer = pending_->view->streamer();
-  // The new set may never settle while the camera moves, so swap once it shows as many chunks as the old one.
-  const bool is_as_fine = shown_ && length(request.velocity) > 0 && streamer.stats().shown > 0 &&
-                          streamer.stats().shown >= shown_->view->streamer().stats().shown;
+  // The new set may never settle while the camera moves, so swap once it is about as fine as the old one.
+  const bool is_as_fine = shown_ && length(request.velocity) > 0 && streamer.can_replace(shown_->view->streamer());
   if (!streamer.is_settled() && !is_as_fine) return has_changed;
   shown_ = std::move(pending_);
   if (shown_->is_coarse && !shown_->lacks_objects && !shown_->legend)

@@ -21,6 +21,9 @@ struct ViewRequest {
 
 /// Double-buffers the chunks of a world that is being edited. The old world's chunks stay on screen until the new world
 /// can be shown, first coarsely and then in full detail. An OpenGL context must stay current.
+///
+/// It swaps by the same test as a game's `ReloadableStreamer`. Unlike that, it gives each world its own overlay, detail
+/// and view distance, and pauses the old world while a draft is being made.
 class WorldSwapper {
  public:
   /// The chunks of one version, as one overlay colours them.

@@ -65,6 +65,8 @@ class Ground : public Seating {
   [[nodiscard]] virtual Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const = 0;
   /// A chunk's ground and water, without objects or roads.
   [[nodiscard]] virtual Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const = 0;
+  /// Gives the meshes that `mesh` made their morphs and skirts. The world has `coarser_levels` above the chunk's.
+  virtual void add_morphs(Chunk& chunk, int coarser_levels, Scratch& scratch) const = 0;
   /// Returns one function for each piece of a bake's ground. They must not outlive this ground or the atlas.
   [[nodiscard]] virtual std::vector<PieceMaker> pieces(const Atlas& atlas,
                                                        const SimplifyOptions& simplifying) const = 0;

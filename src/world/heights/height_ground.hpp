@@ -28,6 +28,7 @@ class HeightGround final : public Ground {
 
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const override;
   [[nodiscard]] Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const override;
+  void add_morphs(Chunk& chunk, int coarser_levels, Scratch& scratch) const override;
   [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const override;
 
   [[nodiscard]] Surface seat(std::span<const Spot> spots, Scratch& scratch) const override;

@@ -3,6 +3,7 @@
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "mesh/voxel_morph.hpp"
 #include "voxel/edited.hpp"
 #include "world/volume/voxel_ground.hpp"
 
@@ -41,19 +42,36 @@ void add_coats(const VoxelVertices& vertices, const Crossing& crossing, std::spa
   }
 }
 
-void add_ground(const VoxelGround& ground, Chunk& chunk, Scratch& scratch) {
-  const VoxelGrid grid = grid_of(chunk.key);
-  const auto natural = ground.natural().chunk(chunk.key, scratch);
-  Buffer<> edited;
-  Buffer<std::uint8_t> coats;
-  if (is_edited(ground.edits().bricks, grid.voxels())) {
-    edited = scratch.take(grid.size());
-    std::ranges::copy(*natural, edited.begin());
-    coats = overlay(ground.edits().bricks, grid, edited, scratch);
+/// The samples of a chunk, before and after edits.
+class ChunkVoxels {
+ public:
+  ChunkVoxels(const VoxelGround& ground, const ChunkKey& key, Scratch& scratch)
+      : grid_(grid_of(key)),
+        first_(grid_.index_of(grid_.box.grown(-1).low)),
+        natural_(ground.natural().chunk(key, scratch)) {
+    if (!is_edited(ground.edits().bricks, grid_.voxels())) return;
+    edited_ = scratch.take(grid_.size());
+    std::ranges::copy(*natural_, edited_.begin());
+    coats_ = overlay(ground.edits().bricks, grid_, edited_, scratch);
   }
-  const std::size_t first = grid.index_of(grid.box.grown(-1).low);
-  const auto samples = [&](const float* all) { return CubeSamples{all + first, grid.strides()}; };
-  Isosurface surface = isosurface(samples(edited.empty() ? natural->data() : edited.data()), 1, scratch);
+
+  [[nodiscard]] CubeSamples natural() const { return {natural_->data() + first_, grid_.strides()}; }
+  [[nodiscard]] CubeSamples edited() const {
+    return edited_.empty() ? natural() : CubeSamples{edited_.data() + first_, grid_.strides()};
+  }
+  [[nodiscard]] const std::uint8_t* coats() const { return coats_.empty() ? nullptr : coats_.data() + first_; }
+
+ private:
+  VoxelGrid grid_;
+  std::size_t first_;
+  std::shared_ptr<const std::vector<float>> natural_;
+  Buffer<> edited_;
+  Buffer<std::uint8_t> coats_;
+};
+
+void add_ground(const VoxelGround& ground, Chunk& chunk, Scratch& scratch) {
+  const ChunkVoxels voxels(ground, chunk.key, scratch);
+  Isosurface surface = isosurface(voxels.edited(), 1, scratch);
   if (surface.crossings.empty()) return;
 
   // A vertex's place is exact in voxels, so that every chunk that has it paints it alike.
@@ -70,8 +88,7 @@ void add_ground(const VoxelGround& ground, Chunk& chunk, Scratch& scratch) {
     high = {std::max(high.x, position.x), std::max(high.y, position.y), std::max(high.z, position.z)};
     position *= cell;
   }
-  chunk.paint = ground.paint(
-      {points, surface.crossings, samples(natural->data()), coats.empty() ? nullptr : coats.data() + first}, scratch);
+  chunk.paint = ground.paint({points, surface.crossings, voxels.natural(), voxels.coats()}, scratch);
   chunk.bounds = {chunk.origin + DVec3((low + high) * (cell / 2)), 0.501 * length(high - low) * cell};
   chunk.ground = std::move(surface.mesh);
   chunk.seams = std::move(surface.seams);
@@ -139,18 +156,22 @@ Ball VoxelGround::estimate_bounds(const ChunkKey& key, Scratch& /*scratch*/) con
 }
 
 Chunk VoxelGround::mesh(const ChunkKey& key, const SimplifyOptions& /*simplifying*/, Scratch& scratch) const {
-  Chunk chunk{.key = key,
-              .origin = domain().middle(key) - domain().spacing(key.level) * cube_cells / 2,
-              .bounds = {domain().middle(key), 0},
-              .ground = {},
-              .seams = {},
-              .paint = {.stride = painter().stride(), .weights = {}, .tones = {}},
-              .heights = {}};
+  Chunk chunk;
+  chunk.key = key;
+  chunk.origin = domain().middle(key) - domain().spacing(key.level) * cube_cells / 2;
+  chunk.bounds = {domain().middle(key), 0};
+  chunk.paint.stride = painter().stride();
   if (is_void(key, scratch)) return chunk;
   chunk.origin = domain().scale().to_game(space().point_at(voxel_cells_of(key).low));
   chunk.bounds = estimate_bounds(key, scratch);
   add_ground(*this, chunk, scratch);
   return chunk;
+}
+
+void VoxelGround::add_morphs(Chunk& chunk, int coarser_levels, Scratch& scratch) const {
+  if (chunk.ground.positions.empty()) return;
+  const ChunkVoxels voxels(*this, chunk.key, scratch);
+  add_voxel_morphs(chunk, voxels.edited(), static_cast<float>(domain().spacing(chunk.key.level)), coarser_levels);
 }
 
 int VoxelGround::level_of(const Atlas& atlas) const {
