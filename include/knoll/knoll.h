@@ -606,6 +606,8 @@ typedef struct knoll_streamer_options {
   uint32_t morphs; /* If not 0, meshes can morph between levels and take KNOLL_SEAMS_ANY. They need twice the memory. */
   /* If not 0, it gives collision chunks, and only those within `detail_distance` of a viewer; see "Collision". */
   uint32_t collision_only;
+  uint32_t map_sides; /* If not 0, a bounded map without a sea has walls of earth at its edges, in KNOLL_MESH_ROADS. */
+  uint32_t padding;
 } knoll_streamer_options;
 
 typedef struct knoll_viewer {

@@ -79,6 +79,7 @@ inline knoll_streamer_options streamer_options() {
   return filled_by<knoll_streamer_options>(knoll_streamer_options_init);
 }
 inline knoll_viewer viewer() { return filled_by<knoll_viewer>(knoll_viewer_init); }
+inline knoll_brush brush() { return filled_by<knoll_brush>(knoll_brush_init); }
 inline knoll_view view() { return filled_by<knoll_view>(knoll_view_init); }
 inline const char* shader_text(std::uint32_t which = KNOLL_SHADERS_GLSL) {
   return result_of<const char*>(knoll_shader_text, which);

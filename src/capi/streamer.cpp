@@ -48,6 +48,8 @@ knoll_streamer_options default_streamer_options() {
           -1,
           usual.cache_bytes,
           0,
+          0,
+          0,
           0};
 }
 
@@ -123,7 +125,8 @@ knoll_status knoll_streamer_create(const knoll_world* world, const knoll_streame
                          .max_error = unless_negative(own.max_error),
                          .workers = {own.threads, submitter(own.submit, own.user)},
                          .has_morphs = own.morphs != 0 && own.collision_only == 0,
-                         .is_collision_only = own.collision_only != 0};
+                         .is_collision_only = own.collision_only != 0,
+                         .has_map_sides = own.map_sides != 0 && own.collision_only == 0};
     unwrap(check_options(live->unedited(), chosen));
     slot = new knoll_streamer(knoll_streamer::Followed(live), std::move(chosen));
   });

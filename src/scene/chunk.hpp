@@ -54,7 +54,7 @@ struct NamedGrid {
 
 /// How the vertices of a mesh move onto the meshes of the next two coarser levels (geomorphing). Two levels are needed
 /// because a chunk is so wide that its parent's far side is already morphing when the parent splits. Every list is
-/// empty unless `World::add_morphs` has filled it. docs/embedding.md has the vertex shader.
+/// empty unless `World::add_morphs` has filled it. look/shaders/morph.glsl applies them.
 struct Morphs {
   std::vector<Vec3> morphs = {};             ///< From each vertex to its place on the parent's mesh.
   std::vector<Vec3> morph_normals = {};      ///< The parent's normal there.

@@ -13,6 +13,7 @@
 #include "base/float_mode.hpp"
 #include "stream/quadtree.hpp"
 #include "world/collision/collision_chunk.hpp"
+#include "world/query/plinth.hpp"
 
 namespace knoll {
 namespace {
@@ -29,6 +30,7 @@ MadeChunk make_chunk(const World& world, const World& latest, const ChunkKey& ke
   }
   if (options.on_made) options.on_made(world, chunk, scratch);
   if (options.has_morphs) world.add_morphs(chunk, scratch);
+  if (options.has_map_sides) add_plinth(world, chunk);
   if (max_error && !options.is_collision_only) chunk.drop_unused_vertices();
   // The box also has to hold this chunk's finer descendants, which differ from it by about a cell, and its objects.
   double margin = key.level > 0 ? world.domain().spacing(key.level) : 0;

@@ -43,6 +43,7 @@ struct ChunkOptions {
   ChunkHook on_made = {};  ///< It sees all the ground's vertices, and no morphs yet.
   bool has_morphs = false;
   bool is_collision_only = false;  ///< Makes them with `collision_chunk`, and so without morphs.
+  bool has_map_sides = false;      ///< See `add_plinth`.
 };
 
 /// Finds one rule's objects in a box. Its owner may read the results once the state is `done`.

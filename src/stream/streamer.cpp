@@ -69,7 +69,8 @@ Streamer::Streamer(World world, StreamOptions options)
       options_(std::move(options)),
       cache_(latest_),
       tree_(cache_),
-      queue_(options_.workers, {options_.max_error, options_.on_made, options_.has_morphs, options_.is_collision_only}),
+      queue_(options_.workers, {options_.max_error, options_.on_made, options_.has_morphs, options_.is_collision_only,
+                                options_.has_map_sides}),
       objects_(latest_, queue_) {
   if (!options_.detail_distance) options_.detail_distance = default_detail_cells * world_->domain().spacing(0);
   queue_.set_world(world_, latest_);

@@ -27,6 +27,7 @@ struct StreamOptions {
   bool has_morphs = false;  ///< Chunks come with their `Morphs`.
   /// Makes only finest chunks, within `detail_distance` of a viewer, and makes them with `collision_chunk`.
   bool is_collision_only = false;
+  bool has_map_sides = false;  ///< See `add_plinth`.
 };
 
 Status check_options(const World& world, const StreamOptions& options);

@@ -87,7 +87,7 @@ TEST_P(DrawExample, LooksLikeTheRenderersMobileQuality) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Worlds, DrawExample,
-                         testing::Values("island --view ground", "earth --view overview", "desert --view ground"));
+                         testing::Values("island --view ground", "earth --view overview", "skirmish --view overview"));
 
 }  // namespace
 }  // namespace knoll::test

@@ -107,12 +107,17 @@ TEST(Manual, EveryPieceOfCodeThatItShowsCompiles) {
     #include <string.h>
     knoll_world* world; knoll_streamer* streamer; knoll_viewer viewer;
     int64_t column, row, x, y; double tip[3], last_tip[3], ore; int ore_material; void collect(uint32_t);
+    double z; float heights[257 * 257]; uint8_t* pixels; knoll_world_info info;
   )"},
                                              {"cpp", R"(
     #include <unistd.h>
     #include <cstdio>
     #include <knoll/knoll.hpp>
     void spawn(const knoll_object&);
+    extern const knoll::World world;
+    struct Call { template <class... Arguments> bool operator()(Arguments&&...) const; };
+    struct { Call make_materials, next_frame, upload, show, hide, free, add_body, remove_body, take_impact, explode, draw; } engine;
+    Call upload_array, upload_3d, compile; std::string header, your_shader;
   )"}};
   int count = 0;
   for (const fs::path& page : pages()) {

@@ -320,7 +320,7 @@ TEST(Craters, TheStreamerRemakesOnlyTouchedChunksAndNoRoadHangsOverACrater) {
     }
   };
   settle();
-  streamer.set_world(world = stroke(world, ball(under(world, {96, 0, 74}).position, 4, Action::fill)).world);
+  streamer.set_world(world = stroke(world, ball(under(world, {96, 0, 80}).position, 4, Action::fill)).world);
   settle();
   EXPECT_THAT(made, testing::ElementsAre(ChunkKey{1, 0, 1, 0}));
 

@@ -98,7 +98,7 @@ TEST(Volume, EmptyAndSolidChunksHoldNextToNothing) {
   const World world =
       world_of(volume + "size = [2048, 2048, 2048]\ndensity = [{type = \"ellipsoid\", size = [900, 900, 900]}]");
   for (const DVec3& point : {DVec3(0), DVec3(900)})
-    EXPECT_LT(chunk_of(world, world.domain().key_at(point, 0)).bytes(), 2048U);
+    EXPECT_LT(chunk_of(world, world.domain().key_at(point, 0)).bytes(), sizeof(Chunk) + 256);
   EXPECT_GT(chunk_of(world, world.domain().key_at({450, 5, 5}, 0)).ground.indices.size(), 3000U);
 }
 

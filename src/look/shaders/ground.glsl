@@ -10,6 +10,11 @@
 //   }
 //   KnollSurface surface = knoll_ground_end(ground, tone);
 
+// A renderer whose textures cannot decode sRGB defines this to do so.
+#ifndef KNOLL_DECODE
+#define KNOLL_DECODE(texel) (texel)
+#endif
+
 struct KnollTexel {
   vec4 color;  // Alpha is occlusion, which stands in for height.
   vec3 tilt;
@@ -149,6 +154,7 @@ KnollTexel knoll_project(KnollLook look, KnollGround ground, sampler2DArray colo
     vec2 bump = finish.xy * 2.0 - 1.004;
     KnollTexel texel;
     texel.color = textureLod(colors, uv, blur);
+    texel.color.rgb = KNOLL_DECODE(texel.color.rgb);
     texel.tilt = (1.0 - cut_across) * (right * bump.x - down * bump.y);
     texel.gloss = 1.0 - finish.z;
     sum = knoll_add_texel(sum, texel, weight);

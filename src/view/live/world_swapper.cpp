@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/assert.hpp"
-#include "view/stills/plinth.hpp"
+#include "world/query/plinth.hpp"
 #include "world/query/signature.hpp"
 
 namespace knoll {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "stream/detail.hpp"
-#include "view/stills/plinth.hpp"
+#include "world/query/plinth.hpp"
 
 namespace knoll {
 

@@ -1,4 +1,4 @@
-#include "view/stills/plinth.hpp"
+#include "world/query/plinth.hpp"
 
 #include <algorithm>
 
@@ -32,13 +32,25 @@ double waviness(const DVec3& place, double side, std::size_t stratum) {
   return 0.55 * sin_degrees(3.1 * angle) + 0.3 * sin_degrees(7.3 * angle) + 0.15 * sin_degrees(19 * angle);
 }
 
-/// Adds a wall of strata from the ground down to `floor`. `tops` run from left to right as seen from outside.
-void add_wall(std::span<const Vec3> tops, const Vec3& normal, double floor, double side, Chunk& chunk) {
+/// Gives the last vertex of the roads a share of the morphs of a vertex of the ground.
+void follow_morphs(std::size_t top, float share, Chunk& chunk) {
+  Morphs& own = chunk.road_morphs;
+  own.morphs.push_back(chunk.morphs[top] * share);
+  own.far_morphs.push_back(chunk.far_morphs[top] * share);
+  own.morph_normals.push_back(chunk.roads.mesh.normals.back());
+  own.far_morph_normals.push_back(chunk.roads.mesh.normals.back());
+  own.skirt_flags.push_back(0);
+  KNOLL_ASSERT(own.skirt_flags.size() == chunk.roads.mesh.positions.size());
+}
+
+/// Adds a wall of strata from the ground down to `floor`. `tops` are vertices of the ground, from left to right as seen
+/// from outside.
+void add_wall(std::span<const std::size_t> tops, const Vec3& normal, double floor, double side, Chunk& chunk) {
   Mesh& mesh = chunk.roads.mesh;
   constexpr auto rows = static_cast<std::uint32_t>(strata.size());
   chunk.roads.colors.resize(mesh.positions.size(), Vec3(1));
   for (std::size_t column = 0; column < tops.size(); ++column) {
-    const Vec3& top = tops[column];
+    const Vec3& top = chunk.ground.positions[tops[column]];
     for (std::uint32_t row = 0; row < rows; ++row) {
       const bool is_end = row == 0 || row + 1 == rows;
       const double depth = strata[row].depth + (is_end ? 0 : 0.05 * waviness(chunk.origin + DVec3(top), side, row));
@@ -46,6 +58,7 @@ void add_wall(std::span<const Vec3> tops, const Vec3& normal, double floor, doub
       mesh.positions.emplace_back(top.x, mix(static_cast<double>(top.y), floor - chunk.origin.y, depth), top.z);
       mesh.normals.push_back(normal);
       chunk.roads.colors.push_back(to_linear(strata[row].color));
+      if (!chunk.morphs.empty()) follow_morphs(tops[column], static_cast<float>(1 - depth), chunk);
       if (column > 0 && row > 0)
         mesh.indices.insert(mesh.indices.end(), {own, own - 1, own - 1 - rows, own, own - 1 - rows, own - rows});
     }
@@ -69,13 +82,14 @@ void add_plinth(const World& world, Chunk& chunk) {
   KNOLL_ASSERT(chunk.ground.positions.size() >= chunk.heights.width * chunk.heights.width);
   std::ptrdiff_t first = width * (width - 1);
   for (std::size_t i = 0; i < steps.size(); first += (width - 1) * steps[i++]) {
-    std::vector<Vec3> tops(chunk.heights.width);
+    std::vector<std::size_t> tops(chunk.heights.width);
     for (std::size_t along = 0; along < tops.size(); ++along)
-      tops[along] =
-          chunk.ground.positions[static_cast<std::size_t>(first + static_cast<std::ptrdiff_t>(along) * steps[i])];
-    if (dot(chunk.origin + DVec3(tops[0]), DVec3(normals[i])) < edges[i] - 0.01 * world.domain().spacing(0)) continue;
+      tops[along] = static_cast<std::size_t>(first + static_cast<std::ptrdiff_t>(along) * steps[i]);
+    const std::vector<Vec3>& ground = chunk.ground.positions;
+    if (dot(chunk.origin + DVec3(ground[tops[0]]), DVec3(normals[i])) < edges[i] - 0.01 * world.domain().spacing(0))
+      continue;
     add_wall(tops, normals[i], base, side, chunk);
-    for (const Vec3& top : {tops.front(), tops.back()}) {
+    for (const Vec3& top : {ground[tops.front()], ground[tops.back()]}) {
       const DVec3 foot(chunk.origin.x + top.x, base, chunk.origin.z + top.z);
       chunk.bounds.radius = std::max(chunk.bounds.radius, length(foot - chunk.bounds.centre));
     }

@@ -1,4 +1,4 @@
-#include "view/stills/plinth.hpp"
+#include "world/query/plinth.hpp"
 
 #include "support/worlds.hpp"
 
@@ -26,6 +26,28 @@ TEST(Plinth, GoesAllRoundAMapWithoutASeaAndFacesOut) {
     }
   }
   EXPECT_NEAR(area, 2 * (100 + 70) * 5, 0.1) << "it is a twentieth of the longer side deep";
+}
+
+TEST(Plinth, ItsTopFollowsTheGroundAsThatMorphsAndItsFootStays) {
+  const World world =
+      world_of("format = 2\nkind = 'region'\nsize = [200, 200]\nheight = [{type = 'noise', scale = 9}]");
+  Scratch scratch;
+  Chunk chunk = chunk_of(world, {});
+  world.add_morphs(chunk, scratch);
+  add_plinth(world, chunk);
+  const std::vector<Vec3>& wall = chunk.roads.mesh.positions;
+  const float foot = std::ranges::min(wall, {}, [](const Vec3& at) { return at.y; }).y;
+  int moved = 0;
+  for (std::size_t i = 0; i < wall.size(); ++i) {
+    const auto top =
+        static_cast<std::size_t>(std::ranges::find(chunk.ground.positions, wall[i]) - chunk.ground.positions.begin());
+    const Vec3& morph = chunk.road_morphs.morphs.at(i);
+    EXPECT_TRUE(wall[i].y != foot || morph == Vec3(0));
+    if (top == chunk.ground.positions.size()) continue;
+    EXPECT_EQ(morph, chunk.morphs[top]);
+    moved += morph != Vec3(0) ? 1 : 0;
+  }
+  EXPECT_GT(moved, 30);
 }
 
 TEST(Plinth, AMapWithASeaHasNone) {
