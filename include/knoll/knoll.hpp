@@ -119,6 +119,12 @@ class Chunk : public Handle<knoll_chunk, knoll_chunk_destroy> {
       groups.push_back(group);
     return groups;
   }
+  /// Empty unless it is a finest chunk of a tile map.
+  [[nodiscard]] std::optional<knoll_cells> cells() const {
+    knoll_cells own{};
+    if (check(knoll_chunk_cells(*this, &own, sizeof own))) return own;
+    return std::nullopt;
+  }
 };
 
 class Report : public Handle<knoll_report, knoll_report_destroy> {
@@ -216,6 +222,12 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
     return items_of<knoll_object>(result_of<knoll_array*>(knoll_world_request_sites, *this, rule_name, &area, count));
   }
   void remove_object(const knoll_object& object) { check(knoll_world_remove_object(*this, &object)); }
+  /// Returns the number of the resource that the cell held, or 0. Empty if it was open already.
+  std::optional<std::uint32_t> clear_cell(std::int64_t column, std::int64_t row) {
+    std::uint32_t resource = 0;
+    if (check(knoll_world_clear_cell(*this, column, row, &resource))) return resource;
+    return std::nullopt;
+  }
   Report brush(const knoll_brush& stroke) {
     return Report(result_of<knoll_report*>(knoll_world_brush, *this, &stroke));
   }

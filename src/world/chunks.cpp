@@ -5,7 +5,7 @@
 
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
-#include "world/heights/height_ground.hpp"
+#include "world/broken_roads.hpp"
 #include "world/stages.hpp"
 #include "world/tiles/tile_map.hpp"
 #include "world/water/currents.hpp"
@@ -20,23 +20,6 @@ void append(ModelPart& whole, const ModelPart& piece, const DVec3& offset, const
   for (const std::uint32_t index : piece.mesh.indices) whole.mesh.indices.push_back(base + index);
   whole.mesh.normals.insert(whole.mesh.normals.end(), piece.mesh.normals.begin(), piece.mesh.normals.end());
   whole.colors.insert(whole.colors.end(), piece.colors.begin(), piece.colors.end());
-}
-
-/// Takes out the triangles of a road whose ground has been dug.
-void drop_undermined(const Ground& ground, const DVec3& origin, Mesh& road, Scratch& scratch) {
-  KNOLL_ASSERT(road.indices.size() % 3 == 0);
-  const HeightGround* const heights = ground.heights();
-  const std::vector<bool> broken =
-      heights != nullptr ? heights->broken_triangles(road, origin, scratch) : std::vector<bool>();
-  std::size_t kept = 0;
-  for (std::size_t first = 0; first < road.indices.size(); first += 3) {
-    DVec3 middle = origin;
-    for (std::size_t corner = 0; corner < 3; ++corner)
-      middle += DVec3(road.positions[road.indices[first + corner]]) / 3.0;
-    if (heights != nullptr ? broken[first / 3] : ground.is_dug_at(middle, scratch)) continue;
-    for (std::size_t corner = 0; corner < 3; ++corner) road.indices[kept++] = road.indices[first + corner];
-  }
-  road.indices.resize(kept);
 }
 
 /// A road has the same shape at every level, but lies higher over coarser ground. One that a level leaves out sinks
@@ -207,7 +190,7 @@ ModelPart World::roads(const CellBox& box, const DVec3& origin, int level, Scrat
   if (compiled_->towns->is_empty()) return whole;
   for (const PlacedRoad& road : compiled_->towns->roads(domain().select(box), std::ldexp(domain().cell(), level)))
     append(whole, *road.part, scale().to_game(road.anchor) - origin, scale());
-  if (ground_->is_dug()) drop_undermined(*ground_, origin, whole.mesh, scratch);
+  if (ground_->is_dug()) drop_broken_triangles(*ground_, origin, whole.mesh, scratch);
   return whole;
 }
 

@@ -304,6 +304,41 @@ TEST(CollisionMesh, RoadsAndBridgesHaveNoSliversNoCracksAndStayNearWhatIsDrawn) 
   EXPECT_LT(distances(as_triangles(open_edges(solid)), as_triangles(open_edges(drawn)), 1).back(), 0.3);
 }
 
+knoll_brush dig_at(const Point& place, double radius) {
+  knoll_brush dig = brush();
+  std::ranges::copy(place, dig.position);
+  dig.radius = radius;
+  return dig;
+}
+
+TEST(CollisionMesh, ABridgeStaysOverACraterAndARoadDoesNot) {
+  World world(Recipe::load(bridged_town));
+  const auto roads = [&] { return drawn_and_solid(world, lattice({10, 0, 10}, 128, {3, 1, 3}), KNOLL_MESH_ROADS); };
+  const std::array<Triangles, 2> both = roads();
+  const Triangles& whole = both[1];
+  const auto nearest_to = [&](double x) {
+    const auto apart = [&](const Triangle& corners) { return length(corners[0] - DVec3(x, corners[0].y, 150)); };
+    return std::ranges::min(whole, {}, apart)[0];
+  };
+  const DVec3 deck = nearest_to(150);
+  const knoll_ground bed = world.ground(point_at(deck));
+  ASSERT_GT(deck.y - bed.altitude, 3);
+  world.brush(dig_at({deck.x, bed.altitude, deck.z}, 4));
+  ASSERT_LT(world.ground(point_at(deck)).altitude, bed.altitude - 2);
+  EXPECT_TRUE(roads() == both);
+  // A heap round the foot of a pier takes nothing from it either.
+  knoll_brush heap = dig_at({deck.x, bed.altitude - 3, deck.z}, 3);
+  heap.action = KNOLL_FILL;
+  world.brush(heap);
+  EXPECT_TRUE(roads() == both);
+
+  const DVec3 street = nearest_to(70);
+  world.brush(dig_at(point_at(street), 5));
+  const Triangles left = roads()[1];
+  EXPECT_GT(left.size(), whole.size() * 9 / 10);
+  EXPECT_GT(distances({{street, street, street}}, left, 1).front(), 0.9);
+}
+
 /// A streamer without threads, and the chunks that it shows.
 struct Server {
   explicit Server(const World& world, double distance) : streamer(world, options_for(distance)) {}
@@ -394,9 +429,18 @@ TEST(CollisionStream, FollowsEditsAndLeavesGroundBehind) {
   EXPECT_FALSE(server.shown.empty());
 }
 
-TEST(CollisionStream, ATileMapsChunkKeepsItsCells) {
-  const Chunk chunk = *World(Recipe::preset("skirmish")).collision_chunk({100, 0, 100});
-  EXPECT_EQ(filled_by<knoll_cells>(knoll_chunk_cells, chunk).width, 16U);
+TEST(CollisionStream, ATileMapsChunkKeepsItsCellsAndFollowsAClearing) {
+  World world(Recipe::preset("skirmish"));
+  Server server(world, 10);
+  server.settle({100, 0, 100});
+  const knoll_cells cells = *server.find({1, 0, 1})->cells();
+  EXPECT_EQ(cells.width, 16U);
+  const std::int64_t index = std::find(cells.values, cells.values + 256, KNOLL_CELL_BREAKABLE) - cells.values;
+  ASSERT_LT(index, 256);
+  EXPECT_TRUE(world.clear_cell(cells.column + index % 16, cells.row + index / 16));
+  EXPECT_FALSE(world.clear_cell(cells.column + index % 16, cells.row + index / 16));
+  server.settle({100, 0, 100});
+  EXPECT_EQ(server.find({1, 0, 1})->cells()->values[index], KNOLL_CELL_OPEN);
 }
 
 std::map<std::string, std::uint32_t> collider_types(const World& world) {

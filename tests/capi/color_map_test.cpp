@@ -106,6 +106,51 @@ TEST(ColorMap, ATownsRoadsAndBuildingsShowAndBeyondABoundedMapItIsClear) {
             std::ssize(all) * 3 / 4);
 }
 
+void dig(World& world, const double* place, double radius) {
+  knoll_brush stroke = brush();
+  std::copy_n(place, 3, stroke.position);
+  stroke.radius = radius;
+  world.brush(stroke);
+}
+
+TEST(ColorMap, NoRoadIsDrawnOverACrater) {
+  World world = red_world(
+      level + "kind = 'endless'\nworld_scale = 2\ntowns = [{position = [0, 0], radius = 70, layout = 'grid'}]");
+  const Chunk chunk = *world.chunk({1, 0, 1});
+  const knoll_mesh road = chunk.mesh(KNOLL_MESH_ROADS);
+  const knoll_chunk_info info = chunk.info();
+  int covered = 0;
+  for (std::size_t i = 0; i < road.vertex_count; i += road.vertex_count / 8) {
+    const Point point{info.origin[0] + road.positions[3 * i], 0, info.origin[2] + road.positions[3 * i + 2]};
+    const auto pixel = [&] { return Minimap(world, 9, 9, {{point[0], 0, point[2]}, {9, 9}}).at(4, 4); };
+    covered += pixel().is_red() ? 0 : 1;
+    dig(world, point.data(), 4);
+    EXPECT_TRUE(pixel().is_red()) << i;
+  }
+  EXPECT_GT(covered, 4);
+}
+
+TEST(ColorMap, ARiverThatIsDugBelowTheSeasLevelKeepsItsOwnColour) {
+  World world = red_world(R"(kind = "region"
+size = [1024, 1024]
+spacing = 4
+sea_level = 5
+height = [{type = "gradient", from = [0, 0], to = [1024, 0], amplitude = 60}, {type = "noise", scale = 300, amplitude = 14}]
+rivers = {count = 6}
+look = {river_color = "#00c000", sea_color = "#0000c0"}
+)");
+  const std::vector<knoll_water_point> waters = world.waters();
+  const auto found = std::ranges::find_if(waters, [&](const knoll_water_point& point) {
+    return point.is_lake == 0 && point.position[1] > 10 && point.position[1] < 20 &&
+           world.ground({point.position[0], 0, point.position[2]}).water_depth > 0.3;
+  });
+  ASSERT_NE(found, waters.end());
+  dig(world, found->position, 40);
+  const Point place{found->position[0], 0, found->position[2]};
+  ASSERT_LT(world.ground(place).altitude, 0);
+  EXPECT_TRUE(Minimap(world, 1, 1, {{place[0], 0, place[2]}, {1, 1}}).at(0, 0).is_green());
+}
+
 TEST(ColorMap, RiversShowEvenWhereTheyAreNarrowerThanAPixel) {
   const World world = red_world(R"(kind = "region"
 size = [1024, 1024]

@@ -5,6 +5,7 @@
 
 #include "base/exact.hpp"
 #include "place/town/town.hpp"
+#include "world/broken_roads.hpp"
 #include "world/collision/slivers.hpp"
 #include "world/stages.hpp"
 
@@ -95,6 +96,21 @@ town::SolidRoads solid_roads_of(const Town& town) {
   return solid;
 }
 
+/// The same triangles with only the vertices that they use, so that a road that is all gone has none.
+Mesh without_loose_vertices(const Mesh& mesh) {
+  Mesh kept;
+  std::vector<std::optional<std::uint32_t>> numbers(mesh.positions.size());
+  for (const std::uint32_t index : mesh.indices) {
+    std::optional<std::uint32_t>& number = numbers[index];
+    if (!number) {
+      number = static_cast<std::uint32_t>(kept.positions.size());
+      kept.positions.push_back(mesh.positions[index]);
+    }
+    kept.indices.push_back(*number);
+  }
+  return kept;
+}
+
 }  // namespace
 
 Mesh road_collision_mesh(const World& world, const CellBox& box, const DVec3& origin, Scratch& scratch) {
@@ -103,27 +119,22 @@ Mesh road_collision_mesh(const World& world, const CellBox& box, const DVec3& or
   if (towns.is_empty()) return mesh;
   const Selection selection = world.domain().select(box);
   if (!towns.earthworks().may_reach(selection.around)) return mesh;
-  const bool is_dug = world.ground().is_dug();
   for (const std::shared_ptr<const Town>& town : towns.all()) {
     std::shared_ptr<const town::SolidRoads> solid;
     std::unordered_map<std::uint32_t, std::uint32_t> numbers;
-    const auto point_of = [&](std::uint32_t index) { return world.scale().to_game(solid->points[index]); };
     for (std::size_t piece = 0; piece < town->roads.size(); ++piece) {
       if (!selection.contains(town->roads[piece].anchor)) continue;
       if (!solid) solid = town->solid_roads.get(0, [&] { return solid_roads_of(*town); });
-      for (std::size_t i = 0; i < solid->indices[piece].size(); i += 3) {
-        const auto corners = std::span(solid->indices[piece]).subspan(i, 3);
-        const DVec3 middle = (point_of(corners[0]) + point_of(corners[1]) + point_of(corners[2])) / 3.0;
-        if (is_dug && world.ground().is_dug_at(middle, scratch)) continue;
-        for (const std::uint32_t corner : corners) {
-          const auto [entry, is_new] = numbers.try_emplace(corner, static_cast<std::uint32_t>(mesh.positions.size()));
-          if (is_new) mesh.positions.emplace_back(point_of(corner) - origin);
-          mesh.indices.push_back(entry->second);
-        }
+      for (const std::uint32_t corner : solid->indices[piece]) {
+        const auto [entry, is_new] = numbers.try_emplace(corner, static_cast<std::uint32_t>(mesh.positions.size()));
+        if (is_new) mesh.positions.emplace_back(world.scale().to_game(solid->points[corner]) - origin);
+        mesh.indices.push_back(entry->second);
       }
     }
   }
-  return mesh;
+  if (!world.ground().is_dug()) return mesh;
+  drop_broken_triangles(world.ground(), origin, mesh, scratch);
+  return without_loose_vertices(mesh);
 }
 
 }  // namespace knoll

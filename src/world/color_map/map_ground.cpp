@@ -97,7 +97,9 @@ void MapGround::add_water(const Patch& patch, const Window& window, std::span<Ve
     const auto wet_share = [&](double depth) { return static_cast<float>(saturate(0.5 + depth / rise)); };
     const double inland = world_.scale().to_game(patch.surface.traits.of(Trait::water_depth)[i]);
     const float wet = std::max(inland > 0 ? wet_share(inland) : 0, rivers[i]);
-    const double depth = sea_level ? *sea_level - patch.heights.values[i] : -1e30;
+    double depth = sea_level ? *sea_level - patch.heights.values[i] : -1e30;
+    // The bed of a river or a lake may be dug below the sea's level, and the higher water is the one that is seen.
+    if (inland > 0 && inland > depth + world_.scale().to_game(1e-3)) depth = -1e30;
     if (wet > 0) {
       const float murk = saturation_of(static_cast<float>(std::max(inland, 0.0) / look_.river_clarity));
       colors[i] = mix(colors[i], mix(shoal, fresh, 0.4F + 0.6F * murk), wet * (1 - wet_share(depth)));

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "place/scatter/scatter.hpp"
+#include "world/broken_roads.hpp"
 #include "world/stages.hpp"
 
 namespace knoll {
@@ -107,17 +109,30 @@ std::vector<ObjectSearch> plan_searches(const World& world, const MapView& view,
   return searches;
 }
 
-void add_roads(const World& world, const MapView& view, std::vector<MapItem>& items) {
+/// What brushes have left of a piece of road, or nothing if it is whole.
+std::optional<ModelPart> remains_of(const World& world, const PlacedRoad& road, Scratch& scratch) {
+  if (!world.ground().is_dug()) return std::nullopt;
+  Mesh scaled{.positions = road.part->mesh.positions, .normals = {}, .indices = road.part->mesh.indices};
+  for (Vec3& position : scaled.positions) position = world.scale().to_game(DVec3(position));
+  drop_broken_triangles(world.ground(), world.scale().to_game(road.anchor), scaled, scratch);
+  if (scaled.indices.size() == road.part->mesh.indices.size()) return std::nullopt;
+  ModelPart remains = *road.part;
+  remains.mesh.indices = std::move(scaled.indices);
+  return remains;
+}
+
+void add_roads(const World& world, const MapView& view, MapItems& all) {
   const Domain& domain = world.domain();
   const double scale = world.scale().to_game(1.0);
   Scratch scratch;
   for (const CellBox& box : view.boxes()) {
     for (const PlacedRoad& road : world.compiled().towns->roads(domain.select(box), domain.cell())) {
       const Object pose{.position = world.scale().to_game(road.anchor), .scale = static_cast<float>(scale)};
-      if (world.ground().is_dug() && world.ground().is_dug_at(pose.position, scratch)) continue;
+      std::optional<ModelPart> remains = remains_of(world, road, scratch);
+      const ModelPart* const part = remains ? &all.broken_roads.emplace_back(std::move(*remains)) : road.part;
       float reach = 0;
       for (const Vec3& position : road.part->mesh.positions) reach = std::max(reach, length(position));
-      items.push_back({{road.part, 1}, pose, reach * scale});
+      all.items.push_back({{part, 1}, pose, reach * scale});
     }
   }
 }
@@ -217,7 +232,7 @@ Result<MapItems> gather_map_items(const World& world, const MapView& view, const
   const Result<std::vector<CellBox>> boxes =
       world.abilities().has_voxels ? add_cubes(world, view, colors, jobs, all) : view.boxes();
   if (!boxes) return failure(boxes);
-  add_roads(world, view, all.items);
+  add_roads(world, view, all);
   const std::vector<ObjectSearch> searches = plan_searches(world, view, *boxes, all.canopies);
   std::vector<std::vector<Object>> found(searches.size());
   const Status status = jobs.for_each("Placing", searches.size(), [&](std::size_t index, Scratch& scratch) {

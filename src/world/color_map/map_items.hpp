@@ -3,6 +3,7 @@
 // Which objects, roads and chunks a colour map draws as triangles, and which forests it only tints the ground with.
 
 #include <functional>
+#include <list>
 #include <vector>
 
 #include "world/color_map/map_tile.hpp"
@@ -41,7 +42,8 @@ struct MapItems {
   std::vector<MapItem> items;
   std::vector<Canopy> canopies;
   std::vector<std::vector<MapCube>>
-      cubes;  ///< The ground of a volume, column by column, which some of the items refer to.
+      cubes;                          ///< The ground of a volume, column by column, which some of the items refer to.
+  std::list<ModelPart> broken_roads;  ///< What brushes have left of some pieces of road. Items refer to these too.
 };
 
 /// The items refer to the world's models, and must not outlive it.

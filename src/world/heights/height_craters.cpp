@@ -1,6 +1,7 @@
 // What a height field's craters do to the objects and roads on it.
 
 #include <algorithm>
+#include <cmath>
 
 #include "world/heights/height_ground.hpp"
 
@@ -26,6 +27,13 @@ std::optional<DVec3> find_across(const std::array<DVec3, 3>& corners, double cel
     }
   }
   return std::nullopt;
+}
+
+/// The highest corner of a triangle that stands nearly upright, or nothing for any other.
+std::optional<DVec3> top_of_wall(const HeightDomain& domain, const std::array<DVec3, 3>& corners) {
+  const DVec3 normal = unit(cross(corners[1] - corners[0], corners[2] - corners[0]));
+  if (std::fabs(dot(normal, domain.compass(corners[0]).up)) > 0.2) return std::nullopt;
+  return std::ranges::max(corners, {}, [&](const DVec3& corner) { return domain.altitude(corner); });
 }
 
 }  // namespace
@@ -64,7 +72,8 @@ std::vector<Placement> HeightGround::produce(const Producer& producer, const Cel
 
 std::vector<bool> HeightGround::broken_triangles(const Mesh& road, const DVec3& origin, Scratch& scratch) const {
   std::vector<bool> broken(road.indices.size() / 3);
-  // Each triangle is judged at one of its points over ground that has moved.
+  // Each triangle is judged at one of its points over ground that has moved. An upright one is judged at its top
+  // instead, so that a pier stays with its bridge.
   std::vector<std::size_t> triangles;
   std::vector<DVec3> feet;
   std::vector<double> altitudes;
@@ -78,8 +87,9 @@ std::vector<bool> HeightGround::broken_triangles(const Mesh& road, const DVec3& 
         find_across(corners, domain().spacing(0), [&](const DVec3& point) { return is_dug_at(point, scratch); });
     if (!dug) continue;
     triangles.push_back(triangle);
-    feet.push_back(foot_of(domain(), *dug));
-    altitudes.push_back(domain().scale().to_recipe(domain().altitude(*dug)));
+    const DVec3 judged = top_of_wall(domain(), corners).value_or(*dug);
+    feet.push_back(foot_of(domain(), judged));
+    altitudes.push_back(domain().scale().to_recipe(domain().altitude(judged)));
   }
   if (feet.empty()) return broken;
   const std::vector<float> before = without_craters().levelled().altitudes(feet, scratch);
