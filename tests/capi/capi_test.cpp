@@ -79,7 +79,8 @@ class Spoiler {
   template <class T>
   static constexpr bool is_handle =
       std::is_same_v<T, knoll_recipe> || std::is_same_v<T, knoll_world> || std::is_same_v<T, knoll_streamer> ||
-      std::is_same_v<T, knoll_chunk> || std::is_same_v<T, knoll_job> || std::is_same_v<T, knoll_look>;
+      std::is_same_v<T, knoll_chunk> || std::is_same_v<T, knoll_job> || std::is_same_v<T, knoll_look> ||
+      std::is_same_v<T, knoll_report>;
 
   void* stranger_;
   int calls_ = 0;
@@ -87,7 +88,7 @@ class Spoiler {
 
 TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   const Recipe recipe = Recipe::load(coast);
-  const World world(recipe);
+  World world(recipe);
   const Streamer streamer(world);
   const Chunk chunk = *world.chunk({});
   const Handle<knoll_array, knoll_array_destroy> bytes(result_of<knoll_array*>(knoll_world_save_edits, world));
@@ -159,6 +160,18 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(16, knoll_world_request_sites, world, "post", &area, 1, &array);
   spoil(0, knoll_world_save_edits, world, &array);
   spoil(0, knoll_world_load_edits, world, "a", 1);
+  knoll_brush stroke = brush();
+  const Report report = world.brush(stroke);
+  knoll_report* new_report = nullptr;
+  spoil(0, knoll_brush_init, &stroke, sizeof stroke);
+  spoil(4, knoll_world_brush, world, &stroke, &new_report);
+  spoil(0, knoll_report_get_info, report, out(knoll_report_info{}), sizeof room);
+  spoil(1, knoll_report_destroy, report);
+  spoil(0, knoll_world_remove_object, world, out(knoll_object{}));
+  spoil(0, knoll_world_set_player, world, 1);
+  spoil(0, knoll_world_edits_since, world, room.data(), 0, &array);
+  spoil(16, knoll_world_apply_edits, world, 1, "a", 1, &new_report);
+  spoil(0, knoll_world_get_edits_info, world, out(knoll_edits_info{}), sizeof room);
   spoil(0, knoll_chunk_create, world, point.data(), 0, -1, &new_chunk);
   spoil(0, knoll_chunk_share, chunk, &new_chunk);
   spoil(1, knoll_chunk_destroy, chunk);
