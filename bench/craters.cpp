@@ -46,15 +46,17 @@ World shelled_desert(std::size_t count, double spread, Scratch& scratch) {
 void crater(benchmark::State& state, std::size_t earlier, double spread) {
   Scratch scratch;
   const World world = shelled_desert(earlier, spread, scratch);
-  std::vector<Brush> brushes(64);
+  std::vector<Brush> brushes(512);
   for (std::size_t i = 0; i < brushes.size(); ++i)
     brushes[i] = shell(world, static_cast<int>(i), std::min(spread, 32.0), scratch);
   // A game has made the chunks that it digs into, and so has planned their sites and lanes.
-  const std::vector<ChunkKey> keys = world.domain().cover(brushes[0].position, 80 * world.domain().spacing(0), 0);
+  const std::vector<ChunkKey> keys =
+      world.domain().cover(DVec3(32, 0, 32) * world.domain().spacing(0), 80 * world.domain().spacing(0), 0);
   for (const ChunkKey& key : keys) benchmark::DoNotOptimize(world.generate(key, scratch));
   double chunks = 0;
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
-    const World dug = counted(state, "call_ms", [&] { return with_brush(world, brushes[i % 64], scratch)->world; });
+    const World dug =
+        counted(state, "call_ms", [&] { return with_brush(world, brushes[i % brushes.size()], scratch)->world; });
     const std::vector<Change> changes = dug.changes_from(world);
     for (const ChunkKey& key : keys) {
       if (std::ranges::none_of(changes, [&](const Ball& change) { return world.domain().is_touched(key, change); }))

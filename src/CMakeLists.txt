@@ -30,7 +30,7 @@ knoll_part(place USES base scene field paint models)
 knoll_part(world USES base scene field recipe mesh hydro cells voxel paint models place)
 target_compile_definitions(knoll_world PRIVATE KNOLL_VERSION="${PROJECT_VERSION}")
 knoll_embed(knoll_world presets ${PROJECT_SOURCE_DIR}/presets/*.toml)
-knoll_part(stream USES base scene world)
+knoll_part(stream USES base scene mesh world)
 knoll_part(capi USES base scene look recipe cells voxel world stream)
 include(capi/library.cmake)
 

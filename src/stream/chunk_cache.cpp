@@ -13,7 +13,7 @@ namespace knoll {
 void ChunkCache::need(const ChunkKey& key) {
   auto found = entries_.find(key);
   if (found == entries_.end()) {
-    if (is_swapping() && is_touched(domain(), key, changes_)) outdated_[key] = false;
+    if (is_swapping() && index_.is_touched(domain(), key, changes_)) outdated_[key] = false;
     index_.insert(domain(), key);
     found = entries_.try_emplace(key).first;
   }

@@ -35,7 +35,8 @@ using ShownChanges = ByKey<std::optional<CoarseSides>>;
 /// `forget_needs`, each call costs in proportion to what it changes, and not to what is held.
 class ChunkCache {
  public:
-  explicit ChunkCache(std::shared_ptr<const World> world) : world_(std::move(world)), index_(domain()) {}
+  /// `margin` is for chunks that depend on ground further out than a plain one does; see `KeyIndex`.
+  ChunkCache(std::shared_ptr<const World> world, double margin) : world_(std::move(world)), index_(domain(), margin) {}
   [[nodiscard]] const Domain& domain() const { return world_->domain(); }
 
   /// Each `need` is undone by one `release`. A needed chunk is requested if it is missing or out of date. All others

@@ -22,7 +22,12 @@ auto may_touch(const Domain& domain, const ChunkKey& key) {
 
 }  // namespace
 
-KeyIndex::KeyIndex(const Domain& domain) : top_level_(domain.root_level(limits::coordinate)) {}
+KeyIndex::KeyIndex(const Domain& domain, double margin)
+    : top_level_(domain.root_level(limits::coordinate)), margin_(margin) {}
+
+bool KeyIndex::touches(const Domain& domain, const ChunkKey& key, const Ball& change) const {
+  return domain.is_touched(key, {change.centre, change.radius + margin_ * domain.spacing(key.level)});
+}
 
 KeyIndex::Node& KeyIndex::ensure(const Domain& domain, const ChunkKey& key) {
   if (const auto found = nodes_.find(key); found != nodes_.end()) return found->second;
@@ -73,7 +78,7 @@ void KeyIndex::search(const Domain& domain, const ChunkKey& key, std::span<const
   if (node.is_member) {
     std::optional<Ball> all;
     for (const Ball& change : changes) {
-      if (domain.is_touched(key, change)) all = ball_around(all.value_or(change), change);
+      if (touches(domain, key, change)) all = ball_around(all.value_or(change), change);
     }
     if (all) visit(key, *all);
   }
@@ -81,9 +86,9 @@ void KeyIndex::search(const Domain& domain, const ChunkKey& key, std::span<const
   for (const ChunkKey& child : domain.children(key)) search(domain, child, changes, visit);
 }
 
-bool is_touched(const Domain& domain, const ChunkKey& key, std::span<const Ball> changes) {
+bool KeyIndex::is_touched(const Domain& domain, const ChunkKey& key, std::span<const Ball> changes) const {
   return std::ranges::any_of(changes, [&, is_near = may_touch(domain, key)](const Ball& change) {
-    return is_near(change) && domain.is_touched(key, change);
+    return is_near(change) && touches(domain, key, change);
   });
 }
 

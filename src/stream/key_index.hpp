@@ -12,7 +12,8 @@ namespace knoll {
 /// the ancestors of each key too, and a search descends through them.
 class KeyIndex {
  public:
-  explicit KeyIndex(const Domain& domain);
+  /// With a `margin`, a change touches a chunk from so many of that chunk's cells further away.
+  explicit KeyIndex(const Domain& domain, double margin = 0);
 
   void insert(const Domain& domain, const ChunkKey& key);
   void erase(const Domain& domain, const ChunkKey& key);
@@ -21,6 +22,8 @@ class KeyIndex {
   using Visit = std::function<void(const ChunkKey&, const Ball&)>;
   /// Calls `visit` once for each key that any of the changes touches. `visit` must not change the index.
   void for_each_touched(const Domain& domain, std::span<const Ball> changes, const Visit& visit) const;
+  /// Whether any of the changes touches a chunk, which need not be in the set.
+  [[nodiscard]] bool is_touched(const Domain& domain, const ChunkKey& key, std::span<const Ball> changes) const;
 
  private:
   struct Node {
@@ -28,15 +31,14 @@ class KeyIndex {
     int children = 0;
   };
 
+  [[nodiscard]] bool touches(const Domain& domain, const ChunkKey& key, const Ball& change) const;
   Node& ensure(const Domain& domain, const ChunkKey& key);
   void search(const Domain& domain, const ChunkKey& key, std::span<const Ball> changes, const Visit& visit) const;
 
   int top_level_;
+  double margin_;
   ByKey<Node> nodes_;
   std::set<ChunkKey> tops_;
 };
-
-/// Whether any of the changes touches a chunk.
-bool is_touched(const Domain& domain, const ChunkKey& key, std::span<const Ball> changes);
 
 }  // namespace knoll

@@ -9,8 +9,10 @@
 #include <limits>
 #include <utility>
 
+#include "mesh/morph.hpp"
 #include "stream/detail.hpp"
 #include "world/collision/collision_chunk.hpp"
+#include "world/edits/edits.hpp"
 #include "world/query/queries.hpp"
 
 namespace knoll {
@@ -22,6 +24,10 @@ constexpr double most_detail_cells = 1024;
 constexpr double jump = std::numeric_limits<double>::infinity();
 
 bool is_within(double value, double low, double high) { return value >= low && value <= high; }
+
+/// How many more of its cells all round a chunk depends on if it has morphs. A height field takes the normals of the
+/// coarsest level that it morphs to over one cell of that level. A volume's morphs come from the chunk's own voxels.
+double morph_margin(const World& world) { return world.abilities().has_voxels ? 0 : (1 << morph_levels) - 1; }
 
 }  // namespace
 
@@ -67,7 +73,7 @@ Streamer::Streamer(World world, StreamOptions options)
     : latest_(std::make_shared<World>(std::move(world))),
       world_(latest_),
       options_(std::move(options)),
-      cache_(latest_),
+      cache_(latest_, options_.has_morphs ? morph_margin(*latest_) : 0),
       tree_(cache_),
       queue_(options_.workers, {options_.max_error, options_.on_made, options_.has_morphs, options_.is_collision_only,
                                 options_.has_map_sides}),
@@ -112,7 +118,8 @@ void Streamer::set_world(World world) {
 }
 
 void Streamer::set_world(World world, const Ball& change) {
-  follow(std::move(world), std::array{Change(change.centre, change.radius)});
+  const double margin = placement_margin(world);
+  follow(std::move(world), std::array{Change(change.centre, change.radius + margin)});
 }
 
 void Streamer::follow(World world, std::span<const Change> changes) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "stream/game.hpp"
+#include "world/edits/digging.hpp"
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
 #include "world/query/queries.hpp"
@@ -56,6 +57,36 @@ testing::AssertionResult shows(const Game& game, const World& world, std::option
       return testing::AssertionFailure() << "chunk " << key.x << ", " << key.z << " of level " << key.level;
   }
   return testing::AssertionSuccess();
+}
+
+TEST(Streamer, ACraterNearABorderRemakesTheChunkBeyondOnlyIfItsNormalsOrItsMorphsChange) {
+  for (const bool has_morphs : {false, true}) {
+    World world = world_of(endless + hills + "spacing = 1\nworld_scale = 2\nscatter = [{min_distance = 3}]\n");
+    Game game(world, {.detail_distance = 100, .has_morphs = has_morphs});
+    const std::vector viewers{at(128, 64, 300)};
+    game.settle(viewers);
+    Scratch scratch;
+    // The border is at 128 m, and each crater is nearer to it than the one before.
+    for (double x = 84; x < 128; x += 4) {
+      const DVec3 place = ground_at(world, std::array{DVec3(x, 0, 64)}, scratch)[0].position;
+      world = must(with_brush(world, {.position = place, .radius = 4}, scratch)).world;
+      game.arrived.clear();
+      game->set_world(world);
+      game.settle(viewers);
+      if (!has_morphs && x <= 116) {
+        EXPECT_EQ(std::ranges::count(game.arrived, ChunkKey{1, 0, 0, 0}), 0) << x;
+      }
+      for (const auto& [key, event] : game.shown) {
+        Chunk fresh = world.generate(key, scratch);
+        if (has_morphs) world.add_morphs(fresh, scratch);
+        const Chunk& own = *event.chunk;
+        ASSERT_TRUE(same_bits(own.ground.normals, fresh.ground.normals) && same_bits(own.objects, fresh.objects) &&
+                    same_bits(own.morph_normals, fresh.morph_normals) &&
+                    same_bits(own.far_morph_normals, fresh.far_morph_normals))
+            << x;
+      }
+    }
+  }
 }
 
 const std::string woods = "scatter = [{min_distance = 12, scale = [3, 4]}]\n";

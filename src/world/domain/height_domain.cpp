@@ -18,14 +18,14 @@ ChunkKey HeightDomain::parent(const ChunkKey& key) const {
 
 DVec3 HeightDomain::middle(const ChunkKey& key) const { return scale().to_game(foot(cells_of(key).middle())); }
 
-// The factor 0.9 is half of a square's diagonal (0.71 sides), with that of the margin around it.
+// The factor 0.8 is half of a square's diagonal (0.71 sides), with a margin.
 bool HeightDomain::is_touched(const ChunkKey& key, const Ball& change) const {
-  if (length(change.centre - middle(key)) >= change.radius + 0.9 * chunk_cells * spacing(key.level)) return false;
-  // On its own face a chunk is a square, which depends on up to eight more of its cells all round: those give the
-  // normals of the coarsest level that it morphs to. A chord is shorter than its arc.
+  if (length(change.centre - middle(key)) >= change.radius + 0.8 * chunk_cells * spacing(key.level)) return false;
+  // On its own face a chunk is a square, whose normals depend on one more of its cells all round. A chord is shorter
+  // than its arc.
   const ChartPoint place = place_of(scale().to_recipe(change.centre));
   const double cells = change.radius * (1 + change.radius * curvature()) / (spacing(0) * layout().narrowest);
-  return place.face != key.y || cells_of(key).grown(cells + std::ldexp(8.1, key.level)).contains(place);
+  return place.face != key.y || cells_of(key).grown(cells + std::ldexp(1.1, key.level)).contains(place);
 }
 
 CellBox HeightDomain::cells_of(const ChunkKey& key) const {

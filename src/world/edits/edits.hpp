@@ -12,4 +12,8 @@ Result<World> without_object(const World& world, const Removal& removal, Scratch
 /// The world with a cell open, and without what stood in it. It fails unless the cell is breakable.
 Result<World> with_clearing(const World& world, const Clearing& clearing);
 
+/// Game metres beyond changed ground within which the rules may place other objects, since objects keep clear of each
+/// other. A brush needs no such margin, because rules do not see what it does.
+inline double placement_margin(const World& world) { return 7 * world.domain().spacing(0); }
+
 }  // namespace knoll

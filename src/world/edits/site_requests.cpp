@@ -6,6 +6,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/limits.hpp"
+#include "world/edits/edits.hpp"
 #include "world/edits/height_brush.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/query/queries.hpp"
@@ -115,7 +116,7 @@ World with_answered(const World& world, const SiteRule& rule, SiteGrant grant) {
       level_craters(world, *pad, next.earthworks);
     }
     changes.emplace_back(world.scale().to_game(site.spot.foot),
-                         world.scale().to_game(pad->footprint().radius + beyond));
+                         world.scale().to_game(pad->footprint().radius + beyond) + placement_margin(world));
   }
   return world.with(std::move(next)).logged(std::move(grant), std::move(changes));
 }
