@@ -18,6 +18,7 @@ clang_packages=(clang-19 libc++-19-dev libc++abi-19-dev)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 arm64_packages=(g++-aarch64-linux-gnu qemu-user)
 windows_packages=(g++-mingw-w64-x86-64-posix wine wine64)
+godot_packages=(xvfb xauth)
 importer_packages=(blender python3-numpy godot3 xvfb xauth mypy flake8)
 
 # The packages that decide whether a system is new enough, and their least versions.
@@ -83,6 +84,14 @@ need_readers() {
   cmp -s tests/tools/package-lock.json tests/tools/node_modules/.installed && return 0
   echo "Installing the npm packages in tests/tools/package.json" >&2
   (cd tests/tools && npm ci --silent --no-audit --no-fund && cp package-lock.json node_modules/.installed)
+}
+
+# configure_preset PRESET [OPTION...]: for a build of the runtime alone.
+configure_preset() {
+  # A cross-compiler may see the headers of the runtime's dependencies, but not the rest of this system's.
+  mkdir -p build-headers
+  ln -sf /usr/include/{fast_float,fmt,glm,hwy,tl,toml++,utf8cpp} build-headers/
+  cmake --preset "$@" -U 'KNOLL_INCLUDE_*' >/dev/null
 }
 
 cores() { getconf _NPROCESSORS_ONLN; }

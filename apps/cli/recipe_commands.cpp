@@ -67,9 +67,7 @@ Status write_recipe(const Options& options) {
   draft.is_draft = true;
   return World::compile(source->recipe, file_loader(file.parent_path()), draft)
       .and_then([&](const World&) { return save_file(file, source->recipe.text()); })
-      .map([&] {
-        print_remark(options, "Wrote " + file.string(), {{"file", file.string()}});
-      });
+      .map([&] { print_remark(options, "Wrote " + file.string(), {{"file", file.string()}}); });
 }
 
 Status check_recipes(const Options& options) {

@@ -53,8 +53,7 @@ class Engines : public testing::Test {
     const std::string guide = contents(files / "IMPORT.md");
     const std::size_t start = guide.find("| " + setting + " |") + setting.size() + 4;
     std::string row = guide.substr(start, guide.find('\n', start) - start);
-    std::ranges::replace_if(
-        row, [](char letter) { return std::string_view("XYZ,|").find(letter) < 5; }, ' ');
+    std::ranges::replace_if(row, [](char letter) { return std::string_view("XYZ,|").find(letter) < 5; }, ' ');
     DVec3 numbers(0);
     std::istringstream(row) >> numbers.x >> numbers.y >> numbers.z;
     return numbers;

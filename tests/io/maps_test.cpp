@@ -438,15 +438,13 @@ TEST_F(DownloadedMaps, APlanetsMapLiesAtItsOwnLongitudesAndLatitudes) {
 TEST_F(DownloadedMaps, ASeaOfVoidsOrZerosIsWaterButAHoleInHighGroundIsNot) {
   const MapFile with_voids{.band = "<NoDataValue>-9999</NoDataValue>"};
   for (const double sea : {-9999, 0}) {
-    write(
-        "a", [=](double x, double z) { return cone(x, z) > 5 ? cone(x, z) : sea; }, with_voids);
+    write("a", [=](double x, double z) { return cone(x, z) > 5 ? cone(x, z) : sea; }, with_voids);
     const World world = quiet(region(image("a.vrt"), "sea_level = 0"));
     EXPECT_LT(height(world, 0, 0), -10);
     EXPECT_LT(height(world, 180, 480), -1);
     EXPECT_EQ(height(world, 210, 480), 30);
   }
-  write(
-      "a", [](double x, double z) { return x + z < 5 ? -9999 : slope(x, z); }, with_voids);
+  write("a", [](double x, double z) { return x + z < 5 ? -9999 : slope(x, z); }, with_voids);
   EXPECT_GT(height(quiet(region(image("a.vrt"), "sea_level = 0")), 0, 0), 1900);
 }
 

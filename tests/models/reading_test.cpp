@@ -297,11 +297,8 @@ MadeGltf random_file(Random seed) {
     }
     if (sort >= 2) {
       const int joints = file.accessor(std::vector<std::uint32_t>(count, 0x100), "VEC4", 5121);
-      const int weights = file.accessor(several(count,
-                                                [&] {
-                                                  return glm::vec4{number(0.1, 1), number(0, 1), 0, 0};
-                                                }),
-                                        "VEC4");
+      const int weights =
+          file.accessor(several(count, [&] { return glm::vec4{number(0.1, 1), number(0, 1), 0, 0}; }), "VEC4");
       file.primitive(mesh)["attributes"].update({{"JOINTS_0", joints}, {"WEIGHTS_0", weights}});
       const int binds = file.accessor(several(2, [&] { return glm::translate(glm::mat4(1), vector(-1, 1)); }), "MAT4");
       node["skin"] = file.add("skins", {{"joints", {hip, knee}}, {"inverseBindMatrices", binds}});

@@ -77,8 +77,8 @@ std::vector<OutputFile> files_on_ground(const Importer& importer, const BakeCont
       return std::move(scene);
     });
   };
-  files.push_back(glb_file(
-      "water.glb", [&context, sheet, diagonal] { return water_scene(context, sheet, diagonal); }, false));
+  files.push_back(
+      glb_file("water.glb", [&context, sheet, diagonal] { return water_scene(context, sheet, diagonal); }, false));
   files.push_back(glb_file("roads.glb", roads, false));
   return files;
 }

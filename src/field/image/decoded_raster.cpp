@@ -177,8 +177,7 @@ Result<std::shared_ptr<const DecodedRaster>> decode_raster(const Raster& raster,
     deepen_sea(numbers, static_cast<float>(shades->low + (sea->level - sea->low) / metres), static_cast<float>(metres));
   }
   if (const std::optional<double> fill = fill_for(numbers, raster, decoding)) {
-    std::ranges::replace_if(
-        numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*fill));
+    std::ranges::replace_if(numbers.values, [](float number) { return std::isnan(number); }, static_cast<float>(*fill));
   }
   const Range extremes = extremes_of(numbers);
   if (extremes.width() < 0) return fault_in("file", "every pixel of it is a void", "check 'nodata', or give 'fill'");

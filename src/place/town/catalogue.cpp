@@ -21,7 +21,7 @@ std::vector<Blueprint> all_blueprints() {
   return all;
 }
 
-Names names_of(const std::vector<Blueprint>& blueprints, std::string_view Blueprint::*member) {
+Names names_of(const std::vector<Blueprint>& blueprints, std::string_view Blueprint::* member) {
   Names names;
   for (const Blueprint& blueprint : blueprints) {
     if (names.empty() || names.back() != blueprint.*member) names.emplace_back(blueprint.*member);

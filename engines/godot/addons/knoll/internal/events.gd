@@ -1,0 +1,14 @@
+@tool
+extends RefCounted
+## The types of a KnollStream's events, as in knoll.h.
+
+enum {
+	READY,
+	SHOWN,
+	HIDDEN,
+	DROPPED,
+	OBJECT_ENTERED,
+	OBJECT_LEFT,
+	OBJECT_MOVED,
+	WORLD_REPLACED,
+}

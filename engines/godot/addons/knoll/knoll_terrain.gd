@@ -1,0 +1,229 @@
+@tool
+@abstract class_name KnollTerrain
+extends Node3D
+## The queries and edits of a [KnollWorld].
+##
+## All positions are the scene's global ones. Queries need no chunk, so they work on the first frame
+## and anywhere. They see an edit at once, and the picture and the collision follow within frames.
+
+## An edit has been made here, loaded or applied.
+signal edited
+
+const _Frame := preload("internal/frame.gd")
+const _RecipeSource := preload("internal/recipe_source.gd")
+
+enum _Action { DIG, FILL, PAINT, FLATTEN }
+
+var _frame: _Frame
+var _sent_point := 0
+
+
+## Whether there is a world. There is none while the recipe has an error, and until the node is in
+## the tree. Every other method needs one.
+func is_open() -> bool:
+	return _frame != null
+
+
+## The value that players compare to know that they have the same world.
+func get_fingerprint() -> int:
+	return _frame.generator.fingerprint()
+
+
+## The text that [code]knoll hash[/code] prints. It takes a while.
+func get_world_hash() -> String:
+	var bits: int = _frame.generator.world_hash()
+	return String.num_uint64(bits, 16).lpad(16, "0")
+
+
+## The names of the recipe's rules, among them one for each kind of building.
+func get_rules() -> PackedStringArray:
+	return _frame.info.rules
+
+
+## A place on the ground to start from.
+func get_home() -> Vector3:
+	var home: Vector3 = _frame.info.home
+	return get_ground(home).position
+
+
+## The direction that is up at a point. On a planet or an asteroid it is away from the centre.
+func get_up(at: Vector3) -> Vector3:
+	var center: Vector3 = _frame.info.center
+	if not _frame.is_round or at.is_equal_approx(center):
+		return Vector3.UP
+	return center.direction_to(at)
+
+
+## The project's gravity, turned to pull against [method get_up].
+func get_gravity(at: Vector3) -> Vector3:
+	var strength: float = ProjectSettings.get_setting("physics/3d/default_gravity")
+	return -get_up(at) * strength
+
+
+## The ground above or below a point.
+func get_ground(at: Vector3) -> KnollGround:
+	var fields: Dictionary = _frame.generator.ground(at)
+	return _frame.ground_of(fields)
+
+
+## Where a ray first meets the ground, or null. Objects and water do not stop it.
+func cast_ray(from: Vector3, direction: Vector3, length: float) -> KnollGround:
+	var hit: Variant = _frame.generator.cast_ray(from, direction, length)
+	if hit == null:
+		return null
+	var fields: Dictionary = hit
+	return _frame.ground_of(fields)
+
+
+## The objects in a rectangle that is [param size] metres from west to east and from north to south.
+## An empty [param rule] stands for all rules.
+func get_objects(center: Vector3, size: Vector2, rule := "") -> Array[KnollObject]:
+	return _objects_of(_frame.generator.objects(center, size.x, size.y, rule))
+
+
+## The middle lines of the stretches of lane in and near a rectangle.
+func get_lanes(center: Vector3, size: Vector2) -> Array[PackedVector3Array]:
+	return _lines_of(_frame.generator.lanes(center, size.x, size.y))
+
+
+## The line of each river on its water, from its source to its mouth.
+func get_rivers() -> Array[PackedVector3Array]:
+	return _lines_of(_frame.generator.rivers())
+
+
+## A picture of a rectangle from above, for a minimap. A [param size] of zero is all of a world
+## that has bounds.
+func get_map(center: Vector3, size: Vector2, pixels: Vector2i) -> Image:
+	var bytes: PackedByteArray = _frame.generator.color_map(
+		center, size.x, size.y, pixels.x, pixels.y
+	)
+	return Image.create_from_data(pixels.x, pixels.y, false, Image.FORMAT_RGBA8, bytes)
+
+
+## The metres across a cell of a tile map, or 0 if the world has no cells.
+func get_cell_size() -> float:
+	return _frame.generator.cell_size()
+
+
+## The cell of a tile map that a point is in.
+func get_cell(at: Vector3) -> Vector2i:
+	var corner: Vector3 = _frame.info.center
+	return Vector2i((Vector2(at.x - corner.x, at.z - corner.z) / get_cell_size()).floor())
+
+
+## A byte for each cell, row by row: 0 if it is open, 1 if it is breakable, and else 2.
+func read_cells(cells: Rect2i) -> PackedByteArray:
+	var first := cells.position
+	return _frame.generator.read_cells(first.x, first.y, cells.size.x, cells.size.y)
+
+
+## Opens a breakable cell, and takes its object away. Returns whether it did.
+func clear_cell(cell: Vector2i) -> bool:
+	if read_cells(Rect2i(cell, Vector2i.ONE))[0] != 1:
+		return false
+	_frame.generator.clear_cell(cell.x, cell.y)
+	edited.emit()
+	return true
+
+
+## Digs a crater or a cave. [param along] stretches it into a trench or a tunnel.
+func dig(at: Vector3, radius: float, along := Vector3.ZERO) -> KnollReport:
+	return _brush(_Action.DIG, at, radius, along, "")
+
+
+## Adds ground of the material with this name, or of the first.
+func fill(at: Vector3, radius: float, material := "", along := Vector3.ZERO) -> KnollReport:
+	return _brush(_Action.FILL, at, radius, along, material)
+
+
+## Covers the ground with the material that has this name.
+func paint(at: Vector3, radius: float, material: String, along := Vector3.ZERO) -> KnollReport:
+	return _brush(_Action.PAINT, at, radius, along, material)
+
+
+## Levels the ground to the height of [param at], or to a ramp [param along] from there.
+func flatten(at: Vector3, radius: float, along := Vector3.ZERO) -> KnollReport:
+	return _brush(_Action.FLATTEN, at, radius, along, "")
+
+
+## Levels pads for up to [param count] more sites of a rule, and returns them.
+func request_sites(rule: String, center: Vector3, size: Vector2, count: int) -> Array[KnollObject]:
+	var sites := _objects_of(_frame.generator.request_sites(rule, center, size.x, size.y, count))
+	edited.emit()
+	return sites
+
+
+## Takes an object out of the world for good.
+func remove_object(object: KnollObject) -> void:
+	_frame.generator.remove_object(object.id, object.transform.origin)
+	edited.emit()
+
+
+## All edits so far, for a saved game or a player who joins.
+func save_edits() -> PackedByteArray:
+	return _frame.generator.save_edits()
+
+
+## Puts saved edits in place of the world's own. Returns an empty text, or why they were refused.
+func load_edits(bytes: PackedByteArray) -> String:
+	var diagnostics: Array = _frame.generator.load_edits(bytes)
+	var texts := _RecipeSource.texts_of(diagnostics)
+	if diagnostics.any(func(fault: Dictionary) -> bool: return not fault.is_warning):
+		return "\n".join(texts)
+	for text in texts:
+		push_warning(text)
+	_sent_point = 0
+	edited.emit()
+	return ""
+
+
+## A world starts as the server, which is player 0. Give every other a number of its own before it
+## edits.
+func set_player(player: int) -> void:
+	_frame.generator.set_player(player)
+
+
+## The next message to send, or an empty one if there are no new edits. A player sends its messages
+## to the server, and the server sends its own to all.
+func take_edit_message() -> PackedByteArray:
+	var next: Dictionary = _frame.generator.edits_since(_sent_point)
+	_sent_point = next.point
+	return next.message
+
+
+## Applies a message from the player [param sender]. Returns an empty text, or why it was refused.
+func apply_edit_message(sender: int, message: PackedByteArray) -> String:
+	var result: Variant = _frame.generator.apply_edits(sender, message)
+	if result is String:
+		return result
+	edited.emit()
+	return ""
+
+
+## Null after an error, which has been printed.
+func _brush(
+	action: _Action, at: Vector3, radius: float, along: Vector3, material: String
+) -> KnollReport:
+	var names: Array = _frame.info.materials
+	var number := names.find(material) if material else 0
+	if number < 0:
+		push_error("There is no material '%s'. This world has: %s." % [material, ", ".join(names)])
+		return null
+	var result: Variant = _frame.generator.brush(action, at, at + along, radius, number)
+	if result == null:
+		return null
+	var fields: Dictionary = result
+	edited.emit()
+	return _frame.report_of(fields)
+
+
+func _objects_of(result: Variant) -> Array[KnollObject]:
+	var list: Array = result if result != null else []
+	return _frame.objects_of(list)
+
+
+static func _lines_of(result: Variant) -> Array[PackedVector3Array]:
+	var lines: Array[PackedVector3Array] = []
+	var list: Array = result if result != null else []
+	lines.assign(list)
+	return lines

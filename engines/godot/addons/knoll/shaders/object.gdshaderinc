@@ -1,0 +1,79 @@
+// A part of a model. internal/models.gd puts before this its render modes, and the hints of its maps as COLOR_HINTS,
+// NORMAL_HINTS, EMISSIVE_HINTS and ROUGHNESS_HINTS, for those that it has.
+
+#include "frame.gdshaderinc"
+
+uniform vec4 part_color;
+uniform vec4 emissive_and_glow;
+uniform vec4 finish;  // Roughness; metalness; the normal map's scale; the cutoff.
+uniform vec4 drawn_and_fade;
+uniform vec2 mirrors;  // 1 along each axis on which the colour map repeats as its mirror image.
+
+varying vec3 from_eye;
+varying vec3 form;
+varying vec4 more_uvs;
+varying flat float object_range;
+
+#ifdef COLOR_HINTS
+uniform sampler2D color_map : source_color, COLOR_HINTS;
+#endif
+#ifdef NORMAL_HINTS
+uniform sampler2D normal_map : NORMAL_HINTS;
+#endif
+#ifdef EMISSIVE_HINTS
+uniform sampler2D emissive_map : source_color, EMISSIVE_HINTS;
+#endif
+#ifdef ROUGHNESS_HINTS
+uniform sampler2D roughness_map : ROUGHNESS_HINTS;
+#endif
+
+void vertex() {
+	vec3 eye = frame_eye().xyz;
+	float range = distance(MODEL_MATRIX[3].xyz, eye);
+	object_range = range;
+	if (range < 0.9 * drawn_and_fade.x || range > drawn_and_fade.y) {
+		VERTEX = vec3(0.0);
+	}
+	from_eye = mat3(MODEL_MATRIX) * VERTEX + (MODEL_MATRIX[3].xyz - eye);
+	form = mat3(MODEL_MATRIX) * NORMAL;
+	more_uvs = CUSTOM0;
+}
+
+void fragment() {
+	KnollLook look = frame_look();
+	float side = FRONT_FACING ? 1.0 : -1.0;
+	// The vertices' colours and the instances' tints come as square roots.
+	vec4 color = part_color * vec4(COLOR.rgb * COLOR.rgb, COLOR.a);
+	bool is_hole = color.a < finish.w;
+	vec3 emissive = emissive_and_glow.rgb;
+	vec2 polish = finish.xy;
+#ifdef COLOR_HINTS
+	vec4 texel = texture(color_map, mix(UV, 1.0 - abs(mod(UV, 2.0) - 1.0), mirrors));
+	vec2 texels = UV * vec2(textureSize(color_map, 0));
+	float span = max(length(dFdx(texels)), length(dFdy(texels)));
+	is_hole = finish.w > 0.0 && knoll_is_hole(texel.a, color.a, finish.w, span, knoll_chance(FRAGCOORD.xyz));
+	color *= vec4(from_engine(texel.rgb), texel.a);
+#endif
+#ifdef EMISSIVE_HINTS
+	emissive *= from_engine(texture(emissive_map, more_uvs.xy).rgb);
+#endif
+#ifdef ROUGHNESS_HINTS
+	polish *= texture(roughness_map, more_uvs.zw).gb;
+#endif
+	KnollSurface dry = knoll_object(from_eye, normalize(side * form), color.rgb, emissive_and_glow.a, emissive);
+	dry.roughness = polish.x;
+	dry.metalness = polish.y;
+#ifdef NORMAL_HINTS
+	// The screen's y runs down in some renderers, and up in others.
+	float hand = -sign(dot(cross(dFdx(from_eye), dFdy(from_eye)), from_eye));
+	dry.normal = knoll_mapped_normal(dry.form, texture(normal_map, UV2).xyz, side * hand * finish.z, dFdx(from_eye), dFdy(from_eye), dFdx(UV2), dFdy(UV2));
+#endif
+	if (is_hole || knoll_is_faded(object_range, drawn_and_fade.xy, drawn_and_fade.zw, knoll_dither(FRAGCOORD.xy))) {
+		discard;
+	}
+	KnollSurface shown = knoll_under_sea(look, noise_image, dry);
+	SHOW_SURFACE(look, shown)
+#ifdef BLENDED
+	ALPHA = color.a;
+#endif
+}

@@ -1,0 +1,127 @@
+#include "meshes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace knoll::godot {
+namespace {
+
+/// The places in Godot's arrays of a surface.
+enum Slot : std::uint8_t {
+  vertices,
+  normals,
+  tangents,
+  colors,
+  uvs,
+  second_uvs,
+  custom_0,
+  custom_1,
+  custom_2,
+  triangles = 12,
+  slot_count
+};
+using Slots = std::array<Value, slot_count>;
+
+/// An array with `Width` floats for each vertex, which `fill` writes.
+template <std::size_t Width, class Fill>
+Value per_vertex(const knoll_mesh& mesh, Packed type, const Fill& fill) {
+  std::vector<std::array<float, Width>> values(mesh.vertex_count);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = fill(i);
+  return Value::packed(type, values);
+}
+
+Slots common_slots(const knoll_mesh& mesh) {
+  Slots slots;
+  slots[vertices] = Value::packed(Packed::vector3s, std::span(mesh.positions, std::size_t{3} * mesh.vertex_count));
+  slots[normals] = Value::packed(Packed::vector3s, std::span(mesh.normals, std::size_t{3} * mesh.vertex_count));
+  std::vector<std::uint32_t> indices(mesh.indices, mesh.indices + mesh.index_count);
+  for (std::size_t i = 0; i < indices.size(); i += 3) std::swap(indices[i + 1], indices[i + 2]);
+  slots[triangles] = Value::packed(Packed::ints, indices);
+  if (mesh.colors == nullptr && mesh.alphas == nullptr) return slots;
+  // Godot keeps a colour as bytes, so it gets the square root, which leaves no steps in dark colours.
+  slots[colors] = per_vertex<4>(mesh, Packed::colors, [&](std::size_t i) {
+    const auto channel = [&](std::size_t k) { return mesh.colors != nullptr ? std::sqrt(mesh.colors[3 * i + k]) : 1; };
+    return std::array{channel(0), channel(1), channel(2), mesh.alphas != nullptr ? mesh.alphas[i] : 1};
+  });
+  return slots;
+}
+
+/// A float holds any whole number of 24 bits. This one has a normal's place on an octahedron, in twice 12.
+float packed_normal(const float* normal) {
+  const float sum = std::max(std::fabs(normal[0]) + std::fabs(normal[1]) + std::fabs(normal[2]), 1e-9F);
+  const float x = normal[0] / sum;
+  const float z = normal[2] / sum;
+  const auto code = [&](float own, float other) {
+    return std::floor((normal[1] >= 0 ? own : std::copysign(1 - std::fabs(other), own)) * 2047 + 2047.5F);
+  };
+  return code(x, z) + 4096 * code(z, x);
+}
+
+Value morph_slot(const knoll_mesh& mesh, const float* ways, const float* way_normals) {
+  return per_vertex<4>(mesh, Packed::floats, [&](std::size_t i) {
+    if (ways == nullptr) return std::array{0.0F, 0.0F, 0.0F, packed_normal(mesh.normals + 3 * i)};
+    return std::array{ways[3 * i], ways[3 * i + 1], ways[3 * i + 2], packed_normal(way_normals + 3 * i)};
+  });
+}
+
+/// Three of a vertex's weights as one whole number.
+float packed_weights(const knoll_mesh& mesh, std::size_t vertex, std::size_t first) {
+  std::uint32_t bits = 0;
+  for (std::size_t k = first; k < std::min<std::size_t>(first + 3, mesh.weight_stride); ++k)
+    bits |= std::uint32_t{mesh.weights[vertex * mesh.weight_stride + k]} << (8 * (k - first));
+  return static_cast<float>(bits);
+}
+
+}  // namespace
+
+Value chunk_arrays(const knoll_mesh& mesh) {
+  if (mesh.index_count == 0) return {};
+  Slots slots = common_slots(mesh);
+  slots[custom_0] = morph_slot(mesh, mesh.morphs, mesh.morph_normals);
+  slots[custom_1] = morph_slot(mesh, mesh.far_morphs, mesh.far_morph_normals);
+  slots[uvs] = per_vertex<2>(mesh, Packed::vector2s, [&](std::size_t i) {
+    const float* const level = mesh.depths != nullptr ? mesh.depths : mesh.altitudes;
+    const int bytes =
+        (mesh.tones != nullptr ? mesh.tones[i] : 0) + 256 * (mesh.skirt_flags != nullptr ? mesh.skirt_flags[i] : 0);
+    return std::array{level != nullptr ? level[i] : 0, static_cast<float>(bytes)};
+  });
+  slots[custom_2] = per_vertex<4>(mesh, Packed::floats, [&](std::size_t i) {
+    if (mesh.flows != nullptr) return std::array{mesh.flows[3 * i], mesh.flows[3 * i + 1], mesh.flows[3 * i + 2], 0.0F};
+    return std::array{packed_weights(mesh, i, 0), packed_weights(mesh, i, 3), packed_weights(mesh, i, 6),
+                      packed_weights(mesh, i, 9)};
+  });
+  if (mesh.weight_stride > 12) {
+    slots[second_uvs] = per_vertex<2>(mesh, Packed::vector2s, [&](std::size_t i) {
+      return std::array{packed_weights(mesh, i, 12), packed_weights(mesh, i, 15)};
+    });
+  }
+  return Value::array(slots);
+}
+
+Value part_arrays(const knoll_mesh& mesh) {
+  if (mesh.index_count == 0) return {};
+  Slots slots = common_slots(mesh);
+  const auto uv_list = [&](const float* own) {
+    return own != nullptr ? Value::packed(Packed::vector2s, std::span(own, std::size_t{2} * mesh.vertex_count))
+                          : Value();
+  };
+  slots[uvs] = uv_list(mesh.uvs);
+  slots[second_uvs] = uv_list(mesh.normal_map.uvs);
+  slots[custom_0] = per_vertex<4>(mesh, Packed::floats, [&](std::size_t i) {
+    const auto at = [&](const knoll_texture_map& map, std::size_t k) {
+      return map.uvs != nullptr ? map.uvs[2 * i + k] : 0;
+    };
+    return std::array{at(mesh.emissive_map, 0), at(mesh.emissive_map, 1), at(mesh.roughness_map, 0),
+                      at(mesh.roughness_map, 1)};
+  });
+  return Value::array(slots);
+}
+
+Value faces_of(const float* positions, std::span<const std::uint32_t> indices) {
+  std::vector<Vector3> corners(indices.size());
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    std::copy_n(positions + std::size_t{3} * indices[i - i % 3 + (3 - i % 3) % 3], 3, corners[i].begin());
+  return Value::packed(Packed::vector3s, corners);
+}
+
+}  // namespace knoll::godot

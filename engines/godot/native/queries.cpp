@@ -1,0 +1,86 @@
+// A KnollGenerator's queries.
+
+#include <algorithm>
+
+#include "generator.hpp"
+
+namespace knoll::godot {
+namespace {
+
+Value ground_value(const Space& space, const knoll_ground& ground) {
+  return Value::dictionary({{"position", space.from_world(ground.position)},
+                            {"normal", vector_of(ground.normal)},
+                            {"altitude", ground.altitude},
+                            {"water_depth", ground.water_depth},
+                            {"material", ground.material}});
+}
+
+Value ground_under(Generator& self, const Value& point) {
+  return ground_value(self.space, self.world().ground(self.space.to_world(point)));
+}
+
+Value cast_ray(Generator& self, const Value& from, const Value& direction, const Value& length) {
+  const auto hit = self.world().cast_ray(self.space.to_world(from), Space().to_world(direction), length.number());
+  return hit ? ground_value(self.space, *hit) : Value();
+}
+
+/// `rule` is empty for all rules.
+Value objects_in(Generator& self, const Value& center, const Value& width, const Value& length, const Value& rule) {
+  const std::string name = rule.text();
+  return self.space.value_of(
+      self.world().objects(self.space.area_of(center, width, length), name.empty() ? nullptr : name.c_str()));
+}
+
+/// Cuts a list of points into lines wherever `line_of` changes.
+template <class Item, class LineOf>
+Value lines_of(const Space& space, const std::vector<Item>& points, const LineOf& line_of) {
+  std::vector<Value> lines;
+  std::vector<Vector3> line;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    line.push_back(space.from_world(points[i].position));
+    if (i + 1 == points.size() || line_of(points[i + 1]) != line_of(points[i]))
+      lines.push_back(Value::packed(Packed::vector3s, std::exchange(line, {})));
+  }
+  return Value::array(lines);
+}
+
+Value lanes_in(Generator& self, const Value& center, const Value& width, const Value& length) {
+  return lines_of(self.space, self.world().lanes(self.space.area_of(center, width, length)),
+                  [](const knoll_lane_point& point) { return point.stretch; });
+}
+
+Value all_rivers(Generator& self) {
+  std::vector<knoll_water_point> points = self.world().waters();
+  std::erase_if(points, [](const knoll_water_point& point) { return point.is_lake != 0; });
+  return lines_of(self.space, points, [](const knoll_water_point& point) { return point.body; });
+}
+
+/// 0 if the world has no cells.
+double cell_size(Generator& self) {
+  return filled_by<knoll_cells_info>(knoll_world_get_cells_info, self.world()).cell_size;
+}
+
+Value read_cells(Generator& self, const Value& column, const Value& row, const Value& width, const Value& rows) {
+  std::vector<std::uint8_t> values(std::size_t{width.index()} * rows.index());
+  check(knoll_world_read_cells(self.world(), column.integer(), row.integer(), width.index(), rows.index(),
+                               values.data(), nullptr));
+  return Value::packed(Packed::bytes, values);
+}
+
+Value color_map(Generator& self, const Value& center, const Value& width, const Value& length, const Value& columns,
+                const Value& rows) {
+  knoll_map_options options = map_options();
+  options.area = self.space.area_of(center, width, length);
+  options.width = columns.index();
+  options.rows = rows.index();
+  return Value::packed(Packed::bytes, self.world().color_map(options));
+}
+
+}  // namespace
+
+std::vector<Method> query_methods() {
+  return {{"ground", ground_under}, {"cast_ray", cast_ray},   {"objects", objects_in},    {"lanes", lanes_in},
+          {"rivers", all_rivers},   {"cell_size", cell_size}, {"read_cells", read_cells}, {"color_map", color_map}};
+}
+
+}  // namespace knoll::godot

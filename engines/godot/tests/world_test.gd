@@ -1,0 +1,214 @@
+extends "suite.gd"
+## A KnollWorld as a game uses it. It needs no display.
+
+const HILLS := """format = 2
+kind = "endless"
+height = [{type = "noise", scale = 150, amplitude = 15}]
+materials = [{name = "sand"}, {name = "rock", mask = 0}]
+scatter = [{name = "trees", model = "pine", min_distance = 25}]
+sites = [{name = "turret", count = 4}]
+"""
+
+
+func write(text: String) -> String:
+	var file := FileAccess.open("user://world.toml", FileAccess.WRITE)
+	file.store_string(text)
+	file.close()
+	return "user://world.toml"
+
+
+func add_world(recipe: String, properties := {}) -> KnollWorld:
+	var eye := Camera3D.new()
+	eye.name = "Camera"
+	eye.far = 300.0
+	stage.add_child(eye)
+	var world := KnollWorld.new()
+	world.recipe = recipe
+	for key: StringName in properties:
+		world.set(key, properties[key])
+	stage.add_child(world)
+	return world
+
+
+func camera() -> Camera3D:
+	return stage.get_node("Camera")
+
+
+## Where the physics engine's ray first meets something, or a point far away.
+func physics_hit(from: Vector3, to: Vector3) -> Vector3:
+	var query := PhysicsRayQueryParameters3D.create(from, to)
+	return stage.get_world_3d().direct_space_state.intersect_ray(query).get("position", Vector3.INF)
+
+
+func drop_bodies(world: KnollWorld, around: Vector3) -> Array[RigidBody3D]:
+	var up := world.get_up(around)
+	var aside := Basis.looking_at(up, Vector3(0.3, 0.5, 0.8))
+	var ball := SphereShape3D.new()
+	ball.radius = 0.3
+	var bodies: Array[RigidBody3D] = []
+	for number in 200:
+		var offset := Vector2.from_angle(2.4 * number) * sqrt(number)
+		var ground := world.get_ground(around + up * 3.0 + aside * Vector3(offset.x, offset.y, 0.0))
+		var body := RigidBody3D.new()
+		var shape := CollisionShape3D.new()
+		shape.shape = ball
+		body.add_child(shape)
+		body.position = ground.position + ground.normal * 0.6
+		body.gravity_scale = 0.0
+		body.constant_force = world.get_gravity(body.position)
+		body.lock_rotation = true
+		stage.add_child(body)
+		bodies.append(body)
+	return bodies
+
+
+func expect_none_falls_through(world: KnollWorld, around: Vector3, what: String) -> void:
+	var bodies := drop_bodies(world, around)
+	await frames(90)
+	var fallen := 0
+	for body in bodies:
+		var ground := world.get_ground(body.position)
+		fallen += int((body.position - ground.position).dot(ground.normal) < -0.3)
+		body.free()
+	expect(fallen == 0, "%d bodies fell through %s" % [fallen, what])
+
+
+func test_no_body_falls_through_any_kind_on_the_first_frame_or_after_a_dig() -> void:
+	for preset: String in ["desert", "island", "skirmish", "planetoid", "asteroid"]:
+		var world := add_world(preset)
+		var home := world.get_home()
+		camera().position = home + world.get_up(home) * 5.0
+		await expect_none_falls_through(world, home, preset)
+		world.dig(home, 5.0)
+		await expect_none_falls_through(world, home, preset + " after a dig")
+		camera().free()
+		world.free()
+
+
+func test_the_world_has_the_hash_of_the_command_line() -> void:
+	var recorded := FileAccess.get_file_as_string(OS.get_environment("KNOLL_HASHES"))
+	var world := add_world("desert", {collision_distance = 0.0})
+	expect(recorded.contains(world.get_world_hash() + " desert\n"), "the hash is the recorded one")
+	var first := world.get_fingerprint()
+	world.seed = 'a "b" \\ é'
+	world.reload()
+	expect(world.get_faults().is_empty() and world.get_fingerprint() != first, "any text is a seed")
+
+
+func test_physics_meets_the_ground_a_crater_and_a_tree_where_the_queries_say() -> void:
+	var world := add_world(write(HILLS), {position = Vector3(500, -20, 30)})
+	camera().position = Vector3(500, 0, 30)
+	await frames(2)
+	var ground := world.get_ground(Vector3(510, 0, 41)).position
+	var above := ground + Vector3.UP * 3.0
+	expect(physics_hit(above, ground + Vector3.DOWN).distance_to(ground) < 0.01, "the ground")
+	var report := world.dig(ground, 4.0)
+	var half_a_ball := 2.0 / 3.0 * PI * 64.0
+	expect(absf(report.removed["sand"] / half_a_ball - 1.0) < 0.25, "half a ball is dug")
+	await until(world.is_settled, "it settles")
+	expect(absf(physics_hit(above, ground + Vector3.DOWN * 9).y - ground.y + 4.0) < 0.3, "a crater")
+	var tree := world.get_objects(camera().position, Vector2(80, 80), "trees")[0]
+	var trunk := tree.transform.origin + Vector3.UP
+	expect(physics_hit(trunk + Vector3.LEFT * 3, trunk).distance_to(trunk) < 1.0, "a trunk")
+	world.remove_object(tree)
+	await until(world.is_settled, "it settles")
+	expect(physics_hit(trunk + Vector3.LEFT * 3, trunk) == Vector3.INF, "the trunk has gone")
+
+
+func test_a_rules_scene_is_spawned_once_for_each_object_and_freed_when_it_leaves() -> void:
+	var turret := PackedScene.new()
+	var model := Node3D.new()
+	turret.pack(model)
+	model.free()
+	var scenes: Dictionary[String, PackedScene] = {"turret": turret}
+	var world := add_world(write(HILLS), {scenes = scenes})
+	var here := {}
+	world.object_entered.connect(
+		func(object: KnollObject) -> void:
+			expect(not here.has(object.id), "it enters once")
+			expect(object.node.global_transform.is_equal_approx(object.transform), "its place")
+			here[object.id] = object
+	)
+	world.object_exited.connect(func(object: KnollObject) -> void: here.erase(object.id))
+	await until(world.is_settled, "it settles")
+	var near := world.get_objects(Vector3.ZERO, Vector2(600, 600), "turret").filter(
+		func(object: KnollObject) -> bool: return object.transform.origin.length() < 250.0
+	)
+	expect(near.size() > 5 and here.size() == near.size(), "all in range are there")
+	var first: KnollObject = here.values()[0]
+	camera().position.x = 5000.0
+	await until(world.is_settled, "it settles")
+	await frames(2)
+	expect(not here.has(first.id) and not is_instance_valid(first.node), "it has left")
+
+
+func test_a_changed_file_reloads_and_a_fault_has_its_line_and_keeps_the_old_world() -> void:
+	var world := add_world(write(HILLS))
+	await until(world.is_settled, "it settles")
+	var tree := world.get_objects(Vector3.ZERO, Vector2(99, 99), "trees")[0]
+	world.remove_object(tree)
+	var before := world.get_fingerprint()
+	write(HILLS.replace("count = 4", "count = 5"))
+	await until(func() -> bool: return world.get_fingerprint() != before, "it reloads")
+	await until(world.is_settled, "it settles")
+	expect(world.get_objects(tree.transform.origin, Vector2.ONE, "trees").is_empty(), "edits stay")
+	write(HILLS.replace("amplitude", "amplitud"))
+	Engine.print_error_messages = false
+	world.reload()
+	Engine.print_error_messages = true
+	expect(world.get_faults()[0].begins_with("user://world.toml:3: "), "the fault has its line")
+	expect(world.is_open(), "the old world stays")
+
+
+func test_saves_and_messages_carry_edits_and_bad_ones_are_refused() -> void:
+	var server := add_world(write(HILLS), {collision_distance = 0.0})
+	var player := add_world(write(HILLS), {collision_distance = 0.0})
+	player.set_player(1)
+	var place := player.get_ground(Vector3(20, 0, 20)).position
+	player.dig(place, 3.0)
+	player.paint(place, 6.0, "rock")
+	expect(server.apply_edit_message(1, player.take_edit_message()) == "", "the server takes it")
+	expect(player.apply_edit_message(0, server.take_edit_message()) == "", "the player takes it")
+	expect(server.get_ground(place).material == "rock", "the paint has arrived")
+	expect(server.get_ground(place).position == player.get_ground(place).position, "the same pit")
+	expect(server.apply_edit_message(1, PackedByteArray([1, 2, 3])) != "", "a bad message")
+	var later := add_world(write(HILLS), {collision_distance = 0.0})
+	expect(later.load_edits(server.save_edits().slice(0, 30)) != "", "half a save")
+	expect(later.load_edits(server.save_edits()) == "", "a save")
+	expect(later.get_ground(place).position.y < place.y - 2.0, "the pit has been loaded")
+
+
+func test_a_shifted_origin_keeps_millimetres_far_out() -> void:
+	var world := add_world(write(HILLS))
+	var before := world.get_ground(Vector3(70, 0, 9)).altitude
+	world.shift_origin(Vector3(64, 0, 0))
+	expect(world.get_ground(Vector3(6, 0, 9)).altitude == before, "the same ground")
+	world.shift_origin(Vector3(1 << 26, 0, 0))
+	await frames(2)
+	var ground := world.get_ground(Vector3(6, 0, 9)).position
+	var hit := physics_hit(ground + Vector3.UP * 0.5, ground + Vector3.DOWN)
+	expect(hit.distance_to(ground) < 0.005, "physics has followed")
+
+
+func test_an_empty_scene_gets_a_camera_a_sun_and_a_sky_and_saves_none_of_them() -> void:
+	var world := KnollWorld.new()
+	stage.add_child(world)
+	world.owner = stage
+	await frames(3)
+	expect(root.get_camera_3d() is KnollFlyCamera, "a camera")
+	expect(root.find_children("", "DirectionalLight3D", true, false).size() == 1, "a sun")
+	expect(stage.get_world_3d().environment != null, "a sky")
+	var saved := PackedScene.new()
+	saved.pack(stage)
+	expect(saved.get_state().get_node_count() == 2, "only the world is saved")
+
+
+func test_a_scenes_own_sun_and_sky_are_left_alone() -> void:
+	var own := WorldEnvironment.new()
+	own.environment = Environment.new()
+	add_world(write(HILLS), {collision_distance = 0.0})
+	stage.add_child(own)
+	stage.add_child(DirectionalLight3D.new())
+	await frames(3)
+	expect(root.find_children("", "DirectionalLight3D", true, false).size() == 1, "one sun")
+	expect(stage.get_world_3d().environment == own.environment, "its own sky")
