@@ -36,7 +36,7 @@ Viewpoint viewpoint_of(const World& world, const knoll_view& view) {
   unwrap(check_points(world, std::array{eye}));
   if (view.rows == 0) refuse("rows must be at least 1");
   const double half = view.field_of_view / 2;
-  if (!(half > 0 && half < 90)) refuse(fmt::format("field_of_view must be between 0 and 180, not {}", 2 * half));
+  if (!(std::fabs(half - 45) < 45)) refuse(fmt::format("field_of_view must be between 0 and 180, not {}", 2 * half));
   if (!(std::fabs(view.seconds) <= 1e12)) refuse(fmt::format("seconds must be within 1e12 of 0, not {}", view.seconds));
   return {eye, 2 * sin_degrees(half) / cos_degrees(half) / view.rows, view.seconds};
 }

@@ -37,8 +37,8 @@ std::optional<std::array<double, 4>> degrees_around(const System& system, const 
                                                     const DVec2& pixels) {
   std::array corners{DVec2(0, 0), DVec2(1, 0), DVec2(0, 1), DVec2(1, 1)};
   for (DVec2& corner : corners) corner = place.to_map(corner * pixels);
-  if (!transform(system, degrees_of(system), corners) || std::ranges::any_of(corners, [](const DVec2& corner) {
-        return !(std::fabs(corner.x) <= 180 && std::fabs(corner.y) <= 90);
+  if (!transform(system, degrees_of(system), corners) || !std::ranges::all_of(corners, [](const DVec2& corner) {
+        return std::fabs(corner.x) <= 180 && std::fabs(corner.y) <= 90;
       }))
     return std::nullopt;
   const auto [west, east] = std::ranges::minmax(corners, {}, [](const DVec2& corner) { return corner.x; });
