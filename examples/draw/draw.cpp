@@ -174,8 +174,8 @@ void run(const char* world_name, const char* picture, const std::vector<double>&
 
   knoll_streamer_options options = knoll::streamer_options();
   options.morphs = options.map_sides = 1;
-  // A cell of the ground is to be at least eight pixels wide. Each grows to twice that before its level changes.
-  options.detail_distance = world.info().spacing * size.y / (16 * std::tan(field / 2));
+  // A cell of the ground is to be at least seven pixels wide. Each grows to twice that before its level changes.
+  options.detail_distance = world.info().spacing * size.y / (14 * std::tan(field / 2));
   knoll_viewer viewer = knoll::viewer();
   std::copy_n(view.eye, 3, viewer.position);
   viewer.radius = frame.look.view_distance;

@@ -75,9 +75,9 @@ TEST_P(DrawExample, LooksLikeTheRenderersMobileQuality) {
   const Folder folder;
   const std::string view = GetParam();
   nlohmann::json camera;
-  const Image wanted = rendered(folder, view + " --size 480x270", &camera);
+  const Image wanted = rendered(folder, view + " --size 800x450", &camera);
   const Outcome drawn =
-      folder.run(fmt::format("{} {} b.png {} {} {} {} 480 270", program("draw"), view.substr(0, view.find(' ')),
+      folder.run(fmt::format("{} {} b.png {} {} {} {} 800 450", program("draw"), view.substr(0, view.find(' ')),
                              numbers_of(camera["position"], " "), numbers_of(camera["look_at"], " "),
                              numbers_of(camera["up"], " "), camera["fov"].dump()));
   ASSERT_EQ(drawn.code, 0) << drawn.err;
