@@ -239,6 +239,7 @@ struct Design {
   float radius;   ///< Worlds depend on it, so it stays as it is when the model is improved.
   double height;  ///< The same holds for this.
   Collider collider;
+  NaturalForm form = NaturalForm::plant;
 };
 
 constexpr std::array<Design, 17> designs{{
@@ -246,8 +247,8 @@ constexpr std::array<Design, 17> designs{{
     {"broadleaf", broadleaf, rgb(0x4F7430), 1.8F, 10, Collider::capsule},
     {"palm", palm, rgb(0x557F30), 1.2F, 8, Collider::capsule},
     {"bush", bush, rgb(0x516833), 1.1F, 1.3, Collider::none},
-    {"rock", rock, rgb(0x7D7872), 1.2F, 1.5, Collider::hull},
-    {"crystal", crystal, rgb(0x5FC8E6), 0.9F, 3.5, Collider::hull},
+    {"rock", rock, rgb(0x7D7872), 1.2F, 1.5, Collider::hull, NaturalForm::rock},
+    {"crystal", crystal, rgb(0x5FC8E6), 0.9F, 3.5, Collider::hull, NaturalForm::none},
     {"oak", broadleaf, rgb(0x4F7430), 1.8F, 10, Collider::capsule},
     {"birch", birch, rgb(0x5F8237), 1.2F, 12, Collider::capsule},
     {"spruce", pine, rgb(0x2F4C33), 1.5F, 13, Collider::capsule},
@@ -289,6 +290,7 @@ std::optional<Model> make_model(std::string_view name, std::optional<Color> tint
   };
   Model model{std::string(name), build(true), build(false), design->radius};
   model.usual_collider = design->collider;
+  model.form = design->form;
   return model;
 }
 

@@ -94,8 +94,6 @@ std::shared_ptr<LazyPlant> shared_plant(std::uint64_t digest) {
 
 }  // namespace
 
-bool is_built_in_plant(const Model& model) { return model.natural && plants::find_species(model.name) != nullptr; }
-
 std::function<const Model&()> natural_plant(const std::string& name, const PlantRequest& request) {
   if (plants::find_species(name) == nullptr) return {};
   return [plant = shared_plant(digest_of_plant(name, request)), name, request]() -> const Model& {

@@ -23,8 +23,6 @@ struct PlantRequest {
   double scale = 1;
 };
 
-bool is_built_in_plant(const Model& model);
-
 /// The value for `Model::natural`, which is empty unless the built-in model is a plant. The natural plant is no taller
 /// than the faceted one and reaches no further, so that it stays within the bounds of its chunk.
 std::function<const Model&()> natural_plant(const std::string& name, const PlantRequest& request);

@@ -92,6 +92,9 @@ struct CollisionShape {
   Mesh mesh = {};
 };
 
+/// What a built-in model is drawn as in the natural style.
+enum class NaturalForm : std::uint8_t { none, plant, rock, building };
+
 /// Something to place, in metres, standing on its origin with Y up as in glTF.
 struct Model {
   std::string name = {};
@@ -106,8 +109,9 @@ struct Model {
   std::optional<Collider> collider = {};    ///< What the recipe asks for.
   /// What suits a built-in model. If both are left out, the choice is made from the model's geometry.
   std::optional<Collider> usual_collider = {};
-  /// Set for a built-in plant or building, whose own meshes are plain ones that decide its reach and its collision. It
-  /// gives the textured model, which is made by the first call and lasts as long as any copy of this.
+  NaturalForm form = NaturalForm::none;
+  /// Set for a model with a `form`, whose own meshes are plain ones that decide its reach and its collision. It gives
+  /// the textured model, which is made by the first call and lasts as long as any copy of this.
   std::function<const Model&()> natural = {};
   /// Set for ground cover: the distance from the eye, in game metres, at which each level ends.
   std::vector<float> level_ends = {};

@@ -32,7 +32,7 @@ namespace {
 void texture_rocks(const Settings& settings, const Palette& palette, std::vector<ObjectRule>& rules) {
   std::vector<std::shared_ptr<RockSkin>> skins(palette.size() + 1);
   for (ObjectRule& rule : rules) {
-    if (rule.model.name != "rock" || rule.model.parts.empty()) continue;
+    if (rule.model.form != NaturalForm::rock) continue;
     const ScatterSettings* const scatter = rule.scatter ? &rule.scatter->settings() : nullptr;
     const std::optional<std::size_t> bedrock = palette.bedrock(scatter != nullptr ? scatter->materials : Names());
     std::shared_ptr<RockSkin>& skin = skins[bedrock.value_or(palette.size())];

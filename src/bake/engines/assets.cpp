@@ -14,7 +14,6 @@
 #include "base/exact.hpp"
 #include "io/codecs/png.hpp"
 #include "io/files.hpp"
-#include "models/natural_plant.hpp"
 #include "world/query/drawn_model.hpp"
 
 namespace knoll {
@@ -89,8 +88,7 @@ void turn_for(const Importer& importer, Mesh& mesh) {
 
 /// The images that a built-in building shares with others, by the names of their files. None for any other model.
 std::map<std::string, const Image*> shared_images(const World& world, std::size_t rule) {
-  const Model& own = world.rules()[rule].model;
-  if (!own.natural || is_built_in_plant(own) || own.name == "rock") return {};
+  if (world.rules()[rule].model.form != NaturalForm::building) return {};
   const ModelPart& part = drawn_model(world, rule).parts.front();
   if (!part.texture) return {};
   if (!part.emissive_map.image) return {{"village.png", part.texture.get()}};

@@ -8,7 +8,6 @@
 
 #include "bake/godot/drawn_mesh.hpp"
 #include "bake/godot/object_cells.hpp"
-#include "models/natural_plant.hpp"
 #include "scene/instances.hpp"
 #include "world/query/drawn_model.hpp"
 
@@ -51,7 +50,7 @@ DrawnMesh placed_part(const ModelPart& part, const Object& object, const DVec3& 
 bool is_batched(const ObjectRule& rule, std::size_t count) {
   constexpr std::size_t most_objects = 64;
   return rule.footprint && rule.sites == nullptr && count <= most_objects && !rule.model.parts.empty() &&
-         !is_built_in_plant(rule.model) && rule.model.middle_levels.empty() &&
+         rule.model.form != NaturalForm::plant && rule.model.middle_levels.empty() &&
          std::ranges::all_of(rule.model.parts, is_plain) && std::ranges::all_of(rule.model.distant, is_plain);
 }
 

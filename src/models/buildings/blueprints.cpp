@@ -53,6 +53,7 @@ Model make_building(const Blueprint& blueprint, const BuildingSpec& spec, Random
   const float top = model.bounds().high.y;
   stretch_building(top, spec.height, model);
   apply_fit(spec.fit, spec.scale, model);
+  model.form = NaturalForm::building;
   model.natural = [lazy = std::make_shared<LazyBuilding>(), &blueprint, spec, seed, top]() -> const Model& {
     std::call_once(lazy->is_built, [&] {
       const ExactFloatMode mode;

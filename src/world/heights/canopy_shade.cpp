@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
-#include "models/natural_plant.hpp"
 #include "place/scatter/scatter.hpp"
 
 namespace knoll {
@@ -11,7 +10,7 @@ namespace {
 
 /// Built-in plants and models with cut-out leaves count, if they are taller than a person.
 bool is_tree(const Model& model, double height) {
-  return height > 3 && (is_built_in_plant(model) ||
+  return height > 3 && (model.form == NaturalForm::plant ||
                         std::ranges::any_of(model.parts, [](const ModelPart& part) { return part.cutoff > 0; }));
 }
 

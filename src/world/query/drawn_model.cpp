@@ -20,8 +20,9 @@ const Model& drawn_model(const World& world, std::size_t rule) {
 std::vector<std::size_t> drawn_part_counts(const World& world, std::size_t rule) {
   const Model& own = world.rules()[rule].model;
   // A textured rock has the levels and parts of the faceted one.
-  const bool is_natural = is_drawn_natural(world, own) && own.name != "rock";
-  std::vector<std::size_t> counts(is_natural && is_built_in_plant(own) ? natural_plant_levels : own.level_count());
+  const bool is_natural = is_drawn_natural(world, own) && own.form != NaturalForm::rock;
+  std::vector<std::size_t> counts(is_natural && own.form == NaturalForm::plant ? natural_plant_levels
+                                                                               : own.level_count());
   for (std::size_t level = 0; level < counts.size(); ++level) counts[level] = is_natural ? 1 : own.level(level).size();
   return counts;
 }
