@@ -22,7 +22,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch6
 endif()
 knoll_part(recipe USES base PRIVATE tomlplusplus::tomlplusplus)
 knoll_part(mesh USES base scene PRIVATE hwy::hwy)
-knoll_part(hydro USES base scene field)
+knoll_part(hydro USES base scene field PRIVATE hwy::hwy)
 knoll_part(voxel USES base scene field)
 knoll_part(paint USES base scene field)
 knoll_part(models USES base scene paint)

@@ -55,7 +55,8 @@ void BiomeMap::add_claims(const Settings& settings, std::size_t position, FieldC
                          static_cast<float>(std::max(biome.cover_blend, 1e-6))}};
   if (biome.min_altitude || biome.max_altitude) {
     const auto end = [&](const std::optional<Level>& level, float open) {
-      return level ? per_share_of_land * land_->share_below(static_cast<float>(land_->metres(*level))) : open;
+      std::size_t step = 0;
+      return level ? per_share_of_land * land_->share_below(static_cast<float>(land_->metres(*level)), step) : open;
     };
     claim.ranges[0] = {end(biome.min_altitude, -open_end), end(biome.max_altitude, open_end)};
     if (claim.ranges[0]->width() < 0 && !land_->feet.empty()) {
@@ -97,9 +98,11 @@ BiomeMap::Measures BiomeMap::measure(Batch& batch, const BiomeClimate& climate) 
     values[which] = batch.scratch.take(batch.size());
     std::ranges::transform(source(), values[which].begin(), convert);
   };
+  // Neighbouring samples mostly lie between the same two quantiles.
+  std::size_t step = 0;
   fill(
       0, [&] { return batch.traits.of(Trait::altitude); },
-      [&](float altitude) { return per_share_of_land * land_->share_below(altitude); });
+      [&](float altitude) { return per_share_of_land * land_->share_below(altitude, step); });
   fill(1, [&] { return batch.values_of(climate.temperature); }, [](float degrees) { return degrees * per_degree; });
   fill(2, [&] { return batch.values_of(climate.moisture); }, std::identity());
   return values;
@@ -207,7 +210,9 @@ void BiomeMap::weigh(Batch& batch, const BiomeClimate& climate, Use use, std::sp
     return claim.sort == Sort::climate && claim.mask.is_constant() && claim.mask.constant >= 1;
   };
   if (std::ranges::none_of(claims_, is_unmasked) || std::ranges::max(bare) == 0) return;
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] /= std::max(1 - bare[i % count], 1e-6F);
+  for (float& share : bare) share = std::max(1 - share, 1e-6F);
+  for (std::size_t first = 0; first < out.size(); first += count)
+    std::ranges::transform(out.subspan(first, count), bare, &out[first], std::divides());
 }
 
 }  // namespace knoll

@@ -66,14 +66,12 @@ double LandSurvey::altitude_at(double share) const {
   return mix<double>(quantiles_[step], quantiles_[step + 1], place - static_cast<double>(step));
 }
 
-float LandSurvey::share_below(float altitude) const {
+float LandSurvey::share_below(float altitude, std::size_t& step) const {
   const float range = quantiles_.back() - quantiles_.front();
   if (altitude <= quantiles_.front()) return (altitude - quantiles_.front()) / range;
   if (altitude >= quantiles_.back()) return 1 + (altitude - quantiles_.back()) / range;
-  // The number of steps is a power of two.
-  std::size_t step = 0;
-  for (std::size_t half = (quantiles_.size() - 1) / 2; half > 0; half /= 2)
-    step += quantiles_[step + half] <= altitude ? half : 0;
+  if (altitude < quantiles_[step] || altitude >= quantiles_[step + 1])
+    step = static_cast<std::size_t>(std::ranges::upper_bound(quantiles_, altitude) - quantiles_.begin()) - 1;
   const float within = (altitude - quantiles_[step]) / (quantiles_[step + 1] - quantiles_[step]);
   return (static_cast<float>(step) + within) / static_cast<float>(quantiles_.size() - 1);
 }

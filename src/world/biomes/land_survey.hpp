@@ -17,8 +17,9 @@ class LandSurvey {
 
   /// The altitude that a share of the land lies below.
   [[nodiscard]] double altitude_at(double share) const;
-  /// The reverse. Beyond the lowest and highest land it goes on falling and rising.
-  [[nodiscard]] float share_below(float altitude) const;
+  /// The reverse. Beyond the lowest and highest land it goes on falling and rising. `step` starts at 0, and carries
+  /// a guess from one call to the next. It never changes the result.
+  [[nodiscard]] float share_below(float altitude, std::size_t& step) const;
   [[nodiscard]] double metres(const Level& level) const {
     return level.is_share ? altitude_at(level.amount) : level.amount;
   }

@@ -145,12 +145,14 @@ RoadLand land_for_roads(const std::shared_ptr<const Ground>& ground, std::shared
     // Land without bounds is searched on the level of erosion that suits the search, which has no distances to water.
     const double stride = own.space().size ? 1 : std::max(spacing / (4 * own.cell()), 1.0);
     const Surface surface = ground->heights()->without_sites().traits_at(feet, stride, *scratch);
+    const std::vector<float> rooms =
+        water && water->has_water() && stride == 1 ? water->distances_to_water(feet) : std::vector<float>();
     std::vector<RoadProbe> probes(feet.size());
     for (std::size_t i = 0; i < feet.size(); ++i) {
       const double altitude = surface.traits.of(Trait::altitude)[i];
       const double depth = surface.traits.of(Trait::water_depth)[i];
       RoadProbe& at = probes[i] = {altitude, sea, depth > 0 || altitude < sea};
-      if (water && water->has_water() && stride == 1) at.room = water->distance_to_water(feet[i]);
+      if (!rooms.empty()) at.room = rooms[i];
       if (depth > 0 || (depth < 0 && at.room < riverside / 2)) at.water = std::max(sea, altitude + depth);
     }
     return probes;

@@ -12,6 +12,12 @@ Probe InlandWater::probe_ground(const DVec3& foot, Probe probe) const {
   return probe;
 }
 
+std::vector<float> InlandWater::distances_to_water(std::span<const DVec3> feet) const {
+  std::vector<float> distances(feet.size());
+  std::ranges::transform(feet, distances.begin(), [this](const DVec3& foot) { return distance_to_water(foot); });
+  return distances;
+}
+
 double InlandWater::dryness_at(const DVec3& foot) const {
   // It starts just outside the ground that probes call dry, so that it is above 0 on all of that.
   return smoothstep(-0.3, 4.0, distance_to_water(foot) / cell());

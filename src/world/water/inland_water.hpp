@@ -35,6 +35,8 @@ class InlandWater {
   [[nodiscard]] double dryness_at(const DVec3& foot) const;
   /// A lower bound on the metres to the nearest river or lake.
   [[nodiscard]] virtual float distance_to_water(const DVec3& foot) const = 0;
+  /// The same for many feet, which is quicker if each lies near the last.
+  [[nodiscard]] virtual std::vector<float> distances_to_water(std::span<const DVec3> feet) const;
   /// Metres between the finest samples.
   [[nodiscard]] virtual double cell() const = 0;
 };

@@ -221,16 +221,20 @@ void LandSampler::banks(const LayerWork& work) const {
   });
 }
 
-float LandSampler::distance_to_water(const DVec3& foot) const {
+void LandSampler::distances_to_water(std::span<const DVec3> feet, std::span<float> out) const {
   LandReader reader(land_, *land_.level_for(1));
-  reader.move_to(foot);
   Carver carver(plan_, reader.grid(), 1);
   const auto swell = [&] { return 1 + std::min(0.8 * plan_.settings.rivers.bank_noise, 0.7); };
-  const double near = carver.find(reader, foot, swell).out;
-  // Beyond the banks there is only the rough distance that coarser levels have handed down. They had no small rivers.
-  const double rough = reader.linear(&LandNode::room);
-  const double far = std::max(carver.reach(), std::min(0.6 * rough, 6 * reader.grid().cell() + 0.2 * rough));
-  return static_cast<float>(std::min(near, far) * plan_.domain->layout().narrowest - plan_.domain->cell());
+  const Chart::Layout layout = plan_.domain->layout();
+  const double cell = plan_.domain->cell();
+  for (std::size_t i = 0; i < feet.size(); ++i) {
+    reader.move_to(feet[i]);
+    const double near = carver.find(reader, feet[i], swell).out;
+    // Beyond the banks there is only the rough distance that coarser levels have handed down. They had no small rivers.
+    const double rough = reader.linear(&LandNode::room);
+    const double far = std::max(carver.reach(), std::min(0.6 * rough, 6 * reader.grid().cell() + 0.2 * rough));
+    out[i] = static_cast<float>(std::min(near, far) * layout.narrowest - cell);
+  }
 }
 
 }  // namespace knoll

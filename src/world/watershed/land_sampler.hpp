@@ -19,8 +19,8 @@ class LandSampler {
   void stored_mask(std::uint8_t LandNode::* mask, float low, const LayerWork& work) const;
   void beach(const LayerWork& work) const;
   void banks(const LayerWork& work) const;
-  /// A lower bound on the metres to the nearest river or lake, on the finest mesh.
-  [[nodiscard]] float distance_to_water(const DVec3& foot) const;
+  /// Writes a lower bound on the metres from each foot to the nearest river or lake, on the finest mesh.
+  void distances_to_water(std::span<const DVec3> feet, std::span<float> out) const;
 
  private:
   /// Calls `visit(index, reader, carver, find_water)` at each position in turn. Returns false, and does nothing, if

@@ -99,7 +99,15 @@ bool Watershed::is_draft() const { return land_->eroded.is_draft(); }
 double Watershed::cell() const { return land_->eroded.plan().domain->cell(); }
 
 float Watershed::distance_to_water(const DVec3& foot) const {
-  return has_water() ? land_->sampler.distance_to_water(foot) : Probe().room;
+  float distance = Probe().room;
+  if (has_water()) land_->sampler.distances_to_water({&foot, 1}, {&distance, 1});
+  return distance;
+}
+
+std::vector<float> Watershed::distances_to_water(std::span<const DVec3> feet) const {
+  std::vector distances(feet.size(), Probe().room);
+  if (has_water()) land_->sampler.distances_to_water(feet, distances);
+  return distances;
 }
 
 Result<Waters> Watershed::waters_under(std::span<const CellBox> boxes, double stride, const Jobs& jobs) const {

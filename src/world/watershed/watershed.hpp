@@ -41,6 +41,7 @@ class Watershed final : public InlandWater {
   /// See `Ground::prepare`.
   [[nodiscard]] bool prepare(const ChartRect& rect, double stride, bool may_work) const;
   [[nodiscard]] float distance_to_water(const DVec3& foot) const override;
+  [[nodiscard]] std::vector<float> distances_to_water(std::span<const DVec3> feet) const override;
   [[nodiscard]] double cell() const override;
 
  private:
