@@ -31,29 +31,40 @@ class ViewFinder {
         faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
         pitch_(is_on_foot_ ? pitch_on_foot() : -8.5) {}
 
+  /// Ranks all views on coarse ground, and then looks closely at the best, until no other can win.
   Shot search(double aspect) {
-    Shot best;
-    double best_score = -1e300;
+    std::vector<Prospect> prospects;
     for (const DVec3& place : corner_ ? places_on_map() : places_round_home()) {
       const DVec3 eye = eye_above(place, spacing_);
       const double footing = is_on_foot_ ? standpoint_score(eye) : valley_score(place);
       for (const double from_sun : turns_from_sun()) {
-        const double heading = world_.settings().look.sun_azimuth + from_sun;
-        DVec3 subject = eye;
-        double score = footing + score_of(eye, heading, subject);
-        if (score <= best_score) continue;
-        const DVec3 stand = is_on_foot_ ? eye_above(place, 0) : eye;
-        if (is_on_foot_ && !corner_) score -= blocking_at(stand, heading);
-        if (score <= best_score) continue;
-        if (is_on_foot_) score -= crowding_at(stand, direction(domain_.compass(stand), heading, 0));
-        if (stand != eye && water_depths(std::array{stand}, 0)[0] > 0) continue;
-        if (score <= best_score) continue;
-        best_score = score;
-        const Compass compass = domain_.compass(eye);
-        best = {Camera::looking(stand, direction(compass, heading, pitch_), compass.up, field_of_view, aspect),
-                {},
-                subject};
+        Prospect& own =
+            prospects.emplace_back(Prospect{place, eye, world_.settings().look.sun_azimuth + from_sun, eye});
+        own.score = footing + score_of(own);
       }
+    }
+    std::ranges::stable_sort(prospects, std::greater(), &Prospect::score);
+    // A close look at endless land erodes it, and plans its towns.
+    const std::size_t most_looks = corner_ || domain_.curvature() > 0 ? 400 : 12;
+    Shot best;
+    double best_score = -1e300;
+    for (std::size_t i = 0; i < prospects.size() && prospects[i].score > best_score; ++i) {
+      if (i >= most_looks && best_score > -1e300) break;
+      const Prospect& own = prospects[i];
+      const DVec3 stand = is_on_foot_ ? eye_above(own.place, 0) : own.eye;
+      double score = own.score - (is_on_foot_ && !corner_ ? blocking_at(stand, own.heading) : 0);
+      if (score <= best_score || (stand != own.eye && water_depths(std::array{stand}, 0)[0] > 0)) continue;
+      if (is_on_foot_) score -= crowding_at(stand, direction(domain_.compass(stand), own.heading, 0));
+      if (score <= best_score) continue;
+      best_score = score;
+      const Compass compass = domain_.compass(own.eye);
+      // Under a low skyline the picture has the ground at one's feet in place of more sky.
+      const double pitch = is_on_foot_ && !faces_sun_ && world_.settings().look.air > 0
+                               ? std::clamp(own.skyline - 0.2 * field_of_view, pitch_ - 11, pitch_)
+                               : pitch_;
+      best = {Camera::looking(stand, direction(compass, own.heading, pitch), compass.up, field_of_view, aspect),
+              {},
+              own.subject};
     }
     return best;
   }
@@ -62,6 +73,15 @@ class ViewFinder {
   static constexpr double field_of_view = 40;
 
   static constexpr int places = 400;
+
+  struct Prospect {
+    DVec3 place;
+    DVec3 eye;
+    double heading;
+    DVec3 subject;         ///< The most striking ground in view.
+    double skyline = -90;  ///< The degrees above the level of the highest.
+    double score = 0;
+  };
 
   /// Candidate positions on a golden-angle spiral around home. On a small planet it reaches most of the way round.
   [[nodiscard]] std::vector<DVec3> places_round_home() const {
@@ -138,15 +158,16 @@ class ViewFinder {
   }
 
   /// Scores a view by walking outward along a fan of seven lines. Each visible ground sample counts by the angle that
-  /// it adds above the skyline so far. Sets `subject` to the most striking sample.
-  double score_of(const DVec3& eye, double heading, DVec3& subject) {
+  /// it adds above the skyline so far. It sets the prospect's subject and skyline.
+  double score_of(Prospect& prospect) {
+    const DVec3& eye = prospect.eye;
     constexpr std::size_t steps = 26;
     const Compass compass = domain_.compass(eye);
     const double first = std::min(is_on_foot_ ? 3 * domain_.spacing(0) : 0.5 * relief_, 0.1 * ideal_distance_);
     const double growth = exact_pow(4 * ideal_distance_ / first, 1.0 / steps);
     std::vector<DVec3> points;
     for (int fan = -3; fan <= 3; ++fan) {
-      const DVec3 along = direction(compass, heading + 9.0 * fan, 0);
+      const DVec3 along = direction(compass, prospect.heading + 9.0 * fan, 0);
       double distance = first;
       for (std::size_t step = 0; step < steps; ++step, distance *= growth) points.push_back(eye + along * distance);
     }
@@ -180,12 +201,13 @@ class ViewFinder {
       if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
       if (depths[i] > 0 || (corner_ && height == 0)) score += 0.35 * std::min(angle - skyline, 1.0) + 0.1;
       const double striking = height * (1.2 - off_centre) / (1 + 0.5 * off_ideal * off_ideal);
-      if (striking > most_striking) subject = points[i];
+      if (striking > most_striking) prospect.subject = points[i];
       most_striking = std::max(most_striking, striking);
       // Nothing should leave the top of the picture, or block the view from close by.
       score -= 0.6 * std::max(angle - (pitch_ + 0.38 * field_of_view), 0.0);
       if (distance < 0.5 * ideal_distance_) score -= 0.3 * std::max(angle - (is_on_foot_ ? pitch_ - 5.5 : pitch_), 0.0);
       skyline = angle;
+      prospect.skyline = std::max(prospect.skyline, angle);
     }
     // A view of nothing but water says little about a world.
     return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 200 * saturate(1 - land / 20));
