@@ -25,9 +25,9 @@ knoll_mesh with_morphs(knoll_mesh out, const Morphs& own) {
   if (own.morphs.empty()) return out;
   static_assert(coarse_vertex_flag == KNOLL_SKIRT_COARSE);
   out.morphs = &own.morphs.front().x;
-  out.morph_normals = &own.morph_normals.front().x;
+  out.morph_normals = own.morph_normals.empty() ? out.normals : &own.morph_normals.front().x;
   out.far_morphs = &own.far_morphs.front().x;
-  out.far_morph_normals = &own.far_morph_normals.front().x;
+  out.far_morph_normals = own.far_morph_normals.empty() ? out.normals : &own.far_morph_normals.front().x;
   out.skirt_flags = own.skirt_flags.data();
   return out;
 }

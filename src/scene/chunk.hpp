@@ -58,9 +58,9 @@ struct NamedGrid {
 /// empty unless `World::add_morphs` has filled it. look/shaders/morph.glsl applies them.
 struct Morphs {
   std::vector<Vec3> morphs = {};             ///< From each vertex to its place on the parent's mesh.
-  std::vector<Vec3> morph_normals = {};      ///< The parent's normal there.
+  std::vector<Vec3> morph_normals = {};      ///< The parent's normal there. Empty where normals do not morph.
   std::vector<Vec3> far_morphs = {};         ///< How that place moves when the parent morphs.
-  std::vector<Vec3> far_morph_normals = {};  ///< The normal of the morphed parent there.
+  std::vector<Vec3> far_morph_normals = {};  ///< The normal of the morphed parent there, or empty too.
   /// A skirt is a strip of triangles that joins one side of the mesh to a coarser neighbour, however far either has
   /// morphed. It has vertices of its own, so that a shader can collapse it while there is no such neighbour.
   std::vector<std::uint32_t> skirts = {};

@@ -36,7 +36,6 @@ void add_road_morphs(const World& world, Chunk& chunk) {
     return roads.pieces(sets, selection, std::ldexp(domain.cell(), chunk.key.level + levels));
   };
   Morphs& out = chunk.road_morphs;
-  out.morph_normals = out.far_morph_normals = mesh.normals;
   out.skirt_flags.assign(mesh.positions.size(), 0);
   const std::vector<PlacedRoad> own = roads_above(0);
   for (const int step : {0, 1}) {

@@ -1,5 +1,5 @@
 #include <fmt/format.h>
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "country/audit.hpp"
-#include "place/country/settings.hpp"
+#include "place/country/journeys.hpp"
 #include "recipe/literal.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/settings/presets.hpp"
@@ -67,21 +67,28 @@ TEST(Continent, ItsTownsAndRoadsKeepTheirPromisesAndNearlyAllTownsOfALandmassAre
     for (std::size_t i = 0; i < masses.size(); ++i) ++sizes[masses[i]][audit.networks[i]];
     std::size_t joined = 0;
     for (const auto& [mass, networks] : sizes) joined += std::ranges::max(networks | std::views::values);
-    // A town that has a network to itself has to be reported.
+    // A town that is not on its landmass's largest network has to be reported, unless its own is a large one too.
     std::size_t alone = 0;
     for (std::size_t i = 0; i < audit.towns.size(); ++i) {
-      if (std::ranges::count(audit.networks, audit.networks[i]) > 1) continue;
+      const std::size_t size = sizes[masses[i]][audit.networks[i]];
+      if (size > 1 && (size > country::CutOffFinder::largest_group ||
+                       size == std::ranges::max(sizes[masses[i]] | std::views::values)))
+        continue;
       const SettlementInfo& town = audit.towns[i];
       const GroundRect area{town.position, DVec2(2 * town.radius)};
       const Diagnostics warnings =
           town_shortfalls_under(world, world.domain().cells_under(world.domain().recipe_area(area)));
       alone += warnings.size();
-      // Near the edge of the square, its roads may lead to a town outside.
-      const DVec3 offset = town.position - centre;
-      if (std::max(std::fabs(offset.x), std::fabs(offset.z)) < side / 2 - 8000) {
-        EXPECT_THAT(all_text(warnings), testing::HasSubstr("is cut off by"))
-            << town.position.x << ' ' << town.position.z;
-      }
+      // Near the edge of the square, its roads may lead to the others by way of towns outside.
+      const auto is_inside = [&](std::size_t other) {
+        const DVec3 offset = audit.towns[other].position - centre;
+        return audit.networks[other] != audit.networks[i] ||
+               std::max(std::fabs(offset.x), std::fabs(offset.z)) < side / 2 - 8000;
+      };
+      bool must_be_reported = true;
+      for (std::size_t other = 0; other < audit.towns.size(); ++other) must_be_reported &= is_inside(other);
+      EXPECT_TRUE(!must_be_reported || all_text(warnings).find("is cut off by") != std::string::npos)
+          << size << " towns at " << town.position.x << ' ' << town.position.z;
     }
     fmt::print("seed {}: {}; {} joined on {} landmasses, {} reported as cut off\n", seed, audit.text(), joined,
                sizes.size(), alone);

@@ -277,6 +277,26 @@ TEST(Country, ATownBeyondWideWaterIsReportedAsCutOffUntilBridgesMayBeThatLong) {
   }
 }
 
+TEST(Country, TheLesserOfTwoGroupsThatWaterPartsIsReportedAsCutOff) {
+  const World world = world_of(R"(format = 2
+    kind = 'region'
+    size = [4000, 800]
+    spacing = 4
+    sea_level = 0
+    height = [{type = 'constant', value = -3}]
+    finish = [{type = 'sculpt', strokes = [
+      {action = 'flatten', points = [[400, 400], [1200, 400]], radius = 330, height = 4, softness = 0.1},
+      {action = 'flatten', points = [[2000, 400], [3600, 400]], radius = 330, height = 4, softness = 0.1}]}]
+    towns = [{name = 'isle', every = 800, radius = 70}]
+    highways = {max_bridge = 40, crossroads = 0})");
+  ASSERT_EQ(must(nearest_settlements(world, DVec3(0), 1e9, 9)).size(), 5U);
+  const Diagnostics warnings = country_warnings(world, {{800, 0, 400}, {1600, 800}});
+  EXPECT_EQ(warnings.size(), 2U);
+  for (const Diagnostic& warning : warnings)
+    EXPECT_THAT(warning.message, HasSubstr("is cut off by water, in a group of 2 towns"));
+  EXPECT_EQ(all_text(country_warnings(world, {{2800, 0, 400}, {2400, 800}})), "");
+}
+
 TEST(Country, TownsThatAreFarApartAreJoinedInLegs) {
   const World world = world_of(country_plain + "towns = [{every = 9000, radius = 60}]\nhighways.crossroads = 0");
   const std::vector<SettlementInfo> towns = must(nearest_settlements(world, DVec3(0), 1e9, 1));

@@ -57,8 +57,11 @@ Drawn drawn(const Mesh& mesh, const Morphs& own, const DVec3& origin, const Amou
     const DVec3 rest = origin + DVec3(mesh.positions[i]);
     const DVec2 by = amounts(rest, (own.skirt_flags.at(i) & coarse_vertex_flag) != 0 ? 0.5 : 1);
     out.points.push_back(rest + DVec3(own.morphs.at(i)) * by.x + DVec3(own.far_morphs.at(i)) * by.y);
-    const DVec3 normal = DVec3(mesh.normals[i]) * (1 - by.x) + DVec3(own.morph_normals.at(i)) * by.x;
-    out.normals.push_back(unit(normal * (1 - by.y) + DVec3(own.far_morph_normals.at(i)) * by.y));
+    const auto or_own = [&](const std::vector<Vec3>& list) {
+      return DVec3((list.empty() ? mesh.normals : list).at(i));
+    };
+    const DVec3 normal = DVec3(mesh.normals[i]) * (1 - by.x) + or_own(own.morph_normals) * by.x;
+    out.normals.push_back(unit(normal * (1 - by.y) + or_own(own.far_morph_normals) * by.y));
   }
   return out;
 }

@@ -130,9 +130,14 @@ std::vector<DVec3> routed_leg(const RoadJob& job, std::span<const DVec3> before,
   };
   // Smoothing shortens the line, and so steepens it.
   RouteSearch search(lattice, heights, 0.85 * job.climb(), std::max(job.pitch(), lattice.step() / 4));
-  std::vector<DVec3> leg;
-  for (const DVec2& point : search.find({start, {}, goal, true, 1'000'000, 1.05}, cost_at))
-    leg.push_back(frame.place(point, 0));
+  RouteSearch::Trip trip{start, {}, goal, true, 1'000'000, 1.05};
+  planar::Line line = search.find(trip, cost_at);
+  trip.max_cut = 0.9 * job.settings.max_cut;
+  if (!search.can_keep_grade(line, trip.max_cut)) {
+    if (planar::Line winding = search.find(trip, cost_at); !winding.empty()) line = std::move(winding);
+  }
+  std::vector<DVec3> leg(line.size());
+  std::ranges::transform(line, leg.begin(), [&](const DVec2& point) { return frame.place(point, 0); });
   return leg;
 }
 

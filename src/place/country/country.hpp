@@ -96,7 +96,7 @@ class Country final : public PlannedRoads, public std::enable_shared_from_this<C
   Memo<country::NodeKey, country::TownRecord> records_{8192};
   Memo<WorksKey, country::Highway> highways_{kept_};
   Memo<WorksKey, std::optional<country::Obstacle>> obstacles_{8192};
-  /// The meshes that one viewer sees. A section takes about 0.12 MB.
+  /// The meshes that one viewer sees. A section takes about 0.07 MB.
   Memo<std::pair<WorksKey, std::size_t>, RoadSet> sections_{160};
   std::vector<Memo<country::NodeKey, RoadSet>> streets_;  ///< For each kind of town.
 };

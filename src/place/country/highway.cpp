@@ -47,7 +47,10 @@ class LegSearch {
         slack = std::fabs(room - margin);
       }
       column = column + 1 < lattice_.side() ? column + 1 : 0;
-      if (!is_at_end(point) && (room < margin || is_taken(frame_.place(point, 0), margin))) continue;
+      // On a hillside a way has to leave along the contour, which is the rim of the precinct.
+      const bool hugs_rim =
+          room < margin && steps_to_end(point) < 6 && room_at(frame_.place(point, 0)) > 1.6 * job.core();
+      if (!is_at_end(point) && ((room < margin && !hugs_rim) || is_taken(frame_.place(point, 0), margin))) continue;
       nodes.push_back(node);
       feet.push_back(frame_.place(point, 0));
       // Small batches need little working memory.
@@ -58,6 +61,13 @@ class LegSearch {
   }
 
   [[nodiscard]] double step() const { return lattice_.step(); }
+
+  /// Has the way begin (`end` 0) or finish at a level that need not be the ground's.
+  void fix_level(std::size_t end, double level) {
+    lattice_.around(ends_[end], 1.6 * step(), [&](std::size_t node) {
+      if (is_at_end(lattice_.point(node))) heights_[node] = static_cast<float>(level);
+    });
+  }
 
   /// `wariness` rises from 0 with each attempt.
   OrObstacle find(const std::optional<DVec3>& way, std::span<const DVec3> shunned, double wariness) const {
@@ -70,21 +80,28 @@ class LegSearch {
     std::optional<DVec2> heading;
     if (way) heading = unit(frame_.point_of(frame_.place(ends_[0], 0) + *way) - ends_[0]);
     // Smoothing shortens the line, and so steepens it.
-    RouteSearch search(lattice_, heights_, (0.8 - 0.3 * wariness) * job_.climb(), std::max(job_.pitch(), step() / 3));
-    Feet feet;
-    for (const double tolerance : {0.5 * step(), 0.0}) {
-      const RouteSearch::Trip trip{ends_[0], heading, ends_[1], true, 600'000, 1.8, tolerance};
-      for (const DVec2& point : search.find(trip, [&](std::size_t node) { return costs[node]; }))
-        feet.push_back(frame_.place(point, 0));
-      if (!feet.empty()) break;
+    RouteSearch search(lattice_, heights_, (0.8 - 0.1 * wariness) * job_.climb(), std::max(job_.pitch(), step() / 3));
+    RouteSearch::Trip trip{ends_[0], heading, ends_[1], true, 600'000, 1.8};
+    const auto cost_at = [&](std::size_t node) { return costs[node]; };
+    planar::Line line;
+    // A quick search that only discourages steep ground serves in all but the mountains.
+    if (wariness == 0) {
+      trip.tolerance = 0.5 * step();
+      line = search.find(trip, cost_at);
+      trip.tolerance = 0;
     }
+    trip.max_cut = (1 - 0.5 * wariness) * job_.settings.max_cut;
+    if (line.empty()) line = search.find(trip, cost_at);
+    Feet feet(line.size());
+    std::ranges::transform(line, feet.begin(), [&](const DVec2& point) { return frame_.place(point, 0); });
     return feet.empty() ? OrObstacle(tl::unexpected(Obstacle::cliffs)) : feet;
   }
 
  private:
-  [[nodiscard]] bool is_at_end(const DVec2& point) const {
-    return std::min(length(point - ends_[0]), length(point - ends_[1])) < 1.6 * step();
+  [[nodiscard]] double steps_to_end(const DVec2& point) const {
+    return std::min(length(point - ends_[0]), length(point - ends_[1])) / step();
   }
+  [[nodiscard]] bool is_at_end(const DVec2& point) const { return steps_to_end(point) < 1.6; }
 
   [[nodiscard]] bool is_taken(const DVec3& foot, double margin) const {
     const RoadLand& land = job_.land;
@@ -151,7 +168,9 @@ class HighwayPlanner {
         gates_(gates),
         ends_{beyond(gates[0]), beyond(gates[1])},
         whole_(plan, job, ends_, plan.leeway_for(link.span()),
-               [&](const DVec3& foot) { return territory.room_at(foot); }) {}
+               [&](const DVec3& foot) { return territory.room_at(foot); }) {
+    for (std::size_t end = 0; end < 2; ++end) whole_.fix_level(end, gates[end].level);
+  }
 
   tl::expected<Ribbon, Obstacle> plan() {
     constexpr int attempts = 5;
@@ -193,9 +212,11 @@ class HighwayPlanner {
       while (last + 1 < rough.size() && last < first + 2 * leg_points && !suits(last)) ++last;
       const std::array ends{feet.back(), rough[last]};
       const double leeway = 0.4 * length(rough[1] - rough[0]) * static_cast<double>(last - first) + 10 * job_.core();
-      const LegSearch search(plan_, job_, ends, leeway, [&](const DVec3& foot) {
+      LegSearch search(plan_, job_, ends, leeway, [&](const DVec3& foot) {
         return std::min(territory_.room_at(foot), leeway - distance_to_segment(foot, ends[0], ends[1]));
       });
+      if (first == 0) search.fix_level(0, gates_[0].level);
+      if (last + 1 == rough.size()) search.fix_level(1, gates_[1].level);
       const DVec3 way = first == 0 ? gates_[0].way : unit(feet.back() - feet[feet.size() - 2]);
       const OrObstacle leg = search.find(way, shunned_, wariness);
       if (!leg) return leg;

@@ -164,24 +164,46 @@ std::optional<Node> node_for_fixed_town(const Country& country, std::size_t town
   return {};
 }
 
-std::string why_cut_off(const Country& country, const Node& town) {
-  std::set<Obstacle> obstacles;
-  std::set seen{town.key};
-  for (std::queue<Node> open({town}); !open.empty(); open.pop()) {
-    for (const auto others = country.graph().neighbours(open.front()); const Node& other : *others) {
-      if (seen.contains(other.key)) continue;
-      if (const std::optional<Obstacle> obstacle = country.obstacle(Link::between(open.front(), other))) {
-        obstacles.insert(*obstacle);
+std::shared_ptr<const CutOffFinder::Group> CutOffFinder::group_of(const Node& node) {
+  if (const auto known = groups_.find(node.key); known != groups_.end()) return known->second;
+  const auto group = std::make_shared<Group>(Group{node.key});
+  const auto count = [&](const Node& own) { group->towns += country_.record(own)->buildings > 0 ? 1U : 0U; };
+  count(node);
+  std::set seen{node.key};
+  for (std::queue<Node> open({node}); !open.empty() && group->towns <= largest_group; open.pop()) {
+    for (const auto others = country_.graph().neighbours(open.front()); const Node& other : *others) {
+      if (seen.contains(other.key) || group->towns > largest_group) continue;
+      if (const std::optional<Obstacle> obstacle = country_.obstacle(Link::between(open.front(), other))) {
+        group->beyond.emplace_back(other, *obstacle);
         continue;
       }
-      if (country.record(other)->buildings > 0) return {};
+      // A smaller group was followed to all its ends, so one that is known and is met here is the network.
+      if (groups_.contains(other.key)) group->towns = largest_group + 1;
       seen.insert(other.key);
       open.push(other);
+      count(other);
     }
   }
-  if (obstacles.size() == 2) return "water and cliffs";
-  if (!obstacles.empty()) return *obstacles.begin() == Obstacle::water ? "water" : "cliffs";
-  return "water, or land that has no other town";
+  group->first = *seen.begin();
+  std::erase_if(group->beyond, [&](const auto& end) { return seen.contains(end.first.key); });
+  for (const NodeKey& key : seen) groups_.emplace(key, group);
+  return group;
+}
+
+CutOffFinder::Verdict CutOffFinder::judge(const Node& town) {
+  const std::shared_ptr<const Group> own = group_of(town);
+  if (own->towns > largest_group) return {};
+  std::set<Obstacle> obstacles;
+  for (const auto& [end, obstacle] : own->beyond) {
+    // Of two groups of one size, one has to count as the network.
+    const auto is_greater = [&](const Group& other) {
+      return std::pair(other.towns, other.first) > std::pair(own->towns, own->first);
+    };
+    if (own->towns == 1 || is_greater(*group_of(end))) obstacles.insert(obstacle);
+  }
+  if (obstacles.size() == 2) return {"water and cliffs", own->towns};
+  if (!obstacles.empty()) return {*obstacles.begin() == Obstacle::water ? "water" : "cliffs", own->towns};
+  return own->towns == 1 ? Verdict{"water, or land that has no other town", 1} : Verdict{};
 }
 
 }  // namespace knoll::country

@@ -2,6 +2,8 @@
 
 // What a game asks of the network of highways.
 
+#include <map>
+
 #include "place/country/country.hpp"
 
 namespace knoll::country {
@@ -20,7 +22,35 @@ struct RouteEnd {
 /// or only one that is over three times as long as the straight line and four links more.
 RoadLine route_between(const Country& country, const RouteEnd& from, const RouteEnd& to);
 
-/// Why no highway leads from a town to any other. It is empty if one does.
-std::string why_cut_off(const Country& country, const Node& town);
+/// Tells which towns are off the network. It remembers what it has found, so one serves for all the towns of an area.
+class CutOffFinder {
+ public:
+  /// Any towns that highways join count as the network, if they are more than this many.
+  static constexpr std::size_t largest_group = 16;
+
+  struct Verdict {
+    std::string why = {};   ///< It is empty if the town is on the network.
+    std::size_t towns = 0;  ///< How many are cut off together.
+  };
+
+  /// The country must outlive it.
+  explicit CutOffFinder(const Country& country) : country_(country) {}
+
+  /// A town is cut off if no highway leads to another. So is a group of them, if a highway to a larger one has failed.
+  Verdict judge(const Node& town);
+
+ private:
+  /// The nodes that highways join, as far as they have been followed.
+  struct Group {
+    NodeKey first;  ///< The least of their keys.
+    std::size_t towns = 0;
+    std::vector<std::pair<Node, Obstacle>> beyond = {};  ///< The far ends of the links that have failed.
+  };
+
+  std::shared_ptr<const Group> group_of(const Node& node);
+
+  const Country& country_;
+  std::map<NodeKey, std::shared_ptr<const Group>> groups_;
+};
 
 }  // namespace knoll::country

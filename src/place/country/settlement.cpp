@@ -120,6 +120,17 @@ class Approaches {
     return foot_below(land_.space, gate + unit(node_.foot - gate) * (3.5 * plan_.core));
   }
 
+  /// The share of `max_cut` that a highway needs just beyond a gate at some level, where it cannot yet turn or climb.
+  [[nodiscard]] double cut_beyond(const DVec3& gate, double level) const {
+    const DVec3 way = unit(gate - inside(gate)) * plan_.core;
+    const std::array feet{foot_below(land_.space, gate + way * 2.0), foot_below(land_.space, gate + way * 5.0)};
+    const std::vector<RoadProbe> ground = land_.probe(feet, 0);
+    const auto off = [&](std::size_t i, double cores) {
+      return std::fabs(std::max(ground[i].altitude, ground[i].water) - level) - cores * plan_.core * plan_.climb;
+    };
+    return std::max({off(0, 1), off(1, 3), 0.0}) / plan_.highways.max_cut;
+  }
+
   /// The best few places for a gate: dry, not far above or below the middle, and well inside the link's territory.
   [[nodiscard]] std::vector<DVec3> gate_choices(const Node& other) const {
     const DVec2 ahead = unit(frame_.point_of(other.foot));
@@ -147,13 +158,15 @@ class Approaches {
       // A gate on a strip of shore would face water that the highway may be unable to cross or to go round.
       const std::vector<RoadProbe> beyond = land_.probe(std::array{beside(8, 0), beside(16, 0), beside(28, 0)}, 0);
       const auto wet = static_cast<double>(std::ranges::count_if(beyond, &RoadProbe::is_wet));
+      const double reach = 0.6 * node_.precinct * plan_.climb;
+      const double cut = cut_beyond(foot, std::clamp(ground[0].altitude, middle - reach, middle + reach));
       feet.push_back(foot);
-      costs.push_back(i * i / 64.0 + 4 * climb * climb + onward * onward + wet * wet);
+      costs.push_back(i * i / 64.0 + 2 * climb * climb + 0.5 * onward * onward + 24 * cut * cut + wet * wet);
     }
     std::vector<DVec3> best;
     for (const std::uint32_t i : planar::order_of(costs)) {
       const auto is_alike = [&](const DVec3& foot) { return length(foot - feet[i]) < 0.2 * node_.precinct; };
-      if (best.size() < 3 && std::ranges::none_of(best, is_alike)) best.push_back(feet[i]);
+      if (best.size() < 5 && std::ranges::none_of(best, is_alike)) best.push_back(feet[i]);
     }
     return best;
   }
@@ -247,7 +260,11 @@ class Approaches {
         return tl::unexpected(RoadFault{ends[1], {}, {}});
       RoadJob own = job();
       own.has_landings = {is_through, true};
-      return bed_of(own, feet);
+      OrFault<Ribbon> bed = bed_of(own, feet);
+      const auto is_walled = [&](const Ribbon::Point& end) { return cut_beyond(end.foot, end.level) > 0.85; };
+      if (bed && (is_walled(bed->points().back()) || (is_through && is_walled(bed->points().front()))))
+        return tl::unexpected(RoadFault{ends[1], {}, {}});
+      return bed;
     };
     const std::optional<Obstacle> obstacle = build(course_of(job(), std::move(controls)).and_then(bed_along));
     if (obstacle) made_.gates[gate].second = tl::unexpected(*obstacle);
@@ -257,7 +274,9 @@ class Approaches {
   /// Makes a gate of the first or the last point of the last road.
   void open(std::size_t gate, const DVec3& foot, bool is_first) {
     const std::uint32_t junction = junction_number(node_.seed.with("gates").with(gate));
-    made_.gates[gate].second = HighwayGate{foot, unit(foot - inside(foot)), junction};
+    const std::vector<Ribbon::Point>& road = made_.works.beds.back()->points();
+    made_.gates[gate].second =
+        HighwayGate{foot, unit(foot - inside(foot)), junction, (is_first ? road.front() : road.back()).level};
     ends_.push_back({roads_.sets().size() - 1, is_first, junction});
   }
 

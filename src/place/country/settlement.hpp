@@ -9,6 +9,7 @@ struct HighwayGate {
   DVec3 foot;
   DVec3 way;  ///< The level unit vector outward.
   std::uint32_t junction;
+  double level;
 };
 
 /// A repeat of a town, without the mesh of its streets.

@@ -1,6 +1,8 @@
 #include "place/country/works.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <map>
 
 #include "place/by_hand/drawn_roads.hpp"
 
@@ -8,6 +10,22 @@ namespace knoll::country {
 namespace {
 
 constexpr std::size_t section_steps = 2 * points_on_a_map;
+
+/// Merges the vertices that are the same in all respects. Each polygon comes with corners of its own, and a viewer in a
+/// city would hold several hundred thousand of those.
+ModelPart welded(ModelPart part) {
+  std::map<std::array<float, 9>, std::uint32_t> numbers;
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t& index : part.mesh.indices) {
+    const auto key = std::bit_cast<std::array<float, 9>>(
+        std::array{part.mesh.positions[index], part.mesh.normals[index], part.colors[index]});
+    const auto [entry, is_new] = numbers.try_emplace(key, static_cast<std::uint32_t>(kept.size()));
+    if (is_new) kept.push_back(index);
+    index = entry->second;
+  }
+  part.pick_vertices(kept);
+  return part;
+}
 
 }  // namespace
 
@@ -37,6 +55,7 @@ void Works::lay(RoadJob job, Ribbon bed, Roads& all, std::size_t first_set) {
 }
 
 RoadSet with_pieces(RoadSet set, std::vector<RoadPiece> pieces) {
+  for (RoadPiece& piece : pieces) piece.part = welded(std::move(piece.part));
   set.pieces = std::make_shared<const std::vector<RoadPiece>>(std::move(pieces));
   set.lines = std::vector<RoadLine>();
   set.solid = std::make_shared<Memo<int, SolidRoads>>();

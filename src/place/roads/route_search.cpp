@@ -24,6 +24,9 @@ constexpr std::array<std::array<int, 2>, 16> moves{{{1, 0},
                                                     {1, -1},
                                                     {2, -1}}};
 
+/// The changes of heading from one step to the next. The last four are only for hairpins.
+constexpr std::array bends{0, -1, 1, -2, 2, -3, 3, -4, 4};
+
 constexpr float unreached = std::numeric_limits<float>::infinity();
 
 DVec2 move_of(std::uint32_t way) { return {moves[way][0], moves[way][1]}; }
@@ -49,13 +52,46 @@ planar::Line RouteSearch::line_to(std::uint32_t state, const Trip& trip) const {
   return line;
 }
 
+RouteSearch::Lag RouteSearch::lag_after(const Lag& lag, const Step& step) const {
+  return {static_cast<float>(std::max(lag[0] + step.rise - step.run * climb_, 0.0)),
+          static_cast<float>(std::max(lag[1] - step.rise - step.run * climb_, 0.0))};
+}
+
+bool RouteSearch::can_keep_grade(const planar::Line& line, double max_cut) const {
+  Lag lag{static_cast<float>(max_cut), static_cast<float>(max_cut)};
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const double rise = lattice_.sample(heights_, line[i]) - lattice_.sample(heights_, line[i - 1]);
+    lag = lag_after(lag, {length(line[i] - line[i - 1]), rise, 0});
+    if (lag[0] + lag[1] > 2 * max_cut) return false;
+  }
+  return std::max(lag[0], lag[1]) <= max_cut;
+}
+
+float RouteSearch::cost_after(float cost, const Step& step, const Visit& there, const Trip& trip, Lag& lag) const {
+  const double strain = std::fabs(step.rise) / (step.run * climb_);
+  const double excess = std::max(strain - 0.9, 0.0);
+  const double bent = cost + 0.5 * lattice_.step() * step.bend * step.bend;
+  if (trip.max_cut == 0)
+    return static_cast<float>(bent + step.run * (there.rate + 1.5 * strain * strain + 30 * excess * excess));
+  const double before = lag[0] + lag[1];
+  lag = lag_after(lag, step);
+  const double cutting = (lag[0] + lag[1]) / trip.max_cut;
+  // It has to be back on the ground at its goal.
+  if (cutting > 2 || std::max(lag[0], lag[1]) > 1.25 * trip.max_cut + climb_ * there.distance_left) return unreached;
+  // Only the cheapest way to a node is kept, so a way pays at once for the slack that it uses up.
+  const double used = 30 * std::max(lag[0] + lag[1] - before, 0.0);
+  const double sharp = std::max(std::abs(step.bend) - 2, 0);
+  return static_cast<float>(bent + used + 40 * sharp +
+                            step.run * (there.rate + std::min(strain, 3.0) + 6 * cutting * cutting));
+}
+
 planar::Line RouteSearch::find(const Trip& trip, const std::function<double(std::size_t node)>& cost_at) {
   visits_.clear();
   by_node_.assign(lattice_.size(), nullptr);
   const auto visit_at = [&](std::size_t node) -> Visit& {
     if (by_node_[node] == nullptr) {
       by_node_[node] =
-          &visits_.emplace_back(Visit{length(lattice_.point(node) - trip.goal), cost_at(node), unreached, {}, {}});
+          &visits_.emplace_back(Visit{length(lattice_.point(node) - trip.goal), cost_at(node), unreached, {}, {}, {}});
       visits_.back().costs.fill(unreached);
     }
     return *by_node_[node];
@@ -67,7 +103,8 @@ planar::Line RouteSearch::find(const Trip& trip, const std::function<double(std:
     const auto priority = static_cast<float>(visit.costs[state % headings] + trip.greed * visit.distance_left);
     return std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << 32U | state;
   };
-  const auto reach = [&](Visit& visit, std::uint32_t state, float cost, std::uint32_t before) {
+  const auto reach = [&](Visit& visit, std::uint32_t state, float cost, std::uint32_t before, Lag lag) {
+    visit.lags[state % headings] = lag;
     visit.costs[state % headings] = cost;
     visit.least = std::min(visit.least, cost);
     visit.before[state % headings] = before;
@@ -84,8 +121,9 @@ planar::Line RouteSearch::find(const Trip& trip, const std::function<double(std:
   }
   const auto origin = static_cast<std::uint32_t>(lattice_.nearest(trip.start));
   best += origin * headings;
+  const auto on_ground = static_cast<float>(0.9 * trip.max_cut);
   for (std::uint32_t state = origin * headings; state < (origin + 1) * headings; ++state) {
-    if (!trip.way || state == best) reach(visit_at(origin), state, 0, state);
+    if (!trip.way || state == best) reach(visit_at(origin), state, 0, state, {on_ground, on_ground});
   }
 
   const auto side = static_cast<std::int32_t>(lattice_.side());
@@ -103,20 +141,18 @@ planar::Line RouteSearch::find(const Trip& trip, const std::function<double(std:
     }
     const std::int32_t row = static_cast<std::int32_t>(node) / side;
     const std::int32_t column = static_cast<std::int32_t>(node) - row * side;
-    for (const int bend : {0, -1, 1, -2, 2}) {
+    for (const int bend : std::span(bends).first(trip.max_cut > 0 ? bends.size() : 5)) {
       const std::uint32_t next_way =
           static_cast<std::uint32_t>(static_cast<int>(state % headings + headings) + bend) % headings;
       const auto next = static_cast<std::size_t>(std::clamp(row + moves[next_way][1], 0, side - 1) * side +
                                                  std::clamp(column + moves[next_way][0], 0, side - 1));
       Visit& there = visit_at(next);
       if (there.rate < 0) continue;
-      const double run = runs[next_way];
-      const double strain = std::fabs(heights_[next] - heights_[node]) / (run * climb_);
-      const double excess = std::max(strain - 0.9, 0.0);
-      const auto cost = static_cast<float>(here.costs[state % headings] + 0.5 * step * bend * bend +
-                                           run * (there.rate + 1.5 * strain * strain + 30 * excess * excess));
+      Lag lag = here.lags[state % headings];
+      const float cost = cost_after(here.costs[state % headings],
+                                    {runs[next_way], heights_[next] - heights_[node], bend}, there, trip, lag);
       if (cost + trip.tolerance < there.costs[next_way] && cost <= there.least + slack)
-        reach(there, static_cast<std::uint32_t>(next) * headings + next_way, cost, state);
+        reach(there, static_cast<std::uint32_t>(next) * headings + next_way, cost, state, lag);
     }
   }
   return trip.must_arrive && nearest > 1.5 * step ? planar::Line() : line_to(best, trip);

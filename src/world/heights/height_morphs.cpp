@@ -85,7 +85,8 @@ void add_water_morphs(Chunk& chunk, std::vector<CoarseLevel> levels, const Heigh
     levels[0].places = std::move(places);
   }
   add_morphs(chunk.water, levels, {}, chunk.water_morphs);
-  chunk.water_morphs.morph_normals = chunk.water_morphs.far_morph_normals = chunk.water.normals;
+  chunk.water_morphs.morph_normals = std::vector<Vec3>();
+  chunk.water_morphs.far_morph_normals = std::vector<Vec3>();
 }
 
 }  // namespace

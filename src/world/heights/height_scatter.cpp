@@ -134,7 +134,7 @@ class HeightScatter {
   BlueNoise pattern_;
   bool has_dry_lowlands_;  ///< Whether objects can stand below altitude 0 on a planet.
   double margin_;
-  Memo<std::array<double, 5>, std::vector<Spot>> recent_{8};
+  Memo<std::array<double, 5>, std::vector<Spot>> recent_{4};
 };
 
 }  // namespace

@@ -37,8 +37,6 @@ void follow_morphs(std::size_t top, float share, Chunk& chunk) {
   Morphs& own = chunk.road_morphs;
   own.morphs.push_back(chunk.morphs[top] * share);
   own.far_morphs.push_back(chunk.far_morphs[top] * share);
-  own.morph_normals.push_back(chunk.roads.mesh.normals.back());
-  own.far_morph_normals.push_back(chunk.roads.mesh.normals.back());
   own.skirt_flags.push_back(0);
   KNOLL_ASSERT(own.skirt_flags.size() == chunk.roads.mesh.positions.size());
 }

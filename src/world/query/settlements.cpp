@@ -163,11 +163,14 @@ Diagnostics town_shortfalls_under(const World& world, std::span<const CellBox> b
     warnings.push_back(
         town_warning(fmt::format("the town '{}' at {} is cut off by {}", town.name, place, why), std::move(hint)));
   };
+  country::CutOffFinder finder(*country);
   for (const country::Node& node : nodes) {
-    const std::string why = country->record(node)->buildings > 0 ? country::why_cut_off(*country, node) : "";
-    if (!why.empty())
-      warn(*country->settlement(node)->joined[0], why,
-           "raise 'highways.max_bridge', 'highways.max_grade' or 'highways.max_cut'");
+    if (country->record(node)->buildings == 0) continue;
+    const auto [why, together] = finder.judge(node);
+    if (why.empty()) continue;
+    warn(*country->settlement(node)->joined[0],
+         together > 1 ? fmt::format("{}, in a group of {} towns", why, together) : why,
+         "raise 'highways.max_bridge', 'highways.max_grade' or 'highways.max_cut'");
   }
   const auto& towns = world.compiled().towns->all();
   for (std::size_t i = 0; i < towns.size(); ++i) {
