@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/gtc/constants.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <limits>
 
@@ -20,6 +21,21 @@ constexpr std::size_t distant_factor = 2;
 double margin_of(double distance) { return std::max(0.1 * distance, std::min(0.15 * distance + 0.1, 3.0)); }
 
 glm::vec3 position_of(const knoll_instance& item) { return {item.transform[3], item.transform[7], item.transform[11]}; }
+
+/// The radians by which an eye's cone is widened, so that it can turn a while.
+constexpr double turn_margin = 0.15;
+
+/// Whether a ball reaches into an eye's widened cone.
+bool may_see(const Eye& eye, const glm::dvec3& center, double radius) {
+  const glm::dvec3 offset = center - eye.position;
+  const double angle = std::min(eye.half_angle + turn_margin, glm::pi<double>());
+  const double aside = glm::length(glm::cross(offset, eye.forward));
+  const double ahead = glm::dot(offset, eye.forward);
+  // Straight behind the eye, the nearest point of the cone is its tip.
+  if (ahead * std::cos(angle) + aside * std::sin(angle) < 0 && angle < glm::half_pi<double>())
+    return glm::length(offset) <= radius;
+  return aside * std::cos(angle) - ahead * std::sin(angle) <= radius;
+}
 
 }  // namespace
 
@@ -58,29 +74,44 @@ void Batcher::add(const knoll_event& event) {
   }
 }
 
-void Batcher::choose(Member& member, std::span<const glm::dvec3> eyes) {
+void Batcher::find_in_range(Member& member, std::span<const Eye> eyes) const {
   const DrawnLevel& level = levels_[member.level];
   const double inner = level.nearest - margin_of(level.nearest);
   const double outer = level.furthest + margin_of(level.furthest);
-  double gap = std::numeric_limits<double>::max();
-  for (const glm::dvec3& eye : eyes) gap = std::min(gap, glm::distance(eye, member.center) - member.radius);
-  std::vector<std::uint32_t> chosen;
+  double& gap = member.gap = std::numeric_limits<double>::max();
+  for (const Eye& eye : eyes) gap = std::min(gap, glm::distance(eye.position, member.center) - member.radius);
+  member.in_range.clear();
   double slack = gap > outer ? gap - level.furthest : margin_of(level.furthest);
   for (std::uint32_t i = 0; i < member.all.size() && gap <= outer; ++i) {
     const glm::dvec3 position = member.origin + glm::dvec3(position_of(member.all[i]));
-    const auto is_in_range = [&](const glm::dvec3& eye) {
-      const double range = glm::distance(eye, position);
+    const auto is_in_range = [&](const Eye& eye) {
+      const double range = glm::distance(eye.position, position);
       if (range < inner) slack = std::min(slack, level.nearest - range);
       return range >= inner && range <= outer;
     };
-    if (std::ranges::any_of(eyes, is_in_range)) chosen.push_back(i);
+    if (std::ranges::any_of(eyes, is_in_range)) member.in_range.push_back(i);
   }
   // Members that began in the same frame come due in different ones.
   member.due_at = travelled_ + slack * (0.5 + 0.5 * glm::fract(gap));
+}
+
+void Batcher::choose(Member& member, std::span<const Eye> eyes) {
+  const DrawnLevel& level = levels_[member.level];
+  std::vector<std::uint32_t> chosen = member.in_range;
+  member.turn_due_at = std::numeric_limits<double>::infinity();
+  if (!level.casts_shadows && !chosen.empty()) {
+    // It allows for objects that are somewhat enlarged, and for the eye's moves until they are next chosen.
+    const double room = 1.2 * glm::length(level.half) + margin_of(level.furthest);
+    std::erase_if(chosen, [&](std::uint32_t i) {
+      const glm::dvec3 position = member.origin + glm::dvec3(position_of(member.all[i]));
+      return std::ranges::none_of(eyes, [&](const Eye& eye) { return may_see(eye, position, room); });
+    });
+    member.turn_due_at = turned_ + turn_margin * (0.6 + 0.4 * glm::fract(member.gap));
+  }
   if (chosen == member.chosen) return;
   leave(member);
   member.chosen = std::move(chosen);
-  member.is_distant = level.nearest > 0 && gap > 0.25 * level.furthest;
+  member.is_distant = level.nearest > 0 && member.gap > 0.25 * level.furthest;
   if (!member.chosen.empty()) join(member);
 }
 
@@ -153,17 +184,24 @@ BatchContents Batcher::contents_of(std::uint64_t id, std::size_t level, const Ba
   return contents;
 }
 
-std::vector<BatchContents> Batcher::update(std::span<const glm::dvec3> eyes) {
+std::vector<BatchContents> Batcher::update(std::span<const Eye> eyes) {
   const bool has_same_eyes = eyes.size() == eyes_.size();
   double longest = 0;
-  for (std::size_t i = 0; has_same_eyes && i < eyes.size(); ++i)
-    longest = std::max(longest, glm::distance(eyes[i], eyes_[i]));
+  double widest = 0;
+  for (std::size_t i = 0; has_same_eyes && i < eyes.size(); ++i) {
+    longest = std::max(longest, glm::distance(eyes[i].position, eyes_[i].position));
+    const double turn = 2 * std::asin(std::min(glm::distance(eyes[i].forward, eyes_[i].forward) / 2, 1.0));
+    widest = std::max(widest, turn + std::fabs(eyes[i].half_angle - eyes_[i].half_angle));
+  }
   travelled_ += longest;
+  turned_ += widest;
   eyes_.assign(eyes.begin(), eyes.end());
   for (auto& [id, held] : chunks_) {
     if (!held.is_shown) continue;
     for (Member& member : held.members) {
-      if (!has_same_eyes || travelled_ > member.due_at) choose(member, eyes);
+      const bool has_moved = !has_same_eyes || travelled_ > member.due_at;
+      if (has_moved) find_in_range(member, eyes);
+      if (has_moved || turned_ > member.turn_due_at) choose(member, eyes);
     }
   }
   std::vector<BatchContents> changed;

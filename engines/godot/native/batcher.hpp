@@ -16,6 +16,14 @@ struct DrawnLevel {
   std::size_t triangles = 0;
   glm::vec3 center{0};  ///< Of the model's box.
   glm::vec3 half{0};
+  bool casts_shadows = true;  ///< If not, what no eye looks at is left out.
+};
+
+/// A camera, and the cone that holds its picture.
+struct Eye {
+  glm::dvec3 position{0};
+  glm::dvec3 forward{0, 0, -1};
+  double half_angle = 0;  ///< In radians.
 };
 
 /// What a draw now holds. One with no instances is gone for good.
@@ -38,7 +46,7 @@ class Batcher {
   /// Follows a streamer's events about chunks.
   void take(const knoll_event& event);
   /// The draws that have changed since the last call.
-  std::vector<BatchContents> update(std::span<const glm::dvec3> eyes);
+  std::vector<BatchContents> update(std::span<const Eye> eyes);
 
  private:
   struct Batch;
@@ -50,8 +58,11 @@ class Batcher {
     glm::dvec3 origin{0};
     glm::dvec3 center{0};  ///< Of a ball that holds their positions.
     double radius = 0;
-    std::vector<std::uint32_t> chosen = {};
-    double due_at = -1;  ///< They are chosen again once `travelled_` has passed this.
+    std::vector<std::uint32_t> in_range = {};
+    std::vector<std::uint32_t> chosen = {};  ///< Those of `in_range` that are drawn.
+    double due_at = -1;                      ///< The first list is made again once `travelled_` has passed this.
+    double turn_due_at = -1;                 ///< The second is also made again once `turned_` has passed this.
+    double gap = 0;                          ///< From the nearest eye to the ball.
     bool is_distant = false;
     Batch* batch = nullptr;
   };
@@ -69,7 +80,8 @@ class Batcher {
   };
 
   void add(const knoll_event& event);
-  void choose(Member& member, std::span<const glm::dvec3> eyes);
+  void find_in_range(Member& member, std::span<const Eye> eyes) const;
+  void choose(Member& member, std::span<const Eye> eyes);
   void join(Member& member);
   void leave(Member& member);
   /// The nearest batch that has room for all the members of another, if there is one.
@@ -79,8 +91,9 @@ class Batcher {
   std::vector<DrawnLevel> levels_;
   std::map<std::uint64_t, HeldChunk> chunks_;
   std::vector<std::map<std::uint64_t, Batch>> batches_;  ///< For each level, by id.
-  std::vector<glm::dvec3> eyes_;
+  std::vector<Eye> eyes_;
   double travelled_ = 0;  ///< The sum of each frame's longest move of an eye.
+  double turned_ = 0;     ///< The same for the radians by which a cone has turned or widened.
   std::uint64_t last_id_ = 0;
   bool has_changes_ = false;
 };

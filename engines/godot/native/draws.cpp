@@ -20,7 +20,8 @@ void open_draws(Draws& self, const Value& given) {
   std::vector<DrawnLevel> levels;
   for (const Value& one : given.items()) {
     levels.push_back({one["rule"].index(), one["near"].number(), one["far"].number(), one["triangles"].index(),
-                      glm::make_vec3(one["center"].vector().data()), glm::make_vec3(one["half"].vector().data())});
+                      glm::make_vec3(one["center"].vector().data()), glm::make_vec3(one["half"].vector().data()),
+                      one["shadows"].index() > 0});
   }
   self.batcher.emplace(std::move(levels));
 }
@@ -28,12 +29,15 @@ void open_draws(Draws& self, const Value& given) {
 /// Follows the event about a chunk that the stream gave last.
 void follow_event(Draws& self, const Value& stream) { self.batcher.value().take(last_event_of(stream)); }
 
-/// Each draw that has changed, with a MultiMesh's `buffer` of transforms and colours. Each eye has three `places`.
-Value changed_draws(Draws& self, const Value& places) {
-  const std::vector<Value> numbers = places.items();
-  std::vector<glm::dvec3> eyes;
-  for (std::size_t i = 0; i + 2 < numbers.size(); i += 3)
-    eyes.emplace_back(numbers[i].number(), numbers[i + 1].number(), numbers[i + 2].number());
+/// Each draw that has changed, with a MultiMesh's `buffer` of transforms and colours. Each eye has seven `numbers`, as
+/// the members of an Eye.
+Value changed_draws(Draws& self, const Value& numbers) {
+  const std::vector<Value> given = numbers.items();
+  const auto three = [&](std::size_t i) {
+    return glm::dvec3(given[i].number(), given[i + 1].number(), given[i + 2].number());
+  };
+  std::vector<Eye> eyes;
+  for (std::size_t i = 0; i + 6 < given.size(); i += 7) eyes.push_back({three(i), three(i + 3), given[i + 6].number()});
   std::vector<Value> all;
   for (BatchContents& draw : self.batcher.value().update(eyes)) {
     // Godot multiplies this by the vertices' colours, which are square roots.

@@ -56,13 +56,13 @@ func test_each_object_in_range_is_drawn_once_as_the_eye_moves_and_trees_are_fell
 	open(write_file("forest.toml", FOREST.to_utf8_buffer()))
 	var gathered := KnollDraws.new()
 	var box := {center = Vector3.ZERO, half = Vector3.ONE}
-	gathered.open([box.merged({rule = 0, near = NEAR, far = FAR, triangles = 50})])
+	gathered.open([box.merged({rule = 0, near = NEAR, far = FAR, triangles = 50, shadows = 1})])
 	var draws := {}
 	var felled := Vector3i.MAX
 	for step in 40:
 		var eye := Vector3(7.0 * step, 20.0, 0.0 if step < 30 else 900.0)
 		stream_to(eye, 400.0, func(_event: Dictionary) -> void: gathered.follow(stream))
-		for change: Dictionary in gathered.changes([eye.x, eye.y, eye.z]):
+		for change: Dictionary in gathered.changes([eye.x, eye.y, eye.z, 0.0, 0.0, -1.0, 0.5]):
 			draws[change.id] = change
 			if change.count == 0:
 				draws.erase(change.id)
@@ -80,6 +80,31 @@ func test_each_object_in_range_is_drawn_once_as_the_eye_moves_and_trees_are_fell
 		var chosen: Vector3 = in_range[-1].transform.origin
 		generator.remove_object(in_range[-1].id, chosen)
 		felled = Vector3i(chosen.floor())
+
+
+func test_what_casts_no_shadow_is_drawn_wherever_the_eye_turns_and_little_of_it_elsewhere() -> void:
+	open(write_file("forest.toml", FOREST.to_utf8_buffer()))
+	var gathered := KnollDraws.new()
+	var box := {center = Vector3.ZERO, half = Vector3.ONE}
+	gathered.open([box.merged({rule = 0, near = 0.0, far = FAR, triangles = 50, shadows = 0})])
+	var draws := {}
+	for step in 60:
+		var eye := Vector3(0.8 * step, 20.0, 0.0)
+		var way := Vector3.FORWARD.rotated(Vector3.UP, 0.07 * step + (0.0 if step < 40 else 2.5))
+		stream_to(eye, 400.0, func(_event: Dictionary) -> void: gathered.follow(stream))
+		for change: Dictionary in gathered.changes([eye.x, eye.y, eye.z, way.x, way.y, way.z, 0.6]):
+			draws[change.id] = change
+			if change.count == 0:
+				draws.erase(change.id)
+		var places := places_in(draws)
+		var in_range := 0
+		for tree: Dictionary in generator.objects(eye, 2.0 * FAR, 2.0 * FAR, "trees"):
+			var place: Vector3 = tree.transform.origin
+			if place.distance_to(eye) < FAR:
+				in_range += 1
+				var is_seen := way.angle_to(place - eye) < 0.6
+				expect(places.has(Vector3i(place.floor())) or not is_seen, "what is seen is drawn")
+		expect(places.size() < 0.45 * in_range, "%d of %d are drawn" % [places.size(), in_range])
 
 
 ## The sum of the corners of the triangles that the shader would leave, and their number.

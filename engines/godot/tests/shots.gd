@@ -31,7 +31,10 @@ static func _difference(one: String, other: String) -> float:
 	for path: String in [one, other]:
 		blocks.append(Image.load_from_file(path))
 		blocks[-1].convert(Image.FORMAT_RGB8)
-		blocks[-1].resize(32, 18, Image.INTERPOLATE_TRILINEAR)
+		# Resizing reads only a few pixels of each block, and halving takes the mean of all.
+		blocks[-1].resize(1024, 576)
+		for halving in 5:
+			blocks[-1].shrink_x2()
 	var sum := 0.0
 	var bytes := blocks[0].get_data()
 	var others := blocks[1].get_data()

@@ -314,7 +314,8 @@ test("the continent opens over one of its villages", async (context) => {
   context.after(() => page.context().close());
   const visit = new Visit(page, "desktop");
   const text = readFileSync(inSource("presets/continent.toml"), "utf8");
-  const village = knoll.recipe(text).compile().settlements([0, 0, 0])[0]?.position ?? [];
+  const village = knoll.recipe(text).compile().settlements([0, 0, 0])[0]?.position;
+  assert.ok(village);
   await page.goto(linkTo(text, { camera: ["orbit", ...village, 300, 0, 0, -1, -0.6].join("_") }));
   await visit.see(text);
   await visit.reach("ready");

@@ -77,6 +77,24 @@ test("a rule's few objects in many chunks are one draw, and are in their places 
   assert.ok(change < 1, String(change));
 });
 
+test("grass is drawn wherever the camera turns, and hardly any behind it", async () => {
+  const { page, errors } = await openPage(browser, { viewport: { width: 256, height: 144 } });
+  await page.goto(site.url);
+  const meadow = `format = 2
+kind = "endless"
+height = [{type = "constant", value = 0}]
+cover = [{tint = "#d04030"}]
+look = {view_distance = 300}`;
+  const shot: Shot = { position: [20, 1.7, 20], look_at: [20, 0, 10], up: [0, 1, 0], fov: 50 };
+  const { change, ahead, behind } = await page.evaluate(([text, camera]) => window.game.turn(text, camera), [
+    meadow,
+    shot,
+  ] as const);
+  assert.deepEqual(errors, []);
+  assert.ok(change < 0.1, `the pictures differ by ${change}`);
+  assert.ok(ahead > 500 && behind < 0.05 * ahead, `${ahead} patches are ahead, and ${behind} behind`);
+});
+
 test("a world can be moved, meets rays, takes a game's shadows, and frees its meshes", async () => {
   const { page, errors } = await openPage(browser, { viewport: { width: 256, height: 144 } });
   await page.goto(site.url);

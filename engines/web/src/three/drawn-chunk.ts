@@ -15,7 +15,15 @@ import {
 } from "three";
 
 import type { Chunk, ChunkMeshes, Instances, Mesh as Arrays, Vec2 } from "../index.js";
-import { instancesBetween, instancesOf, isBatched, type Batches } from "./instances.js";
+import {
+  instancesOf,
+  instancesWhere,
+  isBatched,
+  isBetween,
+  isNearCone,
+  type Batches,
+  type Sight,
+} from "./instances.js";
 import type { Coat, Shading } from "./materials.js";
 import type { DrawnLevel, Models } from "./models.js";
 import type { KnollIntersection } from "./options.js";
@@ -82,14 +90,25 @@ function boundsOf({ center, origin, radius }: Chunk): Sphere {
   return new Sphere(new Vector3(center[0] - origin[0], center[1] - origin[1], center[2] - origin[2]), 1.05 * radius);
 }
 
+/** The objects in a level's range of an eye, and those of them that are in its sight and so in a batch. */
+interface Sifted {
+  inRange: Instances;
+  eye: Vector3;
+  instances: Instances;
+  sight: Sight;
+}
+
+/** The radians by which a sight is widened, so that it can turn a while. */
+const turnMargin = 0.15;
+
 /** One rule's objects in a chunk. */
 class Crowd {
   /** The levels that are drawn, be it by a batch or by `meshes`. */
   readonly drawn = new Set<DrawnLevel>();
   /** They are made when first needed. Those of a level that is in a batch are only there to meet rays. */
   readonly meshes = new Map<DrawnLevel, InstancedMesh[]>();
-  /** For each sifted level that is drawn, the objects in its batch, and the eye that they were chosen for. */
-  readonly sifted = new Map<DrawnLevel, { instances: Instances; eye: Vector3 }>();
+  /** For each sifted level that is drawn. */
+  readonly sifted = new Map<DrawnLevel, Sifted>();
   /** Around the objects' positions. */
   readonly box: Box3;
   readonly matrices: InstancedBufferAttribute;
@@ -136,7 +155,7 @@ export class DrawnChunk extends Group {
   }
 
   /** Leaves out the levels of which no object is in range. The shader sees to each object. */
-  chooseLevels(eye: Vector3, models: Models): void {
+  chooseLevels(eye: Vector3, sight: Sight, models: Models): void {
     localEye.subVectors(eye, this.position);
     for (const crowd of this.#crowds) {
       const { min, max } = crowd.box;
@@ -145,7 +164,7 @@ export class DrawnChunk extends Group {
       for (const level of models.levelsOf(crowd.cover ?? crowd.instances.rule)) {
         const isWanted = nearest <= level.far && furthest >= level.near;
         if (isWanted !== crowd.drawn.has(level)) this.#setDrawn(crowd, level, isWanted);
-        if (isWanted && level.isSifted) this.#sift(crowd, level);
+        if (isWanted && level.isSifted) this.#sift(crowd, level, sight);
       }
     }
   }
@@ -195,13 +214,21 @@ export class DrawnChunk extends Group {
     else this.batches.of(level, instances.rule).release(instances);
   }
 
-  /** Batches the objects in a level's range and a margin round it, and again once `localEye` has crossed that margin. */
-  #sift(crowd: Crowd, level: DrawnLevel): void {
+  /** Batches the objects in a level's range and in sight, with margins, and again once the camera has crossed those. */
+  #sift(crowd: Crowd, level: DrawnLevel, { forward, halfAngle }: Sight): void {
     const margin = 0.1 * level.far;
-    if ((crowd.sifted.get(level)?.eye.distanceTo(localEye) ?? Infinity) <= margin) return;
+    const last = crowd.sifted.get(level);
+    const hasStayed = last !== undefined && last.eye.distanceTo(localEye) <= margin;
+    const { coverReach } = level;
+    if (hasStayed && (!coverReach || forward.angleTo(last.sight.forward) + halfAngle <= last.sight.halfAngle)) return;
     this.#releaseSifted(crowd, level);
-    const instances = instancesBetween(crowd.instances, localEye, level.near - margin, level.far + margin);
-    crowd.sifted.set(level, { instances, eye: localEye.clone() });
+    const eye = hasStayed ? last.eye : localEye.clone();
+    const inRange = hasStayed
+      ? last.inRange
+      : instancesWhere(crowd.instances, eye, isBetween(level.near - margin, level.far + margin));
+    const sight = { forward: forward.clone(), halfAngle: halfAngle + turnMargin };
+    const instances = coverReach ? instancesWhere(inRange, eye, isNearCone(sight, margin + coverReach)) : inRange;
+    crowd.sifted.set(level, { inRange, eye, instances, sight });
     this.batches.of(level, instances.rule).admit(instances, this.position);
   }
 

@@ -27,13 +27,31 @@ export function isBatched({ count }: Instances, { triangles }: DrawnLevel): bool
   return count <= mostBatched.objects && count * triangles <= mostBatched.triangles;
 }
 
-/** Those of a chunk's objects that are between two distances from an eye, which is measured from the chunk's origin. */
-export function instancesBetween(all: Instances, eye: Vector3, near: number, far: number): Instances {
+/** A cone that holds a camera's picture. */
+export interface Sight {
+  forward: Vector3;
+  /** In radians. */
+  halfAngle: number;
+}
+
+/** Whether a point is between two distances from the origin. */
+export const isBetween = (near: number, far: number) => (point: Vector3) =>
+  point.length() >= near && point.length() <= far;
+
+/** Whether a point is within `room` of a cone whose tip is the origin. It may be true of a few more behind the tip. */
+export function isNearCone({ forward, halfAngle }: Sight, room: number): (point: Vector3) => boolean {
+  const angle = Math.min(halfAngle, Math.PI);
+  const [cosine, sine] = [Math.cos(angle), Math.sin(angle)];
+  return (point) => {
+    const ahead = point.dot(forward);
+    return Math.sqrt(Math.max(point.lengthSq() - ahead * ahead, 0)) * cosine - ahead * sine <= room;
+  };
+}
+
+/** Those of a chunk's objects whose offsets from an eye pass a test. The eye is measured from the chunk's origin. */
+export function instancesWhere(all: Instances, eye: Vector3, passes: (offset: Vector3) => boolean): Instances {
   const chosen: number[] = [];
-  for (let i = 0; i < all.count; ++i) {
-    const range = offset.fromArray(all.matrices, 16 * i + 12).distanceTo(eye);
-    if (range >= near && range <= far) chosen.push(i);
-  }
+  for (let i = 0; i < all.count; ++i) if (passes(offset.fromArray(all.matrices, 16 * i + 12).sub(eye))) chosen.push(i);
   const pick = (values: Float32Array, size: number): Float32Array => {
     const picked = new Float32Array(size * chosen.length);
     for (const [to, from] of chosen.entries()) picked.set(values.subarray(size * from, size * (from + 1)), size * to);

@@ -149,7 +149,7 @@ export class KnollWorld extends Object3D<KnollWorldEventMap> {
     this.#stream(shown, viewer, values, budget);
     this.#viewDistance = values.viewDistance;
     this.#frame.show(values, shown.appearance.textures);
-    shown.chooseLevels(this.#frame.eye);
+    shown.chooseLevels(this.#frame.eye, this.#viewer.sight);
     let finest = 30;
     for (const { chunk } of shown.visibleChunks) finest = Math.min(finest, chunk.level);
     // The finest level that is shown tells how far away the ground is, at no cost.

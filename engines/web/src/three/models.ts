@@ -37,11 +37,19 @@ export interface DrawnLevel {
   triangles: number;
   /** It has so many triangles for so short a range that only a chunk's objects near that range are handed over. */
   isSifted: boolean;
+  /** For ground cover, how far a patch reaches from its position. It casts no shadow, so it is needed only in sight. */
+  coverReach?: number;
 }
 
 function drawnLevel(near: number, far: number, parts: DrawnPart[], isSifted = false): DrawnLevel {
   const corners = parts.map(({ geometry }) => (geometry.index ?? geometry.attributes.position)?.count ?? 0);
   return { near, far, parts, isSifted, triangles: corners.reduce((sum, count) => sum + count, 0) / 3 };
+}
+
+function reachOf(positions: Float32Array): number {
+  let reach = 0;
+  for (let i = 0; i < positions.length; i += 3) reach = Math.max(reach, Math.hypot(...positions.subarray(i, i + 3)));
+  return reach;
 }
 
 const wrappings = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
@@ -84,7 +92,9 @@ export class Models {
     if (from === to) return [];
     const parts = level.parts.map((part) => this.#partOf(part, level, !isCover));
     const isNearPlant = to < level.fade[1] && level.parts.some((part) => part.limbs !== undefined);
-    return [drawnLevel(0.9 * from, to, parts, isCover || isNearPlant)];
+    const own = drawnLevel(0.9 * from, to, parts, isCover || isNearPlant);
+    if (isCover) own.coverReach = 1.2 * Math.max(0, ...level.parts.map(({ positions }) => reachOf(positions)));
+    return [own];
   }
 
   #partOf(part: ModelPart, { drawn, fade }: ModelLevel, castsShadow: boolean): DrawnPart {

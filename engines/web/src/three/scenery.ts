@@ -15,7 +15,7 @@ import type { ChunkEvent, Look, Streamer, World } from "../index.js";
 import { pause } from "../values.js";
 import { DrawnChunk, Surfaces, type ChunkCoats } from "./drawn-chunk.js";
 import { texturesOf, type LookTextures } from "./frame.js";
-import { Batches, instancesOf } from "./instances.js";
+import { Batches, instancesOf, type Sight } from "./instances.js";
 import type { Shading } from "./materials.js";
 import { Models } from "./models.js";
 import type { KnollWorldOptions } from "./options.js";
@@ -124,8 +124,8 @@ export class Scenery extends Group {
   }
 
   /** Chooses the objects to draw from an eye. */
-  chooseLevels(eye: Vector3): void {
-    for (const drawn of this.visibleChunks) drawn.chooseLevels(eye, this.models);
+  chooseLevels(eye: Vector3, sight: Sight): void {
+    for (const drawn of this.visibleChunks) drawn.chooseLevels(eye, sight, this.models);
     for (const batch of this.#batches.children) batch.follow(eye, 2000 * this.world.spacing);
   }
 

@@ -2,6 +2,7 @@ import { MathUtils, Vector3, type Camera } from "three";
 
 import type { Viewer } from "../index.js";
 import type { Frame } from "./frame.js";
+import type { Sight } from "./instances.js";
 
 /** A camera that moves faster, in metres a second, has jumped. */
 const fastest = 2000;
@@ -12,9 +13,10 @@ const margin = 1.15;
 export class CameraViewer {
   /** Vertical, in degrees. An orthographic camera gets a usual one. */
   fieldOfView = 40;
+  /** An orthographic camera sees no cone, and so all round. */
+  readonly sight: Sight = { forward: new Vector3(), halfAngle: Math.PI };
   readonly #last = { position: new Vector3(), time: -Infinity };
   readonly #velocity = new Vector3();
-  readonly #forward = new Vector3();
   readonly #up = new Vector3();
 
   describe(camera: Camera, { eye, worldFromScene }: Frame): Viewer {
@@ -31,11 +33,15 @@ export class CameraViewer {
     const half = (axis: 0 | 1): number =>
       (margin * (1 + Math.abs(projection[(isFlat ? 12 : 8) + axis] ?? 0))) / Math.abs(projection[5 * axis] ?? 1);
     this.fieldOfView = isFlat ? 40 : 2 * MathUtils.radToDeg(Math.atan(1 / Math.abs(projection[5])));
+    this.sight.halfAngle = isFlat ? Math.PI : Math.atan(Math.hypot(half(0), half(1)) / margin);
     return {
       position: eye,
       velocity: this.#velocity,
       radius: "far" in camera && typeof camera.far === "number" ? camera.far * metres : Infinity,
-      forward: this.#forward.setFromMatrixColumn(camera.matrixWorld, 2).negate().transformDirection(worldFromScene),
+      forward: this.sight.forward
+        .setFromMatrixColumn(camera.matrixWorld, 2)
+        .negate()
+        .transformDirection(worldFromScene),
       up: this.#up.setFromMatrixColumn(camera.matrixWorld, 1).transformDirection(worldFromScene),
       ...(isFlat ? { window: [half(0) * metres, half(1) * metres] } : { spread: [half(0), half(1)] }),
     };

@@ -115,6 +115,29 @@ const game = {
     return { change: await difference(arrived, fresh.drawn), meshes };
   },
 
+  /** Turns a quarter round in steps, ending at the shot. Gives how the picture differs from one that is begun there. */
+  async turn(source: string, shot: Shot): Promise<{ change: number; ahead: number; behind: number }> {
+    const { terrain, camera, drawer, settle, picture } = await stage(source, shot);
+    const up = new THREE.Vector3(...shot.up);
+    camera.rotateOnWorldAxis(up, -1.5);
+    await settle();
+    for (let step = 0; step < 30; ++step) {
+      camera.rotateOnWorldAxis(up, 0.05);
+      terrain.update(camera, drawer);
+    }
+    const turned = picture();
+    const counts = { ahead: 0, behind: 0 };
+    terrain.traverseVisible((mesh) => {
+      if (!(mesh instanceof THREE.InstancedMesh) || mesh.name !== "cover") return;
+      for (let i = 0; i < mesh.count; ++i) {
+        const place = mesh.localToWorld(new THREE.Vector3().fromArray(mesh.instanceMatrix.array, 16 * i + 12));
+        ++counts[camera.worldToLocal(place).z < 0 ? "ahead" : "behind"];
+      }
+    });
+    terrain.dispose();
+    return { change: await difference(turned, (await game.draw(source, shot)).drawn), ...counts };
+  },
+
   /** Uses a world as a game would, and says what came of each step. */
   async play(source: string, shot: Shot) {
     const { world, terrain, scene, camera, drawer, settle, picture } = await stage(source, shot);

@@ -45,6 +45,7 @@ func _init(frame: Frame, models: Models) -> void:
 			triangles = level.triangles,
 			center = box.get_center(),
 			half = box.size / 2.0,
+			shadows = int(not level.is_cover),
 		})
 	_gathered.open(described)
 
@@ -58,7 +59,10 @@ func follow(stream: KnollStream) -> void:
 func update(cameras: Array[Camera3D]) -> void:
 	var in_world := []
 	for camera in cameras:
-		in_world.append_array(Array(_frame.to_world(camera.global_position)))
+		var pose := camera.get_camera_transform()
+		var forward := -pose.basis.z
+		in_world.append_array(Array(_frame.to_world(pose.origin)))
+		in_world.append_array([forward.x, forward.y, forward.z, _half_angle_of(camera)])
 	for change: Dictionary in _gathered.changes(in_world):
 		var id: int = change.id
 		var count: int = change.count
@@ -84,3 +88,12 @@ func place(scenario: RID) -> void:
 	for draw: Draw in _draws.values():
 		RenderingServer.instance_set_transform(draw.instance, _frame.to_scene(draw.origin))
 		RenderingServer.instance_set_scenario(draw.instance, scenario)
+
+
+## The radians from the middle of a camera's picture to its corners. An orthogonal camera sees no
+## cone, and a headset's eyes do not look as its camera does, so those see all round.
+static func _half_angle_of(camera: Camera3D) -> float:
+	if camera.projection != Camera3D.PROJECTION_PERSPECTIVE or camera is XRCamera3D:
+		return PI
+	var lens := camera.get_camera_projection()
+	return atan(Vector2(1.0 / lens.x.x, 1.0 / lens.y.y).length())
