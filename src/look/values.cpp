@@ -188,7 +188,7 @@ LookValues look_values(const Surroundings& around, const Viewpoint& viewpoint, c
   fill_wind(rows, around, viewpoint);
   const double warp = 2.3 * ground.materials.front().far_scale;
   rows[warp_place_row] = {place_in_pattern(viewpoint.eye, warp, noise_period), 1 / warp};
-  rows[texture_row] = {ground.image_side, 0, 0, 0};
+  rows[texture_row] = {ground.image_side, around.metre, 0, 0};
   rows[grade_row] = {exact_exp2(look.exposure), look.saturation, look.tone_mapping == ToneMapping::filmic ? 1 : 0, 0};
   values.materials = material_table(ground, viewpoint.eye, around.eye_altitude);
   fill_lights(values, around);

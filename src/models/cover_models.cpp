@@ -111,35 +111,42 @@ void add_flower(Sprig flower, const CoverShape& shape, const Vec3& root, bool is
   }
 }
 
-/// A dome of two rings, whose foot is in the ground. From afar the upper ring is a point.
+/// A chip of stone with flat faces: two rings, of which the lower is in the ground. From afar the upper is a point.
 void add_pebble(Sprig pebble, const CoverShape& shape, const Vec3& place, float size, bool is_fine) {
-  constexpr int sides = 5;
+  constexpr std::size_t sides = 5;
   const float radius = 0.5F * shape.height * size;
-  const float top = radius * pebble.between(0.5F, 0.9F);
+  const float top = radius * pebble.between(0.35F, 0.75F);
   const float turn = pebble.between(0, 360);
   const Vec3 length = pebble.any_way();
-  const float warmth = pebble.between(-0.1F, 0.1F);
-  const Vec3 color = Vec3(1 + warmth, 1, 1 - warmth) * pebble.between(0.6F, 1.35F);
-  const auto ring = [&](float width, float rise, float twist, float shade) {
-    for (int i = 0; i < sides; ++i) {
-      const Vec3 way = MeshBuilder::bearing(turn + 72 * (static_cast<float>(i) + twist + pebble.between(-0.2F, 0.2F)));
-      const Vec3 out = (way + length * (0.35F * dot(way, length))) * (width * radius * pebble.between(0.8F, 1.1F));
-      pebble.vertex(place, out + skyward * (rise * top * pebble.between(0.8F, 1.1F)),
-                    way + skyward * (0.5F + std::max(rise, 0.0F)), color * shade);
+  const Vec3 tilt = pebble.any_way() * (0.6F * top / radius);
+  const float warmth = pebble.between(-0.12F, 0.06F);
+  const Vec3 color = Vec3(1 + warmth, 1, 1 - warmth) * pebble.between(0.85F, 1.5F);
+  const auto ring = [&](float width, float rise, float twist) {
+    std::array<Vec3, sides> corners{};
+    for (std::size_t i = 0; i < sides; ++i) {
+      const Vec3 way = MeshBuilder::bearing(turn + 72 * (static_cast<float>(i) + twist + pebble.between(-0.3F, 0.3F)));
+      const Vec3 out = (way + length * (0.5F * dot(way, length))) * (width * radius * pebble.between(0.65F, 1.1F));
+      corners[i] = out + skyward * (rise * (top + dot(out, tilt)));
     }
+    return corners;
   };
-  ring(1.1F, -0.4F, 0, 0.55F);
+  const auto face = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    const Vec3 shade = color * pebble.between(0.86F, 1.14F);
+    for (const Vec3& corner : {a, b, c})
+      pebble.vertex(place, corner, unit(cross(b - a, c - a), skyward) + skyward * 0.5F, shade);
+    pebble.triangle(2, 1, 0);
+  };
+  const std::array low = ring(1.1F, -0.4F, 0);
   if (!is_fine) {
-    pebble.vertex(place, skyward * (1.2F * top), skyward, color * 1.15F);
-    for (int i = 0; i < sides; ++i) pebble.triangle(sides - i, sides - (i + 1) % sides, 0);
+    for (std::size_t i = 0; i < sides; ++i) face(low[i], low[(i + 1) % sides], skyward * (1.2F * top));
     return;
   }
-  ring(0.68F, 0.9F, 0.5F, 1.1F);
-  for (int i = 0; i < sides; ++i) {
-    const int next = (i + 1) % sides;
-    pebble.triangle(9 - i, 9 - next, 4 - i);
-    pebble.triangle(9 - next, 4 - next, 4 - i);
-    if (i > 1) pebble.triangle(4, 5 - i, 4 - i);
+  const std::array high = ring(0.72F, 0.9F, 0.5F);
+  for (std::size_t i = 0; i < sides; ++i) {
+    const std::size_t next = (i + 1) % sides;
+    face(low[i], low[next], high[i]);
+    face(low[next], high[next], high[i]);
+    if (i > 1) face(high[0], high[i - 1], high[i]);
   }
 }
 

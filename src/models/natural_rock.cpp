@@ -66,7 +66,7 @@ std::vector<Vec3> chipped(const std::vector<Vec3>& corners, const Vec3& centre) 
     Digest digest;
     digest.add(std::array{middle.x, middle.y, middle.z});
     const auto depth = static_cast<float>(Random{digest.value()}.share());
-    return mix(middle, centre, 0.09F * depth * depth * depth);
+    return mix(middle, centre, 0.11F * depth * depth);
   };
   std::vector<Vec3> finer;
   for (std::size_t i = 0; i < corners.size(); i += 3) {

@@ -134,7 +134,7 @@ void grass(TextureCanvas& canvas, Random seed) {
         const float share = static_cast<float>(i) / static_cast<float>(length);
         const float height = (0.4F + 0.8F * size) * (0.3F + share * (1.6F - share));
         Texel& texel = canvas.texels[texel_at(static_cast<int>(at.x), static_cast<int>(at.y))];
-        if (height > texel.height) texel = {height, shade * (0.75F + 0.55F * share), 0.9F};
+        if (height > texel.height) texel = {height, shade * (0.75F + 0.55F * share)};
       }
     }
   }

@@ -71,6 +71,8 @@ Model model_for(const ModelRequest& request, Random seed, FieldCompiler& fields,
     built_in->radius = static_cast<float>(built_in->footing() * growth);
     return std::move(*built_in);
   }
+  if (name == "grass" || name == "flowers" || name == "pebbles")
+    return refuse(fmt::format("'{}' is ground cover, and no object", name), "write it under [[cover]]");
   if (name.find_first_of("./\\") == std::string::npos) {
     return refuse(fmt::format("there is no built-in model '{}'", name),
                   suggest(name, built_in_model_names()) + "; or the path of a .glb or .gltf file");

@@ -8,6 +8,7 @@
 #include "place/cover/seats.hpp"
 #include "place/cover/settings.hpp"
 #include "scene/color.hpp"
+#include "world/built_ground.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/settings/digest.hpp"
 #include "world/stages.hpp"
@@ -48,6 +49,13 @@ std::vector<std::size_t> covered_materials(const CoverSettings& cover, const Lan
                            : texture == grass;
     if (checked.allows_all() ? suits : std::ranges::count(cover.materials, palette.name(i)) > 0) numbers.push_back(i);
   }
+  // A biome's rule is for materials that the recipe may have left out.
+  if (numbers.empty() && unknown.empty() && !cover.mute && cover.where.mask.field.empty()) {
+    faults.push_back({.message = "no material has a texture that suits this cover, so it lies nowhere",
+                      .hint = "name those that it lies on with 'materials'",
+                      .path = path,
+                      .severity = Severity::warning});
+  }
   return numbers;
 }
 
@@ -79,25 +87,30 @@ void mark_footprints(const World& world, const Chunk& chunk, std::span<std::uint
 }
 
 /// How far from each vertex a patch may reach, as a share of its radius. It is 0 in and beside water, craters, cliffs,
-/// buildings and the edge of a map, and on ground that is levelled for a road or a building.
-std::vector<float> room_for_cover(const World& world, const Chunk& chunk, const Surface& surface, Scratch& scratch) {
+/// lanes and the edge of a map. Unless `built` has them, it is also 0 on ground that is levelled for a road or a
+/// building.
+std::vector<float> room_for_cover(const World& world, const Chunk& chunk, const Surface& surface,
+                                  const std::optional<BuiltGround>& built, Scratch& scratch) {
   const std::vector<std::uint32_t> triangles = triangles_to_blend(chunk);
   const std::optional<DVec2> size = world.domain().bounds().size;
   const double sea = world.settings().sea_level.value_or(-1e30);
   const auto radius = static_cast<float>(world.scale().to_game(double{cover_radius}));
   const bool is_dug = world.ground().is_dug();
+  const double shoulder = 2 * world.domain().spacing(0) + 2 * radius;
   std::vector<float> room(surface.size(), 2 * radius);
   std::vector<std::uint8_t> is_void(room.size());
   for (std::size_t i = 0; i < room.size(); ++i) {
     const auto trait = [&](Trait which) { return surface.traits.of(which)[i]; };
     const DVec3 point = chunk.origin + DVec3(chunk.ground.positions[i]);
     const bool is_wet = trait(Trait::water_depth) > 0 || trait(Trait::altitude) <= sea;
-    const bool is_built_on = std::max(trait(Trait::pads), trait(Trait::lanes)) > 0.9F;
+    // A lane has the mask of a road, and no mesh.
+    const bool is_built_on = built ? trait(Trait::lanes) > 0.9F && built->to_road(chunk.ground.positions[i]) > shoulder
+                                   : std::max(trait(Trait::pads), trait(Trait::lanes)) > 0.9F;
     is_void[i] = is_wet || is_built_on || (is_dug && world.ground().is_dug_at(point, scratch)) ? 1 : 0;
     const bool is_at_edge = size && std::min({point.x, point.z, size->x - point.x, size->y - point.z}) < 0.1 * radius;
     if (is_at_edge || trait(Trait::slope) > 55) room[i] = 0;
   }
-  mark_footprints(world, chunk, is_void, scratch);
+  if (!built) mark_footprints(world, chunk, is_void, scratch);
   // A shore, a rim or a wall may lie anywhere between a vertex and the next.
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const std::uint32_t* const corners = &triangles[i - i % 3];
@@ -108,6 +121,22 @@ std::vector<float> room_for_cover(const World& world, const Chunk& chunk, const 
   // A way along edges may be half as long again as a straight one.
   for (float& own : room) own /= 1.5F * radius;
   return room;
+}
+
+/// The room of each seat, in the same way.
+std::vector<float> room_of_seats(const World& world, const Chunk& chunk, const Surface& surface,
+                                 std::span<const CoverSeat> seats, Scratch& scratch) {
+  const auto has = [&](Trait trait) { return std::ranges::max(surface.traits.of(trait)) > 0; };
+  std::optional<BuiltGround> built;
+  if (world.abilities().has_maps && (has(Trait::pads) || has(Trait::lanes))) built.emplace(world, chunk, scratch);
+  const std::vector<float> at_vertices = room_for_cover(world, chunk, surface, built, scratch);
+  const double radius = world.scale().to_game(double{cover_radius});
+  std::vector<float> rooms(seats.size());
+  std::ranges::transform(seats, rooms.begin(), [&](const CoverSeat& seat) {
+    const float own = std::min(seat.blend(at_vertices), 1.0F);
+    return built ? std::min(own, static_cast<float>(built->to_any(seat.position) / radius)) : own;
+  });
+  return rooms;
 }
 
 /// What a rule finds at each vertex of a chunk.
@@ -153,11 +182,12 @@ std::vector<CoverPatch> cover_patches(const CoverRules::Rule& rule, const CoverS
   const bool is_grass = rule.settings.model == CoverKind::grass;
   std::vector<CoverPatch> patches;
   patches.reserve(seats.size());
-  for (const CoverSeat& seat : seats) {
+  for (std::size_t i = 0; i < seats.size(); ++i) {
+    const CoverSeat& seat = seats[i];
     const Random random = seat.random.with(rule.seed.bits);
     const auto draw = [&](unsigned byte) { return (static_cast<float>(random.bits >> 8 * byte & 255U) + 0.5F) / 256; };
     const float share = seat.blend(samples.shares);
-    const float size = std::min(seat.blend(room), 1.0F);
+    const float size = room[i];
     // Where there is less grass it first gets shorter, and only then has gaps.
     if (size < 0.4F || draw(0) >= (is_grass ? 1.5F * share : share)) continue;
     const Vec3 way = Vec3(draw(1), draw(2), draw(3)) - 0.5F;
@@ -247,9 +277,9 @@ void add_cover(const World& world, Chunk& chunk, Scratch& scratch) {
     const CoverSamples samples = sample_cover(rules[i], chunk.paint, material_colors(world), batch);
     if (samples.shares.empty()) continue;
     if (room.empty()) {
-      room = room_for_cover(world, chunk, surface, scratch);
       seats = cover_seats(chunk, domain.compass(chunk.origin), cover_spacing * metre,
                           Random{}.with(chunk.key.x).with(chunk.key.y).with(chunk.key.z));
+      room = room_of_seats(world, chunk, surface, seats, scratch);
     }
     CoverGroup group{i, static_cast<std::uint32_t>(world.rules().size()) + i, static_cast<float>(domain.spacing(0)),
                      cover_patches(rules[i], samples, seats, room, metre)};

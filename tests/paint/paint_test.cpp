@@ -66,7 +66,7 @@ TEST(Materials, ATintShiftsTheMeanColourByItsStrength) {
 
 TEST(Textures, BuiltInSetsKeepTheirBits) {
   constexpr std::array<std::uint64_t, 10> recorded{
-      0xC821A3DC2372558B, 0xE16DBBBF2039A621, 0x69EE733B80778286, 0xD3CEDF01E7787E3E, 0xEA9AC6052E92E3C4,
+      0xC821A3DC2372558B, 0xE16DBBBF2039A621, 0x69EE733B80778286, 0x4189EDA7859D68B9, 0xEA9AC6052E92E3C4,
       0x88A0F7E31730671D, 0xE00F8E541519ED3F, 0xB2E930200B953988, 0xAF25E596087B18E6, 0x021CFAF180639608};
   for (std::size_t index = 0; index < recorded.size(); ++index) {
     const TextureSet set = make_texture(static_cast<BuiltInTexture>(index));

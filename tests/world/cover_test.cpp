@@ -152,6 +152,9 @@ objects = [{model = "cottage", position = [118, 118]}, {model = "cottage", posit
   const std::vector<DVec3> outlines = patch_outlines(chunk);
   EXPECT_GT(outlines.size(), 9 * 2000U);
   EXPECT_EQ(std::ranges::count_if(outlines, [&](const DVec3& at) { return roads.gap(at) < 1; }), 0);
+  // It grows right up to them.
+  const auto is_at_verge = [&](const DVec3& at) { return roads.gap(at + DVec3(0, 0, 0.8)) < 1; };
+  EXPECT_GT(std::ranges::count_if(outlines, is_at_verge), 60);
   for (const Object& object : chunk.objects) {
     const DVec2 half = world.rules()[object.rule].footprint.value_or(DVec2(0)) / 2.0;
     const auto is_inside = [&](const DVec3& at) {

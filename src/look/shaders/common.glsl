@@ -77,6 +77,7 @@ struct KnollLook {
 
   vec4 warp_place;  // The eye's place in the noise that bends the ground's textures, and one over its size.
   float texture_side;
+  float metre;  // One of the recipe's, in the game's.
 
   vec3 wind;         // Its direction, times its strength.
   vec3 gust_wave;    // How the phase of gusts changes with each metre, in radians.
@@ -131,6 +132,7 @@ KnollLook knoll_look(vec4 rows[KNOLL_LOOK_ROWS]) {
   look.flow_cycle = rows[18].y;
   look.warp_place = rows[19];
   look.texture_side = rows[20].x;
+  look.metre = rows[20].y;
   look.exposure = rows[21].x;
   look.saturation = rows[21].y;
   look.is_filmic = rows[21].z > 0.0;

@@ -25,7 +25,7 @@ vec3 knoll_highlight(KnollLook look, KnollSurface surface, vec3 ray) {
   float grazing = knoll_saturate(dot(look.sun, halfway));
   vec3 head_on = mix(knoll_grey(0.04), surface.albedo, surface.metalness);
   vec3 fresnel = mix(head_on, knoll_grey(1.0), pow(1.0 - grazing, 5.0));
-  vec3 mirrored = min(fresnel * width / (4.0 * lobe * lobe * max(grazing * grazing, 0.1)), knoll_grey(4.0));
+  vec3 mirrored = min(fresnel * width / (4.0 * lobe * lobe * max(grazing * grazing, 0.1)), knoll_grey(1.2 + 2.8 * surface.metalness));
   return knoll_saturate(4.0 - 4.0 * surface.roughness) * mirrored;
 }
 

@@ -1,11 +1,11 @@
 // Roads. Their meshes have only a colour at each vertex, which also tells what they are made of: brown is earth, a light
 // colour is paint, and anything else is asphalt or stone.
 
-// Noise with about `frequency` cells to a metre, which stays in place as the eye moves. It fades to 0 as its cells
+// Noise with about `frequency` cells to a metre of the recipe, which stays in place as the eye moves. It fades to 0 as its cells
 // shrink to a pixel, which is `blur` metres wide.
 vec4 knoll_road_noise(KnollLook look, sampler3D noises, vec3 position, float frequency, float blur, vec3 bend) {
   // Only a whole multiple of the eye's place repeats when that does.
-  float times = max(floor(frequency / look.warp_place.w), 1.0);
+  float times = max(floor(frequency / (look.metre * look.warp_place.w)), 1.0);
   vec3 place = position * (look.warp_place.w * times) + 32.0 * fract(look.warp_place.xyz * (times / 32.0));
   return knoll_noise(noises, place + bend) * knoll_saturate(1.5 - 1.1 * blur * frequency);
 }
@@ -13,7 +13,7 @@ vec4 knoll_road_noise(KnollLook look, sampler3D noises, vec3 position, float fre
 // A point of a chunk's roads. `color` is that of the vertices.
 KnollSurface knoll_road(KnollLook look, sampler3D noises, vec3 position, vec3 normal, vec3 color) {
   float range = length(position);
-  float blur = range * look.pixel_angle * inversesqrt(abs(dot(normal, position)) / range + 0.02);
+  float blur = range / look.metre * look.pixel_angle * inversesqrt(abs(dot(normal, position)) / range + 0.02);
   vec4 broad = knoll_road_noise(look, noises, position, 0.3, blur, knoll_grey(0.0));
   vec4 patches = knoll_road_noise(look, noises, position, 1.3, blur, 0.7 * broad.yzw);
   vec4 lumps = knoll_road_noise(look, noises, position, 6.0, blur, 1.5 * patches.yzw);

@@ -113,7 +113,8 @@ KnollWaterSurface knoll_water(KnollLook look, sampler3D noises, KnollWater water
   float murk = depth * mix(1.0 / look.sea_clarity, 1.0 / look.river_clarity, water.inland) * (1.6 - 0.6 * steepness);
   vec3 deep = mix(look.sea_color, look.river_color, water.inland);
   surface.albedo = mix(look.shallows_color * mix(0.3, 0.2, water.inland), deep, 1.0 - exp(-0.8 * murk));
-  surface.opacity = 1.0 - exp(-1.7 * murk);
+  // Rapids are full of air, however shallow they are.
+  surface.opacity = 1.0 - exp(-1.7 * murk - water.rapids * min(12.0 * murk, 1.2));
   vec3 shallows = mix(look.shallows_color, sqrt(look.shallows_color) * 0.8, water.inland);
   surface.bed_tint = pow(shallows, knoll_grey(min(2.5 * murk, 1.5)));
   surface.wetness = knoll_saturate(30.0 * murk);
@@ -124,7 +125,7 @@ KnollWaterSurface knoll_water(KnollLook look, sampler3D noises, KnollWater water
   float shoal = depth * clamp(steepness / 0.3, 0.35, 1.0) / knoll_swash(look);
   float surf = knoll_surf(look, shoal * inversesqrt(1.0 + blur), broad, knoll_saturate(1.3 - 0.9 * blur)) * knoll_saturate(1.5 - footprint);
   float lapping = 0.3 * knoll_saturate(1.0 - depth / (0.03 * look.river_clarity)) * knoll_saturate(1.5 - footprint);
-  float white_water = sqrt(water.rapids) * (0.72 + 0.35 * froth);
+  float white_water = sqrt(water.rapids) * (0.5 + 0.3 * froth);
   float churn = mix(surf, max(white_water, lapping), water.inland);
   surface.foam = 0.0;
   if (churn > 0.0) {
@@ -134,6 +135,11 @@ KnollWaterSurface knoll_water(KnollLook look, sampler3D noises, KnollWater water
     float lace = smoothstep(0.0, 0.3, churn - 1.25 * net);
     float far_off = knoll_saturate(churn * (1.45 + 1.1 * (froth - broad.w)) - 0.25);
     surface.foam = 0.9 * mix(far_off, lace, knoll_saturate(1.3 - 11.0 * footprint));
+    // White water is torn into streaks along the current, between which the stream shows.
+    vec3 down = normalize(water.flow + 1e-6 * surface.up);
+    vec4 swept = knoll_waves(look, noises, surface.position + down * (0.12 * fine.z / look.wave_place.w), water.flow, 48.0);
+    float streaks = smoothstep(-0.9, 0.7, swept.x + 0.6 * fine.w);
+    surface.foam *= mix(1.0, 0.25 + 0.75 * streaks, sqrt(water.rapids) * knoll_saturate(1.3 - 11.0 * footprint));
     surface.foam *= knoll_saturate(shoal / (0.04 + 0.5 * blur * (1.0 - water.rapids)));
   }
   return surface;

@@ -109,7 +109,7 @@ class ImpostorPicture {
         if (static_cast<float>(texture.at(x, y, 3)) < 255 * plant_.cutoff) continue;
         depths.at(column, row) = depth;
         // A card cannot shade itself as a crown does, so what faces down is painted darker.
-        const float shade = 0.54F + 0.34F * blend(plant_.mesh.normals).y;
+        const float shade = 0.64F + 0.34F * blend(plant_.mesh.normals).y;
         set_color(image, left_ + column, row, color_at(texture, x, y, Encoding::srgb) * blend(plant_.colors) * shade,
                   Encoding::srgb);
         image.at(left_ + column, row, 3) = 255;

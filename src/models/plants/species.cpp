@@ -72,7 +72,7 @@ constexpr std::array<Species, 13> all_species{{
                .rise = -2.4F, .gnarl = 0.12F, .flatness = 0.5F}}},
    .bark = {.color = rgb(0x746853), .moss = 0.3F},
    .foliage = {.count = 400, .length = 2.5F, .width = 0.45F, .first = 0.15F, .rise = -3.5F},
-   .leaf = {.length = 0.19F, .width = 0.32F, .spacing = 0.28F, .angle = 28}},
+   .leaf = {.length = 0.19F, .width = 0.17F, .spacing = 0.17F, .angle = 28}},
   {.name = "dead_tree",
    .tiers = {{{.count = 1, .length = 7.5F, .thickness = 0.3F, .gnarl = 0.13F, .tip = 0.12F},
               {.count = 9, .length = 3.2F, .thickness = 0.6F, .first = 0.3F, .last = 0.88F, .outline = {1, 0.9F, 0.5F},
@@ -115,7 +115,7 @@ constexpr std::array<Species, 13> all_species{{
                .first_angle = 65, .last_angle = 50, .gnarl = 0.2F, .tip = 0.55F}}},
    .flare = 0.35F,
    .is_stiff = true,
-   .bark = {.moss = 0.9F}},
+   .bark = {.color = rgb(0x7A6A56), .moss = 0.45F}},
 }};
 // clang-format on
 

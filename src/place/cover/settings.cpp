@@ -12,7 +12,7 @@ Params describe(CoverSettings& cover) {
       choice("model", cover.model, {"grass", "flowers", "pebbles"}).help("What it is"),
       param("materials", cover.materials)
           .help("The materials that it lies on. By default those with the texture `grass`, or for pebbles `dirt`, "
-                "`scree` or `regolith`"),
+                "`scree`, `pebbles` or `regolith`"),
       param("tint", cover.tint)
           .automatic()
           .help("The colour of petals, by default white. Grass and pebbles by default take the ground's colour"),

@@ -7,6 +7,7 @@
 #include "world/domain/bounds.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/query/queries.hpp"
+#include "world/query/settlements.hpp"
 
 namespace knoll {
 namespace {
@@ -29,20 +30,15 @@ class ViewFinder {
         spacing_(ideal_distance_ / (is_on_foot ? 20 : 6)),
         is_on_foot_(is_on_foot),
         faces_sun_(domain_.curvature() > 0 && world.settings().look.sun_elevation < 10),
-        pitch_(is_on_foot_ ? pitch_on_foot() : -8.5) {}
+        pitch_(is_on_foot_ ? pitch_on_foot() : -8.5) {
+    // From further than this, even a great range is a thin band on the horizon.
+    if (is_on_foot) ideal_distance_ = std::min(ideal_distance_, 2500 * domain_.spacing(0));
+  }
 
   /// Ranks all views on coarse ground, and then looks closely at the best, until no other can win.
   Shot search(double aspect) {
-    std::vector<Prospect> prospects;
-    for (const DVec3& place : corner_ ? places_on_map() : places_round_home()) {
-      const DVec3 eye = eye_above(place, spacing_);
-      const double footing = is_on_foot_ ? standpoint_score(eye) : valley_score(place);
-      for (const double from_sun : turns_from_sun()) {
-        Prospect& own =
-            prospects.emplace_back(Prospect{place, eye, world_.settings().look.sun_azimuth + from_sun, eye});
-        own.score = footing + score_of(own);
-      }
-    }
+    std::vector<Prospect> prospects = is_on_foot_ ? prospects_of_towns() : std::vector<Prospect>();
+    if (prospects.empty()) prospects = prospects_of_land();
     std::ranges::stable_sort(prospects, std::greater(), &Prospect::score);
     // A close look at endless land erodes it, and plans its towns.
     const std::size_t most_looks = corner_ || domain_.curvature() > 0 ? 400 : 12;
@@ -60,7 +56,7 @@ class ViewFinder {
       const Compass compass = domain_.compass(own.eye);
       // Under a low skyline the picture has the ground at one's feet in place of more sky.
       const double pitch = is_on_foot_ && !faces_sun_ && world_.settings().look.air > 0
-                               ? std::clamp(own.skyline - 0.2 * field_of_view, pitch_ - 11, pitch_)
+                               ? std::clamp(own.skyline - 0.14 * field_of_view, pitch_ - 11, pitch_)
                                : pitch_;
       best = {Camera::looking(stand, direction(compass, own.heading, pitch), compass.up, field_of_view, aspect),
               {},
@@ -82,6 +78,43 @@ class ViewFinder {
     double skyline = -90;  ///< The degrees above the level of the highest.
     double score = 0;
   };
+
+  std::vector<Prospect> prospects_of_land() {
+    std::vector<Prospect> prospects;
+    for (const DVec3& place : corner_ ? places_on_map() : places_round_home()) {
+      const DVec3 eye = eye_above(place, spacing_);
+      const double footing = is_on_foot_ ? standpoint_score(eye) : valley_score(place);
+      for (const double from_sun : turns_from_sun()) {
+        Prospect& own =
+            prospects.emplace_back(Prospect{place, eye, world_.settings().look.sun_azimuth + from_sun, eye});
+        own.score = footing + score_of(own);
+      }
+    }
+    return prospects;
+  }
+
+  /// Where towns repeat, one of them is the subject. It is best seen from a little higher, with the sun to one side.
+  std::vector<Prospect> prospects_of_towns() {
+    std::vector<Prospect> prospects;
+    if (std::ranges::none_of(world_.settings().towns, [](const auto& town) { return town.every.has_value(); }))
+      return prospects;
+    for (const SettlementInfo& town :
+         nearest_settlements(world_, domain_.home(), 1e12, 8).value_or(std::vector<SettlementInfo>())) {
+      const Compass compass = domain_.compass(town.position);
+      for (const double from_sun : {-140, -120, -100, -80, 80, 100, 120, 140}) {
+        const double heading = world_.settings().look.sun_azimuth + from_sun;
+        const DVec3 place = town.position - direction(compass, heading, 0) * (1.15 * town.radius + 25 * eye_height());
+        const DVec3 eye = eye_above(place, 0);
+        if (domain_.altitude(eye) < world_.sea_level().value_or(-1e300) + 1.1 * eye_height()) continue;
+        Prospect& own = prospects.emplace_back(Prospect{place, eye, heading, eye});
+        const double rise = dot(eye - town.position, compass.up) / town.radius;
+        own.score = 0.5 * score_of(own) - 150 * std::fabs(rise - 0.1) +
+                    std::min(0.5 * static_cast<double>(town.buildings), 25.0);
+        own.subject = town.position;
+      }
+    }
+    return prospects;
+  }
 
   /// Candidate positions on a golden-angle spiral around home. On a small planet it reaches most of the way round.
   [[nodiscard]] std::vector<DVec3> places_round_home() const {
@@ -180,6 +213,8 @@ class ViewFinder {
     double score = 0;
     double skyline = 0;
     double land = 0;
+    // Ground that towers over the eye is rare on endless land, and worth a poorer place to stand.
+    const double grandeur = is_on_foot_ && !corner_ && domain_.curvature() == 0 ? 3 : 1;
     double most_striking = 0;
     const Look& look = world_.settings().look;
     const DVec3 sun = direction(compass, look.sun_azimuth, look.sun_elevation);
@@ -195,7 +230,8 @@ class ViewFinder {
       const double height = altitude < world_.sea_level().value_or(altitude) ? 0 : (altitude - heights_.low) / relief_;
       const double off_ideal = exact_log2(distance / ideal_distance_);
       const double off_centre = std::fabs(static_cast<double>(i / steps) - 3) / 3;  // NOLINT(bugprone-integer-division)
-      score += std::min(angle - skyline, 8.0) * (0.15 + height * height * (1.2 - 0.7 * off_centre)) /
+      score += std::min(angle - skyline, 8.0) *
+               (0.15 + (angle > 2 ? grandeur : 1) * height * height * (1.2 - 0.7 * off_centre)) /
                (1 + off_ideal * off_ideal);
       if (height > 0) land += std::min(angle - skyline, 1.0);
       if (faces_sun_ && height == 0) score += 0.12 * std::min(angle - skyline, 3.0);
@@ -213,7 +249,7 @@ class ViewFinder {
     return score - (faces_sun_ ? 80 * saturate(1 - land / 10) : 200 * saturate(1 - land / 20));
   }
 
-  /// A penalty for rises in the foreground that the coarse ground of the search lacks, and which would hide the view.
+  /// A penalty for rises and drops in the foreground, which the coarse ground of the search lacks.
   double blocking_at(const DVec3& eye, double heading) {
     const Compass compass = domain_.compass(eye);
     double blocking = 0;
@@ -226,7 +262,10 @@ class ViewFinder {
         highest = std::max(highest, dot(unit(point - eye), compass.up));
       blocking += 200 * (highest + 0.02);
     }
-    return blocking;
+    // Ground that falls away in front leaves nothing near in the picture.
+    const DVec3 step = direction(compass, heading, 0) * (4 * eye_height());
+    const DVec3 ahead = world_.heights().drop(std::array{eye + step}, scratch_)[0];
+    return blocking + 60 * saturate(-dot(ahead - eye, compass.up) / length(step) - 0.37);
   }
 
   /// A penalty for tall objects that block the view or stand too close, and for having too few of them in view.
@@ -244,6 +283,7 @@ class ViewFinder {
           const DVec3 offset = object.position - ground;
           const bool is_in_view = dot(unit(offset), ahead) > 0.85;
           crowding += 10 * saturate(1 - length(offset) / ((is_in_view ? 3 : 0.8) * rule.reach));
+          if (dot(unit(offset), ahead) > 0.96) crowding += 14 * saturate(1 - length(offset) / (6 * rule.reach));
           if (dot(unit(offset), ahead) > 0.5 && length(offset) < 1.3 * rule.reach) crowding += 30;
           *in_sight += is_in_view && length(offset) < 10 * rule.reach ? 1 : 0;
         }
@@ -275,9 +315,11 @@ class ViewFinder {
     });
     const double dry = std::max(altitude, world_.sea_level().value_or(altitude));
     const bool is_wet = altitude < dry || water_depths(std::array{eye}, spacing_)[0] > 0;
-    const double dislike_of_height = faces_sun_ || corner_ ? 150 : (domain_.curvature() > 0 ? 0 : 30);
-    return -dislike_of_height * (dry - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) - (is_shaded ? 20 : 0) -
-           (is_wet ? 100 : 0);
+    const double dislike_of_height = faces_sun_ || corner_ ? 150 : (domain_.curvature() > 0 && look.air == 0 ? 0 : 80);
+    // A planet with air has ice round its poles.
+    const double polar = domain_.curvature() > 0 && look.air > 0 ? saturate(5 * (std::fabs(compass.up.y) - 0.6)) : 0;
+    return -30 * polar - dislike_of_height * (dry - heights_.low) / relief_ - 1.5 * std::max(slope - 6, 0.0) -
+           (is_shaded ? 20 : 0) - (is_wet ? 100 : 0);
   }
 
   const World& world_;
