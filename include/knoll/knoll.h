@@ -489,8 +489,8 @@ KNOLL_API knoll_status knoll_world_roads(const knoll_world* world, const knoll_a
  * chunk, but plans the towns that are new, so call it off the game's thread. It looks no further than 35 towns away. */
 KNOLL_API knoll_status knoll_world_settlements(const knoll_world* world, const double point[3], double max_distance,
                                                uint32_t count, knoll_array** settlements);
-/* An array of knoll_road_point: the way by road between the towns that are nearest to two points, as one line. It is
- * empty if there is no way. It plans the highways that are new, which can take seconds. */
+/* An array of knoll_road_point: the way by road between the towns that are nearest to two points, as one line named
+ * "highway", or empty if there is none. It plans the highways that are new, which can take seconds. */
 KNOLL_API knoll_status knoll_world_route(const knoll_world* world, const double from[3], const double to[3],
                                          knoll_array** points);
 /* An array of knoll_water_point: the lines of all rivers and lakes of a bounded map, for boats, sounds and maps. It is

@@ -131,10 +131,12 @@ std::optional<Field> FieldCompiler::named(const std::string& name, const Path& u
     for (const auto& entry : compiled_) {
       if (!stacks_.contains(entry.first)) known.push_back(entry.first);
     }
-    diagnostics.push_back(
-        {.message = fmt::format("there is no field or zone named '{}'", name),
-         .hint = fmt::format("{}; or define it with [[{}]]", suggest(name, known), (fields_path / name).text()),
-         .path = used_at});
+    // Some built-in masks have a name of the recipe's after a colon.
+    const auto mask = std::ranges::find_if(known, [&](const std::string& own) { return own.ends_with(':' + name); });
+    const std::string meant = mask != known.end() ? fmt::format("did you mean '{}'?", *mask) : suggest(name, known);
+    diagnostics.push_back({.message = fmt::format("there is no field or zone named '{}'", name),
+                           .hint = fmt::format("{}; or define it with [[{}]]", meant, (fields_path / name).text()),
+                           .path = used_at});
     return std::nullopt;
   }
   if (const auto start = std::ranges::find(in_progress_, name); start != in_progress_.end()) {

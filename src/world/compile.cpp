@@ -119,6 +119,7 @@ Result<World> World::compile(const Recipe& recipe, const Loader& loader, const C
   Population population = populate(layout, shape, materials, built, *ground, fields);
   std::map<std::string, Field> named_fields = fields.finish();
   warn_of_misspelt_zones(layout.settings, fields);
+  warn_of_empty_biomes(layout.settings, fields.diagnostics);
   if (shape.region) shape.region->prepare_masks(fields);
   if (!whole.status) return stopped(whole, locate, std::move(faults));
 

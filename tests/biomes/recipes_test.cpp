@@ -114,6 +114,13 @@ TEST(BiomeRecipes, MistakesThatWouldLeaveABiomeOutAreNamed) {
   EXPECT_EQ(faults(library + "zones.swamps" + strokes + "scatter = [{model = 'rock', mask = 'swamps'}]"), "");
   EXPECT_THAT(faults("biomes = [{name = 'heath'}, {name = 'bog'}]"), HasSubstr("the biome 'heath' lies nowhere"));
   EXPECT_EQ(faults("biomes = [{name = 'heath'}, {name = 'bog'}]\nzones.bog" + strokes), "");
+  EXPECT_THAT(faults(library + "scatter = [{zone = 'swamp'}]"), HasSubstr("did you mean 'biome:swamp'?"));
+  const auto warnings = [](const std::string& more) { return all_text(world_of(level_land + more).warnings()); };
+  EXPECT_THAT(warnings("biomes = [{name = 'forest', share = 0.3}]"), HasSubstr(R"(include = ["biome:forest"])"));
+  EXPECT_THAT(warnings(library + "biomes = [{name = 'forrest', share = 0.3}]"), HasSubstr("did you mean 'forest'?"));
+  // A biome that is only changed stays where it was.
+  const World changed = world_of(level_land + library + "biomes = [{name = 'swamp', height_blend = 0.2}]");
+  EXPECT_EQ(changed.settings().biomes->at(1).moisture.value_or(Range{}).low, 0.74);
   EXPECT_THAT(faults("include = ['forest']"), HasSubstr("did you mean 'biome:forest'?"));
   EXPECT_THAT(faults("include = ['desert']"), HasSubstr("'preset:desert' or 'biome:desert'"));
 }

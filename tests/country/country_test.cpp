@@ -297,6 +297,19 @@ TEST(Country, TheLesserOfTwoGroupsThatWaterPartsIsReportedAsCutOff) {
   EXPECT_EQ(all_text(country_warnings(world, {{2800, 0, 400}, {2400, 800}})), "");
 }
 
+TEST(Country, AGroupThatItsZoneKeepsFarFromTheRestIsReportedWithThatCause) {
+  const World world = world_of(R"(format = 2
+    kind = 'region'
+    size = [8000, 800]
+    spacing = 4
+    height = [{type = 'constant', value = 3}]
+    zones.realm = [{points = [[400, 400], [1200, 400]], radius = 420}, {points = [[6000, 400], [7600, 400]], radius = 420}]
+    towns = [{every = 800, radius = 70, zone = 'realm'}])");
+  const Diagnostics warnings = country_warnings(world, {{4000, 0, 400}, {8000, 800}});
+  EXPECT_EQ(warnings.size(), 2U);
+  EXPECT_THAT(all_text(warnings), HasSubstr("widen the towns' 'zone'"));
+}
+
 TEST(Country, TownsThatAreFarApartAreJoinedInLegs) {
   const World world = world_of(country_plain + "towns = [{every = 9000, radius = 60}]\nhighways.crossroads = 0");
   const std::vector<SettlementInfo> towns = must(nearest_settlements(world, DVec3(0), 1e9, 1));

@@ -193,17 +193,22 @@ std::shared_ptr<const CutOffFinder::Group> CutOffFinder::group_of(const Node& no
 CutOffFinder::Verdict CutOffFinder::judge(const Node& town) {
   const std::shared_ptr<const Group> own = group_of(town);
   if (own->towns > largest_group) return {};
+  // Of two groups of one size, one has to count as the network.
+  const auto is_in_greater = [&](const Node& node) {
+    const std::shared_ptr<const Group> other = group_of(node);
+    return std::pair(other->towns, other->first) > std::pair(own->towns, own->first);
+  };
+  const auto has_greater_near = [&] {
+    const double reach = 6 * country_.plan().longest;
+    return std::ranges::any_of(own->beyond, is_in_greater, &std::pair<Node, Obstacle>::first) ||
+           std::ranges::any_of(nearest_towns(country_, town.foot, reach, 3 * largest_group), is_in_greater);
+  };
+  if (own->towns > 1 && !has_greater_near()) return {};
   std::set<Obstacle> obstacles;
-  for (const auto& [end, obstacle] : own->beyond) {
-    // Of two groups of one size, one has to count as the network.
-    const auto is_greater = [&](const Group& other) {
-      return std::pair(other.towns, other.first) > std::pair(own->towns, own->first);
-    };
-    if (own->towns == 1 || is_greater(*group_of(end))) obstacles.insert(obstacle);
-  }
+  for (const auto& [end, obstacle] : own->beyond) obstacles.insert(obstacle);
+  if (obstacles.empty()) return {"water, or land that has no other town", own->towns, true};
   if (obstacles.size() == 2) return {"water and cliffs", own->towns};
-  if (!obstacles.empty()) return {*obstacles.begin() == Obstacle::water ? "water" : "cliffs", own->towns};
-  return own->towns == 1 ? Verdict{"water, or land that has no other town", 1} : Verdict{};
+  return {*obstacles.begin() == Obstacle::water ? "water" : "cliffs", own->towns};
 }
 
 }  // namespace knoll::country

@@ -29,14 +29,15 @@ class CutOffFinder {
   static constexpr std::size_t largest_group = 16;
 
   struct Verdict {
-    std::string why = {};   ///< It is empty if the town is on the network.
-    std::size_t towns = 0;  ///< How many are cut off together.
+    std::string why = {};    ///< It is empty if the town is on the network.
+    std::size_t towns = 0;   ///< How many are cut off together.
+    bool is_remote = false;  ///< No highway to another town was even tried.
   };
 
   /// The country must outlive it.
   explicit CutOffFinder(const Country& country) : country_(country) {}
 
-  /// A town is cut off if no highway leads to another. So is a group of them, if a highway to a larger one has failed.
+  /// A town is cut off if no highway leads to another. So is a group of them, if a larger one is near.
   Verdict judge(const Node& town);
 
  private:

@@ -19,7 +19,8 @@ Params describe(HighwaySettings& highways) {
           .help("The widest water that a highway may cross"),
       param("crossroads", highways.crossroads)
           .limits(0, 1)
-          .help("How common junctions in open country are, beside the towns. Wide gaps between towns always get one"),
+          .help(
+              "How common junctions in open country are, beside the towns. A gap that a highway cannot span gets one"),
       param("mute", highways.mute).help("Leaves the towns without roads between them"),
   };
 }

@@ -32,6 +32,27 @@ void add_nearest(std::vector<DVec3> feet, const DVec3& goal, std::size_t count, 
   }
 }
 
+/// The dead end from which a goal is best reached: a near one whose street points that way, so that no route has to
+/// double back.
+std::optional<DVec3> dead_end_toward(std::span<const std::shared_ptr<const Town>> towns, const Space& space,
+                                     const DVec3& goal) {
+  std::optional<DVec3> best;
+  double least = 1e30;
+  for (const auto& town : towns) {
+    const town::Network& network = town->network;
+    const DVec2 target = town->frame.point_of(goal);
+    for (std::uint32_t i = 0; i < network.nodes.size(); ++i) {
+      const town::Node& end = network.nodes[i];
+      if (end.links.size() != 1) continue;
+      const DVec2 way = unit(end.point - network.nodes[network.links[end.links[0]].other(i)].point);
+      const double cost = length(target - end.point) * (2 - dot(way, unit(target - end.point)));
+      if (cost < least) best = foot_below(space, town->frame.place(end.point, 0));
+      least = std::min(least, cost);
+    }
+  }
+  return best;
+}
+
 /// Lays the roads from a node's gates inward, one after another. Each joins the streets, or else an earlier road.
 class Approaches {
  public:
@@ -171,10 +192,12 @@ class Approaches {
     return best;
   }
 
-  /// The nearest dead ends of the streets, and then the nearest dry point of an earlier road.
+  /// The best and the nearest places on the streets, and then the nearest dry point of an earlier road.
   [[nodiscard]] std::vector<DVec3> starts_for(const DVec3& gate) const {
     std::vector<DVec3> starts;
     for (const std::vector<DVec3>& feet : street_feet(made_.joined, land_.space)) add_nearest(feet, gate, 1, 0, starts);
+    if (const std::optional<DVec3> end = dead_end_toward(made_.joined, land_.space, gate); end && *end != starts[0])
+      starts.insert(starts.begin(), *end);
     std::vector<DVec3> earlier;
     for (const auto& bed : made_.works.beds) {
       for (std::size_t i = 0; i < bed->points().size(); ++i) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "world/settings/biome_settings.hpp"
+#include "world/settings/file_names.hpp"
 
 namespace knoll {
 namespace {
@@ -37,6 +38,27 @@ void warn_of_misspelt_zones(const Settings& settings, FieldCompiler& fields) {
          .path = {{"zones", name}},
          .about_key = true,
          .severity = Severity::warning});
+  }
+}
+
+void warn_of_empty_biomes(const Settings& settings, Diagnostics& faults) {
+  const auto is_empty = [](const BiomeSettings& biome) {
+    return biome.height.empty() && biome.materials.empty() && biome.scatter.empty();
+  };
+  for (std::size_t i = 0; i < settings.biomes->size(); ++i) {
+    const BiomeSettings& biome = (*settings.biomes)[i];
+    if (biome.mute || !is_empty(biome)) continue;
+    const auto meant = std::ranges::find_if(*settings.biomes, [&](const BiomeSettings& other) {
+      return !is_empty(other) && other.name.size() > 3 && is_slip_for(biome.name, other.name);
+    });
+    const std::string built_in = std::string(biome_mask_prefix) + biome.name;
+    if (meant == settings.biomes->end() && !built_in_include(built_in)) continue;
+    faults.push_back({.message = fmt::format("the biome '{}' has no height layers, materials or scatter", biome.name),
+                      .hint = meant != settings.biomes->end()
+                                  ? fmt::format("did you mean '{}'?", meant->name)
+                                  : fmt::format(R"(for the library's, write include = ["{}"])", built_in),
+                      .path = biome_path(i) / "name",
+                      .severity = Severity::warning});
   }
 }
 

@@ -166,11 +166,14 @@ Diagnostics town_shortfalls_under(const World& world, std::span<const CellBox> b
   country::CutOffFinder finder(*country);
   for (const country::Node& node : nodes) {
     if (country->record(node)->buildings == 0) continue;
-    const auto [why, together] = finder.judge(node);
+    const auto [why, together, is_remote] = finder.judge(node);
     if (why.empty()) continue;
     warn(*country->settlement(node)->joined[0],
          together > 1 ? fmt::format("{}, in a group of {} towns", why, together) : why,
-         "raise 'highways.max_bridge', 'highways.max_grade' or 'highways.max_cut'");
+         is_remote ? fmt::format("no highway spans over {:.0f} m or much open water; widen the towns' 'zone', or make "
+                                 "'every' larger",
+                                 country->plan().longest)
+                   : "raise 'highways.max_bridge', 'highways.max_grade' or 'highways.max_cut'");
   }
   const auto& towns = world.compiled().towns->all();
   for (std::size_t i = 0; i < towns.size(); ++i) {

@@ -47,6 +47,12 @@ inline Path biome_path(std::size_t position) { return Path{{"biomes"}} / positio
 /// Whether a key of a biome is one of its lists: its height layers, materials or scatter rules.
 inline bool is_biome_content(std::string_view key) { return key == "height" || key == "materials" || key == "scatter"; }
 
+/// Whether a key of a biome says where it lies.
+inline bool places_biome(std::string_view key) {
+  return key == "temperature" || key == "moisture" || key == "min_altitude" || key == "max_altitude" ||
+         key == "share" || key == "mask" || key == "zone";
+}
+
 /// What a game calls one of a biome's scatter rules, such as `forest/oaks`.
 std::string biome_rule_name(const BiomeSettings& biome, std::size_t rule);
 

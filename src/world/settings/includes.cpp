@@ -56,10 +56,11 @@ Tree portable_tree(const Recipe& recipe, Settings& settings, const std::string& 
   return tree;
 }
 
-/// Whether a path leads into the height layers, materials or scatter of a biome. They may come from an earlier file
-/// than the biome does.
-bool is_in_biome_content(const Path& path) {
-  return path.steps.size() >= 3 && path.steps[0] == "biomes" && is_biome_content(path.steps[2]);
+/// Whether a path leads to or into a key of a biome. That may come from an earlier file than the biome does.
+bool is_in_biome(const Path& path) { return path.steps.size() >= 3 && path.steps[0] == "biomes"; }
+
+bool says_where(const Tree& biome) {
+  return std::ranges::any_of(biome.children, [](const Tree& member) { return places_biome(member.key); });
 }
 
 /// The position of a joined biome in a file's own list, as a step of a path.
@@ -185,9 +186,11 @@ class Joiner {
         whole.children.push_back(std::move(item));
         continue;
       }
-      // A biome can be placed anew without repeating what it holds.
+      // A biome can be placed anew without repeating what it holds, and changed without repeating where it lies.
+      const bool is_placed_anew = says_where(item);
       for (const Tree& content : whole.children[earlier->second].children) {
-        if (path == Path{{"biomes"}} && is_biome_content(content.key) && item.find(content.key) == nullptr)
+        if (path == Path{{"biomes"}} && (!is_placed_anew || is_biome_content(content.key)) &&
+            item.find(content.key) == nullptr)
           item.children.push_back(content);
       }
       replace(whole.children[earlier->second], std::move(item), path / earlier->second, name);
@@ -255,7 +258,7 @@ std::pair<std::size_t, Path> JoinedRecipe::origin_of(const Path& joined) const {
     step = node->key;
     origin.first = node->source;
   }
-  const Tree* const biome = is_in_biome_content(joined) ? tree_.at(joined.first(2)) : nullptr;
+  const Tree* const biome = is_in_biome(joined) ? tree_.at(joined.first(2)) : nullptr;
   if (biome != nullptr && biome->source != origin.first)
     origin.second.steps[1] = position_in(files_[origin.first], *biome);
   return origin;
