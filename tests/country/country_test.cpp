@@ -101,6 +101,17 @@ TEST(Country, ChunksAndRoutesAreTheSameInAnyOrderAndOnAnyThreads) {
   EXPECT_EQ(must(nearest_settlements(other, towns[2].position, 10, 9))[0].id, towns[2].id);
 }
 
+TEST(Country, NoRouteDoublesBackWhereAHighwayLeavesAStreet) {
+  const World world = world_of(country_plain + country_villages);
+  const std::vector<SettlementInfo> towns = must(nearest_settlements(world, DVec3(0), 1e9, 9));
+  for (const SettlementInfo& town : std::span(towns).subspan(1)) {
+    const std::vector<DVec3> points = must(route_between(world, towns[0].position, town.position)).points;
+    ASSERT_GT(points.size(), 100U);
+    for (std::size_t i = 2; i + 2 < points.size(); ++i)
+      ASSERT_GT(dot(unit(points[i] - points[i - 2]), unit(points[i + 2] - points[i])), cos_degrees(135)) << i;
+  }
+}
+
 TEST(Country, NoCrackOpensWhereACoarserLevelLeavesOutTownsAndHighways) {
   const World world = world_of("kind = 'planet'\nradius = 1200\n" + country_hills + country_villages);
   const SettlementInfo town = must(nearest_settlements(world, {1200, 0, 0}, 1e9, 1))[0];

@@ -23,8 +23,9 @@ const Town* town_built_at(const Towns& towns, const DVec3& foot, double distance
 }
 
 /// The way from one of a town's streets out toward a foot: a point of the street, and then one beyond the town. It
-/// passes no building and no other street, and starts as near to `end` as that allows.
-std::vector<DVec3> way_out_of(const RoadJob& job, const Town& town, const DVec3& end, const DVec3& next) {
+/// passes no building and no other street, and starts as near to `end` as that allows. It leaves its street at an
+/// angle of at least this `sine`, and is empty if it cannot.
+std::vector<DVec3> way_out_of(const RoadJob& job, const Town& town, const DVec3& end, const DVec3& next, double sine) {
   const DVec2 from = town.frame.point_of(end);
   const DVec2 goal = town.frame.point_of(next);
   const std::vector<town::Node>& nodes = town.network.nodes;
@@ -45,8 +46,7 @@ std::vector<DVec3> way_out_of(const RoadJob& job, const Town& town, const DVec3&
       const DVec2 point = start + way * along;
       if (town.grading.clearance(point) > job.core()) continue;
       out = along;
-      // It leaves its street at 30° or more.
-      const double gap = std::min(0.5 * along - town.metrics.verge(true) - 1, job.core());
+      const double gap = std::min(sine * along - town.metrics.verge(true) - 1, 2 * sine * job.core());
       is_clear = bed.lattice.sample(bed.gaps, point) >= gap &&
                  town_built_at(*job.land.towns, foot_at(point), job.core() + town.metrics.apron / 2) == nullptr;
     }
@@ -54,7 +54,7 @@ std::vector<DVec3> way_out_of(const RoadJob& job, const Town& town, const DVec3&
     if (out < job.core() || out > span - 4 * job.core()) return {foot_at(start)};
     return {foot_at(start), foot_at(start + way * (out / 2)), foot_at(start + way * out)};
   }
-  return {end};
+  return {};
 }
 
 /// Moves the first of a road's feet onto a street or an earlier road that it is near.
@@ -72,8 +72,10 @@ void join_start(const RoadJob& job, std::vector<DVec3>& controls) {
       controls[0] = foot_below(job.land.space, town->frame.place(nearest.point, 0));
       return;
     }
-    const std::vector<DVec3> way = way_out_of(job, *town, end, controls[1]);
-    controls.insert(controls.erase(controls.begin()), way.begin(), way.end());
+    // Traffic has to double back where a road leaves at a sharp angle, so that is the last resort.
+    std::vector<DVec3> way = way_out_of(job, *town, end, controls[1], 0.93);
+    if (way.empty()) way = way_out_of(job, *town, end, controls[1], 0.5);
+    if (!way.empty()) controls.insert(controls.erase(controls.begin()), way.begin(), way.end());
     return;
   }
   double least = 1e30;
