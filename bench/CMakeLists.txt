@@ -6,7 +6,11 @@ add_executable(knoll-bench)
 knoll_sources(knoll-bench ${sources})
 target_include_directories(knoll-bench PRIVATE .)
 target_include_directories(knoll-bench SYSTEM PRIVATE ${KNOLL_STB_INCLUDE})
-target_link_libraries(knoll-bench PRIVATE knoll_view benchmark::benchmark)
+target_link_libraries(knoll-bench PRIVATE knoll_view benchmark::benchmark ${CMAKE_DL_LIBS})
+target_include_directories(knoll-bench PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(knoll-bench PRIVATE KNOLL_LIBRARY="$<TARGET_FILE:knoll>"
+  KNOLL_FROZEN_PRESETS="${PROJECT_SOURCE_DIR}/tests/compat/format-1/presets")
+add_dependencies(knoll-bench knoll)
 
 # Each optional peer has a source and a file that looks for it. To include one, add its prefix to CMAKE_PREFIX_PATH.
 file(GLOB peers CONFIGURE_DEPENDS peers/*.cmake)

@@ -31,6 +31,10 @@ Points<float> to_floats(const Points<double>& points);
 /// Ends the program if the recipe has a fault.
 World world_of(std::string_view recipe);
 
+constexpr std::size_t chunks_a_side = 16;
+/// A square of finest chunks, from the world's home to the south-east.
+std::vector<ChunkKey> square_of_chunks(const Domain& domain);
+
 /// Times `work`, which fills `count` floats that are aligned for any vector.
 template <class Work>
 void measure(benchmark::State& state, std::size_t count, const Work& work) {

@@ -13,19 +13,6 @@
 namespace knoll::bench {
 namespace {
 
-constexpr std::size_t chunks_a_side = 16;
-
-/// A square of finest chunks, from the world's home to the south-east.
-std::vector<ChunkKey> square_of_chunks(const Domain& domain) {
-  std::vector<ChunkKey> keys;
-  for (ChunkKey row = domain.key_at(domain.home(), 0); keys.size() < chunks_a_side * chunks_a_side;
-       row = domain.neighbour(row, Side::south)) {
-    keys.push_back(row);
-    while (keys.size() % chunks_a_side != 0) keys.push_back(domain.neighbour(keys.back(), Side::east));
-  }
-  return keys;
-}
-
 /// The first finest chunks of a volume that have any triangles. Most of its chunks are all air or all rock.
 std::vector<ChunkKey> chunks_with_surface(const World& world) {
   const Domain& domain = world.domain();

@@ -20,7 +20,8 @@ void measure_scatter(benchmark::State& state, const Scatter& scatter) {
 void points(benchmark::State& state) {
   const auto plane = make_plane(1, Scale());
   const BlueNoise noise(*plane, 4, 1, {});
-  measure_scatter(state, [&] { return noise.spots_in(square); });
+  Scratch scratch;
+  measure_scatter(state, [&] { return noise.spots_in(square, scratch); });
 }
 
 /// Finished objects: seated on hilly ground, turned and scaled.

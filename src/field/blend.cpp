@@ -53,6 +53,28 @@ void blend_kernel(Blend mode, float smoothness, std::span<const float> layer, st
   }
 }
 
+std::array<float, 2> extremes_kernel(std::span<const float> values) {
+  Floats low = splat(values[0]);
+  Floats high = low;
+  std::size_t i = 0;
+  for (; i + lanes <= values.size(); i += lanes) {
+    low = hn::Min(low, load(values, i));
+    high = hn::Max(high, load(values, i));
+  }
+  for (; i < values.size(); ++i) {
+    low = at_most(low, values[i]);
+    high = at_least(high, values[i]);
+  }
+  return {hn::GetLane(hn::MinOfLanes(float_tag, low)) + 0.0F, hn::GetLane(hn::MaxOfLanes(float_tag, high)) + 0.0F};
+}
+
+bool any_kernel(std::span<const float> shares) {
+  for (std::size_t i = 0; i < shares.size(); i += lanes) {
+    if (!hn::AllFalse(float_tag, load(shares, i) > splat(0))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 }  // namespace knoll::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -61,6 +83,15 @@ HWY_AFTER_NAMESPACE();
 namespace knoll {
 
 HWY_EXPORT(blend_kernel);
+HWY_EXPORT(any_kernel);
+HWY_EXPORT(extremes_kernel);
+
+std::array<float, 2> extremes_of(std::span<const float> values) {
+  KNOLL_ASSERT(!values.empty());
+  return HWY_DYNAMIC_DISPATCH(extremes_kernel)(values);
+}
+
+bool has_any(std::span<const float> shares) { return HWY_DYNAMIC_DISPATCH(any_kernel)(shares); }
 
 void blend(Blend mode, float smoothness, std::span<const float> layer, std::span<const float> mask,
            std::span<float> below) {

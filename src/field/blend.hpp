@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -25,5 +26,11 @@ enum class Blend : std::uint8_t {
 /// An empty mask is 1 everywhere.
 void blend(Blend mode, float smoothness, std::span<const float> layer, std::span<const float> mask,
            std::span<float> below);
+
+/// The least and the greatest of some values, which must not be empty.
+std::array<float, 2> extremes_of(std::span<const float> values);
+
+/// Whether any of some shares is above 0.
+bool has_any(std::span<const float> shares);
 
 }  // namespace knoll

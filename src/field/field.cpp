@@ -95,7 +95,7 @@ void Field::sample(Batch& batch, std::span<float> out) const {
     }
     // A layer that covers none of the batch is skipped only after `out` is initialised, so that the stack starts from
     // the same value in every batch.
-    if (layer->cover && std::ranges::all_of(cover, [](float share) { return share == 0; })) continue;
+    if (!mask.empty() && !has_any(mask)) continue;
     const Buffer<> own = batch.scratch.take(out.size());
     layer->step({batch, out, mask, own});
     blend(layer->blend, layer->smoothness, own, mask, out);

@@ -76,4 +76,27 @@ void Noise::sample(const Positions& positions, std::span<float> out, Scratch& sc
   sum_octaves(*this, points, out, scratch);
 }
 
+void Noise::sample_where(std::span<const float> wanted, const Positions& positions, std::span<float> out,
+                         Scratch& scratch) const {
+  KNOLL_ASSERT(wanted.size() == out.size() && wanted.data() != out.data());
+  std::uint32_t count = 0;
+  for (const float share : wanted) count += share > 0 ? 1U : 0U;
+  // Roughly the cost of a sample where it is, against that of one that is picked out.
+  const double cost = positions.is_grid ? 0.08 : (positions.row_length > 0 ? 0.55 : 0.75);
+  if (count > cost * static_cast<double>(out.size())) {
+    sample(positions, out, scratch);
+    return;
+  }
+  std::ranges::fill(out, 0.0F);
+  if (count == 0) return;
+  const Buffer<std::uint32_t> indices = scratch.take<std::uint32_t>(count);
+  for (std::uint32_t i = 0, found = 0; found < count; ++i) {
+    indices[found] = i;
+    found += wanted[i] > 0 ? 1U : 0U;
+  }
+  const Buffer<> values = scratch.take(count);
+  sample(picked(positions, indices, scratch), values, scratch);
+  for (std::size_t i = 0; i < count; ++i) out[indices[i]] = values[i];
+}
+
 }  // namespace knoll

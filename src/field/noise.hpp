@@ -41,6 +41,9 @@ struct Noise {
   Noise(const NoiseSettings& wanted, std::size_t dimensions, Random seed, double peak = 1);
 
   void sample(const Positions& positions, std::span<float> out, Scratch& scratch) const;
+  /// Samples at least the positions at which `wanted` is above 0. The others get their own value or 0.
+  void sample_where(std::span<const float> wanted, const Positions& positions, std::span<float> out,
+                    Scratch& scratch) const;
 
   NoiseSettings settings;
   std::vector<Octave> octaves;

@@ -32,6 +32,19 @@ OwnedPositions to_points(const Positions& positions, Scratch& scratch) {
   return points;
 }
 
+OwnedPositions picked(const Positions& positions, std::span<const std::uint32_t> indices, Scratch& scratch) {
+  OwnedPositions some{{.dimensions = positions.dimensions}};
+  std::uint32_t repeats = 1;
+  for (std::size_t axis = 0; axis < positions.dimensions; ++axis) {
+    const std::span<const double> source = positions.axes[axis];
+    const auto count = static_cast<std::uint32_t>(source.size());
+    std::ranges::transform(indices, some.allocate(axis, indices.size(), scratch).begin(),
+                           [&](std::uint32_t i) { return source[positions.is_grid ? i / repeats % count : i]; });
+    if (positions.is_grid) repeats *= count;
+  }
+  return some;
+}
+
 OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch) {
   KNOLL_ASSERT(dimensions == 2 || dimensions == 3);
   OwnedPositions positions{{.dimensions = dimensions}};

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "base/scratch.hpp"
@@ -36,6 +37,9 @@ struct OwnedPositions : Positions {
 
 /// A copy that lists each sample as a point.
 OwnedPositions to_points(const Positions& positions, Scratch& scratch);
+
+/// A list of some of the samples, by their indices.
+OwnedPositions picked(const Positions& positions, std::span<const std::uint32_t> indices, Scratch& scratch);
 
 /// Converts points of the world to Positions. In two dimensions Y is dropped.
 OwnedPositions positions_at(std::span<const DVec3> points, std::size_t dimensions, Scratch& scratch);

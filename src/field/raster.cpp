@@ -1,5 +1,7 @@
 #include "field/raster.hpp"
 
+#include <utility>
+
 #include "base/assert.hpp"
 
 namespace knoll {
@@ -80,17 +82,80 @@ struct CubicAxis {
   float share;
 };
 
+/// One axis of `bilinear`.
+struct LinearAxis {
+  LinearAxis(double place, std::size_t count) {
+    place = std::clamp(place, 0.0, static_cast<double>(count - 1));
+    index = static_cast<std::uint32_t>(static_cast<int>(place));
+    next = std::min(index + 1, static_cast<std::uint32_t>(count - 1));
+    share = static_cast<float>(place - index);
+  }
+
+  std::uint32_t index;
+  std::uint32_t next;
+  float share;
+};
+
+/// What the rows of a grid share.
+template <class Axis>
+std::vector<Axis> columns_of(const Positions& grid, double cell, std::size_t map_width) {
+  std::vector<Axis> columns;
+  columns.reserve(grid.axes[0].size());
+  for (const double place : grid.axes[0]) columns.emplace_back(place / cell, map_width);
+  return columns;
+}
+
 }  // namespace
+
+template <class T>
+void sample_linear(const Grid<T>& map, double cell, const Positions& positions, float factor, std::span<float> out) {
+  if (map.empty() || out.empty()) {
+    std::ranges::fill(out, 0.0F);
+    return;
+  }
+  if (!positions.is_grid) {
+    for_each_place(positions, cell,
+                   [&](std::size_t i, double column, double row) { out[i] = bilinear(map, column, row) * factor; });
+    return;
+  }
+  const std::vector<LinearAxis> columns = columns_of<LinearAxis>(positions, cell, map.width);
+  const std::size_t width = columns.size();
+  // Two of the map's rows, sampled at the columns. Even and odd rows have a half each.
+  std::vector<float> lines(2 * width);
+  std::array<std::size_t, 2> held{map.rows, map.rows};
+  const auto line = [&](std::size_t row) {
+    float* const own = &lines[row % 2 * width];
+    if (std::exchange(held[row % 2], row) == row) return own;
+    const T* const values = &map.at(0, row);
+    std::ranges::transform(columns, own, [&](const LinearAxis& at) {
+      return mix(static_cast<float>(values[at.index]), static_cast<float>(values[at.next]), at.share);
+    });
+    return own;
+  };
+  for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
+    const LinearAxis down(positions.axes[1][row] / cell, map.rows);
+    const float* const upper = line(down.index);
+    const float* const lower = line(down.next);
+    for (std::size_t i = 0; i < width; ++i) out[row * width + i] = mix(upper[i], lower[i], down.share) * factor;
+  }
+}
+
+template void sample_linear(const Grid<float>&, double, const Positions&, float, std::span<float>);
+template void sample_linear(const Grid<std::uint8_t>&, double, const Positions&, float, std::span<float>);
 
 void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out) {
   KNOLL_ASSERT(!map.empty());
   KNOLL_ASSERT(out.size() == positions.size());
-  for_each_place(positions, cell, [&](std::size_t i, double column, double row) {
-    const CubicAxis across(column, map.width);
-    out[i] = CubicAxis(row, map.rows).blend([&](std::size_t y) {
-      return across.blend([&](std::size_t x) { return map.at(x, y); });
-    });
-  });
+  const std::vector<CubicAxis> columns = columns_of<CubicAxis>(positions, cell, map.width);
+  const std::size_t width = positions.is_grid ? columns.size() : 1;
+  for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
+    const CubicAxis down(positions.axes[1][row] / cell, map.rows);
+    for (std::size_t column = 0; column < width; ++column) {
+      const CubicAxis& across = columns[positions.is_grid ? column : row];
+      out[row * width + column] =
+          down.blend([&](std::size_t y) { return across.blend([&](std::size_t x) { return map.at(x, y); }); });
+    }
+  }
 }
 
 void blur(Grid<float>& map, double deviation) {

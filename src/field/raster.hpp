@@ -36,6 +36,10 @@ void for_each_place(const Positions& positions, double cell, const Visit& visit)
   }
 }
 
+/// `bilinear` at each of the positions, times `factor`. An empty map is 0 everywhere. T is `float` or `std::uint8_t`.
+template <class T>
+void sample_linear(const Grid<T>& map, double cell, const Positions& positions, float factor, std::span<float> out);
+
 /// Catmull-Rom interpolation, which passes through the samples with a continuous slope. Positions beyond the map are
 /// clamped to its edges.
 void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out);

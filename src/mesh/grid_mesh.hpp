@@ -9,13 +9,19 @@
 
 namespace knoll {
 
+/// Whether a column or a row of cells lies along the border of a chunk.
+inline bool is_outermost(std::int64_t index) { return ((index + 1) & (chunk_cells - 1)) < 2; }
+
+inline bool is_flatter_falling(const std::array<float, 4>& nw_ne_sw_se) {
+  return std::fabs(nw_ne_sw_se[0] - nw_ne_sw_se[3]) <= std::fabs(nw_ne_sw_se[1] - nw_ne_sw_se[2]);
+}
+
 /// Whether a cell is cut from its north-west corner to its south-east one. It is cut along the diagonal whose ends
 /// are nearer in height, which keeps the edges of cliffs and crests from turning into saw teeth.
 /// The cells at the corners of a chunk are cut toward those corners, so that each side's seam can be chosen alone.
 inline bool is_cut_falling(std::int64_t column, std::int64_t row, const std::array<float, 4>& nw_ne_sw_se) {
-  const auto is_outermost = [](std::int64_t index) { return ((index + 1) & (chunk_cells - 1)) < 2; };
   if (is_outermost(column) && is_outermost(row)) return ((column ^ row) & 1) == 0;
-  return std::fabs(nw_ne_sw_se[0] - nw_ne_sw_se[3]) <= std::fabs(nw_ne_sw_se[1] - nw_ne_sw_se[2]);
+  return is_flatter_falling(nw_ne_sw_se);
 }
 
 /// A vertex of a square grid that is `cells` wide: `along` a side going clockwise, and `inward` rows from the border.

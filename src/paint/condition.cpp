@@ -132,41 +132,85 @@ Condition::Condition(const ConditionSettings& settings, const Range& heights, Fi
   }
 }
 
-void Condition::Band::apply(std::span<const float> values, Batch& batch, std::span<float> out) const {
-  if (!low && !high) return;
-  const Buffer<> disturbed = batch.scratch.take(out.size());
-  if (noise) {
-    noise->sample(batch.positions, disturbed, batch.scratch);
+template <class Visit>
+void Condition::Band::for_each_ramp(const Visit& visit) const {
+  const auto width = static_cast<float>(std::max(blend, 1e-6));
+  const float reach = noise ? noise->amplitude : 0;
+  if (low) visit(Ramp{static_cast<float>(*low), 1 / width, reach});
+  if (high) visit(Ramp{static_cast<float>(*high), -1 / width, -reach});
+}
+
+void Condition::Band::rule_out(std::span<const float> values, std::span<float> live) const {
+  for_each_ramp([&](Ramp ramp) {
+    for (std::size_t i = 0; i < live.size(); ++i) live[i] = std::min(live[i], ramp.most(values[i]));
+  });
+}
+
+void Condition::Band::apply(std::span<const float> values, std::span<const float> live, Batch& batch,
+                            std::span<float> out) const {
+  Buffer<> disturbed;
+  if (noise && (low || high)) {
+    const Buffer<> unsure = batch.scratch.take(out.size());
+    std::ranges::fill(unsure, 0.0F);
+    for_each_ramp([&](Ramp ramp) {
+      for (std::size_t i = 0; i < out.size(); ++i)
+        unsure[i] = std::max(unsure[i], std::min(live[i], 1 - ramp.least(values[i])));
+    });
+    disturbed = batch.scratch.take(out.size());
+    noise->sample_where(unsure, batch.positions, disturbed, batch.scratch);
     for (std::size_t i = 0; i < out.size(); ++i) disturbed[i] += values[i];
     values = disturbed;
   }
-  const auto fade = [&](double limit, float direction) {
-    const auto edge = static_cast<float>(limit);
-    const float steepness = direction / static_cast<float>(std::max(blend, 1e-6));
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] *= ease((values[i] - edge) * steepness + 0.5F);
-  };
-  if (low) fade(*low, 1);
-  if (high) fade(*high, -1);
+  for_each_ramp([&](Ramp ramp) {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] *= ease(ramp.at(values[i]));
+  });
 }
 
-void Condition::evaluate(Batch& batch, std::span<float> out) const {
-  KNOLL_ASSERT(out.size() == batch.size());
-  const std::span<const float> mask = batch.values_of(mask_);
+bool Condition::may_hold_at(const Range& altitudes) const {
+  bool may_hold = true;
+  altitude_.for_each_ramp([&](Band::Ramp ramp) {
+    may_hold = may_hold && ramp.most(static_cast<float>(ramp.steepness > 0 ? altitudes.high : altitudes.low)) > 0;
+  });
+  return may_hold;
+}
+
+// Noise is most of the cost. It is bounded, so it is sampled only where it can change the result.
+bool Condition::evaluate(Batch& batch, std::span<float> out, std::span<const float> wanted) const {
+  KNOLL_ASSERT(out.size() == batch.size() && (wanted.empty() || wanted.size() == out.size()));
+  const std::array<std::pair<const Band*, const Source*>, 3> others{
+      {{&depth_, &depth_source_}, {&temperature_, &temperature_source_}, {&moisture_, &moisture_source_}}};
+  const Buffer<> live = batch.scratch.take(out.size());
+  std::ranges::copy(wanted.empty() ? batch.values_of({.constant = 1}) : wanted, live.begin());
+  altitude_.rule_out(batch.traits.of(Trait::altitude), live);
+  slope_.rule_out(batch.traits.of(Trait::slope), live);
+  for (const auto& [band, source] : others) {
+    if (band->low && has_any(live)) band->rule_out(batch.values_of(*source), live);
+  }
+  const std::span<const float> mask = has_any(live) ? batch.values_of(mask_) : std::span<const float>();
+  for (std::size_t i = 0; i < mask.size(); ++i) live[i] = std::min(live[i], mask[i]);
+  if (!has_any(live)) {
+    std::ranges::fill(out, 0.0F);
+    return false;
+  }
+
   if (mask_noise_) {
-    mask_noise_->sample(batch.positions, out, batch.scratch);
+    // The noise fades out where the mask is 0 or 1, so that it only breaks up the soft parts.
+    const Buffer<> soft = batch.scratch.take(out.size());
+    for (std::size_t i = 0; i < out.size(); ++i) soft[i] = std::min(live[i], 1 - mask[i]);
+    mask_noise_->sample_where(soft, batch.positions, out, batch.scratch);
     for (std::size_t i = 0; i < out.size(); ++i) {
       const float share = saturate(mask[i]);
-      // The noise fades out where the mask is 0 or 1, so that it only breaks up the soft parts.
       out[i] = saturate(share + 6 * share * (1 - share) * out[i]);
     }
   } else {
     for (std::size_t i = 0; i < out.size(); ++i) out[i] = saturate(mask[i]);
   }
-  altitude_.apply(batch.traits.of(Trait::altitude), batch, out);
-  slope_.apply(batch.traits.of(Trait::slope), batch, out);
-  if (depth_.low) depth_.apply(batch.values_of(depth_source_), batch, out);
-  if (temperature_.low) temperature_.apply(batch.values_of(temperature_source_), batch, out);
-  if (moisture_.low) moisture_.apply(batch.values_of(moisture_source_), batch, out);
+  altitude_.apply(batch.traits.of(Trait::altitude), live, batch, out);
+  slope_.apply(batch.traits.of(Trait::slope), live, batch, out);
+  for (const auto& [band, source] : others) {
+    if (band->low) band->apply(batch.values_of(*source), live, batch, out);
+  }
+  return has_any(out);
 }
 
 }  // namespace knoll

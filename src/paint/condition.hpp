@@ -37,8 +37,11 @@ class Condition {
   Condition(const ConditionSettings& settings, const Range& heights, FieldCompiler& fields, const Path& path,
             Random seed);
 
-  /// Writes how well each sample meets the condition, from 0 to 1. The batch must have traits.
-  void evaluate(Batch& batch, std::span<float> out) const;
+  /// Writes how well each sample meets the condition, from 0 to 1. The batch must have traits. Unless `wanted` is
+  /// empty, only the samples at which it is above 0 are sure to be right. Returns false if all that it wrote are 0.
+  bool evaluate(Batch& batch, std::span<float> out, std::span<const float> wanted = {}) const;
+  /// If this is false, it holds at no altitude in the range.
+  [[nodiscard]] bool may_hold_at(const Range& altitudes) const;
 
  private:
   /// Optional lower and upper limits on a value. Each fades over a width of `blend`, and noise is added to the value
@@ -49,8 +52,23 @@ class Condition {
     double blend = 0;
     std::optional<Noise> noise = {};
 
-    /// Multiplies `out` by how far each value lies within the limits.
-    void apply(std::span<const float> values, Batch& batch, std::span<float> out) const;
+    /// How far a value lies within one limit, from 0 to 1 over the blend.
+    struct Ramp {
+      float edge;
+      float steepness;
+      float reach;  ///< How far noise can move a value inward.
+
+      [[nodiscard]] float at(float value) const { return (value - edge) * steepness + 0.5F; }
+      [[nodiscard]] float most(float value) const { return at(value + reach); }
+      [[nodiscard]] float least(float value) const { return at(value - reach); }
+    };
+    template <class Visit>
+    void for_each_ramp(const Visit& visit) const;
+
+    /// Sets `live` to 0 where no noise can bring the value within the limits.
+    void rule_out(std::span<const float> values, std::span<float> live) const;
+    /// Multiplies `out` by how far each value lies within the limits. It takes noise only where `live` is above 0.
+    void apply(std::span<const float> values, std::span<const float> live, Batch& batch, std::span<float> out) const;
   };
 
   Band altitude_;

@@ -173,17 +173,16 @@ void Painter::lay_under(Batch& batch, std::span<float> bare, std::span<float> va
       weights[i * stride] = static_cast<std::uint8_t>(weights[i * stride] + static_cast<int>(added[i]));
   };
   underlay_.paint(batch, lay);
-  if (std::ranges::any_of(bare, [](float share) { return share > 0; }))
+  if (has_any(bare))
     lay(0, variations_[0], batch.values_of({.constant = 1}));
 }
 
-Paint Painter::paint(Batch& batch) const {
+Paint Painter::lay_all(Batch& batch, std::span<float> variation) const {
   const std::size_t count = batch.size();
-  Paint paint{.stride = stride(), .weights = {}, .tones = std::vector<std::uint8_t>(count)};
+  Paint paint{.stride = stride(), .weights = {}, .tones = {}};
   paint.weights.resize(count * paint.stride);
   const Buffer<> cover = batch.scratch.take(count);
   const Buffer<> bare = batch.scratch.take(count);
-  const Buffer<> variation = batch.scratch.take(count);
   std::fill(bare.begin(), bare.end(), 1.0F);
   std::fill(variation.begin(), variation.end(), 0.0F);
 
@@ -192,7 +191,7 @@ Paint Painter::paint(Batch& batch) const {
   for (std::size_t material = conditions_.size(); material-- > 0;) {
     if (material == 0 && underlay_.paint && is_first_everywhere_) break;
     if (material > 0 || underlay_.paint) {
-      conditions_[material].evaluate(batch, cover);
+      if (!conditions_[material].evaluate(batch, cover, bare)) continue;
     } else {
       std::fill(cover.begin(), cover.end(), 1.0F);
     }
@@ -214,9 +213,18 @@ Paint Painter::paint(Batch& batch) const {
 
   if (underlay_.paint) lay_under(batch, bare, variation, paint);
   if (!coats_.empty()) lay_coats(batch, paint);
+  return paint;
+}
 
-  tone_.sample(batch.positions, cover, batch.scratch);
-  std::transform(cover.begin(), cover.end(), variation.begin(), paint.tones.begin(), [](float noise, float strength) {
+Paint Painter::weigh(Batch& batch) const { return lay_all(batch, batch.scratch.take(batch.size())); }
+
+Paint Painter::paint(Batch& batch) const {
+  const Buffer<> variation = batch.scratch.take(batch.size());
+  Paint paint = lay_all(batch, variation);
+  const Buffer<> tones = batch.scratch.take(batch.size());
+  tone_.sample(batch.positions, tones, batch.scratch);
+  paint.tones.resize(batch.size());
+  std::transform(tones.begin(), tones.end(), variation.begin(), paint.tones.begin(), [](float noise, float strength) {
     return to_byte(0.5F + 0.5F * strength * noise / (1 + 0.4F * std::fabs(noise)));
   });
   return paint;

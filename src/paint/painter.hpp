@@ -69,6 +69,8 @@ class Painter {
   [[nodiscard]] std::size_t stride() const { return (conditions_.size() + underlay_.materials.size() + 3) / 4 * 4; }
   /// Computes the material weights and the tone of each sample. The batch must have traits.
   [[nodiscard]] Paint paint(Batch& batch) const;
+  /// The same without tones.
+  [[nodiscard]] Paint weigh(Batch& batch) const;
 
  private:
   /// Consecutive strokes of one material.
@@ -77,6 +79,8 @@ class Painter {
     std::vector<Stroke> strokes;
   };
 
+  /// Also writes the strength of each sample's tone into `variation`.
+  [[nodiscard]] Paint lay_all(Batch& batch, std::span<float> variation) const;
   void lay_coats(Batch& batch, Paint& paint) const;
   /// Shares what is still `bare` between the underlay and the first material.
   void lay_under(Batch& batch, std::span<float> bare, std::span<float> variation, Paint& paint) const;

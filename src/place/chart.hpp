@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "base/hash.hpp"
@@ -52,6 +54,15 @@ struct Selection {
   std::function<bool(const DVec3& place)> contains;
 };
 
+/// Places on one face, with room for what `Chart::locate` finds. All the spans are equally long.
+struct PlaceList {
+  std::int64_t face = 0;
+  std::span<const double> u;
+  std::span<const double> v;
+  std::array<std::span<double>, 3> feet;  ///< X, Y and Z.
+  std::span<double> cell_areas;
+};
+
 /// Flat maps of a world's ground: all that placement needs to know of its shape. Lengths are the recipe's metres.
 class Chart {
  public:
@@ -72,6 +83,10 @@ class Chart {
   [[nodiscard]] virtual bool is_on_ring(std::int64_t /*face*/, bool /*is_down*/) const { return true; }
   /// The area of the cell at a point, divided by that of the largest cell.
   [[nodiscard]] virtual double cell_area(const ChartPoint& point) const = 0;
+  /// Gives the same bits as `foot` and `cell_area`, for many places that lie within their face.
+  virtual void locate(const PlaceList& places) const = 0;
+  /// Two places on a face that are within `distance` of each other differ by at most this in u and in v.
+  [[nodiscard]] virtual double cells_spanned(double distance) const = 0;
   /// At most one rectangle on each face, which together hold every place within `distance` of `rect`.
   [[nodiscard]] virtual std::vector<ChartRect> around(const ChartRect& rect, double distance) const = 0;
   /// The local directions at a point, which may be at any altitude and in recipe or game metres.

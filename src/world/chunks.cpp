@@ -78,9 +78,10 @@ double morph_reach(const Morphs& own) {
 }
 
 /// One rule's objects in a box whose ground is still there, including those that a game has removed.
-std::vector<Object> standing_objects(const World& world, std::size_t rule, const CellBox& box, Scratch& scratch) {
+std::vector<Object> standing_objects(const World& world, const Ground& ground, std::size_t rule, const CellBox& box,
+                                     Scratch& scratch) {
   KNOLL_ASSERT(rule < world.rules().size());
-  std::vector<Object> found = world.objects_of(rule, world.ground().produce(world.rules()[rule].produce, box, scratch));
+  std::vector<Object> found = world.objects_of(rule, ground.produce(world.rules()[rule].produce, box, scratch));
   std::erase_if(found, [&](const Object& object) { return !world.is_standing(object, scratch); });
   return found;
 }
@@ -92,16 +93,18 @@ Chunk World::generate(const ChunkKey& key, Scratch& scratch, std::optional<doubl
   if (ground_->is_void(key, scratch)) return ground_->mesh(key, {}, scratch);
   const CellBox box = domain().cells_of(key);
   std::vector<Object> standing;
-  for (std::size_t index = 0; index < rules().size(); ++index) {
-    const ObjectRule& rule = rules()[index];
-    if (key.level < rule.levels && (rule.footprint || rule.placed || has_scatter_))
-      std::ranges::copy(standing_objects(*this, index, box, scratch), std::back_inserter(standing));
-  }
-
-  // Objects stand on the finest triangles. Keeping coarser ones under them would leave a wood's ground unsimplified.
-  const SimplifyOptions simplifying{max_error, std::span(standing).first(key.level == 0 ? standing.size() : 0)};
-  Chunk chunk = ground_->heights() != nullptr ? heights().wooded_mesh(key, simplifying, rules(), scratch)
-                                              : ground_->mesh(key, simplifying, scratch);
+  const auto populate = [&](const Ground& ground) {
+    for (std::size_t index = 0; index < rules().size(); ++index) {
+      const ObjectRule& rule = rules()[index];
+      if (key.level >= rule.levels || !(rule.footprint || rule.placed || has_scatter_)) continue;
+      const std::vector<Object> own = standing_objects(*this, ground, index, box, scratch);
+      standing.insert(standing.end(), own.begin(), own.end());
+    }
+    // Objects stand on the finest triangles. Keeping coarser ones under them would leave a wood's ground unsimplified.
+    return std::span<const Object>(standing).first(key.level == 0 ? standing.size() : 0);
+  };
+  Chunk chunk = ground_->heights() != nullptr ? heights().wooded_mesh(key, max_error, populate, rules(), scratch)
+                                              : ground_->mesh(key, {max_error, populate(*ground_)}, scratch);
   KNOLL_ASSERT(chunk.ground.normals.size() == chunk.ground.positions.size());
   KNOLL_ASSERT(chunk.paint.weights.size() == chunk.paint.stride * chunk.ground.positions.size());
   if (compiled_->shape.water) add_flows(*compiled_->shape.water, domain(), chunk);
@@ -166,7 +169,7 @@ Ball World::estimate_bounds(const ChunkKey& key, Scratch& scratch) const {
 
 std::vector<Object> World::objects(std::size_t rule, const CellBox& box, Scratch& scratch) const {
   const ExactFloatMode mode;
-  std::vector<Object> found = standing_objects(*this, rule, box, scratch);
+  std::vector<Object> found = standing_objects(*this, *ground_, rule, box, scratch);
   std::erase_if(found, [&](const Object& object) { return is_removed(object); });
   return found;
 }

@@ -100,16 +100,24 @@ Step compile(const Continents& continents, LayerContext& context) {
       .range_width = static_cast<float>(continents.range_width)};
   return [=](const LayerWork& work) {
     const OwnedPositions warped = warp.apply(work.batch.positions, work.batch.scratch);
+    Scratch& memory = work.batch.scratch;
     std::array<Buffer<>, 4> values;
-    for (std::size_t i = 0; i < noises.size(); ++i) {
-      values[i] = work.batch.scratch.take(work.out.size());
-      noises[i].sample(warped, values[i], work.batch.scratch);
-    }
+    for (Buffer<>& own : values) own = memory.take(work.out.size());
     ContinentsPlan plan = shape;
     plan.crust = values[0];
     plan.plates = values[1];
     plan.collision = values[2];
     plan.peaks = values[3];
+    // The kernel's uplift is a product. Each noise matters only where the factors before it are above 0.
+    const std::span<float> live = work.out;
+    noises[0].sample(warped, values[0], memory);
+    for (std::size_t i = 0; i < live.size(); ++i) live[i] = (plan.crust[i] - shape.coast) * 7.0F + 0.25F;
+    noises[1].sample_where(live, warped, values[1], memory);
+    const float steepness = 0.5F / shape.range_width;
+    for (std::size_t i = 0; i < live.size(); ++i) live[i] = std::min(live[i], 1 - (plan.plates[i] + 1) * steepness);
+    noises[2].sample_where(live, warped, values[2], memory);
+    for (std::size_t i = 0; i < live.size(); ++i) live[i] = std::min(live[i], plan.collision[i] * 2.2F + 0.75F);
+    noises[3].sample_where(live, warped, values[3], memory);
     HWY_DYNAMIC_DISPATCH(continents_kernel)(plan, work.out);
   };
 }

@@ -62,6 +62,9 @@ HWY_INLINE Floats craters_of_size(const CratersPlan& plan, const CratersPlan::Si
       level_squared = at_least(squared - above * above, 0) + 0.0F;
       strength = strength * ease((0.26F - hn::Abs(above + squared * (0.5F * size.curvature))) * 25.0F);
     }
+    // The profile is 0 from 1.9 radii on.
+    const Mask is_near = hn::And(squared < splat(0.25F), level_squared < radius * radius * 3.65F);
+    if (hn::AllFalse(float_tag, hn::And(is_near, strength > splat(0)))) continue;
     const Floats x = at_most(hn::Sqrt(level_squared) / radius, 2);
     sum = sum + profile(x, size.floor, plan.rim, wear) * radius * strength * ease((0.25F - squared) * 25.0F);
   }

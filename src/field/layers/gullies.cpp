@@ -48,6 +48,10 @@ void gullies_in(const GulliesPlan& plan, const LayerWork& work, const Probes& pr
     Floats cut = splat(0);
     Floats ridge = splat(0);
     for (const GulliesPlan::Octave& octave : plan.octaves) {
+      if (hn::AllTrue(float_tag, open == splat(0))) {
+        cut = cut + line * octave.depth;
+        continue;
+      }
       const Vectors<Dimensions> across = tangents.turned_right(unit(uphill));
       const Phasor raw = stripes(at, scaled(across, splat(plan.waves_per_cell)), octave.lattice);
       const Floats boost = splat(1) / at_least(length(raw), 0.45F);

@@ -1,5 +1,7 @@
 #include "field/layers/mesas.hpp"
 
+#include <algorithm>
+
 #include "base/exact.hpp"
 #include "field/layers/amplitude.hpp"
 #include "field/noise.hpp"
@@ -107,17 +109,23 @@ Step compile(const Mesas& mesas, LayerContext& context) {
                         .talus = static_cast<float>(mesas.talus),
                         .ledges = static_cast<float>(mesas.ledges)};
   return [=, amplitude = context.input(mesas.amplitude, "amplitude")](const LayerWork& work) {
-    const auto sampled = [&batch = work.batch](const Noise& noise) {
-      Buffer<> values = batch.scratch.take(batch.size());
-      noise.sample(batch.positions, values, batch.scratch);
-      return values;
-    };
-    const std::array values{sampled(outline), sampled(joints), sampled(height_variation), sampled(smooth_outline)};
+    Scratch& scratch = work.batch.scratch;
+    const Positions& positions = work.batch.positions;
+    std::array<Buffer<>, 4> values;
+    for (Buffer<>& own : values) own = scratch.take(work.out.size());
     MesasPlan plan = shape;
     plan.outline = values[0];
-    plan.joints = values[1];
-    plan.height_variation = values[2];
-    plan.smooth_outline = values[3];
+    plan.smooth_outline = values[1];
+    plan.joints = values[2];
+    plan.height_variation = values[3];
+    outline.sample(positions, values[0], scratch);
+    smooth_outline.sample(positions, values[1], scratch);
+    // Further from a cliff than its scree and its joints reach, the ground is 0 whatever the other two are.
+    const float reach = 1.26F * std::max(plan.talus_width, joints.amplitude);
+    for (std::size_t i = 0; i < work.out.size(); ++i)
+      work.out[i] = (std::max(values[0][i], values[1][i]) - shape.threshold) * shape.metres_per_unit + reach;
+    joints.sample_where(work.out, positions, values[2], scratch);
+    height_variation.sample_where(work.out, positions, values[3], scratch);
     HWY_DYNAMIC_DISPATCH(mesas_kernel)(plan, work.out);
     amplify(work, amplitude);
   };

@@ -52,6 +52,10 @@ class Earthworks {
 
   [[nodiscard]] std::size_t size() const { return fixed_.size() + planned_.size() + (craters_.is_empty() ? 0 : 1); }
   [[nodiscard]] bool is_empty() const { return size() == 0; }
+  /// Whether these are still the `earlier` ones that they were copied from.
+  [[nodiscard]] bool is_unchanged_since(const Earthworks& earlier) const {
+    return size() == earlier.size() && retired_.is_empty() && craters_.is_empty() && earlier.craters_.is_empty();
+  }
   /// Whether `level` may change any sample in a ball.
   [[nodiscard]] bool may_reach(const Ball& samples) const;
   /// Whether meshes of two strides may have different heights at a vertex that they share.

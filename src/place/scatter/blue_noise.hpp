@@ -3,9 +3,12 @@
 #include <vector>
 
 #include "base/hash.hpp"
+#include "base/scratch.hpp"
 #include "place/chart.hpp"
 
 namespace knoll {
+
+class Rivalry;
 
 /// Poisson-disc points over a whole world. Any rectangle of them can be generated on its own.
 ///
@@ -18,10 +21,15 @@ class BlueNoise {
   /// `randomness` goes from a square grid at 0, through a jittered one, to no trace of a grid at 1.
   BlueNoise(const Chart& chart, double min_distance, double randomness, Random seed);
 
-  [[nodiscard]] std::vector<Spot> spots_in(const ChartRect& rect) const;
+  [[nodiscard]] std::vector<Spot> spots_in(const ChartRect& rect, Scratch& scratch) const;
 
  private:
-  void add_candidates(const ChartRect& rect, std::vector<Spot>& candidates) const;
+  struct Block;
+  struct Pool;
+
+  [[nodiscard]] Block block_under(const ChartRect& rect, std::size_t first) const;
+  void fill(const Block& block, Pool& pool, Scratch& scratch) const;
+  void find_rivals(std::span<const Block> blocks, const Pool& pool, Rivalry& rivalry) const;
 
   const Chart* chart_;
   double distance_;
@@ -38,6 +46,6 @@ class BlueNoise {
 constexpr int blue_noise_reach = 5;
 
 /// Applies the selection rule of `BlueNoise` to arbitrary candidates in 3D, and returns the ones that are taken.
-std::vector<Spot> keep_apart(const std::vector<Spot>& candidates, double min_distance);
+std::vector<Spot> keep_apart(const std::vector<Spot>& spots, double min_distance, Scratch& scratch);
 
 }  // namespace knoll

@@ -15,6 +15,20 @@ namespace {
 /// A spot's fixed random number in [0, 1). The spot is kept while its probability is above this number.
 float draw_of(const Spot& spot) { return static_cast<float>(spot.random.with(1).bits >> 40U) * 0x1p-24F; }
 
+/// The materials at some of a surface's points.
+Paint weights_at(std::span<const std::uint32_t> indices, const Batch& batch, const Painter& painter) {
+  const OwnedPositions positions = picked(batch.positions, indices, batch.scratch);
+  Batch some(positions, batch.scratch);
+  some.stride = batch.stride;
+  PerTrait<Buffer<>> traits;
+  for (std::size_t trait = 0; trait < traits.size(); ++trait) {
+    if (batch.traits[trait].empty()) continue;
+    some.traits[trait] = traits[trait] = batch.scratch.take(indices.size());
+    std::ranges::transform(indices, traits[trait].begin(), [&](std::uint32_t i) { return batch.traits[trait][i]; });
+  }
+  return painter.weigh(some);
+}
+
 }  // namespace
 
 Params describe(ScatterSettings& rule) {
@@ -181,13 +195,18 @@ std::vector<Placement> ScatterRule::place(std::vector<Spot> spots, const Seating
   const OwnedPositions positions = positions_of(spots, dimensions_, scratch);
   Batch batch(positions, surface, scratch);
   const Buffer<> fitness = fitness_on(batch, surface);
-  const Paint paint = materials_.allows_all() ? Paint{} : ground.painter().paint(batch);
+  std::vector<std::uint32_t> fit;
+  fit.reserve(spots.size());
+  for (std::uint32_t i = 0; i < spots.size(); ++i) {
+    if (draw_of(spots[i]) < chances[i] * fitness[i]) fit.push_back(i);
+  }
+  const Paint paint = materials_.allows_all() || fit.empty() ? Paint{} : weights_at(fit, batch, ground.painter());
 
   std::vector<Placement> objects;
-  objects.reserve(spots.size());
-  for (std::size_t i = 0; i < spots.size(); ++i) {
-    if (draw_of(spots[i]) >= chances[i] * fitness[i]) continue;
-    if (materials_.allows(paint, i))
+  objects.reserve(fit.size());
+  for (std::size_t passed = 0; passed < fit.size(); ++passed) {
+    const std::size_t i = fit[passed];
+    if (materials_.allows(paint, passed))
       objects.push_back(pose(spots[i], ground.compass_at(spots[i], surface.ups[i]), surface, i));
   }
   return objects;

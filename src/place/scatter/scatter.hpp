@@ -66,6 +66,10 @@ class ScatterRule {
   [[nodiscard]] bool may_reach(const ChartRect& rect, double distance, Scratch& scratch) const {
     return !territory_.may_reach || territory_.may_reach(rect, distance, scratch);
   }
+  /// If this is false, no spot at an altitude in the range gets an object.
+  [[nodiscard]] bool may_stand_at(const Range& altitudes) const {
+    return (!sea_level_ || altitudes.high > *sea_level_) && condition_.may_hold_at(altitudes);
+  }
   [[nodiscard]] Random seed() const { return seed_; }
 
  private:

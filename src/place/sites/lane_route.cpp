@@ -297,11 +297,11 @@ class FixedProfile {
 
 constexpr std::string_view misses_highway = "it cannot cross a highway on the level within 'max_grade'";
 
-double distance_to_segment(const DVec2& point, const DVec2& from, const DVec2& to) {
+double squared_to_segment(const DVec2& point, const DVec2& from, const DVec2& to) {
   const DVec2 way = to - from;
   const DVec2 offset = point - from;
   const DVec2 apart = offset - way * saturate((offset.x * way.x + offset.y * way.y) / (way.x * way.x + way.y * way.y));
-  return std::sqrt(apart.x * apart.x + apart.y * apart.y);
+  return dot(apart, apart);
 }
 
 std::string why_too_deep(double cut) { return fmt::format("it would cut or fill {:.1f} m, more than 'max_cut'", cut); }
@@ -397,17 +397,21 @@ double Stretch::value_at(std::span<const double> line, double along, double side
   return mix(line[i], line[i + 1], along / side * steps - static_cast<double>(i));
 }
 
+Range Stretch::span_near(const Range& along, double side, double reach) const {
+  const std::size_t first = step_at(along.low - reach, side);
+  const auto [low, high] = std::ranges::minmax(std::span(across).subspan(first, step_at(along.high + reach, side) - first + 2));
+  // The margin covers rounding.
+  return {low - reach - 1e-6, high + reach + 1e-6};
+}
+
 std::optional<DVec2> Stretch::distance_and_altitude(const DVec2& point, double side, double reach) const {
   // A quick rejection, which is safe because no stretch moves more than two cells across for each one along.
   if (std::fabs(point.x - across[step_at(point.y, side)]) > 3 * (reach + side / steps)) return {};
   const auto node = [&](std::size_t i) { return DVec2(across[i], static_cast<double>(i) * side / steps); };
-  const std::size_t first = step_at(point.y - reach, side);
-  const std::size_t last = step_at(point.y + reach, side);
-  // Most points that are left are further to one side than any nearby node reaches. The margin covers rounding.
-  const auto [low, high] = std::ranges::minmax(std::span(across).subspan(first, last - first + 2));
-  if (point.x < low - reach - 1e-6 || point.x > high + reach + 1e-6) return {};
-  double least = reach;
-  for (std::size_t i = first; i <= last; ++i) least = std::min(least, distance_to_segment(point, node(i), node(i + 1)));
+  double squared = 1e300;
+  for (std::size_t i = step_at(point.y - reach, side), last = step_at(point.y + reach, side); i <= last; ++i)
+    squared = std::min(squared, squared_to_segment(point, node(i), node(i + 1)));
+  const double least = std::sqrt(squared);
   return least < reach ? std::optional(DVec2(least, value_at(altitudes, point.y, side))) : std::nullopt;
 }
 

@@ -67,6 +67,8 @@ struct Stretch {
   static std::size_t step_at(double along, double side);
   /// Interpolates `across` or `altitudes`.
   static double value_at(std::span<const double> line, double along, double side);
+  /// How far across those points can be that lie in a range `along` the corridor, and within `reach` of the line.
+  [[nodiscard]] Range span_near(const Range& along, double side, double reach) const;
   /// The distance from a point to the centre line (x) and the lane's altitude there (y), or nothing if the distance is
   /// `reach` or more.
   [[nodiscard]] std::optional<DVec2> distance_and_altitude(const DVec2& point, double side, double reach) const;

@@ -110,10 +110,12 @@ std::vector<PlanCell> Lanes::cells_under(const ChartRect& rect) const {
 /// The lanes in one planning cell. They are planned only if a sample needs them.
 class Lanes::Roadbed final : public Earthwork {
  public:
-  Roadbed(const Lanes& lanes, const PlanCell& cell, Scratch& scratch)
+  /// All samples lie in `near`.
+  Roadbed(const Lanes& lanes, const PlanCell& cell, const ChartRect& near, Scratch& scratch)
       : lanes_(lanes),
         network_(*lanes.network_),
         cell_(cell),
+        near_(near),
         corridor_(network_.corridor({cell})),
         scratch_(scratch) {}
 
@@ -126,10 +128,12 @@ class Lanes::Roadbed final : public Earthwork {
     Target target;
     if (point.y >= on_border && point.y <= side_ - on_border) {
       if (is_hidden) return {};
-      if (!built_) built_ = network_.built_in(cell_, scratch_);
-      for (const LaneNetwork::Built& built : built_->stretches) {
+      if (!built_) look_up();
+      for (std::size_t i = 0; i < spans_.size(); ++i) {
+        const LaneNetwork::Built& built = built_->stretches[i];
         const DVec2 own = built.corridor.across_and_along(sample.place);
-        add(built.stretch->distance_and_altitude(own, side_, shape_.reach()), target);
+        if (own.x >= spans_[i].low && own.x <= spans_[i].high)
+          add(built.stretch->distance_and_altitude(own, side_, shape_.reach()), target);
       }
       // The next cell's lane, if it has one, ends in a half circle here.
       const std::size_t end = is_far_end ? 1 : 0;
@@ -153,6 +157,16 @@ class Lanes::Roadbed final : public Earthwork {
     double weight = 0;
     double strength = 0;
   };
+
+  void look_up() const {
+    built_ = network_.built_in(cell_, scratch_);
+    const Range along{corridor_.across_and_along({near_.face, near_.u.low, near_.v.low}).y,
+                      corridor_.across_and_along({near_.face, near_.u.high, near_.v.high}).y};
+    spans_ = scratch_.take<Range>(built_->stretches.size());
+    std::ranges::transform(built_->stretches, spans_.begin(), [&](const LaneNetwork::Built& built) {
+      return built.stretch->span_near(along, side_, shape_.reach());
+    });
+  }
 
   /// `near` is the distance to a stretch and its altitude. Altitudes are averaged as in `Blend::shared`.
   void add(const std::optional<DVec2>& near, Target& target) const {
@@ -182,15 +196,17 @@ class Lanes::Roadbed final : public Earthwork {
   const LaneNetwork& network_;
   const LaneShape& shape_ = network_.shape();
   PlanCell cell_;
+  ChartRect near_;
   Corridor corridor_;
   Scratch& scratch_;
   double side_ = network_.grid().side();
   double hidden_stride_ = std::ldexp(1.0, lanes_.levels_);
   mutable std::shared_ptr<const LaneNetwork::Cell> built_;
+  mutable Buffer<Range> spans_;  ///< How far across each stretch reaches within `near_`.
 };
 
-void Lanes::for_each(const PlanCell& cell, const ChartRect& /*near*/, Scratch& scratch, const Visit& visit) const {
-  if (ground_->chart.is_on_ring(cell.face, is_down_)) visit(Roadbed(*this, cell, scratch));
+void Lanes::for_each(const PlanCell& cell, const ChartRect& near, Scratch& scratch, const Visit& visit) const {
+  if (ground_->chart.is_on_ring(cell.face, is_down_)) visit(Roadbed(*this, cell, near, scratch));
 }
 
 std::optional<LanePoint> Lanes::abreast_of(const ChartPoint& place, double radius, Scratch& scratch) const {

@@ -296,7 +296,7 @@ class SiteFinder {
     const OwnedPositions positions = positions_of(spots, ground_.space.dimensions, scratch_);
     Batch batch(positions, surface, scratch_);
     const std::span<const float> zone = batch.values_of(rule_.zone_);
-    const Paint paint = rule_.materials_.allows_all() ? Paint{} : ground_.seating->painter().paint(batch);
+    const Paint paint = rule_.materials_.allows_all() ? Paint{} : ground_.seating->painter().weigh(batch);
     const Range allowed = rule_.altitudes_;
     sift(candidates, [&](const Candidate&, std::size_t i) -> std::optional<Refusal> {
       if (const std::optional<Refusal> refusal = in_zone(zone[i])) return refusal;

@@ -68,8 +68,7 @@ void paint_biome(std::span<const BiomeCoat> coats, std::span<const float> weight
   std::ranges::copy(weights, bare.begin());
   for (std::size_t position = coats.size(); position-- > 1;) {
     const BiomeCoat& coat = coats[position];
-    coat.condition.evaluate(batch, cover);
-    if (std::ranges::all_of(cover, [](float share) { return share == 0; })) continue;
+    if (!coat.condition.evaluate(batch, cover, bare)) continue;
     const bool is_of_whole = coat.blend == MaterialBlend::weight;
     for (std::size_t i = 0; i < cover.size(); ++i) {
       cover[i] = std::min(cover[i] * (is_of_whole ? weights[i] : bare[i]), bare[i]);

@@ -61,9 +61,17 @@ class Plane : public HeightDomain {
   }
   [[nodiscard]] double cell_area(const ChartPoint& /*point*/) const override { return 1; }
 
+  void locate(const PlaceList& places) const override {
+    const auto to_metres = [cell = spacing_](double cells) { return cells * cell; };
+    std::ranges::transform(places.u, places.feet[0].begin(), to_metres);
+    std::ranges::fill(places.feet[1], 0.0);
+    std::ranges::transform(places.v, places.feet[2].begin(), to_metres);
+    std::ranges::fill(places.cell_areas, 1.0);
+  }
+
+  [[nodiscard]] double cells_spanned(double distance) const override { return distance / spacing_; }
   [[nodiscard]] std::vector<ChartRect> around(const ChartRect& rect, double distance) const override {
-    const double margin = distance / spacing_;
-    return {{0, {rect.u.low - margin, rect.u.high + margin}, {rect.v.low - margin, rect.v.high + margin}}};
+    return {rect.grown(cells_spanned(distance))};
   }
 
   [[nodiscard]] int root_level(double distance) const override {

@@ -5,6 +5,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "mesh/points.hpp"
 #include "world/domain/height_domain.hpp"
 
 namespace knoll {
@@ -57,14 +58,22 @@ Line line_at(double index, double cells) {
   return {from_middle < 0 ? -1.0 : 1.0, bend((2 * cells - std::fabs(from_middle)) / cells)};
 }
 
-DVec3 direction_on(const Face& face, const Line& column, const Line& row) {
-  return unit(face.out * std::min(column.out, row.out) + face.right * column.across + face.down * row.across);
+inline DVec3 on_cube(const Face& face, const Line& column, const Line& row) {
+  return face.out * std::min(column.out, row.out) + face.right * column.across + face.down * row.across;
+}
+
+DVec3 direction_on(const Face& face, const Line& column, const Line& row) { return unit(on_cube(face, column, row)); }
+
+/// The area of the cell where two grid lines cross, against that in the middle of the face.
+double area_between(double a, double b) {
+  const double squared = 1 + a * a + b * b;
+  return (1 + a * a) * (1 + b * b) / (squared * std::sqrt(squared));
 }
 
 /// Makes the `positions` function of a sheet on the sphere. `columns(index)` and `rows(index)` are evaluated once for
-/// each grid line, and `direction(column, row)` combines their results into a unit vector.
-template <class Columns, class Rows, class Direction>
-auto sphere_positions(double radius, Columns columns, Rows rows, Direction direction) {
+/// each grid line, and `point_at(column, row)` combines their results.
+template <class Columns, class Rows, class Point>
+auto sphere_positions(Columns columns, Rows rows, Point point_at) {
   return [=](const Window& window, Scratch& scratch) {
     OwnedPositions points{{.dimensions = 3, .row_length = window.width}};
     for (std::size_t axis = 0; axis < 3; ++axis) points.allocate(axis, window.width * window.rows, scratch);
@@ -75,7 +84,7 @@ auto sphere_positions(double radius, Columns columns, Rows rows, Direction direc
     for (std::size_t row = 0, i = 0; row < window.rows; ++row) {
       const auto down = rows(window.row + static_cast<std::int64_t>(row));
       for (const auto& across : lines) {
-        const DVec3 point = direction(across, down) * radius;
+        const DVec3 point = point_at(across, down);
         for (std::size_t axis = 0; axis < 3; ++axis) points.storage[axis][i] = point[static_cast<int>(axis)];
         ++i;
       }
@@ -124,10 +133,27 @@ class Sphere final : public HeightDomain {
   }
 
   [[nodiscard]] double cell_area(const ChartPoint& point) const override {
-    const double a = line_at(point.u, face_cells()).across;
-    const double b = line_at(point.v, face_cells()).across;
-    const double squared = 1 + a * a + b * b;
-    return (1 + a * a) * (1 + b * b) / (squared * std::sqrt(squared));
+    return area_between(line_at(point.u, face_cells()).across, line_at(point.v, face_cells()).across);
+  }
+
+  /// Each loop touches few arrays, so that the compiler can prove them apart and use vectors.
+  void locate(const PlaceList& places) const override {
+    const auto& [x, y, z] = places.feet;
+    // The number of cells is a power of two, so its reciprocal is exact.
+    const auto across = [cells = face_cells(), per_cell = 1 / face_cells()](double index) {
+      return bend((2 * index - cells) * per_cell);
+    };
+    std::ranges::transform(places.u, x.begin(), across);
+    std::ranges::transform(places.v, z.begin(), across);
+    std::ranges::transform(x, z, places.cell_areas.begin(), [](double a, double b) { return area_between(a, b); });
+    const Face face = face_of(places.face);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const DVec3 point = on_cube(face, {x[i]}, {z[i]});
+      x[i] = point.x;
+      y[i] = point.y;
+      z[i] = point.z;
+    }
+    onto_sphere(places.feet, radius_);
   }
 
   /// The part of `rect`, which is on another face, that is within `cells` of the edge that it shares with `face`.
@@ -142,12 +168,14 @@ class Sphere final : public HeightDomain {
     return {rect.face, cut(rect.u, other.right), cut(rect.v, other.down)};
   }
 
+  [[nodiscard]] double cells_spanned(double distance) const override {
+    return longest_arc(distance) / (layout().cell * layout().narrowest);
+  }
+
   [[nodiscard]] std::vector<ChartRect> around(const ChartRect& rect, double distance) const override {
-    // A chord is shorter than its arc by at most pi / 2, and by next to nothing when it is short.
-    const double arc = distance * std::min(1.001 + distance / radius_, pi / 2);
-    const double margin = arc / (layout().cell * layout().narrowest);
-    const ChartRect own{
-        rect.face, {rect.u.low - margin, rect.u.high + margin}, {rect.v.low - margin, rect.v.high + margin}};
+    const double arc = longest_arc(distance);
+    const double margin = cells_spanned(distance);
+    const ChartRect own = rect.grown(margin);
     if (std::min(own.u.low, own.v.low) >= 0 && std::max(own.u.high, own.v.high) <= face_cells()) return {own};
     const double reach = (0.51 * (rect.u.width() + rect.v.width()) * layout().cell + arc) / radius_;
     std::vector<ChartRect> rects = under_cap(unit(foot(rect.middle())), reach * 180 / pi);
@@ -215,9 +243,9 @@ class Sphere final : public HeightDomain {
       };
     };
     return {width, rows, scale().to_game(quarter()) * area.down.width() / 90 / static_cast<double>(rows - 1),
-            sphere_positions(radius_, angles(area.across, width), angles({area.down.high, area.down.low}, rows),
-                             [](const DVec2& longitude, const DVec2& latitude) {
-                               return DVec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x) + 0.0;
+            sphere_positions(angles(area.across, width), angles({area.down.high, area.down.low}, rows),
+                             [radius = radius_](const DVec2& longitude, const DVec2& latitude) {
+                               return (DVec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x) + 0.0) * radius;
                              })};
   }
 
@@ -244,6 +272,8 @@ class Sphere final : public HeightDomain {
   static constexpr std::int64_t usual_face_cells = 512;
 
   [[nodiscard]] double quarter() const { return pi / 2 * radius_; }
+  /// A chord is shorter than its arc by at most pi / 2, and by next to nothing when it is short.
+  [[nodiscard]] double longest_arc(double chord) const { return chord * std::min(1.001 + chord / radius_, pi / 2); }
   [[nodiscard]] double face_cells() const { return static_cast<double>(chunk_cells << top_level_); }
 
   /// A square sheet that is `cells` wide and starts at cell (`left`, `top`), on a face that is `face_total` cells wide.
@@ -254,11 +284,15 @@ class Sphere final : public HeightDomain {
       return [first, total](std::int64_t index) { return line_at(static_cast<double>(first + index), total); };
     };
     const auto side = static_cast<std::size_t>(cells + 1);
-    return {side, side, scale().to_game(quarter()) / total,
-            sphere_positions(
-                radius_, lines(left), lines(top),
-                [face](const Line& column, const Line& row) { return direction_on(face_of(face), column, row); }),
-            face_of(face).name};
+    const auto cube = sphere_positions(lines(left), lines(top), [own = face_of(face)](const Line& column, const Line& row) {
+      return on_cube(own, column, row);
+    });
+    const auto positions = [cube, radius = radius_](const Window& window, Scratch& scratch) {
+      OwnedPositions points = cube(window, scratch);
+      onto_sphere({points.storage[0], points.storage[1], points.storage[2]}, radius);
+      return points;
+    };
+    return {side, side, scale().to_game(quarter()) / total, positions, face_of(face).name};
   }
 
   [[nodiscard]] Result<Atlas> whole_atlas(std::optional<std::size_t> resolution) const {

@@ -77,6 +77,8 @@ class Ground : public Seating {
   /// Lays out a scatter rule's spots on this sort of ground, and has the rule fill them. `search` is the greatest
   /// `Vicinity::distance` to expect, or 0 if nothing will look for its objects.
   [[nodiscard]] virtual Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const = 0;
+  /// Whether it is known to seat objects just as the ground does that it was edited from.
+  [[nodiscard]] virtual bool is_same_as(const Ground& /*earlier*/) const { return false; }
   /// A rule's objects in a box. Digging never adds one, or moves one sideways.
   [[nodiscard]] virtual std::vector<Placement> produce(const Producer& producer, const CellBox& box,
                                                        Scratch& scratch) const {

@@ -32,8 +32,10 @@ Producer keeping_clear(Producer own, Bulk bulk, std::vector<Obstacles> obstacles
   return [own = std::move(own), bulk, obstacles = std::move(obstacles), unedited = std::move(unedited)](
              const Ground& ground, const CellBox& box, Scratch& scratch) {
     std::vector<Placement> objects = own(ground, box, scratch);
+    // The ground that was handed in may know a chunk's vertices.
+    const Ground& natural = ground.is_same_as(*unedited) ? ground : *unedited;
     for (const Obstacles& rule : obstacles) {
-      if (!objects.empty()) drop_overlapping(objects, box, bulk, rule, *unedited, scratch);
+      if (!objects.empty()) drop_overlapping(objects, box, bulk, rule, natural, scratch);
     }
     return objects;
   };

@@ -50,7 +50,8 @@ bool HeightGround::is_dug_at(const DVec3& point, Scratch& /*scratch*/) const {
 
 std::vector<Placement> HeightGround::produce(const Producer& producer, const CellBox& box, Scratch& scratch) const {
   if (!is_dug()) return producer(*this, box, scratch);
-  const HeightGround whole = without_craters();
+  HeightGround whole = without_craters();
+  if (!craters().may_reach(domain().ball_over(known_.cells))) whole.known_ = known_;
   std::vector<Placement> objects = producer(whole, box, scratch);
   if (!craters().may_reach(domain().ball_over(box))) return objects;
 

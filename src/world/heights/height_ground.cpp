@@ -6,7 +6,9 @@
 
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
+#include "field/blend.hpp"
 #include "mesh/grid_mesh.hpp"
+#include "mesh/points.hpp"
 #include "world/domain/bounds.hpp"
 #include "world/heights/canopy_shade.hpp"
 #include "world/heights/simplify.hpp"
@@ -35,6 +37,13 @@ Footholds footholds_for(const HeightDomain& domain, const Atlas& atlas, std::spa
     std::ranges::stable_sort(footholds, {}, &Foothold::column);
   }
   return all;
+}
+
+/// The altitudes of a patch's triangles, which on a planet sag a little between their vertices.
+Range altitudes_between(const Patch& patch, double cell) {
+  const auto [low, high] = extremes_of(patch.recipe_heights.values);
+  const double margin = 0.05 * cell + 1e-3 * std::max(-low, high);
+  return {low - margin, high + margin};
 }
 
 /// Keeps the memory of what a chunk does not take from its patch, for the next chunk.
@@ -96,13 +105,27 @@ Ball HeightGround::estimate_bounds(const ChunkKey& key, Scratch& scratch) const 
 }
 
 Chunk HeightGround::mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const {
-  return wooded_mesh(key, simplifying, {}, scratch);
+  return wooded_mesh(key, simplifying.max_error, [&](const Ground&) { return simplifying.objects; }, {}, scratch);
 }
 
-Chunk HeightGround::wooded_mesh(const ChunkKey& key, const SimplifyOptions& simplifying,
+std::optional<Range> HeightGround::known_altitudes(const ChartRect& rect) const {
+  const ChartRect& known = known_.cells;
+  const auto holds = [](const Range& outer, const Range& inner) { return outer.low <= inner.low && inner.high <= outer.high; };
+  if (known_.surface == nullptr || rect.face != known.face || !holds(known.u, rect.u) || !holds(known.v, rect.v)) return {};
+  return known_.altitudes;
+}
+
+bool HeightGround::is_same_as(const Ground& earlier) const {
+  return edits_.earthworks.is_unchanged_since(earlier.edits().earthworks);
+}
+
+Chunk HeightGround::wooded_mesh(const ChunkKey& key, std::optional<double> max_error, const Populate& populate,
                                 std::span<const ObjectRule> rules, Scratch& scratch) const {
   const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
+  HeightGround seating = *this;
+  if (key.level == 0) seating.known_ = {domain().cells_of(key), &made.surface, altitudes_between(made, domain().cell())};
+  const SimplifyOptions simplifying{max_error, populate(seating)};
   if (key.level > 0 && !rules.empty())
     shade_under_trees(rules, domain().spacing(key.level), sheet.positions(sheet.whole(), scratch), made, scratch);
   const std::vector<DVec3>& points = made.surface.positions;
@@ -110,14 +133,12 @@ Chunk HeightGround::wooded_mesh(const ChunkKey& key, const SimplifyOptions& simp
   Chunk chunk;
   chunk.key = key;
   chunk.origin = domain().anchor(points[points.size() / 2]);
-  chunk.bounds = ball_around(points);
   chunk.seams = grid_seams(made.recipe_heights);
   chunk.paint = std::move(made.paint);
   chunk.heights = made.heights;
   chunk.ground.normals = std::move(made.surface.normals);
   chunk.ground.positions.resize(points.size());
-  std::ranges::transform(points, chunk.ground.positions.begin(),
-                         [&](const DVec3& point) { return Vec3(point - chunk.origin); });
+  chunk.bounds = localise(points, chunk.origin, chunk.ground.positions);
   chunk.ground.indices = simplifying.max_error ? simplified_triangles(domain(), chunk, made, simplifying, scratch)
                                                : grid_triangles(made.recipe_heights, 1);
   if (const std::optional<double> sea = sea_level()) add_sea(chunk, made, *sea);

@@ -32,8 +32,10 @@ class HeightGround final : public Ground {
   [[nodiscard]] bool prepare(const ChunkKey& key, bool may_work) const override;
   [[nodiscard]] Ball estimate_bounds(const ChunkKey& key, Scratch& scratch) const override;
   [[nodiscard]] Chunk mesh(const ChunkKey& key, const SimplifyOptions& simplifying, Scratch& scratch) const override;
+  /// Gives the objects that simplifying must respect. It gets a ground that is quick to seat them on.
+  using Populate = std::function<std::span<const Object>(const Ground&)>;
   /// The same, but a coarse chunk is darker under the trees of these rules.
-  [[nodiscard]] Chunk wooded_mesh(const ChunkKey& key, const SimplifyOptions& simplifying,
+  [[nodiscard]] Chunk wooded_mesh(const ChunkKey& key, std::optional<double> max_error, const Populate& populate,
                                   std::span<const ObjectRule> rules, Scratch& scratch) const;
   void add_morphs(Chunk& chunk, int coarser_levels, Scratch& scratch) const override;
   [[nodiscard]] std::vector<PieceMaker> pieces(const Atlas& atlas, const SimplifyOptions& simplifying) const override;
@@ -43,6 +45,7 @@ class HeightGround final : public Ground {
   [[nodiscard]] const Painter& painter() const override { return *base_->painter; }
   [[nodiscard]] Scatterer scatter(std::shared_ptr<const ScatterRule> rule, double search) const override;
   [[nodiscard]] std::vector<DVec3> settle(std::span<const DVec3> points, Scratch& scratch) const override;
+  [[nodiscard]] bool is_same_as(const Ground& earlier) const override;
   /// Rules see the ground without craters, since other slopes or materials would make them place other objects.
   [[nodiscard]] std::vector<Placement> produce(const Producer& producer, const CellBox& box,
                                                Scratch& scratch) const override;
@@ -73,8 +76,11 @@ class HeightGround final : public Ground {
   [[nodiscard]] std::vector<bool> broken_triangles(const Mesh& road, const DVec3& origin, Scratch& scratch) const;
 
   /// Samplers with all earthworks, and without those of lanes and sites. Neither may outlive this ground.
-  [[nodiscard]] HeightSampler levelled() const { return {domain(), base_->height, edits_.earthworks}; }
+  [[nodiscard]] HeightSampler levelled() const { return {domain(), base_->height, edits_.earthworks, known_}; }
   [[nodiscard]] HeightSampler without_sites() const { return {domain(), base_->height, base_->built}; }
+
+  /// A range that holds the finest mesh's altitudes in a rectangle, in the recipe's metres, if one is at hand.
+  [[nodiscard]] std::optional<Range> known_altitudes(const ChartRect& rect) const;
 
   /// Cells along a side of a bake's piece: few enough for 16-bit indices.
   static constexpr std::size_t piece_cells = 128;
@@ -86,6 +92,7 @@ class HeightGround final : public Ground {
 
   std::shared_ptr<const Base> base_;
   Edits edits_;
+  KnownVertices known_;  ///< Only the copy that `wooded_mesh` lends out knows any.
 };
 
 }  // namespace knoll

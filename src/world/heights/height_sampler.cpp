@@ -6,6 +6,7 @@
 #include "base/exact.hpp"
 #include "field/blend.hpp"
 #include "mesh/grid_mesh.hpp"
+#include "mesh/points.hpp"
 #include "world/domain/bounds.hpp"
 
 namespace knoll {
@@ -95,7 +96,10 @@ HeightSampler::Samples HeightSampler::sample(const Positions& positions, double 
   const std::span<float> heights = samples.traits.of(Trait::altitude) = scratch.take(batch.size());
   shape(batch, shows_plans, heights);
   domain_->lift(positions, heights, samples.points, samples.ups);
-  if (const std::optional<DVec2> corner = far_corner(*domain_)) {
+  // A grid's ends show whether any of it is beyond the edge.
+  const auto is_within = [&](const DVec3& at, const DVec2& end) { return at.x >= 0 && at.x <= end.x && at.z >= 0 && at.z <= end.y; };
+  if (const std::optional<DVec2> corner = far_corner(*domain_); corner && !samples.points.empty()) {
+    if (positions.is_grid && is_within(samples.points.front(), *corner) && is_within(samples.points.back(), *corner)) return samples;
     for (DVec3& point : samples.points)
       point = {std::clamp(point.x, 0.0, corner->x), point.y, std::clamp(point.z, 0.0, corner->y)};
   }
@@ -115,20 +119,10 @@ Surface HeightSampler::survey(const Sheet& sheet, const Window& window, Scratch&
     if (!traits[trait].empty()) surface.traits[trait] = without_apron<float>(traits[trait], window, scratch);
   }
   surface.normals.resize(surface.size());
-  const Buffer<double> cosines = scratch.take<double>(surface.size());
-  const std::size_t stride = window.width + 2;
-  for (std::size_t row = 0, i = 0; row < window.rows; ++row) {
-    for (std::size_t at = (row + 1) * stride + 1; i < (row + 1) * window.width; ++at, ++i) {
-      const DVec3 up = ups[at];
-      const DVec3 normal = unit(cross(points[at + stride] - points[at - stride], points[at + 1] - points[at - 1]), up);
-      surface.normals[i] = normal;
-      cosines[i] = dot(normal, up);
-    }
-  }
   std::vector<float>& slopes = surface.traits.of(Trait::slope);
   slopes = scratch.spare_vector<float>();
   slopes.resize(surface.size());
-  for (std::size_t i = 0; i < slopes.size(); ++i) slopes[i] = static_cast<float>(acos_degrees(cosines[i]));
+  find_normals({points, surface.ups, window.width}, surface.normals, slopes);
   return surface;
 }
 
@@ -178,36 +172,74 @@ void HeightSampler::altitudes(const Positions& positions, std::span<float> out, 
   }
 }
 
-HeightSampler::Samples HeightSampler::corners_at(std::span<const ChartPoint> places, Scratch& scratch) const {
-  const Buffer<DVec3> feet = scratch.take<DVec3>(4 * places.size());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const DVec2 cell(floor_to_int(places[i].u), floor_to_int(places[i].v));
-    for (unsigned corner = 0; corner < 4; ++corner)
-      feet[4 * i + corner] = domain_->foot({places[i].face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
-  }
-  return sample(positions_at(feet, domain_->space().dimensions, scratch), 1, scratch);
-}
+/// The vertices of the cells that hold some places. Only those that are not known are sampled.
+class HeightSampler::Corners {
+ public:
+  /// Where one cell's vertices are.
+  struct Four {
+    const DVec3* points;
+    const PerTrait<const float*>* traits;
+    std::array<std::size_t, 4> indices;
 
-MeshCell HeightSampler::Samples::cell(std::size_t index, const ChartPoint& place) const {
-  const DVec3* const corners = &points[4 * index];
-  const float* const heights = &traits.of(Trait::altitude)[4 * index];
-  return {
-      {corners[0], corners[1], corners[2], corners[3]},
-      is_cut_falling(floor_to_int(place.u), floor_to_int(place.v), {heights[0], heights[1], heights[2], heights[3]})};
-}
+    [[nodiscard]] float trait(Trait which, std::size_t corner) const { return traits->of(which)[indices[corner]]; }
+    [[nodiscard]] MeshCell cell(const ChartPoint& place) const {
+      const auto height = [&](std::size_t corner) { return trait(Trait::altitude, corner); };
+      return {{points[indices[0]], points[indices[1]], points[indices[2]], points[indices[3]]},
+              is_cut_falling(floor_to_int(place.u), floor_to_int(place.v), {height(0), height(1), height(2), height(3)})};
+    }
+  };
+
+  Corners(const HeightSampler& sampler, std::span<const ChartPoint> places, Scratch& scratch)
+      : fours_(scratch.take<Four>(places.size())) {
+    const KnownVertices& known = sampler.known_;
+    const Buffer<DVec3> feet = scratch.take<DVec3>(4 * places.size());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const DVec2 cell(floor_to_int(places[i].u), floor_to_int(places[i].v));
+      if (known.surface != nullptr && known.cells.contains(places[i])) {
+        constexpr std::size_t width = chunk_cells + 1;
+        const auto first = static_cast<std::size_t>((cell.y - known.cells.v.low) * width + cell.x - known.cells.u.low);
+        fours_[i] = {known.surface->positions.data(), &known_, {first, first + 1, first + width, first + width + 1}};
+        continue;
+      }
+      fours_[i] = {nullptr, &sampled_, {count, count + 1, count + 2, count + 3}};
+      for (unsigned corner = 0; corner < 4; ++corner)
+        feet[count++] = sampler.domain_->foot({places[i].face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
+    }
+    if (count > 0)
+      samples_ = sampler.sample(positions_at(feet.first(count), sampler.domain_->space().dimensions, scratch), 1, scratch);
+    for (Four& four : fours_) {
+      if (four.points == nullptr) four.points = samples_.points.data();
+    }
+    for (std::size_t trait = 0; trait < sampled_.size(); ++trait) {
+      sampled_[trait] = samples_.traits[trait].data();
+      if (known.surface != nullptr) known_[trait] = known.surface->traits[trait].data();
+    }
+  }
+  Corners(const Corners&) = delete;
+  Corners& operator=(const Corners&) = delete;
+
+  const Four& operator[](std::size_t place) const { return fours_[place]; }
+
+ private:
+  Samples samples_;
+  PerTrait<const float*> sampled_{};
+  PerTrait<const float*> known_{};
+  Buffer<Four> fours_;
+};
 
 std::vector<MeshCell> HeightSampler::cells(std::span<const ChartPoint> places, Scratch& scratch) const {
   if (places.empty()) return {};
-  const Samples corners = corners_at(places, scratch);
+  const Corners corners(*this, places, scratch);
   std::vector<MeshCell> cells(places.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = corners.cell(i, places[i]);
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = corners[i].cell(places[i]);
   return cells;
 }
 
 Surface HeightSampler::seat(std::span<const Spot> spots, Scratch& scratch) const {
   const Buffer<ChartPoint> places = scratch.take<ChartPoint>(spots.size());
   std::ranges::transform(spots, places.begin(), &Spot::place);
-  const Samples corners = corners_at(places, scratch);
+  const Corners corners(*this, places, scratch);
 
   Surface surface{
       std::vector<DVec3>(spots.size()), std::vector<Vec3>(spots.size()), std::vector<Vec3>(spots.size()), {}};
@@ -216,7 +248,7 @@ Surface HeightSampler::seat(std::span<const Spot> spots, Scratch& scratch) const
   const double scale = domain_->spacing(0) / domain_->cell();
   for (std::size_t i = 0; i < spots.size(); ++i) {
     const DVec3 up = domain_->compass(spots[i].foot).up;
-    const Contact contact = contact_with(corners.cell(i, places[i]), spots[i].foot * scale, up);
+    const Contact contact = contact_with(corners[i].cell(places[i]), spots[i].foot * scale, up);
     surface.positions[i] = contact.position;
     surface.normals[i] = contact.normal;
     surface.ups[i] = up;
@@ -224,7 +256,7 @@ Surface HeightSampler::seat(std::span<const Spot> spots, Scratch& scratch) const
     surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(contact.normal, up)));
     for (const Trait trait : shaping_traits) {
       surface.traits.of(trait)[i] = static_cast<float>(
-          contact.blend([&](std::size_t corner) { return corners.traits.of(trait)[4 * i + corner]; }));
+          contact.blend([&](std::size_t corner) { return corners[i].trait(trait, corner); }));
     }
   }
   return surface;

@@ -35,12 +35,19 @@ struct Contact {
 /// Intersects a cell with the line from `foot` along `up`. `foot` is at altitude 0, in the same units as the corners.
 Contact contact_with(const MeshCell& cell, const DVec3& foot, const DVec3& up);
 
+/// A finest chunk's vertices, which need not be sampled again.
+struct KnownVertices {
+  ChartRect cells;
+  const Surface* surface = nullptr;  ///< Null if none are known.
+  Range altitudes = {};              ///< Holds every point of their triangles.
+};
+
 /// Samples a height field that is laid on a domain and levelled by earthworks. Its points are in game metres.
 class HeightSampler {
  public:
-  /// The domain and the earthworks must outlive the sampler.
-  HeightSampler(const HeightDomain& domain, Field height, const Earthworks& earthworks)
-      : domain_(&domain), height_(std::move(height)), earthworks_(&earthworks) {}
+  /// The domain, the earthworks and the known surface must outlive the sampler.
+  HeightSampler(const HeightDomain& domain, Field height, const Earthworks& earthworks, KnownVertices known = {})
+      : domain_(&domain), height_(std::move(height)), earthworks_(&earthworks), known_(known) {}
 
   /// Normals come from an apron of samples round the window, so they are the same from both sides of a border.
   [[nodiscard]] Surface survey(const Sheet& sheet, const Window& window, Scratch& scratch) const;
@@ -66,20 +73,19 @@ class HeightSampler {
     PerTrait<Buffer<>> traits;  ///< All but the slope.
     Buffer<DVec3> points;
     Buffer<Vec3> ups;
-
-    /// The cell of the place at `index`. The samples must come from `corners_at`.
-    [[nodiscard]] MeshCell cell(std::size_t index, const ChartPoint& place) const;
   };
+  class Corners;
+
   /// `stride` is the vertex spacing, in finest cells, of the mesh that the samples are for. See also `Sheet`.
   [[nodiscard]] Samples sample(const Positions& positions, double stride, Scratch& scratch,
                                bool shows_plans = true) const;
   /// Samples the field and levels it. Of the traits, it writes those that the batch has outputs for.
   void shape(Batch& batch, bool shows_plans, std::span<float> heights) const;
-  [[nodiscard]] Samples corners_at(std::span<const ChartPoint> places, Scratch& scratch) const;
 
   const HeightDomain* domain_;
   Field height_;
   const Earthworks* earthworks_;
+  KnownVertices known_;
 };
 
 }  // namespace knoll

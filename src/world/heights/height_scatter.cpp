@@ -21,12 +21,15 @@ class HeightScatter {
         domain_(base.domain),
         pattern_(*domain_, rule_->settings().min_distance, rule_->settings().randomness, rule_->seed()),
         has_dry_lowlands_(domain_->curvature() > 0 && base.sea_level.value_or(-1) < 0),
-        margin_(std::min(search * (has_dry_lowlands_ ? 1.25 : 1.0), 3 * rule_->settings().min_distance)) {}
+        margin_(std::min(has_dry_lowlands_ ? 1.25 * std::max(search, rule_->settings().min_distance) : search,
+                         3 * rule_->settings().min_distance)) {}
 
   std::vector<Placement> objects_in(const Ground& ground, const CellBox& box, Scratch& scratch) const {
     const std::optional<ChartRect> rect = on_map(*domain_, box);
-    if (!rect || !rule_->may_reach(*rect, 0, scratch)) return {};
-    std::vector<Placement> objects = rule_->place(spots_in(*rect), ground, scratch);
+    if (!rect) return {};
+    const std::optional<Range> altitudes = ground.heights()->known_altitudes(*rect);
+    if ((altitudes && !rule_->may_stand_at(*altitudes)) || !rule_->may_reach(*rect, 0, scratch)) return {};
+    std::vector<Placement> objects = rule_->place(spots_in(*rect, scratch), ground, scratch);
     if (has_dry_lowlands_) drop_cramped(objects, *rect, ground, scratch);
     return objects;
   }
@@ -56,11 +59,11 @@ class HeightScatter {
     if (candidates > 8192 + 300 * static_cast<double>(feet.size())) {
       for (const Ball& foot : feet) {
         const ChartPoint place = domain_->place_of(foot.centre);
-        std::ranges::copy(spots_around({place.face, {place.u, place.u}, {place.v, place.v}}, 1.01 * foot.radius),
+        std::ranges::copy(spots_around({place.face, {place.u, place.u}, {place.v, place.v}}, 1.01 * foot.radius, scratch),
                           std::back_inserter(spots));
       }
     } else {
-      spots = distance <= margin_ ? *cached_spots(rect) : spots_around(rect, distance);
+      spots = distance <= margin_ ? *cached_spots(rect, scratch) : spots_around(rect, distance, scratch);
     }
     std::erase_if(spots,
                   [near = BallStrip(std::move(feet))](const Spot& spot) { return !near.touches({spot.foot, 0}); });
@@ -68,25 +71,25 @@ class HeightScatter {
   }
 
  private:
-  [[nodiscard]] std::vector<Spot> spots_around(const ChartRect& rect, double distance) const {
+  [[nodiscard]] std::vector<Spot> spots_around(const ChartRect& rect, double distance, Scratch& scratch) const {
     std::vector<Spot> spots;
     for (const ChartRect& part : domain_->around(rect, distance)) {
       if (const std::optional<ChartRect> kept = on_map(*domain_, {part}))
-        std::ranges::copy(pattern_.spots_in(*kept), std::back_inserter(spots));
+        std::ranges::copy(pattern_.spots_in(*kept, scratch), std::back_inserter(spots));
     }
     return spots;
   }
 
   /// The spots within `margin_` of a rectangle. Each later rule of a chunk asks for the same ones.
-  [[nodiscard]] std::shared_ptr<const std::vector<Spot>> cached_spots(const ChartRect& rect) const {
+  [[nodiscard]] std::shared_ptr<const std::vector<Spot>> cached_spots(const ChartRect& rect, Scratch& scratch) const {
     return recent_.get({static_cast<double>(rect.face), rect.u.low, rect.u.high, rect.v.low, rect.v.high},
-                       [&] { return spots_around(rect, margin_); });
+                       [&] { return spots_around(rect, margin_, scratch); });
   }
 
-  [[nodiscard]] std::vector<Spot> spots_in(const ChartRect& rect) const {
-    if (margin_ == 0) return pattern_.spots_in(rect);
+  [[nodiscard]] std::vector<Spot> spots_in(const ChartRect& rect, Scratch& scratch) const {
+    if (margin_ == 0) return pattern_.spots_in(rect, scratch);
     std::vector<Spot> spots;
-    std::ranges::copy_if(*cached_spots(rect), std::back_inserter(spots),
+    std::ranges::copy_if(*cached_spots(rect, scratch), std::back_inserter(spots),
                          [&](const Spot& spot) { return rect.contains(spot.place); });
     return spots;
   }
@@ -110,13 +113,12 @@ class HeightScatter {
     };
     const DVec3 east = domain_->compass(objects.front().position).east;
     std::vector<Rival> rivals;
-    for (const ChartRect& part : domain_->around(rect, min_distance * radius / std::max(lowest, radius / 2))) {
-      const std::vector<Spot> spots = pattern_.spots_in(part);
-      const Surface surface = spots.empty() ? Surface() : ground.seat(spots, scratch);
-      for (std::size_t i = 0; i < spots.size(); ++i) {
-        const DVec3& position = surface.positions[i];
-        if (length(position) >= radius / 2) rivals.push_back({dot(position, east), position, spots[i].random.bits});
-      }
+    const double reach = min_distance * radius / std::max(lowest, radius / 2);
+    const std::vector<Spot> spots = reach <= margin_ ? *cached_spots(rect, scratch) : spots_around(rect, reach, scratch);
+    const Surface surface = spots.empty() ? Surface() : ground.seat(spots, scratch);
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+      const DVec3& position = surface.positions[i];
+      if (length(position) >= radius / 2) rivals.push_back({dot(position, east), position, spots[i].random.bits});
     }
     std::ranges::sort(rivals, {}, &Rival::east);
     std::erase_if(objects, [&](const Placement& object) {

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/assert.hpp"
 #include "base/limits.hpp"
+#include "base/memo.hpp"
 #include "place/rule_model.hpp"
 #include "place/scatter/scatter.hpp"
 #include "world/heights/height_ground.hpp"
@@ -55,60 +58,112 @@ Spot spot_at(const cells::CellMap& map, const Ground& ground, const DVec2& place
   return {ground.heights()->domain().place_of(foot), foot, random};
 }
 
-/// The cells of `box` that are in the set of `entry`, and that pick `entry` from among the set's rules.
-std::vector<Coord> cells_that_pick(const cells::CellMap& map, std::span<const CellRule> entries, const CellRule& entry,
-                                   const cells::Box& box, Scratch& scratch) {
-  const cells::Layers layers = map.read(box);
-  std::vector<Coord> found;
-  std::vector<DVec3> middles;
-  cells::box_of(layers.cells).for_each([&](Coord cell) {
-    const std::size_t resource = cells::at(layers.resources, cell);
-    const bool has_own = resource > 0 && std::ranges::count(entries, cells::unbreakable + resource, &CellRule::set) > 0;
-    if ((has_own ? cells::unbreakable + resource : cells::at(layers.cells, cell)) != entry.set) return;
-    const DVec2 middle = middle_of(found.emplace_back(box.first + cell)) * map.design().settings.cell_size;
-    middles.emplace_back(middle.x, 0, middle.y);
-  });
-  if (found.empty()) return found;
+/// The rules for cells, and which of them each cell picks.
+class CellRules {
+ public:
+  explicit CellRules(std::shared_ptr<const cells::CellMap> map)
+      : map_(std::move(map)), side_(std::max<std::int64_t>(map_->design().side, 1)), picks_(static_cast<std::size_t>(16 + (1 << 19) / (side_ * side_))) {}
 
-  // A weighted choice by an exponential race: each entry draws a time with its weight as the rate, and the shortest
-  // wins. The result does not depend on the order of the entries. A time of 1e300 marks a loss.
-  const OwnedPositions positions = positions_at(middles, 2, scratch);
-  Batch batch(positions, scratch);
-  const auto time_of = [&](const CellRule& runner, std::size_t i, float weight) {
-    const double draw = runner.rule.seed().with(found[i].x).with(found[i].y).with("race").share();
-    return weight > 0 ? -exact_log2(1 - draw) / weight : 1e300;
-  };
-  std::vector<double> times(found.size());
-  const std::span<const float> own = batch.values_of(entry.weight);
-  for (std::size_t i = 0; i < found.size(); ++i) times[i] = time_of(entry, i, own[i]);
-  for (const CellRule& rival : entries) {
-    if (rival.set != entry.set || &rival == &entry) continue;
-    const std::span<const float> weights = batch.values_of(rival.weight);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      if (times[i] < 1e300 && time_of(rival, i, weights[i]) < times[i]) times[i] = 1e300;
+  /// The cells of `box` that pick a rule, row by row.
+  [[nodiscard]] std::vector<Coord> cells_that_pick(std::size_t index, const cells::Box& box, Scratch& scratch) const {
+    std::vector<Coord> found;
+    if (box.end.x <= box.first.x || box.end.y <= box.first.y) return found;
+    const Coord first = box.first / side_;
+    const Coord last = (box.end - Coord{1, 1}) / side_;
+    for (std::int64_t row = first.y; row <= last.y; ++row) {
+      std::vector<std::shared_ptr<const Picks>> tiles;
+      for (std::int64_t column = first.x; column <= last.x; ++column)
+        tiles.push_back(picks_.get({column, row}, [&] { return picks_in({column, row}, scratch); }));
+      for (std::int64_t y = std::max(box.first.y, row * side_); y < std::min(box.end.y, (row + 1) * side_); ++y) {
+        for (std::int64_t column = first.x; column <= last.x; ++column) {
+          const Picks& picks = *tiles[static_cast<std::size_t>(column - first.x)];
+          const Coord corner = Coord{column, row} * side_;
+          for (std::int64_t x = std::max(box.first.x, corner.x); x < std::min(box.end.x, corner.x + side_); ++x) {
+            if (picks[static_cast<std::size_t>((y - corner.y) * side_ + x - corner.x)] == index) found.push_back({x, y});
+          }
+        }
+      }
     }
+    return found;
   }
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    if (times[i] < 1e300) found[kept++] = found[i];
-  }
-  found.resize(kept);
-  return found;
-}
 
-Producer cell_objects(std::shared_ptr<const cells::CellMap> map, std::shared_ptr<const std::vector<CellRule>> entries,
+  std::vector<CellRule> entries;
+
+ private:
+  /// The position in `entries` of each cell's rule, or `none`.
+  using Picks = std::vector<std::uint16_t>;
+  static constexpr std::uint16_t none = 0xFFFF;
+
+  [[nodiscard]] Picks picks_in(Coord tile, Scratch& scratch) const {
+    const cells::Box box = cells::Box::square(tile * side_, side_);
+    const std::shared_ptr<const cells::Layers> layers = map_->finished(tile);
+    std::map<std::size_t, std::vector<Coord>> sets;
+    for (const CellRule& entry : entries) sets.try_emplace(entry.set);
+    cells::Box::square({}, side_).for_each([&](Coord cell) {
+      const std::size_t resource = cells::at(layers->resources, cell);
+      auto set = resource > 0 ? sets.find(cells::unbreakable + resource) : sets.end();
+      if (set == sets.end()) set = sets.find(cells::at(layers->cells, cell));
+      if (set != sets.end()) set->second.push_back(box.first + cell);
+    });
+    Picks picks(static_cast<std::size_t>(side_ * side_), none);
+    for (const auto& [set, members] : sets) {
+      if (members.empty()) continue;
+      const Picks winners = race(set, members, scratch);
+      for (std::size_t i = 0; i < members.size(); ++i) {
+        const Coord cell = members[i] - box.first;
+        picks[static_cast<std::size_t>(cell.y * side_ + cell.x)] = winners[i];
+      }
+    }
+    return picks;
+  }
+
+  /// A weighted choice by an exponential race: each rule of the set draws a time with its weight as the rate, and the
+  /// shortest wins. The result does not depend on the order of the rules.
+  [[nodiscard]] Picks race(std::size_t set, std::span<const Coord> members, Scratch& scratch) const {
+    std::vector<DVec3> middles(members.size());
+    std::ranges::transform(members, middles.begin(), [&](Coord cell) {
+      const DVec2 middle = middle_of(cell) * map_->design().settings.cell_size;
+      return DVec3(middle.x, 0, middle.y);
+    });
+    const OwnedPositions positions = positions_at(middles, 2, scratch);
+    Batch batch(positions, scratch);
+    Picks winners(members.size(), none);
+    std::vector<double> best(members.size(), 1e300);
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      if (entries[index].set != set) continue;
+      const std::span<const float> weights = batch.values_of(entries[index].weight);
+      for (std::size_t i = 0; i < members.size(); ++i) {
+        if (weights[i] <= 0) continue;
+        const double draw = entries[index].rule.seed().with(members[i].x).with(members[i].y).with("race").share();
+        // The logarithm is at least 1.44 times the draw, which settles most races.
+        if (1.44 * draw - 1e-12 > best[i] * weights[i]) continue;
+        const double time = -exact_log2(1 - draw) / weights[i];
+        if (time >= best[i]) continue;
+        best[i] = time;
+        winners[i] = static_cast<std::uint16_t>(index);
+      }
+    }
+    return winners;
+  }
+
+  std::shared_ptr<const cells::CellMap> map_;
+  std::int64_t side_;
+  Memo<std::array<std::int64_t, 2>, Picks> picks_;
+};
+
+Producer cell_objects(std::shared_ptr<const cells::CellMap> map, std::shared_ptr<const CellRules> rules,
                       std::size_t index) {
-  return [map = std::move(map), entries = std::move(entries), index](const Ground& ground, const CellBox& rect,
-                                                                     Scratch& scratch) {
-    KNOLL_ASSERT(index < entries->size());
-    const CellRule& entry = (*entries)[index];
+  return [map = std::move(map), rules = std::move(rules), index](const Ground& ground, const CellBox& rect,
+                                                                 Scratch& scratch) {
+    KNOLL_ASSERT(index < rules->entries.size());
+    const CellRule& entry = rules->entries[index];
     const double per_sample = ground.domain().cell() / map->design().settings.cell_size;
     // Cells are numbered by their low corners, so the high end is rounded up.
     const DVec2 end = DVec2(rect.u.high, rect.v.high) * per_sample;
     const cells::Box box = map->on_map({cells::cell_at(DVec2(rect.u.low, rect.v.low) * per_sample),
                                         cells::cell_at({std::ceil(end.x), std::ceil(end.y)})});
     std::vector<Spot> spots;
-    for (const Coord cell : cells_that_pick(*map, *entries, entry, box, scratch)) {
+    for (const Coord cell : rules->cells_that_pick(index, box, scratch)) {
       const Random random = entry.rule.seed().with(cell.x).with(cell.y);
       const DVec2 offset(random.with("x").between(-0.49, 0.49), random.with("z").between(-0.49, 0.49));
       const Spot spot = spot_at(*map, ground, middle_of(cell) + offset * entry.jitter, random);
@@ -142,7 +197,8 @@ ObjectRule start_rule(const std::shared_ptr<const cells::CellMap>& map, const Sc
 
 void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land& land, const Scale& scale,
                     FieldCompiler& fields, std::vector<ObjectRule>& rules) {
-  const auto entries = std::make_shared<std::vector<CellRule>>();
+  const auto all = std::make_shared<CellRules>(map);
+  std::vector<CellRule>& entries = all->entries;
   const TileSettings& tiles = map->design().settings;
   Diagnostics& faults = fields.diagnostics;
   Names sets{"open", "breakable", "unbreakable"};
@@ -153,7 +209,7 @@ void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land
                       .path = {{"kind"}}});
   }
   for (const TileObject& object : tiles.objects.empty() ? default_objects(tiles) : tiles.objects) {
-    const Path path = cells::tiles_path("objects") / entries->size();
+    const Path path = cells::tiles_path("objects") / entries.size();
     const auto set = static_cast<std::size_t>(std::ranges::find(sets, object.on) - sets.begin());
     const ScatterRule rule(as_scatter(object, path, std::max(tiles.cell_size, land.cell / 8)), path, land, fields);
     RuleInfo info = rule.info(fields);
@@ -163,12 +219,12 @@ void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land
     if (set == sets.size()) report("on", fmt::format("no cells are '{}'", object.on), suggest(object.on, sets));
     if (info.name == "start" || std::ranges::count(rules, info.name, &ObjectRule::name) > 0) {
       report("name", fmt::format("another rule is also named '{}'", info.name), "give one of them another name");
-    } else if (std::ranges::count(*entries, rule.seed().bits,
+    } else if (std::ranges::count(entries, rule.seed().bits,
                                   [](const CellRule& own) { return own.rule.seed().bits; }) > 0) {
       report("salt", "an earlier rule has the same salt, so their objects would share ids", "give one another salt");
     }
-    rules.emplace_back(std::move(info), scale, cell_objects(map, entries, entries->size())).fills_cells = true;
-    entries->push_back({rule, fields.input(object.weight, path / "weight", Stage::shape), set, object.jitter});
+    rules.emplace_back(std::move(info), scale, cell_objects(map, all, entries.size())).fills_cells = true;
+    entries.push_back({rule, fields.input(object.weight, path / "weight", Stage::shape), set, object.jitter});
   }
   rules.push_back(start_rule(map, scale, fields));
   if (land.sea_level.value_or(-limits::coordinate) <= land.heights.low) return;

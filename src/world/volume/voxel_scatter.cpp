@@ -244,7 +244,7 @@ class VoxelScatter {
         });
       });
     }
-    const std::vector<Spot> taken = keep_apart(reached, distance);
+    const std::vector<Spot> taken = keep_apart(reached, distance, scratch);
     std::map<Voxel, PatchObjects> placed;
     for (const Placement& object : objects) {
       const auto& [spot, cell] = by_id.at(object.id);
@@ -286,7 +286,7 @@ class VoxelScatter {
       std::ranges::copy_if(*some, std::back_inserter(spots),
                            [&](const Spot& spot) { return around.contains(cells_.cell_at(spot.foot)); });
     });
-    spots = keep_apart(spots, distance);
+    spots = keep_apart(spots, distance, scratch);
     std::erase_if(spots, [&](const Spot& spot) { return !own.contains(cells_.cell_at(spot.foot)); });
     return spots;
   }

@@ -23,18 +23,6 @@ constexpr double shore_bytes = 22;
 constexpr double flow_bytes = 30;
 constexpr double water_bytes = 62;
 
-/// An empty map is 0 everywhere.
-template <class T>
-void sample_linear(const Grid<T>& map, double cell, const Positions& positions, float factor, std::span<float> out) {
-  if (out.empty()) return;
-  if (map.empty()) {
-    std::ranges::fill(out, 0.0F);
-    return;
-  }
-  for_each_place(positions, cell,
-                 [&](std::size_t i, double column, double row) { out[i] = bilinear(map, column, row) * factor; });
-}
-
 /// Hashes the samples whose column and row are multiples of `step` and are less than `end`.
 void add_samples(Digest& digest, const Grid<float>& map, std::size_t step, const std::array<std::size_t, 2>& end) {
   std::vector<float> kept;
@@ -119,11 +107,14 @@ struct Region::Maps {
     const std::span<float> depths = batch.trait_outputs.of(Trait::water_depth);
     if (depths.empty() || land.depths.empty()) return;
     // The water's surface is interpolated, rather than its depth, so that a lake is level at any resolution.
-    for_each_place(batch.positions, cell, [&](std::size_t i, double column, double row) {
-      const float depth = bilinear(land.depths, column, row);
-      const float true_depth = depth + (bilinear(land.terrain.heights, column, row) - work.out[i]);
+    const Buffer<> beds = batch.scratch.take(depths.size());
+    sample_linear(land.terrain.heights, cell, batch.positions, 1, beds);
+    sample_linear(land.depths, cell, batch.positions, 1, depths);
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+      const float depth = depths[i];
+      const float true_depth = depth + (beds[i] - work.out[i]);
       depths[i] = depth > 0 ? true_depth : std::min(true_depth, std::max(depth, -least_freeboard));
-    });
+    }
   }
 
  private:

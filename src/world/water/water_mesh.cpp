@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/assert.hpp"
+#include "field/blend.hpp"
 #include "mesh/grid_mesh.hpp"
 
 namespace knoll {
@@ -21,7 +22,7 @@ std::size_t sample_under_sea(const Grid<float>& heights, std::size_t column, std
 
 Mesh sea_over(const Patch& patch, double level, const DVec3& origin, std::vector<float>* vertex_depths) {
   const Grid<float>& heights = patch.heights;
-  if (std::ranges::min(heights.values) >= level) return {};
+  if (extremes_of(heights.values)[0] >= level) return {};
   const Grid<float> flat((heights.width + sea_stride - 2) / sea_stride + 1,
                          (heights.rows + sea_stride - 2) / sea_stride + 1);
   Mesh mesh{.positions = {}, .normals = {}, .indices = grid_triangles(flat)};
@@ -56,7 +57,7 @@ std::vector<std::uint32_t> wet_triangles(const Patch& patch, std::optional<doubl
 Mesh fresh_water_over(const Patch& patch, std::optional<double> sea_level, const Scale& scale, const DVec3& origin,
                       std::vector<float>* vertex_depths) {
   const std::vector<float>& depths = patch.surface.traits.of(Trait::water_depth);
-  if (std::ranges::none_of(depths, [](float depth) { return depth > 0; })) return {};
+  if (!has_any(depths)) return {};
   const Grid<float>& heights = patch.heights;
   const auto up_at = [&](std::size_t i) { return DVec3(patch.surface.ups[i]); };
   const auto surface_at = [&](std::size_t i) {
