@@ -78,6 +78,10 @@ struct Perlin {
     Floats slope_z;
   };
 
+  static HWY_INLINE Line between(const Edge& near, const Edge& far) {
+    return between(near.value, near.slope_y, far.value, far.slope_y);
+  }
+
   /// The gradients at both ends of a cell's edge along x.
   struct Gradients {
     std::array<Floats, 3> first;
@@ -99,9 +103,7 @@ struct Perlin {
 
   static HWY_INLINE Line line(const Place& x, Bits y, const Octave& octave) {
     const Weights w = weights_of(x.fraction, octave.gain);
-    const Edge near = edge(x.key, y, w);
-    const Edge far = edge(x.key, step(y, 1), w);
-    return between(near.value, near.slope_y, far.value, far.slope_y);
+    return between(edge(x.key, y, w), edge(x.key, step(y, 1), w));
   }
 
   struct Cell {
@@ -111,8 +113,8 @@ struct Perlin {
       return (a.value * w.first + a.slope_y * w.first_slope) + (b.value * w.second + b.slope_y * w.second_slope);
     }
 
-    [[nodiscard]] HWY_INLINE Line line(Floats y) const {
-      const Weights w = weights_of(y);
+    [[nodiscard]] HWY_INLINE Line line(Floats y) const { return line(weights_of(y)); }
+    [[nodiscard]] HWY_INLINE Line line(const Weights& w) const {
       return between(value(y0z0, y1z0, w), y0z0.slope_z * w.first + y1z0.slope_z * w.second, value(y0z1, y1z1, w),
                      y0z1.slope_z * w.first + y1z1.slope_z * w.second);
     }

@@ -52,24 +52,37 @@ HWY_INLINE Doubles fixed_point(Doubles at, const Lattice& lattice, std::size_t a
   return cells + hn::Set(double_tag, lattice.addend[axis]);
 }
 
+/// The two halves of each lane's `fixed_point`. `low` has the fraction, and above it the cell's lowest 9 bits.
+struct Words {
+  Bits low;
+  Bits high;
+};
+
+template <bool Wrap>
+HWY_INLINE Words words_on(const Lattice& lattice, std::size_t axis, const Coordinates& at) {
+  const Doubles lower = fixed_point<Wrap>(at.lower, lattice, axis);
+#if HWY_TARGET == HWY_SCALAR
+  const auto word = std::bit_cast<std::uint64_t>(hn::GetLane(lower));
+  return {splat_bits(static_cast<std::uint32_t>(word)), splat_bits(static_cast<std::uint32_t>(word >> 32U))};
+#else
+  const Bits upper = hn::BitCast(bits_tag, fixed_point<Wrap>(at.upper, lattice, axis));
+  return {hn::ConcatEven(bits_tag, upper, hn::BitCast(bits_tag, lower)),
+          hn::ConcatOdd(bits_tag, upper, hn::BitCast(bits_tag, lower))};
+#endif
+}
+
+/// The 23 bits of the fraction become the mantissa of a float between 1 and 2.
+HWY_INLINE Floats fraction_in(Bits low) {
+  return hn::BitCast(float_tag, hn::OrAnd(splat_bits(0x3F800000U), low, splat_bits(0x007FFFFFU))) - 1.0F;
+}
+
 /// Finds the cell and the fraction along one axis. `Wrap` may be false for points within half a period of the origin,
 /// where wrapping changes no bit.
 template <bool Wrap = true>
 HWY_INLINE Place place_on(const Lattice& lattice, std::size_t axis, const Coordinates& at) {
-  const Doubles lower = fixed_point<Wrap>(at.lower, lattice, axis);
-#if HWY_TARGET == HWY_SCALAR
-  const auto word = std::bit_cast<std::uint64_t>(hn::GetLane(lower));
-  const Bits low = splat_bits(static_cast<std::uint32_t>(word));
-  const Bits high = splat_bits(static_cast<std::uint32_t>(word >> 32U));
-#else
-  const Bits upper = hn::BitCast(bits_tag, fixed_point<Wrap>(at.upper, lattice, axis));
-  const Bits low = hn::ConcatEven(bits_tag, upper, hn::BitCast(bits_tag, lower));
-  const Bits high = hn::ConcatOdd(bits_tag, upper, hn::BitCast(bits_tag, lower));
-#endif
+  const auto [low, high] = words_on<Wrap>(lattice, axis, at);
   const Bits cell = hn::Or(hn::ShiftRight<23>(low), hn::ShiftLeft<9>(high));
-  // The 23 bits of the fraction become the mantissa of a float between 1 and 2.
-  const Bits from_one = hn::OrAnd(splat_bits(0x3F800000U), low, splat_bits(0x007FFFFFU));
-  return {.key = cell * splat_bits(key_steps[axis]), .fraction = hn::BitCast(float_tag, from_one) - 1.0F};
+  return {.key = cell * splat_bits(key_steps[axis]), .fraction = fraction_in(low)};
 }
 
 /// The key of the cell `steps` further along an axis.

@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "field/noise_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "field/bases-inl.hpp"
+#include "field/strip-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {
@@ -88,58 +88,47 @@ void sum_points(const Noise& noise, const Positions& points, std::span<float> ou
   }
 }
 
-/// The corners of the cells that a vector of points was last in.
-struct LastCells {
-  std::array<Bits, 3> keys;
-  std::array<Perlin::Gradients, 4> edges;
-};
-
-/// Perlin noise on a bent sheet, such as a planet's patch. It goes down the sheet in strips one vector wide, and
-/// hashes an octave's corners again only when a lane has left its cell.
-template <class Sum>
-void sum_sheet(const Noise& noise, const Positions& points, std::span<float> out, Scratch& scratch) {
+/// The columns of a sheet that fill no strip are gathered into a list.
+template <class Sum, std::size_t Dimensions>
+void sum_last_columns(const Noise& noise, const Positions& points, std::span<float> out, Scratch& scratch) {
   const std::size_t width = points.row_length;
-  const Buffer<LastCells> cells = scratch.take<LastCells>(noise.octaves.size());
-  OctavePlaces<3> places;
-  for (std::size_t column = 0; column + lanes <= width; column += lanes) {
-    for (std::size_t i = column; i < out.size(); i += width) {
-      find_places(noise, points, i, places);
-      Sum sum = Sum::start();
-      LastCells* last = cells.data();
-      const auto* next = places.data();
-      for (const Octave& octave : noise.octaves) {
-        const auto& [x, y, z] = *next++;
-        const Bits moved =
-            hn::Or3(hn::Xor(x.key, last->keys[0]), hn::Xor(y.key, last->keys[1]), hn::Xor(z.key, last->keys[2]));
-        if (i == column || !hn::AllTrue(bits_tag, moved == splat_bits(0))) {
-          last->keys = {x.key, y.key, z.key};
-          last->edges[0] = Perlin::gradients(x.key, hn::Xor(y.key, z.key));
-          last->edges[1] = Perlin::gradients(x.key, hn::Xor(step(y.key, 1), z.key));
-          last->edges[2] = Perlin::gradients(x.key, hn::Xor(y.key, step(z.key, 2)));
-          last->edges[3] = Perlin::gradients(x.key, hn::Xor(step(y.key, 1), step(z.key, 2)));
-        }
-        const Weights w = weights_of(x.fraction, octave.gain);
-        const auto& edges = (last++)->edges;
-        const Perlin::Cell cell{edges[0].blended(w), edges[1].blended(w), edges[2].blended(w), edges[3].blended(w)};
-        sum.add(cell.line(y.fraction).at(row_of(z.fraction)), octave, noise.settings);
-      }
-      store(finish(sum.total, noise.amplitude), out, i);
-    }
-  }
-
-  // The columns that fill no strip are gathered into a list.
   const std::size_t rest = width % lanes;
   const std::size_t rows = out.size() / width;
-  OwnedPositions list{{.dimensions = 3}};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+  OwnedPositions list{{.dimensions = Dimensions}};
+  for (std::size_t axis = 0; axis < Dimensions; ++axis) {
     double* next = list.allocate(axis, rest * rows, scratch).data();
-    for (std::size_t row = 1; row <= rows; ++row)
-      next = std::copy_n(points.axes[axis].data() + row * width - rest, rest, next);
+    for (std::size_t i = width - rest; i < width; ++i) {
+      for (std::size_t row = 0; row < rows; ++row) *next++ = points.axes[axis][row * width + i];
+    }
   }
   const Buffer<> values = scratch.take(rest * rows);
-  sum_points<Perlin, Sum, 3>(noise, list, values);
-  for (std::size_t row = 0; row < rows; ++row)
-    std::copy_n(values.data() + row * rest, rest, out.data() + (row + 1) * width - rest);
+  sum_points<Perlin, Sum, Dimensions>(noise, list, values);
+  for (std::size_t i = 0; i < rest; ++i) {
+    for (std::size_t row = 0; row < rows; ++row) out[(row + 1) * width - rest + i] = values[i * rows + row];
+  }
+}
+
+/// Perlin noise on a bent sheet, such as a planet's patch or a warped grid.
+template <class Sum, std::size_t Dimensions>
+void sum_sheet(const Noise& noise, const Positions& points, std::span<float> out, Scratch& scratch) {
+  using Own = Strip<Sum, Dimensions>;
+  const std::size_t width = points.row_length;
+  const std::size_t rows = out.size() / width;
+  const Buffer<Own> memory = scratch.take<Own>(1);
+  Own& strip = memory[0];
+  for (std::size_t top = 0; top < rows; top += Own::most_rows) {
+    const std::size_t count = std::min(Own::most_rows, rows - top);
+    for (std::size_t first = top * width; first + lanes <= (top + 1) * width; first += lanes) {
+      if (!strip.start(points, first, count, noise.near_reach)) {
+        sum_points<Perlin, Sum, Dimensions>(noise, points, out);
+        return;
+      }
+      for (const Octave& octave : noise.octaves) strip.add(octave, noise.settings);
+      for (std::size_t row = 0; row < count; ++row)
+        store(finish(strip.total(row), noise.amplitude), out, first + row * width);
+    }
+  }
+  sum_last_columns<Sum, Dimensions>(noise, points, out, scratch);
 }
 
 /// The places of a grid's rows along one axis, for every octave.
@@ -272,10 +261,10 @@ template <class Kind, class Sum>
 void sum_with(const Noise& noise, const Positions& positions, std::span<float> out, Scratch& scratch) {
   if (positions.dimensions == 2 && positions.is_grid) {
     sum_grid<Kind, Sum, 2>(noise, positions, out, scratch);
+  } else if (std::is_same_v<Kind, Perlin> && positions.row_length >= lanes) {
+    (positions.dimensions == 2 ? sum_sheet<Sum, 2> : sum_sheet<Sum, 3>)(noise, positions, out, scratch);
   } else if (positions.dimensions == 2) {
     sum_points<Kind, Sum, 2>(noise, positions, out);
-  } else if (std::is_same_v<Kind, Perlin> && positions.row_length > 0) {
-    sum_sheet<Sum>(noise, positions, out, scratch);
   } else if (!positions.is_grid) {
     sum_points<Kind, Sum, 3>(noise, positions, out);
   } else if constexpr (!std::is_same_v<Kind, Simplex>) {

@@ -14,7 +14,8 @@ std::span<double> OwnedPositions::allocate(std::size_t axis, std::size_t count, 
 }
 
 OwnedPositions to_points(const Positions& positions, Scratch& scratch) {
-  OwnedPositions points{{.dimensions = positions.dimensions, .row_length = positions.row_length}};
+  OwnedPositions points{{.dimensions = positions.dimensions,
+                         .row_length = positions.is_grid ? positions.axes[0].size() : positions.row_length}};
   std::size_t repeats = 1;
   for (std::size_t axis = 0; axis < positions.dimensions; ++axis) {
     const std::span<const double> source = positions.axes[axis];

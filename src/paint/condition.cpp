@@ -4,6 +4,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "paint/shares.hpp"
 
 namespace knoll {
 namespace {
@@ -141,9 +142,7 @@ void Condition::Band::for_each_ramp(const Visit& visit) const {
 }
 
 void Condition::Band::rule_out(std::span<const float> values, std::span<float> live) const {
-  for_each_ramp([&](Ramp ramp) {
-    for (std::size_t i = 0; i < live.size(); ++i) live[i] = std::min(live[i], ramp.most(values[i]));
-  });
+  for_each_ramp([&](Ramp ramp) { knoll::rule_out(ramp, values, live); });
 }
 
 void Condition::Band::apply(std::span<const float> values, std::span<const float> live, Batch& batch,
@@ -152,23 +151,18 @@ void Condition::Band::apply(std::span<const float> values, std::span<const float
   if (noise && (low || high)) {
     const Buffer<> unsure = batch.scratch.take(out.size());
     std::ranges::fill(unsure, 0.0F);
-    for_each_ramp([&](Ramp ramp) {
-      for (std::size_t i = 0; i < out.size(); ++i)
-        unsure[i] = std::max(unsure[i], std::min(live[i], 1 - ramp.least(values[i])));
-    });
+    for_each_ramp([&](Ramp ramp) { mark_unsure(ramp, values, live, unsure); });
     disturbed = batch.scratch.take(out.size());
     noise->sample_where(unsure, batch.positions, disturbed, batch.scratch);
     for (std::size_t i = 0; i < out.size(); ++i) disturbed[i] += values[i];
     values = disturbed;
   }
-  for_each_ramp([&](Ramp ramp) {
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] *= ease(ramp.at(values[i]));
-  });
+  for_each_ramp([&](Ramp ramp) { fade_along(ramp, values, out); });
 }
 
 bool Condition::may_hold_at(const Range& altitudes) const {
   bool may_hold = true;
-  altitude_.for_each_ramp([&](Band::Ramp ramp) {
+  altitude_.for_each_ramp([&](Ramp ramp) {
     may_hold = may_hold && ramp.most(static_cast<float>(ramp.steepness > 0 ? altitudes.high : altitudes.low)) > 0;
   });
   return may_hold;

@@ -52,16 +52,6 @@ class Condition {
     double blend = 0;
     std::optional<Noise> noise = {};
 
-    /// How far a value lies within one limit, from 0 to 1 over the blend.
-    struct Ramp {
-      float edge;
-      float steepness;
-      float reach;  ///< How far noise can move a value inward.
-
-      [[nodiscard]] float at(float value) const { return (value - edge) * steepness + 0.5F; }
-      [[nodiscard]] float most(float value) const { return at(value + reach); }
-      [[nodiscard]] float least(float value) const { return at(value - reach); }
-    };
     template <class Visit>
     void for_each_ramp(const Visit& visit) const;
 

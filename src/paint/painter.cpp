@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/exact.hpp"
+#include "paint/shares.hpp"
 
 namespace knoll {
 namespace {
@@ -154,64 +156,49 @@ void Painter::lay_coats(Batch& batch, Paint& paint) const {
   }
 }
 
-void Painter::lay_under(Batch& batch, std::span<float> bare, std::span<float> variation, Paint& paint) const {
-  const std::size_t count = batch.size();
-  const Buffer<> open = batch.scratch.take(count);
-  const Buffer<> bytes = batch.scratch.take(count);
-  std::ranges::copy(bare, open.begin());
-  const auto lay = [&](std::size_t material, float own_variation, std::span<const float> shares) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const float left = saturate(bare[i] - shares[i] * open[i]);
-      variation[i] += (bare[i] - left) * own_variation;
-      bytes[i] = static_cast<float>(to_byte(bare[i]) - to_byte(left));
-      bare[i] = left;
-    }
-    std::uint8_t* const weights = paint.weights.data() + material;
-    const std::size_t stride = paint.stride;
-    const float* const added = bytes.data();
-    for (std::size_t i = 0; i < count; ++i)
-      weights[i * stride] = static_cast<std::uint8_t>(weights[i * stride] + static_cast<int>(added[i]));
-  };
-  underlay_.paint(batch, lay);
-  if (has_any(bare))
-    lay(0, variations_[0], batch.values_of({.constant = 1}));
-}
-
 Paint Painter::lay_all(Batch& batch, std::span<float> variation) const {
   const std::size_t count = batch.size();
-  Paint paint{.stride = stride(), .weights = {}, .tones = {}};
-  paint.weights.resize(count * paint.stride);
+  const std::size_t padded = (count + 15) / 16 * 16;
+  const std::size_t groups = stride() / 4;
+  const Buffer<std::uint32_t> weights = batch.scratch.take<std::uint32_t>(groups * padded);
   const Buffer<> cover = batch.scratch.take(count);
   const Buffer<> bare = batch.scratch.take(count);
-  std::fill(bare.begin(), bare.end(), 1.0F);
-  std::fill(variation.begin(), variation.end(), 0.0F);
+  std::ranges::fill(weights, 0U);
+  std::ranges::fill(bare, 1.0F);
+  std::ranges::fill(variation, 0.0F);
+  const auto lay = [&](std::size_t material, Laying laying) {
+    laying.weights = weights.subspan(material / 4 * padded, padded);
+    laying.byte = static_cast<int>(material % 4);
+    lay_share(laying, bare, variation);
+  };
 
-  // From the top material down, each covers its share of what is still bare. A weight is the difference between two
-  // rounded remainders, so the weights always sum to exactly 255.
+  // From the top material down, each covers its share of what is still bare.
   for (std::size_t material = conditions_.size(); material-- > 0;) {
     if (material == 0 && underlay_.paint && is_first_everywhere_) break;
-    if (material > 0 || underlay_.paint) {
-      if (!conditions_[material].evaluate(batch, cover, bare)) continue;
-    } else {
-      std::fill(cover.begin(), cover.end(), 1.0F);
+    if (material == 0 && !underlay_.paint) {
+      std::ranges::fill(cover, 1.0F);
+    } else if (!conditions_[material].evaluate(batch, cover, bare)) {
+      continue;
     }
-    const float own_variation = variations_[material];
-    if (blends_[material] == MaterialBlend::weight && material > 0) {
-      for (std::size_t i = 0; i < count; ++i) cover[i] = cover[i] < bare[i] ? cover[i] / bare[i] : 1;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      const float left = bare[i] * (1 - cover[i]);
-      variation[i] += (bare[i] - left) * own_variation;
-      cover[i] = static_cast<float>(to_byte(bare[i]) - to_byte(left));
-      bare[i] = left;
-    }
-    std::uint8_t* const weights = paint.weights.data() + material;
-    const std::size_t stride = paint.stride;
-    const float* const bytes = cover.data();
-    for (std::size_t i = 0; i < count; ++i) weights[i * stride] = static_cast<std::uint8_t>(bytes[i]);
+    const bool is_of_whole = blends_[material] == MaterialBlend::weight && material > 0;
+    lay(material, {is_of_whole ? Laying::Share::of_whole : Laying::Share::of_bare, cover, {}, variations_[material]});
+  }
+  // The underlay and the first material share what is left.
+  if (underlay_.paint) {
+    std::ranges::copy(bare, cover.begin());
+    const auto lay_under = [&](std::size_t material, float own_variation, std::span<const float> shares) {
+      lay(material, {Laying::Share::of_open, shares, cover, own_variation});
+    };
+    underlay_.paint(batch, lay_under);
+    if (has_any(bare)) lay_under(0, variations_[0], batch.values_of({.constant = 1}));
   }
 
-  if (underlay_.paint) lay_under(batch, bare, variation, paint);
+  Paint paint{.stride = stride(), .weights = std::vector<std::uint8_t>(count * stride()), .tones = {}};
+  for (std::size_t group = 0; group < groups; ++group) {
+    std::uint8_t* const bytes = paint.weights.data() + 4 * group;
+    const std::uint32_t* const words = weights.data() + group * padded;
+    for (std::size_t i = 0; i < count; ++i) std::memcpy(bytes + 4 * groups * i, words + i, 4);
+  }
   if (!coats_.empty()) lay_coats(batch, paint);
   return paint;
 }

@@ -82,8 +82,6 @@ class Painter {
   /// Also writes the strength of each sample's tone into `variation`.
   [[nodiscard]] Paint lay_all(Batch& batch, std::span<float> variation) const;
   void lay_coats(Batch& batch, Paint& paint) const;
-  /// Shares what is still `bare` between the underlay and the first material.
-  void lay_under(Batch& batch, std::span<float> bare, std::span<float> variation, Paint& paint) const;
 
   std::vector<Coat> coats_;
   std::vector<Condition> conditions_;

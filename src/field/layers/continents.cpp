@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {
 namespace {
 
-void continents_kernel(const ContinentsPlan& plan, std::span<float> out) {
+void continents_kernel(ContinentsPlan plan, std::span<float> out) {
   for (std::size_t i = 0; i < out.size(); i += lanes) {
     const Floats inland = load(plan.crust, i) - plan.coast;
     const Floats offshore = 0.0F - inland;

@@ -28,46 +28,73 @@ HWY_INLINE void raise_trait(std::span<float> trait, Floats line, std::size_t at)
   if (!trait.empty()) store(hn::Max(load(trait, at), saturate(line)) + 0.0F, trait, at);
 }
 
+/// One vector of samples, between two octaves.
+template <std::size_t Dimensions>
+struct Carving {
+  std::array<Coordinates, Dimensions> at;
+  Tangents<Dimensions> tangents;
+  Vectors<Dimensions> uphill;
+  Floats open;  ///< How freely the next octave may cut.
+  Floats line;
+  Floats cut;
+  Floats ridge;
+  Vectors<Dimensions> across;
+  Phasor raw;
+
+  HWY_INLINE void start(const GulliesPlan& plan, const Positions& points, Floats ground, const Probes& probes,
+                        std::size_t i) {
+    at = load_points<Dimensions>(points, i);
+    tangents = Tangents<Dimensions>::at(at, plan.space);
+    for (std::size_t axis = 0; axis < Dimensions; ++axis)
+      uphill[axis] = (load(probes[axis], i) - ground) * static_cast<float>(1 / plan.probe);
+    uphill = tangents.level(uphill);
+    // Level ground has no downhill. It counts as a crest where it is high, and as a channel where it is low.
+    open = ease(hn::Sqrt(dot(uphill, uphill)) * (1 / plan.full_slope));
+    line = clamp((ground - plan.middle) * plan.per_half_range, -1, 1);
+    uphill = unit(uphill);
+    cut = ridge = splat(0);
+  }
+
+  HWY_INLINE void carve(const GulliesPlan& plan, const GulliesPlan::Octave& octave) {
+    const Floats boost = splat(1) / at_least(length(raw), 0.45F);
+    const Floats crest = raw.cosine * boost;
+    const Floats wall = raw.sine * boost;
+    line = mix(line, crest * 0.7F, open);
+    uphill = added(uphill, scaled(across, clamp(wall * 6.0F, -1, 1) * -octave.turn));
+    const Floats on_wall = ease_out(hn::Abs(wall) * plan.sharpness);
+    ridge = ridge + open * (1.0F - ease_out(hn::Abs(wall) * 0.9F)) * crest * octave.trait_weight;
+    open = mix(open, ease_out(open), splat(0.6F)) * on_wall;
+  }
+};
+
+/// Each octave waits for the one before, so several vectors go through each step together to keep the processor busy.
 template <std::size_t Dimensions>
 void gullies_in(const GulliesPlan& plan, const LayerWork& work, const Probes& probes, std::span<const float> strength) {
   const Positions& points = work.batch.points();
-  for (std::size_t i = 0; i < work.out.size(); i += lanes) {
-    const auto at = load_points<Dimensions>(points, i);
-    const auto tangents = Tangents<Dimensions>::at(at, plan.space);
-    const Floats ground = load(work.below, i);
-    Vectors<Dimensions> uphill;
-    for (std::size_t axis = 0; axis < Dimensions; ++axis) {
-      uphill[axis] = (load(probes[axis], i) - ground) * static_cast<float>(1 / plan.probe);
+  constexpr std::size_t at_once = 8;
+  std::array<Carving<Dimensions>, at_once> all;
+  std::array<Carving<Dimensions>*, at_once> sloping{};
+  for (std::size_t first = 0; first < work.out.size(); first += all.size() * lanes) {
+    const std::span some(all.data(), std::min(all.size(), (work.out.size() - first + lanes - 1) / lanes));
+    std::size_t count = 0;
+    for (std::size_t k = 0, i = first; k < some.size(); ++k, i += lanes) {
+      some[k].start(plan, points, load(work.below, i), probes, i);
+      if (!hn::AllTrue(float_tag, some[k].open == splat(0))) sloping[count++] = &some[k];
     }
-    uphill = tangents.level(uphill);
-
-    // Level ground has no downhill. It counts as a crest where it is high, and as a channel where it is low.
-    Floats open = ease(hn::Sqrt(dot(uphill, uphill)) * (1 / plan.full_slope));
-    Floats line = clamp((ground - plan.middle) * plan.per_half_range, -1, 1);
-    uphill = unit(uphill);
-    Floats cut = splat(0);
-    Floats ridge = splat(0);
+    const std::span busy(sloping.data(), count);
     for (const GulliesPlan::Octave& octave : plan.octaves) {
-      if (hn::AllTrue(float_tag, open == splat(0))) {
-        cut = cut + line * octave.depth;
-        continue;
-      }
-      const Vectors<Dimensions> across = tangents.turned_right(unit(uphill));
-      const Phasor raw = stripes(at, scaled(across, splat(plan.waves_per_cell)), octave.lattice);
-      const Floats boost = splat(1) / at_least(length(raw), 0.45F);
-      const Floats crest = raw.cosine * boost;
-      const Floats wall = raw.sine * boost;
-      line = mix(line, crest * 0.7F, open);
-      cut = cut + line * octave.depth;
-      uphill = added(uphill, scaled(across, clamp(wall * 6.0F, -1, 1) * -octave.turn));
-      const Floats on_wall = ease_out(hn::Abs(wall) * plan.sharpness);
-      ridge = ridge + open * (1.0F - ease_out(hn::Abs(wall) * 0.9F)) * crest * octave.trait_weight;
-      open = mix(open, ease_out(open), splat(0.6F)) * on_wall;
+      for (auto* const own : busy) own->across = own->tangents.turned_right(unit(own->uphill));
+      for (auto* const own : busy)
+        own->raw = stripes(own->at, scaled(own->across, splat(plan.waves_per_cell)), octave.lattice);
+      for (auto* const own : busy) own->carve(plan, octave);
+      for (auto& own : some) own.cut = own.cut + own.line * octave.depth;
     }
-    store(ground + cut * load(strength, i), work.out, i);
-    if (!work.mask.empty()) ridge = ridge * saturate(load(work.mask, i));
-    raise_trait(work.batch.trait_outputs.of(Trait::ridges), ridge, i);
-    raise_trait(work.batch.trait_outputs.of(Trait::gullies), 0.0F - ridge, i);
+    for (std::size_t k = 0, i = first; k < some.size(); ++k, i += lanes) {
+      store(load(work.below, i) + some[k].cut * load(strength, i), work.out, i);
+      const Floats ridge = work.mask.empty() ? some[k].ridge : some[k].ridge * saturate(load(work.mask, i));
+      raise_trait(work.batch.trait_outputs.of(Trait::ridges), ridge, i);
+      raise_trait(work.batch.trait_outputs.of(Trait::gullies), 0.0F - ridge, i);
+    }
   }
 }
 

@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {
 namespace {
 
-void mesas_kernel(const MesasPlan& plan, std::span<float> out) {
+void mesas_kernel(MesasPlan plan, std::span<float> out) {
   for (std::size_t i = 0; i < out.size(); i += lanes) {
     const Floats inside = (load(plan.outline, i) - plan.threshold) * plan.metres_per_unit;
     const Floats joints = load(plan.joints, i);
@@ -124,6 +124,10 @@ Step compile(const Mesas& mesas, LayerContext& context) {
     const float reach = 1.26F * std::max(plan.talus_width, joints.amplitude);
     for (std::size_t i = 0; i < work.out.size(); ++i)
       work.out[i] = (std::max(values[0][i], values[1][i]) - shape.threshold) * shape.metres_per_unit + reach;
+    if (!has_any(work.out)) {
+      std::ranges::fill(work.out, 0.0F);
+      return;
+    }
     joints.sample_where(work.out, positions, values[2], scratch);
     height_variation.sample_where(work.out, positions, values[3], scratch);
     HWY_DYNAMIC_DISPATCH(mesas_kernel)(plan, work.out);

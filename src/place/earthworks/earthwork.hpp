@@ -55,6 +55,8 @@ class Earthwork {
   [[nodiscard]] virtual Pull pull_at(const GroundSample& sample) const = 0;
   /// A tighter culling test than the footprint. It may return false only if no sample in the ball is pulled.
   [[nodiscard]] virtual bool may_reach(const Ball& /*samples*/) const { return true; }
+  /// A planned one may be made for a few samples alone. This may return false only if it pulls none of them.
+  [[nodiscard]] virtual bool may_pull(double /*stride*/) const { return true; }
   /// The id of the object that it was made for, if it has one; see `Earthworks::retire`.
   [[nodiscard]] virtual std::optional<std::uint64_t> owner() const { return {}; }
 };

@@ -118,7 +118,7 @@ class Earthworks::Leveller {
     if (!planned.shows_at(batch_.stride)) return;
     planned.grid().for_each_run(places_, [&](const PlanCell& cell, std::size_t first, std::size_t end) {
       planned.for_each(cell, rect_around(places_.subspan(first, end - first)), scratch_, [&](const Earthwork& own) {
-        if (own.blend() == blend) visit(own, first, end);
+        if (own.blend() == blend && own.may_pull(batch_.stride)) visit(own, first, end);
       });
     });
   }

@@ -121,6 +121,18 @@ class Lanes::Roadbed final : public Earthwork {
 
   [[nodiscard]] Blend blend() const override { return Blend::shared; }
 
+  [[nodiscard]] bool may_pull(double stride) const override {
+    const double from_gates = std::max(shape_.reach(), 1.0);
+    if (along().low <= from_gates || along().high >= side_ - from_gates) return true;
+    if (stride >= hidden_stride_) return false;
+    look_up();
+    for (std::size_t i = 0; i < spans_.size(); ++i) {
+      const Range across = ranges_in(built_->stretches[i].corridor)[0];
+      if (across.high >= spans_[i].low && across.low <= spans_[i].high) return true;
+    }
+    return false;
+  }
+
   [[nodiscard]] Pull pull_at(const GroundSample& sample) const override {
     const DVec2 point = corridor_.across_and_along(sample.place);
     const bool is_hidden = sample.stride >= hidden_stride_;
@@ -158,13 +170,19 @@ class Lanes::Roadbed final : public Earthwork {
     double strength = 0;
   };
 
+  /// Where `near_` lies across and along a corridor.
+  [[nodiscard]] std::array<Range, 2> ranges_in(const Corridor& corridor) const {
+    const DVec2 low = corridor.across_and_along({near_.face, near_.u.low, near_.v.low});
+    const DVec2 high = corridor.across_and_along({near_.face, near_.u.high, near_.v.high});
+    return {Range{low.x, high.x}, Range{low.y, high.y}};
+  }
+  [[nodiscard]] Range along() const { return ranges_in(corridor_)[1]; }
+
   void look_up() const {
     built_ = network_.built_in(cell_, scratch_);
-    const Range along{corridor_.across_and_along({near_.face, near_.u.low, near_.v.low}).y,
-                      corridor_.across_and_along({near_.face, near_.u.high, near_.v.high}).y};
     spans_ = scratch_.take<Range>(built_->stretches.size());
     std::ranges::transform(built_->stretches, spans_.begin(), [&](const LaneNetwork::Built& built) {
-      return built.stretch->span_near(along, side_, shape_.reach());
+      return built.stretch->span_near(along(), side_, shape_.reach());
     });
   }
 
