@@ -12,6 +12,7 @@
 #include <iterator>
 
 #include "cases.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::bench {
 namespace {
@@ -51,15 +52,13 @@ class LoadedLibrary {
 };
 
 /// The two take turns, and each keeps its quickest round.
-void against_earlier(benchmark::State& state, const char* preset) {
+void against_earlier(benchmark::State& state, const std::string& text) {
   const char* const earlier = std::getenv("KNOLL_EARLIER");  // NOLINT(concurrency-mt-unsafe): no other thread runs.
   const std::array libraries{LoadedLibrary(KNOLL_LIBRARY), LoadedLibrary(earlier != nullptr ? earlier : KNOLL_LIBRARY)};
   if (earlier == nullptr || !std::ranges::all_of(libraries, &LoadedLibrary::is_loaded)) {
     state.SkipWithError("KNOLL_EARLIER must name the shared library of a release");
     return;
   }
-  std::ifstream file(fmt::format("{}/{}.toml", KNOLL_FROZEN_PRESETS, preset));
-  const std::string text{std::istreambuf_iterator<char>(file), {}};
   const World world = world_of(text);
   std::vector<DVec3> points;
   std::ranges::transform(square_of_chunks(world.domain()), std::back_inserter(points),
@@ -78,11 +77,17 @@ void against_earlier(benchmark::State& state, const char* preset) {
 }
 
 const bool has_release_cases = [] {
-  for (const char* preset : {"desert", "alpine", "island", "glades", "earth", "moon"}) {
-    benchmark::RegisterBenchmark(fmt::format("against_earlier_{}/knoll", preset).c_str(), against_earlier, preset)
-        ->Iterations(3)
+  const auto add = [](const char* preset, const std::string& text) {
+    benchmark::RegisterBenchmark(fmt::format("against_earlier_{}/knoll", preset).c_str(), against_earlier, text)
+        ->Iterations(9)
         ->Unit(benchmark::kMillisecond);
+  };
+  for (const char* preset : {"desert", "alpine", "island", "glades", "earth", "moon"}) {
+    std::ifstream file(fmt::format("{}/{}.toml", KNOLL_FROZEN_PRESETS, preset));
+    add(preset, {std::istreambuf_iterator<char>(file), {}});
   }
+  // Release 0.1.0 refuses this one.
+  add("continent", std::string(*preset_text("continent")));
   return true;
 }();
 

@@ -47,7 +47,8 @@ World world_of(std::string_view recipe) {
 std::vector<ChunkKey> square_of_chunks(const Domain& domain) {
   std::vector<ChunkKey> keys;
   // A map has its home in the middle, and may be no larger than the square.
-  const double back = domain.space().size ? domain.spacing(0) * static_cast<double>(domain.cells()) * (chunks_a_side - 1) / 2 : 0;
+  const double back =
+      domain.space().size ? domain.spacing(0) * static_cast<double>(domain.cells()) * (chunks_a_side - 1) / 2 : 0;
   const DVec3 corner = domain.home() - DVec3(back, 0, back);
   for (ChunkKey row = domain.key_at(corner, 0); keys.size() < chunks_a_side * chunks_a_side;
        row = domain.neighbour(row, Side::south)) {

@@ -2,9 +2,9 @@
 # folder are compiled together, as one unit, and a name that is local to a file must be unique in its folder.
 
 # knoll_sources(TARGET FILES...)
-# Adds sources to a target: as units, or with KNOLL_UNITY off one by one, which finds missing includes.
+# Adds sources to a target: as units, or with KNOLL_UNITY_BUILD off one by one, which finds missing includes.
 function(knoll_sources target)
-  if(NOT KNOLL_UNITY)
+  if(NOT KNOLL_UNITY_BUILD)
     target_sources(${target} PRIVATE ${ARGN})
     return()
   endif()

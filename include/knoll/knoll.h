@@ -472,8 +472,8 @@ typedef struct knoll_grid {
 KNOLL_API knoll_status knoll_world_ground(const knoll_world* world, const double* points, size_t count,
                                           knoll_ground* ground);
 /* The biome above or below each point. Edits do not move it. For the weight of any one, sample "biome:NAME". */
-KNOLL_API knoll_status knoll_world_biomes(const knoll_world* world, const double* points, size_t count,
-                                          knoll_biome* biomes);
+KNOLL_API knoll_status knoll_world_biome(const knoll_world* world, const double* points, size_t count,
+                                         knoll_biome* biomes);
 KNOLL_API knoll_status knoll_world_biome_name(const knoll_world* world, uint32_t index, const char** name);
 /* Where a ray first meets the ground, or KNOLL_NONE. `distance` and `ground` may be NULL. */
 KNOLL_API knoll_status knoll_world_cast_ray(const knoll_world* world, const double origin[3], const double direction[3],
@@ -487,8 +487,8 @@ KNOLL_API knoll_status knoll_world_lanes(const knoll_world* world, const knoll_a
 KNOLL_API knoll_status knoll_world_roads(const knoll_world* world, const knoll_area* area, knoll_array** points);
 /* An array of knoll_settlement: at most `count` towns within `max_distance` of a point, the nearest first. It makes no
  * chunk, but plans the towns that are new, so call it off the game's thread. It looks no further than 35 towns away. */
-KNOLL_API knoll_status knoll_world_settlements(const knoll_world* world, const double point[3], double max_distance,
-                                               uint32_t count, knoll_array** settlements);
+KNOLL_API knoll_status knoll_world_settlements(const knoll_world* world, const double point[3], uint32_t count,
+                                               double max_distance, knoll_array** settlements);
 /* An array of knoll_road_point: the way by road between the towns that are nearest to two points, as one line named
  * "highway", or empty if there is none. It plans the highways that are new, which can take seconds. */
 KNOLL_API knoll_status knoll_world_route(const knoll_world* world, const double from[3], const double to[3],
@@ -739,7 +739,7 @@ enum {
   KNOLL_EVENT_DROPPED = 3, /* Free it. It is hidden, and its id never returns. */
   /* These three come only after knoll_streamer_watch. They have an `object`, whose id is the event's, and no chunk. */
   KNOLL_EVENT_OBJECT_ENTERED = 4, /* Spawn it. This does not come again until it has left. */
-  KNOLL_EVENT_OBJECT_LEFT = 5,
+  KNOLL_EVENT_OBJECT_EXITED = 5,
   KNOLL_EVENT_OBJECT_MOVED = 6, /* An edit has shifted the ground under one that has entered. */
   /* Only after knoll_streamer_replace_world: the world of `world_number` is shown from this frame on. */
   KNOLL_EVENT_WORLD_REPLACED = 7
@@ -757,7 +757,7 @@ typedef struct knoll_event {
    * evenly from 0 at the first to 1 at the second, and that of `far_morphs` between twice these distances. */
   double morph_range[2];
   knoll_object object;
-  uint32_t is_gone;      /* For KNOLL_EVENT_OBJECT_LEFT: an edit has removed or undermined it. */
+  uint32_t is_gone;      /* For KNOLL_EVENT_OBJECT_EXITED: an edit has removed or undermined it. */
   uint32_t world_number; /* Of the world whose rules and materials it refers to. A streamer's first world is 0. */
 } knoll_event;
 
@@ -870,8 +870,8 @@ typedef struct knoll_map_options {
 KNOLL_API knoll_status knoll_map_options_init(knoll_map_options* options, size_t size);
 /* Draws the world from above as it now is, with north at the top. `pixels` gets `size` bytes, four for each pixel:
  * sRGB, and an alpha that is 0 where there is no world. `options` may be NULL. */
-KNOLL_API knoll_status knoll_world_color_map(const knoll_world* world, const knoll_map_options* options,
-                                             uint8_t* pixels, size_t size);
+KNOLL_API knoll_status knoll_world_draw_map(const knoll_world* world, const knoll_map_options* options, uint8_t* pixels,
+                                            size_t size);
 
 #ifdef __cplusplus
 }

@@ -237,7 +237,7 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
     return result_of<knoll_ground>(knoll_world_ground, *this, point.data(), std::size_t{1});
   }
   [[nodiscard]] knoll_biome biome(const Point& point) const {
-    return result_of<knoll_biome>(knoll_world_biomes, *this, point.data(), std::size_t{1});
+    return result_of<knoll_biome>(knoll_world_biome, *this, point.data(), std::size_t{1});
   }
   [[nodiscard]] const char* biome_name(std::uint32_t index) const {
     return result_of<const char*>(knoll_world_biome_name, *this, index);
@@ -268,10 +268,10 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
     }
     return found;
   }
-  [[nodiscard]] std::vector<Settlement> settlements(const Point& point, double max_distance,
-                                                    std::uint32_t count) const {
+  [[nodiscard]] std::vector<Settlement> settlements(const Point& point, std::uint32_t count,
+                                                    double max_distance) const {
     const Handle<knoll_array, knoll_array_destroy> array(
-        result_of<knoll_array*>(knoll_world_settlements, *this, point.data(), max_distance, count));
+        result_of<knoll_array*>(knoll_world_settlements, *this, point.data(), count, max_distance));
     const void* items = nullptr;
     std::size_t size = 0;
     check(knoll_array_items(array, &items, &size));
@@ -327,11 +327,11 @@ class World : public Handle<knoll_world, knoll_world_destroy> {
     return made != nullptr ? std::optional(Chunk(made)) : std::nullopt;
   }
   /// Four bytes for each pixel.
-  [[nodiscard]] std::vector<std::uint8_t> color_map(const knoll_map_options& options = map_options()) const {
+  [[nodiscard]] std::vector<std::uint8_t> draw_map(const knoll_map_options& options = map_options()) const {
     // A size over the limit gets no memory here, and is refused by the call.
     const bool may_fit = options.width <= 16'384 && options.rows <= 16'384;
     std::vector<std::uint8_t> pixels(may_fit ? std::size_t{4} * options.width * options.rows : 0);
-    check(knoll_world_color_map(*this, &options, pixels.data(), pixels.size()));
+    check(knoll_world_draw_map(*this, &options, pixels.data(), pixels.size()));
     return pixels;
   }
 
@@ -389,7 +389,7 @@ struct LookImage {
 
 class Look : public Handle<knoll_look, knoll_look_destroy> {
  public:
-  explicit Look(const World& world, std::uint32_t max_side = 2048)
+  explicit Look(const World& world, std::uint32_t max_side = 1024)
       : Handle(result_of<knoll_look*>(knoll_look_create, world, max_side)) {}
 
   [[nodiscard]] LookImage image(std::uint32_t which) const {

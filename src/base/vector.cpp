@@ -22,10 +22,8 @@ Ball ball_around(std::span<const DVec3> points) {
   DVec3 low = points.front();
   DVec3 high = low;
   for (const DVec3& point : points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], point[axis]);
-      high[axis] = std::max(high[axis], point[axis]);
-    }
+    low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
   }
   const DVec3 centre = (low + high) / 2.0;
   double furthest = 0;

@@ -16,7 +16,7 @@ knoll_status knoll_world_biome_name(const knoll_world* world, uint32_t index, co
   });
 }
 
-knoll_status knoll_world_biomes(const knoll_world* world, const double* points, size_t count, knoll_biome* biomes) {
+knoll_status knoll_world_biome(const knoll_world* world, const double* points, size_t count, knoll_biome* biomes) {
   return guarded([&] {
     const World& own = checked_handle(world).live->unedited();
     if (count > 0) check_not_null(biomes, "biomes");

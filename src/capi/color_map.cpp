@@ -24,8 +24,8 @@ knoll_status knoll_map_options_init(knoll_map_options* options, size_t size) {
   return initialise(options, size, default_map_options(), "options");
 }
 
-knoll_status knoll_world_color_map(const knoll_world* world, const knoll_map_options* options, uint8_t* pixels,
-                                   size_t size) {
+knoll_status knoll_world_draw_map(const knoll_world* world, const knoll_map_options* options, uint8_t* pixels,
+                                  size_t size) {
   return guarded([&] {
     const auto now = checked_handle(world).live->now();
     const knoll_map_options own = input_of(options, default_map_options(), "options");

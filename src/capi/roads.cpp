@@ -45,8 +45,8 @@ knoll_status knoll_world_roads(const knoll_world* world, const knoll_area* area,
   });
 }
 
-knoll_status knoll_world_settlements(const knoll_world* world, const double point[3], double max_distance,
-                                     uint32_t count, knoll_array** settlements) {
+knoll_status knoll_world_settlements(const knoll_world* world, const double point[3], uint32_t count,
+                                     double max_distance, knoll_array** settlements) {
   return guarded([&] {
     knoll_array*& slot = out_handle(settlements, "settlements");
     const auto now = checked_handle(world).live->now();

@@ -53,6 +53,11 @@ void blend_kernel(Blend mode, float smoothness, std::span<const float> layer, st
   }
 }
 
+void scale_kernel(float factor, std::span<const float> values, std::span<float> out) {
+  for (std::size_t i = 0; i < out.size(); i += lanes)
+    store(clamp(load(values, i) * factor, -limits::field_value, limits::field_value) + 0.0F, out, i);
+}
+
 std::array<float, 2> extremes_kernel(std::span<const float> values) {
   Floats low = splat(values[0]);
   Floats high = low;
@@ -85,6 +90,12 @@ namespace knoll {
 HWY_EXPORT(blend_kernel);
 HWY_EXPORT(any_kernel);
 HWY_EXPORT(extremes_kernel);
+HWY_EXPORT(scale_kernel);
+
+void scale_values(float factor, std::span<const float> values, std::span<float> out) {
+  KNOLL_ASSERT(values.size() == out.size());
+  HWY_DYNAMIC_DISPATCH(scale_kernel)(factor, values, out);
+}
 
 std::array<float, 2> extremes_of(std::span<const float> values) {
   KNOLL_ASSERT(!values.empty());

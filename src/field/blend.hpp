@@ -27,6 +27,9 @@ enum class Blend : std::uint8_t {
 void blend(Blend mode, float smoothness, std::span<const float> layer, std::span<const float> mask,
            std::span<float> below);
 
+/// Gives what `Blend::multiply` by a constant does. `out` may be `values`.
+void scale_values(float factor, std::span<const float> values, std::span<float> out);
+
 /// The least and the greatest of some values, which must not be empty.
 std::array<float, 2> extremes_of(std::span<const float> values);
 

@@ -110,7 +110,8 @@ class Strip {
     starts_[runs] = rows_;
     for (std::size_t row = 0; row < rows_; ++row) {
 #pragma GCC unroll 3
-      for (std::size_t axis = 0; axis < Dimensions; ++axis) places_[row].fades[axis] = fade(places_[row].fractions[axis]);
+      for (std::size_t axis = 0; axis < Dimensions; ++axis)
+        places_[row].fades[axis] = fade(places_[row].fractions[axis]);
     }
     return runs;
   }

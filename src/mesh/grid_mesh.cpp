@@ -17,7 +17,8 @@ std::array<std::uint32_t, 6> two_triangles(std::uint32_t nw, std::uint32_t width
 std::array<std::uint32_t, 6> cell_triangles(const Grid<float>& heights, std::size_t column, std::size_t row) {
   const float* const north = &heights.values[row * heights.width + column];
   const float* const south = north + heights.width;
-  return two_triangles(static_cast<std::uint32_t>(row * heights.width + column), static_cast<std::uint32_t>(heights.width),
+  return two_triangles(static_cast<std::uint32_t>(row * heights.width + column),
+                       static_cast<std::uint32_t>(heights.width),
                        is_cut_falling(static_cast<std::int64_t>(column), static_cast<std::int64_t>(row),
                                       {north[0], north[1], south[0], south[1]}));
 }

@@ -40,7 +40,8 @@ void sphere_kernel(std::array<std::span<double>, 3> axes, double radius) {
 
 /// `south` and `east` lead from a sample's neighbour on one side to that on the other.
 template <class Tag>
-HWY_INLINE void normal_at(Tag tag, const DVec3* south, const DVec3* east, const Vec3* up, Vec3* normal, double* cosine) {
+HWY_INLINE void normal_at(Tag tag, const DVec3* south, const DVec3* east, const Vec3* up, Vec3* normal,
+                          double* cosine) {
   const hn::Rebind<float, Tag> narrow;
   hn::Vec<Tag> sx, sy, sz, ex, ey, ez;  // NOLINT(readability-isolate-declaration): the loads set them.
   hn::LoadInterleaved3(tag, &south->x, sx, sy, sz);

@@ -31,8 +31,9 @@ struct Laying {
   std::span<const float> cover;
   std::span<const float> open;  ///< Only for `of_open`.
   float variation;
-  std::span<std::uint32_t> weights = {};  ///< Those of four materials for each sample, padded to a multiple of 16 samples.
-  int byte = 0;                          ///< Which of the four this is.
+  std::span<std::uint32_t> weights =
+      {};        ///< Those of four materials for each sample, padded to a multiple of 16 samples.
+  int byte = 0;  ///< Which of the four this is.
 };
 
 /// Takes a material's share from what is still `bare`. Its weight is the difference between two rounded remainders, so

@@ -79,6 +79,9 @@ class Chart {
   [[nodiscard]] virtual DVec3 foot(const ChartPoint& point) const = 0;
   /// The reverse of `foot`, to a thousandth of a cell or better. It takes a point at any altitude.
   [[nodiscard]] virtual ChartPoint place_of(const DVec3& point) const = 0;
+  virtual void places_of(std::span<const DVec3> points, std::span<ChartPoint> places) const {
+    for (std::size_t i = 0; i < points.size(); ++i) places[i] = place_of(points[i]);
+  }
   /// Whether lines of constant u (`is_down`) or constant v lead on from this face round the world, and back to it.
   [[nodiscard]] virtual bool is_on_ring(std::int64_t /*face*/, bool /*is_down*/) const { return true; }
   /// The area of the cell at a point, divided by that of the largest cell.

@@ -108,12 +108,12 @@ For completion in a text editor, save `knoll schema` as `recipe.schema.json` and
          "| `temperature` | In °C; see `[climate]` |\n| `moisture` | From 0 to 1. It may also shape the ground, and is "
          "then noise alone |\n"
          "| `biome:NAME` | 1 inside that biome, fading to 0 across its border |\n"
-         "| `flow` | In a region: 0 on ridges, rising to 1 along the streams that gather the most rain |\n"
-         "| `wetness` | In a region: 1 where much water lingers on gentle ground, and beside rivers and lakes |\n"
-         "| `sediment` | In a region: 0 on bare rock, 1 where erosion has left deep loose ground |\n"
-         "| `curvature` | In a region: 1 on sharp crests, 0 on even ground, -1 in narrow hollows |\n"
-         "| `beach` | In a region: 1 under the sea and on its beaches; see `[shore]` |\n"
-         "| `banks` | In a region: 1 in rivers and lakes, fading as their banks climb |\n";
+         "| `flow` | 0 on ridges, rising to 1 along the streams that gather the most rain |\n"
+         "| `wetness` | 1 where much water lingers on gentle ground, and beside rivers and lakes |\n"
+         "| `sediment` | 0 on bare rock, 1 where erosion has left deep loose ground |\n"
+         "| `curvature` | 1 on sharp crests, 0 on even ground, -1 in narrow hollows |\n"
+         "| `beach` | 1 under the sea and on its beaches; see `[shore]` |\n"
+         "| `banks` | 1 in rivers and lakes, fading as their banks climb |\n";
 }
 
 }  // namespace knoll

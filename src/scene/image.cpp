@@ -7,6 +7,37 @@
 #include "scene/color.hpp"
 
 namespace knoll {
+namespace {
+
+/// Reads an image's pixels in linear light.
+class PixelReader {
+ public:
+  PixelReader(const Image& image, Encoding encoding) : image_(image), step_(image.channels < 3 ? 0 : 1) {
+    static const std::array<std::array<float, 256>, 2> tables = both_tables();
+    table_ = tables[encoding == Encoding::srgb ? 1 : 0].data();
+  }
+
+  [[nodiscard]] Vec3 at(std::size_t column, std::size_t row) const {
+    const std::uint8_t* const bytes = &image_.at(column, row);
+    return {table_[bytes[0]], table_[bytes[step_]], table_[bytes[2 * step_]]};
+  }
+
+ private:
+  static std::array<std::array<float, 256>, 2> both_tables() {
+    std::array<std::array<float, 256>, 2> tables{};
+    for (std::size_t byte = 0; byte < 256; ++byte) {
+      tables[0][byte] = static_cast<float>(byte) / 255;
+      tables[1][byte] = to_linear(static_cast<std::uint8_t>(byte));
+    }
+    return tables;
+  }
+
+  const Image& image_;
+  std::size_t step_;
+  const float* table_;
+};
+
+}  // namespace
 
 std::size_t value_count(std::size_t width, std::size_t rows, std::size_t channels) {
   if (width == 0 || rows == 0) return 0;
@@ -14,31 +45,31 @@ std::size_t value_count(std::size_t width, std::size_t rows, std::size_t channel
 }
 
 Vec3 color_at(const Image& image, std::size_t column, std::size_t row, Encoding encoding) {
-  const auto channel = [&](std::size_t index) {
-    const std::uint8_t byte = image.at(column, row, image.channels < 3 ? 0 : index);
-    return encoding == Encoding::srgb ? to_linear(byte) : static_cast<float>(byte) / 255;
-  };
-  return {channel(0), channel(1), channel(2)};
+  return PixelReader(image, encoding).at(column, row);
 }
 
 void set_color(Image& image, std::size_t column, std::size_t row, const Vec3& color, Encoding encoding) {
-  for (std::size_t channel = 0; channel < std::min<std::size_t>(image.channels, 3); ++channel) {
-    const float value = color[static_cast<int>(channel)];
-    image.at(column, row, channel) = encoding == Encoding::srgb ? to_srgb(value) : to_byte(value);
-  }
+  const auto encoded = [&](float value) { return encoding == Encoding::srgb ? to_srgb(value) : to_byte(value); };
+  const std::array bytes{encoded(color.x), encoded(color.y), encoded(color.z)};
+  std::uint8_t* const pixel = &image.at(column, row);
+  for (std::size_t channel = 0, count = std::min<std::size_t>(image.channels, 3); channel < count; ++channel)
+    pixel[channel] = bytes[channel];
 }
 
 Vec3 sample_tiled(const Image& image, double u, double v, Encoding encoding) {
   const double x = (u - std::floor(u) + 1) * static_cast<double>(image.width) - 0.5;
   const double y = (v - std::floor(v) + 1) * static_cast<double>(image.rows) - 0.5;
-  const auto along_row = [&](std::size_t row) {
-    const auto column = static_cast<std::size_t>(x);
-    return mix(color_at(image, column % image.width, row % image.rows, encoding),
-               color_at(image, (column + 1) % image.width, row % image.rows, encoding),
-               static_cast<float>(x - std::floor(x)));
+  const auto column = static_cast<std::uint32_t>(x);
+  const auto row = static_cast<std::uint32_t>(y);
+  const auto wrapped = [](std::uint32_t index, std::size_t size) { return index % static_cast<std::uint32_t>(size); };
+  const std::size_t left = wrapped(column, image.width);
+  const std::size_t right = left + 1 < image.width ? left + 1 : 0;
+  const std::size_t top = wrapped(row, image.rows);
+  const PixelReader pixels(image, encoding);
+  const auto along = [&](std::size_t line) {
+    return mix(pixels.at(left, line), pixels.at(right, line), static_cast<float>(x - column));
   };
-  const auto row = static_cast<std::size_t>(y);
-  return mix(along_row(row), along_row(row + 1), static_cast<float>(y - std::floor(y)));
+  return mix(along(top), along(top + 1 < image.rows ? top + 1 : 0), static_cast<float>(y - row));
 }
 
 Vec3 mean_color(const Image& image) {
@@ -58,6 +89,7 @@ Vec3 mean_color(const Image& image) {
 Image resized(const Image& image, std::size_t width, std::size_t rows, Encoding encoding) {
   if (image.width == width && image.rows == rows && image.channels == 3) return image;
   Image result(width, rows, 3);
+  const PixelReader pixels(image, encoding);
   for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t column = 0; column < width; ++column) {
       const std::size_t left = column * image.width / width;
@@ -66,7 +98,7 @@ Image resized(const Image& image, std::size_t width, std::size_t rows, Encoding 
       const std::size_t bottom = std::max(top + 1, (row + 1) * image.rows / rows);
       DVec3 sum(0);
       for (std::size_t y = top; y < bottom; ++y) {
-        for (std::size_t x = left; x < right; ++x) sum += color_at(image, x, y, encoding);
+        for (std::size_t x = left; x < right; ++x) sum += pixels.at(x, y);
       }
       set_color(result, column, row, sum / static_cast<double>((right - left) * (bottom - top)), encoding);
     }

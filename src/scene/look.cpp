@@ -97,11 +97,10 @@ Params describe(Look& look) {
                  .slider(500, 100'000)
                  .automatic()
                  .help("How far ground is drawn. By default as far as haze lets one see"),
-             choice("plants", look.plants, {"natural", "faceted"})
-                 .help("Built-in plants have branches, bark and leaves, or are `faceted` shapes in plain colours, "
-                       "which suit "
-                       "strategy maps and the cheapest phones"),
-             param("wind", look.wind).limits(0, 4).help("How far natural plants sway. At 0 they stand still"),
+             choice("models", look.plants, {"natural", "faceted"})
+                 .help("Built-in plants, rocks and buildings are textured, or are `faceted` shapes in plain colours, "
+                       "which suit strategy maps and the cheapest phones"),
+             param("wind_strength", look.wind).limits(0, 4).help("How far natural plants sway. At 0 they stand still"),
          };
 }
 

@@ -50,6 +50,12 @@ TEST(Color, BytesSurviveTheWayThroughLinearLight) {
   for (int byte = 0; byte < 256; ++byte) ASSERT_EQ(to_srgb(to_linear(static_cast<std::uint8_t>(byte))), byte);
   EXPECT_EQ(to_srgb(0.5F), 188);
   EXPECT_EQ(to_srgb(7), 255);
+  EXPECT_EQ(to_srgb(-1), 0);
+  for (int byte = 0; byte < 255; ++byte) {
+    const auto between = [byte](double share) { return to_linear(Color{(byte + share) / 255, 0, 0}).x; };
+    ASSERT_EQ(to_srgb(between(0.499)), byte);
+    ASSERT_EQ(to_srgb(between(0.501)), byte + 1);
+  }
 }
 
 TEST(Sizes, ThatOverflowAreRefusedAndNotWrappedRound) {

@@ -152,7 +152,7 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(0, knoll_look_get_values, look, &from, out(knoll_look_values{}), sizeof(knoll_look_values));
   spoil(0, knoll_cutout_mipmaps, world, 0, 0, &array);
   spoil(0, knoll_world_ground, world, point.data(), 1, out(knoll_ground{}));
-  spoil(0, knoll_world_biomes, world, point.data(), 1, out(knoll_biome{}));
+  spoil(0, knoll_world_biome, world, point.data(), 1, out(knoll_biome{}));
   spoil(0, knoll_world_biome_name, world, 0, &text);
   spoil(48, knoll_world_cast_ray, world, point.data(), point.data(), 1, nullptr, nullptr);
   spoil(4, knoll_world_objects, world, &area, nullptr, &array);
@@ -171,7 +171,7 @@ TEST(CApi, NullPointersAndWrongHandlesAreRefused) {
   spoil(0, knoll_chunk_create_collision, world, point.data(), &new_chunk);
   spoil(0, knoll_map_options_init, out(knoll_map_options{}), sizeof room);
   const knoll_map_options map{sizeof map, 1, 1, 1, nullptr, nullptr, nullptr, area, 0};
-  spoil(2, knoll_world_color_map, world, &map, out(std::uint8_t{}), 4);
+  spoil(2, knoll_world_draw_map, world, &map, out(std::uint8_t{}), 4);
   spoil(16, knoll_world_request_sites, world, "post", &area, 1, &array);
   spoil(0, knoll_world_save_edits, world, &array);
   spoil(0, knoll_world_load_edits, world, "a", 1);

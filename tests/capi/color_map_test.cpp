@@ -25,7 +25,7 @@ struct Minimap {
     options.rows = rows;
     options.area = area;
     options.ceiling = ceiling;
-    bytes = world.color_map(options);
+    bytes = world.draw_map(options);
   }
 
   [[nodiscard]] Pixel at(double column, double row) const {
@@ -218,13 +218,13 @@ TEST(ColorMap, ThreadsChangeNoByteAndARefusedOrCancelledMapWritesNone) {
   const World world(Recipe::preset("desert"));
   Minimap map(world, 260, 130, {{}, {500, 250}});
   map.options.threads = 1;
-  EXPECT_TRUE(world.color_map(map.options) == map.bytes);
+  EXPECT_TRUE(world.draw_map(map.options) == map.bytes);
 
   std::vector<std::uint8_t> bytes(map.bytes.size(), 7);
   const auto status_with = [&](const auto& change) {
     knoll_map_options options = map.options;
     change(options);
-    return knoll_world_color_map(world, &options, bytes.data(), bytes.size());
+    return knoll_world_draw_map(world, &options, bytes.data(), bytes.size());
   };
   EXPECT_EQ(status_with([](knoll_map_options& own) { own.area = {}; }), KNOLL_ERROR_ARGUMENT);
   EXPECT_THAT(knoll_message(), testing::HasSubstr("endless"));

@@ -77,7 +77,7 @@ class Picture {
 
   void take(const knoll_event& event) {
     if (event.type == KNOLL_EVENT_OBJECT_ENTERED) near.insert(event.id);
-    if (event.type == KNOLL_EVENT_OBJECT_LEFT) near.erase(event.id);
+    if (event.type == KNOLL_EVENT_OBJECT_EXITED) near.erase(event.id);
     if (event.chunk == nullptr) return;
     const Chunk chunk = Chunk::share(event.chunk);
     if (event.type == KNOLL_EVENT_READY) {

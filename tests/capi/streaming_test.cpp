@@ -160,7 +160,7 @@ TEST(CApiStreaming, WatchedObjectsFollowEditsAndAReloadThatRenumbersTheRules) {
   const auto take = [&](const knoll_event& event) {
     EXPECT_EQ(event.chunk != nullptr, event.type <= KNOLL_EVENT_DROPPED);
     if (event.type == KNOLL_EVENT_OBJECT_ENTERED) spawned[event.id] = event;
-    if (event.type == KNOLL_EVENT_OBJECT_LEFT) spawned.erase(event.object.id);
+    if (event.type == KNOLL_EVENT_OBJECT_EXITED) spawned.erase(event.object.id);
     if (event.type == KNOLL_EVENT_WORLD_REPLACED) replacements.push_back(event.world_number);
     if (event.is_gone != 0) gone.push_back(event.id);
   };

@@ -1,4 +1,4 @@
-// What a release promised. The files under format-1/ never change; see docs/compatibility.md.
+// What each release promised. The files under format-1/ and format-2/ never change; see docs/compatibility.md.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -17,26 +17,25 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-const fs::path frozen = source_path("tests/compat/format-1");
 const std::string library_folder = "\"$(dirname " + program("knoll") + ")/../lib\"";
 
 /// Each line's first word, and the rest.
-std::vector<std::pair<std::string, std::string>> lines_of(const std::string& name) {
+std::vector<std::pair<std::string, std::string>> lines_of(const fs::path& file) {
   std::vector<std::pair<std::string, std::string>> lines;
-  std::istringstream text(contents(frozen / name));
+  std::istringstream text(contents(file));
   for (std::string first, rest; text >> first && std::getline(text, rest);) lines.emplace_back(first, rest);
   EXPECT_GT(lines.size(), 5U);
   return lines;
 }
 
-Outcome knoll_there(const Folder& folder, const std::string& arguments) {
+Outcome knoll_in(const fs::path& frozen, const Folder& folder, const std::string& arguments) {
   return folder.run(fmt::format("cd '{}' && {} {}", frozen.string(), program("knoll"), arguments));
 }
 
-void expect_hashes(const std::string& list) {
+void expect_hashes(const fs::path& frozen, const std::string& list) {
   const Folder folder;
-  for (const auto& [hash, arguments] : lines_of(list)) {
-    const Outcome outcome = knoll_there(folder, "hash" + arguments);
+  for (const auto& [hash, arguments] : lines_of(frozen / list)) {
+    const Outcome outcome = knoll_in(frozen, folder, "hash" + arguments);
     EXPECT_EQ(outcome.out, hash + "\n") << arguments << '\n' << outcome.err;
   }
 }
@@ -65,15 +64,22 @@ std::string loss_of(const json& then, const json& now, const std::string& key = 
   return "";
 }
 
-TEST(Compatibility, ThePresetsOfTheReleaseGiveTheSameWorlds) { expect_hashes("presets/hashes.txt"); }
+class Compatibility : public testing::TestWithParam<int> {
+ protected:
+  const fs::path frozen = source_path(fmt::format("tests/compat/format-{}", GetParam()));
+};
 
-TEST(Compatibility, EveryKeyChoiceAndPackOfTheReleaseGivesTheSameWorld) { expect_hashes("hashes.txt"); }
+INSTANTIATE_TEST_SUITE_P(Format, Compatibility, testing::Values(1, 2));
+
+TEST_P(Compatibility, ThePresetsOfTheReleaseGiveTheSameWorlds) { expect_hashes(frozen, "presets/hashes.txt"); }
+
+TEST_P(Compatibility, EveryKeyChoiceAndPackOfTheReleaseGivesTheSameWorld) { expect_hashes(frozen, "hashes.txt"); }
 
 /// A key that is added later needs a frozen recipe too, in a new folder.
-TEST(Compatibility, EveryKeyIsInAFrozenRecipe) {
+TEST(FrozenRecipes, EveryKeyIsInAFrozenRecipe) {
   const auto identity = [](const Param& param) { return fmt::format("{}: {}", param.key, param.summary); };
   std::set<std::string> written;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(frozen.parent_path())) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(source_path("tests/compat"))) {
     if (entry.path().extension() != ".toml" || entry.path().parent_path().filename() == "presets") continue;
     const Recipe recipe = must(Recipe::parse(contents(entry.path()), ""));
     Diagnostics faults;
@@ -91,7 +97,7 @@ TEST(Compatibility, EveryKeyIsInAFrozenRecipe) {
   });
 }
 
-TEST(Compatibility, NoKeyIsGoneNoDefaultHasChangedAndNoLimitHasNarrowed) {
+TEST_P(Compatibility, NoKeyIsGoneNoDefaultHasChangedAndNoLimitHasNarrowed) {
   const json then = json::parse(contents(frozen / "recipe.schema.json"));
   json now = json::parse(recipe_schema());
   EXPECT_EQ(loss_of(then, now), "");
@@ -99,10 +105,10 @@ TEST(Compatibility, NoKeyIsGoneNoDefaultHasChangedAndNoLimitHasNarrowed) {
   EXPECT_EQ(loss_of(then, now), "/properties/spacing/default was 1");
 }
 
-TEST(Compatibility, EachBakeHasAllThatItHad) {
+TEST_P(Compatibility, EachBakeHasAllThatItHad) {
   const Folder folder;
-  for (const auto& [name, arguments] : lines_of("baked/commands.txt")) {
-    const Outcome baked = knoll_there(folder, fmt::format("bake{} -o '{}'", arguments, (folder / name).string()));
+  for (const auto& [name, arguments] : lines_of(frozen / "baked/commands.txt")) {
+    const Outcome baked = knoll_in(frozen, folder, fmt::format("bake{} -o '{}'", arguments, (folder / name).string()));
     ASSERT_EQ(baked.code, 0) << baked.err;
     for (const fs::directory_entry& file : fs::directory_iterator(frozen / "baked" / name)) {
       const json now = json::parse(contents(folder / name / file.path().filename()));
@@ -111,9 +117,9 @@ TEST(Compatibility, EachBakeHasAllThatItHad) {
   }
 }
 
-TEST(Compatibility, EveryCommandOptionAndSymbolIsStillThere) {
+TEST_P(Compatibility, EveryCommandOptionAndSymbolIsStillThere) {
   const Folder folder;
-  for (const auto& [command, options] : lines_of("commands.txt")) {
+  for (const auto& [command, options] : lines_of(frozen / "commands.txt")) {
     const Outcome help = folder.knoll(command + " --help");
     EXPECT_THAT(help.out, HasSubstr("knoll " + command));
     std::istringstream words(options);
@@ -121,11 +127,11 @@ TEST(Compatibility, EveryCommandOptionAndSymbolIsStillThere) {
       EXPECT_THAT(help.out, testing::ContainsRegex(option + "[ ,|\n]")) << command;
   }
   const std::string symbols = folder.run("nm -D --defined-only " + library_folder + "/libknoll.so.0").out;
-  for (const auto& line : lines_of("symbols.txt")) EXPECT_THAT(symbols, HasSubstr(" T " + line.first + "\n"));
+  for (const auto& line : lines_of(frozen / "symbols.txt")) EXPECT_THAT(symbols, HasSubstr(" T " + line.first + "\n"));
 }
 
 /// With the release's headers a game is as it was shipped, and with today's as it would be built again.
-TEST(Compatibility, TheGamesOfTheReleaseRunWithTheirOwnHeadersAndWithTodaysAndLoadTheirLogs) {
+TEST_P(Compatibility, TheGamesOfTheReleaseRunWithTheirOwnHeadersAndWithTodaysAndLoadTheirLogs) {
   for (const fs::path& headers : {frozen / "include", source_path("include")}) {
     const Outcome outcome = Folder().run(
         fmt::format("{0} -std=c99 -Wall -pedantic -Werror -I'{2}' '{3}/game.c' -L{4} -lknoll -o c && "

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/simd.hpp"
+#include "field/noise.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 
@@ -81,6 +82,49 @@ TEST(Field, EveryLayerGivesTheSameBitsOnAGridAsAtPoints) {
   }
   const std::string round = contents(source_path("tests/recipes/planet.toml"));
   expect_grid_equals_points(field_of(round, {.dimensions = 3, .radius = 60}), 3, -40);
+}
+
+/// The steps between rows include whole multiples of 512 cells, and the starts places where a lattice wraps.
+TEST(Noise, ASheetEqualsItsPointsHoweverFarApartAndFarOutTheyAre) {
+  Scratch scratch;
+  for (const std::size_t dimensions : {2U, 3U}) {
+    const Noise fractal({.scale = 8, .octaves = 4}, dimensions, Random{3});
+    for (const DVec2& walk : {DVec2(0, 0.3), DVec2(-900, 4096), DVec2(1.3e8, 7e4), DVec2(3e10, 0.3)}) {
+      std::array<Coordinates, 3> axes;
+      for (int row = 0; row < 75; ++row) {
+        for (int column = 0; column < 37; ++column) {
+          axes[0].push_back(walk.x + 0.4 * column);
+          axes[1].push_back(walk.y * row);
+          axes[2].push_back(0.002 * column * column);
+        }
+      }
+      std::vector<float> points(axes[0].size());
+      std::vector<float> sheet(points.size());
+      fractal.sample({dimensions, false, {axes[0], axes[1], axes[2]}}, points, scratch);
+      for (const std::string& simd : simd_available()) {
+        must(cap_simd(simd));
+        fractal.sample({dimensions, false, {axes[0], axes[1], axes[2]}, 37}, sheet, scratch);
+        must(cap_simd(""));
+        EXPECT_TRUE(same_bits(sheet, points)) << simd << " from " << walk.x;
+      }
+    }
+  }
+}
+
+TEST(Noise, HasItsOwnValueWhereverItIsWantedHoweverFewSuchPlacesThereAre) {
+  Scratch scratch;
+  const Coordinates axis = steps(-30, 1.3, 21);
+  const Noise fractal({.scale = 8, .octaves = 2}, 3, Random{3});
+  const Positions grid{3, true, {axis, std::span(axis).first(5), axis}};
+  std::vector<float> all(grid.size());
+  fractal.sample(grid, all, scratch);
+  for (const std::size_t every : {2U, 37U, 100'000U}) {
+    std::vector<float> wanted(all.size(), -1);
+    for (std::size_t i = every - 1; i < wanted.size(); i += every) wanted[i] = 1e-9F;
+    std::vector<float> some(all.size(), 7);
+    fractal.sample_where(wanted, grid, some, scratch);
+    for (std::size_t i = 0; i < all.size(); ++i) ASSERT_TRUE(some[i] == all[i] || (wanted[i] < 0 && some[i] == 0)) << i;
+  }
 }
 
 TEST(Field, TheResultDoesNotDependOnTheSizeAskedFor) {

@@ -90,7 +90,7 @@ objects = [{model = "church", position = [0, 0], height = 80, model_turn = 90, s
   EXPECT_NEAR(drawn.high.y, 80 * (40.0 / 41 - 0.1), 0.01) << "it reaches 1 m below its origin, and 40 m above";
   EXPECT_LT(length(drawn.low - plain.low) + length(drawn.high - plain.high), 0.01);
   EXPECT_THAT(drawn_part_counts(world, 0), testing::ElementsAre(1, 1));
-  EXPECT_FALSE(drawn_model(world_of(recipe + "look = {plants = 'faceted'}"), 0).parts[0].texture);
+  EXPECT_FALSE(drawn_model(world_of(recipe + "look = {models = 'faceted'}"), 0).parts[0].texture);
 }
 
 }  // namespace

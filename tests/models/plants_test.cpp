@@ -87,7 +87,7 @@ TEST(Plants, EachKeyChangesThePlantAndNoneChangesTheWorld) {
 
 TEST(Plants, TheFacetedStyleChangesOnlyWhatIsDrawn) {
   const std::string wood = plant_lawn + "scatter = [{model = 'pine', height = 26, sink = 0.1}, {model = 'crystal'}]\n";
-  const std::string faceted_wood = wood + "look = {plants = 'faceted'}";
+  const std::string faceted_wood = wood + "look = {models = 'faceted'}";
   const World natural = world_of(wood);
   const World faceted = world_of(faceted_wood);
   EXPECT_EQ(hash_of(wood), hash_of(faceted_wood));
@@ -139,13 +139,13 @@ TEST(Plants, SwayInTheWindAndStandStillWithoutIt) {
     LoneOak oak(look + ", clouds = 0");
     return difference(oak.picture({0, 0, -1}, 0, 0.002), oak.picture({0, 0, -1}, 1.3, 0.002));
   };
-  EXPECT_EQ(change_in("wind = 0"), 0);
-  EXPECT_GT(change_in("wind = 1"), 0.5);
+  EXPECT_EQ(change_in("wind_strength = 0"), 0);
+  EXPECT_GT(change_in("wind_strength = 1"), 0.5);
 }
 
 TEST(Plants, EveryLevelCoversAboutAsMuchFromTheSideAndFromAbove) {
   const auto context = must(HeadlessContext::create());
-  LoneOak oak("wind = 0");
+  LoneOak oak("wind_strength = 0");
   for (const DVec3 way : {DVec3(0, 0, -1), DVec3(1, 0, -1), DVec3(0, -1, 0)}) {
     const auto leaves_at = [&](double cell_angle) {
       const Image image = oak.picture(way, 0, cell_angle);

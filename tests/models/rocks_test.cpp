@@ -46,7 +46,7 @@ TEST(Rocks, AreDrawnWithinTheFacetedRockThatCollides) {
   EXPECT_LE(drawn.reach(), faceted.reach());
   EXPECT_EQ(drawn.bounds().high, faceted.bounds().high);
   EXPECT_EQ(drawn.distant[0].mesh.indices.size(), faceted.distant[0].mesh.indices.size());
-  const World plain = world_of(recipe + "look = {plants = 'faceted'}");
+  const World plain = world_of(recipe + "look = {models = 'faceted'}");
   EXPECT_FALSE(drawn_model(plain, 0).parts[0].texture);
 }
 

@@ -5,6 +5,8 @@
 #include "base/exact.hpp"
 #include "models/models.hpp"
 #include "support/worlds.hpp"
+#include "world/edits/digging.hpp"
+#include "world/query/queries.hpp"
 
 namespace knoll::test {
 namespace {
@@ -35,7 +37,7 @@ double distance_to_nearest(const std::vector<Object>& objects, const DVec3& poin
   return least;
 }
 
-DVec3 rotated(const Object& object, const DVec3& v) { return knoll::rotated(v, object.rotation); }
+DVec3 turned(const Object& object, const DVec3& v) { return rotated(v, object.rotation); }
 
 /// The distance from a point to the plane of the chunk's triangle that is straight above or below it.
 double gap_to_mesh(const Chunk& chunk, const DVec3& point, const DVec3& up) {
@@ -119,7 +121,7 @@ scatter = [{model = "pine", min_distance = 2.5, materials = ["grass", "rock"], m
       for (const Object& object : chunk.objects) {
         const DVec3 up = world.domain().compass(object.position).up;
         const double altitude = world.domain().altitude(object.position);
-        const double lean = acos_degrees(dot(rotated(object, {0, 1, 0}), up));
+        const double lean = acos_degrees(dot(turned(object, {0, 1, 0}), up));
         ASSERT_LT(gap_to_mesh(chunk, object.position, up), 1e-4) << start;
         ASSERT_GT(altitude, -3);
         ASSERT_TRUE(object.rule == 0 ? lean < 0.1 && altitude < 9.001 : lean > 49.9) << start << lean;
@@ -151,6 +153,37 @@ TEST(Scatter, DiggingAHollowInAPlanetChangesOnlyTheObjectsInItAndKeepsTheirDista
   EXPECT_GE(least_distance(after), 3);
   EXPECT_GT(std::erase_if(after, is_in_hollow), std::erase_if(before, is_in_hollow) / 3);
   EXPECT_TRUE(same_bits(before, after));
+}
+
+/// A chunk seats objects on its own vertices and skips rules by its altitudes, and a query does neither.
+TEST(Scatter, AChunkHasTheObjectsOfAQueryAtTheLimitsOfTheirAltitudesAndBesideCraters) {
+  const std::string rules =
+      "sea_level = -9\nheight = [{type = 'noise', scale = 400, amplitude = 40}]\nscatter = ["
+      "{min_distance = 5, min_altitude = 9, altitude_noise = 3, noise_scale = 9}, {min_distance = 3},"
+      "{min_distance = 4, max_altitude = -4, altitude_blend = 5, materials = ['grass']}]\n";
+  Scratch scratch;
+  for (const std::string kind : {"kind = 'endless'\n", "kind = 'planet'\nradius = 300\n"}) {
+    const World whole = world_of("format = 2\n" + kind + rules);
+    const Domain& domain = whole.domain();
+    const DVec3 home = ground_at(whole, std::array{domain.home()}, scratch)[0].position;
+    const World world = must(with_brush(whole, {.position = home, .radius = 9}, scratch)).world;
+    std::array<std::size_t, 3> counts{};
+    ChunkKey key = domain.key_at(home, 0);
+    for (int i = 0; i < 16; ++i, key = domain.neighbour(key, Side::east)) {
+      std::vector<Object> asked;
+      for (std::size_t rule = 0; rule < counts.size(); ++rule) {
+        const std::vector<Object> own = world.objects(rule, domain.cells_of(key), scratch);
+        asked.insert(asked.end(), own.begin(), own.end());
+        counts[rule] += own.size();
+      }
+      EXPECT_TRUE(std::ranges::equal(chunk_of(world, key).objects, asked,
+                                     [](const Object& a, const Object& b) {
+                                       return a.id == b.id && a.position == b.position && a.rotation == b.rotation;
+                                     }))
+          << kind << i;
+    }
+    EXPECT_GT(std::ranges::min(counts), 0U);
+  }
 }
 
 TEST(Scatter, NoRandomnessPlantsAnOrchard) {
@@ -196,8 +229,8 @@ TEST(Scatter, ScaleTurnAndTiltFillTheirRanges) {
       {0, {0, 200}, {0, 200}});
   std::vector<double> tilts;
   for (const Object& object : objects) {
-    tilts.push_back(acos_degrees(rotated(object, {0, 1, 0}).y));
-    ASSERT_GT(rotated(object, {0, 0, 1}).x, 0.98) << "a quarter turn anticlockwise takes south to east";
+    tilts.push_back(acos_degrees(turned(object, {0, 1, 0}).y));
+    ASSERT_GT(turned(object, {0, 0, 1}).x, 0.98) << "a quarter turn anticlockwise takes south to east";
   }
   EXPECT_NEAR(std::ranges::min(tilts), 5, 0.1);
   EXPECT_NEAR(std::ranges::max(tilts), 10, 0.1);

@@ -73,7 +73,7 @@ func _process(delta: float) -> void:
 
 
 ## The global transforms of all objects of a rule, by their ids as the JSON files have them.
-func get_objects(rule: String) -> Dictionary[String, Transform3D]:
+func get_transforms(rule: String) -> Dictionary[String, Transform3D]:
 	var found: Dictionary[String, Transform3D] = {}
 	for node in _rules:
 		if not is_instance_valid(node) or node.get_meta(&"knoll_rule") != rule:

@@ -69,7 +69,7 @@ Value roads_in(Generator& self, const Value& center, const Value& width, const V
 Value settlements_near(Generator& self, const Value& point, const Value& max_distance, const Value& count) {
   std::vector<Value> towns;
   for (const Settlement& town :
-       self.world().settlements(self.space.to_world(point), max_distance.number(), count.index())) {
+       self.world().settlements(self.space.to_world(point), count.index(), max_distance.number())) {
     towns.push_back(Value::dictionary({{"id", town.id},
                                        {"name", town.name.c_str()},
                                        {"position", self.space.from_world(town.position.data())},
@@ -117,7 +117,7 @@ Value color_map(Generator& self, const Value& center, const Value& width, const 
   options.area = self.space.area_of(center, width, length);
   options.width = columns.index();
   options.rows = rows.index();
-  return Value::packed(Packed::bytes, self.world().color_map(options));
+  return Value::packed(Packed::bytes, self.world().draw_map(options));
 }
 
 }  // namespace

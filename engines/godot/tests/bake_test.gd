@@ -17,7 +17,7 @@ func test_every_object_is_where_the_json_says() -> void:
 		for object: Dictionary in objects:
 			var rule: String = object.rule
 			if not by_rule.has(rule):
-				by_rule[rule] = world.call(&"get_objects", rule)
+				by_rule[rule] = world.call(&"get_transforms", rule)
 			var found: Transform3D = by_rule[rule].get(object.id, Transform3D())
 			is_right = is_right and _is_at(found, object)
 		expect(is_right, "%s has its objects" % name)
@@ -66,7 +66,7 @@ func test_trees_are_solid_and_tussocks_are_not() -> void:
 	var world := _open("glades")
 	await frames(1)
 	for pair: Array in [["old oaks", true], ["tussocks", false]]:
-		var places: Dictionary = world.call(&"get_objects", pair[0])
+		var places: Dictionary = world.call(&"get_transforms", pair[0])
 		var rule := world.get_node("Objects/%s" % pair[0])
 		var solid := 0
 		for place: Transform3D in places.values():

@@ -45,9 +45,9 @@ func expect_same_as_knoll(recipe: String, what: String) -> void:
 	var world := add_world(recipe, {is_quiet = true})
 	expect(world.is_open(), "%s opens: %s" % [what, world.get_faults()])
 	if world.is_open():
-		var fingerprint := String.num_uint64(world.get_fingerprint(), 16).lpad(16, "0")
+		var fingerprint := world.get_fingerprint()
 		expect(fingerprint == wanted.fingerprint, what + " has the same fingerprint")
-		expect(world.get_world_hash() == wanted.hash, what + " has the same hash")
+		expect(world.get_hash() == wanted.hash, what + " has the same hash")
 	world.free()
 
 
@@ -159,7 +159,7 @@ func test_what_only_the_tools_read_is_refused_with_advice_and_works_in_a_pack() 
 	expect_refused(recipe, "knoll pack")
 	run_knoll(["pack", recipe, "-o", "user://files.knoll"])
 	var wanted := run_knoll(["hash", recipe]).strip_edges()
-	expect(add_world("user://files.knoll").get_world_hash() == wanted, "the pack")
+	expect(add_world("user://files.knoll").get_hash() == wanted, "the pack")
 	write_file("placed.png", png(16, 0))
 	write_file("placed.pgw", "30\n0\n0\n-30\n0\n0\n".to_utf8_buffer())
 	expect_refused(with_heights("placed.png"), "knoll pack")

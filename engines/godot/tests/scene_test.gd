@@ -41,7 +41,7 @@ func test_a_recipe_that_is_not_toml_gives_a_fault_and_calls_give_empty_results()
 	world.reload()
 	expect(world.get_faults()[0].contains("no rule 'tres'"), "a misspelt rule is named")
 	expect(world.get_ground(Vector3(NAN, 0, 0)) == null, "no ground at no place")
-	expect(world.get_map(Vector3.ZERO, Vector2.ZERO, Vector2i.ONE) == null, "no map of all")
+	expect(world.draw_map(Vector3.ZERO, Vector2.ZERO, Vector2i.ONE) == null, "no map of all")
 	expect(not world.clear_cell(world.get_cell(Vector3.ZERO)), "no cell")
 	Engine.print_error_messages = true
 

@@ -64,7 +64,7 @@ func test_ground_collides_under_a_high_camera_and_along_the_edges_of_chunks() ->
 func test_the_world_has_the_hash_of_the_command_line() -> void:
 	var recorded := FileAccess.get_file_as_string(OS.get_environment("KNOLL_HASHES"))
 	var world := add_world("desert", {collision_distance = 0.0})
-	expect(recorded.contains(world.get_world_hash() + " desert\n"), "the hash is the recorded one")
+	expect(recorded.contains(world.get_hash() + " desert\n"), "the hash is the recorded one")
 	var first := world.get_fingerprint()
 	world.seed = 'a "b" \\ é'
 	world.reload()
@@ -143,11 +143,11 @@ func test_saves_and_messages_carry_edits_and_bad_ones_are_refused() -> void:
 	var place := player.get_ground(Vector3(20, 0, 20)).position
 	player.dig(place, 3.0)
 	player.paint(place, 6.0, "rock")
-	expect(server.apply_edit_message(1, player.take_edit_message()) == "", "the server takes it")
-	expect(player.apply_edit_message(0, server.take_edit_message()) == "", "the player takes it")
+	expect(server.apply_edits(1, player.take_edit_message()) == "", "the server takes it")
+	expect(player.apply_edits(0, server.take_edit_message()) == "", "the player takes it")
 	expect(server.get_ground(place).material == "rock", "the paint has arrived")
 	expect(server.get_ground(place).position == player.get_ground(place).position, "the same pit")
-	expect(server.apply_edit_message(1, PackedByteArray([1, 2, 3])) != "", "a bad message")
+	expect(server.apply_edits(1, PackedByteArray([1, 2, 3])) != "", "a bad message")
 	var later := add_world(write(HILLS), {collision_distance = 0.0})
 	expect(later.load_edits(server.save_edits().slice(0, 30)) != "", "half a save")
 	expect(later.load_edits(server.save_edits()) == "", "a save")
@@ -164,7 +164,7 @@ func test_a_player_keeps_its_number_in_a_new_world() -> void:
 	await player.opened
 	var place := player.get_home()
 	player.dig(place, 3.0)
-	expect(server.apply_edit_message(3, player.take_edit_message()) == "", "the server takes it")
+	expect(server.apply_edits(3, player.take_edit_message()) == "", "the server takes it")
 	expect(server.get_home().y < place.y - 2.0, "the pit has arrived")
 
 
@@ -195,14 +195,14 @@ func test_an_endless_worlds_rivers_flow_along_their_lines() -> void:
 	for river in world.get_rivers(Vector3.ZERO, Vector2(3000, 3000)):
 		var middle := river.size() >> 1
 		if middle > 0:
-			along += world.get_current(river[middle]).dot(river[middle] - river[middle - 1])
+			along += world.get_flow(river[middle]).dot(river[middle] - river[middle - 1])
 	expect(along > 0.0, "the water runs downstream")
 
 
 func test_a_world_tells_the_biome_at_a_point() -> void:
 	var bog := '\n[[biomes]]\nname = "bog"\n[[zones.bog]]\npoints = [[0, 0]]\n'
 	var world := add_world(write(HILLS + bog), {collision_distance = 0.0})
-	expect(world.get_biomes() == PackedStringArray(["bog"]), "it has one biome")
+	expect(world.get_biome_names() == PackedStringArray(["bog"]), "it has one biome")
 	expect(world.get_biome(Vector3.ZERO) == "bog", "it lies where it is painted")
 	expect(world.get_biome(Vector3(500, 0, 0)).is_empty(), "and nowhere else")
 

@@ -97,7 +97,7 @@ export class Viewport {
     const terrain =
       before?.terrain ??
       new KnollWorld(world, { quality: isTouch ? "mobile" : "high", frameBudget: 3, detailDistance });
-    if (before) terrain.setWorld(world, { atOnce: !isAlike, detailDistance });
+    if (before) terrain.replaceWorld(world, { atOnce: !isAlike, detailDistance });
     else this.#adopt(terrain);
     // A world that never came to be shown is gone. The one that is shown goes when this takes over.
     if (before && before.world !== terrain.world) before.world.dispose();

@@ -18,7 +18,7 @@ export interface Preset {
 
 /** The runtime. One is enough for any number of worlds. */
 export class Knoll {
-  /** Such as "0.1.0". */
+  /** Such as "0.2.0". */
   readonly version: string;
   readonly presets: readonly Preset[];
   readonly #instance: Instance;

@@ -52,7 +52,7 @@ export interface Road {
   junctions: number[];
 }
 
-export interface ColorMapOptions {
+export interface MapOptions {
   /** In pixels, like `rows`; by default 512. */
   width?: number;
   rows?: number;
@@ -64,7 +64,7 @@ export interface ColorMapOptions {
 }
 
 /** `new ImageData(map.pixels, map.width)` shows it. */
-export interface ColorMap {
+export interface DrawnMap {
   pixels: Uint8ClampedArray<ArrayBuffer>;
   width: number;
   rows: number;
@@ -160,11 +160,11 @@ export abstract class Queries extends Handle {
 
   /** The ground above or below a point. */
   ground(point: Point): Ground {
-    return chosen(this.grounds([point]), 0);
+    return chosen(this.groundsAt([point]), 0);
   }
 
   /** The same for many points, which is quicker for each. */
-  grounds(points: Points): Ground[] {
+  groundsAt(points: Points): Ground[] {
     const numbers = packed(points);
     const count = numbers.length / 3;
     return this.instance.scope(() => {
@@ -185,7 +185,7 @@ export abstract class Queries extends Handle {
     const count = numbers.length / 3;
     return this.instance.scope(() => {
       const at = this.instance.reserve(count * abi.sizeOfBiome);
-      abi.worldBiomes(this.instance, this.address, this.instance.put(numbers), count, at);
+      abi.worldBiome(this.instance, this.address, this.instance.put(numbers), count, at);
       const found = this.instance.list(abi.readBiome, abi.sizeOfBiome, at, count);
       return found.map((biome) => (biome.index < 0 ? undefined : biome));
     });
@@ -234,7 +234,7 @@ export abstract class Queries extends Handle {
   /** At most `count` towns near a point, the nearest first. It makes no chunk, but plans the towns that are new. */
   settlements(point: Point, count = 1, maxDistance = Infinity): abi.Settlement[] {
     const { instance, address } = this;
-    const list = abi.worldSettlements(instance, address, point, maxDistance, count);
+    const list = abi.worldSettlements(instance, address, point, count, maxDistance);
     return instance.takeList(list, abi.readSettlement, abi.sizeOfSettlement);
   }
 
@@ -305,12 +305,12 @@ export abstract class Queries extends Handle {
   }
 
   /** Draws the world from above, with north at the top, for a minimap. */
-  colorMap({ width = 512, rows = 512, onProgress, ...options }: ColorMapOptions = {}): ColorMap {
+  drawMap({ width = 512, rows = 512, onProgress, ...options }: MapOptions = {}): DrawnMap {
     const size = 4 * uint32(width, "width") * uint32(rows, "rows");
     return this.instance.scope(() => {
       const at = this.instance.reserve(size);
       this.instance.withProgress(onProgress, (progress) => {
-        abi.worldColorMap(this.instance, this.address, { ...options, width, rows, threads: 1, progress }, at, size);
+        abi.worldDrawMap(this.instance, this.address, { ...options, width, rows, threads: 1, progress }, at, size);
       });
       return { pixels: this.instance.copy(Uint8ClampedArray, at, size), width, rows };
     });

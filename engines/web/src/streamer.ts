@@ -8,7 +8,7 @@ import { Crew } from "./workers/crew.js";
 import { usualWorkerCount } from "./workers/platform.js";
 import type { World } from "./world.js";
 
-export interface StreamOptions {
+export interface StreamerOptions {
   /** By default one less than the cores, from 1 to 4. With 0, chunks are made within each frame's budget. */
   workers?: number | undefined;
   /** The finest level is wanted this near a viewer, and each above within twice as far. By default 100 finest cells. */
@@ -68,7 +68,7 @@ export type ChunkEvent = { id: bigint; chunk: Chunk; world: World } & (
 
 /** These come after `watch`. An object has `moved` if an edit has shifted the ground under it. */
 export interface ObjectEvent {
-  type: "entered" | "left" | "moved";
+  type: "entered" | "exited" | "moved";
   object: WorldObject;
   /** An edit has removed or undermined it. */
   isGone: boolean;
@@ -78,9 +78,9 @@ export interface ObjectEvent {
 /** `replaced` comes after `replaceWorld`, in the frame from which that world is shown. */
 export type StreamEvent = ChunkEvent | ObjectEvent | { type: "replaced"; world: World };
 
-export type StreamStats = abi.StreamerStats;
+export type StreamerStats = abi.StreamerStats;
 
-const eventTypes = ["ready", "shown", "hidden", "dropped", "entered", "left", "moved", "replaced"] as const;
+const eventTypes = ["ready", "shown", "hidden", "dropped", "entered", "exited", "moved", "replaced"] as const;
 
 /** Says which chunks to show, and has them made in time. It holds workers until it is disposed of. */
 export class Streamer extends Handle {
@@ -92,7 +92,7 @@ export class Streamer extends Handle {
   #shownWorld = 0;
 
   /** @internal */
-  constructor(world: World, options: StreamOptions) {
+  constructor(world: World, options: StreamerOptions) {
     const {
       workers = usualWorkerCount(),
       morphs = false,
@@ -119,9 +119,9 @@ export class Streamer extends Handle {
 
   /**
    * Begins a frame. Take all its events, and then draw. The time that you spend on them counts against the budget, which
-   * is in milliseconds. It throws if a worker has failed.
+   * is in seconds. It throws if a worker has failed.
    */
-  update(viewers: Viewer | readonly Viewer[], budget = 2): Generator<StreamEvent, void, undefined> {
+  update(viewers: Viewer | readonly Viewer[], budget = 0.002): Generator<StreamEvent, void, undefined> {
     this.#crew?.throwIfFailed();
     const all = "position" in viewers ? [viewers] : viewers;
     const { instance } = this;
@@ -132,8 +132,8 @@ export class Streamer extends Handle {
         abi.viewerInit(instance, at, abi.sizeOfViewer);
         abi.writeViewer(instance, at, { ...viewer, position: vector(viewer.position, 3, "position") });
       });
-      abi.streamerUpdate(instance, this.address, first, all.length, budget / 1000);
-      this.#crew?.receive(budget / 2);
+      abi.streamerUpdate(instance, this.address, first, all.length, budget);
+      this.#crew?.receive(500 * budget);
     });
     return this.#events();
   }
@@ -141,13 +141,13 @@ export class Streamer extends Handle {
   /** Runs frames until all that the viewers want is shown, for a loading screen or a program that draws nothing. */
   async *settle(viewers: Viewer | readonly Viewer[]): AsyncGenerator<StreamEvent, void, undefined> {
     for (;;) {
-      yield* this.update(viewers, 10);
+      yield* this.update(viewers, 0.01);
       if (this.stats.isSettled) return;
       await (this.#crew?.nextAnswer() ?? pause());
     }
   }
 
-  get stats(): StreamStats {
+  get stats(): StreamerStats {
     return abi.streamerGetStats(this.instance, this.address);
   }
 
@@ -188,7 +188,7 @@ export class Streamer extends Handle {
       this.#shownWorld = event.worldNumber;
       return { type, world };
     }
-    if (type === "entered" || type === "left" || type === "moved")
+    if (type === "entered" || type === "exited" || type === "moved")
       return { type, object: namedObject(event.object, world.rules), isGone: event.isGone, world };
     const { id } = event;
     if (type === "ready") {

@@ -12,7 +12,7 @@ import {
   type Model,
 } from "./models.js";
 import { Queries, type Area } from "./queries.js";
-import { Streamer, type StreamOptions } from "./streamer.js";
+import { Streamer, type StreamerOptions } from "./streamer.js";
 import { choice, vector, type Point, type Vec3 } from "./values.js";
 import type { Blueprint } from "./workers/blueprint.js";
 
@@ -85,7 +85,7 @@ export class World extends Queries {
   }
 
   /** Keeps the ground around some viewers ready. */
-  stream(options: StreamOptions = {}): Streamer {
+  stream(options: StreamerOptions = {}): Streamer {
     return new Streamer(this, options);
   }
 

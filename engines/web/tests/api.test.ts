@@ -27,7 +27,7 @@ class Picture {
       if (event.type === "shown") this.shown.set(event.id, { chunk: event.chunk, indices: event.indices.ground });
       if (event.type === "hidden") this.shown.delete(event.id);
       if (event.type === "entered") this.near.add(event.object.id);
-      if (event.type === "left") this.near.delete(event.object.id);
+      if (event.type === "exited") this.near.delete(event.object.id);
     }
     return [...this.shown.values()]
       .map(
@@ -162,7 +162,7 @@ test("queries agree with the finest mesh far from the origin", () => {
   assert.deepEqual(world.collisionChunk([x, 0, z])?.key, chunk.key);
   assert.equal(world.collisionShapes("trees")[0]?.type, "capsule");
   assert.ok(world.model("trees").levels.every(({ parts }) => parts.length > 0));
-  const { pixels } = world.colorMap({ width: 4, rows: 2, area: { center: [x, 0, z], size: [40, 20] } });
+  const { pixels } = world.drawMap({ width: 4, rows: 2, area: { center: [x, 0, z], size: [40, 20] } });
   assert.deepEqual([pixels.length, pixels[3]], [32, 255]);
   assert.ok(world.material(world.materials[0] ?? "").color);
 });
@@ -270,7 +270,7 @@ test("sizes that overflow 32 bits are refused", () => {
     () => world.sampleGrid("height", grid([65536, 1, 65536])),
     () => world.heightGrid(grid([2 ** 32 + 1, 1, 1])),
     () => world.readCells(0, 0, 65536, 65536),
-    () => world.colorMap({ width: 32768, rows: 32768 }),
+    () => world.drawMap({ width: 32768, rows: 32768 }),
     () => world.chunk([0, 0, 0], { level: 2 ** 32 }),
     () => world.setPlayer(-1),
   ])

@@ -62,7 +62,7 @@ test("a rule's few objects in many chunks are one draw, and are in their places 
   const shot: Shot = { position: [0, 25, 1680], look_at: [0, 0, 1630], up: [0, 1, 0], fov: 60 };
   // Leaves are cut out by a chance that the last bits of their depth decide, which would blur the comparison.
   const { change, meshes } = await page.evaluate(([text, camera]) => window.game.travel(text, camera), [
-    woods.replace("[look]", '[look]\nplants = "faceted"'),
+    woods.replace("[look]", '[look]\nmodels = "faceted"'),
     shot,
   ] as const);
   assert.deepEqual(errors, []);

@@ -16,7 +16,11 @@ Param scale_param(MaybeNumber& scale, std::string_view help) {
 
 /// Multiplies a layer's values by its amplitude.
 inline void amplify(const LayerWork& work, const Source& amplitude) {
-  blend(Blend::multiply, 1, work.batch.values_of(amplitude), {}, work.out);
+  if (amplitude.is_constant()) {
+    scale_values(amplitude.constant, work.out, work.out);
+  } else {
+    blend(Blend::multiply, 1, work.batch.values_of(amplitude), {}, work.out);
+  }
 }
 
 }  // namespace knoll

@@ -41,6 +41,9 @@ Step compile(const FieldLayer& layer, LayerContext& context) {
       const OwnedPositions along_all = shifted(along_y, 2, offset[2], batch.scratch);
       Batch moved = batch.moved_to(along_all);
       source.field.sample(moved, work.out);
+    } else if (amplitude.is_constant()) {
+      scale_values(amplitude.constant, batch.values_of(source), work.out);
+      return;
     } else {
       std::ranges::copy(batch.values_of(source), work.out.begin());
     }

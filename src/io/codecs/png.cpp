@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <array>
 #include <cstring>
@@ -123,7 +124,9 @@ Result<std::string> encode(const Grid<Sample>& image, const std::vector<png_colo
                  8 * sizeof(Sample), palette.empty() ? color_types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (!palette.empty()) png_set_PLTE(png, session.info, palette.data(), static_cast<int>(palette.size()));
-    png_set_compression_level(png, 3);
+    // Terrain seldom repeats itself, so a search for matches or for the best filter takes long and gains little.
+    png_set_compression_strategy(png, Z_RLE);
+    if (palette.empty()) png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
     png_write_info(png, session.info);
     png_set_swap(png);
     for (std::size_t row = 0; row < image.rows; ++row)

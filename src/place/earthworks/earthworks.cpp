@@ -17,16 +17,6 @@ constexpr std::size_t run_length = 64;
 /// Dry ground that is lowered stays this far above the water beside it.
 constexpr float bank_freeboard = 0.01F;
 
-ChartRect rect_around(std::span<const ChartPoint> places) {
-  KNOLL_ASSERT(!places.empty());
-  ChartRect rect{places[0].face, {1e300, -1e300}, {1e300, -1e300}};
-  for (const ChartPoint& place : places) {
-    rect.u = {std::min(rect.u.low, place.u), std::max(rect.u.high, place.u)};
-    rect.v = {std::min(rect.v.low, place.v), std::max(rect.v.high, place.v)};
-  }
-  return rect;
-}
-
 /// The depth of water over ground that has risen. The water's level stays, and dry ground is never flooded.
 float depth_after(float depth, float rise) {
   if (depth == 0) return 0;
@@ -60,8 +50,7 @@ class Earthworks::Leveller {
       : earthworks_(earthworks), batch_(batch), scratch_(scratch), count_(batch.points.size()) {
     if (batch.chart == nullptr) return;
     places_ = scratch.take<ChartPoint>(count_);
-    std::ranges::transform(batch.points, places_.begin(),
-                           [&](const DVec3& foot) { return batch.chart->place_of(foot); });
+    batch.chart->places_of(batch.points, places_);
   }
 
   void apply_strongest() {
@@ -116,11 +105,12 @@ class Earthworks::Leveller {
   template <class Visit>
   void for_each_of(const PlannedEarthworks& planned, Earthwork::Blend blend, const Visit& visit) {
     if (!planned.shows_at(batch_.stride)) return;
-    planned.grid().for_each_run(places_, [&](const PlanCell& cell, std::size_t first, std::size_t end) {
-      planned.for_each(cell, rect_around(places_.subspan(first, end - first)), scratch_, [&](const Earthwork& own) {
-        if (own.blend() == blend && own.may_pull(batch_.stride)) visit(own, first, end);
-      });
-    });
+    planned.grid().for_each_run(places_,
+                                [&](const PlanCell& cell, const ChartRect& near, std::size_t first, std::size_t end) {
+                                  planned.for_each(cell, near, scratch_, [&](const Earthwork& own) {
+                                    if (own.blend() == blend && own.may_pull(batch_.stride)) visit(own, first, end);
+                                  });
+                                });
   }
 
   void apply(const Pull& pull, std::size_t i) const {

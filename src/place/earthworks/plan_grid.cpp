@@ -42,17 +42,24 @@ std::vector<PlanCell> PlanGrid::cells_under(const ChartRect& rect) const {
   return cells;
 }
 
-void PlanGrid::for_each_run(std::span<const ChartPoint> places,
-                            const std::function<void(const PlanCell&, std::size_t, std::size_t)>& visit) const {
+void PlanGrid::for_each_run(std::span<const ChartPoint> places, const RunVisit& visit) const {
   constexpr std::size_t longest = 72;
   for (std::size_t first = 0, end = 0; first < places.size(); first = end) {
     const PlanCell cell = cell_at(places[first]);
+    const ChartPoint& start = places[first];
+    ChartRect near{cell.face, {start.u, start.u}, {start.v, start.v}};
     // `inner` is a fast test. Rounding may put a place near a border into either cell, so `cell_at` decides those.
-    const ChartRect whole = rect_of(cell);
-    const ChartRect inner{cell.face, {whole.u.low + 0.5, whole.u.high - 0.5}, {whole.v.low + 0.5, whole.v.high - 0.5}};
+    const ChartRect inner = rect_of(cell).grown(-0.5);
     const std::size_t limit = std::min(first + longest, places.size());
-    for (end = first + 1; end < limit && (inner.contains(places[end]) || cell_at(places[end]) == cell);) ++end;
-    visit(cell, first, end);
+    for (end = first + 1; end < limit; ++end) {
+      const ChartPoint& place = places[end];
+      // The next row of a grid starts a new run, which keeps `near` small.
+      const bool is_new_row = end > first + 16 && near.v.width() == 0 && place.v != start.v;
+      if (is_new_row || !(inner.contains(place) || cell_at(place) == cell)) break;
+      near.u = {std::min(near.u.low, place.u), std::max(near.u.high, place.u)};
+      near.v = {std::min(near.v.low, place.v), std::max(near.v.high, place.v)};
+    }
+    visit(cell, near, first, end);
   }
 }
 

@@ -28,9 +28,9 @@ class PlanGrid {
   [[nodiscard]] PlanCell cell_at(const ChartPoint& place) const;
   [[nodiscard]] ChartRect rect_of(const PlanCell& cell) const;
   [[nodiscard]] std::vector<PlanCell> cells_under(const ChartRect& rect) const;
-  /// Calls `visit` for short runs of consecutive places that lie in one cell.
-  void for_each_run(std::span<const ChartPoint> places,
-                    const std::function<void(const PlanCell&, std::size_t first, std::size_t end)>& visit) const;
+  /// Calls `visit` for short runs of consecutive places that lie in one cell. `near` holds them, with its high ends.
+  using RunVisit = std::function<void(const PlanCell&, const ChartRect& near, std::size_t first, std::size_t end)>;
+  void for_each_run(std::span<const ChartPoint> places, const RunVisit& visit) const;
 
  private:
   [[nodiscard]] std::int64_t index_of(double coordinate) const;

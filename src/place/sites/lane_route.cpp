@@ -399,18 +399,24 @@ double Stretch::value_at(std::span<const double> line, double along, double side
 
 Range Stretch::span_near(const Range& along, double side, double reach) const {
   const std::size_t first = step_at(along.low - reach, side);
-  const auto [low, high] = std::ranges::minmax(std::span(across).subspan(first, step_at(along.high + reach, side) - first + 2));
+  const auto [low, high] =
+      std::ranges::minmax(std::span(across).subspan(first, step_at(along.high + reach, side) - first + 2));
   // The margin covers rounding.
   return {low - reach - 1e-6, high + reach + 1e-6};
 }
 
 std::optional<DVec2> Stretch::distance_and_altitude(const DVec2& point, double side, double reach) const {
-  // A quick rejection, which is safe because no stretch moves more than two cells across for each one along.
-  if (std::fabs(point.x - across[step_at(point.y, side)]) > 3 * (reach + side / steps)) return {};
   const auto node = [&](std::size_t i) { return DVec2(across[i], static_cast<double>(i) * side / steps); };
-  double squared = 1e300;
-  for (std::size_t i = step_at(point.y - reach, side), last = step_at(point.y + reach, side); i <= last; ++i)
-    squared = std::min(squared, squared_to_segment(point, node(i), node(i + 1)));
+  const auto to_step = [&](std::size_t i) { return squared_to_segment(point, node(i), node(i + 1)); };
+  const std::size_t own = step_at(point.y, side);
+  double squared = to_step(own);
+  // The search goes outward, until the way along the corridor alone is too long. The margin covers rounding.
+  const auto is_in_reach = [&](std::size_t i) {
+    const double along = node(i).y - point.y;
+    return along * along < 1.000001 * std::min(squared, reach * reach);
+  };
+  for (std::size_t i = own; i > 0 && is_in_reach(i); --i) squared = std::min(squared, to_step(i - 1));
+  for (std::size_t i = own + 1; i < steps && is_in_reach(i); ++i) squared = std::min(squared, to_step(i));
   const double least = std::sqrt(squared);
   return least < reach ? std::optional(DVec2(least, value_at(altitudes, point.y, side))) : std::nullopt;
 }

@@ -52,7 +52,7 @@ void BiomeMap::add_claims(const Settings& settings, std::size_t position, FieldC
               .biome = position,
               .mask = fields.input(biome.mask, path / "mask", Stage::shape),
               .blends = {static_cast<float>(std::max(biome.height_blend, 1e-6)),
-                         static_cast<float>(std::max(biome.cover_blend, 1e-6))}};
+                         static_cast<float>(std::max(biome.surface_blend, 1e-6))}};
   if (biome.min_altitude || biome.max_altitude) {
     const auto end = [&](const std::optional<Level>& level, float open) {
       std::size_t step = 0;

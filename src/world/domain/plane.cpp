@@ -59,6 +59,12 @@ class Plane : public HeightDomain {
   [[nodiscard]] ChartPoint place_of(const DVec3& point) const override {
     return {0, point.x / spacing_, point.z / spacing_};
   }
+  void places_of(std::span<const DVec3> points, std::span<ChartPoint> places) const override {
+    std::ranges::transform(points, places.begin(), [cell = spacing_](const DVec3& point) {
+      const DVec2 place = DVec2(point.x, point.z) / cell;
+      return ChartPoint{0, place.x, place.y};
+    });
+  }
   [[nodiscard]] double cell_area(const ChartPoint& /*point*/) const override { return 1; }
 
   void locate(const PlaceList& places) const override {

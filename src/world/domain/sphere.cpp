@@ -245,7 +245,8 @@ class Sphere final : public HeightDomain {
     return {width, rows, scale().to_game(quarter()) * area.down.width() / 90 / static_cast<double>(rows - 1),
             sphere_positions(angles(area.across, width), angles({area.down.high, area.down.low}, rows),
                              [radius = radius_](const DVec2& longitude, const DVec2& latitude) {
-                               return (DVec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x) + 0.0) * radius;
+                               return (DVec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x) + 0.0) *
+                                      radius;
                              })};
   }
 
@@ -284,9 +285,9 @@ class Sphere final : public HeightDomain {
       return [first, total](std::int64_t index) { return line_at(static_cast<double>(first + index), total); };
     };
     const auto side = static_cast<std::size_t>(cells + 1);
-    const auto cube = sphere_positions(lines(left), lines(top), [own = face_of(face)](const Line& column, const Line& row) {
-      return on_cube(own, column, row);
-    });
+    const auto cube = sphere_positions(
+        lines(left), lines(top),
+        [own = face_of(face)](const Line& column, const Line& row) { return on_cube(own, column, row); });
     const auto positions = [cube, radius = radius_](const Window& window, Scratch& scratch) {
       OwnedPositions points = cube(window, scratch);
       onto_sphere({points.storage[0], points.storage[1], points.storage[2]}, radius);

@@ -110,8 +110,11 @@ Chunk HeightGround::mesh(const ChunkKey& key, const SimplifyOptions& simplifying
 
 std::optional<Range> HeightGround::known_altitudes(const ChartRect& rect) const {
   const ChartRect& known = known_.cells;
-  const auto holds = [](const Range& outer, const Range& inner) { return outer.low <= inner.low && inner.high <= outer.high; };
-  if (known_.surface == nullptr || rect.face != known.face || !holds(known.u, rect.u) || !holds(known.v, rect.v)) return {};
+  const auto holds = [](const Range& outer, const Range& inner) {
+    return outer.low <= inner.low && inner.high <= outer.high;
+  };
+  if (known_.surface == nullptr || rect.face != known.face || !holds(known.u, rect.u) || !holds(known.v, rect.v))
+    return {};
   return known_.altitudes;
 }
 
@@ -124,7 +127,8 @@ Chunk HeightGround::wooded_mesh(const ChunkKey& key, std::optional<double> max_e
   const Sheet sheet = domain().sheet(key, chunk_cells);
   Patch made = patch(sheet, sheet.whole(), scratch);
   HeightGround seating = *this;
-  if (key.level == 0) seating.known_ = {domain().cells_of(key), &made.surface, altitudes_between(made, domain().cell())};
+  if (key.level == 0)
+    seating.known_ = {domain().cells_of(key), &made.surface, altitudes_between(made, domain().cell())};
   const SimplifyOptions simplifying{max_error, populate(seating)};
   if (key.level > 0 && !rules.empty())
     shade_under_trees(rules, domain().spacing(key.level), sheet.positions(sheet.whole(), scratch), made, scratch);

@@ -97,9 +97,12 @@ HeightSampler::Samples HeightSampler::sample(const Positions& positions, double 
   shape(batch, shows_plans, heights);
   domain_->lift(positions, heights, samples.points, samples.ups);
   // A grid's ends show whether any of it is beyond the edge.
-  const auto is_within = [&](const DVec3& at, const DVec2& end) { return at.x >= 0 && at.x <= end.x && at.z >= 0 && at.z <= end.y; };
+  const auto is_within = [&](const DVec3& at, const DVec2& end) {
+    return at.x >= 0 && at.x <= end.x && at.z >= 0 && at.z <= end.y;
+  };
   if (const std::optional<DVec2> corner = far_corner(*domain_); corner && !samples.points.empty()) {
-    if (positions.is_grid && is_within(samples.points.front(), *corner) && is_within(samples.points.back(), *corner)) return samples;
+    if (positions.is_grid && is_within(samples.points.front(), *corner) && is_within(samples.points.back(), *corner))
+      return samples;
     for (DVec3& point : samples.points)
       point = {std::clamp(point.x, 0.0, corner->x), point.y, std::clamp(point.z, 0.0, corner->y)};
   }
@@ -184,8 +187,9 @@ class HeightSampler::Corners {
     [[nodiscard]] float trait(Trait which, std::size_t corner) const { return traits->of(which)[indices[corner]]; }
     [[nodiscard]] MeshCell cell(const ChartPoint& place) const {
       const auto height = [&](std::size_t corner) { return trait(Trait::altitude, corner); };
-      return {{points[indices[0]], points[indices[1]], points[indices[2]], points[indices[3]]},
-              is_cut_falling(floor_to_int(place.u), floor_to_int(place.v), {height(0), height(1), height(2), height(3)})};
+      return {
+          {points[indices[0]], points[indices[1]], points[indices[2]], points[indices[3]]},
+          is_cut_falling(floor_to_int(place.u), floor_to_int(place.v), {height(0), height(1), height(2), height(3)})};
     }
   };
 
@@ -207,7 +211,8 @@ class HeightSampler::Corners {
         feet[count++] = sampler.domain_->foot({places[i].face, cell.x + (corner & 1U), cell.y + (corner >> 1U)});
     }
     if (count > 0)
-      samples_ = sampler.sample(positions_at(feet.first(count), sampler.domain_->space().dimensions, scratch), 1, scratch);
+      samples_ =
+          sampler.sample(positions_at(feet.first(count), sampler.domain_->space().dimensions, scratch), 1, scratch);
     for (Four& four : fours_) {
       if (four.points == nullptr) four.points = samples_.points.data();
     }
@@ -255,8 +260,8 @@ Surface HeightSampler::seat(std::span<const Spot> spots, Scratch& scratch) const
     surface.traits.of(Trait::altitude)[i] = static_cast<float>(contact.altitude / scale);
     surface.traits.of(Trait::slope)[i] = static_cast<float>(acos_degrees(dot(contact.normal, up)));
     for (const Trait trait : shaping_traits) {
-      surface.traits.of(trait)[i] = static_cast<float>(
-          contact.blend([&](std::size_t corner) { return corners[i].trait(trait, corner); }));
+      surface.traits.of(trait)[i] =
+          static_cast<float>(contact.blend([&](std::size_t corner) { return corners[i].trait(trait, corner); }));
     }
   }
   return surface;

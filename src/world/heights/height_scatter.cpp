@@ -59,8 +59,9 @@ class HeightScatter {
     if (candidates > 8192 + 300 * static_cast<double>(feet.size())) {
       for (const Ball& foot : feet) {
         const ChartPoint place = domain_->place_of(foot.centre);
-        std::ranges::copy(spots_around({place.face, {place.u, place.u}, {place.v, place.v}}, 1.01 * foot.radius, scratch),
-                          std::back_inserter(spots));
+        std::ranges::copy(
+            spots_around({place.face, {place.u, place.u}, {place.v, place.v}}, 1.01 * foot.radius, scratch),
+            std::back_inserter(spots));
       }
     } else {
       spots = distance <= margin_ ? *cached_spots(rect, scratch) : spots_around(rect, distance, scratch);
@@ -114,7 +115,8 @@ class HeightScatter {
     const DVec3 east = domain_->compass(objects.front().position).east;
     std::vector<Rival> rivals;
     const double reach = min_distance * radius / std::max(lowest, radius / 2);
-    const std::vector<Spot> spots = reach <= margin_ ? *cached_spots(rect, scratch) : spots_around(rect, reach, scratch);
+    const std::vector<Spot> spots =
+        reach <= margin_ ? *cached_spots(rect, scratch) : spots_around(rect, reach, scratch);
     const Surface surface = spots.empty() ? Surface() : ground.seat(spots, scratch);
     for (std::size_t i = 0; i < spots.size(); ++i) {
       const DVec3& position = surface.positions[i];

@@ -51,7 +51,7 @@ Params describe(BiomeSettings& biome) {
           .slider(0, 0.5)
           .help("The moisture over which its heights fade at its border; 40 °C count as 1, and so does half of the "
                 "land's altitudes"),
-      param("cover_blend", biome.cover_blend)
+      param("surface_blend", biome.surface_blend)
           .limits(0, 2)
           .slider(0, 0.5)
           .help("The same for its materials and scatter"),
@@ -99,7 +99,7 @@ void keep_only_shapes(BiomeList& biomes) {
   for (BiomeSettings& biome : biomes) {
     biome.materials.clear();
     biome.scatter.clear();
-    biome.cover_blend = 0;
+    biome.surface_blend = 0;
   }
 }
 

@@ -28,7 +28,7 @@ struct BiomeSettings {
   Input mask = {1};
   std::optional<Input> zone = {};
   double height_blend = 0.15;
-  double cover_blend = 0.04;
+  double surface_blend = 0.04;
   bool mute = false;
   Stack height = {};
   std::vector<MaterialSettings> materials = {};

@@ -87,7 +87,8 @@ class CellSampler {
       const std::span<float> line = out.subspan(y * width, width);
       std::ranges::fill(line, 0.0F);
       for (std::size_t i = 0; i < 9; ++i) {
-        for (std::size_t x = 0; x < width; ++x) line[x] += across[i % 3 * width + x] * down[i / 3] * readings[i * width + x];
+        for (std::size_t x = 0; x < width; ++x)
+          line[x] += across[i % 3 * width + x] * down[i / 3] * readings[i * width + x];
       }
       for (float& value : line) value = saturate(value);
     }

@@ -62,7 +62,9 @@ Spot spot_at(const cells::CellMap& map, const Ground& ground, const DVec2& place
 class CellRules {
  public:
   explicit CellRules(std::shared_ptr<const cells::CellMap> map)
-      : map_(std::move(map)), side_(std::max<std::int64_t>(map_->design().side, 1)), picks_(static_cast<std::size_t>(16 + (1 << 19) / (side_ * side_))) {}
+      : map_(std::move(map)),
+        side_(std::max<std::int64_t>(map_->design().side, 1)),
+        picks_(static_cast<std::size_t>(16 + (1 << 19) / (side_ * side_))) {}
 
   /// The cells of `box` that pick a rule, row by row.
   [[nodiscard]] std::vector<Coord> cells_that_pick(std::size_t index, const cells::Box& box, Scratch& scratch) const {
@@ -79,7 +81,8 @@ class CellRules {
           const Picks& picks = *tiles[static_cast<std::size_t>(column - first.x)];
           const Coord corner = Coord{column, row} * side_;
           for (std::int64_t x = std::max(box.first.x, corner.x); x < std::min(box.end.x, corner.x + side_); ++x) {
-            if (picks[static_cast<std::size_t>((y - corner.y) * side_ + x - corner.x)] == index) found.push_back({x, y});
+            if (picks[static_cast<std::size_t>((y - corner.y) * side_ + x - corner.x)] == index)
+              found.push_back({x, y});
           }
         }
       }
@@ -219,8 +222,8 @@ void add_cell_rules(const std::shared_ptr<const cells::CellMap>& map, const Land
     if (set == sets.size()) report("on", fmt::format("no cells are '{}'", object.on), suggest(object.on, sets));
     if (info.name == "start" || std::ranges::count(rules, info.name, &ObjectRule::name) > 0) {
       report("name", fmt::format("another rule is also named '{}'", info.name), "give one of them another name");
-    } else if (std::ranges::count(entries, rule.seed().bits,
-                                  [](const CellRule& own) { return own.rule.seed().bits; }) > 0) {
+    } else if (std::ranges::count(entries, rule.seed().bits, [](const CellRule& own) { return own.rule.seed().bits; }) >
+               0) {
       report("salt", "an earlier rule has the same salt, so their objects would share ids", "give one another salt");
     }
     rules.emplace_back(std::move(info), scale, cell_objects(map, all, entries.size())).fills_cells = true;

@@ -68,13 +68,14 @@ void LandReader::enter(const GridNode& cell) {
   cell_ = cell;
 }
 
-void LandReader::move_to(const DVec3& foot) {
+LandReader::Place LandReader::locate(const DVec3& foot) const {
   const ChartPoint place = grid_.place_of(foot);
   const GridNode cell = grid_.cell_at(place);
-  if (cell != cell_) enter(cell);
-  share_ = Vec2(place.u - static_cast<double>(cell.x), place.v - static_cast<double>(cell.y));
-  across_ = is_finest_ ? spline_weights(share_.x) : cubic_weights(share_.x);
-  down_ = is_finest_ ? spline_weights(share_.y) : cubic_weights(share_.y);
+  const auto axis = [&](double at, std::int64_t index) {
+    const auto share = static_cast<float>(at - static_cast<double>(index));
+    return Axis{index, share, is_finest_ ? spline_weights(share) : cubic_weights(share)};
+  };
+  return {cell.face, axis(place.u, cell.x), axis(place.v, cell.y)};
 }
 
 float LandReader::cubic(float LandNode::* member) const {

@@ -16,8 +16,28 @@ class LandReader {
   /// The result lasts until the next call of `move_to` or `node`.
   const LandNode& node(const GridNode& at);
 
-  /// The calls below are about the place of the last call of this.
-  void move_to(const DVec3& foot);
+  using Weights = std::array<float, 4>;
+  /// Where a place lies along one axis. The columns of a flat grid share one each, and so do its rows.
+  struct Axis {
+    std::int64_t cell;
+    float share;
+    Weights weights;
+  };
+  struct Place {
+    std::int64_t face;
+    Axis across;
+    Axis down;
+  };
+  [[nodiscard]] Place locate(const DVec3& foot) const;
+
+  /// The calls below are about the place of the last call of either of these.
+  void move_to(const DVec3& foot) { move_to(locate(foot)); }
+  void move_to(const Place& place) {
+    if (const GridNode cell{place.face, place.across.cell, place.down.cell}; cell != cell_) enter(cell);
+    share_ = {place.across.share, place.down.share};
+    across_ = place.across.weights;
+    down_ = place.down.weights;
+  }
   /// Catmull-Rom interpolation, which passes through the nodes with a continuous slope.
   [[nodiscard]] float cubic(float LandNode::* member) const;
   /// For heights. Meshes are finer than the finest level, and a curve through its nodes would make a row of pits of
@@ -40,8 +60,6 @@ class LandReader {
   [[nodiscard]] std::span<const StreamSegment> segments() const { return segments_; }
 
  private:
-  using Weights = std::array<float, 4>;
-
   [[nodiscard]] float weighed(float LandNode::* member, const Weights& across, const Weights& down) const {
     const auto along = [&](std::size_t first) {
       return (across[0] * (around_[first]->*member) + across[3] * (around_[first + 3]->*member)) +

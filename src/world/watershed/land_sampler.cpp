@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "field/blend.hpp"
 #include "hydro/landscape.hpp"
 #include "world/watershed/streams.hpp"
 
@@ -148,15 +149,25 @@ LandSampler::LandSampler(const ErodedLand& land)
       bank_noise_(shore_noise_of(plan_, 5 * plan_.settings.shore.bank_width)) {}
 
 template <class Visit>
-bool LandSampler::for_each_foot(const Batch& batch, const Visit& visit) const {
+bool LandSampler::for_each_foot(const Batch& batch, const Visit& visit, std::span<const float> wanted) const {
   const std::optional<int> level = land_.level_for(batch.stride);
   if (!level) return false;
   LandReader reader(land_, *level);
   const Buffer<DVec3> feet = points_at(batch.positions, batch.scratch);
   Carver carver(plan_, reader.grid(), batch.stride);
   Buffer<> edges;
-  for (std::size_t i = 0; i < feet.size(); ++i) {
-    reader.move_to(feet[i]);
+  const std::size_t width = batch.positions.is_grid && !feet.empty() ? batch.positions.axes[0].size() : 0;
+  const Buffer<LandReader::Axis> columns = batch.scratch.take<LandReader::Axis>(width);
+  for (std::size_t i = 0; i < width; ++i) columns[i] = reader.locate(feet[i]).across;
+  LandReader::Place place{};
+  for (std::size_t i = 0, column = 0; i < feet.size(); ++i, column = column + 1 < width ? column + 1 : 0) {
+    if (column > 0) {
+      place.across = columns[column];
+    } else {
+      place = reader.locate(feet[i]);
+    }
+    if (!wanted.empty() && wanted[i] <= 0) continue;
+    reader.move_to(place);
     const auto swell = [&] {
       if (edges.empty()) edges = noise_at(edge_noise_, batch);
       return 1 + std::clamp(1.2 * plan_.settings.rivers.bank_noise * edges[i], -0.7, 0.7);
@@ -209,16 +220,18 @@ void LandSampler::banks(const LayerWork& work) const {
   const std::span<const float> depths = work.batch.traits.of(Trait::water_depth);
   const ShoreSettings& shore = plan_.settings.shore;
   // Noise at most trebles a bank's height and width.
-  const auto is_low = [&](float depth) { return depth > -4 * shore.bank_height; };
-  if (!plan_.settings.has_waters() || std::ranges::none_of(depths, is_low)) return;
+  const Buffer<> low = work.batch.scratch.take(depths.size());
+  std::ranges::transform(depths, low.begin(),
+                         [&](float depth) { return depth > -4 * shore.bank_height ? 1.0F : 0.0F; });
+  if (!plan_.settings.has_waters() || !has_any(low)) return;
   const Buffer<> noise = noise_at(bank_noise_, work.batch);
-  for_each_foot(work.batch, [&](std::size_t i, const LandReader& reader, const Carver& carver, const auto& waterside) {
-    if (!is_low(depths[i])) return;
+  const auto share = [&](std::size_t i, const LandReader& reader, const Carver& carver, const auto& waterside) {
     const double far = std::max<double>(reader.linear(&LandNode::room), carver.reach());
     const Waterside water = waterside();
     const double away = mix(std::min(water.out, far), far, carver.fade(water));
     work.out[i] = bank_share(-depths[i], static_cast<float>(away), shore_factor(noise[i], shore), shore);
-  });
+  };
+  for_each_foot(work.batch, share, low);
 }
 
 void LandSampler::distances_to_water(std::span<const DVec3> feet, std::span<float> out) const {

@@ -26,7 +26,7 @@ class LandSampler {
   /// Calls `visit(index, reader, carver, find_water)` at each position in turn. Returns false, and does nothing, if
   /// the batch is too coarse to show any erosion.
   template <class Visit>
-  bool for_each_foot(const Batch& batch, const Visit& visit) const;
+  bool for_each_foot(const Batch& batch, const Visit& visit, std::span<const float> wanted = {}) const;
 
   const ErodedLand& land_;
   const LandPlan& plan_;

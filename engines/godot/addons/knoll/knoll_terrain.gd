@@ -28,24 +28,25 @@ func is_open() -> bool:
 	return _frame != null
 
 
-## The value that players compare to know that they have the same world.
-func get_fingerprint() -> int:
-	return _ask(&"fingerprint", [], 0)
+## The text that players compare to know that they have the same world.
+func get_fingerprint() -> String:
+	var bits: int = _ask(&"fingerprint", [], 0)
+	return String.num_uint64(bits, 16).lpad(16, "0")
 
 
 ## The text that [code]knoll hash[/code] prints. It takes a while.
-func get_world_hash() -> String:
+func get_hash() -> String:
 	var bits: int = _ask(&"world_hash", [], 0)
 	return String.num_uint64(bits, 16).lpad(16, "0")
 
 
 ## The names of the recipe's rules, among them one for each kind of building.
-func get_rules() -> PackedStringArray:
+func get_rule_names() -> PackedStringArray:
 	return _frame.info.rules if _has_world() else []
 
 
 ## The names of the recipe's biomes.
-func get_biomes() -> PackedStringArray:
+func get_biome_names() -> PackedStringArray:
 	return _frame.info.biomes if _has_world() else []
 
 
@@ -83,8 +84,8 @@ func get_ground(at: Vector3) -> KnollGround:
 
 
 ## Where a ray first meets the ground, or null. Objects and water do not stop it.
-func cast_ray(from: Vector3, direction: Vector3, length: float) -> KnollGround:
-	return _ground_of(_ask(&"cast_ray", [from, direction, length]))
+func cast_ray(origin: Vector3, direction: Vector3, max_distance: float) -> KnollGround:
+	return _ground_of(_ask(&"cast_ray", [origin, direction, max_distance]))
 
 
 ## The objects in a rectangle that is [param size] metres from west to east and from north to south.
@@ -136,13 +137,13 @@ func get_biome(at: Vector3) -> String:
 
 
 ## The current of the river above or below a point, in metres a second.
-func get_current(at: Vector3) -> Vector3:
+func get_flow(at: Vector3) -> Vector3:
 	return _ask(&"flow", [at], Vector3.ZERO)
 
 
 ## A picture of a rectangle from above, for a minimap. A [param size] of zero is all of a world
 ## that has bounds.
-func get_map(center: Vector3, size: Vector2, pixels: Vector2i) -> Image:
+func draw_map(center: Vector3, size: Vector2, pixels: Vector2i) -> Image:
 	var arguments := [center, size.x, size.y, pixels.x, pixels.y]
 	var bytes: PackedByteArray = _ask(&"color_map", arguments, PackedByteArray())
 	if bytes.is_empty():
@@ -259,7 +260,7 @@ func take_edit_message() -> PackedByteArray:
 
 
 ## Applies a message from the player [param sender]. Returns an empty text, or why it was refused.
-func apply_edit_message(sender: int, message: PackedByteArray) -> String:
+func apply_edits(sender: int, message: PackedByteArray) -> String:
 	var result: Variant = _ask(&"apply_edits", [sender, message], _NO_WORLD)
 	if result is String:
 		return result

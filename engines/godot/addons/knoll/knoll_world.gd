@@ -94,9 +94,9 @@ const _SECONDS_BETWEEN_CHECKS := 0.5
 		max_error = value
 		_reload_soon()
 ## Draws the recipe's grass, flowers and pebbles. A headless game never makes them.
-@export var ground_cover := true:
+@export var cover := true:
 	set(value):
-		ground_cover = value
+		cover = value
 		_reload_soon()
 ## Keeps only what the camera faces, which suits a camera that never turns.
 @export var only_in_view := false

@@ -24,7 +24,7 @@ func _process(_delta: float) -> void:
 ## The ground before the door of the building that is nearest to the middle of all.
 func _village_middle() -> Vector3:
 	var houses: Array[KnollObject] = []
-	for rule in world.get_rules():
+	for rule in world.get_rule_names():
 		if rule.begins_with("village"):
 			houses.append_array(world.get_objects(world.get_home(), Vector2(2048, 2048), rule))
 	var middle := Vector3.ZERO

@@ -7,7 +7,7 @@ func _ready() -> void:
 	_expect(OS.has_feature("template"), "this is an exported game")
 	var wanted := OS.get_environment("KNOLL_HASH")
 	for world: KnollWorld in get_children():
-		var matches := world.is_open() and world.get_world_hash() == wanted
+		var matches := world.is_open() and world.get_hash() == wanted
 		_expect(world.is_open() and matches != (world.name == &"Settings"), world.name)
 		world.free()
 	_expect(load("res://hills.toml") is KnollRecipe, "a recipe is a resource")

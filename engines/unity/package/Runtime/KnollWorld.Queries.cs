@@ -50,7 +50,7 @@ namespace Knoll
         }
 
         /// <summary>Where a ray first meets the ground. Objects and water do not stop it.</summary>
-        public bool Raycast(Vector3 origin, Vector3 direction, float maxDistance, out KnollGround ground)
+        public bool CastRay(Vector3 origin, Vector3 direction, float maxDistance, out KnollGround ground)
         {
             bool hits = World.CastRay(ToWorld(origin), direction.DirectionInWorld(), maxDistance, out _, out GroundPoint raw);
             ground = hits ? Open.GroundOf(raw) : default;
@@ -58,7 +58,7 @@ namespace Knoll
         }
 
         /// <summary>The current of the river above or below a point, in metres a second.</summary>
-        public Vector3 GetCurrent(Vector3 at) => World.GetFlow(ToWorld(at)).Velocity.DirectionInScene();
+        public Vector3 GetFlow(Vector3 at) => World.GetFlow(ToWorld(at)).Velocity.DirectionInScene();
 
         /// <summary>Whether there are colliders at a point, and will be for a while.</summary>
         public bool HasCollidersAt(Vector3 at) => current?.Solids != null && current.Solids.Stream.Covers(ToWorld(at));
@@ -100,7 +100,7 @@ namespace Knoll
         /// <summary>
         /// A picture from above, for a minimap, which is yours to destroy. A size of zero is all of a bounded world.
         /// </summary>
-        public Texture2D CreateMap(Vector3 center, Vector2 size, int width, int height)
+        public Texture2D DrawMap(Vector3 center, Vector2 size, int width, int height)
         {
             MapOptions options = MapOptions.Default();
             (options.Area, options.Width, options.Rows) = (ToWorld(center, size), width, height);
@@ -163,7 +163,7 @@ namespace Knoll
             if (brush.Material < 0)
                 throw new ArgumentException(
                     $"The world has no material called '{material}'. It has: {string.Join(", ", Open.Materials)}.");
-            World.Apply(brush, report);
+            World.ApplyBrush(brush, report);
             wasSettled = false;
         }
 

@@ -105,15 +105,18 @@ namespace Knoll
             }
         }
 
+        /// <summary>Compiles the recipe again, and waits for it. See ReloadInBackground.</summary>
+        public void Reload()
+        {
+            ReloadInBackground();
+            if (isActiveAndEnabled) FinishOpening();
+        }
+
         /// <summary>
         /// Compiles the recipe again, as a change in the Inspector does. The old world answers queries until Opened, is drawn
         /// until the new one is ready, and stays if the recipe has an error. Edits are kept if they still fit.
         /// </summary>
-        public void Reload(bool wait = false)
-        {
-            isStale = true;
-            if (wait && isActiveAndEnabled) FinishOpening();
-        }
+        public void ReloadInBackground() => isStale = true;
 
         /// <summary>
         /// Moves the world and its prefabs' instances by minus the offset. Move your own objects by as much. Floats jitter
@@ -302,7 +305,7 @@ namespace Knoll
         private void ShelveEdits()
         {
             if (current == null) return;
-            EditsInfo edits = current.World.Edits;
+            EditsInfo edits = current.World.EditsInfo;
             if (edits.Ordered + edits.Pending > 0) shelvedEdits = current.World.SaveEdits();
         }
     }

@@ -21,7 +21,7 @@ namespace Knoll
         {
             if (next.Type == StreamEventType.ObjectEntered) Add(next.Object);
             if (!objects.TryGetValue(next.Id, out KnollObject known)) return;
-            if (next.Type == StreamEventType.ObjectLeft)
+            if (next.Type == StreamEventType.ObjectExited)
             {
                 objects.Remove(next.Id);
                 known.IsGone = next.IsGone;

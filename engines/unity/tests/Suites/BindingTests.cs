@@ -113,7 +113,7 @@ namespace Knoll.Tests
             Expect.Throws<KnollException>(() => world.GetRule(-1));
             Expect.Throws<KnollException>(() => world.LoadEdits(default));
             Expect.Throws<KnollException>(() =>
-                world.GetHeights(new SampleGrid { Step = new Double3(1, 1, 1), Count = new Long3(9, 1, 9) }, new float[80]));
+                world.GetHeightGrid(new SampleGrid { Step = new Double3(1, 1, 1), Count = new Long3(9, 1, 9) }, new float[80]));
             Expect.Throws<ArgumentException>(() => world.GetGround(new Double3[2], new GroundPoint[1]), "needs 2");
             Expect.Throws<ArgumentException>(() => world.ReadCells(0, 0, 4, 4, new CellValue[15]), "needs 16");
             world.GetGround(default, default);
@@ -132,7 +132,7 @@ namespace Knoll.Tests
             Expect.Near(Enumerable.Range(0, Constants.MaxMaterials).Sum(material => ground.Weight(material)), 1, 0.01);
             var grid = new SampleGrid { Origin = point[0], Step = new Double3(2, 2, 2), Count = new Long3(1, 1, 1) };
             float[] heights = new float[1], field = new float[1], gridded = new float[1];
-            world.GetHeights(grid, heights);
+            world.GetHeightGrid(grid, heights);
             world.Sample("height", point, field);
             world.Sample("height", grid, gridded);
             Expect.Near(heights[0], ground.Altitude, 1e-4);
@@ -174,7 +174,7 @@ namespace Knoll.Tests
                 "towns = [{ name = 'Dorf', every = 600, radius = 70 }]\nhighways = { width = 4 }");
             using World world = World.Create(recipe);
             (List<Settlement> towns, List<RoadPoint> route) = (new(), new());
-            world.GetSettlements(default, 2000, 2, towns);
+            world.GetSettlements(default, 2, 2000, towns);
             Expect.That(towns.Count == 2 && towns.All(town => town.Name == "Dorf" && town.Buildings > 0), "two towns");
             world.GetRoute(towns[0].Position, towns[1].Position, route);
             Expect.Near((route[0].Position - towns[0].Position).Length, 0, towns[0].Radius);
@@ -206,12 +206,12 @@ namespace Knoll.Tests
                 Brush brush = Brush.Default();
                 (brush.Position, brush.Radius) = (new Geography(player).Home(), 4);
                 EditReport own = new(), received = new();
-                player.Apply(brush, own);
+                player.ApplyBrush(brush, own);
                 ulong point = 0;
                 server.ApplyEdits(uint.MaxValue, player.EditsSince(ref point), received);
                 Expect.Equal(player.EditsSince(ref point), null);
                 Expect.That(own.Removed.Sum() > 20 && own.Removed.Sum() == received.Removed.Sum(), $"a crater in the {kind}");
-                Expect.Equal((player.Edits.Pending, server.Edits.Ordered), (1UL, 1UL));
+                Expect.Equal((player.EditsInfo.Pending, server.EditsInfo.Ordered), (1UL, 1UL));
                 loaded.LoadEdits(server.SaveEdits());
                 Expect.Equal(loaded.GetGround(brush.Position).Position, player.GetGround(brush.Position).Position);
             }
@@ -293,7 +293,7 @@ namespace Knoll.Tests
                         out _);
                     world.GetObjects(new Area(default, 50, 50), "tree", objects);
                     world.GetLanes(Around, lanes);
-                    world.Apply(brush, report);
+                    world.ApplyBrush(brush, report);
                     look.GetValues(LookView.Default(), out _);
                 }
             });

@@ -47,9 +47,9 @@ namespace Knoll.Tests
             Expect.That(world.GetGround(new Vector3(60, 0, -10))
                 .Altitude > world.GetGround(new Vector3(60, 0, -120)).Altitude + 10, "higher land in the north");
             List<Vector3> river = world.GetRivers(new Vector3(96, 0, -64), new Vector2(200, 200)).Single();
-            Expect.That(river[0].z > river.Last().z && world.GetCurrent(river[river.Count / 3]).z < 0, "a river that runs south");
+            Expect.That(river[0].z > river.Last().z && world.GetFlow(river[river.Count / 3]).z < 0, "a river that runs south");
             Expect.Near(world.GetRoads(new Vector3(96, 0, -64), new Vector2(200, 200)).Single()[0].z, -30, 3);
-            var pixels = (byte[])world.CreateMap(default, default, 8, 8).Pixels;
+            var pixels = (byte[])world.DrawMap(default, default, 8, 8).Pixels;
             Expect.That(pixels[4 * 3 + 2] > pixels[4 * 3] && pixels[4 * 59 + 2] < pixels[4 * 59 + 1],
                 "blue sea in the bottom row, and green land in the top");
             Player.Step();
@@ -81,7 +81,7 @@ namespace Knoll.Tests
             Expect.NoGarbage(() =>
             {
                 for (int i = 0; i < 5; i++) Player.Step();
-                world.Raycast(world.GetGround(default).Position + Vector3.up, -Vector3.up, 9, out _);
+                world.CastRay(world.GetGround(default).Position + Vector3.up, -Vector3.up, 9, out _);
             });
         }
 
@@ -149,22 +149,22 @@ namespace Knoll.Tests
             int openings = 0;
             world.Opened += () => openings++;
             world.settings.Add(new RecipeSetting { path = "look.sun_elevation", value = "70" });
-            world.Reload();
+            world.ReloadInBackground();
             Player.StepUntil(() => world.IsSettled, () => Expect.That(Graphics.Drawn.Count > 0, "something drawn"));
             Expect.Equal((openings, world.GetGround(home).Material), (1, "rock"));
 
             world.settings.Add(new RecipeSetting { path = "look.sun_elevatoin", value = "1" });
-            world.Reload(true);
+            world.Reload();
             Expect.That(openings == 1 && world.Faults[0].Contains("sun_elevation") && world.GetGround(home).Material == "rock",
                 "the old world, and the cause");
             world.settings.Clear();
             world.seed = "another";
-            world.Reload(true);
-            Expect.That(world.Faults[0].Contains("do not fit") && world.World.Edits.Ordered == 0, "no edits in another world");
+            world.Reload();
+            Expect.That(world.Faults[0].Contains("do not fit") && world.World.EditsInfo.Ordered == 0, "no edits in another world");
             world.seed = "";
             world.gameObject.SetActive(false);
             world.gameObject.SetActive(true);
-            Expect.Equal(world.World.Edits.Ordered, 2UL);
+            Expect.Equal(world.World.EditsInfo.Ordered, 2UL);
         }
 
         public static void AWrongRulePresetOrPipelineIsNamed()
@@ -244,7 +244,7 @@ namespace Knoll.Tests
             (world.preset, world.openInBackground) = ("island", true);
             Player.StepUntil(() => world.OpeningProgress > 0 || world.IsOpen);
             // This leaves the first opening to stop by itself, and starts a second.
-            world.Reload();
+            world.ReloadInBackground();
             Player.Step();
             world.gameObject.SetActive(false);
             Expect.That(living.Count <= before, "no callback that the library may still call");
@@ -289,7 +289,7 @@ namespace Knoll.Tests
                 Expect.That(game.Plane.position.y > world.GetGround(game.Plane.position).Position.y && (flown += 6) < 2000,
                     "a hit, from above the ground");
             }
-            Expect.That(world.World.Edits.Ordered > 20, "craters");
+            Expect.That(world.World.EditsInfo.Ordered > 20, "craters");
             game.Plane.position += Vector3.forward * 2048;
             double north = world.ToWorld(game.Plane.position).Z;
             Player.Step(0.1f);

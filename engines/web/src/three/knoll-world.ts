@@ -13,7 +13,7 @@ import {
 import type { SunLight } from "three/addons/lights/SunLight.js";
 
 import * as abi from "../abi.js";
-import type { LookValues, StreamStats, Viewer, World } from "../index.js";
+import type { LookValues, StreamerStats, Viewer, World } from "../index.js";
 import { Daylight } from "./daylight.js";
 import { Frame } from "./frame.js";
 import { Shading } from "./materials.js";
@@ -93,12 +93,12 @@ export class KnollWorld extends Object3D<KnollWorldEventMap> {
   }
 
   /** Of the latest world's streamer. */
-  get stats(): StreamStats | undefined {
+  get stats(): StreamerStats | undefined {
     return (this.#incoming ?? this.#shown)?.streamer.stats;
   }
 
   /** Goes over to another world. The present one stays in view until that has nearly as much detail, unless `atOnce`. */
-  setWorld(world: World, { atOnce = false, detailDistance = this.#options.detailDistance } = {}): void {
+  replaceWorld(world: World, { atOnce = false, detailDistance = this.#options.detailDistance } = {}): void {
     const scenery = new Scenery(world, this.#shading, { ...this.#options, detailDistance });
     this.#incoming?.free();
     this.#incoming = scenery;
@@ -109,7 +109,7 @@ export class KnollWorld extends Object3D<KnollWorldEventMap> {
     this.#sky?.removeFromParent();
   }
 
-  /** Asks for `objectentered` and `objectleft` for a rule's objects within `range` metres of the camera. 0 ends that. */
+  /** Asks for `objectentered` and `objectexited` for a rule's objects within `range` metres of the camera. 0 ends that. */
   watch(rule: string, range: number): void {
     if (this.#shown) this.#shown.streamer.watch(rule, range);
     else abi.worldFindRule(this.#latest.instance, this.#latest.address, rule);
@@ -128,7 +128,7 @@ export class KnollWorld extends Object3D<KnollWorldEventMap> {
     this.#frame.place(this.matrixWorld, camera);
     const viewer = this.#viewer.describe(camera, this.#frame);
     const rows = Math.max(renderer.getDrawingBufferSize(size).y, 1);
-    const budget = this.#options.frameBudget ?? 1;
+    const budget = (this.#options.frameBudget ?? 1) / 1000;
 
     if (this.#incoming) {
       const incoming = this.#incoming;
@@ -215,8 +215,8 @@ export class KnollWorld extends Object3D<KnollWorldEventMap> {
     const wanted = values?.viewDistance ?? 3e4 * world.spacing + (world.isRound ? this.#frame.eye.length() : 0);
     for (const event of streamer.update({ ...viewer, radius: Math.min(viewer.radius ?? wanted, wanted) }, budget)) {
       if ("chunk" in event) scenery.take(event);
-      else if (event.type === "left")
-        this.dispatchEvent({ type: "objectleft", object: event.object, isGone: event.isGone });
+      else if (event.type === "exited")
+        this.dispatchEvent({ type: "objectexited", object: event.object, isGone: event.isGone });
       else if (event.type !== "replaced") this.dispatchEvent({ type: `object${event.type}`, object: event.object });
     }
   }

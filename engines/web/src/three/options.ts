@@ -1,9 +1,9 @@
 import type { Intersection, Light, Mesh, Object3DEventMap } from "three";
 
-import type { Ground, StreamOptions, World, WorldObject } from "../index.js";
+import type { Ground, StreamerOptions, World, WorldObject } from "../index.js";
 
 export interface KnollWorldOptions extends Pick<
-  StreamOptions,
+  StreamerOptions,
   "workers" | "detailDistance" | "maxError" | "cacheBytes"
 > {
   /** "high" blends more materials in a pixel, and has finer shadows, air and waves. The default suits a phone. */
@@ -27,13 +27,13 @@ export interface KnollWorldOptions extends Pick<
 }
 
 export interface KnollWorldEventMap extends Object3DEventMap {
-  /** A world is drawn from this frame on: the first, or one from `setWorld`. */
+  /** A world is drawn from this frame on: the first, or one from `replaceWorld`. */
   shown: { world: World };
   /** All that the camera wants has come to be shown. */
   settled: object;
   /** These three come after `watch`. */
   objectentered: { object: WorldObject };
-  objectleft: { object: WorldObject; isGone: boolean };
+  objectexited: { object: WorldObject; isGone: boolean };
   objectmoved: { object: WorldObject };
 }
 

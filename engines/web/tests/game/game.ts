@@ -143,7 +143,7 @@ const game = {
     const { world, terrain, scene, camera, drawer, settle, picture } = await stage(source, shot);
     const near = new Set<bigint>();
     terrain.addEventListener("objectentered", ({ object }) => near.add(object.id));
-    terrain.addEventListener("objectleft", ({ object }) => near.delete(object.id));
+    terrain.addEventListener("objectexited", ({ object }) => near.delete(object.id));
     terrain.watch("trees", 200);
     await settle();
     const plain = picture();

@@ -25,7 +25,7 @@ func take(event: Dictionary, frame: Frame, scenes: Dictionary[String, PackedScen
 	var scene: PackedScene = scenes.get(object.rule)
 	if _doubted.erase(id) and _scenes[id] != scene:
 		_remove(id)
-	if event.type == Events.OBJECT_LEFT:
+	if event.type == Events.OBJECT_EXITED:
 		_objects[id].is_gone = event.is_gone
 		_remove(id)
 	elif _objects.has(id):

@@ -94,7 +94,7 @@ static func _options_of(world: KnollWorld) -> Dictionary:
 		detail_distance = world.detail_distance if world.detail_distance > 0.0 else -1.0,
 		max_error = world.max_error if world.max_error > 0.0 else -1.0,
 		collision_only = 0,
-		cover = int(world.ground_cover and DisplayServer.get_name() != "headless"),
+		cover = int(world.cover and DisplayServer.get_name() != "headless"),
 		watched = world.scenes.keys() + Array(world.watched_rules),
 		scenes = world.scenes.values(),
 	}

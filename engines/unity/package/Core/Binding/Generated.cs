@@ -103,7 +103,7 @@ namespace Knoll
         Dropped = 3,
         /// <summary>Spawn it. This does not come again until it has left.</summary>
         ObjectEntered = 4,
-        ObjectLeft = 5,
+        ObjectExited = 5,
         /// <summary>An edit has shifted the ground under one that has entered.</summary>
         ObjectMoved = 6,
         /// <summary>Only after knoll_streamer_replace_world: the world of `world_number` is shown from this frame
@@ -793,7 +793,7 @@ namespace Knoll
         /// these distances.</summary>
         public Double2 MorphRange;
         public WorldObject Object;
-        /// <summary>For KNOLL_EVENT_OBJECT_LEFT: an edit has removed or undermined it.</summary>
+        /// <summary>For KNOLL_EVENT_OBJECT_EXITED: an edit has removed or undermined it.</summary>
         public Flag IsGone;
         /// <summary>Of the world whose rules and materials it refers to. A streamer's first world is 0.</summary>
         public int WorldNumber;
@@ -1011,7 +1011,7 @@ namespace Knoll
         public static extern Status knoll_world_ground(World world, double* points, nuint count, GroundPoint* ground);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status knoll_world_biomes(World world, double* points, nuint count, Biome* biomes);
+        public static extern Status knoll_world_biome(World world, double* points, nuint count, Biome* biomes);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status knoll_world_biome_name(World world, int index, byte** name);
@@ -1029,7 +1029,7 @@ namespace Knoll
         public static extern Status knoll_world_roads(World world, Area* area, IntPtr* points);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status knoll_world_settlements(World world, double* point, double maxDistance, int count, IntPtr* settlements);
+        public static extern Status knoll_world_settlements(World world, double* point, int count, double maxDistance, IntPtr* settlements);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status knoll_world_route(World world, double* from, double* to, IntPtr* points);
@@ -1173,6 +1173,6 @@ namespace Knoll
         public static extern Status knoll_map_options_init(MapOptions* options, nuint size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status knoll_world_color_map(World world, MapOptions* options, byte* pixels, nuint size);
+        public static extern Status knoll_world_draw_map(World world, MapOptions* options, byte* pixels, nuint size);
     }
 }

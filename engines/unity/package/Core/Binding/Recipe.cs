@@ -37,7 +37,7 @@ namespace Knoll
     {
         private Recipe(IntPtr pointer) : base(pointer) { }
 
-        /// <summary>The version of the library, such as "0.1.0".</summary>
+        /// <summary>The version of the library, such as "0.2.0".</summary>
         public static string LibraryVersion
         {
             get

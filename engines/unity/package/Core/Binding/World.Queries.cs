@@ -59,7 +59,7 @@ namespace Knoll
         public Biome GetBiome(Double3 point)
         {
             Biome biome;
-            Errors.Check(Native.knoll_world_biomes(this, &point.X, 1, &biome));
+            Errors.Check(Native.knoll_world_biome(this, &point.X, 1, &biome));
             return biome;
         }
 
@@ -68,7 +68,7 @@ namespace Knoll
             Memory.CheckRoom(biomes.Length, points.Length, nameof(biomes));
             fixed (Double3* from = points)
             fixed (Biome* to = biomes)
-                Errors.Check(Native.knoll_world_biomes(this, (double*)Memory.NotNull(from), (nuint)points.Length,
+                Errors.Check(Native.knoll_world_biome(this, (double*)Memory.NotNull(from), (nuint)points.Length,
                     Memory.NotNull(to)));
         }
 
@@ -118,10 +118,10 @@ namespace Knoll
         /// <summary>
         /// At most so many towns, the nearest first. It plans those that are new, so call it off the game's thread.
         /// </summary>
-        public void GetSettlements(Double3 point, double maxDistance, int count, List<Settlement> settlements)
+        public void GetSettlements(Double3 point, int count, double maxDistance, List<Settlement> settlements)
         {
             IntPtr array;
-            Errors.Check(Native.knoll_world_settlements(this, &point.X, maxDistance, count, &array));
+            Errors.Check(Native.knoll_world_settlements(this, &point.X, count, maxDistance, &array));
             using var raw = new ResultArray(array);
             settlements.Clear();
             foreach (ref readonly RawSettlement own in raw.Items<RawSettlement>()) settlements.Add(new Settlement(own));
@@ -202,7 +202,7 @@ namespace Knoll
         }
 
         /// <summary>The altitudes of a flat world's finest mesh, with all its edits, for a height-field collider.</summary>
-        public void GetHeights(SampleGrid grid, Span<float> values)
+        public void GetHeightGrid(SampleGrid grid, Span<float> values)
         {
             fixed (float* to = values)
                 Errors.Check(Native.knoll_world_height_grid(this, &grid, (nuint)values.Length, Memory.NotNull(to)));
@@ -220,7 +220,7 @@ namespace Knoll
             options.userPointer = callbacks.User;
             Status status;
             fixed (byte* to = pixels)
-                status = Native.knoll_world_color_map(this, &options, Memory.NotNull(to), (nuint)pixels.Length);
+                status = Native.knoll_world_draw_map(this, &options, Memory.NotNull(to), (nuint)pixels.Length);
             callbacks.Rethrow();
             Errors.Check(status);
         }
