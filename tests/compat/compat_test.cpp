@@ -42,7 +42,8 @@ void expect_hashes(const fs::path& frozen, const std::string& list) {
 
 /// Where `now` has lost or changed something of `then`; empty if it has only gained. In a schema, limits may widen.
 std::string loss_of(const json& then, const json& now, const std::string& key = {}) {
-  if (key == "description") return "";
+  // A tiled bake's id covers the version, so that the tiles of two versions are never mixed.
+  if (key == "description" || key == "bake") return "";
   if (then.is_number() && (key == "minimum" || key == "minItems")) return now <= then ? "" : " has risen";
   if (then.is_number() && (key == "maximum" || key == "maxItems")) return now >= then ? "" : " has fallen";
   if (key == "type" && then.is_string() && std::find(now.begin(), now.end(), then) != now.end()) return "";
