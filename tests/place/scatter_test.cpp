@@ -162,8 +162,8 @@ TEST(Scatter, AChunkHasTheObjectsOfAQueryAtTheLimitsOfTheirAltitudesAndBesideCra
       "{min_distance = 5, min_altitude = 9, altitude_noise = 3, noise_scale = 9}, {min_distance = 3},"
       "{min_distance = 4, max_altitude = -4, altitude_blend = 5, materials = ['grass']}]\n";
   Scratch scratch;
-  for (const std::string kind : {"kind = 'endless'\n", "kind = 'planet'\nradius = 300\n"}) {
-    const World whole = world_of("format = 2\n" + kind + rules);
+  for (const std::string kind : {"format = 2\nkind = 'endless'\n", "format = 2\nkind = 'planet'\nradius = 300\n"}) {
+    const World whole = world_of(kind + rules);
     const Domain& domain = whole.domain();
     const DVec3 home = ground_at(whole, std::array{domain.home()}, scratch)[0].position;
     const World world = must(with_brush(whole, {.position = home, .radius = 9}, scratch)).world;

@@ -120,7 +120,7 @@ void BlueNoise::find_rivals(std::span<const Block> blocks, const Pool& pool, Riv
   const double side = chart_->layout().face_cells;
   std::vector<std::uint32_t> at_edges;
   for (std::uint32_t i = 0; i < pool.candidates.count; ++i) {
-    const double inside = std::min(std::min(pool.u[i], pool.v[i]), side - std::max(pool.u[i], pool.v[i]));
+    const double inside = std::min({pool.u[i], pool.v[i], side - pool.u[i], side - pool.v[i]});
     if (inside < spanned && pool.present.has(i)) at_edges.push_back(i);
   }
   if (!at_edges.empty()) rivalry.compare_among(at_edges, chart_->compass(pool.candidates.foot(at_edges.back())));

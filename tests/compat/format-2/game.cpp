@@ -3,7 +3,7 @@
 #include <iostream>
 #include <knoll/knoll.hpp>
 
-int main() {
+int main() try {
   const knoll::Recipe recipe =
       knoll::Recipe::load("format = 2\nkind = 'endless'\ninclude = 'biome:meadow'\nheight = [{type = 'noise'}]");
   knoll::World server(recipe, knoll::world_options());
@@ -15,4 +15,6 @@ int main() {
   std::uint64_t point = 0;
   server.apply_edits(1, player.edits_since(point).value());
   std::cout << server.objects(area).size() << ' ' << (server.fingerprint() == player.fingerprint()) << '\n';
+} catch (const std::exception& error) {
+  std::cout << error.what() << '\n';
 }
