@@ -1,8 +1,8 @@
 # The runtime as one WebAssembly file that needs none of Emscripten's JavaScript. src/instance.ts gives it its imports.
 
 # The download counts, so the preset asks for the smallest code. The units that a chunk's time goes into get more.
-set(fastest ".*_kernels|cells|mesh|paint|place_scatter|world_domain|world_tiles|world_watershed")
-set(fast "base|field|field_layers|hydro|place_earthworks|scene|stream|voxel|world_heights|world_volume")
+set(fastest ".*_kernels|place_scatter|world_watershed")
+set(fast "base|cells|field|field_layers|hydro|mesh|paint|place_earthworks|scene|voxel|world_(domain|heights|tiles|volume)")
 file(GLOB units ${PROJECT_BINARY_DIR}/units/*/*.cpp)
 foreach(unit IN LISTS units)
   cmake_path(GET unit STEM name)
