@@ -8,12 +8,6 @@
 #include "place/scatter/rivalry.hpp"
 
 namespace knoll {
-namespace {
-
-/// Five rounds find about 99% of the points that running to convergence would.
-constexpr int rounds = blue_noise_reach;
-
-}  // namespace
 
 /// A rectangle of the grid's cells on one face, whose candidates are numbered row by row from `first`.
 struct BlueNoise::Block {
@@ -129,13 +123,13 @@ void BlueNoise::find_rivals(std::span<const Block> blocks, const Pool& pool, Riv
 std::vector<Spot> BlueNoise::spots_in(const ChartRect& rect, Scratch& scratch) const {
   std::vector<Block> blocks;
   std::size_t count = 0;
-  for (const ChartRect& part : chart_->around(rect, can_clash_ ? rounds * distance_ : 0))
+  for (const ChartRect& part : chart_->around(rect, can_clash_ ? blue_noise_reach * distance_ : 0))
     count += blocks.emplace_back(block_under(part, count)).size();
   Pool pool(count, scratch);
   for (const Block& block : blocks) fill(block, pool, scratch);
   Rivalry rivalry(pool.candidates, distance_);
   if (can_clash_) find_rivals(blocks, pool, rivalry);
-  const Flags taken = rivalry.settle(pool.present, rounds);
+  const Flags taken = rivalry.settle(pool.present, blue_noise_reach);
 
   const Block& own = *std::ranges::find(blocks, rect.face, &Block::face);
   std::vector<Spot> spots;
@@ -163,7 +157,7 @@ std::vector<Spot> keep_apart(const std::vector<Spot>& spots, double min_distance
   }
   Rivalry rivalry(candidates, min_distance);
   rivalry.compare_among(all, {{1, 0, 0}, {0, 1, 0}, {0, 0, -1}});
-  const Flags taken = rivalry.settle(std::move(open), rounds);
+  const Flags taken = rivalry.settle(std::move(open), blue_noise_reach);
   std::vector<Spot> kept;
   for (std::size_t i = 0; i < spots.size(); ++i) {
     if (taken.has(i)) kept.push_back(spots[i]);

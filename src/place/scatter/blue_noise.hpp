@@ -42,7 +42,8 @@ class BlueNoise {
   Random seed_;
 };
 
-/// Whether a candidate is taken depends only on candidates within this many times the least distance.
+/// The rounds of selection, which find about 99% of the points that running to convergence would. So whether a
+/// candidate is taken depends only on candidates within this many times the least distance.
 constexpr int blue_noise_reach = 5;
 
 /// Applies the selection rule of `BlueNoise` to arbitrary candidates in 3D, and returns the ones that are taken.

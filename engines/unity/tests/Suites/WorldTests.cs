@@ -160,7 +160,8 @@ namespace Knoll.Tests
             world.settings.Clear();
             world.seed = "another";
             world.Reload();
-            Expect.That(world.Faults[0].Contains("do not fit") && world.World.EditsInfo.Ordered == 0, "no edits in another world");
+            Expect.That(world.Faults[0].Contains("do not fit") && world.World.EditsInfo.Ordered == 0,
+                "no edits in another world");
             world.seed = "";
             world.gameObject.SetActive(false);
             world.gameObject.SetActive(true);
