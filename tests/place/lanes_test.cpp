@@ -102,14 +102,6 @@ const std::string mesas =
     "  {type = 'mesas', scale = 400, amplitude = 70, coverage = 0.08, talus_width = 40}]\n"
     "lanes = {width = 6, max_grade = 8, max_cut = 5, interval = 128}\n";
 
-std::vector<CellBox> all_faces(const World& world) {
-  const Range whole{0, world.heights().domain().layout().face_cells};
-  std::vector<CellBox> faces;
-  faces.reserve(6);
-  for (std::int64_t face = 0; face < 6; ++face) faces.push_back({{face, whole, whole}});
-  return faces;
-}
-
 TEST(Lanes, GoRoundARockThatIsWiderThanTheirColumnUnlessTheRecipeIsOlder) {
   const auto stops = [](const World& world) {
     return std::ranges::count_if(dead_ends(lanes_of(world, {{}, {2000, 2000}})),

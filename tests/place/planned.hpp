@@ -84,4 +84,12 @@ inline Plumb mesh_under(const World& world, const std::vector<DVec3>& points) {
   return {std::move(corners), world.domain().curvature() > 0};
 }
 
+inline std::vector<CellBox> all_faces(const World& world) {
+  const Range whole{0, world.heights().domain().layout().face_cells};
+  std::vector<CellBox> faces;
+  faces.reserve(6);
+  for (std::int64_t face = 0; face < 6; ++face) faces.push_back({{face, whole, whole}});
+  return faces;
+}
+
 }  // namespace knoll::test::planned
