@@ -1,5 +1,8 @@
-# Most of the time that a compiler or a linter spends on one of our files goes on its headers. So the sources of each
-# folder are compiled together, as one unit, and a name that is local to a file must be unique in its folder.
+# Most of the time that a compiler or a linter spends on one of our files goes on its headers. So the sources of
+# neighbouring folders are compiled together, as one unit, and a name that is local to a file must be unique in its target.
+
+# A unit takes whole folders until it has this many bytes. Larger ones save little more, and leave cores idle.
+set(knoll_unit_bytes 300000)
 
 # knoll_sources(TARGET FILES...)
 # Adds sources to a target: as units, or with KNOLL_UNITY_BUILD off one by one, which finds missing includes.
@@ -11,22 +14,41 @@ function(knoll_sources target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # GCC takes a file that another includes for a header, in which a type of an unnamed namespace would be a mistake.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-  set(units "")
+  set(folders "")
   foreach(file IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     cmake_path(GET file PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE unit)
-    string(MAKE_C_IDENTIFIER ${unit} unit)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} folder)
     file(STRINGS ${file} is_kernel REGEX "^#include <hwy/foreach_target.h>" LIMIT_COUNT 1)
     if(is_kernel)
-      string(APPEND unit _kernels)
+      string(APPEND folder _kernels)
     endif()
-    list(APPEND units ${unit})
+    list(APPEND folders ${folder})
+    file(SIZE ${file} size)
+    math(EXPR bytes_${folder} "${bytes_${folder}} + ${size}")
     cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-    string(APPEND includes_${unit} "#include \"${file}\"  // NOLINT(bugprone-suspicious-include)\n")
+    string(APPEND includes_${folder} "#include \"${file}\"  // NOLINT(bugprone-suspicious-include)\n")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  list(SORT folders)
+
+  # A unit is named after its first folder.
+  set(units "")
+  set(bytes ${knoll_unit_bytes})
+  foreach(folder IN LISTS folders)
+    if(folder MATCHES "^(.*_kernels|${KNOLL_SEPARATE_FOLDERS})$")
+      list(APPEND units ${folder})
+    elseif(bytes GREATER_EQUAL knoll_unit_bytes)
+      list(APPEND units ${folder})
+      set(open_unit ${folder})
+      set(bytes ${bytes_${folder}})
+    else()
+      string(APPEND includes_${open_unit} "${includes_${folder}}")
+      math(EXPR bytes "${bytes} + ${bytes_${folder}}")
+    endif()
   endforeach()
 
-  list(REMOVE_DUPLICATES units)
   foreach(unit IN LISTS units)
     set(source ${PROJECT_BINARY_DIR}/units/${target}/${unit}.cpp)
     set(text "${includes_${unit}}")

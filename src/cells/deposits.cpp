@@ -15,18 +15,23 @@ void lay_deposits(const Design& design, Coord tile, const Plan& plan, const Depo
   const auto side = static_cast<double>(design.side);
   std::vector<DVec2> earlier;
   const auto lay = [&](std::uint8_t number, std::size_t size, Random random) {
-    for (auto& [score, cell] : free) {
-      const auto is_walked = [&, own = cell](Coord step) {
-        return whole.contains(own + step) && at(inputs.walked, own + step) != 0;
+    std::pair<double, Coord> best{1e300, {}};
+    for (const auto& entry : free) {
+      const Coord cell = entry.second;
+      double score = length(middle_of(cell) - plan.hub) + side * 0.5 * random.with(cell.x).with(cell.y).share();
+      if (score > best.first) continue;
+      const auto is_walked = [&](Coord step) {
+        return whole.contains(cell + step) && at(inputs.walked, cell + step) != 0;
       };
-      score = length(middle_of(cell) - plan.hub) + side * 0.5 * random.with(cell.x).with(cell.y).share() +
-              (std::ranges::any_of(steps, is_walked) ? 0 : 4 * side);
+      score += std::ranges::any_of(steps, is_walked) ? 0 : 4 * side;
       for (const DVec2& other : earlier) score += 3 * std::max(side / 4 - length(middle_of(cell) - other), 0.0);
+      best = std::min(best, {score, cell});
     }
-    earlier.push_back(middle_of(std::ranges::min(free).second));
+    earlier.push_back(middle_of(best.second));
     for (auto& [score, cell] : free)
       score = length(middle_of(cell) - earlier.back()) + 0.5 * random.with(cell.y).with(cell.x).share();
-    std::ranges::sort(free, std::greater());
+    // The nearest go to the back.
+    std::partial_sort(free.rbegin(), free.rbegin() + static_cast<std::ptrdiff_t>(std::min(size, free.size())), free.rend());
     for (std::size_t i = 0; i < size && !free.empty(); ++i, free.pop_back()) at(resources, free.back().second) = number;
   };
   for (std::size_t i = 0; i < design.settings.resources.size(); ++i) {

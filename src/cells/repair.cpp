@@ -1,5 +1,6 @@
 #include "cells/repair.hpp"
 
+#include <functional>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -101,15 +102,17 @@ class Reachability {
       work_.soften(Box::square(place, width_), limit_, goal);
       if (at(ways, place) == Coord{}) break;
     }
-    std::ranges::fill(reached_.values, 0);
     spread(queue.top().second);
   }
 
   /// 1 for each cell that the unit can cover.
   [[nodiscard]] Bytes cover() const {
     Bytes covered = grid_for<std::uint8_t>(box_of(work_.cells));
-    places_.for_each([&](Coord place) {
-      if (at(reached_, place) != 0) Box::square(place, width_).for_each([&](Coord cell) { at(covered, cell) = 1; });
+    Box::square({}, width_).for_each([&](Coord part) {
+      for (std::int64_t y = 0; y < places_.end.y; ++y) {
+        std::uint8_t* const row = &at(covered, part + Coord{0, y});
+        std::transform(row, row + places_.end.x, &at(reached_, {0, y}), row, std::bit_or());
+      }
     });
     return covered;
   }
@@ -120,18 +123,34 @@ class Reachability {
     return Box::square(place, width_).within(Box::square(place + step * (width_ - 1), width_));
   }
 
+  /// Sets `reached_` by a flood fill from a place where the unit fits.
   void spread(Coord root) {
-    at(reached_, root) = 1;
-    for (std::vector<Coord> front{root}; !front.empty();) {
-      const Coord place = front.back();
-      front.pop_back();
-      for (const Coord step : steps) {
-        const Coord next = place + step;
-        if (!places_.contains(next) || at(reached_, next) != 0 || work_.price_of(front_of(next, step), limit_) > 0)
-          continue;
-        at(reached_, next) = 1;
-        front.push_back(next);
+    // 1 where the unit fits and the fill has yet to come. A border of 0 stops it.
+    Bytes waiting = grid_for<std::uint8_t>(places_.grown(1));
+    for (std::int64_t y = 0; y < places_.end.y; ++y) {
+      std::uint8_t* const row = &at(waiting, {1, y + 1});
+      std::fill_n(row, places_.end.x, 1);
+      Box::square({0, y}, width_).for_each([&](Coord first) {
+        std::transform(row, row + places_.end.x, &at(work_.cells, first), row,
+                       [limit = limit_](std::uint8_t fits, std::uint8_t cell) { return fits & (cell <= limit ? 1 : 0); });
+      });
+    }
+    const Bytes fitting = waiting;
+    const auto pitch = static_cast<std::ptrdiff_t>(waiting.width);
+    std::vector<std::uint8_t*> front(waiting.values.size());
+    front[0] = &at(waiting, root + Coord{1, 1});
+    KNOLL_ASSERT(*front[0] == 1);
+    *front[0] = 0;
+    // Each neighbour is written down, and counted only if it waits, since a branch here would often be mispredicted.
+    for (std::uint8_t **next = front.data(), **end = next + 1; next != end; ++next) {
+      for (std::uint8_t* const beside : {*next - pitch, *next - 1, *next + 1, *next + pitch}) {
+        *end = beside;
+        end += std::exchange(*beside, 0);
       }
+    }
+    for (std::int64_t y = 0; y < places_.end.y; ++y) {
+      const std::uint8_t* const fits = &at(fitting, {1, y + 1});
+      std::transform(fits, fits + places_.end.x, &at(waiting, {1, y + 1}), &at(reached_, {0, y}), std::bit_xor());
     }
   }
 
@@ -220,29 +239,38 @@ Bytes without_pockets(const Bytes& cells, const Bytes& reached, const Bytes& mar
   KNOLL_ASSERT(reached.width == cells.width && reached.rows == cells.rows);
   const Box all = box_of(cells);
   const std::int64_t side = all.end.x / 3;
-  Bytes kept = reached;
-  const auto is_lost = [&](Coord cell) { return at(kept, cell) == 0 && at(cells, cell) != unbreakable; };
+  // 1 for a cell that can be entered, and to which no way is known yet.
+  Bytes lost = grid_for<std::uint8_t>(all);
+  std::transform(cells.values.data(), cells.values.data() + cells.values.size(), reached.values.data(), lost.values.data(),
+                 [](std::uint8_t cell, std::uint8_t way) { return (cell != unbreakable ? 1 : 0) & (way == 0 ? 1 : 0); });
+  const auto for_each_lost = [&](const auto& visit) {
+    for (std::int64_t y = 0; y < all.end.y; ++y) {
+      const std::string_view row(reinterpret_cast<const char*>(&at(lost, {0, y})), lost.width);
+      for (std::size_t x = row.find(1); x != std::string_view::npos; x = row.find(1, x + 1))
+        visit(Coord{static_cast<std::int64_t>(x), y});
+    }
+  };
   std::vector<Coord> front;
-  all.for_each([&](Coord cell) {
+  for_each_lost([&](Coord cell) {
     const auto leads_on = [&](Coord step) { return all.contains(cell + step) && at(reached, cell + step) != 0; };
-    if (!is_lost(cell) || std::ranges::none_of(steps, leads_on)) return;
-    at(kept, cell) = 1;
+    if (std::ranges::none_of(steps, leads_on)) return;
+    at(lost, cell) = 0;
     front.push_back(cell);
   });
   for (std::int64_t distance = 1; distance < side && !front.empty(); ++distance) {
     for (const Coord cell : std::exchange(front, {})) {
       for (const Coord step : steps) {
-        if (!all.contains(cell + step) || !is_lost(cell + step)) continue;
-        at(kept, cell + step) = 1;
-        front.push_back(cell + step);
+        if (all.contains(cell + step) && std::exchange(at(lost, cell + step), 0) != 0) front.push_back(cell + step);
       }
     }
   }
   Bytes middle = grid_for<std::uint8_t>(Box::square({}, side));
-  box_of(middle).for_each([&](Coord own) {
-    const Coord cell = own + Coord{side, side};
+  paste(cells, {}, middle, {side, side});
+  for_each_lost([&](Coord cell) {
+    const Coord own = cell - Coord{side, side};
+    if (!box_of(middle).contains(own)) return;
     const bool is_marked = !marks.empty() && at(marks, own) != mark::none && at(marks, own) != mark::filled;
-    at(middle, own) = is_lost(cell) && !is_marked ? unbreakable : at(cells, cell);
+    if (!is_marked) at(middle, own) = unbreakable;
   });
   return middle;
 }

@@ -1,6 +1,7 @@
 #include "cells/stages.hpp"
 
 #include "base/assert.hpp"
+#include "cells/line_distances.hpp"
 
 namespace knoll::cells {
 namespace {
@@ -12,31 +13,47 @@ constexpr double far = 1e9;
 /// shapes' centre lines.
 void measure(const Design& design, const Plans& plans, std::vector<Line> Plan::* shapes, double margin,
              Grid<double>& outside, Grid<double>* off_line = nullptr) {
+  const auto side = static_cast<double>(design.side);
   Box::square({-1, -1}, 3).for_each([&](Coord step) {
     const auto& plan = plans[static_cast<std::size_t>(3 * step.y + step.x + 4)];
     if (!plan) return;
     const DVec2 offset = to_vector(step * design.side);
     for (const Line& own : *plan.*shapes) {
       const Line line{own.from + offset, own.to + offset, own.radius};
-      line.bounds(margin).within(box_of(outside)).for_each([&](Coord cell) {
-        const double distance = line.distance_to(middle_of(cell));
-        at(outside, cell) = std::min(at(outside, cell), distance - line.radius);
-        if (off_line != nullptr) at(*off_line, cell) = std::min(at(*off_line, cell), distance);
-      });
+      // Most of a neighbour's lines are far away, and this is cheaper than their bounds.
+      const double reach = line.radius + margin + 1;
+      if (std::min(std::max(line.from.x, line.to.x), std::max(line.from.y, line.to.y)) < -reach ||
+          std::max(std::min(line.from.x, line.to.x), std::min(line.from.y, line.to.y)) > side + reach)
+        continue;
+      const Box box = line.bounds(margin).within(box_of(outside));
+      if (!box.is_empty()) lower_to_line(line, box, outside, off_line);
     }
   });
 }
 
 /// The types' shares of filled cells, blended between the middles of their tiles.
-double fill_at(const Design& design, const Plans& plans, Coord cell) {
-  const DVec2 place = middle_of(cell) / static_cast<double>(design.side) + 0.5;
-  const Coord first = cell_at(place);
-  const DVec2 share = place - to_vector(first);
+Grid<double> fills_of(const Design& design, const Plans& plans) {
+  // Of two tiles along an axis, the first and the share of the second.
+  const auto blend_at = [&](std::int64_t cell) {
+    const double place = (static_cast<double>(cell) + 0.5) / static_cast<double>(design.side) + 0.5;
+    return place < 1 ? std::pair(0, place) : std::pair(1, place - 1);
+  };
   const auto fill = [&](std::int64_t x, std::int64_t y) {
-    const auto& plan = plans[static_cast<std::size_t>(3 * (first.y + y) + first.x + x)];
+    const auto& plan = plans[static_cast<std::size_t>(3 * y + x)];
     return (plan ? plan : plans[4])->type->fill;
   };
-  return mix(mix(fill(0, 0), fill(1, 0), share.x), mix(fill(0, 1), fill(1, 1), share.x), share.y);
+  Grid<double> rows = grid_for<double>({{}, {design.side, 3}});
+  box_of(rows).for_each([&](Coord place) {
+    const auto [first, share] = blend_at(place.x);
+    at(rows, place) = mix(fill(first, place.y), fill(first + 1, place.y), share);
+  });
+  Grid<double> fills = grid_for<double>(Box::square({}, design.side));
+  for (std::int64_t y = 0; y < design.side; ++y) {
+    const auto [first, share] = blend_at(y);
+    for (std::int64_t x = 0; x < design.side; ++x)
+      at(fills, {x, y}) = mix(at(rows, {x, first}), at(rows, {x, first + 1}), share);
+  }
+  return fills;
 }
 
 std::uint8_t with_mark(std::uint8_t bits, std::uint8_t value) {
@@ -72,25 +89,44 @@ Sketch sketch_of(const Design& design, Coord tile, const Plans& plans, const Byt
   const double core = 0.75 - design.settings.fill.wall_width / 2;
   const Random seed = design.seed.with("fill").with(tile.x).with(tile.y);
   Sketch sketch{grid_for<std::uint8_t>(whole), grid_for<std::uint8_t>(whole)};
-  whole.for_each([&](Coord cell) {
-    const double draw = seed.with(cell.y * design.side + cell.x).share();
-    const double wall = at(walls, cell);
-    const double crowding = saturate(1 - wall / thickening);
-    const double fill = fill_at(design, plans, cell);
-    const auto thinned = [&](double outside) {
-      return outside <= 0 ? 0 : fill * mix(0.3, 1.0, saturate(outside / std::max(fray, 1e-9)));
+  // The first loop has only floating-point work, so that compilers make vector code of it.
+  std::array chances{fills_of(design, plans), std::move(paths), std::move(glades)};
+  double* __restrict const filled = chances[0].values.data();
+  double* __restrict const pathed = chances[1].values.data();
+  double* __restrict const gladed = chances[2].values.data();
+  const double* __restrict const wall = walls.values.data();
+  const std::size_t count = walls.values.size();
+  const double frayed = std::max(fray, 1e-9);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double crowding = saturate(1 - wall[i] / thickening);
+    const double fill = filled[i];
+    const double path = pathed[i];
+    const auto chance = [&](double outside) {
+      const double thinned = fill * mix(0.3, 1.0, saturate(outside / frayed));
+      const double crowded = mix(outside <= 0 ? 0 : thinned, 1.0, crowding);
+      return path <= 0 ? 0 : crowded;
     };
-    const double path = at(paths, cell);
-    const std::array chances{mix(fill, 1.0, crowding), path <= 0 ? 0 : mix(thinned(path), 1.0, crowding),
-                             path <= 0 ? 0 : mix(thinned(std::min(path, at(glades, cell))), 1.0, crowding)};
-    auto bits =
-        static_cast<std::uint8_t>(wall <= core ? held_unbreakable | held_filled : (wall <= 0 ? held_filled : 0));
-    for (std::size_t stage = 0; stage < chances.size(); ++stage) {
-      if (draw < chances[stage] || (bits & held_filled) != 0) bits |= filled_after[stage];
-    }
-    at(sketch.bits, cell) = with_mark(bits, marks.empty() ? mark::none : at(marks, cell));
-    at(sketch.trails, cell) = to_byte(static_cast<float>(1 - at(trails, cell) / trail));
-  });
+    filled[i] = mix(fill, 1.0, crowding);
+    pathed[i] = chance(path);
+    gladed[i] = chance(gladed[i] < path ? gladed[i] : path);
+  }
+  std::uint8_t* __restrict const out = sketch.bits.values.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    const double draw = seed.with(i).share();
+    const auto bits_if = [](bool is_so, unsigned bits) { return static_cast<unsigned>(is_so) * bits; };
+    constexpr unsigned walled = held_filled | filled_after[0] | filled_after[1] | filled_after[2];
+    out[i] = static_cast<std::uint8_t>(bits_if(wall[i] <= core, held_unbreakable | walled) | bits_if(wall[i] <= 0, walled) |
+                                       bits_if(draw < filled[i], filled_after[0]) |
+                                       bits_if(draw < pathed[i], filled_after[1]) |
+                                       bits_if(draw < gladed[i], filled_after[2]));
+  }
+  if (marks.empty()) {
+    for (std::size_t i = 0; i < count; ++i) out[i] = with_mark(out[i], mark::none);
+  } else {
+    for (std::size_t i = 0; i < count; ++i) out[i] = with_mark(out[i], marks.values[i]);
+  }
+  std::ranges::transform(trails.values, sketch.trails.values.begin(),
+                         [](double off_line) { return to_byte(static_cast<float>(1 - off_line / trail)); });
   return sketch;
 }
 

@@ -1,5 +1,6 @@
 #include "field/raster.hpp"
 
+#include <functional>
 #include <utility>
 
 #include "base/assert.hpp"
@@ -73,6 +74,11 @@ struct CubicAxis {
     const float next = rise_to(index + 1);
     const float before = index > 0 ? rise_to(index - 1) : -next;
     const float after = index + 1 < last ? rise_to(index + 2) : 2 * next;
+    return curve(from, before, next, after);
+  }
+
+  /// The last three are rises from `from`.
+  [[nodiscard]] float curve(float from, float before, float next, float after) const {
     return from + 0.5F * share *
                       (next - before + share * (2 * before + 4 * next - after + share * (after - before - 3 * next)));
   }
@@ -105,6 +111,28 @@ std::vector<Axis> columns_of(const Positions& grid, double cell, std::size_t map
   return columns;
 }
 
+/// A map's rows, sampled at a grid's columns. Any `Count` consecutive rows are kept together.
+template <std::size_t Count>
+class MapLines {
+ public:
+  using Sample = std::function<void(std::size_t row, float* line)>;
+  MapLines(std::size_t width, Sample sample) : width_(width), values_(Count * width), sample_(std::move(sample)) {
+    held_.fill(SIZE_MAX);
+  }
+
+  const float* at(std::size_t row) {
+    float* const own = values_.data() + row % Count * width_;
+    if (std::exchange(held_[row % Count], row) != row) sample_(row, own);
+    return own;
+  }
+
+ private:
+  std::size_t width_;
+  std::vector<float> values_;
+  Sample sample_;
+  std::array<std::size_t, Count> held_{};
+};
+
 }  // namespace
 
 template <class T>
@@ -120,22 +148,16 @@ void sample_linear(const Grid<T>& map, double cell, const Positions& positions, 
   }
   const std::vector<LinearAxis> columns = columns_of<LinearAxis>(positions, cell, map.width);
   const std::size_t width = columns.size();
-  // Two of the map's rows, sampled at the columns. Even and odd rows have a half each.
-  std::vector<float> lines(2 * width);
-  std::array<std::size_t, 2> held{map.rows, map.rows};
-  const auto line = [&](std::size_t row) {
-    float* const own = &lines[row % 2 * width];
-    if (std::exchange(held[row % 2], row) == row) return own;
+  MapLines<2> lines(width, [&](std::size_t row, float* own) {
     const T* const values = &map.at(0, row);
     std::ranges::transform(columns, own, [&](const LinearAxis& at) {
       return mix(static_cast<float>(values[at.index]), static_cast<float>(values[at.next]), at.share);
     });
-    return own;
-  };
+  });
   for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
     const LinearAxis down(positions.axes[1][row] / cell, map.rows);
-    const float* const upper = line(down.index);
-    const float* const lower = line(down.next);
+    const float* const upper = lines.at(down.index);
+    const float* const lower = lines.at(down.next);
     for (std::size_t i = 0; i < width; ++i) out[row * width + i] = mix(upper[i], lower[i], down.share) * factor;
   }
 }
@@ -146,15 +168,32 @@ template void sample_linear(const Grid<std::uint8_t>&, double, const Positions&,
 void sample_cubic(const Grid<float>& map, double cell, const Positions& positions, std::span<float> out) {
   KNOLL_ASSERT(!map.empty());
   KNOLL_ASSERT(out.size() == positions.size());
+  if (!positions.is_grid) {
+    for_each_place(positions, cell, [&](std::size_t i, double column, double row) {
+      const CubicAxis across(column, map.width);
+      out[i] = CubicAxis(row, map.rows).blend([&](std::size_t y) {
+        return across.blend([&](std::size_t x) { return map.at(x, y); });
+      });
+    });
+    return;
+  }
   const std::vector<CubicAxis> columns = columns_of<CubicAxis>(positions, cell, map.width);
-  const std::size_t width = positions.is_grid ? columns.size() : 1;
+  const std::size_t width = columns.size();
+  MapLines<4> lines(width, [&](std::size_t row, float* own) {
+    const float* const values = &map.at(0, row);
+    std::ranges::transform(columns, own, [&](const CubicAxis& at) { return at.blend([&](std::size_t x) { return values[x]; }); });
+  });
   for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
     const CubicAxis down(positions.axes[1][row] / cell, map.rows);
-    for (std::size_t column = 0; column < width; ++column) {
-      const CubicAxis& across = columns[positions.is_grid ? column : row];
-      out[row * width + column] =
-          down.blend([&](std::size_t y) { return across.blend([&](std::size_t x) { return map.at(x, y); }); });
+    const auto index = static_cast<std::size_t>(down.index);
+    float* const own = out.data() + row * width;
+    if (down.share == 0 || down.index == 0 || down.index + 1 >= down.last) {
+      for (std::size_t i = 0; i < width; ++i) own[i] = down.blend([&](std::size_t y) { return lines.at(y)[i]; });
+      continue;
     }
+    const std::array<const float*, 4> near{lines.at(index - 1), lines.at(index), lines.at(index + 1), lines.at(index + 2)};
+    for (std::size_t i = 0; i < width; ++i)
+      own[i] = down.curve(near[1][i], near[0][i] - near[1][i], near[2][i] - near[1][i], near[3][i] - near[1][i]);
   }
 }
 

@@ -38,7 +38,8 @@ class Drainage {
   [[nodiscard]] std::uint32_t receiver(std::uint32_t cell) const { return cell + steps_[ways_[cell]]; }
   /// The distance to the receiver, in cells.
   [[nodiscard]] float run(std::uint32_t cell) const {
-    return (ways_[cell] & 1U) != 0 ? std::numbers::sqrt2_v<float> : 1.0F;
+    static constexpr std::array runs{1.0F, std::numbers::sqrt2_v<float>};
+    return runs[ways_[cell] & 1U];
   }
   /// All samples but the outlets, each before its receiver.
   [[nodiscard]] std::span<const std::uint32_t> downstream() const { return {order_.data(), ordered_}; }

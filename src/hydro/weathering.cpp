@@ -1,5 +1,7 @@
 #include "hydro/weathering.hpp"
 
+#include <bit>
+
 #include "base/assert.hpp"
 #include "hydro/levels.hpp"
 #include "hydro/rows.hpp"
@@ -39,6 +41,75 @@ void follow_at_edges(Grid<float>& heights, const Grid<float>& first, std::span<c
   }
 }
 
+float lowest_cut(const Rates& rates) { return rates.base + 1e-4F * rates.cell; }
+
+/// Chooses without a branch, which would often be mispredicted.
+float either(bool takes_one, float one, float other) {
+  const std::uint32_t mask = 0U - static_cast<std::uint32_t>(takes_one);
+  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(one) & mask) | (std::bit_cast<std::uint32_t>(other) & ~mask));
+}
+
+constexpr std::size_t cut_at_once = 256;
+
+/// Writes the new heights of some samples into `ground.spare`, from the last to the first. Only the last loop needs the
+/// new heights of receivers, so the one before it can be vector code.
+void cut_by_streams(Weathering& ground, const Grid<float>& first, std::span<const std::uint32_t> cells,
+                    const Rates rates) {
+  using Values = std::array<float, cut_at_once>;
+  const float* const old = ground.heights.values.data();
+  std::array<std::uint32_t, cut_at_once> receivers;
+  Values owns, drops, slopes, runs, counts, steepnesses, hardnesses, firsts, sediments;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::uint32_t cell = cells[i];
+    receivers[i] = ground.drainage.receiver(cell);
+    owns[i] = old[cell];
+    drops[i] = old[cell] - old[receivers[i]];
+    slopes[i] = ground.slopes.values[cell];
+    runs[i] = ground.drainage.run(cell);
+    counts[i] = ground.loads[cell].x;
+    steepnesses[i] = ground.loads[cell].y;
+    hardnesses[i] = ground.hardness.values[cell];
+    firsts[i] = first.values[cell];
+    sediments[i] = ground.sediment.values[cell];
+  }
+
+  const float cell_area = rates.cell * rates.cell / (rates.unit * rates.unit);
+  Values kept_shares, graded_rises, talus_rises, lifts;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    // The direction to the receiver is seldom straight downhill. Using only the downhill component of the distance
+    // keeps the grid's axes from showing in the result.
+    const float downhill = drops[i] / (slopes[i] + 1e-20F);
+    const float at_least = downhill < 0.3F ? 0.3F : downhill;
+    const float run = (runs[i] < at_least ? runs[i] : at_least) * rates.cell;
+    const float catchment = counts[i] * cell_area;
+    const float hard = hardnesses[i];
+    const float power = rates.cutting * rough_pow(catchment, concavity) * (1 - 0.8F * hard) * rates.unit / run;
+    kept_shares[i] = 1 / (1 + power);
+    // A stream from steep ground carries much, and needs a steep bed to carry it on. That builds fans.
+    const float steepness = steepnesses[i] / counts[i];
+    const float load = 0.03F + (steepness < 0.6F ? steepness : 0.6F);
+    graded_rises[i] = run * rates.fan_slope * load * rough_pow(catchment > 1 ? catchment : 1, -0.4F);
+    talus_rises[i] = run * rates.talus * (1 + 0.5F * hard);
+    lifts[i] = owns[i] + rates.uplift * (firsts[i] - rates.base);
+  }
+
+  const float lowest = lowest_cut(rates);
+  float* const fresh = ground.spare.values.data();
+  float* const sediment = ground.sediment.values.data();
+  const auto above_zero = [](float value) { return either(value > 0, value, 0); };
+  for (std::size_t i = cells.size(); i-- > 0;) {
+    const float lifted = lifts[i];
+    const float below = std::max(fresh[receivers[i]], lowest);
+    const float graded = below + graded_rises[i];
+    const float cut = mix(graded, lifted, kept_shares[i]);
+    const float slid = cut - rates.sliding * above_zero(cut - (below + talus_rises[i]));
+    const float filled = lifted + std::min((graded - lifted) * rates.settling, 0.05F * rates.cell);
+    fresh[cells[i]] = either(lifted > graded, slid, filled);
+    sediment[cells[i]] =
+        above_zero(sediments[i] + either(lifted > graded, -above_zero(owns[i] - slid), filled - lifted));
+  }
+}
+
 }  // namespace
 
 void Weathering::measure_slopes(const Jobs& jobs) {
@@ -73,35 +144,12 @@ void Weathering::step(const Grid<float>& first, const Routing& routing, const Ra
   }
   drainage.accumulate(loads);
 
-  const float cell_area = rates.cell * rates.cell / (rates.unit * rates.unit);
-  const float lowest = rates.base + 1e-4F * rates.cell;
-  const float* const old = heights.values.data();
+  const float lowest = lowest_cut(rates);
   spare.values = heights.values;
-  float* const fresh = spare.values.data();
-  const std::span<const std::uint32_t> order = drainage.downstream();
-  for (std::size_t i = order.size(); i-- > 0;) {
-    const std::uint32_t cell = order[i];
-    const std::uint32_t receiver = drainage.receiver(cell);
-    // The direction to the receiver is seldom straight downhill. Using only the downhill component of the distance
-    // keeps the grid's axes from showing in the result.
-    const float downhill = (old[cell] - old[receiver]) / (slopes.values[cell] + 1e-20F);
-    const float run = std::clamp(downhill, 0.3F, drainage.run(cell)) * rates.cell;
-    const float catchment = loads[cell].x * cell_area;
-    const float hard = hardness.values[cell];
-    const float power = rates.cutting * rough_pow(catchment, concavity) * (1 - 0.8F * hard) * rates.unit / run;
-    // A stream from steep ground carries much, and needs a steep bed to carry it on. That builds fans.
-    const float load = 0.03F + std::min(0.6F, loads[cell].y / loads[cell].x);
-    const float graded_rise = run * rates.fan_slope * load * rough_pow(std::max(1.0F, catchment), -0.4F);
-    const float lifted = old[cell] + rates.uplift * (first.values[cell] - rates.base);
-
-    const float below = std::max(fresh[receiver], lowest);
-    const float graded = below + graded_rise;
-    const float cut = mix(graded, lifted, 1 / (1 + power));
-    const float slid = cut - rates.sliding * positive(cut - (below + run * rates.talus * (1 + 0.5F * hard)));
-    const float filled = lifted + std::min((graded - lifted) * rates.settling, 0.05F * rates.cell);
-    fresh[cell] = lifted > graded ? slid : filled;
-    sediment.values[cell] =
-        positive(sediment.values[cell] + (lifted > graded ? -positive(old[cell] - slid) : filled - lifted));
+  for (std::span<const std::uint32_t> rest = drainage.downstream(); !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), cut_at_once);
+    cut_by_streams(*this, first, rest.last(count), rates);
+    rest = rest.first(rest.size() - count);
   }
 
   const auto width = static_cast<std::ptrdiff_t>(heights.width);

@@ -85,11 +85,11 @@ void craters_in(const CratersPlan& plan, const Positions& points, std::span<floa
 /// Craters in a volume, where `feet` are the samples projected onto the surface of its solids. Each size of crater is
 /// evaluated only near the surface that the larger sizes left, which saves most of the work.
 void craters_on_solids(const CratersPlan& plan, const Positions& feet, const SolidDepths& bearings,
-                       const LayerWork& work, std::span<const float> depths) {
-  for (std::size_t i = 0; i < work.out.size(); i += lanes) {
+                       std::span<const float> densities, std::span<const float> depths, std::span<float> out) {
+  for (std::size_t i = 0; i < out.size(); i += lanes) {
     const auto at = load_points<3>(feet, i);
     const Tangents<3> tangents{{load(bearings.ups[0], i), load(bearings.ups[1], i), load(bearings.ups[2], i)}, {}};
-    const Floats below = load(work.below, i);
+    const Floats below = load(densities, i);
     const Floats depth = load(depths, i);
     Floats sum = splat(0);
     for (const CratersPlan::Size& size : plan.sizes) {
@@ -97,7 +97,7 @@ void craters_on_solids(const CratersPlan& plan, const Positions& feet, const Sol
       if (!hn::AllTrue(float_tag, nearness == splat(0)))
         sum = sum + craters_of_size(plan, size, at, tangents) * depth * nearness;
     }
-    store(sum + 0.0F, work.out, i);
+    store(sum + 0.0F, out, i);
   }
 }
 
@@ -148,15 +148,32 @@ Params describe(Craters& craters) {
 }
 
 Step volume_step(const CratersPlan& plan, const Warp& warp, const Source& depth, const Field& solids) {
+  const float reach = 1.001F * std::ranges::max(plan.sizes, {}, &CratersPlan::Size::reach).reach;
   return [=](const LayerWork& work) {
     Scratch& scratch = work.batch.scratch;
-    const OwnedPositions feet = to_points(warp.apply(work.batch.positions, scratch), scratch);
+    // Samples beyond the reach of every size get 0, so only the others are projected onto the solids.
+    const std::span<const float> all_depths = work.batch.values_of(depth);
+    const Buffer<std::uint32_t> near = scratch.take<std::uint32_t>(work.out.size());
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < work.out.size(); ++i) {
+      near[count] = i;
+      count += std::fabs(work.below[i]) < std::max(all_depths[i] * reach, 2e-9F) ? 1U : 0U;
+    }
+    std::ranges::fill(work.out, 0.0F);
+    if (count == 0) return;
+    const OwnedPositions feet = picked(warp.apply(work.batch.positions, scratch), {near.data(), count}, scratch);
     const SolidDepths bearings = solid_depths_at(solids, feet, scratch);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      for (std::size_t i = 0; i < work.out.size(); ++i)
-        feet.storage[axis][i] += bearings.depths[i] * bearings.ups[axis][i];
+      for (std::size_t i = 0; i < count; ++i) feet.storage[axis][i] += bearings.depths[i] * bearings.ups[axis][i];
     }
-    HWY_DYNAMIC_DISPATCH(craters_on_solids)(plan, feet, bearings, work, work.batch.values_of(depth));
+    const std::array own{scratch.take(count), scratch.take(count), scratch.take(count)};
+    const auto& [densities, depths, out] = own;
+    for (std::size_t i = 0; i < count; ++i) {
+      densities[i] = work.below[near[i]];
+      depths[i] = all_depths[near[i]];
+    }
+    HWY_DYNAMIC_DISPATCH(craters_on_solids)(plan, feet, bearings, densities, depths, out);
+    for (std::size_t i = 0; i < count; ++i) work.out[near[i]] = out[i];
   };
 }
 

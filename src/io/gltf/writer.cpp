@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <ostream>
+#include <sstream>
 
+#include "io/gltf/binary_chunk.hpp"
 #include "io/meshes/tangents.hpp"
 
 namespace knoll {
@@ -27,26 +28,6 @@ int gltf_wrap(Sampler::Wrap wrap) {
   return wrap == Sampler::Wrap::mirror ? TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT : TINYGLTF_TEXTURE_WRAP_REPEAT;
 }
 
-/// A little more than the binary chunk needs, so that it is allocated once.
-std::size_t bytes_of(const SceneGraph& scene) {
-  std::size_t bytes = 0;
-  for (const SceneGraph::PbrMaterial& material : scene.materials) {
-    for (const auto* png :
-         {&material.png, &material.normal_map.png, &material.glow_map.png, &material.roughness_map.png})
-      bytes += *png ? (*png)->size() + 4 : 0;
-  }
-  for (const SceneGraph::Node& node : scene.nodes) bytes += 40 * node.instances.size();
-  for (const SceneGraph::Shape& shape : scene.shapes) {
-    for (const SceneGraph::Part& part : shape.parts) {
-      const auto& [mesh, uvs, colors, alphas, more_uvs] = *part.geometry;
-      bytes += 12 * (mesh.positions.size() + mesh.normals.size() + colors.size()) + 8 * uvs.size() + 4 * alphas.size() +
-               8 * more_uvs.size() * mesh.positions.size() +
-               (mesh.positions.size() > 65535 ? 4 : 2) * mesh.indices.size() + 4;
-    }
-  }
-  return bytes;
-}
-
 tinygltf::Value extras_of(const SceneGraph::Node& node) {
   tinygltf::Value::Object extras{{"rule", tinygltf::Value(node.rule)}};
   if (node.instances.empty()) {
@@ -61,7 +42,6 @@ class Builder {
  public:
   explicit Builder(const SceneGraph& scene) : linked_images_(scene.linked_images) {
     model_.asset.generator = "Knoll";
-    model_.buffers.emplace_back().data.reserve(bytes_of(scene));
     model_.scenes.emplace_back().name = "world";
     model_.defaultScene = 0;
     model_.nodes.reserve(scene.nodes.size());
@@ -69,33 +49,41 @@ class Builder {
     for (const SceneGraph::Shape& shape : scene.shapes) add(shape);
     for (const SceneGraph::Node& node : scene.nodes) add(node);
     link(scene.nodes);
-    if (model_.buffers[0].data.empty()) model_.buffers.clear();
   }
 
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
 
+  /// The model has no buffer of its own, and its views are of this.
+  [[nodiscard]] const gltf::BinaryChunk& binary() const { return binary_; }
+
  private:
-  int add_view(std::span<const std::byte> bytes, int target) {
-    std::vector<unsigned char>& data = model_.buffers[0].data;
+  int add_view(gltf::BinaryChunk::Place place, int target) {
     tinygltf::BufferView view;
     view.buffer = 0;
-    view.byteOffset = data.size();
-    view.byteLength = bytes.size();
+    view.byteOffset = place.offset;
+    view.byteLength = place.length;
     view.target = target;
-    const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
-    data.insert(data.end(), first, first + bytes.size());
-    data.resize((data.size() + 3) / 4 * 4);
     return append(model_.bufferViews, view);
   }
 
-  template <class T>
-  int add_accessor(const std::vector<T>& items, int component, int type, int target) {
+  int add_accessor(gltf::BinaryChunk::Place place, std::size_t count, int component, int type, int target) {
     tinygltf::Accessor accessor;
-    accessor.bufferView = add_view(std::as_bytes(std::span(items)), target);
+    accessor.bufferView = add_view(place, target);
     accessor.componentType = component;
     accessor.type = type;
-    accessor.count = items.size();
+    accessor.count = count;
     return append(model_.accessors, accessor);
+  }
+
+  /// For the scene's own arrays, which outlive the builder.
+  template <class T>
+  int add_accessor(const std::vector<T>& items, int component, int type, int target) {
+    return add_accessor(binary_.borrow(std::as_bytes(std::span(items))), items.size(), component, type, target);
+  }
+
+  template <class T>
+  int add_accessor(std::vector<T>&& items, int component, int type, int target) {
+    return add_accessor(binary_.copy(std::as_bytes(std::span(items))), items.size(), component, type, target);
   }
 
   void add(const SceneGraph::PbrMaterial& material) {
@@ -138,7 +126,7 @@ class Builder {
         image.uri = *map.png;
       } else {
         image.mimeType = "image/png";
-        image.bufferView = add_view(std::as_bytes(std::span(*map.png)), 0);
+        image.bufferView = add_view(binary_.borrow(std::as_bytes(std::span(*map.png))), 0);
       }
       known->second = append(model_.images, image);
     }
@@ -192,14 +180,14 @@ class Builder {
       if (!alphas.empty()) {
         std::vector<std::array<float, 4>> both(alphas.size());
         for (std::size_t i = 0; i < both.size(); ++i) both[i] = {colors[i].x, colors[i].y, colors[i].z, alphas[i]};
-        primitive.attributes["COLOR_0"] = add_accessor(both, floats, TINYGLTF_TYPE_VEC4, vertices);
+        primitive.attributes["COLOR_0"] = add_accessor(std::move(both), floats, TINYGLTF_TYPE_VEC4, vertices);
       } else if (!colors.empty()) {
         primitive.attributes["COLOR_0"] = add_accessor(colors, floats, TINYGLTF_TYPE_VEC3, vertices);
       }
       primitive.indices =
           mesh.positions.size() > std::numeric_limits<std::uint16_t>::max()
               ? add_accessor(mesh.indices, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, TINYGLTF_TYPE_SCALAR, elements)
-              : add_accessor(std::vector<std::uint16_t>(mesh.indices.begin(), mesh.indices.end()),
+              : add_accessor(binary_.borrow_as_shorts(mesh.indices), mesh.indices.size(),
                              TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_SCALAR, elements);
     }
   }
@@ -214,9 +202,9 @@ class Builder {
       scales[i] = Vec3(poses[i].scale);
     }
     tinygltf::Value::Object attributes;
-    attributes["TRANSLATION"] = tinygltf::Value(add_accessor(translations, floats, TINYGLTF_TYPE_VEC3, 0));
-    attributes["ROTATION"] = tinygltf::Value(add_accessor(rotations, floats, TINYGLTF_TYPE_VEC4, 0));
-    attributes["SCALE"] = tinygltf::Value(add_accessor(scales, floats, TINYGLTF_TYPE_VEC3, 0));
+    attributes["TRANSLATION"] = tinygltf::Value(add_accessor(std::move(translations), floats, TINYGLTF_TYPE_VEC3, 0));
+    attributes["ROTATION"] = tinygltf::Value(add_accessor(std::move(rotations), floats, TINYGLTF_TYPE_VEC4, 0));
+    attributes["SCALE"] = tinygltf::Value(add_accessor(std::move(scales), floats, TINYGLTF_TYPE_VEC3, 0));
     return tinygltf::Value(attributes);
   }
 
@@ -272,6 +260,7 @@ class Builder {
 
   std::span<const std::shared_ptr<const std::string>> linked_images_;
   tinygltf::Model model_;
+  gltf::BinaryChunk binary_;
   std::map<const std::string*, int> images_;
 };
 
@@ -280,11 +269,14 @@ class Builder {
 Status write_glb(const SceneGraph& scene, std::ostream& stream) {
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);
-  const bool is_written = writer.WriteGltfSceneToStream(&Builder(scene).model(), stream, false, true);
-  if (!is_written && stream) return failure("cannot encode the glTF");
-  if (static_cast<double>(stream.tellp()) > largest_glb)
+  // TinyGLTF would copy the binary chunk twice, so it writes only the JSON.
+  const Builder builder(scene);
+  std::ostringstream json;
+  if (!writer.WriteGltfSceneToStream(&builder.model(), json, false, false)) return failure("cannot encode the glTF");
+  if (static_cast<double>(json.view().size()) + static_cast<double>(builder.binary().size()) + 100 > largest_glb)
     return failure("the glTF is over the limit of 4 GiB",
                    "ask for a smaller area or a lower resolution, or use --tile");
+  builder.binary().write_glb(std::move(json).str(), stream);
   return {};
 }
 

@@ -234,13 +234,21 @@ void Earthworks::level(const LevellingBatch& batch, Scratch& scratch) const {
   KNOLL_ASSERT(batch.water_depths.empty() || batch.water_depths.size() == batch.points.size());
   KNOLL_ASSERT(batch.chart != nullptr || planned_.empty());
   if (batch.points.empty()) return;
-  const bool has_fixed = fixed_.size() > 0 && has_fixed_in(ball_around(batch.points));
+  const Ball ball = fixed_.size() > 0 ? ball_around(batch.points) : Ball();
+  std::vector<const FixedEntry*> near;
+  fixed_.find(ball, near);
+  const auto has_fixed = [&](Earthwork::Blend blend) {
+    return std::ranges::any_of(
+        near, [&](const FixedEntry* entry) { return entry->item->blend() == blend && entry->item->may_reach(ball); });
+  };
+  const bool has_strongest = has_fixed(Earthwork::Blend::strongest);
+  const bool has_shared = has_fixed(Earthwork::Blend::shared);
   const auto shows = [&](const auto& planned) { return planned->shows_at(batch.stride); };
-  if (has_fixed || std::ranges::any_of(planned_, shows)) {
+  if (has_strongest || has_shared || std::ranges::any_of(planned_, shows)) {
     Leveller leveller(*this, batch, scratch);
-    if (has_fixed) leveller.apply_strongest();
+    if (has_strongest) leveller.apply_strongest();
     leveller.apply_planned_strongest();
-    leveller.apply_shared(has_fixed);
+    leveller.apply_shared(has_shared);
   }
   if (!craters_.is_empty()) apply_craters(craters_, batch);
 }

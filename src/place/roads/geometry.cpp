@@ -115,14 +115,28 @@ std::vector<float> Lattice::distances_to(const std::vector<bool>& marks) const {
 void Lattice::blur(std::vector<float>& values, const std::vector<bool>& changed, const std::vector<bool>& read,
                    int passes) const {
   KNOLL_ASSERT(values.size() == size() && changed.size() == size() && read.size() == size());
+  // A neighbour that is not read is listed as the node itself, which pulls with 0.
+  struct Stencil {
+    std::uint32_t node;
+    std::array<std::uint32_t, 4> others;
+  };
+  std::vector<Stencil> stencils;
+  for (std::uint32_t node = 0; node < size(); ++node) {
+    if (!changed[node]) continue;
+    Stencil& stencil = stencils.emplace_back(Stencil{node, {node, node, node, node}});
+    std::size_t count = 0;
+    beside(node, [&](std::size_t other) {
+      if (read[other]) stencil.others[count++] = static_cast<std::uint32_t>(other);
+    });
+  }
+  std::vector<float> next = values;
   for (int pass = 0; pass < passes; ++pass) {
-    const std::vector<float> before = values;
-    for (std::size_t node = 0; node < size(); ++node) {
-      if (!changed[node]) continue;
+    for (const auto& [node, others] : stencils) {
       float pull = 0;
-      beside(node, [&](std::size_t other) { pull += read[other] ? before[other] - before[node] : 0; });
-      values[node] += pull / 5;
+      for (const std::uint32_t other : others) pull += values[other] - values[node];
+      next[node] = values[node] + pull / 5;
     }
+    values.swap(next);
   }
 }
 

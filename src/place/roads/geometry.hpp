@@ -89,6 +89,19 @@ class Lattice {
     }
   }
 
+  /// The same, and also passes each node's `point`.
+  template <class Visit>
+  void around_points(const DVec2& centre, double reach, const Visit& visit) const {
+    const auto first = static_cast<std::int64_t>(index_of(centre.x - reach));
+    const auto last = static_cast<std::int64_t>(index_of(centre.x + reach));
+    for (std::size_t row = index_of(centre.y - reach), end = index_of(centre.y + reach); row <= end; ++row) {
+      for (std::int64_t column = first; column <= last; ++column) {
+        visit(row * side() + static_cast<std::size_t>(column),
+              DVec2(column - half_, static_cast<std::int64_t>(row) - half_) * step_);
+      }
+    }
+  }
+
   /// Calls `visit` for each of a node's neighbours along the axes, of which there are up to four.
   template <class Visit>
   void beside(std::size_t node, const Visit& visit) const {

@@ -1,8 +1,10 @@
 #include "place/roads/paver.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/exact.hpp"
+#include "base/hash.hpp"
 
 namespace knoll {
 namespace {
@@ -18,6 +20,7 @@ constexpr double piece_side = 12;
 
 Paver::Polygon Paver::clipped(const Polygon& polygon, double limit, double side) {
   Polygon kept;
+  kept.reserve(polygon.size() + 2);
   for (std::size_t i = 0; i < polygon.size(); ++i) {
     const Corner& a = polygon[i];
     const Corner& b = polygon[(i + 1) % polygon.size()];
@@ -50,7 +53,11 @@ void Paver::pave(const Polygon& cell) {
 /// the inner and outer sides. If `wall` is set, a wall runs from the outer side to that height over the bed.
 void Paver::band(const Polygon& cell, const Range& gaps, const Range& lifts, const Vec3& color,
                  std::optional<double> wall) {
-  Polygon part = clipped(clipped(cell, gaps.high, 1), gaps.low, -1);
+  if (cell.empty()) return;
+  const auto [least, most] = std::ranges::minmax(cell, {}, &Corner::gap);
+  if (least.gap > gaps.high || most.gap < gaps.low) return;
+  Polygon part = most.gap > gaps.high ? clipped(cell, gaps.high, 1) : cell;
+  if (least.gap < gaps.low) part = clipped(part, gaps.low, -1);
   for (Corner& corner : part) {
     corner.height += lifts.at((corner.gap - gaps.low) / gaps.width());
     corner.color *= color;
@@ -126,11 +133,13 @@ void Paver::add(const Polygon& polygon, bool is_on_bed) {
 }
 
 Vec3 Paver::bed_normal(const DVec2& point) {
-  const auto [known, is_new] = normals_.try_emplace({point.x, point.y});
-  if (!is_new) return known->second;
+  const Random slot = Random{std::bit_cast<std::uint64_t>(point.x)}.with(std::bit_cast<std::uint64_t>(point.y));
+  auto& [place, normal] = normals_[slot.bits % known_normals];
+  if (place == point) return normal;
   const auto fall = [&](const DVec2& way) { return bed_(point - way) - bed_(point + way); };
   const Compass compass = frame_.compass(point);
-  return known->second = unit(compass.up * 2.0 + compass.east * fall({1, 0}) - compass.north * fall({0, 1}));
+  place = point;
+  return normal = unit(compass.up * 2.0 + compass.east * fall({1, 0}) - compass.north * fall({0, 1}));
 }
 
 std::vector<RoadPiece> Paver::take_pieces() {

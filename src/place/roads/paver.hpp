@@ -76,7 +76,9 @@ class Paver {
   Heights bed_;
   bool is_marking_ = false;
   std::map<std::array<std::int64_t, 2>, RoadPiece> pieces_;
-  std::map<std::array<double, 2>, Vec3> normals_;  ///< Of the bed. Four cells share each corner.
+  /// The bed's normals at recent points, by a hash of the point. Four cells share each corner.
+  static constexpr std::size_t known_normals = 2048;
+  std::vector<std::pair<DVec2, Vec3>> normals_{known_normals, {DVec2(1e300), Vec3(0)}};
 };
 
 }  // namespace knoll

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "place/sites/lane_profile.hpp"
 
 namespace knoll {
 namespace {
@@ -16,8 +18,6 @@ constexpr std::size_t rows = Stretch::steps / 2 + 1;
 constexpr std::size_t cell_columns = 33;
 constexpr std::size_t swerve = 2;
 constexpr double barred = 1e30;
-
-using Line = std::array<double, Stretch::steps + 1>;
 
 /// The offset of a search column across the corridor. Offsets are whole numbers and symmetric about the middle, so two
 /// faces that share an edge get the same points, whichever way they count along it.
@@ -48,31 +48,6 @@ std::vector<double> columns_of(const Corridor& corridor, const std::array<Gate, 
 }
 
 double squared(double value) { return value * value; }
-
-/// Averages each value with its neighbours, except for `fixed` values at each end. This never increases the steepest
-/// step.
-void smooth(Line& line, int passes, std::size_t fixed) {
-  for (int pass = 0; pass < passes; ++pass) {
-    const Line before = line;
-    for (std::size_t i = fixed; i + fixed < line.size(); ++i)
-      line[i] = (before[i - 1] + before[i + 1]) / 4 + before[i] / 2;
-  }
-}
-
-std::vector<Probe> probe_between_gates(std::span<const DVec3> feet, const NaturalGround& ground, Scratch& scratch) {
-  return (ground.probe_crossings ? ground.probe_crossings : ground.probe_ground)(feet, scratch);
-}
-
-/// Probes places that are `gap` finest cells apart. A place counts as dry only if a lane has room there and half way to
-/// the next. A `gap` of 0 is for a gate, which keeps clear of highways too.
-std::vector<Probe> probe_for_lane(std::span<const DVec3> feet, double gap, const LaneShape& shape,
-                                  const NaturalGround& ground, Scratch& scratch) {
-  std::vector<Probe> probes = gap > 0 ? probe_between_gates(feet, ground, scratch) : ground.probe_ground(feet, scratch);
-  KNOLL_ASSERT(probes.size() == feet.size());
-  const double needed = (shape.core + gap / 2) * ground.chart.layout().cell;
-  for (Probe& probe : probes) probe.is_dry = probe.is_dry && probe.room >= needed;
-  return probes;
-}
 
 /// The ground in a corridor, in rows and columns.
 struct Survey {
@@ -136,11 +111,11 @@ void probe_survey(Survey& survey, const Corridor& corridor, const LaneShape& sha
 }
 
 /// The guide line: the route that a lane would take over flat ground, from gate to gate in gentle random bends.
-Line meander(const Survey& survey, const std::array<Gate, 2>& gates, Random seed) {
+StretchLine meander(const Survey& survey, const std::array<Gate, 2>& gates, Random seed) {
   const auto straight = static_cast<double>(2 * survey.straight);
   const double free_steps = Stretch::steps - 2 * straight;
   const double amplitude = seed.with(0).between(0.08, 0.14) * survey.span.width() * free_steps / Stretch::steps;
-  Line line;
+  StretchLine line;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double share = saturate((static_cast<double>(i) - straight) / free_steps);
     const double wave = sin_degrees(360 * (seed.with(1).between(0.6, 1.2) * share + seed.with(2).share()));
@@ -152,7 +127,7 @@ Line meander(const Survey& survey, const std::array<Gate, 2>& gates, Random seed
 }
 
 /// A detour's guide line: a slant from gate to gate, between two bends that are as wide as the slant allows.
-Line slant(const Survey& survey, const std::array<Gate, 2>& gates, double side) {
+StretchLine slant(const Survey& survey, const std::array<Gate, 2>& gates, double side) {
   const auto straight = static_cast<double>(2 * survey.straight);
   const double free_steps = Stretch::steps - 2 * straight;
   const double mean_slant = std::fabs(gates[1].across - gates[0].across) / (free_steps * side / Stretch::steps);
@@ -161,7 +136,7 @@ Line slant(const Survey& survey, const std::array<Gate, 2>& gates, double side) 
   const auto first_half = [&](double share) {
     return (share < bend ? share * share / (2 * bend) : share - bend / 2) / (1 - bend);
   };
-  Line line;
+  StretchLine line;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const double share = saturate((static_cast<double>(i) - straight) / free_steps);
     line[i] = mix(gates[0].across, gates[1].across, share < 0.5 ? first_half(share) : 1 - first_half(1 - share));
@@ -172,7 +147,7 @@ Line slant(const Survey& survey, const std::array<Gate, 2>& gates, double side) 
 /// The cheapest column for each row, by dynamic programming over the column and the last move. Bends, climbs, side
 /// slopes and water all cost, and so does straying from the guide, a little. So does leaving a gate's column within
 /// `run_up` rows of the straight ends, which leaves no room to round the bend, and so does each row on a highway.
-std::array<std::size_t, rows> cheapest_way(const Survey& survey, const Line& guide, std::size_t run_up) {
+std::array<std::size_t, rows> cheapest_way(const Survey& survey, const StretchLine& guide, std::size_t run_up) {
   const auto& [offsets, ground, ends, straight, span, rise, half] = survey;
   const std::size_t columns = survey.columns();
   constexpr std::size_t moves = 2 * swerve + 1;
@@ -198,13 +173,17 @@ std::array<std::size_t, rows> cheapest_way(const Survey& survey, const Line& gui
         if (from >= columns) continue;
         const double climb = squared((at(column, row) - at(from, row - 1)) / rise.y);
         const double step = here + climb * (1 + climb) + 0.04 * squared(static_cast<double>(move) - swerve);
+        std::array<double, moves> totals;
+        double least = barred;
         for (std::size_t last = 0; last < moves; ++last) {
-          const double cost =
-              costs[from][last] + step + 0.15 * squared(static_cast<double>(move) - static_cast<double>(last));
-          if (cost >= next[column][move]) continue;
-          next[column][move] = cost;
-          came_by[row * columns + column][move] = static_cast<std::uint8_t>(last);
+          totals[last] = costs[from][last] + step + 0.15 * squared(static_cast<double>(move) - static_cast<double>(last));
+          least = totals[last] < least ? totals[last] : least;
         }
+        // The first of the cheapest, found without branches. A barred way counts as the first.
+        unsigned cheapest = least < barred ? 0U : 1U;
+        for (std::size_t last = 0; last < moves; ++last) cheapest |= static_cast<unsigned>(totals[last] == least) << last;
+        next[column][move] = least;
+        came_by[row * columns + column][move] = static_cast<std::uint8_t>(std::countr_zero(cheapest));
       }
     }
     costs.swap(next);
@@ -220,8 +199,8 @@ std::array<std::size_t, rows> cheapest_way(const Survey& survey, const Line& gui
 
 /// The cheapest route moves by whole columns, so it has kinks. This pulls it toward the guide where the ground between
 /// the two is level and dry, and then smooths it.
-Line eased(const Line& way, const Line& guide, const Survey& survey) {
-  Line shares;
+StretchLine eased(const StretchLine& way, const StretchLine& guide, const Survey& survey) {
+  StretchLine shares;
   for (std::size_t i = 0; i < way.size(); ++i) {
     const auto first = static_cast<std::size_t>(std::max(survey.column_at(std::min(way[i], guide[i])), 0.0));
     const auto last = static_cast<std::size_t>(std::ceil(survey.column_at(std::max(way[i], guide[i]))));
@@ -235,191 +214,13 @@ Line eased(const Line& way, const Line& guide, const Survey& survey) {
     shares[i] = 1 / (1 + squared(squared(worst / 1.5)));
   }
   smooth(shares, 12, 1);
-  Line line;
+  StretchLine line;
   for (std::size_t i = 0; i < line.size(); ++i) line[i] = mix(way[i], guide[i], shares[i]);
   smooth(line, 12, 2 * survey.straight);
   return line;
 }
 
-/// Fits an altitude profile with no step over `rise`. It takes the mean of the highest such profile under the ground
-/// and the lowest over it, and clamps that to the altitudes that can be reached from both gates.
-Line fit_profile(const Line& natural, const std::array<Gate, 2>& gates, double rise) {
-  Line profile;
-  for (std::size_t i = 0; i < profile.size(); ++i) {
-    Range envelope{barred, -barred};
-    for (std::size_t j = 0; j < natural.size(); ++j) {
-      const double slack = rise * std::fabs(static_cast<double>(i) - static_cast<double>(j));
-      envelope = {std::min(envelope.low, natural[j] + slack), std::max(envelope.high, natural[j] - slack)};
-    }
-    profile[i] = envelope.at(0.5);
-    for (std::size_t end = 0; end < 2; ++end) {
-      const double slack = rise * static_cast<double>(end == 0 ? i : Stretch::steps - i);
-      profile[i] = std::clamp(profile[i], gates[end].altitude - slack, gates[end].altitude + slack);
-    }
-  }
-  smooth(profile, 6, 1);
-  return profile;
-}
-
-/// The altitudes that each step of a stretch can have, if those that are fixed are to be reached within the grade.
-class FixedProfile {
- public:
-  /// `rise` is the greatest climb in a step.
-  FixedProfile(const std::array<Gate, 2>& gates, double rise) : rise_(rise) {
-    allowed_.fill({-barred, barred});
-    fix(0, gates[0].altitude);
-    fix(Stretch::steps, gates[1].altitude);
-  }
-
-  void fix(std::size_t at, double altitude, double play = 0) {
-    for (std::size_t i = 0; i < allowed_.size(); ++i) {
-      const double slack = play + rise_ * std::fabs(static_cast<double>(i) - static_cast<double>(at));
-      allowed_[i] = {std::max(allowed_[i].low, altitude - slack), std::min(allowed_[i].high, altitude + slack)};
-    }
-  }
-
-  /// Bends a profile to pass through the fixed altitudes, and returns whether it can.
-  bool bend(Line& altitudes) const {
-    // The tolerance is for rounding, where another stretch climbs at its full grade.
-    if (std::ranges::any_of(allowed_, [](const Range& range) { return range.width() < -1e-6; })) return false;
-    for (int pass = 0; pass < 8; ++pass) {
-      smooth(altitudes, pass > 0 ? 1 : 0, 1);
-      for (std::size_t i = 0; i < allowed_.size(); ++i)
-        altitudes[i] = std::min(std::max(altitudes[i], allowed_[i].low), allowed_[i].high);
-    }
-    return true;
-  }
-
- private:
-  double rise_;
-  std::array<Range, Stretch::steps + 1> allowed_;
-};
-
-constexpr std::string_view misses_highway = "it cannot cross a highway on the level within 'max_grade'";
-
-double squared_to_segment(const DVec2& point, const DVec2& from, const DVec2& to) {
-  const DVec2 way = to - from;
-  const DVec2 offset = point - from;
-  const DVec2 apart = offset - way * saturate((offset.x * way.x + offset.y * way.y) / (way.x * way.x + way.y * way.y));
-  return dot(apart, apart);
-}
-
-std::string why_too_deep(double cut) { return fmt::format("it would cut or fill {:.1f} m, more than 'max_cut'", cut); }
-
-/// Tests each sample of a stretch's level ground, since the sides of a lane may meet a cliff or a shore that its middle
-/// misses. Returns why it cannot be built, or an empty string. On a huge stretch it tests an even share of them.
-std::string check_roadbed(const Stretch& stretch, const Corridor& corridor, const LaneShape& shape,
-                          const NaturalGround& ground, Scratch& scratch) {
-  constexpr double most_samples = 16384;
-  const double side = corridor.side();
-  const double pitch =
-      std::max(std::ceil(std::sqrt(2 * shape.core * side / most_samples)), std::floor(side / most_samples));
-  // At its sharpest slant a lane is root 5 times as wide across the corridor.
-  const auto half = static_cast<int>(2.24 * shape.core / pitch) + 1;
-  std::vector<DVec3> feet;
-  std::vector<DVec2> nears;  // Each foot's distance from the middle line, and the altitude there.
-  for (int row = 0; row * pitch <= side; ++row) {
-    const double middle = std::floor(Stretch::value_at(stretch.across, row * pitch, side));
-    for (int column = -half; column <= half + 1; ++column) {
-      const DVec2 point(middle + column * pitch, row * pitch);
-      const std::optional<DVec2> near = stretch.distance_and_altitude(point, side, shape.core);
-      if (!near) continue;
-      feet.push_back(ground.chart.foot(corridor.place(point.x, point.y)));
-      nears.push_back(*near);
-    }
-  }
-  const std::vector<Probe> probes = probe_between_gates(feet, ground, scratch);
-  if (!std::ranges::all_of(probes, &Probe::is_dry)) return "a town, a road or water is in the way";
-  double cut = 0;
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    cut = std::max(cut, std::fabs(nears[i].y - probes[i].altitude));
-    // A lane is level from side to side, and a highway climbs across it.
-    if (probes[i].road_gap < 0 && std::fabs(nears[i].y - probes[i].road_level) > 0.15 + 0.15 * nears[i].x * shape.cell)
-      return std::string(misses_highway);
-  }
-  return cut > shape.max_cut ? why_too_deep(cut) : "";
-}
-
-/// Builds a stretch along a given route, and sets `why_missing` if the route is unusable.
-Stretch stretch_along(const Line& across, const Corridor& corridor, const std::array<Gate, 2>& gates,
-                      const LaneShape& shape, const NaturalGround& ground, Scratch& scratch) {
-  Stretch stretch{.gates = gates, .across = across};
-  const double step = corridor.side() / Stretch::steps;
-  std::vector<DVec3> feet(across.size());
-  double widest_move = 0;
-  for (std::size_t i = 0; i < feet.size(); ++i) {
-    feet[i] = ground.chart.foot(corridor.place(across[i], static_cast<double>(i) * step));
-    if (i > 0) widest_move = std::max(widest_move, std::fabs(across[i] - across[i - 1]));
-  }
-  const std::vector<Probe> probes = probe_for_lane(feet, length(DVec2(widest_move, step)), shape, ground, scratch);
-  Line natural;
-  std::ranges::transform(probes, natural.begin(), &Probe::altitude);
-  stretch.altitudes = fit_profile(natural, gates, shape.rise * step);
-  if (std::ranges::any_of(probes, [](const Probe& probe) { return probe.road_gap < 0; })) {
-    FixedProfile profile(gates, shape.rise * step);
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-      if (probes[i].road_gap < shape.cell * step / 2) profile.fix(i, probes[i].road_level, 0.03);
-    }
-    if (!profile.bend(stretch.altitudes)) return {.gates = gates, .why_missing = std::string(misses_highway)};
-  }
-  double cut = 0;
-  for (std::size_t i = 0; i < natural.size(); ++i) cut = std::max(cut, std::fabs(stretch.altitudes[i] - natural[i]));
-
-  if (!std::ranges::all_of(probes, &Probe::is_dry)) {
-    stretch.why_missing = "a town, a road or water is in the way";
-  } else if (cut > shape.max_cut) {
-    stretch.why_missing = why_too_deep(cut);
-  } else if (widest_move > 2 * step) {
-    stretch.why_missing = "it would bend too sharply";
-  } else {
-    stretch.why_missing = check_roadbed(stretch, corridor, shape, ground, scratch);
-  }
-  return stretch;
-}
-
-/// Offsets that hold all level ground whose altitude depends on that of node `i`.
-Range level_ground_at(const Stretch& stretch, std::size_t i, double core, double step) {
-  const auto nodes = static_cast<std::size_t>(std::ceil(core / step)) + 1;
-  const std::size_t first = i - std::min(i, nodes);
-  const auto [low, high] =
-      std::ranges::minmax(std::span(stretch.across).subspan(first, std::min(i + nodes, Stretch::steps) - first + 1));
-  return {low - core, high + core};
-}
-
 }  // namespace
-
-std::size_t Stretch::step_at(double along, double side) {
-  return static_cast<std::size_t>(std::clamp(along / side * steps, 0.0, steps - 1.0));
-}
-
-double Stretch::value_at(std::span<const double> line, double along, double side) {
-  const std::size_t i = step_at(along, side);
-  return mix(line[i], line[i + 1], along / side * steps - static_cast<double>(i));
-}
-
-Range Stretch::span_near(const Range& along, double side, double reach) const {
-  const std::size_t first = step_at(along.low - reach, side);
-  const auto [low, high] =
-      std::ranges::minmax(std::span(across).subspan(first, step_at(along.high + reach, side) - first + 2));
-  // The margin covers rounding.
-  return {low - reach - 1e-6, high + reach + 1e-6};
-}
-
-std::optional<DVec2> Stretch::distance_and_altitude(const DVec2& point, double side, double reach) const {
-  const auto node = [&](std::size_t i) { return DVec2(across[i], static_cast<double>(i) * side / steps); };
-  const auto to_step = [&](std::size_t i) { return squared_to_segment(point, node(i), node(i + 1)); };
-  const std::size_t own = step_at(point.y, side);
-  double squared = to_step(own);
-  // The search goes outward, until the way along the corridor alone is too long. The margin covers rounding.
-  const auto is_in_reach = [&](std::size_t i) {
-    const double along = node(i).y - point.y;
-    return along * along < 1.000001 * std::min(squared, reach * reach);
-  };
-  for (std::size_t i = own; i > 0 && is_in_reach(i); --i) squared = std::min(squared, to_step(i - 1));
-  for (std::size_t i = own + 1; i < steps && is_in_reach(i); ++i) squared = std::min(squared, to_step(i));
-  const double least = std::sqrt(squared);
-  return least < reach ? std::optional(DVec2(least, value_at(altitudes, point.y, side))) : std::nullopt;
-}
 
 Gate find_gate(const Corridor& corridor, std::size_t end, const LaneShape& shape, const NaturalGround& ground,
                Random seed, Scratch& scratch) {
@@ -477,34 +278,15 @@ Stretch find_stretch(const Corridor& corridor, const std::array<Gate, 2>& gates,
   if (corridor.is_detour() && !survey.is_in_reach())
     return {.gates = gates, .why_missing = "it would bend too sharply"};
   probe_survey(survey, corridor, shape, ground, scratch);
-  const Line guide = corridor.is_detour() ? slant(survey, gates, corridor.side()) : meander(survey, gates, seed);
+  const StretchLine guide = corridor.is_detour() ? slant(survey, gates, corridor.side()) : meander(survey, gates, seed);
   const std::array way = cheapest_way(survey, guide, corridor.is_detour() ? 2 : 0);
-  Line across;
+  StretchLine across;
   for (std::size_t i = 0; i < across.size(); ++i)
     across[i] = (survey.offsets[way[i / 2]] + survey.offsets[way[(i + 1) / 2]]) / 2;
   smooth(across, corridor.is_detour() ? 14 : 8, 2 * survey.straight);
   // The smoother route is only cosmetic, so if it is unusable the cheapest route is tried too.
   Stretch stretch = stretch_along(eased(across, guide, survey), corridor, gates, shape, ground, scratch);
   return stretch.why_missing.empty() ? stretch : stretch_along(across, corridor, gates, shape, ground, scratch);
-}
-
-Stretch levelled_with(Stretch stretch, const Corridor& corridor, std::span<const Neighbour> others,
-                      const LaneShape& shape, const NaturalGround& ground, Scratch& scratch) {
-  if (others.empty()) return stretch;
-  const double step = corridor.side() / Stretch::steps;
-  FixedProfile profile(stretch.gates, shape.rise * step);
-  for (const auto& [their_corridor, other] : others) {
-    const double offset = their_corridor.across().low - corridor.across().low;
-    for (std::size_t i = 0; i <= Stretch::steps; ++i) {
-      const Range own = level_ground_at(stretch, i, shape.core, step);
-      const Range theirs = level_ground_at(*other, i, shape.core, step);
-      if (theirs.low + offset < own.high && own.low < theirs.high + offset) profile.fix(i, other->altitudes[i]);
-    }
-  }
-  if (!profile.bend(stretch.altitudes))
-    return {.gates = stretch.gates, .why_missing = "it cannot meet the lane beside it within 'max_grade'"};
-  stretch.why_missing = check_roadbed(stretch, corridor, shape, ground, scratch);
-  return stretch;
 }
 
 }  // namespace knoll

@@ -1,5 +1,7 @@
 #include "place/town/lots.hpp"
 
+#include <utility>
+
 #include "base/assert.hpp"
 #include "place/town/catalogue.hpp"
 
@@ -13,6 +15,16 @@ constexpr double doorstep = 0.9;   ///< The most that a lot is above or below it
 constexpr double lot_freeboard = 0.3;
 
 void narrow(Range& range, double low, double high) { range = {std::max(range.low, low), std::min(range.high, high)}; }
+
+/// Whether both ends of a segment are well over `margin` beyond the same side of a rectangle.
+bool is_beyond(const Rectangle& plot, const DVec2& from, const DVec2& to, double margin) {
+  const auto along = [&](const DVec2& axis, double half) {
+    const double one = dot(from - plot.centre, axis);
+    const double other = dot(to - plot.centre, axis);
+    return std::max(std::min(one, other), -std::max(one, other)) > half + margin + 0.01;
+  };
+  return along(plot.right(), plot.half.x) || along(plot.front, plot.half.y);
+}
 
 class LotFinder {
  public:
@@ -147,12 +159,12 @@ class LotFinder {
   /// narrows `heights`. On a planet their planes differ, so they may not overlap at all.
   bool fits_among_lots(const Lot& lot, Range& heights) const {
     bool fits = true;
+    const double margin = std::max(metrics_.apron, alley / 2);
+    const Rectangle level = lot.plot.grown(margin);
     taken_.around(
         lot.plot.centre, length(lot.plot.half) + 3 * std::max(metrics_.apron, alley), [&](std::uint32_t index) {
           const Lot& other = lots_[index];
-          if (!fits || !lot.plot.grown(std::max(metrics_.apron, alley / 2))
-                            .overlaps(other.plot.grown(std::max(metrics_.apron, alley / 2))))
-            return;
+          if (!fits || !level.overlaps(other.plot.grown(margin))) return;
           fits = search_.frame.radius == 0 && !lot.plot.grown(alley / 2).overlaps(other.plot.grown(alley / 2));
           narrow(heights, other.height, other.height);
         });
@@ -161,15 +173,17 @@ class LotFinder {
 
   /// Whether a lot keeps clear of the roads. Its level ground may reach under a sidewalk and up to the road's edge.
   /// Then `heights` is narrowed, so that the lot is at most a little below that road and barely above it.
-  bool fits_among_roads(const Lot& lot, Range& heights) const {
+  bool fits_among_roads(const Lot& lot, Range& heights) {
+    ++tests_;
     bool fits = true;
     const double apron = metrics_.apron;
     links_.around(lot.plot.centre, length(lot.plot.half) + metrics_.core() + std::max(apron, forecourt),
                   [&](std::uint32_t index) {
-                    if (!fits) return;
+                    if (!fits || std::exchange(last_tests_[index], tests_) == tests_) return;
                     const Link& link = network_.links[index];
                     const DVec2& from = network_.nodes[link.from].point;
                     const DVec2& to = network_.nodes[link.to].point;
+                    if (is_beyond(lot.plot, from, to, metrics_.verge(link.is_main) + std::max(2 * apron, forecourt))) return;
                     const double gap = lot.plot.distance_to(from, to) - metrics_.verge(link.is_main);
                     if (gap >= std::max(2 * apron, forecourt)) return;
                     fits = gap >= std::max(apron - metrics_.sidewalk_width, forecourt);
@@ -215,6 +229,9 @@ class LotFinder {
   Refusals& refusals_;
   Bins links_;
   Bins taken_;
+  std::uint32_t tests_ = 0;  ///< Counts the calls of `fits_among_roads`.
+  /// For each link, the call that last looked at it. The bins list a link several times.
+  std::vector<std::uint32_t> last_tests_ = std::vector<std::uint32_t>(network_.links.size());
   std::vector<Lot> lots_;
   std::vector<std::vector<int>> counts_;  ///< By district and design.
   std::vector<Range> reaches_;            ///< How far each district's streets are from the hub.

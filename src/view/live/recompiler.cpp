@@ -99,9 +99,9 @@ void Recompiler::compile(const Revision& revision) {
     if (!is_draft(*world)) return;
     // A draft's whole maps are of no use to the final world, but its tiles of eroded land are.
     if (whole_map_signature(*world) == 0) earlier = *world;
-    // A local change is probably a step of a drag, whose chunks and next step should have the processor.
+    // The draft's chunks should have the processor. So should the next step of a drag, which a local change suggests.
     auto lock = thread_.lock();
-    if (revision.change) thread_.wait_for(lock, std::chrono::milliseconds(250), [&] { return waiting_.has_value(); });
+    thread_.wait_for(lock, std::chrono::milliseconds(revision.change ? 250 : 100), [&] { return waiting_.has_value(); });
   }
 }
 

@@ -49,9 +49,10 @@ Sheet sheet_of(const HeightDomain& domain, const VertexRect& rect) {
 
 /// Applies a brush to the vertices of one rectangle. Each vertex's result depends on nothing but its own foot and
 /// values, so the faces of a planet agree along their edges.
-class Carver {
+class BrushCarver {
  public:
-  Carver(const HeightGround& ground, const Brush& brush, const VertexRect& rect, BrushResult& dug, Scratch& scratch)
+  BrushCarver(const HeightGround& ground, const Brush& brush, const VertexRect& rect, BrushResult& dug,
+              Scratch& scratch)
       : ground_(ground), domain_(ground.domain()), brush_(brush), columns_(brush, domain_), rect_(rect), dug_(dug) {
     const Sheet sheet = sheet_of(domain_, rect);
     whole_ = ground.without_craters().bare_patch(sheet, sheet.whole(), scratch).surface;
@@ -178,8 +179,8 @@ std::optional<Ball> apply_to_heights(const World& world, const Brush& brush, Edi
   std::vector<DVec3> changed;
   for (const ChartRect& rect : rects_under(world, BrushColumns(brush, domain).footprint())) {
     const VertexRect vertices = vertices_under(domain, rect);
-    Carver carver(ground, brush, vertices, dug, scratch);
-    craters.change(domain, vertices, std::bind_front(&Carver::carve, &carver));
+    BrushCarver carver(ground, brush, vertices, dug, scratch);
+    craters.change(domain, vertices, std::bind_front(&BrushCarver::carve, &carver));
     changed.insert(changed.end(), carver.changed().begin(), carver.changed().end());
   }
   if (changed.empty()) return std::nullopt;

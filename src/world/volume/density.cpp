@@ -18,14 +18,19 @@ DVec3 cells_wanted(const Settings& settings) {
   return {std::floor(cells.x + 0.5), std::floor(cells.y + 0.5), std::floor(cells.z + 0.5)};
 }
 
-std::vector<DVec3> surface_points_of(const Voxels& shape) {
+std::vector<DVec3> surface_points_of(const Voxels& shape, const Jobs& jobs) {
   std::vector<DVec3> points(4096);
   const DVec3 half = shape.space().point_at(shape.space().cells);
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (int axis = 0; axis < 3; ++axis) points[i][axis] = half[axis] * Random{}.with(i).with(axis).between(-1, 1);
   }
-  Scratch scratch;
-  const auto distances = project_onto_surface(shape, points, 6, scratch);
+  constexpr std::size_t at_once = 512;
+  std::vector<std::array<float, 2>> distances(points.size());
+  // This is too short to report or cancel.
+  (void)Jobs{jobs.threads, jobs.run_workers}.for_each("", points.size() / at_once, [&](std::size_t part, Scratch& scratch) {
+    std::ranges::copy(project_onto_surface(shape, std::span(points).subspan(part * at_once, at_once), 6, scratch),
+                      &distances[part * at_once]);
+  });
   std::vector<DVec3> found;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (distances[i][1] < shape.space().spacing / 4) found.push_back(points[i]);
@@ -105,12 +110,12 @@ std::vector<std::array<float, 2>> project_onto_surface(const Voxels& shape, std:
   return distances;
 }
 
-Density::Density(const Settings& settings, FieldCompiler& fields)
+Density::Density(const Settings& settings, FieldCompiler& fields, const Jobs& jobs)
     : field(fields.stack(settings.density, density_path, Stage::shape)),
       solids(solids_of(settings.volume.up ? Program{.space = fields.space} : *field.program())),
       natural(voxel_space_of(settings), [shape = field](const Positions& positions, std::span<float> out,
                                                         Scratch& scratch) { shape.sample(positions, out, scratch); }),
-      surface_points(surface_points_of(natural)) {
+      surface_points(surface_points_of(natural, jobs)) {
   if (surface_points.empty()) {
     if (!has_errors(fields.diagnostics)) {
       fields.diagnostics.push_back({.message = "no surface was found in the volume",

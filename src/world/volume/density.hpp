@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/jobs.hpp"
 #include "field/solid.hpp"
 #include "voxel/voxels.hpp"
 #include "world/settings/settings.hpp"
@@ -19,7 +20,7 @@ std::vector<std::array<float, 2>> project_onto_surface(const Voxels& shape, std:
 
 /// A volume's natural shape, before towns and edits. Lengths are the recipe's metres.
 struct Density {
-  Density(const Settings& settings, FieldCompiler& fields);
+  Density(const Settings& settings, FieldCompiler& fields, const Jobs& jobs);
 
   Field field;
   /// The field from which up and altitude are derived. It has no layers if the recipe sets `volume.up`.
