@@ -3,7 +3,7 @@
 #include "hydro/drainage.hpp"
 
 #include "drainage.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 namespace knoll::bench {
 

@@ -2,7 +2,7 @@
 
 #include "mesh/isosurface.hpp"
 
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "isosurface.hpp"
 #include "voxel/space.hpp"
 

@@ -65,7 +65,7 @@ endif()
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
   # Checks on the kernel's thousands of inlined references take over ten minutes to compile. Those on memory stay.
-  set_property(SOURCE field/noise_kernel.cpp ${PROJECT_BINARY_DIR}/units/knoll_field/src_field_kernels.cpp
+  set_property(SOURCE field/noise/noise_kernel.cpp ${PROJECT_BINARY_DIR}/units/knoll_field/src_field_noise_kernels.cpp
     PROPERTY COMPILE_OPTIONS
     -fno-sanitize=null,alignment,object-size,pointer-overflow -fno-sanitize-address-use-after-scope)
 endif()

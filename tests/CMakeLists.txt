@@ -43,6 +43,8 @@ if(NOT has_every_test)
 endif()
 add_executable(knoll-tests)
 knoll_program(knoll-tests)
+# These tests use the public C++ header, whose names are also those of the runtime's own classes.
+string(JOIN "|" KNOLL_SEPARATE_FOLDERS tests_capi ${KNOLL_SEPARATE_FOLDERS})
 knoll_sources(knoll-tests ${sources})
 target_include_directories(knoll-tests PRIVATE .)
 target_link_libraries(knoll-tests PRIVATE

@@ -1,14 +1,14 @@
 # The runtime as one WebAssembly file that needs none of Emscripten's JavaScript. src/instance.ts gives it its imports.
 
-# The download counts, so the preset asks for the smallest code. The units that a chunk's time goes into get more.
+# The download counts, so the preset asks for the smallest code. It names the folders that a chunk's time goes into as
+# separate, and those get more.
 set(fastest ".*_kernels|place_scatter|world_watershed")
-set(fast "base|cells|field|field_layers|hydro|mesh|paint|place_earthworks|scene|voxel|world_(domain|heights|tiles|volume)")
 file(GLOB units ${PROJECT_BINARY_DIR}/units/*/*.cpp)
 foreach(unit IN LISTS units)
   cmake_path(GET unit STEM name)
   if(name MATCHES "^src_(${fastest})$")
     set_property(SOURCE ${unit} DIRECTORY ${PROJECT_SOURCE_DIR}/src PROPERTY COMPILE_OPTIONS -O2)
-  elseif(name MATCHES "^src_(${fast})$")
+  elseif(name MATCHES "^(${KNOLL_SEPARATE_FOLDERS})$")
     set_property(SOURCE ${unit} DIRECTORY ${PROJECT_SOURCE_DIR}/src PROPERTY COMPILE_OPTIONS -Os)
   endif()
 endforeach()

@@ -31,7 +31,8 @@ void lay_deposits(const Design& design, Coord tile, const Plan& plan, const Depo
     for (auto& [score, cell] : free)
       score = length(middle_of(cell) - earlier.back()) + 0.5 * random.with(cell.y).with(cell.x).share();
     // The nearest go to the back.
-    std::partial_sort(free.rbegin(), free.rbegin() + static_cast<std::ptrdiff_t>(std::min(size, free.size())), free.rend());
+    std::partial_sort(free.rbegin(), free.rbegin() + static_cast<std::ptrdiff_t>(std::min(size, free.size())),
+                      free.rend());
     for (std::size_t i = 0; i < size && !free.empty(); ++i, free.pop_back()) at(resources, free.back().second) = number;
   };
   for (std::size_t i = 0; i < design.settings.resources.size(); ++i) {

@@ -12,7 +12,8 @@ namespace {
 
 /// Does the sums of `Line::distance_to` for as many cells at once as `doubles` has lanes. The box must be that wide.
 template <class Tag>
-HWY_INLINE void lower_rows(Tag doubles, const Line& line, const Box& box, Grid<double>& outside, Grid<double>* off_line) {
+HWY_INLINE void lower_rows(Tag doubles, const Line& line, const Box& box, Grid<double>& outside,
+                           Grid<double>* off_line) {
   using namespace hwy::HWY_NAMESPACE;
   const auto count = static_cast<std::int64_t>(Lanes(doubles));
   const DVec2 along = line.to - line.from;

@@ -131,8 +131,9 @@ class Reachability {
       std::uint8_t* const row = &at(waiting, {1, y + 1});
       std::fill_n(row, places_.end.x, 1);
       Box::square({0, y}, width_).for_each([&](Coord first) {
-        std::transform(row, row + places_.end.x, &at(work_.cells, first), row,
-                       [limit = limit_](std::uint8_t fits, std::uint8_t cell) { return fits & (cell <= limit ? 1 : 0); });
+        std::transform(
+            row, row + places_.end.x, &at(work_.cells, first), row,
+            [limit = limit_](std::uint8_t fits, std::uint8_t cell) { return fits & (cell <= limit ? 1 : 0); });
       });
     }
     const Bytes fitting = waiting;
@@ -241,8 +242,9 @@ Bytes without_pockets(const Bytes& cells, const Bytes& reached, const Bytes& mar
   const std::int64_t side = all.end.x / 3;
   // 1 for a cell that can be entered, and to which no way is known yet.
   Bytes lost = grid_for<std::uint8_t>(all);
-  std::transform(cells.values.data(), cells.values.data() + cells.values.size(), reached.values.data(), lost.values.data(),
-                 [](std::uint8_t cell, std::uint8_t way) { return (cell != unbreakable ? 1 : 0) & (way == 0 ? 1 : 0); });
+  std::transform(
+      cells.values.data(), cells.values.data() + cells.values.size(), reached.values.data(), lost.values.data(),
+      [](std::uint8_t cell, std::uint8_t way) { return (cell != unbreakable ? 1 : 0) & (way == 0 ? 1 : 0); });
   const auto for_each_lost = [&](const auto& visit) {
     for (std::int64_t y = 0; y < all.end.y; ++y) {
       const std::string_view row(reinterpret_cast<const char*>(&at(lost, {0, y})), lost.width);

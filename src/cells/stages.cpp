@@ -115,8 +115,8 @@ Sketch sketch_of(const Design& design, Coord tile, const Plans& plans, const Byt
     const double draw = seed.with(i).share();
     const auto bits_if = [](bool is_so, unsigned bits) { return static_cast<unsigned>(is_so) * bits; };
     constexpr unsigned walled = held_filled | filled_after[0] | filled_after[1] | filled_after[2];
-    out[i] = static_cast<std::uint8_t>(bits_if(wall[i] <= core, held_unbreakable | walled) | bits_if(wall[i] <= 0, walled) |
-                                       bits_if(draw < filled[i], filled_after[0]) |
+    out[i] = static_cast<std::uint8_t>(bits_if(wall[i] <= core, held_unbreakable | walled) |
+                                       bits_if(wall[i] <= 0, walled) | bits_if(draw < filled[i], filled_after[0]) |
                                        bits_if(draw < pathed[i], filled_after[1]) |
                                        bits_if(draw < gladed[i], filled_after[2]));
   }

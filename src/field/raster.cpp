@@ -77,6 +77,12 @@ struct CubicAxis {
     return curve(from, before, next, after);
   }
 
+  /// Whether `blend` takes four samples, and so gives what `through` gives for those.
+  [[nodiscard]] bool is_between_four() const { return share != 0 && index > 0 && index + 1 < last; }
+  [[nodiscard]] float through(float before, float from, float next, float after) const {
+    return curve(from, before - from, next - from, after - from);
+  }
+
   /// The last three are rises from `from`.
   [[nodiscard]] float curve(float from, float before, float next, float after) const {
     return from + 0.5F * share *
@@ -171,9 +177,19 @@ void sample_cubic(const Grid<float>& map, double cell, const Positions& position
   if (!positions.is_grid) {
     for_each_place(positions, cell, [&](std::size_t i, double column, double row) {
       const CubicAxis across(column, map.width);
-      out[i] = CubicAxis(row, map.rows).blend([&](std::size_t y) {
-        return across.blend([&](std::size_t x) { return map.at(x, y); });
-      });
+      const CubicAxis down(row, map.rows);
+      if (across.is_between_four() && down.is_between_four()) {
+        const float* const first =
+            &map.at(static_cast<std::size_t>(across.index) - 1, static_cast<std::size_t>(down.index) - 1);
+        std::array<float, 4> lines{};
+        for (std::size_t y = 0; y < 4; ++y) {
+          const float* const line = first + y * map.width;
+          lines[y] = across.through(line[0], line[1], line[2], line[3]);
+        }
+        out[i] = down.through(lines[0], lines[1], lines[2], lines[3]);
+        return;
+      }
+      out[i] = down.blend([&](std::size_t y) { return across.blend([&](std::size_t x) { return map.at(x, y); }); });
     });
     return;
   }
@@ -181,19 +197,20 @@ void sample_cubic(const Grid<float>& map, double cell, const Positions& position
   const std::size_t width = columns.size();
   MapLines<4> lines(width, [&](std::size_t row, float* own) {
     const float* const values = &map.at(0, row);
-    std::ranges::transform(columns, own, [&](const CubicAxis& at) { return at.blend([&](std::size_t x) { return values[x]; }); });
+    std::ranges::transform(columns, own,
+                           [&](const CubicAxis& at) { return at.blend([&](std::size_t x) { return values[x]; }); });
   });
   for (std::size_t row = 0; row < positions.axes[1].size(); ++row) {
     const CubicAxis down(positions.axes[1][row] / cell, map.rows);
     const auto index = static_cast<std::size_t>(down.index);
     float* const own = out.data() + row * width;
-    if (down.share == 0 || down.index == 0 || down.index + 1 >= down.last) {
+    if (!down.is_between_four()) {
       for (std::size_t i = 0; i < width; ++i) own[i] = down.blend([&](std::size_t y) { return lines.at(y)[i]; });
       continue;
     }
-    const std::array<const float*, 4> near{lines.at(index - 1), lines.at(index), lines.at(index + 1), lines.at(index + 2)};
-    for (std::size_t i = 0; i < width; ++i)
-      own[i] = down.curve(near[1][i], near[0][i] - near[1][i], near[2][i] - near[1][i], near[3][i] - near[1][i]);
+    const std::array<const float*, 4> near{lines.at(index - 1), lines.at(index), lines.at(index + 1),
+                                           lines.at(index + 2)};
+    for (std::size_t i = 0; i < width; ++i) own[i] = down.through(near[0][i], near[1][i], near[2][i], near[3][i]);
   }
 }
 

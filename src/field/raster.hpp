@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "scene/image.hpp"
 
 namespace knoll {

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "field/solid_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "field/stripes-inl.hpp"
+#include "field/noise/stripes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

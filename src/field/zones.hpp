@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "field/compiler.hpp"
-#include "field/stroke.hpp"
+#include "field/strokes/stroke.hpp"
 
 namespace knoll {
 

@@ -46,7 +46,8 @@ float lowest_cut(const Rates& rates) { return rates.base + 1e-4F * rates.cell; }
 /// Chooses without a branch, which would often be mispredicted.
 float either(bool takes_one, float one, float other) {
   const std::uint32_t mask = 0U - static_cast<std::uint32_t>(takes_one);
-  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(one) & mask) | (std::bit_cast<std::uint32_t>(other) & ~mask));
+  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(one) & mask) |
+                              (std::bit_cast<std::uint32_t>(other) & ~mask));
 }
 
 constexpr std::size_t cut_at_once = 256;

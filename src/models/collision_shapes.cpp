@@ -1,9 +1,11 @@
 #include "models/collision_shapes.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <glm/common.hpp>
-#include <map>
+#include <unordered_map>
 
+#include "base/hash.hpp"
 #include "models/convex_hull.hpp"
 #include "models/mesh_builder.hpp"
 #include "models/model_measures.hpp"
@@ -93,13 +95,17 @@ CollisionShape hull_shape(std::span<const ModelTriangle> triangles) {
 /// Welds equal corners, which engines need to tell inner edges from outer ones, and drops triangles without area.
 CollisionShape mesh_shape(std::span<const ModelTriangle> triangles) {
   CollisionShape shape{.type = Collider::mesh};
-  std::map<std::array<float, 3>, std::uint32_t> numbers;
+  const auto hash_of = [](const Vec3& corner) {
+    // Adding 0 turns -0 into 0, which it equals.
+    const auto bits = std::bit_cast<std::array<std::uint32_t, 3>>(corner + 0.0F);
+    return static_cast<std::size_t>(Random{std::uint64_t{bits[0]} << 32U | bits[1]}.with(bits[2]).bits);
+  };
+  std::unordered_map<Vec3, std::uint32_t, decltype(hash_of)> numbers(triangles.size());
   for (const ModelTriangle& triangle : triangles) {
     const auto& [a, b, c] = triangle;
     if (!(length(cross(b - a, c - a)) > 1e-5F * std::max(dot(b - a, b - a), dot(c - a, c - a)))) continue;
     for (const Vec3& corner : triangle) {
-      const auto [entry, is_new] =
-          numbers.try_emplace({corner.x, corner.y, corner.z}, static_cast<std::uint32_t>(numbers.size()));
+      const auto [entry, is_new] = numbers.try_emplace(corner, static_cast<std::uint32_t>(numbers.size()));
       if (is_new) shape.mesh.positions.push_back(corner);
       shape.mesh.indices.push_back(entry->second);
     }

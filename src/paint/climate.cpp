@@ -2,7 +2,7 @@
 
 #include "base/exact.hpp"
 #include "field/latitude.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 namespace knoll {
 

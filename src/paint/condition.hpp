@@ -5,7 +5,7 @@
 
 #include "base/param.hpp"
 #include "field/compiler.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 namespace knoll {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "field/stroke.hpp"
+#include "field/strokes/stroke.hpp"
 #include "paint/condition.hpp"
 #include "paint/textures.hpp"
 #include "scene/loader.hpp"

@@ -88,15 +88,22 @@ std::vector<std::uint32_t> GpuChunk::sort_into_tiles(const Mesh& ground) {
     return numbers[4 * cell[(thinnest + 1) % 3] + cell[(thinnest + 2) % 3]];
   };
   std::array<std::size_t, numbers.size()> counts{};
-  for (std::size_t first = 0; first < ground.indices.size(); first += 3) counts[tile_of(first)] += 3;
+  std::vector<std::uint8_t> tiles(ground.indices.size() / 3);
+  for (std::size_t i = 0; i < tiles.size(); ++i) tiles[i] = tile_of(3 * i);
+  for (const std::uint8_t tile : tiles) counts[tile] += 3;
   for (std::size_t i = 1; i < counts.size(); ++i) tiles_[i].end = tiles_[i - 1].end + counts[i - 1];
   std::vector<std::uint32_t> sorted(ground.indices.size());
-  for (std::size_t first = 0; first < ground.indices.size(); first += 3) {
-    Tile& tile = tiles_[tile_of(first)];
-    for (const std::uint32_t index : std::span(ground.indices).subspan(first, 3)) {
-      sorted[tile.end++] = index;
-      include(tile, ground.positions[index]);
+  for (std::size_t i = 0; i < tiles.size();) {
+    // A copy stays in registers for a run of triangles.
+    const std::uint8_t number = tiles[i];
+    Tile tile = tiles_[number];
+    for (; i < tiles.size() && tiles[i] == number; ++i) {
+      for (const std::uint32_t index : std::span(ground.indices).subspan(3 * i, 3)) {
+        sorted[tile.end++] = index;
+        include(tile, ground.positions[index]);
+      }
     }
+    tiles_[number] = tile;
   }
   return sorted;
 }

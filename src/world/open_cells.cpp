@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "field/stroke.hpp"
+#include "field/strokes/stroke.hpp"
 #include "place/roads/curve.hpp"
 #include "world/tiles/tile_map.hpp"
 

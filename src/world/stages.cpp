@@ -169,7 +169,8 @@ Shape shape_land(const Layout& layout, FieldCompiler& fields, const CompileOptio
   const Settings& settings = layout.settings;
   define_zones(settings.zones, fields);
   define_climate(settings.climate, fields);
-  if (settings.kind == Kind::volume) return {std::make_shared<VolumeLandform>(layout.domain, settings, fields, options.jobs)};
+  if (settings.kind == Kind::volume)
+    return {std::make_shared<VolumeLandform>(layout.domain, settings, fields, options.jobs)};
 
   KNOLL_ASSERT(layout.chart != nullptr);
   Shape shape;

@@ -18,7 +18,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// Rises from -20 m in the north to 320.574 m in the south, over 500 m.
-const std::string ramp = "sea_level = 0\n" + endless + R"(
+const std::string shore_ramp = "sea_level = 0\n" + endless + R"(
 height = [{type = "constant", value = -20}, {type = "gradient", from = [0, 0], to = [0, 500], amplitude = 340.574}]
 materials = [{}, {}, {}, {name = "sand", tint = "#0000ff"}, {name = "snow", tint = "#ff0000", min_altitude = 150}])";
 
@@ -30,7 +30,7 @@ BakeOptions small(const Folder& folder) {
 
 TEST(Bake, ARampComesBackFromEachHeightFormatWithinThreeMillimetres) {
   const Folder folder;
-  must(bake(world_of(ramp), small(folder)));
+  must(bake(world_of(shore_ramp), small(folder)));
   const auto manifest = nlohmann::json::parse(contents(folder / "out/world.json"));
   const double low = manifest["height"]["min"];
   const double high = manifest["height"]["max"];
@@ -59,7 +59,7 @@ TEST(Bake, ARampComesBackFromEachHeightFormatWithinThreeMillimetres) {
 
 TEST(Bake, TheGltfHoldsTheSameGroundAndTheSea) {
   const Folder folder;
-  must(bake(world_of(ramp), small(folder)));
+  must(bake(world_of(shore_ramp), small(folder)));
   tinygltf::Model model;
   std::string faults;
   ASSERT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &faults, &faults, folder / "out/world.glb")) << faults;
@@ -80,7 +80,7 @@ TEST(Bake, TheGltfHoldsTheSameGroundAndTheSea) {
 
 TEST(Bake, ColourNormalAndSplatMapsHaveNorthInTheFirstRow) {
   const Folder folder;
-  must(bake(world_of(ramp), small(folder)));
+  must(bake(world_of(shore_ramp), small(folder)));
   const auto read = [&](const std::string& name) {
     return must(decode_png<std::uint8_t>(contents(folder / ("out/" + name))));
   };
@@ -116,7 +116,7 @@ TEST(Bake, FlatGroundHasAnEmptyRangeAndNoFault) {
 
 TEST(Bake, ReplacesItsOwnFilesAndNoOthers) {
   const Folder folder;
-  const World world = world_of(ramp);
+  const World world = world_of(shore_ramp);
   folder.write("out/notes.txt", "mine");
   folder.write("out/color.png", "mine");
   BakeOptions options = small(folder);
@@ -131,11 +131,11 @@ TEST(Bake, ReplacesItsOwnFilesAndNoOthers) {
 
 TEST(Bake, ACancelledBakeLeavesTheEarlierOneWhole) {
   const Folder folder;
-  must(bake(world_of(ramp), small(folder)));
+  must(bake(world_of(shore_ramp), small(folder)));
   const std::string before = folder.run("ls -A out; cksum out/*").out;
   for (const std::string_view last : {"Meshing", "Sampling", "Writing"}) {
     const Jobs jobs{.progress = [&](std::string_view stage, double share) { return stage != last || share < 0.5; }};
-    EXPECT_FALSE(bake(world_of("world_scale = 2\n" + ramp), small(folder), jobs));
+    EXPECT_FALSE(bake(world_of("world_scale = 2\n" + shore_ramp), small(folder), jobs));
     EXPECT_EQ(folder.run("ls -A out; cksum out/*").out, before);
   }
 }
@@ -144,7 +144,7 @@ TEST(Bake, WorkPastALimitIsRefusedBeforeAnythingIsWritten) {
   const Folder folder;
   const auto refusal = [&](BakeOptions options) {
     options.folder = folder / "out";
-    return all_text(bake(world_of(ramp), options).error());
+    return all_text(bake(world_of(shore_ramp), options).error());
   };
   EXPECT_THAT(refusal({.folder = {}, .resolution = 16'386}), HasSubstr("limit of 16385"));
   EXPECT_THAT(refusal({.folder = {}, .resolution = 16'385}), HasSubstr("limit of 4 GiB"));

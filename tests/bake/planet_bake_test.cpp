@@ -31,7 +31,7 @@ std::vector<DVec3> ground_corners(const tinygltf::Model& model) {
 }
 
 /// A hill 9 m high at 60 degrees east and 30 north, with trees on it, in a sea.
-const std::string hill = planet + R"(radius = 100
+const std::string planet_hill = planet + R"(radius = 100
 spacing = 3
 sea_level = 1
 height = [{type = "sculpt", strokes = [{points = [[60, 30]], radius = 25, height = 9}]}]
@@ -50,7 +50,8 @@ TEST(PlanetBake, EachPresetIsAClosedMesh) {
 
 TEST(PlanetBake, MapsAreEquirectangularAndCubeFacesAreUnmirrored) {
   const Folder folder;
-  must(bake(world_of(hill), {.folder = folder / "out", .only = {"height"}, .resolution = 91, .cube_faces = true}));
+  must(bake(world_of(planet_hill),
+            {.folder = folder / "out", .only = {"height"}, .resolution = 91, .cube_faces = true}));
   const auto peak_of = [&](const std::string& file) {
     const auto image = must(decode_png<std::uint16_t>(contents(folder / ("out/" + file))));
     const auto index = static_cast<std::size_t>(std::ranges::max_element(image.values) - image.values.begin());
@@ -63,7 +64,7 @@ TEST(PlanetBake, MapsAreEquirectangularAndCubeFacesAreUnmirrored) {
 
 TEST(PlanetBake, ObjectsAreInTheListAndTheGltfAlikeAndStandOnItsGround) {
   const Folder folder;
-  must(bake(world_of(hill), {.folder = folder / "out"}));
+  must(bake(world_of(planet_hill), {.folder = folder / "out"}));
   const auto objects = nlohmann::json::parse(contents(folder / "out/objects.json"))["objects"];
   const tinygltf::Model model = read_glb(folder / "out/world.glb");
   const std::vector<DVec3> ground = ground_corners(model);
@@ -89,7 +90,7 @@ TEST(PlanetBake, ObjectsAreInTheListAndTheGltfAlikeAndStandOnItsGround) {
 
 TEST(PlanetBake, AnAreaIsInDegreesAroundALocalOrigin) {
   const Folder folder;
-  const World world = world_of(hill);
+  const World world = world_of(planet_hill);
   const auto count_in = [&](const Area& area) {
     must(bake(world, {.folder = folder / "out", .area = area}));
     return nlohmann::json::parse(contents(folder / "out/objects.json"))["objects"].size();

@@ -21,7 +21,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-const std::string region = "format = 1\nkind = 'region'\n";
+const std::string region_start = "format = 1\nkind = 'region'\n";
 
 Grid<float> baked_heights(const Folder& folder) {
   return std::get<Grid<float>>(must(read_raster(folder / "out/height.tif")).samples);
@@ -151,7 +151,7 @@ class Exported {
 
 /// Ground whose height follows `profile`, by the share of the way from the middle of the map to its edge.
 std::string turned(const std::string& profile, int seed, const std::string& more) {
-  return region + "seed = " + std::to_string(seed) +
+  return region_start + "seed = " + std::to_string(seed) +
          "\nsize = [640, 640]\nspacing = 4\nsea_level = 0\nrivers = {count = 16, width = 60}\n" +
          "height = [{type = 'gradient', shape = 'radial', from = [320, 320], to = [640, 320]}, {type = 'curve', points "
          "= " +
@@ -195,7 +195,7 @@ TEST(ExportedRivers, AreSoundOnManyIslands) {
   for (int seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);
     Exported(
-        region +
+        region_start +
         "size = [800, 800]\nspacing = 4\nsea_level = 0\nrivers = {catchment = 0.005, width = 50}\nlakes.count = 2\n" +
         "height = [{type = 'noise', scale = 300, amplitude = 50}, {type = 'falloff', lift = 60}]\nseed = " +
         std::to_string(seed) + (seed % 4 == 0 ? "" : "\nerosion.strength = 1"))
@@ -227,9 +227,10 @@ TEST(RegionBake, TheGltfHasALevelLakeAndPassesTheValidator) {
 
 TEST(RegionBake, TheGltfHasTheRoadsOfATownJustOverTheGround) {
   const Folder folder;
-  must(bake(world_of(region + "size = [300, 300]\nspacing = 2\nheight = [{type = 'constant', value = 9}]\ntowns = "
-                              "[{position = [150, 150], radius = 90}]"),
-            {.folder = folder / "out", .only = {"mesh"}, .area = Area{{20, 300}, {40, 300}}}));
+  must(
+      bake(world_of(region_start + "size = [300, 300]\nspacing = 2\nheight = [{type = 'constant', value = 9}]\ntowns = "
+                                   "[{position = [150, 150], radius = 90}]"),
+           {.folder = folder / "out", .only = {"mesh"}, .area = Area{{20, 300}, {40, 300}}}));
   const std::vector<Vec3> roads = vertices_of(folder, "roads");
   EXPECT_GT(roads.size(), 100);
   std::set<std::pair<float, float>> paved;
@@ -248,7 +249,7 @@ TEST(RegionBake, TheGltfHasTheRoadsOfATownJustOverTheGround) {
 TEST(RegionBake, PixelsThatAreNotSquareComeBackOneForOne) {
   const Grid<float> pixels = made_up_grid<float>(40, 20, 1, {});
   const Folder folder;
-  must(bake(world_of(region + "height = [{type = 'image', file = 'a.tif'}]",
+  must(bake(world_of(region_start + "height = [{type = 'image', file = 'a.tif'}]",
                      serving({pixels, 32, true, {}, DVec2(21.4, 30.9)})),
             {.folder = folder / "out", .only = {"height"}}));
   EXPECT_THAT(baked_heights(folder).values, testing::Pointwise(testing::FloatNear(1e-3F), pixels.values));
@@ -259,7 +260,7 @@ TEST(RegionBake, ARealFileComesBackWithinACentimetreAndTheRightWayRound) {
   if (data_path("dem").empty()) GTEST_SKIP() << "the elevation files are not here";
   for (const auto& [file, cell] : {std::pair{"srtm_bigtujunga30m_utm11.tif", 30.0}, {"mongon_float32.tif", 30.85}}) {
     const Folder folder;
-    must(bake(world_of((region + "height = [{type = 'image', file = '").append(file).append("'}]"),
+    must(bake(world_of((region_start + "height = [{type = 'image', file = '").append(file).append("'}]"),
                        file_loader(data_path("dem"))),
               {.folder = folder / "out", .only = {"height"}}));
     EXPECT_NEAR(Json::parse(contents(folder / "out/world.json"))["spacing"], cell, 1e-6);

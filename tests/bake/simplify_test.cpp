@@ -21,7 +21,7 @@ using testing::HasSubstr;
 
 const std::string hills = "height = [{type = 'noise', scale = 90, amplitude = 12, octaves = 6}]\n";
 const std::string rocks = "scatter = [{model = 'rock', min_distance = 7}]\n";
-const std::string globe = planet + "radius = 150\nspacing = 4\n" + hills;
+const std::string hilly_globe = planet + "radius = 150\nspacing = 4\n" + hills;
 
 /// What a bake wrote, in the world's coordinates.
 struct Scene {
@@ -103,7 +103,7 @@ TEST(SimplifiedBake, PiecesMeetAndSoDoAreasThatWereBakedApart) {
 }
 
 TEST(SimplifiedBake, AWholePlanetIsClosedWithItsObjectsOnTheGround) {
-  const World world = world_of(globe + "scatter = [{model = 'rock', min_distance = 14}]");
+  const World world = world_of(hilly_globe + "scatter = [{model = 'rock', min_distance = 14}]");
   const Scene scene = checked_scene(world, {}, 1.5);
   EXPECT_EQ(unmatched_edges(scene.corners, 1e-4), 0U);
   EXPECT_GT(scene.objects.size(), 500U);
@@ -111,7 +111,7 @@ TEST(SimplifiedBake, AWholePlanetIsClosedWithItsObjectsOnTheGround) {
 }
 
 TEST(SimplifiedBake, APlanetIsClosedThoughItsFacesCountTheirPiecesFromOppositeEnds) {
-  const World world = world_of(globe);
+  const World world = world_of(hilly_globe);
   for (const std::size_t resolution : {2, 140}) {
     const Scene other = scene_of(world, {.folder = {}, .resolution = resolution, .max_error = 30});
     EXPECT_EQ(unmatched_edges(other.corners, 1e-4), 0U) << resolution;
@@ -120,11 +120,11 @@ TEST(SimplifiedBake, APlanetIsClosedThoughItsFacesCountTheirPiecesFromOppositeEn
 
 TEST(SimplifiedBake, APartOfAPlanetKeepsTheBoundEvenRoundAPole) {
   for (const Area& area : {Area{{10, 70}, {20, 65}}, Area{{-180, 180}, {40, 90}}, Area{{-180, 180}, {-90, 90}}})
-    checked_scene(world_of(globe), {.folder = {}, .area = area, .resolution = 140}, 2);
+    checked_scene(world_of(hilly_globe), {.folder = {}, .area = area, .resolution = 140}, 2);
 }
 
 TEST(SimplifiedBake, ObjectsOnAPartOfAPlanetAreAsHighAboveTheGroundAsInTheFullBake) {
-  const World world = world_of(globe + "scatter = [{model = 'rock', min_distance = 25}]");
+  const World world = world_of(hilly_globe + "scatter = [{model = 'rock', min_distance = 25}]");
   for (const Area& area : {Area{{170, 230}, {-60, -10}}, Area{{-180, 180}, {30, 90}}}) {
     const Plumb full(scene_of(world, {.folder = {}, .area = area, .resolution = 100}).corners, true);
     const Scene scene = scene_of(world, {.folder = {}, .area = area, .resolution = 100, .max_error = 4});
@@ -165,7 +165,7 @@ TEST(SimplifiedBake, TheCommandRecordsTheErrorAndRefusesANumberThatIsNoLength) {
     EXPECT_THAT(all_text(bake(world, {.folder = folder / "out", .max_error = bad}).error()), HasSubstr("0 or more"));
 }
 
-std::vector<DVec3> corners_of(const Chunk& chunk, const std::vector<std::uint32_t>& indices) {
+std::vector<DVec3> corner_points(const Chunk& chunk, const std::vector<std::uint32_t>& indices) {
   std::vector<DVec3> corners;
   corners.reserve(indices.size());
   for (const std::uint32_t i : indices) corners.push_back(chunk.origin + DVec3(chunk.ground.positions[i]));
@@ -175,8 +175,9 @@ std::vector<DVec3> corners_of(const Chunk& chunk, const std::vector<std::uint32_
 void expect_chunk_holds(const World& world, const Chunk& chunk, double max_error, CoarseSides coarse) {
   Scratch scratch;
   std::vector<std::uint32_t> used = chunk.triangles(coarse);
-  const std::vector<DVec3> full = corners_of(chunk, used);
-  const std::vector<DVec3> fewer = corners_of(chunk, world.generate(chunk.key, scratch, max_error).triangles(coarse));
+  const std::vector<DVec3> full = corner_points(chunk, used);
+  const std::vector<DVec3> fewer =
+      corner_points(chunk, world.generate(chunk.key, scratch, max_error).triangles(coarse));
   EXPECT_LT(fewer.size(), full.size() / 2);
   EXPECT_EQ(outline_of(fewer), outline_of(full));
 
@@ -184,7 +185,7 @@ void expect_chunk_holds(const World& world, const Chunk& chunk, double max_error
   const Plumb after(fewer, world.domain().curvature() > 0);
   std::ranges::sort(used);
   used.erase(std::unique(used.begin(), used.end()), used.end());
-  EXPECT_LE(after.widest_gap(corners_of(chunk, used)), max_error);
+  EXPECT_LE(after.widest_gap(corner_points(chunk, used)), max_error);
   EXPECT_EQ(after.overturned(), 0U);
   // Objects stand on the finest triangles, so a coarser chunk has none of theirs to keep.
   if (chunk.key.level > 0) return;

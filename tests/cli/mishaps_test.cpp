@@ -12,7 +12,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string hills = "[[height]]\ntype = 'noise'\n";
+const std::string small_hills = "[[height]]\ntype = 'noise'\n";
 
 /// AddressSanitizer maps terabytes, and so cannot start under a cap.
 std::string within_megabytes(int megabytes) {
@@ -49,7 +49,7 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
   folder.write("hollow.png", png_that_claims(16'385));
   const std::string region = "format = 1\nkind = 'region'\n";
   const std::string rock = "format = 1\nkind = 'volume'\ndensity = [{type = 'ellipsoid'}]\n";
-  const std::string plain = endless + hills;
+  const std::string plain = endless + small_hills;
   struct Case {
     std::string recipe;
     std::string options;
@@ -58,8 +58,8 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
   const std::vector<Case> cases{
       {std::string(17 << 20, '#'), "", "limit of 16 MB"},
       {"a = " + std::string(15 << 20, '['), "", "limit of 32"},
-      {endless + repeated(hills, 257), "", "limit of 256"},
-      {endless + repeated(hills, 600'000), "", "limit of 256"},
+      {endless + repeated(small_hills, 257), "", "limit of 256"},
+      {endless + repeated(small_hills, 600'000), "", "limit of 256"},
       {plain + repeated("[[fields.f{}]]\ntype = 'noise'\n", 1025), "", "limit of 1024"},
       {endless + "height = [" + repeated("{{}},", 5'000'000) + "]", "", "limit of 150000"},
       {plain + "[[zones.z]]\npoints = [" + repeated("[0,0],", 2'500'000) + "]", "", "limit of 3000000"},
@@ -70,10 +70,10 @@ TEST(Limits, EachIsRefusedByNameInAGigabyte) {
       {plain, "--area 2e11,0,2.00000001e11,1000", "1e+11"},
       {plain, "--resolution 16386", "16385"},
       {plain, "--area 0,0,16385,16385", "16385"},
-      {region + "size = [16385, 16385]\n" + hills, "", "16385"},
-      {region + "size = [16384, 16384]\nerosion.strength = 1\n" + hills, "--resolution 513 --max-memory 1G",
+      {region + "size = [16385, 16385]\n" + small_hills, "", "16385"},
+      {region + "size = [16384, 16384]\nerosion.strength = 1\n" + small_hills, "--resolution 513 --max-memory 1G",
        "limit of 1024 MB"},
-      {region + "size = [6000, 6000]\nerosion.strength = 1\nscatter = [{min_distance = 0.13}]\n" + hills,
+      {region + "size = [6000, 6000]\nerosion.strength = 1\nscatter = [{min_distance = 0.13}]\n" + small_hills,
        "--only objects", "20 million"},
       {region + "height = [{type = 'image', file = 'huge.png'}]", "", "16385"},
       {region + "height = [{type = 'image', file = 'hollow.png'}]", "", "hollow.png"},
@@ -105,7 +105,7 @@ TEST(Limits, ABakeIsNotRefusedForWhatOnlyItsSmootherDraftWouldHold) {
 
 TEST(Limits, ATerrainThatAnEngineMustCoarsenGetsAWarning) {
   const Folder folder;
-  folder.write("r.toml", "format = 1\nkind = 'region'\nsize = [4600, 60]\n" + hills);
+  folder.write("r.toml", "format = 1\nkind = 'region'\nsize = [4600, 60]\n" + small_hills);
   EXPECT_THAT(folder.knoll("bake r.toml -o out --only height --target unity").err, HasSubstr("--tile 4096"));
   EXPECT_EQ(folder.knoll("bake r.toml -o out --only height --target unity --area 0,0,4150,60").err, "");
 }
@@ -115,7 +115,7 @@ class Mishaps : public testing::Test {
  protected:
   void SetUp() override {
     folder.write("r.toml",
-                 endless + hills + "[look]\nquality = 'mobile'\nview_distance = 200\n" + repeated("# {}\n", 999));
+                 endless + small_hills + "[look]\nquality = 'mobile'\nview_distance = 200\n" + repeated("# {}\n", 999));
     for (const std::string& command : commands) ASSERT_EQ(folder.knoll(command).err, "");
     before = state();
   }
@@ -206,7 +206,7 @@ TEST(Mishap, RunningOutOfMemoryIsAnErrorOfTheProgram) {
   const std::string cap = within_megabytes(250);
   if (cap.empty()) GTEST_SKIP() << "The sanitizer cannot run under a cap.";
   const Folder folder;
-  folder.write("plain.toml", endless + hills);
+  folder.write("plain.toml", endless + small_hills);
   folder.write("wordy.toml", "a = [" + repeated("[],", 2'900'000) + "]");
   for (const char* const command :
        {"bake plain.toml -o out --area 0,0,16000,16000 --only height --max-memory 9G", "check wordy.toml",
@@ -220,10 +220,11 @@ TEST(Mishap, RunningOutOfMemoryIsAnErrorOfTheProgram) {
 
 TEST(Mishap, RunningOutOfMemoryIsAnErrorOfTheCApiAndDoesNoHarm) {
   const Folder folder;
-  folder.write("1.toml", endless + "spacing = 4\nlanes.width = 9\nsites = [{count = 1}]\nscatter = [{}]\n" + hills);
-  folder.write("2.toml", planet + "radius = 60\nspacing = 4\n" + hills + "scale = 40");
+  folder.write("1.toml",
+               endless + "spacing = 4\nlanes.width = 9\nsites = [{count = 1}]\nscatter = [{}]\n" + small_hills);
+  folder.write("2.toml", planet + "radius = 60\nspacing = 4\n" + small_hills + "scale = 40");
   folder.write("3.toml",
-               "format = 1\nkind = 'region'\nsize = [64, 64]\nerosion.strength = 1\nrivers.count = 1\n" + hills);
+               "format = 1\nkind = 'region'\nsize = [64, 64]\nerosion.strength = 1\nrivers.count = 1\n" + small_hills);
   folder.write("4.toml",
                "format = 1\nkind = 'volume'\nspacing = 8\ndensity = [{type = 'ellipsoid'}]\nvolume.crumbs = 9");
   folder.write("5.toml", "format = 1\nkind = 'tiles'\nsize = [128, 128]\nspacing = 4");

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/simd.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
 

@@ -6,7 +6,7 @@
 namespace knoll::test {
 namespace {
 
-const std::string hillside = "{type = 'gradient', from = [-100, 0], to = [100, 0], amplitude = 200},";
+const std::string sculpted_hillside = "{type = 'gradient', from = [-100, 0], to = [100, 0], amplitude = 200},";
 const std::string rubble = "{type = 'noise', scale = 5, octaves = 1, amplitude = 4},";
 const Space sculpted_globe{.dimensions = 3, .radius = 1000};
 
@@ -25,8 +25,9 @@ std::vector<Coordinates> along_parallel(const Coordinates& longitudes, double la
 TEST(Sculpt, SmoothingTakesOutWhatIsSmallKeepsTheSlopeAndEndsAtTheRadius) {
   const std::string stroke = sculpt("{action = 'smooth', points = [[-50, 0], [50, 0]], radius = 30, softness = 0.2}");
   const std::vector<Coordinates> inside{steps(-50, 1, 101), steps(-20, 1, 41)};
-  const std::vector<float> slope = sample_grid(stack_of(hillside), inside);
-  EXPECT_THAT(sample_grid(stack_of(hillside + stroke), inside), testing::Pointwise(testing::FloatNear(1e-3F), slope));
+  const std::vector<float> slope = sample_grid(stack_of(sculpted_hillside), inside);
+  EXPECT_THAT(sample_grid(stack_of(sculpted_hillside + stroke), inside),
+              testing::Pointwise(testing::FloatNear(1e-3F), slope));
   EXPECT_LT(deviation(sample_grid(stack_of(rubble + stroke), inside)),
             deviation(sample_grid(stack_of(rubble), inside)) / 5);
   const std::vector<Coordinates> outside{steps(-90, 1, 181), {-30, 30, 31}};
@@ -47,9 +48,10 @@ TEST(Sculpt, SmoothingSpreadsEarlierStrokesWithoutLosingGroundOrCostingMoreEachT
 }
 
 TEST(Sculpt, ARampHasAnEvenGradeAlsoRoundABend) {
-  const Field straight = stack_of(
-      hillside + sculpt("{points = [[0, 0]], radius = 20, height = 30},"
-                        "{action = 'ramp', points = [[-40, 0], [40, 0]], radius = 10, softness = 0.3, height = 20}"));
+  const Field straight =
+      stack_of(sculpted_hillside +
+               sculpt("{points = [[0, 0]], radius = 20, height = 30},"
+                      "{action = 'ramp', points = [[-40, 0], [40, 0]], radius = 10, softness = 0.3, height = 20}"));
   EXPECT_THAT(sample_grid(straight, {{-40, -20, 0, 40}, {5}}),
               testing::Pointwise(testing::FloatNear(1e-3F), {60, 50, 40, 20}));
   const Field bent = stack_of(

@@ -18,7 +18,7 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 
 template <class Height>
-Grid<float> grid_of(std::size_t width, std::size_t rows, const Height& height) {
+Grid<float> sampled_grid(std::size_t width, std::size_t rows, const Height& height) {
   Grid<float> grid(width, rows);
   for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t column = 0; column < width; ++column)
@@ -77,7 +77,7 @@ TEST(Simplify, NoSampleIsFurtherFromTheTrianglesThanAsked) {
   for (const auto& [width, rows] : {std::pair(2, 2), {2, 40}, {41, 2}, {3, 3}, {57, 34}, {700, 4}, {270, 20}}) {
     for (const auto height : {hills, steps_of, jitter}) {
       for (const double max_error : {0.0, 0.05, 0.6, 3.0}) {
-        const Grid<float> grid = grid_of(width, rows, height);
+        const Grid<float> grid = sampled_grid(width, rows, height);
         expect_sound({grid}, simplified({grid}, max_error), max_error);
       }
     }
@@ -85,7 +85,7 @@ TEST(Simplify, NoSampleIsFurtherFromTheTrianglesThanAsked) {
 }
 
 TEST(Simplify, APlaneNeedsTwoTrianglesAndASpikeIsNotMissed) {
-  const Grid<float> ramp = grid_of(90, 70, [](double x, double z) { return 0.3 * x - 0.1 * z; });
+  const Grid<float> ramp = sampled_grid(90, 70, [](double x, double z) { return 0.3 * x - 0.1 * z; });
   EXPECT_EQ(simplified({ramp}, 0.001).size(), 6U);
   Grid<float> level(16'385, 5, 1, 1234.5F);
   EXPECT_EQ(simplified({level}, 0).size(), 6U);
@@ -100,13 +100,13 @@ TEST(Simplify, APlaneNeedsTwoTrianglesAndASpikeIsNotMissed) {
 TEST(Simplify, ABowlTakesNoMoreThanTwiceTheTrianglesOfTheBestMesh) {
   // On the bowl r * r / 100, the largest triangle within 1 m is equilateral in a circle of radius 10: 130 square
   // metres.
-  const Grid<float> bowl = grid_of(257, 257, [](double x, double z) { return (x * x + z * z) / 100; });
+  const Grid<float> bowl = sampled_grid(257, 257, [](double x, double z) { return (x * x + z * z) / 100; });
   EXPECT_LT(simplified({bowl}, 1).size() / 3, 2 * 256 * 256 / 130U);
 }
 
 TEST(Simplify, TheTrianglesAreTheSameOnEveryInstructionSet) {
   for (const auto height : {hills, steps_of}) {
-    const Grid<float> grid = grid_of(150, 90, height);
+    const Grid<float> grid = sampled_grid(150, 90, height);
     const Indices usual = simplified({grid}, 0.3);
     for (const std::string& name : simd_available()) {
       must(cap_simd(name));
@@ -120,8 +120,9 @@ TEST(Simplify, ABorderDependsOnlyOnItsOwnSamplesInEitherDirection) {
   const auto mesa = [](double x, double /*z*/) { return std::fabs(x - 40) < 11 ? 5.0 : 0.0; };
   for (const auto height : {hills, steps_of, +mesa}) {
     // The first row of one is the last column of the other, backwards.
-    const Grid<float> one = grid_of(81, 30, height);
-    const Grid<float> other = grid_of(9, 81, [&](double x, double z) { return x == 8 ? height(80 - z, 0) : x * z; });
+    const Grid<float> one = sampled_grid(81, 30, height);
+    const Grid<float> other =
+        sampled_grid(9, 81, [&](double x, double z) { return x == 8 ? height(80 - z, 0) : x * z; });
     std::set<std::uint32_t> along_one;
     std::set<std::uint32_t> along_other;
     for (const std::uint32_t i : simplified({one}, 0.7)) {
@@ -151,7 +152,7 @@ std::vector<DVec3> held_ground(const HeightGrid& relief, const std::vector<Sampl
 template <class IsHeld>
 std::vector<SampleConstraint> holds_where(std::size_t side, SampleConstraint hold, const IsHeld& is_held) {
   std::vector<SampleConstraint> holds(side * side);
-  std::ranges::transform(grid_of(side, side, is_held).values, holds.begin(),
+  std::ranges::transform(sampled_grid(side, side, is_held).values, holds.begin(),
                          [&](float value) { return value > 0 ? hold : SampleConstraint::none; });
   return holds;
 }
@@ -161,7 +162,7 @@ TEST(Simplify, HeldGroundStaysPutBetweenItsSamplesToo) {
   const auto is_on_lane = [](double x, double z) { return std::fabs(z - 0.4 * x - 30) < 4; };
   const auto is_on_either = [&](double x, double z) { return is_on_pad(x, z) || is_on_lane(x, z); };
   // The lane curves so gently that any three samples in a row are straight to float rounding.
-  const Grid<float> grid = grid_of(65, 65, [&](double x, double z) {
+  const Grid<float> grid = sampled_grid(65, 65, [&](double x, double z) {
     if (is_on_pad(x, z)) return x < 44 ? 3.3 : 3.3 + 0.07 * (x - 44);
     return is_on_lane(x, z) ? 4 + 3e-7 * x * x : hills(x, z);
   });
@@ -173,7 +174,8 @@ TEST(Simplify, HeldGroundStaysPutBetweenItsSamplesToo) {
 
 TEST(Simplify, AFlatPadKeepsOnlyItsRim) {
   const auto is_on_pad = [](double x, double z) { return std::max(std::fabs(x - 30), std::fabs(z - 30)) <= 10; };
-  const Grid<float> grid = grid_of(65, 65, [&](double x, double z) { return is_on_pad(x, z) ? 3.3 : hills(x, z); });
+  const Grid<float> grid =
+      sampled_grid(65, 65, [&](double x, double z) { return is_on_pad(x, z) ? 3.3 : hills(x, z); });
   const std::vector<SampleConstraint> holds = holds_where(65, SampleConstraint::ground, is_on_pad);
   std::set<std::uint32_t> on_pad;
   for (const std::uint32_t i : simplified({grid}, 0.1, holds)) {
@@ -183,7 +185,7 @@ TEST(Simplify, AFlatPadKeepsOnlyItsRim) {
 }
 
 TEST(Simplify, ATriangleOfTheFullMeshStaysIfItsCornersAreHeld) {
-  const Grid<float> grid = grid_of(65, 65, [](double x, double z) { return 3 * jitter(z, x); });
+  const Grid<float> grid = sampled_grid(65, 65, [](double x, double z) { return 3 * jitter(z, x); });
   for (const double share : {0.3, 0.7, 1.0}) {
     const auto holds =
         holds_where(65, SampleConstraint::vertex, [&](double x, double z) { return jitter(x, z + 99) < share; });
@@ -209,7 +211,7 @@ TEST(Simplify, OnAPlanetTheErrorIsAlongTheLocalUpAndCountsTheSagOfAChord) {
   const auto smooth = [](double /*x*/, double /*z*/) { return 0.0; };
   for (const auto height : {+smooth, hills, steps_of}) {
     for (const double max_error : {0.1, 1.5, 40.0}) {
-      const Grid<float> grid = grid_of(65, 65, height);
+      const Grid<float> grid = sampled_grid(65, 65, height);
       const std::vector<DVec3> points = face_of(grid);
       const Indices indices = simplified({grid, points}, max_error);
       expect_sound({grid, points}, indices, max_error);
@@ -221,7 +223,7 @@ TEST(Simplify, OnAPlanetTheErrorIsAlongTheLocalUpAndCountsTheSagOfAChord) {
 TEST(Simplify, AGridOfLatitudesKeepsTheBoundThoughItsRowsAreCurved) {
   for (const auto& [step, north] : {std::pair(0.5, 70.0), {1.0, 89.0}, {2.0, 30.0}, {3.5, 85.0}}) {
     for (const double amplitude : {0.0, 0.4}) {
-      const Grid<float> grid = grid_of(101, 46, [&](double x, double z) { return amplitude * steps_of(x, z); });
+      const Grid<float> grid = sampled_grid(101, 46, [&](double x, double z) { return amplitude * steps_of(x, z); });
       std::vector<DVec3> points(grid.values.size());
       for (std::size_t i = 0; i < points.size(); ++i) {
         const DVec2 cell(i % 101, i / 101);

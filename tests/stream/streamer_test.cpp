@@ -209,10 +209,10 @@ void keep_corners(const World& /*world*/, Chunk& chunk, Scratch& /*scratch*/) {
   chunk = std::move(small);
 }
 
-const std::string plain = "height = [{type = 'gradient', amplitude = 0}]\nmaterials = [{name = 'sand'}]\n";
+const std::string sandy_plain = "height = [{type = 'gradient', amplitude = 0}]\nmaterials = [{name = 'sand'}]\n";
 
 TEST(Streamer, SixtyFourWalkingViewersKeepToTheBudgetAndSettle) {
-  Game game(world_of(endless + plain), {.detail_distance = 50, .on_made = keep_corners});
+  Game game(world_of(endless + sandy_plain), {.detail_distance = 50, .on_made = keep_corners});
   game.upload_seconds = 20e-6;
   game.step_seconds = 15e-9;
   std::vector<Viewer> viewers;
@@ -244,7 +244,7 @@ TEST(Streamer, SixtyFourWalkingViewersKeepToTheBudgetAndSettle) {
 }
 
 TEST(Streamer, ChunksMeetWhileViewersComeGoAndJumpAtRandom) {
-  World world = world_of(endless + plain + posts);
+  World world = world_of(endless + sandy_plain + posts);
   Game game(world, {.detail_distance = 70, .cache_bytes = 40'000, .on_made = keep_corners});
   std::vector<Viewer> viewers{at(0, 0)};
   Scratch scratch;

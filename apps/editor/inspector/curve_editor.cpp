@@ -17,7 +17,7 @@ double step_in(const Range& range) { return std::pow(10.0, std::floor(std::log10
 
 /// Rounds to a power of ten near a hundredth of the range. Adding 0.0 turns -0 into 0, and the trip through text
 /// removes binary rounding noise.
-double rounded(double value, const Range& range) {
+double rounded_for(double value, const Range& range) {
   return QString::number(std::round(value / step_in(range)) * step_in(range) + 0.0, 'g', 12).toDouble();
 }
 
@@ -46,8 +46,8 @@ QPointF CurveEditor::on_screen(const std::array<double, 2>& point) const {
 std::array<double, 2> CurveEditor::point_at(const QPointF& place) const {
   const QPointF offset = place - plot().bottomLeft();
   // Dragging past an edge widens the range, a little at a time.
-  return {rounded(inputs_.at(std::clamp(offset.x() / plot().width(), -0.5, 1.5)), inputs_),
-          rounded(outputs_.at(std::clamp(-offset.y() / plot().height(), -0.5, 1.5)), outputs_)};
+  return {rounded_for(inputs_.at(std::clamp(offset.x() / plot().width(), -0.5, 1.5)), inputs_),
+          rounded_for(outputs_.at(std::clamp(-offset.y() / plot().height(), -0.5, 1.5)), outputs_)};
 }
 
 void CurveEditor::paintEvent(QPaintEvent* /*event*/) {

@@ -28,7 +28,7 @@ Status paint_zone(Recipe& recipe, const World& world, const ToolState& brush, Do
   if (brush.tool == Tool::erase) stroke.emplace_back("erase", "true");
   const std::string name = target_after_stroke(recipe, world, brush.target).name;
   Status painted = append(recipe, Path{{"zones", name}}, stroke);
-  if (!painted || brush.target.sort == Target::Sort::zone) return painted;
+  if (!painted || brush.target.sort == BrushTarget::Sort::zone) return painted;
   return append(recipe, Path{{"scatter"}},
                 {{"name", in_quotes(name)},
                  {"model", R"("pine")"},
@@ -38,24 +38,24 @@ Status paint_zone(Recipe& recipe, const World& world, const ToolState& brush, Do
 }
 
 /// Adds a material that lies only where it is painted.
-Status add_material(Recipe& recipe, const World& world, const Target& target) {
+Status add_material(Recipe& recipe, const World& world, const BrushTarget& target) {
   return (target.is_first ? write_default_materials(recipe, world) : Status()).and_then([&] {
     return append(recipe, Path{{"materials"}}, {{"name", in_quotes(target.name)}, {"mask", "0"}});
   });
 }
 
 Status paint(Recipe& recipe, const World& world, const ToolState& brush, std::span<const Pick> path) {
-  const Target& target = brush.target;
+  const BrushTarget& target = brush.target;
   Document::Members stroke = shape_of(world, brush, path);
-  if (brush.tool == Tool::erase && target.sort == Target::Sort::plain) {
+  if (brush.tool == Tool::erase && target.sort == BrushTarget::Sort::plain) {
     if (!target.name.empty()) stroke.emplace_back("rules", literal(Names{target.name}));
     return append(recipe, Path{{"clearings"}}, stroke);
   }
   if (brush.strength < 1) stroke.emplace_back("strength", tidy(brush.strength));
-  if (target.sort == Target::Sort::zone || target.sort == Target::Sort::new_forest)
+  if (target.sort == BrushTarget::Sort::zone || target.sort == BrushTarget::Sort::new_forest)
     return paint_zone(recipe, world, brush, stroke);
   stroke.emplace(stroke.begin(), "material", in_quotes(target.name));
-  const Status made = target.sort == Target::Sort::new_material ? add_material(recipe, world, target) : Status();
+  const Status made = target.sort == BrushTarget::Sort::new_material ? add_material(recipe, world, target) : Status();
   return made.and_then([&] { return append(recipe, Path{{"paint"}}, stroke); });
 }
 
@@ -128,10 +128,10 @@ Status add_stroke(Recipe& recipe, const World& world, const ToolState& brush, st
   return append(recipe, Path{{"tiles", "marks"}}, stroke);
 }
 
-Target target_after_stroke(const Recipe& recipe, const World& world, const Target& target) {
-  if (target.sort == Target::Sort::new_material) return {target.name};
-  if (target.sort != Target::Sort::new_forest) return target;
-  return {free_name(recipe, world, Path{{"scatter"}}, target.name), Target::Sort::zone};
+BrushTarget target_after_stroke(const Recipe& recipe, const World& world, const BrushTarget& target) {
+  if (target.sort == BrushTarget::Sort::new_material) return {target.name};
+  if (target.sort != BrushTarget::Sort::new_forest) return target;
+  return {free_name(recipe, world, Path{{"scatter"}}, target.name), BrushTarget::Sort::zone};
 }
 
 bool finds_scatter(const World& world, const ToolState& brush, std::span<const Pick> path, Scratch& scratch) {

@@ -13,7 +13,7 @@ namespace knoll::editor {
 Status add_stroke(Recipe& recipe, const World& world, const ToolState& brush, std::span<const Pick> path);
 
 /// The target that exists once a stroke has been added to `recipe`. It differs only for a new forest or material.
-Target target_after_stroke(const Recipe& recipe, const World& world, const Target& target);
+BrushTarget target_after_stroke(const Recipe& recipe, const World& world, const BrushTarget& target);
 
 /// Whether the last step of the path passes over anything that the eraser removes.
 bool finds_scatter(const World& world, const ToolState& brush, std::span<const Pick> path, Scratch& scratch);

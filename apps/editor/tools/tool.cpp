@@ -43,11 +43,11 @@ bool can_use(Tool tool, const World& world) {
   return can.has_maps || (!is_sculpting(tool) && tool != Tool::road && tool != Tool::river);
 }
 
-std::vector<Target> targets_of(Tool tool, const Settings& settings, const Zones& zones, const World& world) {
+std::vector<BrushTarget> targets_of(Tool tool, const Settings& settings, const Zones& zones, const World& world) {
   if (tool == Tool::mark) return {{"open"}, {"filled"}, {"breakable"}, {"unbreakable"}};
   if (is_sculpting(tool)) return {{"finish"}, {"height"}};
-  std::vector<Target> targets;
-  const auto add = [&](const Target& target) {
+  std::vector<BrushTarget> targets;
+  const auto add = [&](const BrushTarget& target) {
     if (!target.name.empty() && std::ranges::count(targets, target) == 0) targets.push_back(target);
   };
   const std::vector<MaterialSettings>& materials =
@@ -63,27 +63,27 @@ std::vector<Target> targets_of(Tool tool, const Settings& settings, const Zones&
     for (const std::string& rule : suggestions_for(settings, {{"clearings", "rules"}})) add({rule});
   }
   if (tool == Tool::paint || tool == Tool::erase) {
-    for (const auto& entry : zones) add({entry.first, Target::Sort::zone});
+    for (const auto& entry : zones) add({entry.first, BrushTarget::Sort::zone});
   }
   if (tool != Tool::paint) return targets;
-  add({"forest", Target::Sort::new_forest});
+  add({"forest", BrushTarget::Sort::new_forest});
   for (const std::string& texture : built_in_texture_names()) {
     if (std::max(materials.size(), world.palette().size()) < limits::materials &&
-        std::ranges::count(targets, Target{texture}) == 0)
-      add({texture, Target::Sort::new_material, settings.materials.empty()});
+        std::ranges::count(targets, BrushTarget{texture}) == 0)
+      add({texture, BrushTarget::Sort::new_material, settings.materials.empty()});
   }
   return targets;
 }
 
-Target usual_target(Tool tool, std::span<const Target> targets) {
-  const auto dirt = std::ranges::find(targets, "dirt", &Target::name);
+BrushTarget usual_target(Tool tool, std::span<const BrushTarget> targets) {
+  const auto dirt = std::ranges::find(targets, "dirt", &BrushTarget::name);
   if (tool == Tool::paint && dirt != targets.end()) return *dirt;
-  return targets.empty() ? Target() : targets.front();
+  return targets.empty() ? BrushTarget() : targets.front();
 }
 
-std::string label_of(Tool tool, const Target& target) {
-  if (target.sort == Target::Sort::zone) return "Zone: " + target.name;
-  if (target.sort != Target::Sort::plain) return "New " + target.name;
+std::string label_of(Tool tool, const BrushTarget& target) {
+  if (target.sort == BrushTarget::Sort::zone) return "Zone: " + target.name;
+  if (target.sort != BrushTarget::Sort::plain) return "New " + target.name;
   if (is_sculpting(tool)) return target.name == "finish" ? "After erosion" : "Before erosion";
   return target.name.empty() ? "All scatter" : target.name;
 }

@@ -42,7 +42,7 @@ inline bool is_brush(Tool tool) { return tool >= Tool::paint; }
 inline bool is_sculpting(Tool tool) { return tool >= Tool::raise && tool <= Tool::ramp; }
 
 /// What a brush works on or with.
-struct Target {
+struct BrushTarget {
   enum class Sort : std::uint8_t { plain, zone, new_forest, new_material };
 
   /// A plain one is a material, a scatter rule, a stack of layers or a state of cells, depending on the tool.
@@ -50,14 +50,14 @@ struct Target {
   Sort sort = Sort::plain;
   bool is_first = false;  ///< Of a new material, whether the world has only its default ones so far.
 
-  bool operator==(const Target&) const = default;
+  bool operator==(const BrushTarget&) const = default;
 };
 
 /// The targets that a tool can have, and the one that it starts with. `settings` has what the recipe includes, but only
 /// its own `zones` can be painted.
-std::vector<Target> targets_of(Tool tool, const Settings& settings, const Zones& zones, const World& world);
-Target usual_target(Tool tool, std::span<const Target> targets);
-std::string label_of(Tool tool, const Target& target);
+std::vector<BrushTarget> targets_of(Tool tool, const Settings& settings, const Zones& zones, const World& world);
+BrushTarget usual_target(Tool tool, std::span<const BrushTarget> targets);
+std::string label_of(Tool tool, const BrushTarget& target);
 
 /// The range of brush radii that suits a world, in game metres.
 Range radii_for(Tool tool, const World& world);
@@ -76,7 +76,7 @@ struct ToolState {
   Tool tool = Tool::select;
   double radius = 30;
   double strength = 0.6;
-  Target target = {};
+  BrushTarget target = {};
   double width = 5;  ///< Of a road or a river.
   Placeable placeable = {};
 };

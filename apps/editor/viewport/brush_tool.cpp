@@ -18,7 +18,7 @@ class BrushTool final : public MouseTool {
 
   bool press(const Pointer& pointer) override {
     target_after_ = target_after_stroke(viewport_.session().recipe(), pointer.world, brush_.target);
-    is_idle_ = brush_.tool == Tool::erase && brush_.target.sort == Target::Sort::plain;
+    is_idle_ = brush_.tool == Tool::erase && brush_.target.sort == BrushTarget::Sort::plain;
     return true;
   }
 
@@ -74,7 +74,7 @@ class BrushTool final : public MouseTool {
   Scratch scratch_;
   std::vector<DVec3> ring_;
   std::vector<Pick> path_;
-  Target target_after_;
+  BrushTarget target_after_;
   bool is_idle_ = false;  ///< Whether it is an eraser that has met nothing so far, and so has written nothing.
 };
 

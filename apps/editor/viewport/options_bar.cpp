@@ -126,7 +126,7 @@ void OptionsBar::follow_outline() {
   if (std::exchange(followed_, path) != path && path.steps.size() >= 2 && tool_ == Tool::paint) {
     const std::vector<MaterialSettings>& materials = session_.settings().materials;
     const std::size_t position = parse_position(path.steps[1]).value_or(materials.size());
-    if (path.steps[0] == "zones") options_.target = {path.steps[1], Target::Sort::zone};
+    if (path.steps[0] == "zones") options_.target = {path.steps[1], BrushTarget::Sort::zone};
     if (path.steps[0] == "materials" && position < materials.size()) options_.target = {materials[position].name};
   }
   refresh();
@@ -135,13 +135,13 @@ void OptionsBar::follow_outline() {
 void OptionsBar::refresh_targets(const World& world) {
   // In the middle of a stroke the recipe already has the new material that the brush is still adding.
   if (session_.history().is_in_gesture()) return;
-  const std::vector<Target> targets =
+  const std::vector<BrushTarget> targets =
       targets_of(tool_, session_.included().settings(), session_.settings().zones, world);
   if (std::ranges::count(targets, options_.target) == 0) options_.target = usual_target(tool_, targets);
   target_label_->setText(qt(info_of(tool_).target));
   if (std::exchange(targets_, targets) != targets) {
     target_->clear();
-    for (const Target& target : targets) target_->addItem(qt(label_of(tool_, target)));
+    for (const BrushTarget& target : targets) target_->addItem(qt(label_of(tool_, target)));
   }
   target_->setCurrentIndex(static_cast<int>(std::ranges::find(targets, options_.target) - targets.begin()));
 }
@@ -171,7 +171,7 @@ void OptionsBar::refresh() {
   remove_->setVisible(has_selection);
   remove_->setText(viewport_.handles().has_point() ? "Delete point" : "Delete");
   const bool is_whole = tool_ == Tool::mark || tool_ == Tool::ramp ||
-                        (tool_ == Tool::erase && options_.target.sort != Target::Sort::zone);
+                        (tool_ == Tool::erase && options_.target.sort != BrushTarget::Sort::zone);
   size_part_->setVisible(is_brush(tool_));
   width_part_->setVisible(draws_line(tool_));
   strength_part_->setVisible(is_brush(tool_) && !is_whole);

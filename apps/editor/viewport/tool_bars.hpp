@@ -63,8 +63,8 @@ class OptionsBar final : public QToolBar {
   QString camera_hint_;
   Tool tool_ = Tool::select;  ///< The tool that the options were last set up for.
   Path followed_;
-  std::vector<Target> targets_;
-  std::map<std::string_view, Target> last_targets_;  ///< By the label of a tool's list.
+  std::vector<BrushTarget> targets_;
+  std::map<std::string_view, BrushTarget> last_targets_;  ///< By the label of a tool's list.
   std::map<Tool, double> last_widths_;
   bool has_size_ = false;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "field/layers/amplitude.hpp"
-#include "field/warp.hpp"
+#include "field/noise/warp.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/layers/continents.cpp"

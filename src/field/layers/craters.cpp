@@ -4,14 +4,14 @@
 #include <numbers>
 
 #include "field/layers/amplitude.hpp"
+#include "field/noise/warp.hpp"
 #include "field/solid.hpp"
-#include "field/warp.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/layers/craters.cpp"
 #include <hwy/foreach_target.h>
 
-#include "field/stripes-inl.hpp"
+#include "field/noise/stripes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

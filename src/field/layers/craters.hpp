@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "field/field.hpp"
-#include "field/lattice.hpp"
+#include "field/noise/lattice.hpp"
 
 namespace knoll {
 

@@ -2,13 +2,13 @@
 
 #include "base/exact.hpp"
 #include "field/layers/amplitude.hpp"
-#include "field/warp.hpp"
+#include "field/noise/warp.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/layers/dunes.cpp"
 #include <hwy/foreach_target.h>
 
-#include "field/stripes-inl.hpp"
+#include "field/noise/stripes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "field/field.hpp"
-#include "field/lattice.hpp"
+#include "field/noise/lattice.hpp"
 
 namespace knoll {
 

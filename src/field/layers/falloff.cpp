@@ -2,7 +2,7 @@
 
 #include "base/exact.hpp"
 #include "field/layers/amplitude.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "field/whole_map.hpp"
 
 namespace knoll {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "field/field.hpp"
-#include "field/lattice.hpp"
 #include "field/layer.hpp"
+#include "field/noise/lattice.hpp"
 
 namespace knoll {
 

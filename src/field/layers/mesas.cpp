@@ -4,7 +4,7 @@
 
 #include "base/exact.hpp"
 #include "field/layers/amplitude.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/layers/mesas.cpp"

@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "field/layers/amplitude.hpp"
-#include "field/warp.hpp"
+#include "field/noise/warp.hpp"
 
 namespace knoll {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/limits.hpp"
 #include "field/compiler.hpp"
-#include "field/stroke_levels.hpp"
+#include "field/strokes/stroke_levels.hpp"
 
 namespace knoll {
 namespace {

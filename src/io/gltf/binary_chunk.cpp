@@ -29,7 +29,9 @@ BinaryChunk::Place BinaryChunk::add(Part part, std::size_t length) {
   return {std::exchange(size_, size_ + padded_length(length)), length};
 }
 
-BinaryChunk::Place BinaryChunk::borrow(std::span<const std::byte> bytes) { return add({.borrowed = bytes}, bytes.size()); }
+BinaryChunk::Place BinaryChunk::borrow(std::span<const std::byte> bytes) {
+  return add({.borrowed = bytes}, bytes.size());
+}
 
 BinaryChunk::Place BinaryChunk::borrow_as_shorts(std::span<const std::uint32_t> indices) {
   return add({.indices = indices}, 2 * indices.size());

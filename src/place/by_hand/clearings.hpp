@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/ball_index.hpp"
-#include "field/stroke.hpp"
+#include "field/strokes/stroke.hpp"
 #include "place/by_hand/objects.hpp"
 
 namespace knoll {

@@ -60,12 +60,14 @@ Line Rectangle::samples(double pitch) const {
 
 double Lattice::sample(std::span<const float> values, const DVec2& point) const {
   const DVec2 at(coordinate_of(point.x), coordinate_of(point.y));
-  const std::size_t column = std::min(static_cast<std::size_t>(at.x), side() - 2);
-  const std::size_t row = std::min(static_cast<std::size_t>(at.y), side() - 2);
+  // Conversions to and from unsigned numbers would take several instructions each.
+  const std::int64_t column = std::min(static_cast<std::int64_t>(at.x), 2 * half_ - 1);
+  const std::int64_t row = std::min(static_cast<std::int64_t>(at.y), 2 * half_ - 1);
   const auto along = [&](std::size_t node) {
     return mix<double>(values[node], values[node + 1], at.x - static_cast<double>(column));
   };
-  return mix(along(row * side() + column), along((row + 1) * side() + column), at.y - static_cast<double>(row));
+  const auto first = static_cast<std::size_t>(row * (2 * half_ + 1) + column);
+  return mix(along(first), along(first + side()), at.y - static_cast<double>(row));
 }
 
 std::vector<std::uint32_t> Lattice::nearest_marked(const std::vector<bool>& marks) const {

@@ -7,29 +7,29 @@
 namespace knoll {
 namespace {
 
-constexpr std::array<std::array<int, 2>, 16> moves{{{1, 0},
-                                                    {2, 1},
-                                                    {1, 1},
-                                                    {1, 2},
-                                                    {0, 1},
-                                                    {-1, 2},
-                                                    {-1, 1},
-                                                    {-2, 1},
-                                                    {-1, 0},
-                                                    {-2, -1},
-                                                    {-1, -1},
-                                                    {-1, -2},
-                                                    {0, -1},
-                                                    {1, -2},
-                                                    {1, -1},
-                                                    {2, -1}}};
+constexpr std::array<std::array<int, 2>, 16> grid_moves{{{1, 0},
+                                                         {2, 1},
+                                                         {1, 1},
+                                                         {1, 2},
+                                                         {0, 1},
+                                                         {-1, 2},
+                                                         {-1, 1},
+                                                         {-2, 1},
+                                                         {-1, 0},
+                                                         {-2, -1},
+                                                         {-1, -1},
+                                                         {-1, -2},
+                                                         {0, -1},
+                                                         {1, -2},
+                                                         {1, -1},
+                                                         {2, -1}}};
 
 /// The changes of heading from one step to the next. The last four are only for hairpins.
 constexpr std::array bends{0, -1, 1, -2, 2, -3, 3, -4, 4};
 
 constexpr float unreached = std::numeric_limits<float>::infinity();
 
-DVec2 move_of(std::uint32_t way) { return {moves[way][0], moves[way][1]}; }
+DVec2 move_of(std::uint32_t way) { return {grid_moves[way][0], grid_moves[way][1]}; }
 
 }  // namespace
 
@@ -144,8 +144,8 @@ planar::Line RouteSearch::find(const Trip& trip, const std::function<double(std:
     for (const int bend : std::span(bends).first(trip.max_cut > 0 ? bends.size() : 5)) {
       const std::uint32_t next_way =
           static_cast<std::uint32_t>(static_cast<int>(state % headings + headings) + bend) % headings;
-      const auto next = static_cast<std::size_t>(std::clamp(row + moves[next_way][1], 0, side - 1) * side +
-                                                 std::clamp(column + moves[next_way][0], 0, side - 1));
+      const auto next = static_cast<std::size_t>(std::clamp(row + grid_moves[next_way][1], 0, side - 1) * side +
+                                                 std::clamp(column + grid_moves[next_way][0], 0, side - 1));
       Visit& there = visit_at(next);
       if (there.rate < 0) continue;
       Lag lag = here.lags[state % headings];

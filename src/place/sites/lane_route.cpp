@@ -176,12 +176,14 @@ std::array<std::size_t, rows> cheapest_way(const Survey& survey, const StretchLi
         std::array<double, moves> totals;
         double least = barred;
         for (std::size_t last = 0; last < moves; ++last) {
-          totals[last] = costs[from][last] + step + 0.15 * squared(static_cast<double>(move) - static_cast<double>(last));
+          totals[last] =
+              costs[from][last] + step + 0.15 * squared(static_cast<double>(move) - static_cast<double>(last));
           least = totals[last] < least ? totals[last] : least;
         }
         // The first of the cheapest, found without branches. A barred way counts as the first.
         unsigned cheapest = least < barred ? 0U : 1U;
-        for (std::size_t last = 0; last < moves; ++last) cheapest |= static_cast<unsigned>(totals[last] == least) << last;
+        for (std::size_t last = 0; last < moves; ++last)
+          cheapest |= static_cast<unsigned>(totals[last] == least) << last;
         next[column][move] = least;
         came_by[row * columns + column][move] = static_cast<std::uint8_t>(std::countr_zero(cheapest));
       }

@@ -25,18 +25,19 @@ std::vector<float> stamp(RoadBed& bed, const TownMetrics& metrics, const Network
     const DVec2 middle = network.middle(link);
     const double half = length(to.point - from.point) / 2;
     const DVec2 way = unit(to.point - from.point, DVec2(1, 0));
-    bed.lattice.around_points(middle, furthest + metrics.verge(true) + metrics.pitch(), [&](std::size_t node, const DVec2& point) {
-      // This estimate needs no division and no root. Its margin covers rounding.
-      const double along = std::max(std::fabs(dot(point - middle, way)) - half, 0.0);
-      const double across = dot(point - middle, left_of(way));
-      const double known = bed.gaps[node] + verge + 0.01;
-      if (along * along + across * across > known * known) return;
-      const double share = share_along(point, from.point, to.point);
-      const auto gap = static_cast<float>(length(point - mix(from.point, to.point, share)) - verge);
-      if (gap >= bed.gaps[node]) return;
-      bed.gaps[node] = gap;
-      heights[node] = static_cast<float>(mix(from.height, to.height, share));
-    });
+    bed.lattice.around_points(
+        middle, furthest + metrics.verge(true) + metrics.pitch(), [&](std::size_t node, const DVec2& point) {
+          // This estimate needs no division and no root. Its margin covers rounding.
+          const double along = std::max(std::fabs(dot(point - middle, way)) - half, 0.0);
+          const double across = dot(point - middle, left_of(way));
+          const double known = bed.gaps[node] + verge + 0.01;
+          if (along * along + across * across > known * known) return;
+          const double share = share_along(point, from.point, to.point);
+          const auto gap = static_cast<float>(length(point - mix(from.point, to.point, share)) - verge);
+          if (gap >= bed.gaps[node]) return;
+          bed.gaps[node] = gap;
+          heights[node] = static_cast<float>(mix(from.height, to.height, share));
+        });
   }
   return heights;
 }

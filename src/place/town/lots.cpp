@@ -164,7 +164,10 @@ class LotFinder {
     taken_.around(
         lot.plot.centre, length(lot.plot.half) + 3 * std::max(metrics_.apron, alley), [&](std::uint32_t index) {
           const Lot& other = lots_[index];
-          if (!fits || !level.overlaps(other.plot.grown(margin))) return;
+          // Most are further off than any corner, which is quicker to see.
+          const double reach = level.half.x + level.half.y + other.plot.half.x + other.plot.half.y + 2 * margin;
+          const DVec2 apart = other.plot.centre - level.centre;
+          if (!fits || dot(apart, apart) > reach * reach || !level.overlaps(other.plot.grown(margin))) return;
           fits = search_.frame.radius == 0 && !lot.plot.grown(alley / 2).overlaps(other.plot.grown(alley / 2));
           narrow(heights, other.height, other.height);
         });
@@ -183,7 +186,8 @@ class LotFinder {
                     const Link& link = network_.links[index];
                     const DVec2& from = network_.nodes[link.from].point;
                     const DVec2& to = network_.nodes[link.to].point;
-                    if (is_beyond(lot.plot, from, to, metrics_.verge(link.is_main) + std::max(2 * apron, forecourt))) return;
+                    if (is_beyond(lot.plot, from, to, metrics_.verge(link.is_main) + std::max(2 * apron, forecourt)))
+                      return;
                     const double gap = lot.plot.distance_to(from, to) - metrics_.verge(link.is_main);
                     if (gap >= std::max(2 * apron, forecourt)) return;
                     fits = gap >= std::max(apron - metrics_.sidewalk_width, forecourt);
@@ -209,8 +213,11 @@ class LotFinder {
     }
     bool is_dry = true;
     for (const DVec2& point : core.samples(survey.lattice.step())) {
-      is_dry = is_dry && survey.room(point) >= survey.shore();
-      narrow(heights, survey.height(point) - metrics_.max_cut, survey.height(point) + metrics_.max_cut);
+      is_dry = survey.room(point) >= survey.shore();
+      if (!is_dry) break;
+      if (heights.low > heights.high) continue;
+      const double height = survey.height(point);
+      narrow(heights, height - metrics_.max_cut, height + metrics_.max_cut);
       narrow(heights, survey.water(point) + lot_freeboard, 1e30);
     }
     const bool is_gentle = heights.low <= heights.high;

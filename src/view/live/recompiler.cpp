@@ -101,7 +101,8 @@ void Recompiler::compile(const Revision& revision) {
     if (whole_map_signature(*world) == 0) earlier = *world;
     // The draft's chunks should have the processor. So should the next step of a drag, which a local change suggests.
     auto lock = thread_.lock();
-    thread_.wait_for(lock, std::chrono::milliseconds(revision.change ? 250 : 100), [&] { return waiting_.has_value(); });
+    thread_.wait_for(lock, std::chrono::milliseconds(revision.change ? 250 : 100),
+                     [&] { return waiting_.has_value(); });
   }
 }
 

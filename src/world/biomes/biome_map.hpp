@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "field/compiler.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "world/biomes/land_survey.hpp"
 #include "world/settings/biome_settings.hpp"
 

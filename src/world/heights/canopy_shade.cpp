@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "place/scatter/scatter.hpp"
 
 namespace knoll {

@@ -27,10 +27,11 @@ std::vector<DVec3> surface_points_of(const Voxels& shape, const Jobs& jobs) {
   constexpr std::size_t at_once = 512;
   std::vector<std::array<float, 2>> distances(points.size());
   // This is too short to report or cancel.
-  (void)Jobs{jobs.threads, jobs.run_workers}.for_each("", points.size() / at_once, [&](std::size_t part, Scratch& scratch) {
-    std::ranges::copy(project_onto_surface(shape, std::span(points).subspan(part * at_once, at_once), 6, scratch),
-                      &distances[part * at_once]);
-  });
+  (void)Jobs{jobs.threads, jobs.run_workers}.for_each(
+      "", points.size() / at_once, [&](std::size_t part, Scratch& scratch) {
+        std::ranges::copy(project_onto_surface(shape, std::span(points).subspan(part * at_once, at_once), 6, scratch),
+                          &distances[part * at_once]);
+      });
   std::vector<DVec3> found;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (distances[i][1] < shape.space().spacing / 4) found.push_back(points[i]);

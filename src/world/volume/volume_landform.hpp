@@ -9,7 +9,8 @@ namespace knoll {
 class VolumeLandform final : public Landform {
  public:
   /// Compiles `[[density]]`.
-  VolumeLandform(std::shared_ptr<const Domain> domain, const Settings& settings, FieldCompiler& fields, const Jobs& jobs)
+  VolumeLandform(std::shared_ptr<const Domain> domain, const Settings& settings, FieldCompiler& fields,
+                 const Jobs& jobs)
       : domain_(std::move(domain)), density_(std::make_shared<Density>(settings, fields, jobs)) {}
 
   [[nodiscard]] std::string_view name() const override { return "density"; }

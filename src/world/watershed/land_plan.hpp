@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "field/field.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 #include "hydro/settings.hpp"
 #include "world/domain/height_domain.hpp"
 #include "world/watershed/node_grid.hpp"

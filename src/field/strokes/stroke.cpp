@@ -1,17 +1,17 @@
-#include "field/stroke.hpp"
+#include "field/strokes/stroke.hpp"
 
 #include <algorithm>
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
-#include "field/stroke_path.hpp"
+#include "field/strokes/stroke_path.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "field/stroke.cpp"
+#define HWY_TARGET_INCLUDE "field/strokes/stroke.cpp"
 #include <hwy/foreach_target.h>
 
-#include "field/stripes-inl.hpp"
+#include "field/noise/stripes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

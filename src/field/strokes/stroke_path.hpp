@@ -1,6 +1,6 @@
 #pragma once
 
-#include "field/stroke.hpp"
+#include "field/strokes/stroke.hpp"
 
 namespace knoll {
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "field/stroke_path.hpp"
+#include "field/strokes/stroke_path.hpp"
 
 namespace knoll {
 

@@ -1,4 +1,4 @@
-#include "field/lattice.hpp"
+#include "field/noise/lattice.hpp"
 
 #include <cmath>
 

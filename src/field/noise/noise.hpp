@@ -6,7 +6,7 @@
 
 #include "base/hash.hpp"
 #include "base/values.hpp"
-#include "field/lattice.hpp"
+#include "field/noise/lattice.hpp"
 #include "field/positions.hpp"
 
 namespace knoll {

@@ -4,13 +4,13 @@
 #include <type_traits>
 
 #include "base/limits.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "field/noise_kernel.cpp"
+#define HWY_TARGET_INCLUDE "field/noise/noise_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "field/strip-inl.hpp"
+#include "field/noise/strip-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/param.hpp"
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 namespace knoll {
 

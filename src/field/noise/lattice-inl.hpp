@@ -8,7 +8,7 @@
 #endif
 
 #include "field/lanes-inl.hpp"
-#include "field/lattice.hpp"
+#include "field/noise/lattice.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

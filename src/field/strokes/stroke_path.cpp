@@ -1,4 +1,4 @@
-#include "field/stroke_path.hpp"
+#include "field/strokes/stroke_path.hpp"
 
 #include <algorithm>
 

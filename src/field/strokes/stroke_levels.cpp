@@ -1,4 +1,4 @@
-#include "field/stroke_levels.hpp"
+#include "field/strokes/stroke_levels.hpp"
 
 #include <algorithm>
 #include <memory>

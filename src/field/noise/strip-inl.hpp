@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "field/bases-inl.hpp"
+#include "field/noise/bases-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

@@ -8,7 +8,7 @@
 #endif
 
 #include "field/field.hpp"
-#include "field/lattice-inl.hpp"
+#include "field/noise/lattice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "field/noise.hpp"
+#include "field/noise/noise.hpp"
 
 #include <algorithm>
 #include <numbers>

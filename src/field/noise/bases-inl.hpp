@@ -11,8 +11,8 @@
 #define KNOLL_FIELD_BASES_INL
 #endif
 
-#include "field/lattice-inl.hpp"
-#include "field/noise.hpp"
+#include "field/noise/lattice-inl.hpp"
+#include "field/noise/noise.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knoll::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "field/warp.hpp"
+#include "field/noise/warp.hpp"
 
 #include "base/limits.hpp"
 
