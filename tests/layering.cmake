@@ -101,5 +101,7 @@ confine("[.>]world_scale" "^src/world/(stages|settings/settings).cpp$")
 confine("to_game|to_recipe" "^(src/world/|src/view/|apps/editor/|src/capi/setting.cpp)")
 # Only the folders called system speak to an operating system.
 confine("^#include <(windows|unistd|dlfcn|io|process|fcntl|sys/.*|epoxy/egl)\\.h>" "^src/(io|render)/system/")
+# GLM's geometric functions would be chosen over Knoll's own for some vectors, and so change what is generated.
+confine("^#include <glm/(glm\\.hpp|geometric|matrix|gt[cx]/|ext/(matrix|quaternion))" "^(src/(look|render|io/gltf)/|apps/)")
 # No generator reads the format of its recipe.
 confine("settings(\\(\\))?\\.format" "^src/world/settings/")

@@ -36,10 +36,11 @@ constexpr T saturate(T value) {
   return above_zero < T{1} ? above_zero : T{1};
 }
 
-template <class T, class Share>
-constexpr T mix(T from, T to, Share share) {
+/// Interpolates linearly. It is an object, because a function of this name would lose to `glm::mix` for vectors
+/// wherever that happens to be included, and GLM rounds differently.
+inline constexpr auto mix = []<class T, class Share>(T from, T to, Share share) -> T {
   return from + (to - from) * share;
-}
+};
 
 /// Rises smoothly from 0 to 1 as `share` does, and stays level outside.
 template <class T>

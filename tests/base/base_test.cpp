@@ -1,6 +1,7 @@
 #include <atomic>
 #include <cfenv>
 #include <cmath>
+#include <glm/common.hpp>
 #include <thread>
 
 #include "base/exact.hpp"
@@ -114,6 +115,13 @@ TEST(FloatMode, ABuildThatCouldGiveOtherBitsIsRefused) {
   EXPECT_NE(errors("-mfpmath=387").find("extra precision"), std::string::npos);
   // With its macro gone, the processor is one that Knoll does not know.
   EXPECT_NE(errors("-U__x86_64__").find("cannot turn off flush-to-zero"), std::string::npos);
+}
+
+TEST(Exact, VectorsAreMixedAsNumbersAreEvenWhereGlmsOwnMixIsIncluded) {
+  // 1 - 1e20 rounds to -1e20, so Knoll's sum is 0. GLM weighs the two ends, and gets 1.
+  EXPECT_EQ(mix(1e20, 1.0, 1.0), 0);
+  EXPECT_EQ(mix(DVec3(1e20), DVec3(1), 1.0), DVec3(0));
+  EXPECT_EQ(glm::mix(DVec3(1e20), DVec3(1), 1.0), DVec3(1));
 }
 
 }  // namespace

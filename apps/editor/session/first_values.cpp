@@ -59,7 +59,7 @@ Places first_places(const Settings& settings, const World* world, bool is_line) 
   return places;
 }
 
-std::string place_text(const std::vector<double>& place) {
+std::string place_literal(const std::vector<double>& place) {
   const std::string list = literal(Places{place});
   return list.substr(1, list.size() - 2);
 }
@@ -104,7 +104,7 @@ Document::Members first_values(const Settings& settings, const Path& list, const
       members.emplace_back(row.key, literal(first_places(settings, world, name == "roads" || name == "rivers.drawn")));
     } else if (row.type == ParamType::axes) {
       const bool is_place = row.key == "position" && top != "tiles";
-      members.emplace_back(row.key, is_place ? place_text(first_places(settings, world, false)[0]) : "[0, 0]");
+      members.emplace_back(row.key, is_place ? place_literal(first_places(settings, world, false)[0]) : "[0, 0]");
     } else if (row.type == ParamType::input) {
       members.emplace_back(row.key, "1");
     } else if (name == "paint") {

@@ -84,11 +84,11 @@ Result<double> checked(const BakeContext& context, double bytes) {
   return check_memory(bytes, context.options.max_memory).map([&] { return bytes; });
 }
 
-/// Peak memory as a multiple of the glTF's size. Its data is held as meshes, as a buffer, and as the writer's copy of
-/// that buffer. Godot's scene has larger vertices, and colliders.
+/// Peak memory as a multiple of the glTF's size. Its data is held as meshes, with wider indices, beside its JSON and
+/// the models' images. Godot's scene has larger vertices, and colliders.
 double copies_of_glb(const BakeContext& context) {
   if (context.options.target == Target::godot && context.wants("mesh")) return 6;
-  return context.options.collision || context.options.lods > 0 ? 4 : 3.5;
+  return context.options.collision || context.options.lods > 0 ? 3 : 2.5;
 }
 
 /// The estimated peak, in bytes. `kept_share` is the fraction of the vertices that survive simplification.

@@ -114,7 +114,7 @@ class Earthworks::Leveller {
   }
 
   void apply(const Pull& pull, std::size_t i) const {
-    if (pull.weight > 0) move(i, pull.weight == 1 ? pull.rise : mix<double>(batch_.values[i], pull.rise, pull.weight));
+    if (pull.weight > 0) move(i, pull.weight == 1 ? pull.rise : mix(double{batch_.values[i]}, pull.rise, pull.weight));
   }
 
   /// The share of its earthworks' strength that acts on a sample. It falls to 0 toward water, so banks steepen and end

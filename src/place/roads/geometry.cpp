@@ -64,7 +64,7 @@ double Lattice::sample(std::span<const float> values, const DVec2& point) const 
   const std::int64_t column = std::min(static_cast<std::int64_t>(at.x), 2 * half_ - 1);
   const std::int64_t row = std::min(static_cast<std::int64_t>(at.y), 2 * half_ - 1);
   const auto along = [&](std::size_t node) {
-    return mix<double>(values[node], values[node + 1], at.x - static_cast<double>(column));
+    return mix(double{values[node]}, double{values[node + 1]}, at.x - static_cast<double>(column));
   };
   const auto first = static_cast<std::size_t>(row * (2 * half_ + 1) + column);
   return mix(along(first), along(first + side()), at.y - static_cast<double>(row));

@@ -63,7 +63,7 @@ double LandSurvey::altitude_at(double share) const {
   if (share >= 1) return quantiles_.back() + (share - 1) * relief();
   const double place = share * static_cast<double>(quantiles_.size() - 1);
   const auto step = static_cast<std::size_t>(place);
-  return mix<double>(quantiles_[step], quantiles_[step + 1], place - static_cast<double>(step));
+  return mix(double{quantiles_[step]}, double{quantiles_[step + 1]}, place - static_cast<double>(step));
 }
 
 float LandSurvey::share_below(float altitude, std::size_t& step) const {

@@ -53,7 +53,8 @@ class Carver {
       if (width_ < least_width_) continue;
       const double half = std::max(least_half_, width_ / 2 * swell());
       if (dot(aside, aside) >= (half + reach_) * (half + reach_)) continue;
-      const double level = std::max<double>(mix<double>(segment.from.level, segment.to.level, share), plan_.sea_level);
+      const double level =
+          std::max<double>(mix(double{segment.from.level}, double{segment.to.level}, share), plan_.sea_level);
       near_.push_back({length(aside) - half, level, width_, half});
     }
     return near_.empty() ? Waterside() : blended();
@@ -83,7 +84,7 @@ class Carver {
   [[nodiscard]] float depth(const LandReader& reader, const Waterside& water, float height) const {
     if (water.out < 0) return static_cast<float>(water.level) - height;
     const double far = fade(water);
-    const double level = far > 0 ? mix<double>(water.level, reader.linear(&LandNode::water_level), far) : water.level;
+    const double level = far > 0 ? mix(water.level, double{reader.linear(&LandNode::water_level)}, far) : water.level;
     const auto away = std::min<double>({water.out, reader.linear(&LandNode::room), plan_.scale});
     return dry_depth(static_cast<float>(level) - height, static_cast<float>(away), static_cast<float>(cell_));
   }
