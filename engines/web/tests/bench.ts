@@ -1,4 +1,5 @@
-// Prints the figures of docs/web.md. The arguments choose among `speed`, `page` and `likeness`; by default all.
+// Prints the web's figures of docs/performance.md.
+// The arguments choose among `speed`, `page` and `likeness`; by default all.
 
 import { execFileSync } from "node:child_process";
 import { cpuUsage } from "node:process";
