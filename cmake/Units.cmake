@@ -1,8 +1,8 @@
-# Most of the time that a compiler or a linter spends on one of our files goes on its headers. So the sources of
-# neighbouring folders are compiled together, as one unit, and a name that is local to a file must be unique in its target.
+# Most of the time that a compiler or a linter spends on one of our files goes on its headers. So a target's sources are
+# compiled together, as one unit, and a name that is local to a file must be unique in its unit.
 
-# A unit takes whole folders until it has this many bytes. Larger ones save little more, and leave cores idle.
-set(knoll_unit_bytes 300000)
+# The large targets have several units, or cores would be idle. In alphabetical order, these folders begin a new one.
+set(knoll_unit_starts src_place_town src_world_ground src_world_water tests_field tests_recipe)
 
 # knoll_sources(TARGET FILES...)
 # Adds sources to a target: as units, or with KNOLL_UNITY_BUILD off one by one, which finds missing includes.
@@ -25,8 +25,6 @@ function(knoll_sources target)
       string(APPEND folder _kernels)
     endif()
     list(APPEND folders ${folder})
-    file(SIZE ${file} size)
-    math(EXPR bytes_${folder} "${bytes_${folder}} + ${size}")
     cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
     string(APPEND includes_${folder} "#include \"${file}\"  // NOLINT(bugprone-suspicious-include)\n")
   endforeach()
@@ -35,17 +33,18 @@ function(knoll_sources target)
 
   # A unit is named after its first folder.
   set(units "")
-  set(bytes ${knoll_unit_bytes})
+  set(open_unit "")
   foreach(folder IN LISTS folders)
+    if(folder IN_LIST knoll_unit_starts)
+      set(open_unit "")
+    endif()
     if(folder MATCHES "_kernels$" OR (KNOLL_SEPARATE_FOLDERS AND folder MATCHES "^(${KNOLL_SEPARATE_FOLDERS})$"))
       list(APPEND units ${folder})
-    elseif(bytes GREATER_EQUAL knoll_unit_bytes)
+    elseif(NOT open_unit)
       list(APPEND units ${folder})
       set(open_unit ${folder})
-      set(bytes ${bytes_${folder}})
     else()
       string(APPEND includes_${open_unit} "${includes_${folder}}")
-      math(EXPR bytes "${bytes} + ${bytes_${folder}}")
     endif()
   endforeach()
 

@@ -77,7 +77,7 @@ TEXT
   "${as_root[@]}" apt-get update -qq >&2 || echo "Could not update the package lists; trying with the old ones." >&2
   check_system_age || return 1
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq -o DPkg::Lock::Timeout=1800 --no-install-recommends "${missing[@]}" >&2 </dev/null
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
 # from_conda NAME PACKAGE: installs a package of conda-forge into the cache folder, and prints where.

@@ -1,7 +1,7 @@
 # The runtime as one WebAssembly file that needs none of Emscripten's JavaScript. src/instance.ts gives it its imports.
 
-# The download counts, so the preset asks for the smallest code. It names the folders that a chunk's time goes into as
-# separate, and those get more.
+# The download counts, so the preset asks for the smallest code. The folders that a chunk's time goes into are units of
+# their own, by the preset's KNOLL_SEPARATE_FOLDERS, and are optimised more for speed.
 set(fastest ".*_kernels|place_scatter|world_watershed")
 file(GLOB units ${PROJECT_BINARY_DIR}/units/*/*.cpp)
 foreach(unit IN LISTS units)

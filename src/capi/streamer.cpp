@@ -220,7 +220,7 @@ knoll_status knoll_streamer_take_task(knoll_streamer* streamer, uint32_t worker,
     const auto next = own.streamer.take_task();
     if (!next) return KNOLL_NONE;
     const auto& [number, job] = *next;
-    // A world that has been replaced is no longer followed, but may still have objects to see off.
+    // A world that has been replaced is no longer followed, but its objects may still have to be reported gone.
     const auto followed = own.worlds.find(number);
     const bool is_followed = followed != own.worlds.end();
     const bool has_edits = is_followed && followed->second.sent[worker].lock() == job.world;

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <utility>
 
+#include "hydro/pick.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hydro/slopes.cpp"
 #include <hwy/foreach_target.h>
@@ -19,13 +21,6 @@ namespace knoll::slope_passes::HWY_NAMESPACE {
 namespace {
 
 constexpr int passes = 12;
-
-/// Chooses without a branch, which would keep a compiler from vectorising the loop.
-inline float pick(bool condition, float chosen, float otherwise) {
-  const std::uint32_t mask = 0U - static_cast<std::uint32_t>(condition);
-  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(chosen) & mask) |
-                              (std::bit_cast<std::uint32_t>(otherwise) & ~mask));
-}
 
 /// What a node sees of its neighbours.
 struct Neighbourhood {

@@ -1,9 +1,8 @@
 #include "hydro/weathering.hpp"
 
-#include <bit>
-
 #include "base/assert.hpp"
 #include "hydro/levels.hpp"
+#include "hydro/pick.hpp"
 #include "hydro/rows.hpp"
 
 namespace knoll {
@@ -42,13 +41,6 @@ void follow_at_edges(Grid<float>& heights, const Grid<float>& first, std::span<c
 }
 
 float lowest_cut(const Rates& rates) { return rates.base + 1e-4F * rates.cell; }
-
-/// Chooses without a branch, which would often be mispredicted.
-float either(bool takes_one, float one, float other) {
-  const std::uint32_t mask = 0U - static_cast<std::uint32_t>(takes_one);
-  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(one) & mask) |
-                              (std::bit_cast<std::uint32_t>(other) & ~mask));
-}
 
 constexpr std::size_t cut_at_once = 256;
 
@@ -97,7 +89,7 @@ void cut_by_streams(Weathering& ground, const Grid<float>& first, std::span<cons
   const float lowest = lowest_cut(rates);
   float* const fresh = ground.spare.values.data();
   float* const sediment = ground.sediment.values.data();
-  const auto above_zero = [](float value) { return either(value > 0, value, 0); };
+  const auto above_zero = [](float value) { return pick(value > 0, value, 0); };
   for (std::size_t i = cells.size(); i-- > 0;) {
     const float lifted = lifts[i];
     const float below = std::max(fresh[receivers[i]], lowest);
@@ -105,9 +97,8 @@ void cut_by_streams(Weathering& ground, const Grid<float>& first, std::span<cons
     const float cut = mix(graded, lifted, kept_shares[i]);
     const float slid = cut - rates.sliding * above_zero(cut - (below + talus_rises[i]));
     const float filled = lifted + std::min((graded - lifted) * rates.settling, 0.05F * rates.cell);
-    fresh[cells[i]] = either(lifted > graded, slid, filled);
-    sediment[cells[i]] =
-        above_zero(sediments[i] + either(lifted > graded, -above_zero(owns[i] - slid), filled - lifted));
+    fresh[cells[i]] = pick(lifted > graded, slid, filled);
+    sediment[cells[i]] = above_zero(sediments[i] + pick(lifted > graded, -above_zero(owns[i] - slid), filled - lifted));
   }
 }
 

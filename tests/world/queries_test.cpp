@@ -6,6 +6,7 @@
 #include <set>
 
 #include "support/plumb.hpp"
+#include "support/volumes.hpp"
 #include "support/worlds.hpp"
 #include "world/edits/site_requests.hpp"
 #include "world/persist/edit_log.hpp"
@@ -39,15 +40,6 @@ std::vector<Chunk> chunks_around(const World& world, const DVec3& place) {
   std::vector<Chunk> chunks(keys.size());
   std::ranges::transform(keys, chunks.begin(), [&](const ChunkKey& key) { return chunk_of(world, key); });
   return chunks;
-}
-
-std::vector<DVec3> corners_of(const std::vector<Chunk>& chunks) {
-  std::vector<DVec3> corners;
-  for (const Chunk& chunk : chunks) {
-    for (const std::uint32_t index : chunk.triangles())
-      corners.push_back(chunk.origin + DVec3(chunk.ground.positions[index]));
-  }
-  return corners;
 }
 
 DVec3 random_offset(Random random, double reach) {

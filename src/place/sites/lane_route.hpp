@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds a lane's way and profile across one row of planning cells.
+// A lane's stretch across one row of planning cells, and how it is planned.
 
 #include <array>
 #include <memory>

@@ -1,4 +1,4 @@
-// Where points lie against a stretch of a lane.
+// Measures where a point is along a stretch of a lane, and how far from it.
 
 #include <algorithm>
 
