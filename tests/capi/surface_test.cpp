@@ -15,6 +15,7 @@
 namespace knoll::test {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 
 std::set<std::string> matches(const std::string& text, const std::string& pattern) {
