@@ -51,6 +51,11 @@ Compass compass_for(const DVec3& up);
 /// The unit vector at a longitude and latitude in degrees. The north pole is +Y, longitude 0 is +Z and longitude 90 is
 /// +X.
 DVec3 direction_at(double longitude, double latitude);
+/// Whether a recipe may name this place on a planet, and the hint for one that it may not.
+inline bool is_on_globe(double longitude, double latitude) {
+  return std::fabs(longitude) <= 360 && std::fabs(latitude) <= 90;
+}
+constexpr const char* globe_hint = "longitude runs from -360 to 360 degrees, and latitude from -90 to 90";
 
 /// A bounding sphere.
 struct Ball {

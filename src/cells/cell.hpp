@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "scene/image.hpp"
 
 namespace knoll::cells {
@@ -100,11 +101,7 @@ struct Line {
   double radius = 0;
 
   /// The distance from a point to the stroke's centre line.
-  [[nodiscard]] double distance_to(const DVec2& point) const {
-    const DVec2 along = to - from;
-    const double share = saturate(dot(point - from, along) / std::max(dot(along, along), 1e-12));
-    return length(point - from - along * share);
-  }
+  [[nodiscard]] double distance_to(const DVec2& point) const { return distance_from_segment(point - from, to - from); }
   /// Holds every cell whose middle is within `margin` of the stroke.
   [[nodiscard]] Box bounds(double margin) const {
     return {cell_at(DVec2(std::min(from.x, to.x), std::min(from.y, to.y)) - (radius + margin)),

@@ -7,6 +7,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "mesh/contour_tables.hpp"
 #include "mesh/morph.hpp"
 
@@ -28,7 +29,7 @@ class NearestPlace {
   void try_edge(std::uint32_t a, std::uint32_t b) {
     const DVec3 from = offset_of(a);
     const DVec3 along = offset_of(b) - from;
-    const double share = saturate(-dot(from, along) / dot(along, along));
+    const double share = nearest_share(-from, along);
     offer(from + along * share, {{a, b, b}, {static_cast<float>(1 - share), static_cast<float>(share), 0}});
   }
 

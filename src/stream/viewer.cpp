@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 
 namespace knoll {
 
@@ -44,7 +45,7 @@ DVec3 Viewer::way(double seconds) const {
 double Viewer::distance_to(const Box& box, const DVec3& way) const {
   const double here = box.distance_to(position);
   if (way == DVec3(0)) return here;
-  return std::min(here, box.distance_to(position + way * saturate(dot(box.centre - position, way) / dot(way, way))));
+  return std::min(here, box.distance_to(position + way * nearest_share(box.centre - position, way)));
 }
 
 bool Viewer::sees(const Box& box, const DVec3& way) const {

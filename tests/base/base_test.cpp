@@ -6,6 +6,7 @@
 
 #include "base/exact.hpp"
 #include "base/jobs.hpp"
+#include "base/segment.hpp"
 #include "place/earthworks/earthworks.hpp"
 #include "scene/color.hpp"
 #include "support/system.hpp"
@@ -19,6 +20,14 @@ TEST(Assertions, AreOnInTheLibrariesUnderTest) {
   const std::vector<DVec3> points(2);
   Scratch scratch;
   EXPECT_DEATH(Earthworks().level({points, too_few}, scratch), "earthworks.cpp.*batch.values.size");
+}
+
+TEST(Segment, IsNearestAtAnEndOrAtARightAngle) {
+  EXPECT_EQ(nearest_share(DVec2(1, 7), DVec2(4, 0)), 0.25);
+  EXPECT_EQ(distance_from_segment(DVec2(1, 7), DVec2(4, 0)), 7);
+  EXPECT_EQ(distance_from_segment(DVec2(-3, 4), DVec2(4, 0)), 5);
+  EXPECT_EQ(distance_from_segment(DVec3(3, 0, 6), DVec3(0, 0, 2)), 5);
+  EXPECT_EQ(distance_from_segment(DVec3(3, 4, 0), DVec3(0)), 5);
 }
 
 TEST(Exact, AgreesWithTheStandardLibrary) {

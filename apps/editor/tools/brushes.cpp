@@ -5,6 +5,7 @@
 #include "base/assert.hpp"
 #include "base/exact.hpp"
 #include "base/limits.hpp"
+#include "base/segment.hpp"
 #include "recipe/literal.hpp"
 #include "session/first_values.hpp"
 #include "tools/notation.hpp"
@@ -140,8 +141,7 @@ bool finds_scatter(const World& world, const ToolState& brush, std::span<const P
   const DVec3 from = domain.anchor(path[path.size() > 1 ? path.size() - 2 : 0].position);
   const DVec3 line = domain.anchor(path.back().position) - from;
   const auto is_under = [&](const Object& object) {
-    const DVec3 offset = domain.anchor(object.position) - from;
-    return length(offset - line * saturate(dot(offset, line) / dot(line, line))) <= brush.radius;
+    return distance_from_segment(domain.anchor(object.position) - from, line) <= brush.radius;
   };
   const double side = length(line) + 2 * brush.radius;
   for (std::size_t rule = 0; rule < world.rules().size(); ++rule) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "world/query/queries.hpp"
 
 namespace knoll::editor {
@@ -55,9 +56,8 @@ std::optional<DVec3> Projection::on_plane(const QPointF& pixel, const DVec3& ori
 
 bool Projection::is_beyond_horizon(const World& world, const DVec3& point) const {
   if (world.domain().curvature() == 0) return false;
-  const DVec3 sight = point - camera.eye;
-  const DVec3 nearest = camera.eye + sight * saturate(-dot(camera.eye, sight) / dot(sight, sight));
-  return length(nearest) < 0.995 * std::min(1 / world.domain().curvature(), length(point));
+  const double from_centre = distance_from_segment(-camera.eye, point - camera.eye);
+  return from_centre < 0.995 * std::min(1 / world.domain().curvature(), length(point));
 }
 
 double Projection::pixels_to(std::span<const DVec3> line, const QPointF& pixel) const {

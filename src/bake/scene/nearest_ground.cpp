@@ -4,6 +4,8 @@
 #include <array>
 #include <optional>
 
+#include "base/segment.hpp"
+
 namespace knoll {
 namespace {
 
@@ -42,8 +44,7 @@ std::optional<GroundContact> nearest_contact(const Corners& corners, const DVec3
   if (const auto face = contact_along(corners, point, normal); face && face->error == 0) consider(face->position);
   for (std::size_t i = 0; i < 3; ++i) {
     const DVec3 edge = corners[(i + 1) % 3] - corners[i];
-    consider(corners[i] +
-             edge * std::clamp(dot(point - corners[i], edge) / std::max(dot(edge, edge), 1e-300), 0.0, 1.0));
+    consider(corners[i] + edge * nearest_share(point - corners[i], edge));
   }
   return best.error <= reach ? std::optional(best) : std::nullopt;
 }

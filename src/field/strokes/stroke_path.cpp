@@ -31,10 +31,9 @@ StrokePath path_of(const StrokeSettings& settings, const Space& space, const Pat
       const Stroke::Point at =
           per_axis({place.front(), place.size() == 3 ? place[1] : 0, place.back()}, space.dimensions);
       points.emplace_back(at[0], at[1], space.dimensions == 2 ? 0 : at[2]);
-    } else if (place.size() != 2 || std::fabs(place[0]) > 360 || std::fabs(place[1]) > 90) {
-      faults.push_back({.message = "on a planet a point is [longitude, latitude]",
-                        .hint = "longitude runs from -360 to 360 degrees, and latitude from -90 to 90",
-                        .path = path / "points" / i});
+    } else if (place.size() != 2 || !is_on_globe(place[0], place[1])) {
+      faults.push_back(
+          {.message = "on a planet a point is [longitude, latitude]", .hint = globe_hint, .path = path / "points" / i});
     } else if (points.empty()) {
       points.push_back(direction_at(place[0], place[1]));
     } else {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "place/town/survey.hpp"
 
 namespace knoll::country {
@@ -80,9 +81,7 @@ std::vector<PlanCell> CountryPlan::cells_near(const PlanGrid& grid, const DVec3&
 }
 
 double distance_to_segment(const DVec3& point, const DVec3& from, const DVec3& to) {
-  const DVec3 along = to - from;
-  const DVec3 offset = point - from;
-  return length(offset - along * saturate(dot(offset, along) / std::max(dot(along, along), 1e-12)));
+  return distance_from_segment(point - from, to - from);
 }
 
 }  // namespace knoll::country

@@ -13,10 +13,8 @@ namespace knoll {
 
 std::optional<DVec3> foot_of_place(const Space& space, const DVec2& place, const Path& path, Diagnostics& faults) {
   if (space.radius > 0) {
-    if (std::fabs(place.x) <= 360 && std::fabs(place.y) <= 90) return direction_at(place.x, place.y) * space.radius;
-    faults.push_back({.message = "on a planet a place is [longitude, latitude]",
-                      .hint = "longitude runs from -360 to 360 degrees, and latitude from -90 to 90",
-                      .path = path});
+    if (is_on_globe(place.x, place.y)) return direction_at(place.x, place.y) * space.radius;
+    faults.push_back({.message = "on a planet a place is [longitude, latitude]", .hint = globe_hint, .path = path});
     return {};
   }
   const DVec3 foot(place.x, 0, place.y);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "base/vector.hpp"
 
 namespace knoll::planar {
@@ -22,7 +23,7 @@ inline DVec2 heading(double degrees) { return {cos_degrees(degrees), -sin_degree
 
 /// The parameter, from 0 to 1, of the point on a segment that is nearest to `point`.
 inline double share_along(const DVec2& point, const DVec2& from, const DVec2& to) {
-  return saturate(dot(point - from, to - from) / std::max(dot(to - from, to - from), 1e-12));
+  return nearest_share(point - from, to - from);
 }
 
 inline double distance_between(const DVec2& point, const DVec2& from, const DVec2& to) {

@@ -5,6 +5,7 @@
 
 #include "base/assert.hpp"
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 
 namespace knoll {
 
@@ -43,7 +44,7 @@ void Ribbon::search(std::size_t node, std::size_t first, std::size_t end, const 
   if (end - first == 1) {
     const DVec3 along = points_[end].foot - points_[first].foot;
     const DVec3 offset = foot - points_[first].foot;
-    const double share = saturate(dot(offset, along) / std::max(dot(along, along), 1e-12));
+    const double share = nearest_share(offset, along);
     visit(first, share, length(offset - along * share));
     return;
   }

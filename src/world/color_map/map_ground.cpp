@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "scene/color.hpp"
 #include "world/heights/height_ground.hpp"
 #include "world/query/waters.hpp"
@@ -72,8 +73,7 @@ std::vector<float> MapGround::thin_rivers_in(const Window& window) const {
       const auto highest = [&](int axis) { return std::min(from[axis] + std::max(way[axis], 0.0) + 2, last[axis]); };
       for (double y = lowest(1); y <= highest(1); ++y) {
         for (double x = lowest(0); x <= highest(0); ++x) {
-          const DVec2 offset = DVec2(x, y) - from;
-          const double distance = length(offset - way * saturate(dot(offset, way) / std::max(dot(way, way), 1e-30)));
+          const double distance = distance_from_segment(DVec2(x, y) - from, way);
           // A river is drawn at least a pixel wide, and fades slowly as it gets narrower than that.
           const double cover = saturate(std::max(width, 1.0) / 2 + 0.5 - distance) * std::sqrt(saturate(2 * width));
           float& most = covers[static_cast<std::size_t>(y * (last.x + 1) + x)];

@@ -58,9 +58,8 @@ std::vector<PlanFrame> town_frames(const Domain& domain, const TownSettings& tow
   const Axes place = town.position.value_or(Axes{});
   if (town.up)
     report("up", "only a town in a volume chooses its up", "remove it: here buildings stand upright on the ground");
-  if (space.radius > 0 && (std::fabs(place.x) > 360 || std::fabs(place.z) > 90))
-    report("position", "on a planet a position is [longitude, latitude]",
-           "longitude runs from -360 to 360 degrees, and latitude from -90 to 90");
+  if (space.radius > 0 && !is_on_globe(place.x, place.z))
+    report("position", "on a planet a position is [longitude, latitude]", globe_hint);
   if (space.radius > 0 && town.radius > widest_on_planet * space.radius)
     report("radius", "this town is too large for its planet",
            fmt::format("make it at most {:g}, or the planet larger", widest_on_planet * space.radius));

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/exact.hpp"
+#include "base/segment.hpp"
 #include "world/watershed/catchments.hpp"
 #include "world/watershed/land_plan.hpp"
 #include "world/watershed/land_tile.hpp"
@@ -42,8 +43,7 @@ std::vector<StreamSegment> split_streams(const LandPlan& plan, std::span<const S
 
 /// How far along a segment the point nearest to a foot is, from 0 to 1.
 inline double share_along(const StreamSegment& segment, const DVec3& foot) {
-  const DVec3 way = segment.to.foot - segment.from.foot;
-  return saturate(dot(foot - segment.from.foot, way) / (dot(way, way) + 1e-30));
+  return nearest_share(foot - segment.from.foot, segment.to.foot - segment.from.foot);
 }
 
 }  // namespace knoll
