@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "models/buildings/blueprints.hpp"
 #include "models/models.hpp"
 #include "models/natural_plant.hpp"
 #include "scene/color.hpp"
@@ -73,6 +74,9 @@ Model model_for(const ModelRequest& request, Random seed, FieldCompiler& fields,
   }
   if (name == "grass" || name == "flowers" || name == "pebbles")
     return refuse(fmt::format("'{}' is ground cover, and no object", name), "write it under [[cover]]");
+  if (std::ranges::count(town::all_blueprints(), lower_case(name), &town::Blueprint::name) > 0)
+    return refuse(fmt::format("'{}' is a built-in building", name),
+                  "it can stand in a town, or be placed under [[objects]]");
   if (name.find_first_of("./\\") == std::string::npos) {
     return refuse(fmt::format("there is no built-in model '{}'", name),
                   suggest(name, built_in_model_names()) + "; or the path of a .glb or .gltf file");

@@ -31,7 +31,8 @@ std::string_view without_comment(std::string_view line) {
 std::string likely_cause(std::string_view whole_line, std::string_view description) {
   const std::string_view line = without_comment(whole_line);
   const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
-  if (description.find("utf-8") != description.npos) return "the file is not in UTF-8; save it again as UTF-8";
+  if (description.find("utf-8") != description.npos)
+    return "the file is not text in UTF-8; if it is a recipe, save it again as UTF-8";
   if (whole_line.substr(0, whole_line.size() - 1).find('\r') != line.npos)
     return "the lines end in CR alone; save the file with LF or CRLF";
   if (has("“") || has("”") || has("‘") || has("’") || has("„")) return "these are curly quotes; use straight ones: \"";

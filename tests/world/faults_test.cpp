@@ -168,6 +168,12 @@ TEST(RecipeFaults, CavesInAHeightFieldAreRefusedButAnOldRecipeKeepsItsPits) {
   Recipe old = must(Recipe::parse("format = 1" + rest, ""));
   must(old.upgrade());
   EXPECT_EQ(hash_of(old.text()), hash_of("format = 1" + rest));
+  EXPECT_THAT(all_text(faults), HasSubstr("for pits"));
+  EXPECT_THAT(all_text(faults_of(old.text())), testing::Not(HasSubstr("for pits")));
+}
+
+TEST(RecipeFaults, ABuildingInARuleIsToldWhereItMayStand) {
+  EXPECT_THAT(all_text(faults_of(with_noise + "[[sites]]\nmodel = 'Castle'")), HasSubstr("[[objects]]"));
 }
 
 TEST(Recipe, AnAccentStoredApartFromItsLetterGivesTheSameWorld) {

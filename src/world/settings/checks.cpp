@@ -29,7 +29,8 @@ void check_hollows(const Stack& heights, const Path& path, Diagnostics& faults) 
       continue;
     faults.push_back({.message = fmt::format("[[height]] has one altitude for each place, so '{}' can only cut pits",
                                              layer.type->name),
-                      .hint = R"(for caves, write kind = "volume" and [[density]]; for pits, blend = "difference")",
+                      .hint = fmt::format(R"(for caves, write kind = "volume" and [[density]]{})",
+                                          layer.blend ? "" : R"(; for pits, blend = "difference")"),
                       .path = path / i / "type",
                       .severity = layer.blend ? Severity::warning : Severity::error});
   }
