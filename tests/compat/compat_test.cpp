@@ -10,6 +10,8 @@
 #include "recipe/reader.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
+#include "world/settings/digest.hpp"
+#include "world/settings/presets.hpp"
 
 namespace knoll::test {
 namespace {
@@ -75,6 +77,27 @@ INSTANTIATE_TEST_SUITE_P(Format, Compatibility, testing::Values(1, 2));
 TEST_P(Compatibility, ThePresetsOfTheReleaseGiveTheSameWorlds) { expect_hashes(frozen, "presets/hashes.txt"); }
 
 TEST_P(Compatibility, EveryKeyChoiceAndPackOfTheReleaseGivesTheSameWorld) { expect_hashes(frozen, "hashes.txt"); }
+
+/// A saved recipe may include these by name, so they are a part of its format.
+TEST(FrozenRecipes, TheBuiltInIncludesHaveTheValuesOfTheRelease) {
+  const auto values_of = [](std::string_view text) {
+    Diagnostics faults;
+    Digest digest;
+    add_settings(digest, must(Recipe::parse(text, "")).read(faults));
+    return digest.value();
+  };
+  std::set<std::uint64_t> seen;
+  for (const auto& [folder, files] : {std::pair{"presets", presets()}, {"biomes", biome_library()}}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(source_path("tests/compat/format-2") / folder)) {
+      if (entry.path().extension() != ".toml") continue;
+      const auto file = std::ranges::find(files, entry.path().stem().string(), &EmbeddedFile::name);
+      ASSERT_NE(file, files.end()) << entry.path();
+      EXPECT_EQ(values_of(file->text), values_of(contents(entry.path()))) << entry.path();
+      seen.insert(values_of(file->text));
+    }
+  }
+  EXPECT_EQ(seen.size(), 20U);
+}
 
 /// A key that is added later needs a frozen recipe too, in a new folder.
 TEST(FrozenRecipes, EveryKeyIsInAFrozenRecipe) {
