@@ -193,7 +193,8 @@ KNOLL_API knoll_status knoll_world_get_info(const knoll_world* world, knoll_worl
  * right bits, and can miss a difference elsewhere. Edits do not enter it. */
 KNOLL_API knoll_status knoll_world_hash(const knoll_world* world, uint64_t* hash);
 /* What players compare: a hash of the recipe's values, its files and Knoll's version, which any difference in the world
- * changes. Comments, tints, textures, the look and edits do not enter it. It makes no chunk. */
+ * changes. Edits do not enter it, nor do comments, tints, textures, the look, ground cover, or a model's shape and
+ * collider. It makes no chunk. */
 KNOLL_API knoll_status knoll_world_fingerprint(const knoll_world* world, uint64_t* fingerprint);
 /* The numbers of a setting, be it written or a default: one for "look.sun_elevation", three of sRGB from 0 to 1 for a
  * colour, two for a range or a footprint, 0 or 1 for a flag, its position for a choice. Lengths under "look" have
