@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "bake/store/memory.hpp"
 #include "bake/store/provenance.hpp"
 #include "base/assert.hpp"
 #include "commands.hpp"
@@ -80,17 +79,6 @@ Status check_early(const Source& source, const Options& options) {
   return draft ? check_bake(*draft, options.bake, quick.jobs) : Status();
 }
 
-/// An untiled bake goes over all of its area several times, and would erode a wide one anew each time. Tiles are kept
-/// only once they have had to be made again, so a small bake does not use this room.
-CompileOptions with_room_for_eroded_land(const Options& options) {
-  CompileOptions compiling = compile_options(options);
-  if (options.bake.tile || options.bake.max_memory) return compiling;
-  constexpr double bytes_a_tile = 300e3;
-  const double tiles = std::min(available_memory() / 8, 2e9) / bytes_a_tile;
-  compiling.cached_tiles = std::max(compiling.cached_tiles, static_cast<std::size_t>(tiles));
-  return compiling;
-}
-
 }  // namespace
 
 Status bake_files(const Options& options) {
@@ -107,8 +95,8 @@ Status bake_files(const Options& options) {
   if (Status status = check_early(*source, options); !status) return status;
   const Provenance provenance(source->recipe.text());
   const Result<World> world =
-      World::compile(source->recipe, wanted.tile ? provenance.watching(source->loader) : source->loader,
-                     with_room_for_eroded_land(options));
+      compile_for_bake(source->recipe, wanted.tile ? provenance.watching(source->loader) : source->loader,
+                       compile_options(options), wanted);
   if (!world) return failure(world);
   print_faults(options, world->warnings());
   wanted.provenance = provenance.value();

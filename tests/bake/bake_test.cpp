@@ -9,6 +9,7 @@
 #include "io/codecs/png.hpp"
 #include "support/system.hpp"
 #include "support/worlds.hpp"
+#include "world/query/waters.hpp"
 #include "world/settings/presets.hpp"
 
 namespace knoll::test {
@@ -137,6 +138,18 @@ TEST(Bake, ACancelledBakeLeavesTheEarlierOneWhole) {
     const Jobs jobs{.progress = [&](std::string_view stage, double share) { return stage != last || share < 0.5; }};
     EXPECT_FALSE(bake(world_of("world_scale = 2\n" + shore_ramp), small(folder), jobs));
     EXPECT_EQ(folder.run("ls -A out; cksum out/*").out, before);
+  }
+}
+
+TEST(Bake, AnUntiledOneKeepsMoreErodedLandThanTheWorldThatWasShownBeforeIt) {
+  const std::string hills = "height = [{type = 'noise', scale = 3000, amplitude = 300}]\nerosion.strength = 1\n";
+  for (const std::string kind : {"kind = 'endless'\n", "kind = 'planet'\nradius = 20000\n"}) {
+    SCOPED_TRACE(kind);
+    const Recipe recipe = must(Recipe::parse("format = 2\nspacing = 16\n" + kind + hills, "r.toml"));
+    // No place can be prepared in a cache of one tile.
+    const World shown = must(World::compile(recipe, {}, {.cached_tiles = 1}));
+    const World world = must(compile_for_bake(recipe, {}, {.earlier = &shown, .cached_tiles = 1}, {}));
+    EXPECT_TRUE(prepare_near(world, {0, 0, 20'000}, 60));
   }
 }
 

@@ -25,8 +25,8 @@ namespace {
 
 Result<BakeResult> compile_and_bake(const Recipe& recipe, const QString& folder, const World& earlier,
                                     const BakeOptions& options, const Jobs& jobs) try {
-  return World::compile(recipe, file_loader(file_path(folder)),
-                        {.jobs = jobs, .max_memory = available_memory(), .earlier = &earlier})
+  return compile_for_bake(recipe, file_loader(file_path(folder)),
+                          {.jobs = jobs, .max_memory = available_memory(), .earlier = &earlier}, options)
       .and_then([&](const World& world) { return bake(world, options, jobs); });
 } catch (const std::bad_alloc&) {
   return failure("there is not enough memory", "choose a smaller area or resolution");
