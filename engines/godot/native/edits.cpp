@@ -72,12 +72,19 @@ Value apply_edits(Generator& self, const Value& sender, const Value& message) {
   }
 }
 
+Value edits_info(Generator& self) {
+  const knoll_edits_info info = self.world().edits_info();
+  return Value::dictionary(
+      {{"ordered", info.ordered}, {"pending", info.pending}, {"held", info.held}, {"player", info.player}});
+}
+
 }  // namespace
 
 std::vector<Method> edit_methods() {
   return {{"brush", use_brush},       {"request_sites", request_sites}, {"remove_object", remove_object},
           {"clear_cell", clear_cell}, {"save_edits", save_edits},       {"load_edits", load_edits},
-          {"set_player", set_player}, {"edits_since", edits_since},     {"apply_edits", apply_edits}};
+          {"set_player", set_player}, {"edits_since", edits_since},     {"apply_edits", apply_edits},
+          {"edits_info", edits_info}};
 }
 
 }  // namespace knoll::godot

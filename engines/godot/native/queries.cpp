@@ -33,22 +33,30 @@ Value objects_in(Generator& self, const Value& center, const Value& width, const
       self.world().objects(self.space.area_of(center, width, length), name.empty() ? nullptr : name.c_str()));
 }
 
-/// Cuts a list of points into lines wherever `line_of` changes.
-template <class Item, class LineOf>
-Value lines_of(const Space& space, const std::vector<Item>& points, const LineOf& line_of) {
+/// Cuts a list of points wherever `line_of` changes, and gives an array with the `value_of` each part.
+template <class Item, class Number, class ValueOf>
+Value lines_of(const std::vector<Item>& points, Number Item::*line_of, const ValueOf& value_of) {
   std::vector<Value> lines;
-  std::vector<Vector3> line;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    line.push_back(space.from_world(points[i].position));
-    if (i + 1 == points.size() || line_of(points[i + 1]) != line_of(points[i]))
-      lines.push_back(Value::packed(Packed::vector3s, std::exchange(line, {})));
+  for (auto first = points.begin(); first != points.end();) {
+    const auto end =
+        std::find_if(first, points.end(), [&](const Item& point) { return point.*line_of != (*first).*line_of; });
+    lines.push_back(value_of(std::span(first, end)));
+    first = end;
   }
   return Value::array(lines);
 }
 
+template <class Item>
+Value positions_of(const Space& space, std::span<const Item> line) {
+  std::vector<Vector3> positions;
+  positions.reserve(line.size());
+  for (const Item& point : line) positions.push_back(space.from_world(point.position));
+  return Value::packed(Packed::vector3s, positions);
+}
+
 Value lanes_in(Generator& self, const Value& center, const Value& width, const Value& length) {
-  return lines_of(self.space, self.world().lanes(self.space.area_of(center, width, length)),
-                  [](const knoll_lane_point& point) { return point.stretch; });
+  return lines_of(self.world().lanes(self.space.area_of(center, width, length)), &knoll_lane_point::stretch,
+                  [&](std::span<const knoll_lane_point> line) { return positions_of(self.space, line); });
 }
 
 Value roads_in(Generator& self, const Value& center, const Value& width, const Value& length) {
@@ -91,12 +99,21 @@ Value flow_at(Generator& self, const Value& point) {
 }
 
 /// An area of no size stands for all of a bounded map.
-Value rivers_in(Generator& self, const Value& center, const Value& width, const Value& length) {
+Value waters_in(Generator& self, const Value& center, const Value& width, const Value& length) {
   const World& world = self.world();
-  std::vector<knoll_water_point> points =
+  const std::vector<knoll_water_point> points =
       width.number() == 0 ? world.waters() : world.waters(self.space.area_of(center, width, length));
-  std::erase_if(points, [](const knoll_water_point& point) { return point.is_lake != 0; });
-  return lines_of(self.space, points, [](const knoll_water_point& point) { return point.body; });
+  return lines_of(points, &knoll_water_point::body, [&](std::span<const knoll_water_point> line) {
+    std::vector<double> widths(line.size());
+    std::ranges::transform(line, widths.begin(), &knoll_water_point::width);
+    return Value::dictionary({{"is_lake", line[0].is_lake != 0},
+                              {"points", positions_of(self.space, line)},
+                              {"widths", Value::packed(Packed::doubles, widths)}});
+  });
+}
+
+double sample_at(Generator& self, const Value& field, const Value& point) {
+  return self.world().sample(field.text().c_str(), self.space.to_world(point));
 }
 
 /// 0 if the world has no cells.
@@ -123,19 +140,11 @@ Value color_map(Generator& self, const Value& center, const Value& width, const 
 }  // namespace
 
 std::vector<Method> query_methods() {
-  return {{"ground", ground_under},
-          {"cast_ray", cast_ray},
-          {"objects", objects_in},
-          {"lanes", lanes_in},
-          {"rivers", rivers_in},
-          {"flow", flow_at},
-          {"roads", roads_in},
-          {"cell_size", cell_size},
-          {"read_cells", read_cells},
-          {"color_map", color_map},
-          {"settlements", settlements_near},
-          {"route", route_between},
-          {"biome", biome_under}};
+  return {{"ground", ground_under},   {"cast_ray", cast_ray},   {"objects", objects_in},
+          {"lanes", lanes_in},        {"waters", waters_in},    {"sample", sample_at},
+          {"flow", flow_at},          {"roads", roads_in},      {"cell_size", cell_size},
+          {"read_cells", read_cells}, {"color_map", color_map}, {"settlements", settlements_near},
+          {"route", route_between},   {"biome", biome_under}};
 }
 
 }  // namespace knoll::godot

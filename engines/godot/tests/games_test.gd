@@ -18,6 +18,8 @@ func picture(game: Game, name: String) -> void:
 	paused = true
 	await until(game.world.is_settled, "it settles")
 	root.disable_3d = false
+	for label: Label in [game.status, game.help]:
+		label.visible = not label.text.is_empty()
 	for frame in 3:
 		await RenderingServer.frame_post_draw
 	root.get_texture().get_image().save_png(OS.get_environment("KNOLL_SHOTS") + name + ".png")

@@ -143,8 +143,10 @@ func test_saves_and_messages_carry_edits_and_bad_ones_are_refused() -> void:
 	var place := player.get_ground(Vector3(20, 0, 20)).position
 	player.dig(place, 3.0)
 	player.paint(place, 6.0, "rock")
+	expect(player.get_edits_info() == {ordered = 0, pending = 2, held = 0, player = 1}, "unsent")
 	expect(server.apply_edits(1, player.take_edit_message()) == "", "the server takes it")
 	expect(player.apply_edits(0, server.take_edit_message()) == "", "the player takes it")
+	expect(player.get_edits_info() == {ordered = 2, pending = 0, held = 0, player = 1}, "ordered")
 	expect(server.get_ground(place).material == "rock", "the paint has arrived")
 	expect(server.get_ground(place).position == player.get_ground(place).position, "the same pit")
 	expect(server.apply_edits(1, PackedByteArray([1, 2, 3])) != "", "a bad message")
@@ -192,11 +194,49 @@ func test_detail_collision_and_watched_rules_can_change_while_it_runs() -> void:
 func test_an_endless_worlds_rivers_flow_along_their_lines() -> void:
 	var world := add_world("alpine", {collision_distance = 0.0})
 	var along := 0.0
-	for river in world.get_rivers(Vector3.ZERO, Vector2(3000, 3000)):
+	for water in world.get_waters(Vector3.ZERO, Vector2(3000, 3000)):
+		var river: PackedVector3Array = water.points
 		var middle := river.size() >> 1
-		if middle > 0:
+		if middle > 0 and not water.is_lake:
 			along += world.get_flow(river[middle]).dot(river[middle] - river[middle - 1])
 	expect(along > 0.0, "the water runs downstream")
+
+
+func test_a_drawn_river_and_a_lake_are_found_where_they_are_in_the_scene() -> void:
+	var drawn := """
+rivers.drawn = [{points = [[200, 0], [200, 90]], width = 8}]
+lakes.drawn = [{position = [0, 0], radius = 30, level = -3}]
+"""
+	var world := add_world(write(HILLS + drawn), {collision_distance = 0.0})
+	world.shift_origin(Vector3(64, 0, 0))
+	var waters := world.get_waters(Vector3.ZERO, Vector2(600, 600))
+	var kinds := PackedStringArray()
+	for water in waters:
+		var points: PackedVector3Array = water.points
+		var widths: PackedFloat64Array = water.widths
+		expect(points.size() == widths.size(), "each point has a width")
+		var middle := points.size() >> 1
+		if not water.is_lake:
+			kinds.append("river")
+			expect(absf(points[middle].x - 136.0) < 4.0, "the river is where it was drawn")
+			expect(absf(widths[middle] - 8.0) < 1.0, "and as wide")
+		elif points[middle].distance_to(Vector3(-64, -3, 0)) < 40.0:
+			kinds.append("lake")
+			expect(absf(points[middle].y + 3.0) < 0.01, "the shore is at the lake's level")
+		else:
+			kinds.append("pond")
+	kinds.sort()
+	expect(", ".join(kinds) == "lake, pond, river", "the lake, and the river with its pond")
+
+
+func test_a_field_is_sampled_at_a_place_of_the_scene_without_edits() -> void:
+	var ore := 'fields.ore = [{type = "gradient", from = [0, 0], to = [100, 0], amplitude = 1}]'
+	var world := add_world(write(HILLS + ore), {collision_distance = 0.0})
+	world.shift_origin(Vector3(64, 0, 0))
+	expect(absf(world.sample("ore", Vector3(11, 0, 0)) - 0.75) < 0.001, "three quarters along")
+	var place := world.get_ground(Vector3(6, 0, 8)).position
+	world.dig(place, 3.0)
+	expect(absf(world.sample("height", place) - place.y) < 0.01, "the recipe's own height")
 
 
 func test_a_world_tells_the_biome_at_a_point() -> void:

@@ -103,20 +103,14 @@ func get_lanes(center: Vector3, size: Vector2) -> Array[PackedVector3Array]:
 ## [code]width[/code], the [code]points[/code] of its middle line, and for each point a number in
 ## [code]junctions[/code]. Points with the same number above 0 are where roads meet.
 func get_roads(center: Vector3, size: Vector2) -> Array[Dictionary]:
-	var found: Array = _ask(&"roads", [center, size.x, size.y], [])
-	var roads: Array[Dictionary] = []
-	roads.assign(found)
-	return roads
+	return _dictionaries_of(_ask(&"roads", [center, size.x, size.y]))
 
 
 ## At most [param count] towns near a point, the nearest first. Each has an [code]id[/code], a
 ## [code]name[/code], a [code]position[/code] on its streets, a [code]radius[/code] and a number of
 ## [code]buildings[/code]. It makes no chunk, but waits while new towns are planned.
 func get_settlements(point: Vector3, count := 1, max_distance := INF) -> Array[Dictionary]:
-	var found: Array = _ask(&"settlements", [point, max_distance, count], [])
-	var towns: Array[Dictionary] = []
-	towns.assign(found)
-	return towns
+	return _dictionaries_of(_ask(&"settlements", [point, max_distance, count]))
 
 
 ## The way by road between the towns that are nearest to two points. It is empty if there is none.
@@ -125,10 +119,17 @@ func get_route(from: Vector3, to: Vector3) -> PackedVector3Array:
 	return _ask(&"route", [from, to], PackedVector3Array())
 
 
-## The line of each river in and near a rectangle, on its water and downstream. A [param size] of
-## zero is all of a bounded map.
-func get_rivers(center := Vector3.ZERO, size := Vector2.ZERO) -> Array[PackedVector3Array]:
-	return _lines_of(_ask(&"rivers", [center, size.x, size.y]))
+## The rivers and lakes in and near a rectangle. A [param size] of zero is all of a bounded map.
+## Each has [code]is_lake[/code], [code]points[/code] on its water, and for each point one of
+## [code]widths[/code]. A river's points run downstream, and a lake's go round its shore.
+func get_waters(center := Vector3.ZERO, size := Vector2.ZERO) -> Array[Dictionary]:
+	return _dictionaries_of(_ask(&"waters", [center, size.x, size.y]))
+
+
+## The value at a point of [code]height[/code], a volume's [code]density[/code] or any named field.
+## It is as in the recipe, without [code]world_scale[/code], pads or edits.
+func sample(field: String, at: Vector3) -> float:
+	return _ask(&"sample", [field, at], 0.0)
 
 
 ## The name of the biome above or below a point. It is empty where there is none.
@@ -269,6 +270,13 @@ func apply_edits(sender: int, message: PackedByteArray) -> String:
 	return ""
 
 
+## How far the edits have come. [code]ordered[/code] counts those whose order is final,
+## [code]pending[/code] this player's that the server has yet to order, and [code]held[/code] the
+## messages that wait for an earlier one. [code]player[/code] is this world's number.
+func get_edits_info() -> Dictionary:
+	return _ask(&"edits_info", [], {ordered = 0, pending = 0, held = 0, player = _player})
+
+
 @abstract func _finish_opening() -> void
 
 
@@ -331,3 +339,10 @@ static func _lines_of(result: Variant) -> Array[PackedVector3Array]:
 	var list: Array = result if result != null else []
 	lines.assign(list)
 	return lines
+
+
+static func _dictionaries_of(result: Variant) -> Array[Dictionary]:
+	var dictionaries: Array[Dictionary] = []
+	var list: Array = result if result != null else []
+	dictionaries.assign(list)
+	return dictionaries

@@ -41,7 +41,10 @@ func _village_middle() -> Vector3:
 func _way_up_a_river(from: Vector3) -> PackedVector3Array:
 	var upstream := PackedVector3Array()
 	var nearest := INF
-	for river in world.get_rivers():
+	for water in world.get_waters():
+		if water.is_lake:
+			continue
+		var river: PackedVector3Array = water.points
 		for point in range(4 * BEACON_COUNT, river.size()):
 			if river[point].distance_to(from) < nearest:
 				nearest = river[point].distance_to(from)

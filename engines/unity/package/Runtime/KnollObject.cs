@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Knoll
@@ -21,6 +22,18 @@ namespace Knoll
         public bool IsGone { get; internal set; }
         /// <summary>In the world's own axes.</summary>
         public WorldObject Raw { get; internal set; }
+    }
+
+    /// <summary>A river from its source to its mouth, or a lake's shore, in the scene's coordinates.</summary>
+    public sealed class KnollWater
+    {
+        internal KnollWater(bool isLake) => IsLake = isLake;
+
+        public bool IsLake { get; }
+        /// <summary>On the water's surface.</summary>
+        public List<Vector3> Points { get; } = new();
+        /// <summary>One for each point. They are 0 on a lake's shore.</summary>
+        public List<float> Widths { get; } = new();
     }
 
     /// <summary>A point of the ground, in the scene's coordinates.</summary>

@@ -88,13 +88,19 @@ namespace Knoll
             return LinesOf(points, point => ((ulong)point.Road, point.Position));
         }
 
-        /// <summary>The line of each river in and near a rectangle, on its water and downstream.</summary>
-        public List<List<Vector3>> GetRivers(Vector3 center, Vector2 size)
+        /// <summary>The rivers and lakes in and near a rectangle.</summary>
+        public List<KnollWater> GetWaters(Vector3 center, Vector2 size)
         {
             var points = new List<WaterPoint>();
             World.GetWaters(ToWorld(center, size), points);
-            points.RemoveAll(point => point.IsLake);
-            return LinesOf(points, point => ((ulong)point.Body, point.Position));
+            var waters = new List<KnollWater>();
+            for (int i = 0; i < points.Count; i++)
+            {
+                if (i == 0 || points[i].Body != points[i - 1].Body) waters.Add(new KnollWater(points[i].IsLake));
+                waters[waters.Count - 1].Points.Add(ToScene(points[i].Position));
+                waters[waters.Count - 1].Widths.Add((float)points[i].Width);
+            }
+            return waters;
         }
 
         /// <summary>
@@ -163,7 +169,7 @@ namespace Knoll
             if (brush.Material < 0)
                 throw new ArgumentException(
                     $"The world has no material called '{material}'. It has: {string.Join(", ", Open.Materials)}.");
-            World.ApplyBrush(brush, report);
+            World.Brush(brush, report);
             wasSettled = false;
         }
 

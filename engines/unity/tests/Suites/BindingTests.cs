@@ -206,7 +206,7 @@ namespace Knoll.Tests
                 Brush brush = Brush.Default();
                 (brush.Position, brush.Radius) = (new Geography(player).Home(), 4);
                 EditReport own = new(), received = new();
-                player.ApplyBrush(brush, own);
+                player.Brush(brush, own);
                 ulong point = 0;
                 server.ApplyEdits(uint.MaxValue, player.EditsSince(ref point), received);
                 Expect.Equal(player.EditsSince(ref point), null);
@@ -293,7 +293,7 @@ namespace Knoll.Tests
                         out _);
                     world.GetObjects(new Area(default, 50, 50), "tree", objects);
                     world.GetLanes(Around, lanes);
-                    world.ApplyBrush(brush, report);
+                    world.Brush(brush, report);
                     look.GetValues(LookView.Default(), out _);
                 }
             });

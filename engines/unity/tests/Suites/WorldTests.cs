@@ -46,7 +46,10 @@ namespace Knoll.Tests
             // The land falls to the south, and its river with it.
             Expect.That(world.GetGround(new Vector3(60, 0, -10))
                 .Altitude > world.GetGround(new Vector3(60, 0, -120)).Altitude + 10, "higher land in the north");
-            List<Vector3> river = world.GetRivers(new Vector3(96, 0, -64), new Vector2(200, 200)).Single();
+            KnollWater water = world.GetWaters(new Vector3(96, 0, -64), new Vector2(200, 200)).Single();
+            List<Vector3> river = water.Points;
+            Expect.That(!water.IsLake && water.Widths.Count == river.Count, "a river, with a width at each point");
+            Expect.Near(water.Widths[river.Count / 2], 8, 1);
             Expect.That(river[0].z > river.Last().z && world.GetFlow(river[river.Count / 3]).z < 0, "a river that runs south");
             Expect.Near(world.GetRoads(new Vector3(96, 0, -64), new Vector2(200, 200)).Single()[0].z, -30, 3);
             var pixels = (byte[])world.DrawMap(default, default, 8, 8).Pixels;

@@ -61,7 +61,7 @@ namespace Knoll
         public void RemoveObject(WorldObject item) => Errors.Check(Native.knoll_world_remove_object(this, &item));
 
         /// <summary>Digs, fills, paints or flattens any kind of world.</summary>
-        public void ApplyBrush(Brush brush, EditReport report = null)
+        public void Brush(Brush brush, EditReport report = null)
         {
             IntPtr raw = IntPtr.Zero;
             Errors.Check(Native.knoll_world_brush(this, &brush, report == null ? null : &raw));
