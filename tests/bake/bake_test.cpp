@@ -142,10 +142,11 @@ TEST(Bake, ACancelledBakeLeavesTheEarlierOneWhole) {
 }
 
 TEST(Bake, AnUntiledOneKeepsMoreErodedLandThanTheWorldThatWasShownBeforeIt) {
-  const std::string hills = "height = [{type = 'noise', scale = 3000, amplitude = 300}]\nerosion.strength = 1\n";
-  for (const std::string kind : {"kind = 'endless'\n", "kind = 'planet'\nradius = 20000\n"}) {
+  const std::string hills =
+      "format = 2\nspacing = 16\nheight = [{type = 'noise', scale = 3000, amplitude = 300}]\nerosion.strength = 1\n";
+  for (const char* kind : {"kind = 'endless'", "kind = 'planet'\nradius = 20000"}) {
     SCOPED_TRACE(kind);
-    const Recipe recipe = must(Recipe::parse("format = 2\nspacing = 16\n" + kind + hills, "r.toml"));
+    const Recipe recipe = must(Recipe::parse(hills + kind, "r.toml"));
     // No place can be prepared in a cache of one tile.
     const World shown = must(World::compile(recipe, {}, {.cached_tiles = 1}));
     const World world = must(compile_for_bake(recipe, {}, {.earlier = &shown, .cached_tiles = 1}, {}));

@@ -35,7 +35,7 @@ Value objects_in(Generator& self, const Value& center, const Value& width, const
 
 /// Cuts a list of points wherever `line_of` changes, and gives an array with the `value_of` each part.
 template <class Item, class Number, class ValueOf>
-Value lines_of(const std::vector<Item>& points, Number Item::*line_of, const ValueOf& value_of) {
+Value lines_of(const std::vector<Item>& points, Number Item::* line_of, const ValueOf& value_of) {
   std::vector<Value> lines;
   for (auto first = points.begin(); first != points.end();) {
     const auto end =
